@@ -1,0 +1,1 @@
+"""A type checker for game rulebooks."""

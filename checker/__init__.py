@@ -1,0 +1,1 @@
+"""Running the core: plays, searches, findings and answers."""

@@ -1,0 +1,1 @@
+"""Text and card sheets to the typed core."""

@@ -1,0 +1,31 @@
+"""What a game asks of a card sheet, and what reading one gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from rulelawyer.grammar.errors import Location
+from rulelawyer.grammar.model import Cell
+from rulelawyer.grammar.types import Type
+
+
+@dataclass(frozen=True, slots=True)
+class WantedColumn:
+    """`name`, `copies` and `line` are always read, and are listed only to give their header."""
+
+    name: str
+    type: Type
+    header: str = ""  # where it is not the name
+    spellings: tuple[tuple[str, str], ...] = ()  # (as in the sheet, the value that it stands for)
+    where: Location = field(default_factory=Location)
+
+
+@dataclass(frozen=True, slots=True)
+class SheetCard:
+    name: str
+    copies: int
+    values: Mapping[str, Cell]  # by column name; blank cells are left out
+    lines: tuple[int, ...]  # of the printed text, from the `line` column
+    where: Location
+    places: Mapping[str, Location]  # of each cell, by column name

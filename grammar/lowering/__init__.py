@@ -1,0 +1,1 @@
+"""Lowering: the declarations of a rulebook to the core."""

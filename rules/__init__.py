@@ -1,0 +1,1 @@
+"""The shipped games and the stock rules: data only."""

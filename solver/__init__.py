@@ -1,0 +1,1 @@
+"""Questions about every position at once, put to z3."""
