@@ -1,0 +1,153 @@
+"""Reads one cell of a card sheet as the type that the game gives its column."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from rulelawyer.grammar.columns import WantedColumn
+from rulelawyer.grammar.errors import did_you_mean
+from rulelawyer.grammar.model import Cell
+from rulelawyer.grammar.tables import UNCALCULATED
+from rulelawyer.grammar.types import Type
+
+YES = frozenset({"yes", "y", "true", "x", "1", "✓", "✔", "☑", "✅", "\u00d7"})
+NO = frozenset({"no", "n", "false", "0", "☐"})
+# TRUE and FALSE as spreadsheets in other languages write them.
+YES |= {"wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar", "prawda", "истина"}
+NO |= {"falsch", "faux", "falso", "onwaar", "fałsz", "ложь"}
+BLANKS = frozenset({"", "-", "--", "n/a"})
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | {"\ufe0f": ""}
+)
+_MAX_LINE = 1_000_000
+
+
+class BadCell(Exception):
+    def __init__(self, complaint: str, fix: str) -> None:
+        super().__init__(complaint)
+        self.complaint, self.fix = complaint, fix
+
+
+def plain(text: str) -> str:
+    """Without letter case, typographic marks or wide forms."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
+
+
+def key(text: str) -> str:
+    """What is left of a header or a value when spacing and punctuation are set aside too."""
+    text = plain(text)
+    return "".join(c for c in text if unicodedata.category(c)[0] in "LMN") or text
+
+
+def read_cell(text: str, column: WantedColumn) -> Cell:
+    """None for a blank cell."""
+    if text == UNCALCULATED:
+        raise BadCell("is a formula with no saved value", "open the workbook and save it again")
+    kind = column.type
+    spellings = {plain(written): value for written, value in column.spellings}
+    text = spellings.get(plain(text), text)
+    if kind.form == "enum" and (value := _value(text, kind)):
+        return value
+    if plain(text) in BLANKS or plain(text) == "none":
+        return None
+    if kind.form == "number":
+        return _bounded_number(text, column)
+    if kind.form == "flag":
+        return _flag(text, column)
+    if kind.form == "enum":
+        raise _no_such_value(text, column)
+    if kind.form == "set":
+        return _members(text, column, spellings)
+    return text
+
+
+def whole_number(text: str) -> int | None:
+    """Also `+3`, `3.0`, `3,00` and `1,000`. Not `1.000`, which countries read differently."""
+    text = re.sub(r"^'|(?<=^[+-]) ", "", plain(text))
+    if found := re.fullmatch(r"([+-]?\d{1,18})(?:[.,]0{1,2})?", text):
+        return int(found[1])
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}(?:[, ]\d{3}){1,5}", text):
+        return int(re.sub("[, ]", "", text))
+    return None
+
+
+def read_lines(text: str) -> tuple[int, ...]:
+    """A citation: `12`, `12, 15` or `12-14`."""
+    if plain(text) in BLANKS:
+        return ()
+    lines: list[int] = []
+    for part in re.split("[,; ]+", re.sub(" ?- ?", "-", plain(text).strip("[], ;"))):
+        found = re.fullmatch(r"(\d{1,7})(?:\.0+|-(\d{1,7}))?", part)
+        first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+        if not 0 < first <= last <= min(first + 1000, _MAX_LINE):
+            raise BadCell("is not a line of the printed text", "write `12`, `12, 15` or `12-14`")
+        lines += range(first, last + 1)
+    return tuple(dict.fromkeys(lines))
+
+
+def _bounded_number(text: str, column: WantedColumn) -> int:
+    number, kind = whole_number(text), column.type
+    if number is None:
+        fix = (
+            f"write a number, or say in the game what it stands for: {_mapping(text, column, '0')}"
+        )
+        raise BadCell("is not a whole number", fix)
+    if not kind.low <= number <= kind.high:
+        wider = f"{column.name}: {min(kind.low, number)}..{max(kind.high, number)}"
+        fix = "correct the cell" + f", or declare `{wider}`" * (column.name != "copies")
+        raise BadCell(f"is outside {kind.low}..{kind.high}", fix)
+    return number
+
+
+def _flag(text: str, column: WantedColumn) -> bool:
+    number = whole_number(text)
+    word = plain(text) if number is None else str(number)
+    if word in YES or word in NO:
+        return word in YES
+    if key(text) in (key(column.name), key(column.header)):  # "Guard" in the column Guard
+        return True
+    fix = f"write yes, no or x, or say in the game what it means: {_mapping(text, column, 'yes')}"
+    raise BadCell("is neither yes nor no", fix)
+
+
+def _value(text: str, kind: Type) -> str | None:
+    # Signs and stars can be all that tells two values apart, so only spacing is set aside.
+    for same in (str, plain, lambda word: re.sub(r"(?<=\w)[ _'-]+(?=\w)", "", plain(word))):
+        wanted = same(text)
+        matches = [value for value in kind.values if same(value) == wanted]
+        if len(matches) == 1:
+            return matches[0]
+    return None
+
+
+def _members(text: str, column: WantedColumn, spellings: dict[str, str]) -> tuple[str, ...] | None:
+    def member(word: str) -> str | None:
+        word = spellings.get(plain(word), word)
+        return _value(word, column.type) or ("" if plain(word) == "none" else None)
+
+    members = set()
+    for part in re.split(r"[,;|/&+\n\u3001\uff0c]|\.(?:\s|$)", text):
+        part = part.strip()
+        words = [part] if part and member(part) is not None else part.split()
+        for word in words:
+            if (value := member(word)) is None and plain(word) != "and":
+                raise _no_such_value(part, column, whole=part == text)
+            members.add(value)
+    return tuple(value for value in column.type.values if value in members) or None
+
+
+def _no_such_value(text: str, column: WantedColumn, whole: bool = True) -> BadCell:
+    kind = column.type
+    listed = ", ".join(kind.values[:12]) + ", …" * (len(kind.values) > 12)
+    fix = did_you_mean(text, kind.values, f"write one of {listed}, or add it to `enum {kind.name}`")
+    subject = "is" if whole else f"holds `{text}`, which is"
+    return BadCell(f"{subject} not a value of {kind.name}", fix)
+
+
+def _mapping(text: str, column: WantedColumn, value: str) -> str:
+    return f'`{column.name}: … ("{text[:30]}" is {value})`'
