@@ -1,1 +1,76 @@
-"""A type checker for game rulebooks."""
+"""A type checker for game rulebooks. The names in `__all__` are the whole public API."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rulelawyer._api.ask import ask
+    from rulelawyer._api.check import check
+    from rulelawyer._api.coverage import coverage
+    from rulelawyer._api.deck import deck
+    from rulelawyer._api.diff import diff
+    from rulelawyer._api.edges import edges
+    from rulelawyer._api.effort import Effort
+    from rulelawyer._api.explore import explore
+    from rulelawyer._api.games import GameList, ShippedGame, games
+    from rulelawyer._api.load import Rules, load
+    from rulelawyer._api.new import new
+    from rulelawyer._api.replay import replay
+    from rulelawyer._api.report import report
+    from rulelawyer._api.test import run_rulings
+    from rulelawyer.grammar.errors import Location, Problem, RulesError
+
+__all__ = [
+    "Effort",
+    "GameList",
+    "Location",
+    "Problem",
+    "Rules",
+    "RulesError",
+    "ShippedGame",
+    "ask",
+    "check",
+    "coverage",
+    "deck",
+    "diff",
+    "edges",
+    "explore",
+    "games",
+    "load",
+    "new",
+    "replay",
+    "report",
+    "run_rulings",
+]
+
+# Each name is imported when it is first used, so that a command pays only for what it runs.
+_HOMES = {
+    "_api.ask": ("ask",),
+    "_api.check": ("check",),
+    "_api.coverage": ("coverage",),
+    "_api.deck": ("deck",),
+    "_api.diff": ("diff",),
+    "_api.edges": ("edges",),
+    "_api.effort": ("Effort",),
+    "_api.explore": ("explore",),
+    "_api.games": ("GameList", "ShippedGame", "games"),
+    "_api.load": ("Rules", "load"),
+    "_api.new": ("new",),
+    "_api.replay": ("replay",),
+    "_api.report": ("report",),
+    "_api.test": ("run_rulings",),
+    "grammar.errors": ("Location", "Problem", "RulesError"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(importlib.import_module(f"rulelawyer.{module}"), name)
+        raise AttributeError(f"module 'rulelawyer' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

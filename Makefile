@@ -1,0 +1,51 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+
+.PHONY: install demo test test-slow lint format typecheck bench fuzz wheel-test clean
+
+install: $(READY)
+
+$(READY): pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,cluster]"
+	touch $@
+
+# `check` exits with 1 when it finds something, which is the point of the demo.
+demo: $(READY)
+	$(BIN)/rulelawyer check hentai-battle || test $$? -eq 1
+	$(BIN)/rulelawyer edges hentai-battle --between regenerate transform
+	$(BIN)/rulelawyer ask hero-realms "can I attack Bob if he has a guard?"
+
+test: $(READY)
+	$(BIN)/python -m pytest -q -n auto
+
+test-slow: $(READY)
+	$(BIN)/python -m pytest -q -n auto -m slow
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+format: $(READY)
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+# mypy cannot follow the package-dir mapping, so it reads a folder of links laid out as installed.
+typecheck: $(READY)
+	rm -rf build/typed && mkdir -p build/typed/rulelawyer
+	ln -s "$(CURDIR)"/app/* $(foreach part,grammar solver checker rules,"$(CURDIR)/$(part)") build/typed/rulelawyer
+	MYPYPATH=build/typed $(BIN)/mypy -p rulelawyer
+
+bench: $(READY)
+	$(BIN)/python bench/run.py
+
+fuzz: $(READY)
+	$(BIN)/python tests/fuzz.py
+
+wheel-test: $(READY)
+	PYTHON="$(abspath $(BIN))/python" .ci/wheel
+
+clean:
+	rm -rf build dist .mypy_cache .ruff_cache .pytest_cache .hypothesis

@@ -1,0 +1,3 @@
+from rulelawyer.cli import main
+
+raise SystemExit(main())
