@@ -1,0 +1,30 @@
+"""Running moves for a search: counting them, and showing each to whoever is watching."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from rulelawyer.checker.interpreter import Interpreter, Narrower, Step
+from rulelawyer.grammar.core import Entry, Position
+
+
+class Mover:
+    def __init__(self, interpreter: Interpreter, stop: Callable[[], bool] | None) -> None:
+        self.interpreter = interpreter
+        self.spent = 0
+        self._stop = stop
+
+    def within(self, limit: int) -> bool:
+        return self.spent < limit and not (self._stop and self._stop())
+
+    def steps(
+        self, position: Position, entry: Entry, narrow: Narrower, most: int, trace: bool = False
+    ) -> Iterator[Step]:
+        """The first paths through the entry in the order that `narrow` gives, refused ones too."""
+        paths = self.interpreter.successors(
+            position, entry, narrow=narrow, trace=trace, refused=True
+        )
+        for step in islice(paths, most):
+            self.spent += 1
+            yield step

@@ -1,0 +1,206 @@
+"""One game's steering, which keeps what it learns from goal to goal."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from rulelawyer.checker.interpreter import Interpreter, Step
+from rulelawyer.checker.steer.chase import Chase
+from rulelawyer.checker.steer.decks import Decks
+from rulelawyer.checker.steer.flow import Flow
+from rulelawyer.checker.steer.goal import Goal, Node, Route
+from rulelawyer.checker.steer.layout import Layout
+from rulelawyer.checker.steer.mover import Mover
+from rulelawyer.checker.steer.policy import Policy
+from rulelawyer.checker.steer.relax import relax
+from rulelawyer.checker.steer.shorten import Shortener
+from rulelawyer.checker.steer.target import Target
+from rulelawyer.grammar.core import Position
+from rulelawyer.grammar.model import Game
+
+Watcher = Callable[[Position, Step, Callable[[], Route]], None]
+
+_LESSON = 700  # steps of free play that teach how the cards flow
+_LONG, _SHORT = 500, 40  # moves in a playout from setup, and in one from a novel position
+
+
+class Steering:
+    def __init__(
+        self,
+        game: Game,
+        *,
+        seed: int = 0,
+        start: Position | None = None,
+        stop: Callable[[], bool] | None = None,
+        interpreter: Interpreter | None = None,
+    ) -> None:
+        self.game = game
+        self.interpreter = interpreter or Interpreter(game.program)
+        self._layout = Layout(game)
+        self._flow = Flow(self._layout)
+        self._mover = Mover(self.interpreter, stop)
+        self._decks = Decks(game, self.interpreter)
+        self._rng = random.Random(seed)
+        self._given = start
+        self._start = start or self._decks.holding(game.program.blank(), {}, None)
+        self._features: set[tuple[int, int]] = set()
+        self._novel: list[Node] = []
+        self._roamed = 0
+
+    def reach(self, goal: Goal, effort: int = 4000) -> Route | None:
+        """A short play whose last move passes the goal's test. None rules nothing out."""
+        found: list[Route] = []
+
+        def watch(before: Position, step: Step, route: Callable[[], Route]) -> None:
+            if not found and goal.passes(before, step):
+                found.append(route())
+
+        if self._roamed < _LESSON:
+            self.roam(watch, _LESSON, goal.trace, lambda: bool(found) and not goal.guides)
+        chased = self._chase(goal, min(effort, 800) if found else effort)
+        if chased is None and not found:
+            self.roam(watch, effort, goal.trace, lambda: bool(found))
+        routes = [*(chased or ()), *found]
+        if not routes:
+            return None
+        return self.shorten(min(routes, key=lambda route: len(route.steps)), goal, effort // 2)
+
+    def shorten(self, route: Route, goal: Goal, effort: int = 4000) -> Route:
+        return Shortener(self._mover, self._layout, goal).shorten(route, effort)
+
+    def improve(self, route: Route, goal: Goal, effort: int = 4000) -> Route:
+        """Shortens a play that was stumbled on, and then looks for a straighter way to its end."""
+        route = self.shorten(route, goal, effort // 2)
+        if len(route.steps) <= 3:
+            return route
+        last = route.steps[-1]
+        guided = Goal(
+            goal.test,
+            (route.positions[-1],),
+            goal.entries or (last.entry.name,),
+            goal.trace,
+            goal.refused,
+            (last.choices,),
+        )
+        others = [self.shorten(r, goal, effort // 4) for r in self._chase(guided, effort // 2) or ()]
+        return min([route, *others], key=lambda each: len(each.steps))
+
+    def _chase(self, goal: Goal, effort: int) -> list[Route] | None:
+        """No more than one play; None if no guide gave anything to steer by."""
+        usual = next((n.position for n in self._novel if n.position[self._layout.clock[0]]), None)
+        steered = False
+        for number, guide in enumerate(goal.guides):
+            target = relax(self._mover, self._flow, self._layout, goal, number, usual or guide)
+            start = target and self._start_for(guide, target)
+            if target is None or start is None:
+                continue
+            steered = True
+            chase = Chase(self._mover, goal, target, [Node(start)], self._rng)
+            if (node := chase.run(effort // len(goal.guides))) is not None:
+                return [node.route()]
+        return [] if steered else None
+
+    def _start_for(self, guide: Position, target: Target) -> Position | None:
+        """Before setup, with the guide's readings, and deck lists that hold its cards."""
+        cells = list(self._start or self.game.program.blank())
+        for cell in self._layout.readings:
+            cells[cell] = guide[cell]
+        if self._given is not None:
+            return tuple(cells)
+        wanted: dict[int, Counter[int]] = {}
+        for card in target.cards:
+            seat = 0 if card.place.shared else card.place.holder
+            listed, used = self._decks.of(tuple(cells), seat), wanted.setdefault(seat, Counter())
+            there = (kind for kind in card.kinds if listed and listed[kind - 1] > used[kind])
+            used[next(there, card.kinds[0])] += 1
+        return self._decks.holding(tuple(cells), wanted, guide)
+
+    def roam(
+        self,
+        watch: Watcher,
+        effort: int,
+        trace: bool = False,
+        done: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Playouts from setup, and from positions in which some cell first had its value."""
+        if self._start is None:
+            return
+        mover, rng = self._mover, self._rng
+        began = mover.spent
+        from_setup = 0
+        while mover.within(began + effort) and not done():
+            spent = mover.spent
+            if not self._novel or from_setup * 2 <= spent - began:
+                # The first playouts are short, so that plays to shallow things are short too.
+                moves = min(_LONG, 20 + (self._roamed + spent - began) // 4)
+                self._playout(self._fresh_root(), moves, watch, trace, began + effort, done)
+                from_setup += mover.spent - spent
+            else:
+                recent = max(rng.randrange(len(self._novel)) for _ in range(2))
+                self._playout(self._novel[recent], _SHORT, watch, trace, began + effort, done)
+        self._roamed += mover.spent - began
+
+    def _fresh_root(self) -> Node:
+        assert self._start is not None
+        cells = list(self._start)
+        if self._novel:
+            for ambiguity in self.game.ambiguities.values():
+                array = ambiguity.array
+                cells[array.offset] = self._rng.randint(array.low[0], array.high[0])
+        return Node(tuple(cells))
+
+    def _playout(
+        self,
+        node: Node,
+        moves: int,
+        watch: Watcher,
+        trace: bool,
+        limit: int,
+        done: Callable[[], bool],
+    ) -> None:
+        policy = Policy(self._layout, self._flow, self._rng)
+        visited = {hash(node.position)}
+        for _ in range(moves):
+            self._mover.spent += 1
+            if not self._mover.within(limit) or done():
+                return
+            chosen = self._wander(node, policy, watch, trace, visited)
+            if chosen is None or chosen.step is None:
+                return
+            self._flow.learn(node.position, chosen.step)
+            node = chosen
+            visited.add(hash(node.position))
+            if self._is_novel(node.position):
+                self._novel.append(node)
+
+    def _wander(
+        self, node: Node, policy: Policy, watch: Watcher, trace: bool, visited: set[int]
+    ) -> Node | None:
+        """The policy's move. Now and then other moves are looked at too."""
+        curious = self._rng.random() < 0.08
+        chosen = stale = None
+        for entry in policy.order(self.interpreter.entries(node.position)):
+            for step in self._mover.steps(node.position, entry, policy.narrow, 8, trace):
+                watch(node.position, step, partial(_route, node, step))
+                if step.position is None or step.position[self._layout.over]:
+                    continue
+                if hash(step.position) in visited:
+                    stale = stale or node.then(step)
+                    continue
+                chosen = chosen or node.then(step)
+                if not curious:
+                    return chosen
+        return chosen or (stale if self._rng.random() < 0.8 else None)
+
+    def _is_novel(self, position: Position) -> bool:
+        known = len(self._features)
+        self._features.update(enumerate(position))
+        self._features.update((-1 - p.number, p.size(position)) for p in self._layout.places)
+        return len(self._features) > known
+
+
+def _route(node: Node, step: Step) -> Route:
+    return node.then(step).route()

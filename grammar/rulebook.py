@@ -1,0 +1,169 @@
+"""Finding a game's files and parsing them: all that comes before settings are chosen."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rulelawyer import rules as shipped_rules
+from rulelawyer.grammar.columns import SheetCard
+from rulelawyer.grammar.errors import NOWHERE, Location, Problem, RulesError, did_you_mean, error
+from rulelawyer.grammar.files import read_text
+from rulelawyer.grammar.model import Game, Options
+from rulelawyer.grammar.parser import parse_file
+from rulelawyer.grammar.syntax import Node
+
+MAIN_FILE = "game.rules"
+ERRATA_FILE = "errata.rules"
+_SHIPPED = Path(shipped_rules.__file__).parent
+_COMPILED_KEPT = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    node: Node
+    game: str  # whose text its citations count the lines of; empty for the prelude
+    folder: Path
+
+
+@dataclass(eq=False)
+class Rulebook:
+    """Declarations come in order: the prelude, what the game extends, and then the game."""
+
+    id: str
+    title: str
+    path: Path
+    declarations: list[Declaration]
+    files: list[Path]  # every `.rules` file and sheet that it is made from
+    errata: bool = False
+    # Sheets once read, so that a copy sent to another machine needs no files.
+    sheets: dict[object, list[SheetCard]] = field(default_factory=dict, repr=False)
+    _compiled: dict[Options, Game] = field(default_factory=dict, repr=False)
+
+    def compile(self, options: Options | None = None) -> Game:
+        from rulelawyer.grammar.lowering.game import lower
+
+        options = options or Options()
+        game = self._compiled.pop(options, None) or lower(self, options)
+        self._compiled[options] = game
+        if len(self._compiled) > _COMPILED_KEPT:
+            del self._compiled[next(iter(self._compiled))]
+        return game
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_compiled": {}}
+
+
+def shipped() -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(_SHIPPED.glob(f"*/{MAIN_FILE}"))}
+
+
+def load(game: str | Path, errata: bool = False) -> Rulebook:
+    """`game` is a shipped id, a `.rules` file or a folder."""
+    path = _find(str(game), Path(), NOWHERE, by_id=isinstance(game, str))
+    reader = _Reader(_id_of(path))
+    reader.read(path, reader.id, NOWHERE)
+    if errata:
+        repairs = path.with_name(ERRATA_FILE)
+        if not repairs.is_file():
+            fix = f"write your repairs in {repairs}"
+            raise error("file", f"{reader.id} has no errata", Location(str(repairs)), fix)
+        reader.read(repairs, reader.id, NOWHERE)
+    return reader.rulebook(path, errata or path.name == ERRATA_FILE)
+
+
+def load_text(text: str, name: str = MAIN_FILE) -> Rulebook:
+    """A rulebook whose main file is `text`, as if it were saved at `name`."""
+    path = Path(name)
+    reader = _Reader(path.parent.name if path.name == MAIN_FILE and path.parent.name else path.stem)
+    reader.add(text, path, reader.id)
+    return reader.rulebook(path, False)
+
+
+def _id_of(path: Path) -> str:
+    return path.resolve().parent.name if path.name in (MAIN_FILE, ERRATA_FILE) else path.stem
+
+
+def _find(name: str, folder: Path, where: Location, by_id: bool = True) -> Path:
+    games, path = shipped(), folder / name
+    try:
+        if path.is_file():
+            return path
+        if (path / MAIN_FILE).is_file():
+            return path / MAIN_FILE
+        game, _, file = name.partition("/")
+        if by_id and game in games and (found := games[game].with_name(file or MAIN_FILE)).exists():
+            return found
+        if path.is_dir():
+            others = [each for each in sorted(path.glob("*.rules")) if each.name != ERRATA_FILE]
+            if len(others) == 1:
+                return others[0]
+            fix = f"name the game's main file, or call it {MAIN_FILE}"
+            raise error("file", f"the folder {path} has no {MAIN_FILE}", where, fix)
+        near = [str(Path(name).with_name(each.name)) for each in path.parent.glob("*.rules")]
+    except (OSError, ValueError):
+        near = []
+    fix = did_you_mean(name, [*games, *near], "`rulelawyer games` lists the shipped games")
+    raise error("file", f"there is no game or file called `{name}`", where, fix)
+
+
+@functools.lru_cache(maxsize=256)
+def _parsed(text: str, file: str) -> tuple[list[Node], list[Problem]]:
+    return parse_file(text, file)
+
+
+class _Reader:
+    def __init__(self, game: str) -> None:
+        self.id = game
+        self._titles: dict[str, str] = {}
+        self._declarations: list[Declaration] = []
+        self._problems: list[Problem] = []
+        self._files: dict[Path, Path] = {}
+        prelude = Path(__file__).with_name("prelude.rules")
+        self.add(prelude.read_text(encoding="utf-8"), prelude, "")
+
+    def rulebook(self, path: Path, errata: bool) -> Rulebook:
+        if self._problems:
+            raise RulesError(*self._problems)
+        title, files = self._titles.get(self.id, self.id), list(self._files.values())
+        return Rulebook(self.id, title, path, self._declarations, files, errata)
+
+    def read(self, path: Path, game: str, where: Location) -> None:
+        if path.resolve() not in self._files:
+            self._files[path.resolve()] = path
+            self.add(read_text(path), path, game)
+
+    def add(self, text: str, path: Path, game: str) -> None:
+        nodes, problems = _parsed(text, str(path))
+        self._problems += problems
+        for node in sorted(nodes, key=lambda node: node.kind != "extends"):
+            try:
+                self._declare(node, path.parent, game)
+            except RulesError as failure:
+                self._problems += failure.problems
+
+    def _declare(self, node: Node, folder: Path, game: str) -> None:
+        first = node.parts[0] if node.parts else node
+        if node.kind == "game":
+            self._titles.setdefault(game, first.string)
+        elif node.kind == "extends":
+            base = _find(first.string, folder, first.where)
+            self.read(base, _id_of(base), first.where)
+        elif node.kind == "include":
+            part = _find(first.string, folder, first.where)
+            whole = part.name in (MAIN_FILE, ERRATA_FILE)
+            self.read(part, _id_of(part) if whole else game, first.where)
+        elif node.kind == "use":
+            stock = {path.stem: path for path in (_SHIPPED / "stock").glob("*.rules")}
+            for name in first.parts:
+                if name.text not in stock:
+                    fix = did_you_mean(name.text, stock, f"there are {', '.join(sorted(stock))}")
+                    raise error("name", f"no stock rules are called `{name.text}`", name.where, fix)
+                self.read(stock[name.text], game, name.where)
+        else:
+            if node.kind == "sheet":
+                sheet = folder / first.string
+                self._files[sheet.absolute()] = sheet
+            self._declarations.append(Declaration(node, game, folder))
