@@ -1,0 +1,1 @@
+"""Answers formal questions about a game, with the rules that decide them."""
