@@ -69,7 +69,12 @@ class Chase:
         # A long way is only gone by those who stay alive on it.
         for scalar in self._vital:
             if position[scalar.cell] < scalar.initial and scalar.array not in self._meant_to_fall:
-                cost += min(cost, 40) * 0.5 * (1 - position[scalar.cell] / scalar.initial) / len(self._vital)
+                cost += (
+                    min(cost, 40)
+                    * 0.5
+                    * (1 - position[scalar.cell] / scalar.initial)
+                    / len(self._vital)
+                )
         return cost
 
     @property

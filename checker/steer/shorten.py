@@ -53,7 +53,11 @@ class Shortener:
         positions = route.positions
         starts: dict[tuple[int, int], list[int]] = {}
         for n, position in enumerate(positions):
-            if n and (position[turn] != positions[n - 1][turn] or position[phase] < positions[n - 1][phase] or n == 1):
+            if n and (
+                position[turn] != positions[n - 1][turn]
+                or position[phase] < positions[n - 1][phase]
+                or n == 1
+            ):
                 starts.setdefault((position[turn], position[phase]), []).append(n)
         marks = max(starts.values(), key=len, default=[])
         omissions, length = [], len(marks) - 1

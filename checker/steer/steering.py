@@ -85,7 +85,9 @@ class Steering:
             goal.refused,
             (last.choices,),
         )
-        others = [self.shorten(r, goal, effort // 4) for r in self._chase(guided, effort // 2) or ()]
+        others = [
+            self.shorten(r, goal, effort // 4) for r in self._chase(guided, effort // 2) or ()
+        ]
         return min([route, *others], key=lambda each: len(each.steps))
 
     def _chase(self, goal: Goal, effort: int) -> list[Route] | None:

@@ -1,0 +1,1 @@
+"""Consistency: where the rules contradict each other or say nothing."""
