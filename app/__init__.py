@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rulelawyer._api.ask import ask
     from rulelawyer._api.check import check
-    from rulelawyer._api.coverage import coverage
+    from rulelawyer._api.coverage import Citation, Coverage, coverage
     from rulelawyer._api.deck import deck
     from rulelawyer._api.diff import diff
     from rulelawyer._api.edges import edges
@@ -16,20 +16,25 @@ if TYPE_CHECKING:
     from rulelawyer._api.explore import explore
     from rulelawyer._api.games import GameList, ShippedGame, games
     from rulelawyer._api.load import Rules, load
-    from rulelawyer._api.new import new
+    from rulelawyer._api.new import GuessedColumn, NewGame, Wording, new
     from rulelawyer._api.replay import replay
     from rulelawyer._api.report import report
     from rulelawyer._api.test import run_rulings
     from rulelawyer.grammar.errors import Location, Problem, RulesError
 
 __all__ = [
+    "Citation",
+    "Coverage",
     "Effort",
     "GameList",
+    "GuessedColumn",
     "Location",
+    "NewGame",
     "Problem",
     "Rules",
     "RulesError",
     "ShippedGame",
+    "Wording",
     "ask",
     "check",
     "coverage",
@@ -49,7 +54,7 @@ __all__ = [
 _HOMES = {
     "_api.ask": ("ask",),
     "_api.check": ("check",),
-    "_api.coverage": ("coverage",),
+    "_api.coverage": ("Citation", "Coverage", "coverage"),
     "_api.deck": ("deck",),
     "_api.diff": ("diff",),
     "_api.edges": ("edges",),
@@ -57,7 +62,7 @@ _HOMES = {
     "_api.explore": ("explore",),
     "_api.games": ("GameList", "ShippedGame", "games"),
     "_api.load": ("Rules", "load"),
-    "_api.new": ("new",),
+    "_api.new": ("GuessedColumn", "NewGame", "Wording", "new"),
     "_api.replay": ("replay",),
     "_api.report": ("report",),
     "_api.test": ("run_rulings",),

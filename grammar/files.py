@@ -14,10 +14,10 @@ MAX_FILE_BYTES = 8 * 1024 * 1024
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
 _NOT_PLAIN_TEXT = (
@@ -65,7 +65,7 @@ def decode(data: bytes, name: str) -> str:
     for start, what in _NOT_PLAIN_TEXT:
         if data.startswith(start):
             raise error("not-text", f"this is {what}, not plain text", Location(name), _RESAVE)
-    text = _characters(data, name).replace("\ufeff", "").removesuffix("\x1a")
+    text = characters(data, name)[0].replace("\ufeff", "").removesuffix("\x1a")
     text = re.sub(r"\r\r\n|\r\n|\r", "\n", text)
     if control := _CONTROL.search(text):
         where = Location(name, text.count("\n", 0, control.start()) + 1)
@@ -79,11 +79,12 @@ def split_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _characters(data: bytes, name: str) -> str:
+def characters(data: bytes, name: str) -> tuple[str, str]:
+    """The text exactly as it is saved, and the encoding that gives the same bytes again."""
     marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
     encoding = marked or _unmarked_utf16(data) or "utf-8"
     try:
-        return data.decode(encoding)
+        return data.decode(encoding), encoding
     except UnicodeDecodeError as failure:
         line = data[: failure.start].decode(encoding, "replace").count("\n") + 1
     where = Location(name, line)
@@ -99,7 +100,7 @@ def _characters(data: bytes, name: str) -> str:
     if _ANOTHER_SCRIPT.search(data.decode("latin-1")):
         message = "this file's encoding is not UTF-8, UTF-16 or Windows-1252"
         raise error("encoding", message, where, _RESAVE)
-    return data.decode("cp1252")
+    return data.decode("cp1252"), "cp1252"
 
 
 def _unmarked_utf16(data: bytes) -> str | None:

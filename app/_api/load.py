@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 class Rules:
     """A game's rules, read and type-checked. `load` makes one."""
 
-    __slots__ = ("_errata", "_game", "_source", "_texts")
+    __slots__ = ("_errata", "_game", "_moved", "_source", "_texts")
 
     def __init__(self, game: Game, errata: bool, source: Path | None) -> None:
         self._game, self._errata, self._source = game, errata, source
         self._texts: dict[str, list[str]] = {}
+        self._moved: Mapping[int, tuple[int, ...]] | None = None
         if source is not None:
             self._texts[game.id] = split_lines(read_text(source))
 
@@ -44,9 +45,19 @@ class Rules:
             path = self._game.sources.get(name)
             self._texts[name] = split_lines(read_text(path)) if path and path.is_file() else []
         lines = self._texts[name]
-        if not number.isdecimal() or not 0 < int(number) <= len(lines):
+        if not lines or not number.isdecimal():
             return None
-        return " ".join(lines[int(number) - 1].split()) or None
+        now = self._moves().get(int(number)) if name == self.id else None
+        numbers = [n for n in ((int(number),) if now is None else now) if 0 < n <= len(lines)]
+        return " ".join(word for n in numbers for word in lines[n - 1].split()) or None
+
+    def _moves(self) -> Mapping[int, tuple[int, ...]]:
+        """Where the cited lines are, if the text was edited and the citations not yet updated."""
+        if self._moved is None:
+            from rulelawyer._source.follow import moves_of
+
+            self._moved = moves_of(self._game, self._texts[self.id])
+        return self._moved
 
     def __repr__(self) -> str:
         return f"<Rules {self.id}>"

@@ -1,0 +1,1 @@
+"""Keeps a game's citations true to its printed text while that text is edited."""
