@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from fractions import Fraction
 
 from rulelawyer.grammar.columns import WantedColumn
 from rulelawyer.grammar.errors import did_you_mean
@@ -54,6 +55,8 @@ def read_cell(text: str, column: WantedColumn) -> Cell:
     if kind.form == "enum" and (value := _value(text, kind)):
         return value
     if plain(text) in BLANKS or plain(text) == "none":
+        if text and column.name == "copies":
+            raise BadCell("could mean 0 or 1", "write the number, or leave it blank for 1")
         return None
     if kind.form == "number":
         return _bounded_number(text, column)
@@ -73,6 +76,9 @@ def whole_number(text: str) -> int | None:
         return int(found[1])
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}(?:[, ]\d{3}){1,5}", text):
         return int(re.sub("[, ]", "", text))
+    if re.fullmatch(r"[+-]?\d(?:[.,]\d{1,9})?e\+0?\d", text):  # a spreadsheet's narrow column
+        number = Fraction(text.replace(",", "."))
+        return int(number) if number.denominator == 1 else None
     return None
 
 

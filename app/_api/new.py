@@ -143,7 +143,7 @@ def _card_rules(sheet: Sheet, file: str, stand_in: str, names: Names, draft: _Dr
     draft.wordings = count_wordings(cell for column in abilities for cell in column.cells)
     if draft.wordings:
         parts.append(
-            "# The cards' wordings. Write each one's statements under it, and delete its `todo`.\n\n"
+            "# The cards' wordings. Write statements under each, and delete its `todo`.\n\n"
             + todo_phrases(draft.wordings, names)
         )
     return parts

@@ -1,4 +1,4 @@
-"""Splits a rulebook, in plain text or Markdown, into passages, and writes a `todo` rule for each."""
+"""Splits a rulebook, in text or Markdown, into passages, and writes a `todo` rule for each."""
 
 from __future__ import annotations
 

@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rulelawyer._starting.names import Names, quoted, slug
 from rulelawyer._terminal import counted
 from rulelawyer.grammar.cells import plain
 
+_NUMBER = re.compile(
+    r"((?<![0-9])[0-9]{1,4}(?![0-9])|\b(?:an?|one|two|three|four|five|six|seven|eight|nine|ten)\b)",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"([^\W\d_]+)")
+
 
 def count_wordings(cells: Iterable[str]) -> list[tuple[str, int]]:
-    """The commonest first. Wordings that differ only in their numbers count as one."""
-    counts: Counter[str] = Counter()
-    shown: dict[str, str] = {}
+    """The commonest first. Wordings that differ only in numbers and plurals count as one."""
+    alike: dict[tuple[str, ...], list[str]] = {}
     for cell in cells:
-        for part in re.split(r"[.;\n]", cell):
-            if template := _template(part):
-                same = re.sub(r"(?<=\w)s\b", "", plain(template))
-                shown[same] = _merged(shown.get(same, template), template)
-                counts[same] += 1
-    return [(shown[same], count) for same, count in counts.most_common()]
+        for part in re.split(r"[.;!\n]", cell):
+            # A phrase passes over commas, so one keeps a card's own `{T}` from being a blank.
+            part = re.sub(r"\{(?= *\w+ *[:}])|(?<=\w)\((?=e?s\))", r"\g<0>,", part.strip())
+            words = re.findall(r"[^\W_]+|[^\w\s,]", _NUMBER.sub(" 0 ", plain(part)))
+            if words and words != ["todo"]:
+                same = tuple(re.sub(r"(?<=\w)s$", "", word) for word in words)
+                alike.setdefault(same, []).append(part)
+    return [(_template(each), len(each)) for each in sorted(alike.values(), key=lambda e: -len(e))]
 
 
 def todo_phrases(wordings: Iterable[tuple[str, int]], names: Names) -> str:
@@ -34,16 +40,23 @@ def todo_phrases(wordings: Iterable[tuple[str, int]], names: Names) -> str:
     return "".join(lines)
 
 
-def _template(wording: str) -> str:
+def _template(wordings: Sequence[str]) -> str:
     holes = itertools.chain("nmk", (f"n{n}" for n in itertools.count(4)))
-    return re.sub(r"\b[0-9]{1,3}\b", lambda _: f"{{{next(holes)}}}", " ".join(wording.split()))
+    template = ""
+    for at, pieces in enumerate(zip(*map(_NUMBER.split, wordings), strict=False)):
+        if at % 2 == 0:
+            template += _with_endings(pieces)
+        elif pieces[0].isdigit() or len(set(map(plain, pieces))) > 1:
+            template += f"{{{next(holes)}}}"
+        else:
+            template += pieces[0]
+    return template
 
 
-def _merged(one: str, other: str) -> str:
+def _with_endings(texts: Sequence[str]) -> str:
     """`card(s)`, from `card` and `cards`."""
-    words = []
-    for first, second in zip(one.split(), other.split(), strict=False):
-        if "(s)" not in first and len(first) != len(second):
-            first = re.sub(r"s\b", "(s)", max(first, second, key=len))
-        words.append(first)
-    return " ".join(words)
+    merged = ""
+    for at, forms in enumerate(zip(*map(_WORD.split, texts), strict=False)):
+        varies = at % 2 and len(set(map(plain, forms))) > 1
+        merged += f"{min(forms, key=len)}(s)" if varies else forms[0]
+    return merged
