@@ -1,0 +1,120 @@
+"""Writing LLVM IR as text, and turning it into machine code."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+
+class Body:
+    """One function being written. Every integer and every address is an i64."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._slots: dict[object, str] = {}
+        self._count = 0
+
+    def text(self, head: str) -> str:
+        slots = (f"{slot} = alloca i64" for slot in self._slots.values())
+        return "\n".join([f"define {head} {{", *slots, *self._lines, "}"])
+
+    def emit(self, line: str) -> None:
+        self._lines.append(line)
+
+    def value(self, instruction: str) -> str:
+        self._count += 1
+        self._lines.append(f"%v{self._count} = {instruction}")
+        return f"%v{self._count}"
+
+    def labels(self, count: int) -> list[str]:
+        self._count += count
+        return [f"block.{self._count - n}" for n in range(count)]
+
+    def start(self, label: str) -> None:
+        self.emit(f"{label}:")
+
+    def jump(self, label: str, then_start: str | None = None) -> None:
+        self.emit(f"br label %{label}")
+        if then_start:
+            self.start(then_start)
+
+    def leave(self, instruction: str) -> None:
+        """Ends the block early. What follows is never run."""
+        self.emit(instruction)
+        self.start(*self.labels(1))
+
+    def branch(self, truth: str, yes: str, no: str) -> None:
+        self.emit(f"br i1 {truth}, label %{yes}, label %{no}")
+
+    def get(self, variable: object) -> str:
+        return self.value(f"load i64, ptr {self._slot(variable)}")
+
+    def set(self, variable: object, value: str) -> None:
+        self.emit(f"store i64 {value}, ptr {self._slot(variable)}")
+
+    def compare(self, how: str, left: str, right: str) -> str:
+        return self.value(f"icmp {how} i64 {left}, {right}")
+
+    def extreme(self, which: str, left: str, right: str) -> str:
+        first = self.compare({"min": "slt", "max": "sgt"}[which], left, right)
+        return self.value(f"select i1 {first}, i64 {left}, i64 {right}")
+
+    @contextmanager
+    def loop(self, first: str, end: str) -> Iterator[tuple[str, str, str]]:
+        """Gives the counter's value, and the labels to continue at and to break to."""
+        test, body, step, done = self.labels(4)
+        counter = object()
+        self.set(counter, first)
+        self.jump(test, test)
+        now = self.get(counter)
+        self.branch(self.compare("slt", now, end), body, done)
+        self.start(body)
+        yield now, step, done
+        self.jump(step, step)
+        self.set(counter, self.value(f"add nsw i64 {now}, 1"))
+        self.jump(test, done)
+
+    def _slot(self, variable: object) -> str:
+        return self._slots.setdefault(variable, f"%s{len(self._slots)}")
+
+
+class Code:
+    """A compiled module, whose functions are good for as long as it lives."""
+
+    def __init__(self, text: str, effort: int) -> None:
+        """`effort` is 0 to compile fast, 1 for good code from tidy input, 2 for the best code."""
+        machine = _target().create_target_machine(opt=min(effort, 2), jit=True)
+        module = llvm.parse_assembly(text, llvm.create_context())
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
+        builder = llvm.create_pass_builder(machine, tuning)
+        if effort == 2:
+            passes = builder.getModulePassManager()
+        else:
+            passes = llvm.create_new_module_pass_manager()
+            passes.add_always_inliner_pass()
+            passes.add_sroa_pass()
+            passes.add_simplify_cfg_pass()
+        passes.run(module, builder)
+        self._engine = llvm.create_mcjit_compiler(module, machine)
+        self._engine.finalize_object()
+
+    def address(self, name: str) -> int:
+        return int(self._engine.get_function_address(name))
+
+    def function(self, name: str, arguments: int) -> Callable[..., int]:
+        """It takes integers and addresses, and runs without Python's global lock."""
+        return ctypes.CFUNCTYPE(*[ctypes.c_int64] * (arguments + 1))(self.address(name))
+
+
+@cache
+def _target() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple())
