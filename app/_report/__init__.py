@@ -1,0 +1,1 @@
+"""Gathers what the HTML report shows. The page itself is in templates/report."""
