@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rulelawyer._api.ask import ask
-    from rulelawyer._api.check import check
+    from rulelawyer._api.check import (
+        CheckResult,
+        Finding,
+        Obligation,
+        Obligations,
+        accept,
+        as_ruling,
+        check,
+    )
     from rulelawyer._api.coverage import Citation, Coverage, coverage
     from rulelawyer._api.deck import deck
     from rulelawyer._api.diff import diff
@@ -23,18 +31,24 @@ if TYPE_CHECKING:
     from rulelawyer.grammar.errors import Location, Problem, RulesError
 
 __all__ = [
+    "CheckResult",
     "Citation",
     "Coverage",
     "Effort",
+    "Finding",
     "GameList",
     "GuessedColumn",
     "Location",
     "NewGame",
+    "Obligation",
+    "Obligations",
     "Problem",
     "Rules",
     "RulesError",
     "ShippedGame",
     "Wording",
+    "accept",
+    "as_ruling",
     "ask",
     "check",
     "coverage",
@@ -53,7 +67,15 @@ __all__ = [
 # Each name is imported when it is first used, so that a command pays only for what it runs.
 _HOMES = {
     "_api.ask": ("ask",),
-    "_api.check": ("check",),
+    "_api.check": (
+        "CheckResult",
+        "Finding",
+        "Obligation",
+        "Obligations",
+        "accept",
+        "as_ruling",
+        "check",
+    ),
     "_api.coverage": ("Citation", "Coverage", "coverage"),
     "_api.deck": ("deck",),
     "_api.diff": ("diff",),

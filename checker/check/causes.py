@@ -38,6 +38,9 @@ class Cause:
 
 
 NO_END = Cause("endless", "play")
+# Questions for the solver. What it finds for them has a cause of its own.
+ANY_STUCK = Cause("stuck", "")
+ANY_CASCADE = Cause("endless", "")
 
 
 def cause_of(site: Site) -> Cause:

@@ -19,7 +19,7 @@ _PATIENCE = 70  # moves that a dive goes on for without getting nearer
 _DEPTH_COST = 0.02
 
 
-class _Arrived(Exception):  # noqa: N818
+class _Arrived(Exception):
     def __init__(self, node: Node) -> None:
         self.node = node
 

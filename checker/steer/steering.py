@@ -45,7 +45,7 @@ class Steering:
         self._decks = Decks(game, self.interpreter)
         self._rng = random.Random(seed)
         self._given = start
-        self._start = start or self._decks.holding(game.program.blank(), {}, None)
+        self.start = start or self._decks.holding(game.program.blank(), {}, None)
         self._features: set[tuple[int, int]] = set()
         self._novel: list[Node] = []
         self._roamed = 0
@@ -70,6 +70,17 @@ class Steering:
 
     def shorten(self, route: Route, goal: Goal, effort: int = 4000) -> Route:
         return Shortener(self._mover, self._layout, goal).shorten(route, effort)
+
+    def plainer(self, route: Route, goal: Goal) -> Route:
+        """The same play under the first reading of every ambiguity that it can do without."""
+        shortener = Shortener(self._mover, self._layout, goal)
+        first = self.game.program.blank()
+        changed = [cell for cell in self._layout.readings if route.start[cell] != first[cell]]
+        for cells in [changed, *([cell] for cell in changed)]:
+            start = tuple(first[n] if n in cells else old for n, old in enumerate(route.start))
+            if start != route.start:
+                route = shortener.follow(start, route.steps) or route
+        return route
 
     def improve(self, route: Route, goal: Goal, effort: int = 4000) -> Route:
         """Shortens a play that was stumbled on, and then looks for a straighter way to its end."""
@@ -107,7 +118,7 @@ class Steering:
 
     def _start_for(self, guide: Position, target: Target) -> Position | None:
         """Before setup, with the guide's readings, and deck lists that hold its cards."""
-        cells = list(self._start or self.game.program.blank())
+        cells = list(self.start or self.game.program.blank())
         for cell in self._layout.readings:
             cells[cell] = guide[cell]
         if self._given is not None:
@@ -126,28 +137,35 @@ class Steering:
         effort: int,
         trace: bool = False,
         done: Callable[[], bool] = lambda: False,
+        halt: Callable[[Route], None] = lambda _: None,
     ) -> None:
-        """Playouts from setup, and from positions in which some cell first had its value."""
-        if self._start is None:
+        """Playouts from setup, and from positions in which some cell first had its value.
+
+        `halt` is shown each playout that found nowhere new to go.
+        """
+        if self.start is None:
             return
         mover, rng = self._mover, self._rng
         began = mover.spent
         from_setup = 0
         while mover.within(began + effort) and not done():
             spent = mover.spent
-            if not self._novel or from_setup * 2 <= spent - began:
+            fresh = not self._novel or from_setup * 2 <= spent - began
+            if fresh:
                 # The first playouts are short, so that plays to shallow things are short too.
+                root = self._fresh_root()
                 moves = min(_LONG, 20 + (self._roamed + spent - began) // 4)
-                self._playout(self._fresh_root(), moves, watch, trace, began + effort, done)
-                from_setup += mover.spent - spent
             else:
                 recent = max(rng.randrange(len(self._novel)) for _ in range(2))
-                self._playout(self._novel[recent], _SHORT, watch, trace, began + effort, done)
+                root, moves = self._novel[recent], _SHORT
+            if end := self._playout(root, moves, watch, trace, began + effort, done):
+                halt(end.route())
+            from_setup += (mover.spent - spent) * fresh
         self._roamed += mover.spent - began
 
     def _fresh_root(self) -> Node:
-        assert self._start is not None
-        cells = list(self._start)
+        assert self.start is not None
+        cells = list(self.start)
         if self._novel:
             for ambiguity in self.game.ambiguities.values():
                 array = ambiguity.array
@@ -162,21 +180,23 @@ class Steering:
         trace: bool,
         limit: int,
         done: Callable[[], bool],
-    ) -> None:
+    ) -> Node | None:
+        """Where it came to a halt, if it did."""
         policy = Policy(self._layout, self._flow, self._rng)
         visited = {hash(node.position)}
         for _ in range(moves):
             self._mover.spent += 1
             if not self._mover.within(limit) or done():
-                return
+                return None
             chosen = self._wander(node, policy, watch, trace, visited)
             if chosen is None or chosen.step is None:
-                return
+                return node
             self._flow.learn(node.position, chosen.step)
             node = chosen
             visited.add(hash(node.position))
             if self._is_novel(node.position):
                 self._novel.append(node)
+        return None
 
     def _wander(
         self, node: Node, policy: Policy, watch: Watcher, trace: bool, visited: set[int]

@@ -1,0 +1,102 @@
+"""The order of a check: play, then ask the solver about what play did not show, then scopes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.check import tasks
+from rulelawyer.checker.check.causes import Cause
+from rulelawyer.checker.check.docket import Docket
+from rulelawyer.checker.check.settings import versions
+from rulelawyer.checker.workers import Workers
+from rulelawyer.grammar.model import Game, Options
+
+# Budgets are counts, so that results repeat. Each pair is for the game's own settings, and for
+# all its other settings together.
+_MOVES = 24_000, 24_000
+_POSITIONS = 100_000, 200_000
+_LEAST_MOVES, _LEAST_POSITIONS = 1500, 4000
+_PURSUIT_MOVES, _POLISH_MOVES = 8000, 3000
+_SCOPE_POSITIONS = 100_000
+_BLANKS = 2
+_SHARES = 2  # how many tasks the game's own settings are split into, whatever the number of jobs
+
+
+def run_check(game: Game, budget: Budget, workers: Workers, seed: int) -> Docket:
+    check = _Check(game, budget, workers, seed)
+    check.play()
+    check.prove()
+    check.exhaust_scopes()
+    check.polish()
+    return check.docket
+
+
+class _Check:
+    def __init__(self, game: Game, budget: Budget, workers: Workers, seed: int) -> None:
+        self._game, self._budget, self._workers, self._seed = game, budget, workers, seed
+        self._book = game.rulebook
+        self.docket = Docket(game, *versions(game))
+        self._own, *self._others = self.docket.versions
+
+    def play(self) -> None:
+        share = len(self._others) or 1
+        moves = max(_LEAST_MOVES, _MOVES[1] // share)
+        positions = max(_LEAST_POSITIONS, _POSITIONS[1] // share)
+        work = [tasks.Play(self._own, self._seed, _MOVES[0] // _SHARES, _POSITIONS[0])]
+        work += [tasks.Play(options, self._seed, moves, positions) for options in self._others]
+        if not tasks.is_small(self._game):
+            work.insert(1, tasks.Play(self._own, self._seed + 1, _MOVES[0] // _SHARES, 0))
+        for survey in self._workers.map(tasks.play, self._book, work, self._budget, "playing"):
+            if survey is not None:
+                self.docket.add_survey(survey)
+
+    def prove(self) -> None:
+        """The game's own settings go first, since what is reached there needs no more asking."""
+        self._prove([self._own], 0)
+        if self._game.printable is not None:
+            self._prove([self._own], _BLANKS)
+        self._prove(self._others, _BLANKS if self._game.printable is not None else 0)
+
+    def _prove(self, some: list[Options], blanks: int) -> None:
+        docket, work = self.docket, []
+        for options in some:
+            causes = docket.open_causes(options, bool(blanks))
+            survey = docket.surveys.get(options)
+            shares = _SHARES if len(some) == 1 and not tasks.is_small(self._game) else 1
+            for share in range(min(shares, len(causes))):
+                task = tasks.Prove(
+                    replace(options, blanks=blanks),
+                    self._seed,
+                    tuple(
+                        causes[share * len(causes) // shares : (share + 1) * len(causes) // shares]
+                    ),
+                    frozenset(c for c in causes if not blanks and docket.exhausted(options, c)),
+                    tuple(survey.samples) if survey and not blanks else (),
+                    1.0,
+                    _PURSUIT_MOVES if len(some) == 1 else _PURSUIT_MOVES // 4,
+                )
+                work.append(task)
+        results = self._workers.map(tasks.prove, self._book, work, self._budget, "proving")
+        for task, answers in zip(work, results, strict=True):
+            docket.add_answers(task.options, answers or {})
+
+    def exhaust_scopes(self) -> None:
+        causes: frozenset[Cause] = frozenset(self.docket.only_sampled())
+        if self._own.scope is not None or not causes:
+            return
+        work = [
+            tasks.Exhaust(replace(self._own, scope=name), causes, _SCOPE_POSITIONS)
+            for name in self._game.scopes
+        ]
+        for survey in self._workers.map(tasks.exhaust, self._book, work, self._budget, "scopes"):
+            if survey is not None:
+                self.docket.scopes.append(survey)
+
+    def polish(self) -> None:
+        leads = self.docket.leads
+        rough = [lead for lead in leads.values() if lead.evidence == "reached" and not lead.exact]
+        work = [tasks.Polish(lead, self._seed, _POLISH_MOVES) for lead in rough]
+        for lead in self._workers.map(tasks.shorten, self._book, work, self._budget, "shortening"):
+            if lead is not None:
+                leads[lead.cause] = lead

@@ -1,0 +1,133 @@
+"""All that a check has learnt, over every version of the game, and what follows from it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rulelawyer.checker.check.causes import ANY_CASCADE, ANY_STUCK, NO_END, TODO, Cause
+from rulelawyer.checker.check.leads import Lead
+from rulelawyer.checker.check.life import EVERY_CARD, dead_card
+from rulelawyer.checker.check.prove import Answer
+from rulelawyer.checker.check.survey import Survey
+from rulelawyer.grammar.model import Game, Options
+
+_OTHER_SETTINGS = 10  # moves by which a play must be shorter to be shown under unusual settings
+
+
+class Docket:
+    def __init__(self, game: Game, versions: list[Options], every_version: bool) -> None:
+        self.game, self.versions, self.every_version = game, versions, every_version
+        self.surveys: dict[Options, Survey] = {}
+        self.scopes: list[Survey] = []
+        self.leads: dict[Cause, Lead] = {}
+        self.seen_in: dict[Cause, set[Options]] = {}
+        # By version, and by whether the answer is for any printable card.
+        self._answers: dict[tuple[Options, bool], dict[Cause, Answer]] = {}
+        self.unwritten = [rule.name for rule in game.rules.values() if rule.todo]
+        self.unwritten += [card.name for card in game.cards if card.todo]
+
+    def add_survey(self, survey: Survey) -> None:
+        for lead in survey.leads.values():
+            self._add_lead(lead)
+        known = self.surveys.setdefault(survey.options, survey)
+        if known is not survey:
+            known.alive |= survey.alive
+            known.cards_used |= survey.cards_used
+            known.cards_refused |= survey.cards_refused
+            known.limits |= survey.limits
+            known.samples += survey.samples
+            known.moves += survey.moves
+
+    def add_answers(self, options: Options, answers: dict[Cause, Answer]) -> None:
+        self._answers.setdefault((replace(options, blanks=0), bool(options.blanks)), {}).update(
+            answers
+        )
+        for answer in answers.values():
+            if answer.lead is not None:
+                self._add_lead(answer.lead)
+
+    def _add_lead(self, lead: Lead) -> None:
+        if lead.evidence == "reached":
+            version = replace(lead.options, cards=self.game.options.cards)
+            self.seen_in.setdefault(lead.cause, set()).add(version)
+        known = self.leads.get(lead.cause)
+        if known is None or self._rank(lead) < self._rank(known):
+            self.leads[lead.cause] = lead
+
+    def _rank(self, lead: Lead) -> tuple[int, ...]:
+        *quality, length = lead.rank
+        own = self.game.options
+        unusual = lead.options.settings != own.settings
+        # A fault in setup shows at once, and says the least about play.
+        length += _OTHER_SETTINGS * unusual + 2 * (length == 1)
+        return *quality, lead.options.cards != own.cards, length
+
+    def shown(self, cause: Cause) -> bool:
+        """Whether some play shows it, or for a general question, a case of it."""
+        reached = (
+            c for c, lead in self.leads.items() if lead.evidence == "reached" and not lead.todo
+        )
+        if cause in (ANY_STUCK, ANY_CASCADE):
+            return any(each.kind == cause.kind and each != NO_END for each in reached)
+        return cause in reached
+
+    def questions(self, options: Options) -> list[Cause]:
+        """What could go wrong in this version."""
+        survey = self.surveys.get(options)
+        if survey is None:
+            return []
+        causes = sorted(cause for cause in survey.causes if cause.kind != TODO)
+        return [*causes, ANY_STUCK, NO_END]
+
+    def open_causes(self, options: Options, printable: bool) -> list[Cause]:
+        causes = [c for c in self.questions(options) if c != NO_END and not self.shown(c)]
+        dead = [c for c in self.maybe_dead() if printable or not self.exhausted(options, c)]
+        return causes + [cause for cause in dead if not (printable and not cause.rules)]
+
+    def exhausted(self, options: Options, cause: Cause) -> bool:
+        survey = self.surveys.get(options)
+        key = EVERY_CARD if cause.kind == "dead" and not cause.rules else cause
+        return survey is not None and survey.complete and key not in survey.unsettled
+
+    def answer(self, options: Options, cause: Cause) -> Answer | None:
+        """For any printable card, where the game says what a card may be."""
+        printable = self.game.printable is not None and (cause.kind != "dead" or bool(cause.rules))
+        return self._answers.get((options, printable), {}).get(cause)
+
+    def answer_for_own_cards(self, options: Options, cause: Cause) -> Answer | None:
+        return self._answers.get((options, False), {}).get(cause)
+
+    def only_sampled(self) -> set[Cause]:
+        return {
+            cause
+            for options in self.versions
+            for cause in self.questions(options)
+            if not self.shown(cause) and not self.exhausted(options, cause)
+            if (answer := self.answer(options, cause)) is None or answer.verdict != "never"
+        }
+
+    def maybe_dead(self) -> list[Cause]:
+        """Nothing is dead for want of a setting, a reading or a rule that was left out."""
+        options, surveys = self.game.options, self.surveys.values()
+        if options.settings or options.assume or options.scope or self.unwritten:
+            return []
+        if not self.every_version or len(surveys) < len(self.versions):
+            return []
+        named = {name for rule in self.game.rules.values() for name in rule.mentions}
+        cards = {name for survey in surveys for name in survey.cards_refused if name not in named}
+        cards -= {name for survey in surveys for name in survey.cards_used}
+        mortal = {cause for survey in surveys for cause in survey.mortal}
+        mortal -= {cause for survey in surveys for cause in survey.alive}
+        answered = (each for answers in self._answers.values() for each in answers.items())
+        possible = {cause for cause, answer in answered if answer.verdict == "may"}
+        return sorted((mortal | set(map(dead_card, cards))) - possible)
+
+    def dead(self) -> list[Cause]:
+        def never(options: Options, cause: Cause) -> bool:
+            answer = self.answer(options, cause)
+            searched = self.exhausted(options, cause) and (
+                self.game.printable is None or not cause.rules
+            )
+            return searched or (answer is not None and answer.verdict == "never")
+
+        return [c for c in self.maybe_dead() if all(never(each, c) for each in self.versions)]

@@ -1,0 +1,74 @@
+"""Plays that show a cause, in a form that can pass between processes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulelawyer.checker.check.causes import TODO, Cause, cause_of, is_skip
+from rulelawyer.checker.interpreter import Interpreter, Note
+from rulelawyer.checker.steer import Route
+from rulelawyer.grammar.core import Position
+from rulelawyer.grammar.model import Game, Options
+
+# These are about how things stand, which any rule that is not written yet could change.
+_ABOUT_STATE = ("stuck", "endless", "false-claim")
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """Moves from setup, or with `possible` and `latent` evidence from the solver's position."""
+
+    cause: Cause
+    options: Options
+    start: Position
+    moves: tuple[tuple[int, tuple[int, ...]], ...]  # each move's entry, and its choices
+    evidence: Literal["reached", "possible", "latent"] = "reached"
+    skips: tuple[Cause, ...] = ()  # the gaps that the play gets past by leaving out a step
+    todo: tuple[str, ...] = ()  # the unwritten rules that the cause rests on
+    exact: bool = False  # from a search that leaves no shorter or cleaner play
+
+    @property
+    def clean(self) -> bool:
+        return self.evidence == "reached" and not self.skips and not self.todo
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """The least is the best."""
+        grade = ("reached", "possible", "latent").index(self.evidence)
+        return grade, bool(self.todo), bool(self.skips), len(self.moves)
+
+    def route(self, interpreter: Interpreter) -> Route:
+        position, steps = self.start, []
+        for entry, choices in self.moves:
+            steps.append(interpreter.replay(position, interpreter.program.entries[entry], choices))
+            position = steps[-1].position or position
+        return Route(self.start, tuple(steps))
+
+
+def lead_of(game: Game, cause: Cause, route: Route, note: Note | None, exact: bool = False) -> Lead:
+    """`note` is where in its last move the play shows the cause; None for after it."""
+    notes = [each for step in route.steps for each in step.notes]
+    if note is not None:
+        last = route.steps[-1].notes
+        notes = notes[: len(notes) - len(last) + last.index(note)]
+    if cause.kind == "false-claim" and note is not None:
+        # A claim that fails in the very move that runs short is the text's own promise broken.
+        skipped = [each for step in route.steps[:-1] for each in step.notes]
+    else:
+        skipped = notes
+    skips = dict.fromkeys(cause_of(each.site) for each in skipped if is_skip(each.site))
+    skips.pop(cause, None)
+    about_state = cause.kind in _ABOUT_STATE or (note is not None and is_skip(note.site))
+    unwritten = [each.site for each in notes if each.site.fault == TODO]
+    todo = (r for s in unwritten if about_state or s.subject == cause.subject for r in s.rules)
+    entries = game.program.entries
+    moves = tuple((entries.index(step.entry), step.choices) for step in route.steps)
+    return Lead(
+        cause, game.options, route.start, moves, "reached", (*skips,), (*sorted({*todo}),), exact
+    )
+
+
+def keep_best(leads: dict[Cause, Lead], lead: Lead) -> None:
+    if lead.cause not in leads or lead.rank < leads[lead.cause].rank:
+        leads[lead.cause] = lead

@@ -1,0 +1,121 @@
+"""Asking the solver of every position what play has not shown."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rulelawyer.checker.check.causes import ANY_CASCADE, ANY_STUCK, Cause, stuck_in
+from rulelawyer.checker.check.judge import THOROUGH
+from rulelawyer.checker.check.leads import Lead, lead_of
+from rulelawyer.checker.check.life import names_a_card, signs_of_life
+from rulelawyer.checker.check.met import is_stuck
+from rulelawyer.checker.check.table import Table
+from rulelawyer.checker.steer import Route
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Position, Role
+from rulelawyer.solver import goals
+from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
+
+_Result = Witness | Difference | Impossible | Unknown
+_DISAGREEMENTS = ("conflict", "mismatch")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Whether the cause can show. For a dead rule or card: whether it can be at work."""
+
+    verdict: Literal["never", "may", "unknown"]
+    invariants: tuple[str, ...] = ()
+    lead: Lead | None = None
+
+
+class Prover:
+    def __init__(self, table: Table, samples: Sequence[Position], effort: float) -> None:
+        from rulelawyer.solver.solver import Solver
+
+        self._table, self._game = table, table.game
+        self._solver = Solver(table.game, table.interpreter, effort=effort, stop=table.budget.spent)
+        self._solver.observe(samples)
+
+    def answer(self, cause: Cause, unreachable: bool) -> Answer:
+        """`unreachable` says that a complete search has already shown that no play gets there."""
+        if cause.kind == "dead":
+            result = self._at_work(cause)
+            if isinstance(result, Impossible):
+                return Answer("never", result.invariants)
+            return Answer("unknown" if isinstance(result, Unknown) else "may")
+        result = self._ask(cause, True)
+        if isinstance(result, Unknown):
+            return Answer("unknown")
+        if not isinstance(result, Impossible):
+            if not unreachable:
+                lead = self._lead(cause, result, "possible")
+                return Answer("may" if lead else "unknown", lead=lead)
+            disagree = cause.kind in _DISAGREEMENTS
+            return Answer("unknown", lead=self._lead(cause, result, "latent") if disagree else None)
+        lead = None
+        if result.invariants and cause.kind in _DISAGREEMENTS:
+            anywhere = self._ask(cause, False)
+            if isinstance(anywhere, Witness | Difference):
+                lead = self._lead(cause, anywhere, "latent")
+        return Answer("never", result.invariants, lead)
+
+    def _ask(self, cause: Cause, reachable: bool) -> _Result:
+        solver, table = self._solver, self._table
+        if cause == ANY_STUCK:
+            return solver.find(goals.Stuck(), reachable=reachable)
+        if cause == ANY_CASCADE:
+            return solver.find(goals.Stopped(table.sites_of(Role.CASCADE)), reachable=reachable)
+        if cause.kind == "ambiguity":
+            return solver.readings(cause.subject, reachable=reachable)
+        sites = [s for s in table.sites_of(Role.FAULT) if table.judge.causes[s] == cause]
+        results: list[_Result] = []
+        if steps := [site for site in sites if not site.forks]:
+            goal = goals.AllOf(goals.Passed(steps), goals.Completes())
+            results.append(solver.find(goal, reachable=reachable))
+        if forks := [site for site in sites if site.forks]:
+            results.append(solver.fork(forks, reachable=reachable))
+        if unproved := [result for result in results if not isinstance(result, Impossible)]:
+            return min(unproved, key=lambda result: isinstance(result, Unknown))
+        used = (
+            name for each in results if isinstance(each, Impossible) for name in each.invariants
+        )
+        return Impossible(tuple(dict.fromkeys(used)))
+
+    def _at_work(self, cause: Cause) -> _Result:
+        if cause.rules:
+            sites = signs_of_life(self._table).get(cause)
+            return self._solver.find(goals.Passed(sites), shrink=False) if sites else Impossible()
+        kind = next((card.kind for card in self._game.cards if card.name == cause.subject), 0)
+        sites = [s for s in self._table.sites_of(Role.ARGUMENT, Role.PLAYER) if names_a_card(s)]
+        named = goals.Passed(sites, core.Binary("==", core.Local("v0"), core.Const(kind)))
+        return self._solver.find(goals.AllOf(named, goals.Offered()), shrink=False)
+
+    def _lead(
+        self, cause: Cause, result: Witness | Difference, evidence: Literal["possible", "latent"]
+    ) -> Lead | None:
+        """None unless the judge, too, sees the cause there."""
+        for witness in [result] if isinstance(result, Witness) else [result.one, result.other]:
+            table = self._with_cards(witness)
+            game, before = table.game, witness.position
+            if cause == ANY_STUCK:
+                if is_stuck(game, table.interpreter, before):
+                    return Lead(stuck_in(game, before), game.options, before, (), evidence)
+            elif witness.entry is not None:
+                entry = game.program.entries[self._game.program.entries.index(witness.entry)]
+                step = table.interpreter.replay(before, entry, witness.choices)
+                wanted = (lambda c: c.kind == "endless") if cause == ANY_CASCADE else cause.__eq__
+                for seen in table.judge.sightings(before, step, wanted, THOROUGH):
+                    lead = lead_of(game, seen.cause, Route(before, (step,)), seen.note)
+                    return replace(lead, evidence=evidence)
+        return None
+
+    def _with_cards(self, witness: Witness) -> Table:
+        """The game in which the blank cards are those that the solver printed."""
+        if not self._game.options.blanks:
+            return self._table
+        options = self._game.options
+        printed = replace(options, blanks=0, cards=(*options.cards, *witness.cards))
+        return Table(self._game.rulebook.compile(printed), self._table.budget, self._table.seed)

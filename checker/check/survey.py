@@ -1,0 +1,125 @@
+"""What playing a version of the game shows: to the end if it is small, and otherwise by sampling."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from rulelawyer.checker.check.causes import ANY_CASCADE, NO_END, Cause, stuck_in
+from rulelawyer.checker.check.leads import Lead, keep_best, lead_of
+from rulelawyer.checker.check.life import CardUse, signs_of_life
+from rulelawyer.checker.check.met import is_stuck, trap
+from rulelawyer.checker.check.table import Table
+from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.steer import Route
+from rulelawyer.grammar.core import Position, Role, Site
+from rulelawyer.grammar.model import Options
+
+_REPEATS = 3  # how often the same move with the same marks is judged
+_RETRIES = 40  # sightings looked at in the hope of a shorter play
+_TRAP_TRIES, _TRAP_PATHS = 6, 300
+
+
+@dataclass(slots=True)
+class Survey:
+    options: Options
+    leads: dict[Cause, Lead] = field(default_factory=dict)
+    causes: set[Cause] = field(default_factory=set)  # all that the version's marks could show
+    mortal: set[Cause] = field(default_factory=set)  # the rules and actions that could be dead
+    alive: set[Cause] = field(default_factory=set)
+    cards_used: set[str] = field(default_factory=set)
+    cards_refused: dict[str, set[str]] = field(default_factory=dict)
+    complete: bool = False  # every position was visited, and no limit was in the way
+    unsettled: set[Cause] = field(default_factory=set)  # which even a complete search left open
+    cut_short: bool = False  # by the clock, memory or Ctrl-C
+    positions: int = 0  # visited by the breadth-first search
+    moves: int = 0  # sampled
+    limits: set[str] = field(default_factory=set)  # of the model, which cut some move
+    samples: list[Position] = field(default_factory=list)
+
+
+class Surveyor:
+    """Watches moves go by, and keeps the best play that it sees for each cause."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        signs = signs_of_life(table)
+        self.signs: dict[Site, list[Cause]] = {}
+        for cause, sites in signs.items():
+            for site in sites:
+                self.signs.setdefault(site, []).append(cause)
+        causes = {table.judge.causes[site] for site in table.sites_of(Role.FAULT, Role.READING)}
+        if table.sites_of(Role.CASCADE):
+            causes.add(ANY_CASCADE)
+        self.survey = Survey(table.game.options, causes=causes, mortal=set(signs))
+        for site in table.sites_of(Role.NEED):  # a need is at work even where it is always met
+            self.survey.alive.update(self.signs.pop(site, ()))
+        self.cards = CardUse(table.game)
+        self.survey.cards_used, self.survey.cards_refused = self.cards.used, self.cards.refused
+        self._judged: Counter[object] = Counter()
+        self._cost: Counter[Cause] = Counter()
+        self._retries: Counter[Cause] = Counter()
+
+    def roam(self, effort: int) -> None:
+        """Marks of life are only in a trace, which is slow, so a part of the play is traced."""
+        steering = self.table.steering
+        steering.roam(self._watch, effort // 4, trace=True, halt=self._halt)
+        steering.roam(self._watch, effort - effort // 4, halt=self._halt)
+
+    def _watch(self, before: Position, step: Step, route: Callable[[], Route]) -> None:
+        survey, judge = self.survey, self.table.judge
+        survey.moves += 1
+        self.cards.see(step)
+        if step.position is not None and survey.moves % 16 == 0:
+            survey.samples.append(step.position)
+        if step.cut is not None and step.cut.role is Role.LIMIT:
+            survey.limits.add(step.cut.text)
+        marked = False
+        for note in step.notes:
+            survey.alive.update(self.signs.get(note.site, ()))
+            marked = marked or note.site in judge.causes
+        if not step.refusals and (marked or step.cut is not None):
+            self._judge(before, step, route)
+
+    def _judge(self, before: Position, step: Step, route: Callable[[], Route]) -> None:
+        judge, leads = self.table.judge, self.survey.leads
+        way = hash(
+            (step.entry.name, *(p.values for p in step.picks if p.site.role is not Role.CHANCE))
+        )
+        if step.cut is not None:
+            self._judged[step.cut.id] += 1
+            if self._judged[step.cut.id] > _RETRIES:
+                return
+        for cause in dict.fromkeys(judge.causes.get(note.site) for note in step.notes):
+            if cause is None or step.cut is not None or not self._worth_judging(cause, way, route):
+                continue
+            spent = judge.sides.spent
+            sighting = judge.shows(cause, before, step)
+            self._cost[cause] += judge.sides.spent - spent
+            if sighting is not None:
+                keep_best(leads, lead_of(self.table.game, cause, route(), sighting.note))
+        for sighting in judge.sightings(before, step) if step.cut is not None else ():
+            keep_best(leads, lead_of(self.table.game, sighting.cause, route(), None))
+
+    def _worth_judging(self, cause: Cause, way: int, route: Callable[[], Route]) -> bool:
+        known = self.survey.leads.get(cause)
+        if known is not None:
+            self._retries[cause] += 1
+            if known.exact or self._retries[cause] > _RETRIES * (1 if known.clean else 10):
+                return False
+            return not known.clean or len(route().steps) < len(known.moves)
+        self._judged[cause, way] += 1
+        times = self._judged[cause, way]
+        # What a move does also turns on the position, so an old way is still tried now and then.
+        due = times <= _REPEATS or times % 5 == 0
+        return due and self._cost[cause] <= 100 + self.survey.moves // 8
+
+    def _halt(self, route: Route) -> None:
+        game, interpreter, end = self.table.game, self.table.interpreter, route.end
+        if is_stuck(game, interpreter, end):
+            keep_best(self.survey.leads, lead_of(game, stuck_in(game, end), route, None))
+        elif self._retries[NO_END] < _TRAP_TRIES:
+            self._retries[NO_END] += 1
+            if trap(game, interpreter, end, _TRAP_PATHS):
+                keep_best(self.survey.leads, lead_of(game, NO_END, route, None))

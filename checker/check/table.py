@@ -1,0 +1,55 @@
+"""One version of a game, with the tools that every stage of a check works with."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.check.judge import Judge
+from rulelawyer.checker.interpreter import Interpreter
+from rulelawyer.checker.notation import Notation
+from rulelawyer.checker.steer import Steering
+from rulelawyer.grammar.core import Position, Role, Site
+from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.walk import Footprints
+
+
+class Table:
+    """Made afresh for each task, so that no result depends on which tasks share a process."""
+
+    def __init__(self, game: Game, budget: Budget, seed: int) -> None:
+        self.game, self.budget, self.seed = game, budget, seed
+        self.interpreter = _interpreter(game)
+        self.judge = Judge(game, self.interpreter)
+        self.notation = Notation(game, self.interpreter)
+
+    @cached_property
+    def steering(self) -> Steering:
+        scope = self.game.scopes.get(self.game.options.scope or "")
+        return Steering(
+            self.game,
+            seed=self.seed,
+            start=self.notation.start() if scope and scope.given else None,
+            stop=self.budget.spent,
+            interpreter=self.interpreter,
+        )
+
+    @cached_property
+    def start(self) -> Position:
+        """Before setup, with legal decks where there are any."""
+        return self.steering.start or self.notation.start()
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        """Those that some move could pass; the rest serve only questions and deck rules."""
+        program = self.game.program
+        code = [node for entry in program.entries for node in (*entry.offer, *entry.body)]
+        return sorted(Footprints(program).of(code).sites, key=lambda site: site.id)
+
+    def sites_of(self, *roles: Role) -> list[Site]:
+        return [site for site in self.sites if site.role in roles]
+
+
+@lru_cache(maxsize=8)
+def _interpreter(game: Game) -> Interpreter:
+    return Interpreter(game.program)

@@ -1,0 +1,103 @@
+"""The pieces of work that a check hands to its workers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.check.causes import Cause
+from rulelawyer.checker.check.exhaust import Exhaustion
+from rulelawyer.checker.check.leads import Lead
+from rulelawyer.checker.check.prove import Answer, Prover
+from rulelawyer.checker.check.pursuit import polish, pursue
+from rulelawyer.checker.check.survey import Survey, Surveyor
+from rulelawyer.checker.check.table import Table
+from rulelawyer.grammar.core import Position
+from rulelawyer.grammar.errors import RulesError
+from rulelawyer.grammar.model import Game, Options
+from rulelawyer.grammar.rulebook import Rulebook
+
+_FIRST_LOOK = 60_000  # cells: positions in a first breadth-first search, times their size
+_SMALL_POSITION = 200  # cells; a game with more is seldom worth a long search
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """Search a version to the end if it is small, and otherwise sample `moves` of it."""
+
+    options: Options
+    seed: int
+    moves: int
+    positions: int  # the most in a long search; 0 for no search at all
+
+
+@dataclass(frozen=True, slots=True)
+class Prove:
+    options: Options
+    seed: int
+    causes: tuple[Cause, ...]
+    unreachable: frozenset[Cause]
+    samples: tuple[Position, ...]
+    effort: float
+    moves: int  # for steering to each position that the solver finds
+
+
+@dataclass(frozen=True, slots=True)
+class Exhaust:
+    options: Options
+    causes: frozenset[Cause]
+    positions: int
+
+
+@dataclass(frozen=True, slots=True)
+class Polish:
+    lead: Lead
+    seed: int
+    moves: int
+
+
+def is_small(game: Game) -> bool:
+    return len(game.program.blank()) <= _SMALL_POSITION
+
+
+def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
+    surveyor = Surveyor(Table(book.compile(task.options), budget, task.seed))
+    survey, size = surveyor.survey, len(surveyor.table.start)
+    if task.positions and is_small(surveyor.table.game):
+        Exhaustion(surveyor, task.positions).run()
+    elif task.positions:
+        Exhaustion(surveyor, max(50, _FIRST_LOOK // size)).run()
+    if not survey.complete:
+        surveyor.roam(task.moves)
+    survey.cut_short = budget.stopped is not None and not survey.complete
+    return survey
+
+
+def prove(book: Rulebook, task: Prove, budget: Budget) -> dict[Cause, Answer]:
+    table = Table(book.compile(task.options), budget, task.seed)
+    prover, answers = Prover(table, task.samples, task.effort), {}
+    for cause in task.causes:
+        answer = prover.answer(cause, cause in task.unreachable)
+        if budget.spent():
+            break
+        lead = answer.lead
+        if lead is not None and lead.evidence == "possible":
+            same = lead.options == task.options
+            there = table if same else Table(book.compile(lead.options), budget, task.seed)
+            answer = replace(answer, lead=pursue(there, lead, task.moves) or lead)
+        answers[cause] = answer
+    return answers
+
+
+def exhaust(book: Rulebook, task: Exhaust, budget: Budget) -> Survey | None:
+    try:
+        game = book.compile(task.options)
+    except RulesError:  # the scope is not for these settings or readings
+        return None
+    surveyor = Surveyor(Table(game, budget, 0))
+    Exhaustion(surveyor, task.positions, task.causes.__contains__).run()
+    return surveyor.survey
+
+
+def shorten(book: Rulebook, task: Polish, budget: Budget) -> Lead:
+    return polish(Table(book.compile(task.lead.options), budget, task.seed), task.lead, task.moves)
