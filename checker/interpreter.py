@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulelawyer.checker.pycode import PythonCode
-from rulelawyer.grammar.core import Entry, Expr, Position, Program, Role, Rows, Site, Space
+from rulelawyer.grammar.core import Array, Entry, Expr, Position, Program, Role, Rows, Site, Space
 
 
 class Choice(NamedTuple):
@@ -154,27 +154,27 @@ class _Compiled:
     def __init__(self, program: Program, tracing: bool) -> None:
         self.names: dict[str, Any] = {}
         self._program = program
-        self._code = PythonCode(self.names, tracing)
+        self.code = PythonCode(self.names, tracing)
         self._functions: set[str] = set()
         self._made: dict[object, Callable[..., Any]] = {}
 
     def entry(self, entry: Entry) -> Callable[[], None]:
         if entry not in self._made:
-            self._made[entry] = self._define(self._code.entry(entry), "entry")
+            self._made[entry] = self._define(self.code.entry(entry), "entry")
         return self._made[entry]
 
     def expression(self, key: object, expr: Expr) -> Callable[[], int]:
         if key not in self._made:
-            self._made[key] = self._define(f"def value(): return +{self._code.expr(expr)}", "value")
+            self._made[key] = self._define(f"def value(): return +{self.code.expr(expr)}", "value")
         return self._made[key]
 
     def _define(self, source: str, name: str) -> Any:
         sources = [source]
-        while self._code.called:
-            called = self._code.called.pop()
+        while self.code.called:
+            called = self.code.called.pop()
             if called not in self._functions:
                 self._functions.add(called)
-                sources.append(self._code.function(self._program.functions[called]))
+                sources.append(self.code.function(self._program.functions[called]))
         exec(compile("\n".join(sources), "<rules>", "exec"), self.names)
         return self.names.pop(name)
 
@@ -265,11 +265,11 @@ class Interpreter:
         return None
 
     def evaluate(
-        self, position: Position, expr: Expr, *, trace: bool = False
+        self, position: Position, expr: Expr, *, trace: bool = False, narrow: Narrower | None = None
     ) -> Iterator[tuple[int, tuple[Pick, ...], tuple[Note, ...]]]:
         """Each value that `expr` can take: more than one where a term faults or is a referee's."""
         code = self._compiled[trace].expression(expr, expr)
-        branches = _Branches(None)
+        branches = _Branches(narrow)
         while True:
             path = self._path(position, branches.picks, branches.open, trace, False)
             value = self._execute(code, path)
@@ -277,6 +277,11 @@ class Interpreter:
                 yield value, tuple(path.picks), tuple(path.notes)
             if not branches.advance():
                 return
+
+    def use_tables(self, tables: Mapping[Array, Sequence[int]]) -> None:
+        """Puts other cells in these tables, and the usual ones back in all the rest."""
+        for compiled in self._compiled.values():
+            compiled.code.use_tables(tables)
 
     def tidy(self, cells: Sequence[int]) -> Position:
         tidied = list(cells)

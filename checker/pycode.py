@@ -6,7 +6,7 @@ hooks `choose`, `mark`, `refuse` and `cut`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Array, Block, Expr, Role, Space
@@ -18,7 +18,16 @@ class PythonCode:
         self._names = names
         self._tracing = tracing
         self._identifiers: dict[object, str] = {}
+        self._tables: Mapping[Array, Sequence[int]] = {}
         self.called: list[str] = []
+
+    def use_tables(self, tables: Mapping[Array, Sequence[int]]) -> None:
+        changed, self._tables = [*self._tables, *tables], dict(tables)
+        for array in changed:
+            self._table(array)
+
+    def _table(self, array: Array) -> str:
+        return self._constant(array, self._tables.get(array, array.initial))
 
     def function_name(self, name: str) -> str:
         return self._identifiers.setdefault(name, f"function{len(self._identifiers)}")
@@ -109,7 +118,7 @@ class PythonCode:
 
     def _cell(self, array: Array, index: Expr) -> str:
         if array.space is Space.TABLE:
-            return f"{self._constant(array, array.initial)}[{self.expr(index)}]"
+            return f"{self._table(array)}[{self.expr(index)}]"
         space = "s" if array.space is Space.POSITION else "t"
         if isinstance(index, core.Const):
             return f"{space}[{array.offset + index.value}]"

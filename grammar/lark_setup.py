@@ -20,7 +20,18 @@ from rulelawyer.grammar.errors import did_you_mean
 # Games want these words for their own terms and events, so each is a keyword only where no
 # name could stand: not straight before `(`, `.` or an assignment.
 _ALSO_NAMES = frozenset(
-    {"add", "subtract", "multiply", "skip", "phases", "means", "affects", "reads", "needs"}
+    {
+        "add",
+        "subtract",
+        "multiply",
+        "divide",
+        "skip",
+        "phases",
+        "means",
+        "affects",
+        "reads",
+        "needs",
+    }
     | {"take", "choose", "roll", "resolve", "perform", "move", "create", "remove", "fill"}
     | {"shuffle", "grant", "cancel", "repeat", "count", "by", "option", "own", "one"}
 )
@@ -30,7 +41,6 @@ _DESCRIPTIONS = {
     "NUMBER": "a number",
     "STRING": "text in quotes",
     "CITE": "a citation such as [12]",
-    "ASSIGN": "`=`",
     "RESPONSE_ORDER": "`last first`, `first first` or `before the action`",
     "_NEXT_TURN": "`'s next turn`",
     "_NL": "the end of the line",

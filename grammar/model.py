@@ -39,6 +39,7 @@ class Options:
     cards: tuple[CardSpec, ...] = ()  # the kinds after the game's own
     blanks: int = 0  # the last kinds: any printable card, their table cells free for the solver
     roomy: bool = False  # piles may hold more copies than the box has, as questions need
+    switches: bool = False  # rules and card columns are read from tables that can be swapped
 
 
 @dataclass(frozen=True, slots=True)
@@ -255,6 +256,8 @@ class Game:
     # For each blank kind, a condition that holds when the card is printable; None when the game
     # has no `cards may`.
     printable: tuple[Expr, ...] | None
+    # With `Options.switches`: a table with 1 for each of `rules`, in order. 0 silences its clauses.
+    switches: Array | None
     # Compiles an expression of the language, with `me` as the seat whose turn it is.
     query: Callable[[str, Location], Query] = field(repr=False)
 

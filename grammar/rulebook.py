@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ class Declaration:
     node: Node
     game: str  # whose text its citations count the lines of; empty for the prelude
     folder: Path
+    cites: tuple[Node, ...] = ()  # those of the `use` that brought it in
 
 
 @dataclass(eq=False)
@@ -161,7 +162,12 @@ class _Reader:
                 if name.text not in stock:
                     fix = did_you_mean(name.text, stock, f"there are {', '.join(sorted(stock))}")
                     raise error("name", f"no stock rules are called `{name.text}`", name.where, fix)
+                known = len(self._declarations)
                 self.read(stock[name.text], game, name.where)
+                cites = tuple(node.each("CITE"))
+                used = self._declarations[known:]
+                self._declarations[known:] = [replace(each, cites=cites) for each in used]
+            self._declarations.append(Declaration(node, game, folder))
         else:
             if node.kind == "sheet":
                 sheet = folder / first.string

@@ -1,0 +1,292 @@
+"""The cards, from sheets and from the rules, and the tables of their columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rulelawyer.grammar.citations import read_citations
+from rulelawyer.grammar.columns import WantedColumn
+from rulelawyer.grammar.core import Array, Space
+from rulelawyer.grammar.errors import Location, did_you_mean, error
+from rulelawyer.grammar.lowering import expressions, layout, settings
+from rulelawyer.grammar.lowering.context import Context
+from rulelawyer.grammar.lowering.wordings import Abilities
+from rulelawyer.grammar.model import Card, Cell, Column
+from rulelawyer.grammar.rulebook import Declaration
+from rulelawyer.grammar.syntax import Node
+from rulelawyer.grammar.types import NONE, NUMBER, Type
+
+MAX_CARDS = 5000
+BLANK_COPIES = 2
+
+_BUILT_IN = ("name", "copies", "line")
+_Places = dict[tuple[str, str], Location]  # of each cell, by card and column
+
+
+def spelling(name: str) -> str:
+    """What is left of a card's name for comparing: `Fire_Gem` is "Fire Gem"."""
+    return re.sub(r"[\W_]+", "", name.casefold()) or name
+
+
+def kind_named(ctx: Context, name: str) -> int | None:
+    def index() -> dict[str, int]:
+        loose = {spelling(card.name): card.kind for card in reversed(ctx.cards)}
+        return loose | {card.name: card.kind for card in ctx.cards}
+
+    kinds = ctx.once("card names", index)
+    return kinds.get(name) or kinds.get(spelling(name))
+
+
+def copies_table(ctx: Context) -> Array:
+    return ctx.once("copies", lambda: ctx.table("copies", [0, *(c.copies for c in ctx.cards)]))
+
+
+def declare_cards(ctx: Context) -> None:
+    columns: dict[str, tuple[Type, tuple[str, ...]]] = {}
+    found: list[Card] = []
+    places: _Places = {}
+    for declaration in ctx.book.declared("sheet", "cards_have"):
+        with ctx.reporting():
+            wanted = _columns(ctx, declaration, columns)
+            if declaration.node.kind == "sheet":
+                found += _sheet_cards(ctx, declaration, wanted, places)
+    ctx.stop_on_problems()
+    types = {name: type for name, (type, _) in columns.items()}
+    for declaration in ctx.book.declared("card"):
+        with ctx.reporting():
+            card = _inline_card(ctx, declaration, types, places)
+            marks = declaration.node.parts[1].each("replaces")
+            old = {spelling(name.text) for mark in marks for name in mark.parts[0].parts}
+            place = next((n for n, c in enumerate(found) if spelling(c.name) in old), len(found))
+            found[place : place + 1] = [card]
+    found = _in_scope(ctx, _unrepealed(ctx, found))
+    for spec in ctx.options.cards:
+        found.append(
+            Card(0, spec.name, spec.copies, dict(spec.values), (), "described", False, spec.where)
+        )
+    for n in range(ctx.options.blanks):
+        found.append(Card(0, f"Invented {n + 1}", BLANK_COPIES, {}, origin="blank"))
+    ctx.cards = [replace(card, kind=kind) for kind, card in enumerate(found, 1)]
+    _check_names(ctx)
+    _make_tables(ctx, columns, places)
+
+
+def _columns(
+    ctx: Context, declaration: Declaration, columns: dict[str, tuple[Type, tuple[str, ...]]]
+) -> list[WantedColumn]:
+    node, wanted = declaration.node, []
+    ctx.book.add_cited("cards", node, node.each("CITE"), declaration.game)
+    for column in (part for listed in node.each("columns") for part in listed.parts):
+        names, written, header, spellings, notes = column.parts
+        reads = tuple(text for note in notes.each("reads") for text in note.parts[0].strings())
+        for note in notes.each("initial", "until"):
+            message = "a column is printed on the card, and has no first value or end"
+            raise error("syntax", message, note.where, "make it state of the cards in a field")
+        pairs = (
+            tuple((s.parts[0].string, s.parts[1].text) for s in spellings.parts)
+            if spellings
+            else ()
+        )
+        for name in names.parts:
+            ctx.book.add_cited(name.text, column, notes.each("CITE"), declaration.game)
+            if name.text in _BUILT_IN:
+                type = NUMBER
+            elif written is None and name.text not in columns:
+                fix = f"write `{name.text}: number`, or another type"
+                raise error("type", f"the column `{name.text}` has no type", name.where, fix)
+            else:
+                forms = ("flag", "number", "enum", "set", "ability")
+                type = layout.read_type(ctx, written, forms) if written else columns[name.text][0]
+                if columns.setdefault(name.text, (type, reads))[0] != type:
+                    message = f"the column `{name.text}` was declared with another type"
+                    raise error("duplicate", message, name.where, "give both the same type")
+            title = header.string if header else ""
+            wanted.append(WantedColumn(name.text, type, title, pairs, name.where))
+    return wanted
+
+
+def _sheet_cards(
+    ctx: Context, declaration: Declaration, wanted: list[WantedColumn], places: _Places
+) -> Iterator[Card]:
+    name, sheets = declaration.node.parts[0], ctx.rulebook.sheets
+    path = declaration.folder / name.string
+    key = str(path), tuple(wanted)
+    if key not in sheets:
+        from rulelawyer.grammar.sheets import read_cards
+
+        sheets[key] = read_cards(path, wanted, name.where)
+    for row in sheets[key]:
+        places.update({(row.name, column): where for column, where in row.places.items()})
+        cites = tuple(f"{declaration.game}:{line}" for line in row.lines)
+        yield Card(0, row.name, row.copies, row.values, cites, where=row.where)
+
+
+def _inline_card(
+    ctx: Context, declaration: Declaration, types: dict[str, Type], places: _Places
+) -> Card:
+    name, header, properties = declaration.node.parts
+    values: dict[str, Cell] = {}
+    copies = 1
+    for word, given in (each.parts for each in (properties.parts if properties else ())):
+        if word.text == "copies" and given:
+            copies = expressions.whole_number(ctx, given, 0, 10_000)
+            continue
+        column, cell = _property(ctx, word, given, types)
+        earlier = values.get(column)
+        if isinstance(earlier, tuple) and isinstance(cell, tuple):
+            cell = earlier + cell
+        elif column in values:
+            message = f"{name.string} is given its `{column}` twice"
+            raise error("duplicate", message, word.where, "keep one")
+        values[column], places[name.string, column] = cell, (given or word).where
+    _, cites = read_citations(header.each("CITE"), declaration.game)
+    return Card(
+        0, name.string, copies, values, cites, "game", bool(header.each("todo")), name.where
+    )
+
+
+def _property(
+    ctx: Context, word: Node, given: Node | None, types: dict[str, Type]
+) -> tuple[str, Cell]:
+    type = types.get(word.text)
+    if given is None:
+        if type and type.form == "flag":
+            return word.text, True
+        holders = [name for name, each in types.items() if word.text in each.values]
+        if len(holders) == 1:
+            return holders[0], (word.text,) if types[holders[0]].form == "set" else word.text
+        if holders or type:
+            fix = f"write `{holders[0]} {word.text}`" if holders else "put its value after it"
+            raise error("type", f"`{word.text}` alone does not say enough", word.where, fix)
+    if type is None or given is None:
+        known = [*types, "copies", *(value for each in types.values() for value in each.values)]
+        fix = did_you_mean(word.text, known, "declare it under `cards have`")
+        raise error("name", f"cards have no `{word.text}`", word.where, fix)
+    if type.form == "ability":
+        if given.kind != "STRING" and given.text != "todo":
+            raise error("type", "an ability is a wording", given.where, "put it in double quotes")
+        return word.text, given.string
+    if type.form == "number":
+        return word.text, expressions.whole_number(ctx, given, type.low, type.high)
+    if type.form == "flag":
+        return word.text, bool(expressions.constant(ctx, given, type))
+    index = expressions.constant(ctx, given, ctx.enums[type.name])
+    members = type.values[index : index + 1] if index != NONE else ()
+    return word.text, members if type.form == "set" else next(iter(members), None)
+
+
+def _unrepealed(ctx: Context, found: list[Card]) -> list[Card]:
+    book = ctx.book
+    declared = {each.node.parts[0].text for each in book.declared("setting", "seat")}
+    for name, node in book.repealed.items():
+        if name not in book.successors and name not in declared:
+            kept = [card for card in found if spelling(card.name) != spelling(name)]
+            if len(kept) == len(found):
+                fix = did_you_mean(name, [*book.items, *declared], "name a declaration or a card")
+                raise error("name", f"there is no `{name}` to repeal", node.where, fix)
+            found = kept
+    return found
+
+
+def _in_scope(ctx: Context, found: list[Card]) -> list[Card]:
+    """A scope's box holds only the cards that it lists. Those that are named stay, with no copies."""
+    lines = settings.scope_lines(ctx, "cards")
+    if not lines:
+        return found
+    listed: dict[str, int] = {}
+    known = {spelling(card.name): card for card in found}
+    for line in lines:
+        for entry in re.findall(r'(?:["“][^"”]*["”]|[^,"“])+', line.text):
+            count, _, name = entry.strip().partition(" ")
+            if not re.fullmatch("[0-9]{1,4}", count) or not name:
+                count, name = "1", entry.strip()
+            if spelling(name) not in known:
+                fix = did_you_mean(
+                    name, [c.name for c in found], 'write `cards 2 Imp, 1 "Big Imp"`'
+                )
+                raise error("name", f"there is no card called {name}", line.where, fix)
+            listed[spelling(name)] = listed.get(spelling(name), 0) + int(count)
+    named = {spelling(node.string) for node in ctx.book.nodes("NAME", "STRING")}
+    texts = [cell for key in listed for cell in known[key].values.values() if isinstance(cell, str)]
+    wordings = spelling(
+        " ".join(texts + [line.text for line in settings.scope_lines(ctx, "given")])
+    )
+    return [
+        replace(card, copies=listed.get(key, 0))
+        for key, card in ((spelling(card.name), card) for card in found)
+        if key in listed or key in named or key in wordings
+    ]
+
+
+def _check_names(ctx: Context) -> None:
+    if len(ctx.cards) > MAX_CARDS:
+        message = f"a game has at most {MAX_CARDS:,} different cards"
+        raise error("limit", message, ctx.cards[MAX_CARDS].where, "check one set at a time")
+    seen: dict[str, Card] = {}
+    for card in ctx.cards:
+        earlier = seen.setdefault(card.name.casefold(), card)
+        if earlier is not card:
+            message = f"there is already a card called {earlier.name}, at {earlier.where}"
+            fix = "rename one, or mark the later one `replaces` the other"
+            raise error("duplicate", message, card.where, fix)
+
+
+def printable_abilities(ctx: Context, column: str) -> list[int]:
+    return [
+        ctx.abilities.number(wording.string, wording.where)
+        for declaration in ctx.book.declared("cards_may")
+        for line in declaration.node.each("may_do")
+        if line.parts[0].text == column
+        for wording in line.parts[1].parts
+    ]
+
+
+def _make_tables(
+    ctx: Context, columns: dict[str, tuple[Type, tuple[str, ...]]], places: _Places
+) -> None:
+    ctx.abilities = Abilities(ctx, [card.name for card in ctx.cards])
+    ctx.stop_on_problems()
+    rows: dict[str, list[list[int]]] = {name: [] for name in columns}
+    for card in [Card(0, "", 0, {}), *ctx.cards]:
+        for name in sorted(card.values.keys() - columns.keys()):
+            raise error("name", f"cards have no `{name}`", card.where, did_you_mean(name, columns))
+        for name, (type, _) in columns.items():
+            with ctx.reporting():
+                where = places.get((card.name, name), card.where)
+                rows[name].append(_encoded(ctx, name, type, card.values.get(name), where))
+    for name in columns:
+        with ctx.reporting():
+            printable_abilities(ctx, name)
+    ctx.stop_on_problems()
+    for name, (type, reads) in columns.items():
+        if type.form == "ability":
+            type = ctx.abilities.type
+        cells = [cell for row in rows[name] for cell in row]
+        free = ctx.options.blanks * len(rows[name][0])
+        low, high = layout.bounds(type := replace(type, optional=type.form == "enum"))
+        fixed = cells[: len(cells) - free]
+        initial = fixed + [min(max(cell, low), high) for cell in cells[len(fixed) :]]
+        if ctx.options.switches:
+            fixed, free = cells[: len(rows[name][0])], len(cells) - len(rows[name][0])
+        array = ctx.array(name, Space.TABLE, initial, fixed + [low] * free, fixed + [high] * free)
+        ctx.columns[name] = Column(name, type, array, reads)
+
+
+def _encoded(ctx: Context, name: str, type: Type, cell: Cell, where: Location) -> list[int]:
+    if type.form == "ability":
+        return [ctx.abilities.number(str(cell), where) if cell else 0]
+    if type.form in ("flag", "number"):
+        if cell is not None and not (isinstance(cell, int) and type.low <= cell <= type.high):
+            fix = f"it runs from {type.low} to {type.high}"
+            raise error("type", f"a card's `{name}` cannot be {cell}", where, fix)
+        return [int(cell or 0)]
+    members = cell if isinstance(cell, tuple) else (str(cell),) * (cell is not None)
+    for member in members:
+        if member not in type.values:
+            fix = did_you_mean(member, type.values, f"use one of {', '.join(type.values)}")
+            raise error("type", f"a card's `{name}` cannot be {member}", where, fix)
+    if type.form == "set":
+        return [int(value in members) for value in type.values]
+    return [type.values.index(members[0]) if members else NONE]

@@ -1,0 +1,306 @@
+"""Decides a term by its cases: which apply, which are defeated, and whether the rest agree."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass, replace
+
+from rulelawyer.grammar.core import Const, Expr, Local, Mark, Role, Statement
+from rulelawyer.grammar.errors import error
+from rulelawyer.grammar.lowering import build as b
+from rulelawyer.grammar.lowering import expressions, forks, implication, patterns, terms
+from rulelawyer.grammar.lowering.book import Clause, Item
+from rulelawyer.grammar.lowering.context import Context
+from rulelawyer.grammar.lowering.precedence import cycle_in
+from rulelawyer.grammar.lowering.values import Env, described
+from rulelawyer.grammar.walk import has_call
+
+KINDS = (
+    *("case_yes", "case_no", "case_exactly", "case_value"),
+    *("case_referee", "case_unstated", "means"),
+)
+
+
+@dataclass(eq=False, slots=True)
+class _Case:
+    clause: Clause
+    env: Env
+    condition: Expr  # as written, with its pattern
+    applies: Expr
+    value: Expr
+    survives: Expr = b.NO
+
+    @property
+    def item(self) -> Item:
+        return self.clause.item
+
+    @property
+    def kind(self) -> str:
+        return self.clause.node.kind
+
+
+def condition_of(
+    ctx: Context, clause: Clause, env: Env, fits: Expr, test: Expr, text: str, into: list[Statement]
+) -> Expr:
+    """Whether a clause applies, with a mark where its own condition is what fails."""
+    applies = ctx.held(b.and_(fits, ctx.guarded(clause.item, test)), into, "applies")
+    if text:
+        failed = b.and_(b.not_(applies), fits, ctx.in_force(clause.item, marked=False))
+        mark = ctx.mark(Role.FAILED, env, env.rule, text=text, where=clause.node.where)
+        into += b.when(failed, [mark])
+    return applies
+
+
+class Decision:
+    def __init__(
+        self, ctx: Context, term: Item, arguments: patterns.Arguments, env: Env, result: Local
+    ) -> None:
+        self._ctx, self._term, self._arguments = ctx, term, arguments
+        self._env, self._result = env, result
+        self._type = terms.result_type(ctx, term)
+        self._code: list[Statement] = []
+        self._cases: list[_Case] = []
+
+    def code(self) -> list[Statement]:
+        ctx = self._ctx
+        for clause in ctx.book.said_of(self._term.name, *KINDS):
+            with ctx.reporting():
+                self._cases.append(self._case(clause))
+        circular = self._find_survivors()
+        stated = [case for case in self._cases if case.kind != "case_unstated"]
+        fallback, usual = self._fallback()
+        for case in reversed(self._cases):
+            if case.kind == "case_unstated":
+                silent = self._any_value("gap", [case.item.name], "is unstated", declared=True)
+                fallback = b.when(case.survives, silent, fallback)
+        if circular:
+            none_left = b.and_(
+                b.or_(*(case.applies for case in self._cases)),
+                *(b.not_(case.survives) for case in self._cases),
+            )
+            rules = [case.item.name for case in circular]
+            defeated = self._any_value("conflict", rules, "has only cases that defeat one another")
+            fallback = b.when(none_left, defeated, fallback)
+        first = b.first_of(
+            [(case.survives, case.value) for case in stated[:-1]], stated[-1].value if stated else 0
+        )
+        agreed = [
+            b.let(self._result, first),
+            *self._mismatches(stated, usual),
+            *self._conflicts(stated),
+        ]
+        decided = b.when(b.or_(*(case.survives for case in stated)), agreed, fallback)
+        if unwritten := terms.unwritten(ctx, self._term.name):
+            return self._any_value("todo", unwritten, "rests on a rule that is not written yet")
+        return self._code + decided
+
+    def _case(self, clause: Clause) -> _Case:
+        ctx, node, type = self._ctx, clause.node, self._type
+        env, fits = patterns.matched(ctx, clause, self._arguments, self._env)
+        if node.kind in ("case_yes", "case_no", "case_exactly") and type.form != "flag":
+            message = f"`{self._term.name}` is {described(type)}, not a flag"
+            raise error("type", message, node.where, f"write `{node.parts[0].line} = …`")
+        when = None if node.kind in ("means", "case_exactly") else node.parts[-1]
+        test = expressions.flag(ctx, when, env)
+        applies = condition_of(ctx, clause, env, fits, test, when.line if when else "", self._code)
+        value: Expr = b.lift(node.kind == "case_yes")
+        if node.kind in ("means", "case_exactly", "case_value"):
+            written = node.parts[node.kind != "means"]
+            value = expressions.typed(ctx, written, env, type).expr
+            if type.form == "number" and isinstance(value, Const) and clause.item.kind != "scope":
+                self._refuse_outside(value.value, clause)
+            if not isinstance(value, Const):
+                value = ctx.held(b.if_else(applies, value, 0), self._code, "value")
+        return _Case(clause, env, b.and_(fits, test), applies, value)
+
+    def _refuse_outside(self, value: int, clause: Clause) -> None:
+        type = self._type
+        if (
+            not type.low <= value <= type.high
+            and clause.node.parts[-1 if clause.node.kind == "means" else 1].kind == "NUMBER"
+        ):
+            message = (
+                f"`{self._term.name}` runs from {type.low} to {type.high}, so it cannot be {value}"
+            )
+            raise error("type", message, clause.node.where, "widen the term's range")
+
+    def _find_survivors(self) -> list[_Case]:
+        """Returns cases that could all defeat one another, if there are any."""
+        ctx, defeats = self._ctx, []
+        for loser in self._cases:
+            ways = [
+                (winner, b.and_(winner.applies, condition), principle)
+                for winner in self._cases
+                if winner.item is not loser.item
+                for condition, principle in self._defeats(winner, loser)
+            ]
+            defeats += [(winner, loser) for winner, _, _ in ways]
+            survives = b.and_(loser.applies, *(b.not_(condition) for _, condition, _ in ways))
+            loser.survives = ctx.held(survives, self._code) if ways else loser.applies
+            self._mark_outcome(loser, ways)
+        return [case for case in self._cases if case in cycle_in(defeats)]
+
+    def _defeats(self, winner: _Case, loser: _Case) -> list[tuple[Expr, str]]:
+        plain = not {winner.kind, loser.kind} & {"case_referee", "case_unstated"}
+        truths = (winner.value, loser.value) if plain and self._type.form == "flag" else None
+        return self._ctx.precedence.defeats(self._term.name, winner.item, loser.item, truths)
+
+    def _mark_outcome(self, case: _Case, ways: list[tuple[_Case, Expr, str]]) -> None:
+        ctx, node = self._ctx, case.clause.node
+        if case.kind == "case_referee":
+            usual = (
+                node.parts[1] and expressions.typed(ctx, node.parts[1], case.env, self._type).expr
+            )
+            case.value = ruled = ctx.local("ruled")
+            asked = forks.referee(ctx, case.env, usual, self._type, ruled, node.line)
+            self._code += b.when(case.survives, asked, [b.let(ruled, 0)])
+        frame = self._env.frame.plus("value", self._type, case.value)
+        outcome = [ctx.mark(Role.APPLIED, case.env, case.item.name, frame=frame, where=node.where)]
+        if case.kind == "case_unstated":
+            outcome = []
+        for winner, condition, principle in reversed(ways):
+            rules = case.item.name, winner.item.name, principle
+            lost = ctx.mark(Role.DEFEATED, case.env, *rules, frame=frame, where=node.where)
+            # A case that loses to one that agrees with it has lost nothing.
+            vague = {winner.kind, case.kind} & {"case_referee", "case_unstated"}
+            differ = b.YES if vague else b.ne(winner.value, case.value)
+            outcome = b.when(b.and_(condition, differ), [lost], outcome)
+        self._code += b.when(case.applies, outcome)
+
+    def _fallback(self) -> tuple[list[Statement], Expr | None]:
+        """What happens when no case applies, and the value of `otherwise`."""
+        ctx, name = self._ctx, self._term.name
+        clauses = ctx.book.said_of(name, "otherwise", "otherwise_unstated")
+        if len(clauses) > 1:
+            raise error(
+                "duplicate",
+                f"`{name}` has two `otherwise` lines",
+                clauses[1].node.where,
+                "keep one",
+            )
+        if not clauses:
+            rules = [name, *(case.item.name for case in self._cases if case.item.kind != "scope")]
+            return self._any_value("gap", rules, "is decided by no rule"), None
+        if clauses[0].node.kind == "otherwise_unstated":
+            return self._any_value("gap", [name], "is unstated", declared=True), None
+        env = replace(self._env, names=dict(self._arguments))
+        value = expressions.typed(ctx, clauses[0].node.parts[0], env, self._type).expr
+        frame = env.frame.plus("value", self._type, self._result)
+        return [b.let(self._result, value), ctx.mark(Role.DEFAULT, env, name, frame=frame)], value
+
+    def _fault(self, fault: str, rules: list[str], text: str, declared: bool = False) -> Mark:
+        return self._ctx.mark(
+            Role.FAULT,
+            self._env,
+            *dict.fromkeys(rules),
+            text=f"{self._term.name} {text}",
+            where=self._term.rule.where,
+            fault=fault,
+            forks=True,
+            declared=declared,
+        )
+
+    def _any_value(
+        self, fault: str, rules: list[str], text: str, declared: bool = False
+    ) -> list[Statement]:
+        ctx, marks = self._ctx, [self._fault(fault, rules, text, declared)]
+        count, nth = forks.every_value(ctx, self._type)
+        rules = list(dict.fromkeys(rules))
+        return forks.fork(
+            ctx,
+            self._env,
+            fault,
+            marks,
+            rules,
+            count,
+            lambda _: b.YES,
+            nth,
+            self._type,
+            self._result,
+        )
+
+    def _conflicts(self, stated: list[_Case]) -> list[Statement]:
+        marks: list[Statement] = []
+        clashes, involved = [], {}
+        for one, other in itertools.combinations(stated, 2):
+            clash = b.and_(one.survives, other.survives, b.ne(one.value, other.value))
+            if clash != b.NO and not self._never_together(one.item, other.item):
+                rules = [one.item.name, other.item.name]
+                marks += b.when(clash, [self._fault("conflict", rules, "is given two values")])
+                clashes.append(clash)
+                involved.update(dict.fromkeys(rules))
+        if not clashes:
+            return []
+
+        def possible(side: Expr) -> Expr:
+            firsts = [
+                b.and_(
+                    case.survives,
+                    *(b.not_(b.and_(e.survives, b.eq(e.value, case.value))) for e in stated[:n]),
+                )
+                for n, case in enumerate(stated)
+            ]
+            return b.nth(side, firsts)
+
+        def shown(side: Expr) -> Expr:
+            return b.nth(side, [case.value for case in stated])
+
+        forked = forks.fork(
+            self._ctx,
+            self._env,
+            "conflict",
+            marks,
+            list(involved),
+            len(stated),
+            possible,
+            shown,
+            self._type,
+            self._result,
+        )
+        return b.when(b.or_(*clashes), forked)
+
+    def _never_together(self, one: Item, other: Item) -> bool:
+        rivals = (
+            one.reading
+            and other.reading
+            and one.reading[0] == other.reading[0]
+            and one is not other
+        )
+        return bool(rivals) or self._ctx.precedence.related(one, other)
+
+    def _mismatches(self, stated: list[_Case], usual: Expr | None) -> list[Statement]:
+        code: list[Statement] = []
+        for wide, narrow in itertools.permutations(stated, 2):
+            if not self._restates(narrow, wide):
+                continue
+            # Where only the wider rule speaks, the narrower one suggests what would hold without it.
+            without = b.not_(wide.value) if self._type.form == "flag" else usual
+            if without is None or has_call(without) or usual == wide.value:
+                continue
+            rules = [case.item.name for case in stated if case in (wide, narrow)]
+            fault = self._fault("mismatch", rules, "is given under two different conditions")
+            sides = [wide.value, without]
+            forked = forks.either(self._ctx, self._env, fault, sides, self._type, self._result)
+            alone = b.and_(*(b.not_(case.survives) for case in stated if case is not wide))
+            code += b.when(b.and_(wide.survives, b.not_(narrow.applies), alone), forked)
+        return code
+
+    def _restates(self, narrow: _Case, wide: _Case) -> bool:
+        """Two printed rules give one value, and one's condition is the other's with something more."""
+        pair, precedence = (narrow, wide), self._ctx.precedence
+        printed = all(c.item.kind == "rule" and not c.item.rule.implied for c in pair)
+        conditional = all(
+            c.clause.node.parts[-1] and not isinstance(c.condition, Const) for c in pair
+        )
+        same = isinstance(wide.value, Const) and wide.value == narrow.value
+        if not (printed and conditional and same) or narrow.item is wide.item:
+            return False
+        # A narrower rule that wins where the wider one would not is there for that purpose.
+        stronger = narrow.item.tags - wide.item.tags or any(
+            precedence.overrides(narrow.item, case.item)
+            and not precedence.overrides(wide.item, case.item)
+            for case in self._cases
+        )
+        if stronger or precedence.related(narrow.item, wide.item):
+            return False
+        return implication.narrower(narrow.condition, wide.condition)

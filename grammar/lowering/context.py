@@ -1,0 +1,295 @@
+"""What is shared while one game is lowered: its names, and the program as it grows."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Array, Const, Expr, Local, Role, Site, Space, Statement
+from rulelawyer.grammar.errors import NOWHERE, Location, Problem, RulesError, error
+from rulelawyer.grammar.lowering import build as b
+from rulelawyer.grammar.lowering.book import Book, Item
+from rulelawyer.grammar.lowering.values import Env, Frame, Value
+from rulelawyer.grammar.model import Ambiguity, Card, Column, Options, Setting, Variable, Zone
+from rulelawyer.grammar.rulebook import Rulebook
+from rulelawyer.grammar.types import Type
+from rulelawyer.grammar.walk import Footprint, Footprints, Node
+
+if TYPE_CHECKING:
+    from rulelawyer.grammar.lowering.precedence import Precedence
+    from rulelawyer.grammar.lowering.wordings import Abilities
+
+MAX_CELLS = 1_000_000
+MAX_DEPTH = 16  # of an event that raises itself
+MAX_LAPS = 64  # of a loop
+
+Made = TypeVar("Made")
+Builder = Callable[[list[Value]], tuple[Sequence[Statement], Expr]]
+
+
+class Context:
+    precedence: Precedence
+    abilities: Abilities
+
+    def __init__(self, rulebook: Rulebook, options: Options) -> None:
+        self.rulebook, self.options = rulebook, options
+        self.problems: list[Problem] = []
+        self.book = Book(rulebook.declarations, self.problems)
+        self.program = core.Program()
+        self.settings: dict[str, Setting] = {}
+        self.enums: dict[str, Type] = {}
+        self.widths: dict[str, int] = {}  # of each grid and row
+        self.seats: tuple[str, ...] = ()
+        self.players = 0
+        self.columns: dict[str, Column] = {}
+        self.cards: list[Card] = []
+        self.zones: dict[str, Zone] = {}
+        self.variables: list[Variable] = []
+        self.ambiguities: dict[str, Ambiguity] = {}
+        self.switches: Array | None = None
+        self.sealed = False  # no cell may be added to the position
+        self.under_way: list[
+            Hashable
+        ] = []  # what is being lowered, and so must not depend on itself
+        self._made: dict[Hashable, Any] = {}
+        self._sizes: Counter[Space] = Counter()
+        self._numbers = itertools.count()
+        self._functions: dict[Hashable, str] = {}
+        self._recursive: set[str] = set()
+        self._footprints = Footprints(self.program)
+        self.me = self.scratch("me", 1, high=63)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Notes an error and goes on, so that one run reports them all."""
+        try:
+            yield
+        except RulesError as failure:
+            self.problems += failure.problems
+
+    def stop_on_problems(self) -> None:
+        if self.problems:
+            found = sorted(
+                self.problems, key=lambda p: (p.where.file, p.where.line, p.where.column)
+            )
+            self.problems.clear()
+            raise RulesError(*found)
+
+    def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        if key not in self._made:
+            self._made[key] = make()
+        made: Made = self._made[key]
+        return made
+
+    def made(self, key: Hashable) -> Any:
+        return self._made.get(key)
+
+    def variable(self, name: str, form: str = "game", holder: str = "") -> Variable | None:
+        wanted = (name, form, holder)
+        return next(
+            (v for v in self.variables if (v.name, v.holder.form, v.holder.name) == wanted), None
+        )
+
+    def cells(self, name: str) -> Array:
+        """Those of a built-in variable."""
+        return next(variable.array for variable in self.variables if variable.name == name)
+
+    def array(
+        self,
+        name: str,
+        space: Space,
+        initial: Sequence[int],
+        low: Sequence[int],
+        high: Sequence[int],
+        limit: Site | None = None,
+    ) -> Array:
+        self.make_room(name, space, len(initial), limit.where if limit else NOWHERE)
+        array = Array(name, space, self._sizes[space], (*initial,), (*low,), (*high,), limit)
+        self._sizes[space] += array.size
+        self.program.arrays.append(array)
+        return array
+
+    def make_room(self, name: str, space: Space, size: int, where: Location) -> None:
+        if self._sizes[space] + size > MAX_CELLS:
+            message = f"with `{name}`, a position would hold more than {MAX_CELLS:,} values"
+            raise error("limit", message, where, "use fewer cards, seats or places")
+
+    def scratch(self, name: str, size: int, high: int = 1, low: int = 0) -> Array:
+        return self.array(name, Space.SCRATCH, [0] * size, [low] * size, [high] * size)
+
+    def table(self, name: str, cells: Sequence[int]) -> Array:
+        return self.array(name, Space.TABLE, cells, cells, cells)
+
+    def local(self, hint: str = "n") -> Local:
+        return Local(f"{hint}.{next(self._numbers)}")
+
+    def held(self, expr: Expr, into: list[Statement], hint: str = "n") -> Expr:
+        """The value of `expr` now, whatever is written later."""
+        if isinstance(expr, Const):
+            return expr
+        local = self.local(hint)
+        into.append(b.let(local, expr))
+        return local
+
+    def pinned(self, value: Value, into: list[Statement]) -> Value:
+        parts = [p if isinstance(p, Local) else self.held(p, into) for p in value.parts]
+        return replace(value, parts=tuple(parts))
+
+    def site(
+        self,
+        role: Role,
+        subject: str,
+        rules: Iterable[str] = (),
+        text: str = "",
+        frame: Frame | None = None,
+        where: Location = NOWHERE,
+        **details: Any,
+    ) -> Site:
+        names, types = (frame.names, frame.types) if frame else ((), ())
+        label = (role, subject, tuple(filter(None, rules)), text, names, types)
+
+        def make() -> Site:
+            self.program.sites.append(Site(len(self.program.sites), *label, where=where, **details))
+            return self.program.sites[-1]
+
+        return self.once((*label, where, *details.items()), make)
+
+    def mark(
+        self,
+        role: Role,
+        env: Env,
+        *rules: str,
+        text: str = "",
+        where: Location = NOWHERE,
+        frame: Frame | None = None,
+        **details: Any,
+    ) -> core.Mark:
+        frame = frame or env.frame
+        site = self.site(role, env.subject, rules, text, frame, where, **details)
+        return core.Mark(site, frame.parts)
+
+    def gap(self, env: Env, text: str, where: Location) -> list[Statement]:
+        """A step that cannot be done, and is skipped."""
+        if env.lenient:
+            return []
+        return [self.mark(Role.FAULT, env, env.rule, text=text, where=where, fault="gap")]
+
+    def limit(self, subject: str, text: str, where: Location = NOWHERE) -> Site:
+        return self.site(Role.LIMIT, subject, text=text, where=where)
+
+    def spoken(self, env: Env, body: Sequence[Statement]) -> list[Statement]:
+        """`body`, marked as the doing of the rule at hand."""
+        end = self.mark(Role.END, env, env.rule, frame=Frame())
+        return [self.mark(Role.BEGIN, env, env.rule), *body, end]
+
+    def footprint(self, code: Iterable[Node]) -> Footprint:
+        return self._footprints.of(code)
+
+    def in_force(self, item: Item, marked: bool = True) -> Expr:
+        """Whether the item is no reading, or the one that is picked."""
+        switch: Expr = b.YES
+        if self.switches and item.kind in ("rule", "reading"):
+            switch = b.load(self.switches, list(self.book.items).index(item.name))
+        if item.reading is None:
+            return switch
+        return b.and_(switch, b.eq(self.reading(item.reading[0], marked), item.reading[1]))
+
+    def reading(self, name: str, marked: bool = True) -> Expr:
+        cell = b.load(self.ambiguities[name].array)
+        if isinstance(cell, Const) or not marked:
+            return cell
+        mark = core.Mark(self.site(Role.READING, name, [name]))
+        return self.call(name, "reading", [], lambda _: ([mark], cell))
+
+    def guarded(self, item: Item, condition: Expr) -> Expr:
+        """A reading is consulted only where it matters, unless its condition could itself fault."""
+        if item.reading is None:
+            return b.and_(self.in_force(item), condition)
+        if any(
+            site.role in (Role.FAULT, Role.REFEREE) for site in self.footprint([condition]).sites
+        ):
+            return b.and_(self.in_force(item), condition)
+        return b.and_(condition, self.in_force(item))
+
+    def call(
+        self, name: str, key: Hashable, arguments: Sequence[Value], build: Builder
+    ) -> core.Call:
+        """A call of the function that `build` makes, once for each shape of the arguments."""
+        fixed = [_fixed_parts(argument) for argument in arguments]
+        shapes = tuple(
+            (value.form, value.type.optional, value.zones, value.group, value.abilities, parts)
+            for value, parts in zip(arguments, fixed, strict=True)
+        )
+        key = name, key, shapes
+        if key not in self._functions:
+            self._functions[key] = f"{name}#{next(self._numbers)}"
+            try:
+                self._define(self._functions[key], name, arguments, fixed, build)
+            except BaseException:
+                del self._functions[key]
+                raise
+        elif self._functions[key] not in self.program.functions:
+            self._recursive.add(self._functions[key])
+        passed = (
+            part
+            for value, parts in zip(arguments, fixed, strict=True)
+            for part, constant in zip(value.parts, parts, strict=True)
+            if constant is None
+        )
+        return core.Call(self._functions[key], tuple(passed))
+
+    def _define(
+        self,
+        function: str,
+        subject: str,
+        arguments: Sequence[Value],
+        fixed: list[tuple[Expr | None, ...]],
+        build: Builder,
+    ) -> None:
+        inner = [
+            replace(value, parts=tuple(part or self.local("a") for part in parts))
+            for value, parts in zip(arguments, fixed, strict=True)
+        ]
+        names = [part for value in inner for part in value.parts if isinstance(part, Local)]
+        body, result = build(inner)
+        if function in self._recursive:
+            body = self._depth_guarded(subject, names, body)
+        parameters = tuple(local.name for local in names)
+        self.program.functions[function] = core.Function(function, parameters, (*body,), result)
+
+    def _depth_guarded(
+        self, subject: str, arguments: list[Local], body: Sequence[Statement]
+    ) -> list[Statement]:
+        depth = self.scratch(f"depth of {subject}", 1, high=MAX_DEPTH)
+        rules = [subject] if subject in self.book.items else []
+        text = f"{subject} goes on raising itself"
+        frame = Frame(("argument",) * len(arguments), (Type("number"),) * len(arguments))
+        lap = self.site(Role.LAP, subject, rules, text, frame)
+        too_deep = core.Cut(self.site(Role.CASCADE, subject, rules, text))
+        return [
+            *b.when(b.eq(b.load(depth), MAX_DEPTH), [too_deep]),
+            core.Mark(lap, tuple(arguments)),
+            b.bump(depth, 0, 1),
+            *body,
+            b.bump(depth, 0, -1),
+        ]
+
+
+def _fixed_parts(value: Value) -> tuple[Expr | None, ...]:
+    """The parts that are the same at every call of one function, and so are not passed."""
+    first = value.expr
+    if value.form == "card":
+        _, zone, place = value.parts
+        return (
+            first if first == b.NO else None,
+            zone if isinstance(zone, Const) else None,
+            None if value.zones else place,
+        )
+    if value.form == "cards":
+        return first, None
+    return (first if value.form == "ability" and isinstance(first, Const) else None,)

@@ -1,0 +1,266 @@
+"""What outlasts a move for a while: `until`, `during … next turn`, `once per` and `grant`.
+
+Each keeps a variable of its own in the position, which is cleared when its period ends.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Expr, Statement
+from rulelawyer.grammar.errors import did_you_mean, error
+from rulelawyer.grammar.lowering import attributes, expressions, layout, names, values, zones
+from rulelawyer.grammar.lowering import build as b
+from rulelawyer.grammar.lowering.book import Clause
+from rulelawyer.grammar.lowering.context import Context
+from rulelawyer.grammar.lowering.values import MAYBE_PLAYER, Env, Value
+from rulelawyer.grammar.model import Holder, Variable
+from rulelawyer.grammar.syntax import Node
+from rulelawyer.grammar.types import FLAG, NONE, Type
+
+MAX_GRANTS = 7
+
+
+@dataclass(frozen=True, slots=True)
+class _Undo:
+    """`note` holds what was added to a number, or that anything else was set."""
+
+    variable: Variable
+    note: Variable
+
+
+@dataclass(frozen=True, slots=True)
+class _Postponed:
+    """A change that waits for the turn of the player in `whose`."""
+
+    variable: Variable
+    whose: Variable
+    value: Variable | int
+    adds: bool
+
+
+def _hidden(
+    ctx: Context, key: object, name: str, holder: Holder, type: Type, lasts: str = ""
+) -> Variable:
+    def add() -> Variable:
+        unique, count = name.replace(".", "_").replace(" ", "_"), 1
+        while ctx.variable(unique + f"_{count}" * (count > 1), holder.form, holder.name):
+            count += 1
+        return layout.add_variable(
+            ctx, unique + f"_{count}" * (count > 1), holder, type, lasts=lasts
+        )
+
+    return ctx.once(("hidden", key, holder), add)
+
+
+def unused(ctx: Context, node: Node, env: Env) -> Expr:
+    word, each = node.parts
+    if env.spent is None:
+        fix = "put it directly in an action's `needs`, or a trigger's `when`"
+        raise error("syntax", "nothing here would use up `once per`", node.where, fix)
+    lasts = "" if word.text == "game" else layout.period(ctx, node, layout.GAME)
+    places: list[tuple[Holder, Expr, Expr]] = [(layout.GAME, b.YES, b.NO)]
+    if each:
+        who = expressions.value(ctx, each, env)
+        holders = [layout.slots_of(zone) for zone in who.zones if zone.form == "field"]
+        holders += [layout.seats(ctx)] * (who.form == "player")
+        holders += [Holder("enum", len(who.type.values), who.type.name)] * (who.form == "enum")
+        if not holders and who.form != "card":
+            fix = "name a player, or a card in a field"
+            raise error("type", f"`{each.line}` cannot keep track of being used", each.where, fix)
+        places = [(holder, *attributes.place_in(ctx, holder, who)) for holder in holders]
+    tests = []
+    for holder, present, index in places:
+        if ctx.sealed and not ctx.made(("hidden", node, holder)):
+            continue
+        used = _hidden(ctx, node, f"{env.rule}_used", holder, FLAG, lasts)
+        tests.append(b.not_(b.and_(present, b.load(used.array, index))))
+        env.spent.extend(b.when(present, [b.store(used.array, index, 1)]))
+    return b.and_(*tests)
+
+
+def temporary(
+    ctx: Context, cell: attributes.Cell, value: Expr, adds: bool, duration: Node, env: Env
+) -> list[Statement]:
+    variable, index = cell.variable, cell.index
+    if duration.kind == "until":
+        return _change(
+            ctx, variable, index, value, adds, layout.period(ctx, duration, variable.holder)
+        )
+    whose = expressions.player(ctx, duration.parts[0], env)
+    fixed = None if adds else b.known(value)
+    key, name = (variable, fixed, adds), f"{variable.name}_in_next_turn_of"
+    waits = _hidden(ctx, key, name, variable.holder, MAYBE_PLAYER)
+    code = [b.store(waits.array, index, whose.expr)]
+    kept: Variable | int
+    if fixed is None:
+        kept = _hidden(
+            ctx,
+            (key, "value"),
+            f"{variable.name}_next_turn",
+            variable.holder,
+            _change_type(variable) if adds else variable.type,
+        )
+        code.append((b.bump if adds else b.store)(kept.array, index, value))
+    else:
+        kept = fixed
+    _undo(ctx, variable, "turn")
+    postponed: dict[object, _Postponed] = ctx.once("postponed", dict)
+    postponed[key] = _Postponed(variable, waits, kept, adds)
+    return code
+
+
+def _change_type(variable: Variable) -> Type:
+    span = variable.type.high - variable.type.low
+    return Type("number", low=-span, high=span)
+
+
+def _undo(ctx: Context, variable: Variable, lasts: str) -> _Undo:
+    type = _change_type(variable) if variable.type.form == "number" else FLAG
+    name = f"{variable.name}_until_end_of_{lasts}"
+    note = _hidden(ctx, (variable, lasts), name, variable.holder, type, lasts)
+    undos: dict[Variable, _Undo] = ctx.once("undos", dict)
+    return undos.setdefault(note, _Undo(variable, note))
+
+
+def _change(
+    ctx: Context, variable: Variable, index: Expr, value: Expr, adds: bool, lasts: str
+) -> list[Statement]:
+    note, array = _undo(ctx, variable, lasts).note.array, variable.array
+    if variable.type.form != "number":
+        return [b.store(note, index, 1), b.store(array, index, value)]
+    if adds:
+        return [b.bump(note, index, value), b.bump(array, index, value)]
+    return [b.bump(note, index, b.sub(value, b.load(array, index))), b.store(array, index, value)]
+
+
+def _grants(ctx: Context, rule: str) -> list[Variable]:
+    """A count for each period for which the rule is ever granted; the lasting one comes last."""
+    holder, found = layout.seats(ctx), {}
+    for node in ctx.book.nodes("grant"):
+        if ctx.book.current(node.parts[0].text) == rule:
+            lasts = layout.period(ctx, node.parts[2], holder) if node.parts[2] else ""
+            found[lasts] = _hidden(
+                ctx,
+                (rule, lasts),
+                f"{rule}_granted",
+                holder,
+                Type("number", high=MAX_GRANTS),
+                lasts,
+            )
+    return [found[lasts] for lasts in sorted(found, key=lambda lasts: not lasts)]
+
+
+def grant(ctx: Context, node: Node, env: Env) -> list[Statement]:
+    word, written, duration = node.parts
+    known = [clause.item.name for clause in ctx.book.clauses["trigger"] if clause.node.parts[0]]
+    rule = ctx.book.current(word.text)
+    if rule not in known:
+        fix = did_you_mean(word.text, known, "name a rule that says `the next time, …`")
+        raise error("name", f"`{word.text}` is not a rule that can be granted", word.where, fix)
+    code: list[Statement] = []
+    who = ctx.pinned(expressions.player(ctx, written, env), code)
+    lasts = layout.period(ctx, duration, layout.seats(ctx)) if duration else ""
+    count = next(each for each in _grants(ctx, rule or "") if each.lasts == lasts)
+    nobody = ctx.gap(env, "there is nobody to grant this to", node.where)
+    return code + b.when(who.exists, [b.bump(count.array, who.expr, 1)], nobody)
+
+
+def _times_granted(ctx: Context, clause: Clause) -> Expr:
+    return b.total(
+        b.load(each.array, names.me(ctx).expr) for each in _grants(ctx, clause.item.name)
+    )
+
+
+def granted(ctx: Context, clause: Clause) -> Expr:
+    return b.lt(0, _times_granted(ctx, clause))
+
+
+def used_up(ctx: Context, clause: Clause, body: list[Statement]) -> list[Statement]:
+    """A trigger acts once for each grant. An event is replaced only once, which takes one grant."""
+    me, counts = names.me(ctx).expr, [each.array for each in _grants(ctx, clause.item.name)]
+    code: list[Statement] = []
+    if clause.node.each("instead"):
+        for count in reversed(counts):
+            code = b.when(b.lt(0, b.load(count, me)), [b.bump(count, me, -1)], code)
+        return code + body
+    times = ctx.held(_times_granted(ctx, clause), code)
+    return code + [b.store(count, me, 0) for count in counts] + b.loop(ctx.local(), times, body)
+
+
+def _mentioned_in_rules(ctx: Context, period: str) -> bool:
+    words = [n.parts[0] for n in ctx.book.nodes("once")] + [
+        n.parts[1] for n in ctx.book.nodes("until")
+    ]
+    return period in [word.text for word in words] or (
+        period == "turn" and bool(ctx.book.nodes("next_turn"))
+    )
+
+
+def expiry(ctx: Context, period: str, env: Env) -> list[Statement]:
+    """Clears what lasts until the end of `period`. The event's first player is whose it was."""
+    players = [value for value in env.names.values() if value.form == "player"]
+    whose = players[0].expr if players else b.load(ctx.cells("turn"))
+    if not _mentioned_in_rules(ctx, period):
+        return _cleared(ctx, period, whose)
+    # Rules that are lowered later may yet add variables, so this function is written last.
+    periods: set[str] = ctx.once("periods", set)
+    periods.add(period)
+    return [core.Do(core.Call(f"end of {period}", (whose,)))]
+
+
+def turn_begins(ctx: Context) -> list[Statement]:
+    return [core.Do(core.Call("next turn", ()))] if ctx.book.nodes("next_turn") else []
+
+
+def write_timers(ctx: Context) -> None:
+    functions, whose = ctx.program.functions, ctx.local("whose")
+    for period in sorted(ctx.made("periods") or ()):
+        name = f"end of {period}"
+        functions[name] = core.Function(name, (whose.name,), tuple(_cleared(ctx, period, whose)))
+    code: list[Statement] = []
+    for each in (ctx.made("postponed") or {}).values():
+        index, kept = ctx.local("i"), each.value
+        value = b.lift(kept) if isinstance(kept, int) else b.load(kept.array, index)
+        steps = _change(ctx, each.variable, index, value, each.adds, "turn")
+        steps.append(b.store(each.whose.array, index, NONE))
+        if not isinstance(kept, int):
+            steps.append(b.store(kept.array, index, kept.array.initial[0]))
+        due = b.eq(b.load(each.whose.array, index), b.load(ctx.cells("turn")))
+        code += b.loop(index, each.variable.holder.count, b.when(due, steps))
+    if ctx.book.nodes("next_turn"):
+        functions["next turn"] = core.Function("next turn", (), tuple(code))
+
+
+def _cleared(ctx: Context, period: str, whose: Expr) -> list[Statement]:
+    code: list[Statement] = []
+    undos = ctx.made("undos") or {}
+    lasting = [
+        variable for variable in ctx.variables if variable.lasts in (period, f"own {period}")
+    ]
+    for variable in sorted(lasting, key=lambda variable: variable not in undos):
+        index = ctx.local("i")
+        steps = _undone(undos[variable], index) if variable in undos else []
+        steps.append(b.store(variable.array, index, variable.array.initial[0]))
+        if variable.lasts != period:
+            steps = b.when(b.eq(_owner(ctx, variable.holder, index), whose), steps)
+        code += b.loop(index, variable.holder.count, steps)
+    return code
+
+
+def _undone(undo: _Undo, index: Expr) -> list[Statement]:
+    array, type, note = undo.variable.array, undo.variable.type, b.load(undo.note.array, index)
+    if type.form != "number":
+        return b.when(note, [b.store(array, index, array.initial[0])])
+    # What was added and has since been spent is not taken back again.
+    return b.when(
+        b.ne(note, 0), [b.store(array, index, b.most(type.low, b.sub(b.load(array, index), note)))]
+    )
+
+
+def _owner(ctx: Context, holder: Holder, index: Expr) -> Expr:
+    if holder.form != "card":
+        return index
+    card: Value = values.card(b.YES, ctx.zones[holder.name], index)
+    return zones.holder_of(ctx, card, MAYBE_PLAYER).expr

@@ -1,0 +1,177 @@
+"""`for each`, over the things that are there when it starts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Expr, Local, Role, Statement
+from rulelawyer.grammar.lowering import build as b
+from rulelawyer.grammar.lowering import domains, expressions, orders
+from rulelawyer.grammar.lowering.context import MAX_DEPTH, MAX_LAPS, Context
+from rulelawyer.grammar.lowering.values import Env, Frame, Value, merged
+from rulelawyer.grammar.syntax import Node
+
+MAX_OPTIONS = 2**16  # that a range may have, where each needs a cell
+
+Users = Sequence[Node | None] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """A binder's segments end to end, as seen at one index."""
+
+    index: Local
+    count: Expr
+    most: int
+    value: Value
+    weight: Expr
+    counted: bool
+
+
+def joined(ctx: Context, binder: Node, segments: Sequence[domains.Segment], env: Env) -> Joined:
+    index = ctx.local("i")
+    start: Expr = b.NO
+    parts = []
+    for segment in segments:
+        each = domains.member(ctx, binder, segment, b.sub(index, start), env)
+        start = b.add(start, segment.count)
+        parts.append((b.lt(index, start), each))
+    value = parts[-1][1].value
+    for inside, each in reversed(parts[:-1]):
+        value = merged(inside, each.value, value)
+    weight = b.first_of([(inside, each.weight) for inside, each in parts[:-1]], parts[-1][1].weight)
+    most = sum(segment.most for segment in segments)
+    return Joined(index, start, most, value, weight, any(segment.counted for segment in segments))
+
+
+def room_for(ctx: Context, things: Joined, env: Env, binder: Node) -> tuple[int, list[Statement]]:
+    """How many cells it takes to note something about each, and a cut in case there are more."""
+    size = min(things.most, MAX_OPTIONS)
+    cut = core.Cut(ctx.limit(env.subject, f"`{binder.line}` ranges over too many", binder.where))
+    return size, b.when(b.lt(size, things.count), [cut])
+
+
+def most_copies(ctx: Context, segments: Sequence[domains.Segment]) -> int:
+    piles = [max(s.zone.array.high, default=1) for s in segments if s.zone and s.counted]
+    return max([1, *piles, *(card.copies for card in ctx.cards)])
+
+
+def each_kind(
+    ctx: Context, binder: Node, env: Env, users: Users, body: Callable[[Env, Expr], list[Statement]]
+) -> list[Statement]:
+    """Runs `body` once for all the copies of each thing. It must not change which things there are."""
+    code: list[Statement] = []
+    for segment in domains.bound(ctx, binder, env, users, code):
+        index, lap = ctx.local("i"), list[Statement]()
+        each = domains.member(
+            ctx, binder, segment, index, env, ctx.pinned(segment.item(index), lap)
+        )
+        counting: list[Statement] = []
+        copies = ctx.held(each.copies, counting)
+        lap += b.when(each.there, counting + body(each.env, copies))
+        code += b.loop(index, segment.count, lap)
+    return code
+
+
+def each(
+    ctx: Context,
+    binder: Node,
+    env: Env,
+    users: Users,
+    body: Callable[[Env], list[Statement]],
+    order: Node | None = None,
+) -> list[Statement]:
+    code: list[Statement] = []
+    segments = domains.bound(ctx, binder, env, users, code)
+    things = joined(ctx, binder, segments, env)
+    locals_ = replace(
+        things.value,
+        parts=tuple(p if b.known(p) is not None else ctx.local() for p in things.value.parts),
+    )
+    steps = body(env.bind(binder.parts[1].text, locals_))
+    done, seen = ctx.footprint(steps), ctx.footprint([things.weight, *things.value.parts])
+    any_order = order and things.most > 1 and orders.clashes_with_itself(ctx, steps)
+    who = None
+    if order and order.kind == "chosen_order":
+        who = ctx.held(expressions.player(ctx, order.parts[0], env).expr, code)
+    if not (any_order or done.partial or done.writes & seen.reads):
+        lap = _named(locals_, things.value) + steps
+        lap = (
+            b.loop(ctx.local(), things.weight, lap)
+            if things.counted
+            else b.when(things.weight, lap)
+        )
+        return code + b.loop(things.index, things.count, lap)
+    size, guard = room_for(ctx, things, env, binder)
+    # A body that may lead back to this loop needs its own notes each time.
+    levels = MAX_DEPTH + 1 if done.partial else 1
+    left = ctx.scratch("left to visit", size * levels, most_copies(ctx, segments))
+    base: Expr = b.NO
+    release: list[Statement] = []
+    if done.partial:
+        level = ctx.scratch("loops under way", 1, levels)
+        too_deep = core.Cut(ctx.limit(env.subject, "loops are nested too deeply", binder.where))
+        code += b.when(b.eq(b.load(level), levels), [too_deep])
+        base = ctx.held(b.mul(b.load(level), size), code)
+        code.append(b.bump(level, 0, 1))
+        release.append(b.bump(level, 0, -1))
+    at = b.add(base, things.index)
+    noting, value = [b.store(left, at, things.weight)], things.value
+    if any(segment.zone and segment.zone.form != "pile" for segment in segments):
+        kinds = ctx.scratch("kinds to visit", size * levels, len(ctx.cards))
+        noting.append(b.store(kinds, at, value.expr))
+        value = replace(value, parts=(b.load(kinds, at), *value.parts[1:]))
+    elif value.form != "card" and ctx.footprint(value.parts).reads:
+        noted = ctx.scratch("values to visit", size * levels, 2**20, -(2**20))
+        noting.append(b.store(noted, at, value.expr))
+        value = replace(value, parts=(b.load(noted, at),))
+    code += guard + b.loop(things.index, things.count, noting)
+    lap = _named(locals_, value) + steps
+    if any_order:
+        waiting = replace(things, value=value, weight=b.load(left, at))
+        return code + shuffled(ctx, env, waiting, [b.bump(left, at, -1), *lap], who) + release
+    lap = (
+        b.loop(ctx.local(), b.load(left, at), lap)
+        if things.counted
+        else b.when(b.ne(b.load(left, at), 0), lap)
+    )
+    return code + b.loop(things.index, things.count, lap) + release
+
+
+def _named(locals_: Value, value: Value) -> list[Statement]:
+    pairs = zip(locals_.parts, value.parts, strict=True)
+    return [b.let(local, part) for local, part in pairs if isinstance(local, Local)]
+
+
+def shuffled(
+    ctx: Context, env: Env, things: Joined, lap: list[Statement], who: Expr | None = None
+) -> list[Statement]:
+    """Runs `lap` for each thing in every order. `lap` lowers the weight of the one at the index."""
+    index, waiting = things.index, b.lt(0, things.weight)
+    shown = things.value
+    frame = Frame(("first",), (shown.type,), shown.parts)
+    text = "nothing says which of them goes first"
+    fault = ctx.mark(Role.FAULT, env, env.rule, text=text, fault="order", forks=True)
+    site = ctx.site(Role.FORK, env.subject, [env.rule], "which goes first", frame)
+    choose = core.Choose(index.name, things.count, waiting, site, shown.parts)
+    several = b.lt(1, b.fold("sum", index.name, things.count, waiting))
+    only: list[Statement] = []
+    found = ctx.held(b.fold("sum", index.name, things.count, b.if_else(waiting, index, 0)), only)
+    picking: list[Statement] = [fault, choose]
+    if who is not None:
+        site = ctx.site(Role.PLAYER, env.subject, [env.rule], "which goes first", frame)
+        picking = b.when(b.le(0, who), [replace(choose, site=site, who=who)], picking)
+    step = b.when(several, picking, [*only, b.let(index, found)])
+    return b.loop(
+        ctx.local("lap"), b.fold("sum", index.name, things.count, things.weight), step + lap
+    )
+
+
+def repeated(
+    ctx: Context, env: Env, condition: Expr, body: Sequence[Statement], node: Node, text: str
+) -> list[Statement]:
+    site = ctx.site(Role.CASCADE, env.subject, [env.rule], text, where=node.where)
+    lap = core.Mark(ctx.site(Role.LAP, env.subject, [env.rule], text, where=node.where))
+    return [] if condition == b.NO else [core.While(condition, (lap, *body), MAX_LAPS, site)]

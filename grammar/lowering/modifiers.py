@@ -1,0 +1,221 @@
+"""What rules do to an amount once its cases have decided it: add, multiply, floor and cap."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Expr, Local, Role, Statement
+from rulelawyer.grammar.errors import error
+from rulelawyer.grammar.lowering import (
+    arithmetic,
+    cases,
+    expressions,
+    forks,
+    loops,
+    orders,
+    patterns,
+    terms,
+    values,
+)
+from rulelawyer.grammar.lowering import build as b
+from rulelawyer.grammar.lowering.book import Clause, Item
+from rulelawyer.grammar.lowering.context import Context
+from rulelawyer.grammar.lowering.values import LARGEST, Env, described
+from rulelawyer.grammar.syntax import Node
+from rulelawyer.grammar.types import Type
+
+KINDS = ("add", "subtract", "multiply", "divide", "floor", "cap")
+_AMOUNT = Type("number", low=-LARGEST, high=LARGEST)
+
+
+@dataclass(eq=False, slots=True)
+class _Modifier:
+    """With `for each`, one clause counts several times, and `amount` is all of them together."""
+
+    items: tuple[Item, ...]
+    node: Node
+    form: str
+    times: Local
+    amount: Local
+    least: Local  # of the single amounts
+    most: Local
+    due: Expr = b.NO
+
+
+def applied(
+    ctx: Context, term: Item, arguments: patterns.Arguments, env: Env, result: Local
+) -> list[Statement]:
+    code: list[Statement] = []
+    found: list[_Modifier] = []
+    type = terms.result_type(ctx, term)
+    for clause in ctx.book.said_of(term.name, *KINDS):
+        with ctx.reporting():
+            if type.form != "number":
+                message = f"`{term.name}` is {described(type)}, and only numbers take modifiers"
+                raise error("type", message, clause.node.where, "give it a case instead")
+            found.append(_modifier(ctx, clause, arguments, env, code))
+    for modifier in found:
+        _settle_defeats(ctx, modifier, found, arguments, env, code)
+    for clause in ctx.book.clauses["only_one"]:
+        found = _only_one(ctx, clause, found, env, code)
+    steps = [each for each in found if each.form not in ("floor", "cap")]
+
+    def clash(one: int, other: int) -> Expr:
+        pair = steps[one], steps[other]
+        if pair[0].form == pair[1].form:
+            return b.NO
+        return b.and_(*(b.ne(each.amount, each.form != "add") for each in pair))
+
+    effects = [
+        orders.Effect(
+            tuple(item.name for item in each.items), each.due, _step(ctx, each, env, result)
+        )
+        for each in steps
+    ]
+    if effects:
+        code += orders.in_any_order(ctx, env, effects, orders.chooser(ctx, arguments, env), clash)
+    return code + _bounded(ctx, [each for each in found if each not in steps], env, result)
+
+
+def _modifier(
+    ctx: Context, clause: Clause, arguments: patterns.Arguments, env: Env, code: list[Statement]
+) -> _Modifier:
+    node = clause.node
+    env, fits = patterns.matched(ctx, clause, arguments, env)
+    written, when = node.parts[node.kind not in ("add", "subtract")], node.parts[-1]
+    binder = next(iter(node.each("binder")), None)
+    form = "add" if node.kind == "subtract" else node.kind
+    made = _Modifier((clause.item,), node, form, *(ctx.local(form) for _ in range(4)))
+    code += [b.let(made.times, 0), b.let(made.amount, form in ("multiply", "divide"))]
+    code += [b.let(made.least, LARGEST), b.let(made.most, -LARGEST)]
+
+    def count(inner: Env, copies: Expr = b.YES) -> list[Statement]:
+        steps: list[Statement] = []
+        amount = expressions.number(ctx, written, inner).expr
+        single = ctx.held(b.sub(0, amount) if node.kind == "subtract" else amount, steps)
+        if form in ("multiply", "divide"):
+            grown = b.let(made.amount, b.mul(made.amount, single))
+            cut = core.Cut(ctx.limit(env.subject, f"{env.subject} grows too large", node.where))
+            too_large = b.when(b.not_(b.within(made.amount, -(2**15), 2**15)), [cut])
+            steps += b.loop(ctx.local(), copies, [grown, *too_large]) if binder else [grown]
+        else:
+            steps.append(b.let(made.amount, b.add(made.amount, b.mul(copies, single))))
+        steps += [
+            b.let(made.least, b.least(made.least, single)),
+            b.let(made.most, b.most(made.most, single)),
+        ]
+        return [*steps, b.let(made.times, b.add(made.times, copies))]
+
+    # A `when` that speaks of the `for each` name is tested for each of them.
+    inside = when if binder and when and binder.parts[1].text in when.names() else None
+    test = expressions.flag(ctx, None if inside else when, env)
+    applies = cases.condition_of(
+        ctx, clause, env, fits, test, when.line if when and not inside else "", code
+    )
+
+    def count_each(inner: Env, copies: Expr) -> list[Statement]:
+        return b.when(expressions.flag(ctx, inside, inner), count(inner, copies))
+
+    body = loops.each_kind(ctx, binder, env, [written, when], count_each) if binder else count(env)
+    code += b.when(applies, body)
+    made.due = ctx.held(b.lt(0, made.times), code) if binder else applies
+    return made
+
+
+def _settle_defeats(
+    ctx: Context,
+    modifier: _Modifier,
+    found: list[_Modifier],
+    arguments: patterns.Arguments,
+    env: Env,
+    code: list[Statement],
+) -> None:
+    """A modifier is defeated by name alone: by a modifier or a case of a rule that overrides it."""
+    (item,), due = modifier.items, modifier.due
+    winners = [
+        (other.items[0], b.lt(0, other.times))
+        for other in found
+        if ctx.precedence.overrides(other.items[0], item)
+    ]
+    for clause in ctx.book.said_of(env.subject, *cases.KINDS):
+        if clause.item.kind != "scope" and ctx.precedence.overrides(clause.item, item):
+            inner, fits = patterns.matched(ctx, clause, arguments, env)
+            when = None if clause.node.kind == "means" else clause.node.parts[-1]
+            winners.append(
+                (
+                    clause.item,
+                    b.and_(fits, ctx.guarded(clause.item, expressions.flag(ctx, when, inner))),
+                )
+            )
+    frame, where = env.frame.plus(modifier.form, _AMOUNT, modifier.amount), modifier.node.where
+    outcome = [ctx.mark(Role.APPLIED, env, item.name, text=modifier.form, frame=frame, where=where)]
+    for winner, applies in winners:
+        applies = ctx.held(b.and_(due, applies), code)
+        modifier.due = b.and_(modifier.due, b.not_(applies))
+        lost = ctx.mark(
+            Role.DEFEATED, env, item.name, winner.name, text=modifier.form, frame=frame, where=where
+        )
+        outcome = b.when(applies, [lost], outcome)
+    code += b.when(due, outcome)
+    if winners:
+        modifier.due = ctx.held(modifier.due, code)
+
+
+def _only_one(
+    ctx: Context, clause: Clause, found: list[_Modifier], env: Env, code: list[Statement]
+) -> list[_Modifier]:
+    named = {name for name, _ in ctx.book.named_rules(list(clause.node.parts[0].parts), "limit")}
+    for form in ("add", "multiply", "divide"):
+        group = [each for each in found if each.form == form and each.items[0].name in named]
+        if not group:
+            continue
+        items = tuple(dict.fromkeys(item for each in group for item in each.items))
+        one = replace(group[0], items=items, amount=ctx.local(form))
+        times = b.total(b.if_else(each.due, each.times, 0) for each in group)
+        least: Expr = b.lift(LARGEST)
+        most: Expr = b.lift(-LARGEST)
+        together: Expr = b.lift(form != "add")
+        for each in group:
+            least = b.least(least, b.if_else(each.due, each.least, LARGEST))
+            most = b.most(most, b.if_else(each.due, each.most, -LARGEST))
+            amount = b.if_else(each.due, each.amount, form != "add")
+            together = b.add(together, amount) if form == "add" else b.mul(together, amount)
+        limited: list[Statement] = [
+            ctx.mark(Role.APPLIED, env, clause.item.name, where=clause.node.where)
+        ]
+        sides = [ctx.held(most, limited), ctx.held(least, limited)]
+        text = f"nothing says which one counts towards {env.subject}"
+        fault = ctx.mark(Role.FAULT, env, clause.item.name, text=text, fault="gap", forks=True)
+        forked = forks.either(ctx, env, fault, sides, _AMOUNT, one.amount)
+        limited += b.when(b.eq(*sides), [b.let(one.amount, sides[0])], forked)
+        several = ctx.guarded(clause.item, b.lt(1, times))
+        code += b.when(several, limited, [b.let(one.amount, together)])
+        one.due = ctx.held(b.or_(*(each.due for each in group)), code)
+        found = [one if each is group[0] else each for each in found if each not in group[1:]]
+    return found
+
+
+def _step(ctx: Context, modifier: _Modifier, env: Env, result: Local) -> list[Statement]:
+    if modifier.form == "add":
+        return [b.let(result, b.add(result, modifier.amount))]
+    now, amount = (values.number(each, -LARGEST, LARGEST) for each in (result, modifier.amount))
+    if modifier.form == "multiply":
+        return [b.let(result, arithmetic.product(ctx, now, amount, modifier.node).expr)]
+    env = replace(env, rule=modifier.items[0].name)
+    return [b.let(result, arithmetic.quotient(ctx, "//", now, amount, modifier.node, env).expr)]
+
+
+def _bounded(ctx: Context, limits: list[_Modifier], env: Env, result: Local) -> list[Statement]:
+    floors, caps = ([each for each in limits if each.form == form] for form in ("floor", "cap"))
+    code: list[Statement] = []
+    for each in limits:
+        kept = (b.most if each.form == "floor" else b.least)(result, each.amount)
+        code += b.when(each.due, [b.let(result, kept)])
+    for floor, cap in ((floor, cap) for floor in floors for cap in caps):
+        rules = list(dict.fromkeys([floor.items[0].name, cap.items[0].name]))
+        text = f"{env.subject} has a floor above its cap"
+        fault = ctx.mark(Role.FAULT, env, *rules, text=text, fault="conflict", forks=True)
+        forked = forks.either(ctx, env, fault, [floor.amount, cap.amount], _AMOUNT, result)
+        code += b.when(b.and_(floor.due, cap.due, b.lt(cap.amount, floor.amount)), forked)
+    return code

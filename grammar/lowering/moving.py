@@ -1,0 +1,255 @@
+"""Moving, making and removing cards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Array, Expr, Role, Statement
+from rulelawyer.grammar.errors import error
+from rulelawyer.grammar.lowering import build as b
+from rulelawyer.grammar.lowering import domains, expressions, layout, loops, values, zones
+from rulelawyer.grammar.lowering.context import Context
+from rulelawyer.grammar.lowering.values import NO_CARD, Env, Frame, Value
+from rulelawyer.grammar.model import Zone
+from rulelawyer.grammar.syntax import Node
+from rulelawyer.grammar.types import CARD, KIND
+
+MAX_MOVERS = 2**16
+
+Rest = Callable[[Env], list[Statement]]
+
+
+def depth_of(zone: Zone) -> int:
+    return zone.top.size // zone.holder.count if zone.top else 0
+
+
+def _destination(ctx: Context, node: Node, on_top: bool, env: Env, code: list[Statement]) -> Value:
+    target = ctx.pinned(expressions.zone(ctx, node, env), code)
+    (zone,) = target.zones
+    if zone.name == "decklist":
+        raise error(
+            "type", "a deck list does not change in play", node.where, "fill a deck from it"
+        )
+    if on_top and zone.form != "stack" and not zone.top:
+        fix = (
+            f"name the pile itself, as in `me.{zone.name}`"
+            if zone.shuffled
+            else "leave out `top of`"
+        )
+        raise error("type", f"`{node.line}` has no top that a card could go on", node.where, fix)
+    return target
+
+
+def _vacated(ctx: Context, zone: Zone) -> Array | None:
+    """Marks the slots left in this move, which keep their last values and are not used again."""
+    if zone.form != "field":
+        return None
+    return ctx.once(
+        ("vacated", zone), lambda: ctx.scratch(f"vacated {zone.name}", zone.array.size, MAX_MOVERS)
+    )
+
+
+def _leave(
+    ctx: Context, card: Value, env: Env, node: Node, copies: Expr = b.YES
+) -> list[Statement]:
+    kind, _, place = card.parts
+    code: list[Statement] = []
+    for zone in card.zones:
+        if zone.name == "decklist":
+            continue
+        if zone.form == "pile":
+            steps = [b.bump(zone.array, zones.pile_index(zone, place, kind), b.sub(0, copies))]
+            if zone.top:
+                steps += b.loop(ctx.local(), copies, [_forget(ctx, zone, place, kind)])
+        else:
+            steps = [b.store(zone.array, place, 0)]
+            if vacated := _vacated(ctx, zone):
+                movers: list[tuple[str, str, Node]] = ctx.once(("movers", zone), list)
+                if (env.subject, env.rule, node) not in movers:
+                    movers.append((env.subject, env.rule, node))
+                steps.append(
+                    b.store(vacated, place, movers.index((env.subject, env.rule, node)) + 1)
+                )
+        code += b.when(card.is_in(zone), steps)
+    return code
+
+
+def _forget(ctx: Context, zone: Zone, holder: Expr, kind: Expr) -> Statement:
+    """A card has left a pile: it is no longer among the known top cards, if it had to be one."""
+
+    def build(given: list[Value]) -> tuple[list[Statement], Expr]:
+        assert zone.top
+        (holder, kind), depth = (each.expr for each in given), depth_of(zone)
+        known = [b.load(zone.top, b.add(b.mul(holder, depth), n)) for n in range(depth)]
+        left = b.load(zone.array, zones.pile_index(zone, holder, kind))
+        gone = b.or_(b.eq(known[0], kind), b.lt(left, b.total(b.eq(each, kind) for each in known)))
+        passed, steps = ctx.local("passed"), list[Statement]()
+        for n, following in enumerate([*known[1:], b.NO]):
+            steps.append(b.let(passed, b.or_(passed if n else b.NO, b.eq(known[n], kind))))
+            steps += b.when(passed, [b.store(zone.top, b.add(b.mul(holder, depth), n), following)])
+        return b.when(gone, steps), b.NO
+
+    given = [values.number(holder, 0, 0), Value(KIND, (kind,))]
+    return core.Do(ctx.call(f"leave {zone.name}", "top", given, build))
+
+
+def _enter(
+    ctx: Context, kind: Expr, target: Value, on_top: bool, copies: Expr = b.YES
+) -> tuple[list[Statement], Value]:
+    (zone,), holder = target.zones, target.parts[1]
+    code: list[Statement] = []
+    assert zone.array.limit
+    if zone.form == "pile":
+        code.append(b.bump(zone.array, zones.pile_index(zone, holder, kind), copies))
+        if on_top and zone.top and zone.top.limit:
+            cells = [b.add(b.mul(holder, depth_of(zone)), n) for n in range(depth_of(zone))]
+            code += b.when(b.ne(b.load(zone.top, cells[-1]), 0), [core.Cut(zone.top.limit)])
+            for lower, upper in zip(cells[:0:-1], cells[-2::-1], strict=False):
+                code.append(b.store(zone.top, lower, b.load(zone.top, upper)))
+            code.append(b.store(zone.top, cells[0], kind))
+        return code, values.card(kind, zone, holder)
+    start, vacated = b.mul(holder, zone.size), _vacated(ctx, zone)
+
+    def used(i: Expr) -> Expr:
+        arrays = [zone.array, vacated] if vacated else [zone.array]
+        return b.or_(*(b.ne(b.load(array, b.add(start, i)), 0) for array in arrays))
+
+    free = ctx.held(zones.last_index(ctx, zone.size, used), code)
+    code += b.when(b.eq(free, zone.size), [core.Cut(zone.array.limit)])
+    place = ctx.held(b.add(start, free), code)
+    return [*code, b.store(zone.array, place, kind)], values.card(kind, zone, place)
+
+
+def _moved(ctx: Context, env: Env, was: Value, now: Value) -> Statement:
+    frame = Frame(("from", "to"), (CARD, CARD), (*was.parts, *now.parts))
+    return ctx.mark(Role.MOVED, env, env.rule, frame=frame)
+
+
+def _is_there(card: Value) -> Expr:
+    return b.or_(*(zones.still_in(card, zone) for zone in card.zones if zone.name != "decklist"))
+
+
+def _no_such_zone(ctx: Context, env: Env, node: Node) -> list[Statement]:
+    return ctx.gap(env, f"there is no {node.line} to put a card in", node.where)
+
+
+def move(ctx: Context, node: Node, env: Env, rest: Rest) -> list[Statement]:
+    written, on_top, to, name = node.parts
+    code: list[Statement] = []
+    card = ctx.pinned(expressions.card(ctx, written, env), code)
+    target = _destination(ctx, to, bool(on_top), env, code)
+    entering, placed = _enter(ctx, card.expr, target, bool(on_top))
+    steps = [*_leave(ctx, card, env, node), *entering, _moved(ctx, env, card, placed)]
+    if name:
+        steps += rest(env.bind(name.text, placed))
+    steps = b.when(target.exists, steps, _no_such_zone(ctx, env, to))
+    missing = ctx.gap(env, f"{written.line} is not there to be moved", node.where)
+    return code + b.when(_is_there(card), steps, missing)
+
+
+def create(ctx: Context, node: Node, env: Env, rest: Rest) -> list[Statement]:
+    written, to, name = node.parts
+    code: list[Statement] = []
+    kind = ctx.pinned(expressions.typed(ctx, written, env, KIND), code)
+    target = _destination(ctx, to, False, env, code)
+    steps, placed = _enter(ctx, kind.expr, target, False)
+    steps.append(_moved(ctx, env, values.unplaced(kind.expr), placed))
+    if name:
+        steps += rest(env.bind(name.text, placed))
+    steps = b.when(target.exists, steps, _no_such_zone(ctx, env, to))
+    return code + b.when(kind.exists, steps, ctx.gap(env, "there is no card to make", node.where))
+
+
+def remove(ctx: Context, node: Node, env: Env) -> list[Statement]:
+    code: list[Statement] = []
+    card = ctx.pinned(expressions.card(ctx, node.parts[0], env), code)
+    steps = [
+        *_leave(ctx, card, env, node),
+        _moved(ctx, env, card, replace(NO_CARD, parts=(card.expr, b.NO, b.NO))),
+    ]
+    missing = ctx.gap(env, f"{node.parts[0].line} is not there to be removed", node.where)
+    return code + b.when(_is_there(card), steps, missing)
+
+
+def move_every(ctx: Context, node: Node, env: Env) -> list[Statement]:
+    binder, on_top, to = node.parts
+    code: list[Statement] = []
+    target, name = _destination(ctx, to, bool(on_top), env, code), binder.parts[1].text
+    segments = domains.bound(ctx, binder, env, ())
+    if segments[0].type.form != "card":
+        raise error(
+            "type", "only cards in a zone can be moved", binder.where, "`fill` puts in new cards"
+        )
+    (zone,) = target.zones
+
+    def shift(inner: Env, copies: Expr = b.YES) -> list[Statement]:
+        card = inner.names[name]
+        entering, placed = _enter(ctx, card.expr, target, bool(on_top), copies)
+        marks = b.loop(ctx.local(), copies, [_moved(ctx, env, card, placed)])
+        return [*_leave(ctx, card, env, node, copies), *entering, *marks]
+
+    # Whole counts can move at once, unless moving some could change which others are meant.
+    sample = segments[0].item(b.NO)
+    sample = replace(sample, parts=(ctx.local(), sample.parts[1], ctx.local()))
+    tested = ctx.footprint([domains.described_by(ctx, binder, sample, env)[1]]).reads
+    sources = [segment.zone for segment in segments]
+    disturbed = zone in sources or tested & {each.array for each in [zone, *sources] if each}
+    one_by_one = (zone.form != "pile" or on_top) and any(segment.counted for segment in segments)
+    if disturbed or one_by_one or None in sources:
+        steps = loops.each(ctx, binder, env, (), shift)
+    else:
+        steps = loops.each_kind(ctx, binder, env, (), shift)
+    return code + b.when(target.exists, steps, _no_such_zone(ctx, env, to))
+
+
+def fill(ctx: Context, node: Node, env: Env) -> list[Statement]:
+    to, binder = node.parts
+    code: list[Statement] = []
+    target = _destination(ctx, to, False, env, code)
+    (zone,) = target.zones
+
+    def put(inner: Env, copies: Expr) -> list[Statement]:
+        kind = expressions.converted(ctx, inner.names[binder.parts[1].text], KIND, binder).expr
+        at_once = zone.form == "pile"
+        entering, placed = _enter(ctx, kind, target, False, copies if at_once else b.YES)
+        mark = _moved(ctx, env, values.unplaced(kind), placed)
+        if at_once:
+            return entering + b.loop(ctx.local(), copies, [mark])
+        return b.loop(ctx.local(), copies, [*entering, mark])
+
+    steps = loops.each_kind(ctx, binder, env, (), put)
+    return code + b.when(target.exists, steps, _no_such_zone(ctx, env, to))
+
+
+def shuffle(ctx: Context, node: Node, env: Env) -> list[Statement]:
+    code: list[Statement] = []
+    pile = ctx.pinned(expressions.zone(ctx, node.parts[0], env), code)
+    (zone,), depth = pile.zones, depth_of(pile.zones[0])
+    if not zone.shuffled:
+        fix = "declare it as a `shuffled pile`"
+        raise error("type", f"`{zone.name}` cannot be shuffled", node.parts[0].where, fix)
+    cells = [b.add(b.mul(pile.parts[1], depth), n) for n in range(depth)]
+    return code + b.when(pile.exists, [b.store(zone.top, cell, 0) for cell in cells if zone.top])
+
+
+def orphans(ctx: Context) -> list[Statement]:
+    """A gap for each card that has gone while others still lie under it."""
+    code: list[Statement] = []
+    for zone in ctx.zones.values():
+        for stack in layout.stacks_in(ctx, zone):
+            vacated, place = _vacated(ctx, zone), ctx.local("i")
+            assert vacated
+            gaps: list[Statement] = []
+            for n, (subject, rule, node) in enumerate(ctx.made(("movers", zone)) or (), 1):
+                text = (
+                    f"nothing says what becomes of the cards in {stack.name} when their card leaves"
+                )
+                gap = ctx.gap(Env(rule=rule, subject=subject), text, node.where)
+                gaps += b.when(b.eq(b.load(vacated, place), n), gap)
+            left = b.and_(
+                b.ne(b.load(vacated, place), 0), domains.occupied(ctx, values.cards(stack, place))
+            )
+            code += b.loop(place, zone.array.size, b.when(left, gaps))
+    return code

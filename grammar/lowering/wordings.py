@@ -1,0 +1,213 @@
+"""Matches the wording of an ability against the game's phrases."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rulelawyer.grammar.errors import Location, did_you_mean, error
+from rulelawyer.grammar.lowering.book import Item
+from rulelawyer.grammar.lowering.context import Context
+from rulelawyer.grammar.lowering.values import LARGEST
+from rulelawyer.grammar.syntax import Node
+from rulelawyer.grammar.types import Type
+
+MAX_WORDS = 300
+
+_TOKEN = re.compile(r"[0-9]+|[^\W\d_]+(?:'[^\W\d_]+)*|\n|[^\w\s,]")
+_HOLE = re.compile(r"\{ *(\w+) *(?:: *(\w+) *)?\}")
+_ENDING = re.compile(r"([^\W\d_]+)\((e?s)\)")
+_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_NUMBERS = {"a": 1, "an": 1} | {
+    word: n
+    for n, word in enumerate(
+        f"{_COUNTING} fifteen sixteen seventeen eighteen nineteen twenty".split()
+    )
+}
+_BRACKETS = {"(": ")", "[": "]"}
+
+
+@dataclass(frozen=True, slots=True)
+class Hole:
+    name: str
+    form: str  # number, card, ability, or the name of an enum
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """One phrase, with its holes filled. A use of no phrase stands for `todo`."""
+
+    phrase: Item | None
+    arguments: tuple[tuple[Hole, int | tuple[Use, ...]], ...] = ()
+
+
+Ability = tuple[Use, ...]
+_Template = list[frozenset[str] | Hole]
+_Filled = tuple[tuple[Hole, int | Ability], ...]
+TODO: Ability = (Use(None),)
+
+
+def _tokens(text: str) -> list[str]:
+    text = text.casefold().replace("\u2019", "'").replace("\u2212", "-").replace("\u2013", "-")
+    return ["." if token in ";\n!" else token for token in _TOKEN.findall(text)]
+
+
+class Abilities:
+    """Numbers each distinct ability from 1."""
+
+    def __init__(self, ctx: Context, card_names: Sequence[str]) -> None:
+        self._ctx = ctx
+        self._card_names = card_names
+        self._numbers: dict[Ability, int] = {(): 0}
+        self._read: dict[str, int] = {}
+        self.meanings: list[Ability] = [()]
+        self.wordings = [""]
+        self.holes: dict[Item, list[Hole]] = {}
+        self._templates: list[tuple[Item, str, _Template]] = []
+        for phrase in ctx.book.of_kind("phrase"):
+            for wording in phrase.node.parts[1].parts:
+                with ctx.reporting():
+                    self._templates.append(
+                        (phrase, wording.string, self._template(phrase, wording))
+                    )
+
+    @property
+    def type(self) -> Type:
+        return Type("ability", values=tuple(self.wordings), high=len(self.wordings) - 1)
+
+    def number(self, wording: str, where: Location) -> int:
+        if wording not in self._read:
+            ability = self._meaning(wording, where)
+            if ability not in self._numbers:
+                self._numbers[ability] = len(self.meanings)
+                self.meanings.append(ability)
+                self.wordings.append(wording)
+            self._read[wording] = self._numbers[ability]
+        return self._read[wording]
+
+    def inner_number(self, ability: Ability) -> int:
+        """For an ability inside another, which no card need have."""
+        if ability not in self._numbers:
+            self._numbers[ability] = len(self.meanings)
+            self.meanings.append(ability)
+        return self._numbers[ability]
+
+    def _template(self, phrase: Item, wording: Node) -> _Template:
+        template: _Template = []
+        pieces = _HOLE.split(wording.string.strip().rstrip("."))
+        for at in range(0, len(pieces), 3):
+            endings = {w.casefold(): (w + s).casefold() for w, s in _ENDING.findall(pieces[at])}
+            words = _tokens(_ENDING.sub(r"\1", pieces[at]))
+            template += [frozenset({word, endings.get(word, word)}) for word in words]
+            if at + 1 < len(pieces):
+                hole = Hole(pieces[at + 1], pieces[at + 2] or "number")
+                if hole.form not in (forms := ["number", "card", "ability", *self._ctx.enums]):
+                    fix = did_you_mean(hole.form, forms, f"use one of {', '.join(forms)}")
+                    raise error("name", f"a phrase cannot hold a `{hole.form}`", wording.where, fix)
+                template.append(hole)
+        holes = [part for part in template if isinstance(part, Hole)]
+        if len(holes) == len(template) and all(hole.form == "ability" for hole in holes):
+            raise error("phrase", "a phrase needs words of its own", wording.where, "add some")
+        if set(self.holes.setdefault(phrase, holes)) != set(holes):
+            message = f"the wordings of `{phrase.name}` must all have the same blanks"
+            raise error("phrase", message, wording.where, "make this one a phrase of its own")
+        return template
+
+    def _meaning(self, wording: str, where: Location) -> Ability:
+        words = _tokens(wording)
+        if [word for word in words if word != "."] == ["todo"]:
+            return TODO
+        if len(words) > MAX_WORDS:
+            message = f"an ability has at most {MAX_WORDS} words"
+            raise error("limit", message, where, "split it over several columns")
+        matcher = _Matcher(self, words, where)
+        ability = matcher.sequence(0, len(words))
+        if ability is not None:
+            return ability
+        sentences = [each.strip() for each in re.split(r"[.;\n]", wording) if each.strip()]
+        lost = [s for s in sentences if _Matcher(self, _tokens(s), where).whole() is None]
+        first = (lost or [wording])[0]
+        known = [text for _, text, _ in self._templates]
+        fix = did_you_mean(first, known, f'declare it: phrase some_name "{first}"')
+        raise error("phrase", f'no phrase matches "{first}"', where, fix)
+
+    def spellings(self, form: str) -> list[tuple[list[str], int]]:
+        if form == "card":
+            return [(_tokens(name), n) for n, name in enumerate(self._card_names, 1)]
+        values = list(enumerate(self._ctx.enums[form].values))
+        return [(_tokens(value + end), n) for end in ("", "s") for n, value in values]
+
+    def templates(self) -> list[tuple[Item, str, _Template]]:
+        return self._templates
+
+
+class _Matcher:
+    def __init__(self, abilities: Abilities, words: list[str], where: Location) -> None:
+        self._abilities, self._words, self._where = abilities, words, where
+        self._uses: dict[tuple[int, int], Use | None] = {}
+        self._sequences: dict[tuple[int, int], Ability | None] = {}
+
+    def whole(self) -> Ability | None:
+        return self.sequence(0, len(self._words))
+
+    def sequence(self, start: int, end: int) -> Ability | None:
+        """Phrases parted by full stops. A phrase that spans a stop is preferred to its halves."""
+        while start < end and self._words[start] == ".":
+            start += 1
+        if start == end:
+            return ()
+        if (start, end) not in self._sequences:
+            self._sequences[start, end] = None
+            for stop in range(end, start, -1):
+                if stop == end or self._words[stop] == ".":
+                    use = self._use(start, stop)
+                    if use and (rest := self.sequence(stop, end)) is not None:
+                        self._sequences[start, end] = (use, *rest)
+                        break
+        return self._sequences[start, end]
+
+    def _use(self, start: int, end: int) -> Use | None:
+        if (start, end) not in self._uses:
+            self._uses[start, end] = None
+            found: dict[Use, int] = {}
+            for phrase, _, template in self._abilities.templates():
+                own_words = sum(not isinstance(part, Hole) for part in template)
+                for filled in self._fillings(template, start, end):
+                    found[Use(phrase, tuple(sorted(filled, key=lambda f: f[0].name)))] = own_words
+            best = [use for use, own_words in found.items() if own_words == max(found.values())]
+            if len(best) > 1:
+                names = " and ".join(f"`{use.phrase.name}`" for use in best[:2] if use.phrase)
+                message = f'"{" ".join(self._words[start:end])}" can be read two ways, by {names}'
+                raise error("phrase", message, self._where, "bracket the inner part, or reword one")
+            self._uses[start, end] = best[0] if best else None
+        return self._uses[start, end]
+
+    def _fillings(self, template: _Template, start: int, end: int) -> Iterator[_Filled]:
+        if not template or start == end:
+            yield from [()] * (not template and start == end)
+        elif isinstance(hole := template[0], Hole):
+            for stop, value in self._values(hole, start, end):
+                for rest in self._fillings(template[1:], stop, end):
+                    yield ((hole, value), *rest)
+        elif self._words[start] in hole:
+            yield from self._fillings(template[1:], start + 1, end)
+
+    def _values(self, hole: Hole, start: int, end: int) -> Iterator[tuple[int, int | Ability]]:
+        words, first = self._words, self._words[start]
+        if hole.form == "number":
+            if first in _NUMBERS:
+                yield start + 1, _NUMBERS[first]
+            elif first.isascii() and first.isdigit() and len(first) < 9 and int(first) <= LARGEST:
+                yield start + 1, int(first)
+        elif hole.form == "ability":
+            for stop in range(start + 1, end + 1):
+                if use := self._use(start, stop):
+                    yield stop, (use,)
+                elif _BRACKETS.get(first) == words[stop - 1]:
+                    if inner := self.sequence(start + 1, stop - 1):
+                        yield stop, inner
+        else:
+            for spelling, value in self._abilities.spellings(hole.form):
+                if spelling and words[start:end][: len(spelling)] == spelling:
+                    yield start + len(spelling), value
