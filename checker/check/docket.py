@@ -76,8 +76,7 @@ class Docket:
         survey = self.surveys.get(options)
         if survey is None:
             return []
-        causes = sorted(cause for cause in survey.causes if cause.kind != TODO)
-        return [*causes, ANY_STUCK, NO_END]
+        return sorted(cause for cause in survey.causes if cause.kind != TODO)
 
     def open_causes(self, options: Options, printable: bool) -> list[Cause]:
         causes = [c for c in self.questions(options) if c != NO_END and not self.shown(c)]

@@ -1,4 +1,4 @@
-"""Searching a version of the game to the end, which gives the shortest plays and rules out the rest."""
+"""Searching a version of the game to the end: the shortest plays, and all else ruled out."""
 
 from __future__ import annotations
 
@@ -132,7 +132,8 @@ class Exhaustion:
             phases.setdefault(stuck_in(self._game, space.position(number)), number)
         for cause, number in phases.items():
             self._keep(cause, space, number, [], None, exact)
-        trapped = space.trapped()
+        # A game with no ending at all may be one scene of a longer one, unless this is all of it.
+        trapped = space.trapped() if exact or self._table.has_an_ending else []
         # The first is the point of no return, but from there a replay may not see to the end.
         for number in [*trapped[:2], *trapped[len(trapped) // 2 :][:1], *trapped[-1:]]:
             started = bool(space.path(number)[1:]) or len(trapped) == 1

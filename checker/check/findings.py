@@ -35,8 +35,15 @@ def findings_of(docket: Docket) -> list[Finding]:
             own = found[lead.cause]
             passing = f"This play skips a step on its way: see {gap.id}."
             found[lead.cause] = replace(own, details=(*own.details, passing))
-    dead = [_dead(docket, cause) for cause in docket.dead()]
-    return sorted([*found.values(), *dead], key=_rank)
+    for cause in docket.dead():
+        dead = _dead(docket, cause)
+        # An action that is never allowed is part of why play gets stuck, not a fault apart.
+        stuck = (c for c, f in found.items() if c.kind == "stuck" and f.certain)
+        if home := next((c for c in stuck if cause.subject in found[c].rules), None):
+            found[home] = replace(found[home], details=(*found[home].details, dead.summary))
+        else:
+            found[cause] = dead
+    return sorted(found.values(), key=_rank)
 
 
 def _stands(docket: Docket, lead: Lead) -> bool:

@@ -138,6 +138,8 @@ def bounds_of(docket: Docket) -> list[str]:
         )
     if game.printable is not None:
         notes.append("Cards: those listed, and any two more that `cards may` allows.")
+    if surveys and not any(NO_END in survey.causes for survey in surveys):
+        notes.append("No rule ends the game.")
     if whole := [survey for survey in surveys if survey.complete]:
         part = "" if len(whole) == len(docket.versions) else f" for {len(whole)} of the settings"
         notes.append(f"Searched to the end{part}: {sum(s.positions for s in whole):,} positions.")

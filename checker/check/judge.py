@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from rulelawyer.checker.check.cascades import Cascades
 from rulelawyer.checker.check.causes import TODO, Cause, cause_of
 from rulelawyer.checker.check.sides import Contrast, Side, Sides, Undecided
-from rulelawyer.checker.interpreter import Interpreter, Note, Step
+from rulelawyer.checker.interpreter import Interpreter, Note, Pick, Step
 from rulelawyer.checker.steer.layout import Layout
-from rulelawyer.grammar.core import Position, Role
+from rulelawyer.grammar.core import Position, Role, Site
 from rulelawyer.grammar.model import Game
 
 QUICK, THOROUGH = 12, 1500  # the most paths to list on each side of a fork
@@ -44,9 +44,8 @@ class Judge:
         most: int = QUICK,
     ) -> Iterator[Sighting]:
         """Each cause at most once. `wanted` is asked before any work is done on one."""
-        if step.cut is not None and (endless := self._cascades.endless(before, step)):
-            if wanted(endless[0]):
-                yield Sighting(endless[0], grows=endless[1])
+        if (endless := self._cascades.endless(before, step)) and wanted(endless[0]):
+            yield Sighting(endless[0], grows=endless[1])
         if step.position is None:
             return
         done: set[Cause] = set()
@@ -82,6 +81,14 @@ class Judge:
             return None  # the side was chosen earlier in the move, and is judged there
         prefix = step.choices[: note.picks]
         others = [option for option in pick.options if option != pick.option]
+        if note.site.fault == "order" and len(others) > 1 and (pair := _pair(note.site, pick)):
+            # Of several effects, two are at odds only if swapping just those two changes things.
+            if pick.option not in pair:
+                return None
+            other = pair[pair[0] == pick.option]
+            own = Side(before, step.entry, (*prefix, pick.option), (pick.site, other))
+            swapped = Side(before, step.entry, (*prefix, other), (pick.site, pick.option))
+            return self._compare(step, note, pick.option, own, {other: swapped}, most)
         if most < THOROUGH and len(others) > _FEW_SIDES:
             others = [*others[: _FEW_SIDES - 2], others[len(others) // 2], others[-1]]
         sides = {option: Side(before, step.entry, (*prefix, option)) for option in others}
@@ -108,3 +115,10 @@ class Judge:
             except Undecided:
                 self.undecided.add(cause)
         return None
+
+
+def _pair(fault: Site, pick: Pick) -> list[int]:
+    """The two options that stand for the fault's two rules, if each has just one."""
+    labels = pick.site.types[0].values if pick.site.types else ()
+    pair = [n for n in pick.options if n < len(labels) and labels[n] in fault.rules]
+    return pair if len(pair) == 2 and len(fault.rules) == 2 else []

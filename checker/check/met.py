@@ -25,9 +25,9 @@ def findings_met(
     met: list[Cause] = []
     for before, step in zip(route.positions, steps, strict=True):
         most = THOROUGH if step is steps[-1] else _PATHS
-        met += [s.cause for s in judge.sightings(before, step, lambda c: c not in met, most)]
+        met.extend([s.cause for s in judge.sightings(before, step, lambda c: c not in met, most)])
     if not steps or steps[-1].position is not None:
-        met += filter(None, [dead_end(game, judge.interpreter, route.end)])
+        met.extend(filter(None, [dead_end(game, judge.interpreter, route.end)]))
     return [cause.id for cause in met]
 
 

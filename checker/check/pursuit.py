@@ -1,4 +1,4 @@
-"""Steering to a cause: from the solver's position to a real play, and from a long play to a short."""
+"""Steering to a cause: from the solver's position to a real play, and then to a shorter one."""
 
 from __future__ import annotations
 

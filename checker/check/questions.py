@@ -1,15 +1,104 @@
-"""The questions that a finding could be put as, for printing it as a ruling."""
+"""Putting a finding as a question, so that it can be kept as a ruling."""
 
 from __future__ import annotations
 
-from rulelawyer.checker.check.causes import Cause
+import re
+from collections.abc import Iterator
+
+from rulelawyer.checker.check.causes import NO_END, Cause
+from rulelawyer.checker.check.results import Finding
 from rulelawyer.checker.check.table import Table
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.steer import Route
+from rulelawyer.grammar.core import Position
+from rulelawyer.grammar.errors import RulesError, error
+from rulelawyer.grammar.model import Game
+
+Lines = tuple[str, ...]
+
+_FACTS = 3  # that are tried as the thing to ask about
 
 
-def questions(
-    table: Table, cause: Cause, route: Route, other: Step | None
-) -> tuple[tuple[str, ...], ...]:
+def questions(table: Table, cause: Cause, route: Route, other: Step | None) -> tuple[Lines, ...]:
     """Each is the lines of a ruling but for `expect`. The most telling come first."""
-    return ()
+    if cause.kind == "stuck" or cause == NO_END:
+        asked = "ask count moves" if cause.kind == "stuck" else "ask moves"
+        return ((*_given(table, cause, route.end, False), asked),)
+    before, step = route.positions[-1], route.steps[-1]
+    setup = step.entry.kind == "setup"
+    given = _given(table, cause, before, setup)
+    action = table.notation.write_action(before, step)
+    if other is not None and other.refusals:
+        return ((*given, f"ask can {action}"),)
+    whole = table.notation.write_move(before, step).split("; ")
+    chosen = "; ".join(part for part in whole if not part.startswith("suppose "))
+    ends = step.position, other.position if other is not None else before
+    facts = list(_differences(table.game, *ends))[:_FACTS] or ["over"]
+    moves = [()] if setup else [(f"after {move}",) for move in dict.fromkeys((chosen, action))]
+    return tuple((*given, *move, f"ask {fact}") for fact in facts for move in moves)
+
+
+def _given(table: Table, cause: Cause, position: Position, setup: bool) -> Lines:
+    facts = table.notation.write_position(position, ()).split("; ")
+    options = [fact for fact in facts if fact.startswith(("set ", "assume "))]
+    rest = "setup" if setup else "; ".join(fact for fact in facts if fact not in options)
+    return *(f for f in options if not f.startswith(f"assume {cause.subject} ")), f"given {rest}"
+
+
+def _differences(game: Game, one: Position | None, other: Position | None) -> Iterator[str]:
+    """Expressions whose values tell two positions apart."""
+    if one is None or other is None:
+        return
+
+    def owner(form: str, name: str, index: int) -> str:
+        if form == "enum":
+            return f"{game.enums[name].values[index]}."
+        return f"{game.seats[index]}." if form == "player" else ""
+
+    for variable in game.variables:
+        holder, at = variable.holder, variable.array.offset
+        for index in range(holder.count if holder.form != "card" else 0):
+            if one[at + index] != other[at + index]:
+                yield owner(holder.form, holder.name, index) + variable.name
+    for zone in game.zones.values():
+        for index in range(zone.holder.count if zone.holder.form != "card" else 0):
+            name = owner(zone.holder.form, zone.holder.name, index) + zone.name
+            slots = slice(index * zone.size, (index + 1) * zone.size)
+            cells = [each[zone.array.offset :][slots] for each in (one, other)]
+            if zone.form == "pile":
+                counts = [dict(enumerate(each, 1)) for each in cells]
+            else:
+                counts = [{kind: each.count(kind) for kind in each if kind} for each in cells]
+            for card in game.cards:
+                if counts[0].get(card.kind, 0) != counts[1].get(card.kind, 0):
+                    yield f'count c in {name} where c is "{card.name}"'
+            for variable in (v for v in game.variables if v.holder.name == zone.name):
+                totals = {sum(each[variable.array.offset :][slots]) for each in (one, other)}
+                if len(totals) > 1 and variable.type.form == "flag":
+                    yield f"count c in {name} where c.{variable.name}"
+                elif len(totals) > 1 and variable.type.form == "number":
+                    yield f"total c.{variable.name} for c in {name}"
+
+
+def ruling_text(game: Game, finding: Finding) -> str:
+    """It expects what `ask` answers today, so it passes until the rules are repaired."""
+    from rulelawyer.checker.ask.answering import answer
+    from rulelawyer.checker.ask.formal import read_question
+    from rulelawyer.checker.ask.verdict import OPEN
+
+    best = None
+    for lines in finding._questions:
+        try:
+            reply = answer(game, read_question("; ".join(lines))).answer
+        except RulesError:
+            continue
+        if best is None or reply in OPEN:
+            best = lines, ", ".join(reply) if isinstance(reply, list) else str(reply)
+        if reply in OPEN:
+            break
+    if best is None:
+        message = f"no question that `ask` can answer shows `{finding.id}`"
+        raise error("finding", message, fix="write the ruling by hand, from the finding's position")
+    summary = re.sub(r'["\\]', "'", finding.summary)
+    body = [f'"{summary}"', *best[0], f"expect {best[1]}"]
+    return "\n  ".join([f'ruling "{finding.id}"', *body])

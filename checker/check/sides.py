@@ -25,6 +25,7 @@ class Side:
     position: Position
     entry: Entry
     prefix: tuple[int, ...]
+    then: tuple[Site, int] | None = None  # the option to take when this choice next comes up
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,10 @@ class Sides:
 
     def contrast(self, own: Side, other: Side, step: Step, most: int) -> Contrast | None:
         """None if the sides end in the same positions. `step` is one of `own`'s paths."""
+        if own.then is not None:
+            step = next(self._paths(own, self._like(step, own)))
+            if step.position is None:
+                raise Undecided
         theirs, all_theirs = self._ends(other, self._like(step, other), most)
         if all_theirs and self._end(step) not in theirs:
             return Contrast(step, self._nearest(other, step))
@@ -142,7 +147,7 @@ class Sides:
         waiting = [side.prefix]
         while waiting:
             self.spent += 1
-            walk = _Walk(waiting.pop(), len(side.prefix), narrow, waiting)
+            walk = _Walk(waiting.pop(), side, narrow, waiting)
             yield self._interpreter.run(side.position, side.entry, walk.choose)
 
 
@@ -150,16 +155,21 @@ class _Walk:
     """One path: it follows `fixed`, and leaves the options that it passes over in `waiting`."""
 
     def __init__(
-        self, fixed: tuple[int, ...], shared: int, narrow: _Narrow, waiting: list[tuple[int, ...]]
+        self, fixed: tuple[int, ...], side: Side, narrow: _Narrow, waiting: list[tuple[int, ...]]
     ) -> None:
-        self._fixed, self._shared, self._narrow, self._waiting = fixed, shared, narrow, waiting
+        self._fixed, self._narrow, self._waiting = fixed, narrow, waiting
+        self._shared, self._then = len(side.prefix), side.then
         self._made: list[int] = []
         self._drawn: Counter[int] = Counter()
 
     def choose(self, choice: Choice) -> int:
-        made = self._made
+        made, forced = self._made, None
+        if self._then and len(made) >= self._shared and choice.site is self._then[0]:
+            forced, self._then = self._then[1], None
         if len(made) < len(self._fixed):
             option = self._fixed[len(made)]
+        elif forced is not None and forced in choice.options:
+            option = forced
         else:
             option, *others = self._narrow(choice, self._drawn)
             self._waiting += [(*made, other) for other in reversed(others)]

@@ -1,4 +1,4 @@
-"""What playing a version of the game shows: to the end if it is small, and otherwise by sampling."""
+"""What playing a version of the game shows, and the guided play that samples a large one."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, NO_END, Cause, stuck_in
+from rulelawyer.checker.check.causes import ANY_CASCADE, ANY_STUCK, NO_END, Cause, stuck_in
 from rulelawyer.checker.check.leads import Lead, keep_best, lead_of
 from rulelawyer.checker.check.life import CardUse, signs_of_life
 from rulelawyer.checker.check.met import is_stuck, trap
@@ -52,6 +52,7 @@ class Surveyor:
         causes = {table.judge.causes[site] for site in table.sites_of(Role.FAULT, Role.READING)}
         if table.sites_of(Role.CASCADE):
             causes.add(ANY_CASCADE)
+        causes |= {ANY_STUCK, NO_END} if table.has_an_ending else {ANY_STUCK}
         self.survey = Survey(table.game.options, causes=causes, mortal=set(signs))
         for site in table.sites_of(Role.NEED):  # a need is at work even where it is always met
             self.survey.alive.update(self.signs.pop(site, ()))
@@ -119,7 +120,7 @@ class Surveyor:
         game, interpreter, end = self.table.game, self.table.interpreter, route.end
         if is_stuck(game, interpreter, end):
             keep_best(self.survey.leads, lead_of(game, stuck_in(game, end), route, None))
-        elif self._retries[NO_END] < _TRAP_TRIES:
+        elif self.table.has_an_ending and self._retries[NO_END] < _TRAP_TRIES:
             self._retries[NO_END] += 1
             if trap(game, interpreter, end, _TRAP_PATHS):
                 keep_best(self.survey.leads, lead_of(game, NO_END, route, None))

@@ -11,7 +11,7 @@ from rulelawyer.checker.notation import Notation
 from rulelawyer.checker.steer import Steering
 from rulelawyer.grammar.core import Position, Role, Site
 from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.walk import Footprints
+from rulelawyer.grammar.walk import Footprint, Footprints
 
 
 class Table:
@@ -40,11 +40,19 @@ class Table:
         return self.steering.start or self.notation.start()
 
     @cached_property
-    def sites(self) -> list[Site]:
-        """Those that some move could pass; the rest serve only questions and deck rules."""
+    def _footprint(self) -> Footprint:
         program = self.game.program
         code = [node for entry in program.entries for node in (*entry.offer, *entry.body)]
-        return sorted(Footprints(program).of(code).sites, key=lambda site: site.id)
+        return Footprints(program).of(code)
+
+    @property
+    def has_an_ending(self) -> bool:
+        return self.game.variable("over").array in self._footprint.writes
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        """Those that some move could pass; the rest serve only questions and deck rules."""
+        return sorted(self._footprint.sites, key=lambda site: site.id)
 
     def sites_of(self, *roles: Role) -> list[Site]:
         return [site for site in self.sites if site.role in roles]

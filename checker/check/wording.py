@@ -86,8 +86,6 @@ class Narrator:
         signature = self._game.signatures.get(site.subject)
         if signature is not None and signature.kind == "term" and site.forks:
             summary = self._term(note, before, step, earlier)
-            if cause.kind == "gap" and not site.declared:
-                rules = [*rules, *self._near_misses(note, earlier)]
         else:
             summary = self._step(note, before, step, earlier)
         if not any(self._game.rules[name].cites for name in rules):
@@ -151,11 +149,6 @@ class Narrator:
                 found += [each] * (each.site.role is role and bool(each.site.rules))
         return found[::-1]
 
-    def _near_misses(self, note: Note, earlier: Sequence[Note]) -> list[str]:
-        """The rules that speak of the term, none of which covers this case."""
-        failed = [each.site.rules[0] for each in self._about(note, earlier, Role.FAILED)]
-        return failed or list(self._game.signatures[note.site.subject].rules)
-
     def _step(self, note: Note, before: Position, step: Step, earlier: Sequence[Note]) -> str:
         site, said = note.site, self._said(note, before, step)
         when = f"when {said}" if " " in said.partition("(")[0] else f"in `{said}`"
@@ -166,7 +159,8 @@ class Narrator:
         if site.fault == "order":
             if len(site.rules) < 2:
                 return f"{when}, {site.text}, and the order changes the result"
-            return f"{when}, the order of {_names(site.rules)} changes the result, and no rule gives one"
+            matters = f"the order of {_names(site.rules)} changes the result"
+            return f"{when}, {matters}, and no rule gives one"
         if site.fault == "conflict":
             return f"{_names(site.rules)} disagree: {site.text}"
         ending = "the choice matters" if site.forks else "no rule says what happens then"

@@ -1,0 +1,107 @@
+"""Plants defects in the repaired games, and counts how many of them `check` reports.
+
+A mutant is faulty if an exhaustive search of one of its game's scopes meets a fault. `check` then
+runs on the whole game, not on the scope. Each `reached` finding is held against the same search.
+"""
+
+from __future__ import annotations
+
+import argparse
+import random
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from _mutants import Mutant, mutants
+from _oracle import Fault, faults_at, search_scope
+
+import rulelawyer
+from rulelawyer.checker.notation import Notation, read_play
+from rulelawyer.grammar import rulebook
+from rulelawyer.grammar.model import Options
+
+
+def planted(path: Path, paths: int) -> tuple[set[Fault], bool]:
+    book, complete = rulebook.load(path, errata=True), True
+    for scope in book.compile().scopes:
+        game = book.compile(Options(scope=scope))
+        found, finished = search_scope(game, Notation(game).start(), paths)
+        if found:
+            return found, True
+        complete = complete and finished
+    return set(), complete
+
+
+def is_false(path: Path, finding: rulelawyer.Finding) -> bool:
+    """Whether the play is illegal, or plainly does not end at such a fault."""
+    play = read_play(rulebook.load(path, errata=True).compile(), finding.play or "")
+    if play.illegal is not None:
+        return True
+    if finding.kind in ("ambiguity", "endless"):  # beyond the search of one position
+        return False
+    before = [play.start, *(step.position for step in play.steps)]
+    position = play.end if finding.kind == "stuck" else before[-2]
+    assert position is not None
+    found = faults_at(play.notation.game, play.notation.interpreter, position)
+    return found is not None and finding.kind not in {kind for kind, _ in found}
+
+
+def verdict(mutant: Mutant, folder: Path, options: argparse.Namespace, counts: Counter[str]) -> str:
+    (folder / mutant.file.name).write_text(mutant.applied(), encoding="utf-8")
+    try:
+        faults, complete = planted(folder, options.paths)
+        if not faults:
+            return "harmless" if complete else "undecided"
+        effort = rulelawyer.Effort(jobs=options.jobs, seconds=options.time)
+        result = rulelawyer.check(rulelawyer.load(folder, errata=True), effort=effort)
+    except rulelawyer.RulesError:
+        return "ill-formed"
+    else:
+        reached = [each for each in result.findings if each.evidence == "reached"]
+        counts["reached"] += len(reached)
+        counts["false"] += sum(is_false(folder, each) for each in reached)
+        kinds = {each.kind for one in reached for each in (one, *one.consequences)}
+        if kinds & {kind for kind, _ in faults}:
+            return "caught"
+        others = ", ".join(f"{each.id} ({each.evidence})" for each in result.findings)
+        print(f"  missed: {mutant}\n    planted {sorted(faults)}; reported {others or 'nothing'}")
+        return "missed"
+    finally:
+        shutil.copy(mutant.file, folder)
+
+
+def main() -> int:
+    repaired = [
+        n for n, path in rulebook.shipped().items() if path.with_name("errata.rules").exists()
+    ]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=repaired)
+    parser.add_argument("--mutants", type=int, default=1000, help="a seeded sample for each game")
+    parser.add_argument("--paths", type=int, default=60_000, help="the most to search in a scope")
+    parser.add_argument("--time", type=float, help="seconds for each check")
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    columns = ("caught", "missed", "harmless", "undecided", "ill-formed", "reached", "false")
+    print(f"{'game':16}" + "".join(f"{column:>11}" for column in columns))
+    total: Counter[str] = Counter()
+    for name in options.games:
+        game = rulebook.load(name, errata=True).compile()
+        every, counts = list(dict.fromkeys(mutants(game))), Counter[str]()
+        if planted(game.path, options.paths)[0]:
+            print(f"{name}: its scopes have a fault before any is planted")
+            return 1
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(shutil.copytree(game.path.parent, Path(scratch, game.id)))
+            for mutant in random.Random(0).sample(every, len(every))[: options.mutants]:
+                counts[verdict(mutant, folder, options, counts)] += 1
+        print(f"{name:16}" + "".join(f"{counts[column]:11}" for column in columns), flush=True)
+        total += counts
+    faulty = total["caught"] + total["missed"]
+    print(f"caught {total['caught']} of {faulty} faulty mutants; {total['false']} false findings")
+    return int(total["caught"] < 0.95 * faulty or total["false"] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
