@@ -188,7 +188,7 @@ class Interpreter:
         self._runs = [_SlotRun(rows, n) for rows in program.rows for n in range(rows.holders)]
 
     def start(self, before: Position | None = None) -> Position:
-        """Where play starts: after setup if that leaves nothing to choice or chance, else before."""
+        """Where play starts: after setup if that leaves nothing to choice or chance."""
         before = self._blank if before is None else before
         entries = self.entries(before)
         if [entry.kind for entry in entries] != ["setup"]:

@@ -164,8 +164,8 @@ class PythonCode:
                 if index == variable:
                     start = str(array.offset)
                 elif isinstance(index, core.Binary) and (index.op, index.right) == ("+", variable):
-                    if variable not in nodes([index.left]):
-                        start = f"{array.offset} + {self.expr(index.left)}"
+                    steady = variable not in nodes([index.left])
+                    start = f"{array.offset} + {self.expr(index.left)}" if steady else None
                 if start:
                     return f"sum(s[{start}:{start} + {count}])"
         each = f"{self.expr(fold.body)} for {self._local(fold.variable)} in range({count})"

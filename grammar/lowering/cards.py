@@ -191,7 +191,7 @@ def _unrepealed(ctx: Context, found: list[Card]) -> list[Card]:
 
 
 def _in_scope(ctx: Context, found: list[Card]) -> list[Card]:
-    """A scope's box holds only the cards that it lists. Those that are named stay, with no copies."""
+    """A scope's box holds the cards that it lists. Others that are named stay, with no copies."""
     lines = settings.scope_lines(ctx, "cards")
     if not lines:
         return found

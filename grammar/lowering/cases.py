@@ -155,7 +155,9 @@ class Decision:
             asked = forks.referee(ctx, case.env, usual, self._type, ruled, node.line)
             self._code += b.when(case.survives, asked, [b.let(ruled, 0)])
         frame = self._env.frame.plus("value", self._type, case.value)
-        outcome = [ctx.mark(Role.APPLIED, case.env, case.item.name, frame=frame, where=node.where)]
+        outcome: list[Statement] = [
+            ctx.mark(Role.APPLIED, case.env, case.item.name, frame=frame, where=node.where)
+        ]
         if case.kind == "case_unstated":
             outcome = []
         for winner, condition, principle in reversed(ways):
@@ -273,7 +275,7 @@ class Decision:
         for wide, narrow in itertools.permutations(stated, 2):
             if not self._restates(narrow, wide):
                 continue
-            # Where only the wider rule speaks, the narrower one suggests what would hold without it.
+            # Between the two, the narrower rule suggests what would hold without the wider.
             without = b.not_(wide.value) if self._type.form == "flag" else usual
             if without is None or has_call(without) or usual == wide.value:
                 continue
@@ -286,7 +288,7 @@ class Decision:
         return code
 
     def _restates(self, narrow: _Case, wide: _Case) -> bool:
-        """Two printed rules give one value, and one's condition is the other's with something more."""
+        """Two printed rules give one value, one under the other's condition and more."""
         pair, precedence = (narrow, wide), self._ctx.precedence
         printed = all(c.item.kind == "rule" and not c.item.rule.implied for c in pair)
         conditional = all(

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rulelawyer.grammar import core
@@ -62,7 +63,10 @@ class Context:
         self._functions: dict[Hashable, str] = {}
         self._recursive: set[str] = set()
         self._footprints = Footprints(self.program)
-        self.me = self.scratch("me", 1, high=63)
+
+    @cached_property
+    def me(self) -> Array:
+        return self.scratch("me", 1, high=len(self.seats) - 1)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -20,7 +20,7 @@ _PLAIN_NAMES = ("card", "cards", "player", "players", "seat", "seats", "opponent
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """The things at indexes 0 .. count-1, of which there are `copies` each: 0 for an empty place."""
+    """The things at indexes 0 .. count-1, each with its `copies`: 0 for an empty place."""
 
     type: Type
     count: Expr
@@ -72,8 +72,9 @@ def domain(
     if holders := _holders(ctx, node, env, hoist):
         return [holders]
     zone = ctx.zones.get(node.parts[1].text if node.kind == "attribute" else node.text)
-    if zone and node.kind == "attribute" and (holders := _holders(ctx, node.parts[0], env, hoist)):
-        if (zone.holder.form, zone.holder.name) == (holders.type.form, holders.type.name):
+    if zone and node.kind == "attribute":
+        holders, whose = _holders(ctx, node.parts[0], env, hoist), zone.holder
+        if holders and (whose.form, whose.name) == (holders.type.form, holders.type.name):
             return [_across(zone, holders)]
     if node.kind == "NAME" and node.text not in env.names:
         if zone and zone.holder.form != "game":
@@ -124,7 +125,7 @@ def _holders(ctx: Context, node: Node, env: Env, hoist: list[Statement] | None) 
     if node.text in ("players", "seats"):
         return _all_of(PLAYER, ctx.players if node.text == "players" else len(ctx.seats))
     type = ctx.enums.get(node.text)
-    return type and _all_of(type, len(type.values))
+    return _all_of(type, len(type.values)) if type else None
 
 
 def opponents(ctx: Context, who: Value, env: Env, node: Node) -> Segment:

@@ -82,7 +82,7 @@ def referee(
         lambda: ctx.scratch(f"ruling on {env.subject}", len(arguments) + 2, 2**20, -(2**20)),
     )
     count, nth = every_value(ctx, type)
-    option, asking = ctx.local("option"), []
+    option, asking = ctx.local("option"), list[Statement]()
     shown, weight = nth(option), b.lift(1)
     if usual is not None:
         usual = ctx.held(usual, asking)

@@ -211,7 +211,7 @@ def _declare_variable(
 
 def period(ctx: Context, node: Node, holder: Holder) -> str:
     """Such as "turn" or "own turn", from a node whose last part is its name."""
-    name = next(part for part in node.parts if part and part.kind == "NAME")
+    name = node.each("NAME")[0]
     event = ctx.book.subject(f"{name.text}_ends", "event")
     if not event and not ctx.book.subject(name.text, "phase"):
         known = [

@@ -61,7 +61,7 @@ def most_copies(ctx: Context, segments: Sequence[domains.Segment]) -> int:
 def each_kind(
     ctx: Context, binder: Node, env: Env, users: Users, body: Callable[[Env, Expr], list[Statement]]
 ) -> list[Statement]:
-    """Runs `body` once for all the copies of each thing. It must not change which things there are."""
+    """Runs `body` once for all the copies of each thing. It must not change which there are."""
     code: list[Statement] = []
     for segment in domains.bound(ctx, binder, env, users, code):
         index, lap = ctx.local("i"), list[Statement]()

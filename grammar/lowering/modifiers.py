@@ -149,7 +149,9 @@ def _settle_defeats(
                 )
             )
     frame, where = env.frame.plus(modifier.form, _AMOUNT, modifier.amount), modifier.node.where
-    outcome = [ctx.mark(Role.APPLIED, env, item.name, text=modifier.form, frame=frame, where=where)]
+    outcome: list[Statement] = [
+        ctx.mark(Role.APPLIED, env, item.name, text=modifier.form, frame=frame, where=where)
+    ]
     for winner, applies in winners:
         applies = ctx.held(b.and_(due, applies), code)
         modifier.due = b.and_(modifier.due, b.not_(applies))

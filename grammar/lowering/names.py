@@ -106,7 +106,8 @@ def card_named(ctx: Context, node: Node) -> Value:
 
 def _unknown(ctx: Context, node: Node, env: Env, expected: Type | None) -> RulesError:
     name = node.text
-    holder = next((v.holder for v in [*ctx.variables, *ctx.zones.values()] if v.name == name), None)
+    holder = next((each.holder for each in ctx.variables if each.name == name), None)
+    holder = ctx.zones[name].holder if name in ctx.zones else holder
     if holder or name in ctx.columns:
         whose = "me" if holder and holder.form == "player" else "c"
         return error("name", f"whose `{name}` is meant?", node.where, f"write `{whose}.{name}`")

@@ -1,4 +1,4 @@
-"""Effects that fall due together. Only those that touch the same things are tried in every order."""
+"""Effects that fall due together. Those that touch the same things are tried in every order."""
 
 from __future__ import annotations
 

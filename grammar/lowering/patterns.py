@@ -19,8 +19,10 @@ Arguments = Sequence[tuple[str, Value]]
 
 
 def frame(parameters: Sequence[tuple[str, Type]], given: Sequence[Value]) -> Frame:
-    parts = tuple(part for value in given for part in value.parts)
-    return Frame(tuple(name for name, _ in parameters), tuple(t for _, t in parameters), parts)
+    result = Frame()
+    for (name, type), value in zip(parameters, given, strict=True):
+        result = result.plus(name, type, *value.parts)
+    return result
 
 
 def matched(ctx: Context, clause: Clause, arguments: Arguments, env: Env) -> tuple[Env, Expr]:

@@ -1,4 +1,4 @@
-"""Which phase comes next. `phases` clauses are the cases of a built-in term, so they can conflict."""
+"""Which phase comes next. `phases` clauses are cases of a built-in term, so they can conflict."""
 
 from __future__ import annotations
 

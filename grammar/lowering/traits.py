@@ -32,7 +32,8 @@ def _is(ctx: Context, subject: Value, word: Node, env: Env) -> Expr:
         if found and found.form == "cards":
             return domains.occupied(ctx, found)
         if found and found.form != subject.form:
-            fix = f"compare it, as in `….{word.text} {'> 0' if found.form == 'number' else '!= none'}`"
+            test = "> 0" if found.form == "number" else "!= none"
+            fix = f"compare it, as in `x.{word.text} {test}`"
             raise error(
                 "type", f"`{word.text}` is {described(found.type)}, not a flag", word.where, fix
             )
@@ -108,9 +109,8 @@ def implied_by_name(ctx: Context, subject: Value, word: Node) -> Expr | None:
 
 
 def known_traits(ctx: Context, subject: Value) -> list[str]:
-    bearers = [*attributes.variables_of(ctx, subject)]
-    known = [
-        v for each in [*bearers, *ctx.columns.values()] if each.type.name for v in each.type.values
-    ]
-    known += [each.name for each in [*bearers, *ctx.columns.values()] if each.type.form == "flag"]
+    types = {each.name: each.type for each in attributes.variables_of(ctx, subject)}
+    types |= {name: column.type for name, column in ctx.columns.items()}
+    known = [value for type in types.values() if type.name for value in type.values]
+    known += [name for name, type in types.items() if type.form == "flag"]
     return known + [card.name.replace(" ", "_") for card in ctx.cards]

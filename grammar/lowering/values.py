@@ -114,6 +114,8 @@ class Frame:
     parts: tuple[Expr, ...] = ()
 
     def plus(self, name: str, type: Type, *parts: Expr) -> Frame:
+        """Any player or enum that is passed or returned may be `none`."""
+        type = replace(type, optional=type.form in ("player", "enum"))
         return Frame((*self.names, name), (*self.types, type), (*self.parts, *parts))
 
 

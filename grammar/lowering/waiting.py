@@ -26,9 +26,9 @@ def shapes(ctx: Context, action: Item) -> list[tuple[str, Value]]:
     """Its parameters as it starts to wait, by when `move … as` may have put a card elsewhere."""
     found = dict(actions.examples(ctx, action))
     for node in action.body[: action.body.index(actions.lines(action, "wait")[0])]:
-        if node.kind == "move" and node.parts[3] and node.parts[3].text in found:
-            if zone := ctx.zones.get(layout.last_name(node.parts[2])):
-                found[node.parts[3].text] = values.card(b.YES, zone, b.NO)
+        renames = node.kind == "move" and node.parts[3] and node.parts[3].text in found
+        if renames and (zone := ctx.zones.get(layout.last_name(node.parts[2]))):
+            found[node.parts[3].text] = values.card(b.YES, zone, b.NO)
     for name, value in found.items():
         if value.form == "cards":
             fix = "move the cards to a pile first"

@@ -204,9 +204,8 @@ class _Matcher:
             for stop in range(start + 1, end + 1):
                 if use := self._use(start, stop):
                     yield stop, (use,)
-                elif _BRACKETS.get(first) == words[stop - 1]:
-                    if inner := self.sequence(start + 1, stop - 1):
-                        yield stop, inner
+                elif _BRACKETS.get(first) == words[stop - 1] and self.sequence(start + 1, stop - 1):
+                    yield stop, self.sequence(start + 1, stop - 1) or ()
         else:
             for spelling, value in self._abilities.spellings(hole.form):
                 if spelling and words[start:end][: len(spelling)] == spelling:
