@@ -74,7 +74,7 @@ def spin(size: str, model: Path, folder: Path) -> Contender:
     return Contender(
         "SPIN, depth-first",
         [str(folder / "pan"), f"-w{SPIN_TABLE_BITS[size]}", "-m1000", "-n", "-E"],
-        lambda output: {"positions": int(n) for n in re.findall(r"(\d+) states, stored", output)},
+        lambda output: {"positions": int(re.findall(r"(\d+) states, stored", output)[0])},
     )
 
 

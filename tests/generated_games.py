@@ -5,6 +5,7 @@ sensible games: they conflict, leave gaps, pass their limits and loop, which is 
 """
 
 import random
+import re
 from dataclasses import dataclass, replace
 
 from rulelawyer.grammar.rulebook import load_text
@@ -15,6 +16,7 @@ ABILITIES = ("Gain 1 gold", "Gain 2 gold", "Draw a card", "You may Gain 1 gold",
 FEATURES = ("stack", "grid", "responses", "ambiguity", "group", "lasting", "referee", "loops")
 # A term uses only those before it, since none may depend on itself.
 TERMS = ("calm", "toll", "ready", "strength", "leader")
+_SUBJECT = re.compile(rf"(?:not |after |before |instead of )?({'|'.join(TERMS)}|gain|hit|omen)")
 
 
 def generate(seed):
@@ -67,6 +69,11 @@ class _Writer:
     def name(self, stem):
         self.count += 1
         return f"{stem}{self.count}"
+
+    def variable(self):
+        """Two characters: a longer name that goes unused is taken for a misspelt keyword."""
+        self.count += 1
+        return "ijkmqrstuvwxz"[self.count // 10 % 13] + str(self.count % 10)
 
     def small(self, low=0, high=3):
         return self.rng.randint(low, high)
@@ -182,13 +189,16 @@ class _Writer:
         yield from self.block(scope)
 
     def rules(self):
-        names = []
-        for _ in range(self.small(3, 7)):
+        speakers = {}
+        for _ in range(self.small(4, 9)):
             name = self.name("rule")
-            defeats = f" overrides {self.pick(*names)}" if names and self.small() == 0 else ""
+            clause = self.clause()
+            subject = _SUBJECT.match(clause[0])
+            rivals = speakers.setdefault(subject[1], []) if subject else []
+            defeats = f" overrides {self.pick(*rivals)}" if rivals and self.small(0, 1) else ""
             yield f"rule {name}{defeats}"
-            yield from _indented(self.clause())
-            names.append(name)
+            yield from _indented(clause)
+            rivals.append(name)
         yield "rule victory"
         yield self.pick(
             "  whenever p.gold >= 4 for each p in players: p wins",
@@ -251,7 +261,7 @@ class _Writer:
         return [self.simple(replace(scope, depth=1))]
 
     def compound(self, scope):
-        name, flat = self.name("x"), replace(scope, depth=1)
+        name, flat = self.variable(), replace(scope, depth=1)
         binder, inner = self.binder(name, scope)
         chooser = self.pick("choose", "choose", "chance chooses", "someone chooses", "turn chooses")
 
@@ -287,9 +297,8 @@ class _Writer:
         options += [self.pick("end turn", f"{p} loses", f"pass turn to {p}", "go to upkeep")]
         if self.uses("lasting"):
             options += [f"grant charm to {p} until end of turn"]
-            options += [
-                f"{p}.cursed = yes {self.pick('until end of turn', f'during {p}’s next turn')}"
-            ]
+            span = self.pick("until end of turn", f"during {p}'s next turn")
+            options += [f"{p}.cursed = yes {span}"]
         for c in scope.cards:
             options += [f"move {c} to {self.zone(scope)}", f"move {c} to top of {p}.deck"]
             options += [f"remove {c} if able", f"hit({c}, 1)", f"last = {c}"]
@@ -326,7 +335,7 @@ class _Writer:
         options += [f"strength({c})" for c in scope.cards if "strength" in scope.terms]
         if scope.depth > 0:
             a, b = self.number(scope.deeper()), self.number(scope.deeper())
-            zone, z = self.zone(scope), self.name("z")
+            zone, z = self.zone(scope), self.variable()
             options += [f"({a} {self.pick('+', '-', '*')} {b})", f"({a} {self.pick('/', 'mod')} 2)"]
             options += [f"{self.pick('min', 'max')}({a}, {b})", f"abs({a})"]
             options += [f"(count {z} in {zone})"]
@@ -344,7 +353,7 @@ class _Writer:
             options += [f"{c} in {self.zone(scope)}", "ready" in scope.terms and f"ready({c})"]
         options += [f"not {c}.tapped" for c in scope.placed]
         if scope.depth > 0:
-            inner, zone, z = scope.deeper(), self.zone(scope), self.name("z")
+            inner, zone, z = scope.deeper(), self.zone(scope), self.variable()
             within = inner.with_card(z, zone)
             options += [
                 lambda: f"({self.flag(inner)} {self.pick('and', 'or')} {self.flag(inner)})",
