@@ -82,6 +82,11 @@ class Changes:
     arrays: tuple[Array, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Stuck:
+    """The game is not over, and no move is offered. It stands alone, or beside `Before`s."""
+
+
 @dataclass(frozen=True, slots=True, init=False)
 class AllOf:
     goals: tuple[Goal, ...]
@@ -107,14 +112,17 @@ class Never:
 
 Goal = (
     Before | After | Passed | Then | Completes | Offered | Stopped | Changes | AllOf | AnyOf | Never
-)
+) | Stuck
 
 ANYTHING = AllOf()
 
 
 @dataclass(frozen=True, slots=True)
 class Given:
-    """Narrows a question to `position`, but for the cells at the offsets `free`."""
+    """Narrows a question to `position`, but for the cells at the offsets `free`.
+
+    A witness leaves each card in its slot, so its fields may not be sorted.
+    """
 
     position: Position
     free: frozenset[int] = frozenset()

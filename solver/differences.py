@@ -1,0 +1,267 @@
+"""Whether two ways to play one move can end differently: sides of a fork, readings or versions.
+
+z3 runs the move twice, the second run repeating the choices of the first where it can. If the two
+always end alike, so do the sets of all their endings. If not, other choices might still make up for
+it, so the interpreter compares the whole sets.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from rulelawyer.grammar.core import Array, Entry, Position, Role, Site, Space
+from rulelawyer.solver.board import Board
+from rulelawyer.solver.code import Subject
+from rulelawyer.solver.engine import Engine, Scale
+from rulelawyer.solver.formula import Formula
+from rulelawyer.solver.goals import ANYTHING, Goal
+from rulelawyer.solver.ladder import Posed
+from rulelawyer.solver.memory import Cells
+from rulelawyer.solver.model import Model
+from rulelawyer.solver.replaying import Path, Replayer
+from rulelawyer.solver.results import Difference
+from rulelawyer.solver.run import Ending, Run
+from rulelawyer.solver.terms import Value
+from rulelawyer.solver.tidying import tidied
+from rulelawyer.solver.versions import Link, carried, linked
+from rulelawyer.solver.witnesses import choices_in, other_than, witness
+
+_MOST_PATHS = 3000
+_MOST_FORKS = 6  # on one path, whose sides are compared
+
+Outcome = tuple[object, ...]
+
+
+@dataclass(slots=True)
+class _Side:
+    """What the interpreter found. `whole` says that the side has no other outcome."""
+
+    outcomes: dict[Outcome, Path]
+    whole: bool
+    first: Path
+
+    @staticmethod
+    def of(paths: Iterable[Path], outcome: Callable[[Path], Outcome]) -> _Side:
+        found = list(islice(paths, _MOST_PATHS))
+        whole = len(found) < _MOST_PATHS and all(path.cut is None for path in found)
+        outcomes = {outcome(path): path for path in reversed(found) if path.after is not None}
+        return _Side(outcomes, whole, found[0] if found else Path(None))
+
+    def beyond(self, other: _Side) -> tuple[Path, Path] | None:
+        """A path of this side that the other cannot match, and the other's nearest."""
+        for outcome in reversed(self.outcomes) if other.whole else ():
+            if outcome not in other.outcomes:
+                near = min(other.outcomes, key=lambda o: _distance(o, outcome), default=None)
+                return self.outcomes[outcome], other.first if near is None else other.outcomes[near]
+        return None
+
+
+def _distance(one: Outcome, other: Outcome) -> int:
+    return sum(mine != theirs for mine, theirs in zip(one, other, strict=True))
+
+
+@dataclass(slots=True)
+class _Pair:
+    """Two runs of a move, and the arrays whose ends are compared."""
+
+    engines: tuple[Engine, Engine]
+    subjects: tuple[Subject, Subject]
+    board: Board
+    runs: tuple[Run, Run]
+    links: Sequence[Link]
+
+    def differ(self) -> Value:
+        terms, (one, other) = self.board.terms, self.runs
+        done = [terms.both(run.enabled, run.completes) for run in self.runs]
+        refused = [terms.implies(run.enabled, run.ends(Ending.REFUSED)) for run in self.runs]
+        apart = terms.negate(terms.equal(one.value, other.value))
+        # Untidied ends that are alike settle most proofs, with no sorting.
+        if (untidied := self._unlike(self.links, tidy=False)) != 0:
+            apart = terms.either(apart, terms.both(untidied, self._unlike(self.links, tidy=True)))
+        ways = (
+            terms.all([*done, apart]),
+            terms.both(done[0], refused[1]),
+            terms.both(refused[0], done[1]),
+        )
+        return terms.any(ways)
+
+    def _unlike(self, links: Sequence[Link], tidy: bool) -> Value:
+        terms, (one, other) = self.board.terms, (run.end for run in self.runs)
+        if tidy:
+            one = tidied(terms, self.engines[0].game.program, one)
+            other = tidied(terms, self.engines[1].game.program, other)
+        same = [
+            terms.equal(link.carry(terms, one[link.mine].load(n)), other[link.theirs].load(n))
+            for link in links
+            if one[link.mine] is not other[link.theirs]
+            for n in range(link.mine.size)
+        ]
+        return terms.negate(terms.all(same))
+
+    def outcome(self, side: int) -> Callable[[Path], Outcome]:
+        def of(path: Path) -> Outcome:
+            assert path.after is not None
+            return path.value, *(
+                cell for link in self.links for cell in link.read(path.after, side)
+            )
+
+        return of
+
+    def posed(
+        self,
+        goal: Goal,
+        scale: Scale,
+        compare: Callable[[Model], Iterator[tuple[Position, Position, Path, Path]]],
+        *more: Value,
+    ) -> Posed[Difference]:
+        engine, board = self.engines[0], self.board
+        formula = Formula(engine, self.runs[0], scale)
+        wanted = formula.of(goal, enabled=False)
+        flag = 0 if wanted == 0 else engine.terms.all([wanted, self.differ(), *more])
+
+        def confirm(model: Model) -> tuple[Difference | None, Value]:
+            for mine, theirs, *paths in compare(model):
+                limits = self.runs[0].limits | self.runs[1].limits
+                one, other = (
+                    witness(board, s, model, p, flag, limits)
+                    for s, p in zip(self.subjects, paths, strict=True)
+                )
+                return Difference(replace(one, position=mine), replace(other, position=theirs)), 1
+            return None, other_than(board, model, self.runs[0])
+
+        return Posed(board, flag, [*formula.runs, self.runs[1]], confirm, engine.legal_decks(board))
+
+
+def _all_but(engine: Engine, left_out: Array | None) -> list[Link]:
+    arrays = engine.game.program.arrays
+    return [Link(a, a) for a in arrays if a.space is Space.POSITION and a is not left_out]
+
+
+def pose_fork(
+    engine: Engine,
+    replayer: Replayer,
+    faults: frozenset[Site],
+    forks: frozenset[Site],
+    goal: Goal,
+    subject: Subject,
+    scale: Scale,
+) -> Posed[Difference]:
+    board = engine.board(scale, subject)
+    run = engine.run(subject, board, scale)
+    twin = engine.once(
+        (run, scale.depth, forks),
+        lambda: engine.execute(subject, board.state, scale, "twin", twin=run, own=forks),
+    )
+    pair = _Pair((engine, engine), (subject, subject), board, (run, twin), _all_but(engine, None))
+
+    def compare(model: Model) -> Iterator[tuple[Position, Position, Path, Path]]:
+        position = board.position(model)
+        with replayer.printed(board.printed(model)):
+            found = next(apart(position, model), None)
+        if found:
+            yield position, position, *found
+
+    def apart(position: Position, model: Model) -> Iterator[tuple[Path, Path]]:
+        paths = [
+            next(replayer.paths(position, subject, choices_in(r, model)), None) for r in pair.runs
+        ]
+        starts = {
+            p.choices[:n]: p.picks[n] for p in paths if p for n in _forks_in(p, faults, forks)
+        }
+        for start, pick in islice(starts.items(), _MOST_FORKS):
+            ways = [
+                replayer.paths(position, subject, (*start, o), trace=False)
+                for o in pick.options[:8]
+            ]
+            sides = [_Side.of(way, pair.outcome(0)) for way in ways]
+            yield from filter(None, (one.beyond(other) for one in sides for other in sides))
+
+    return pair.posed(goal, scale, compare, run.enabled)
+
+
+def _forks_in(path: Path, faults: frozenset[Site], forks: frozenset[Site]) -> Iterator[int]:
+    """Which choices are the forks that those faults lead to."""
+    pending = False
+    for note in path.notes:
+        pending = pending or note.site in faults
+        if note.site.role is Role.FORK:
+            if pending and note.site in forks:
+                yield note.picks
+            pending = False
+
+
+def _across(
+    pair: _Pair, replayers: tuple[Replayer, Replayer], theirs: Sequence[Value], model: Model
+) -> Iterator[tuple[Position, Position, Path, Path]]:
+    """Compares all that the move can do with the model's arguments, from two positions."""
+    positions = pair.board.position(model), tuple(map(model.value, theirs))
+    starts = list(zip(replayers, positions, pair.subjects, strict=True))
+    found = None
+    with replayers[0].printed(pair.board.printed(model)):
+        for (replayer, position, subject), run in zip(starts, pair.runs, strict=True):
+            like = next(replayer.paths(position, subject, choices_in(run, model)), None)
+            if like is None or found:
+                continue
+            one, other = (
+                _Side.of(each.with_arguments(at, its, like), pair.outcome(side))
+                for side, (each, at, its) in enumerate(starts)
+            )
+            back = other.beyond(one)
+            found = one.beyond(other) or (back and (back[1], back[0]))
+    if found:
+        yield *positions, *found
+
+
+def pose_readings(
+    engine: Engine,
+    replayer: Replayer,
+    array: Array,
+    between: tuple[int, int] | None,
+    goal: Goal,
+    subject: Subject,
+    scale: Scale,
+) -> Posed[Difference]:
+    terms, board = engine.terms, engine.board(scale, subject)
+    run, mine = engine.run(subject, board, scale), board.cells[array.offset]
+    theirs = terms.variable("other reading", array.low[0], array.high[0])
+    if array.high[0] - array.low[0] == 1:
+        theirs = terms.add(array.low[0] + array.high[0], mine, -1)
+    state = board.state | {array: Cells(terms, 1, lambda _: theirs)}
+    twin = engine.once(
+        (run, scale.depth, array), lambda: engine.execute(subject, state, scale, "twin", twin=run)
+    )
+    pair = _Pair((engine, engine), (subject, subject), board, (run, twin), _all_but(engine, array))
+    cells = [*board.cells[: array.offset], theirs, *board.cells[array.offset + 1 :]]
+    apart = (
+        [*map(terms.equal, (mine, theirs), between)]
+        if between
+        else [terms.negate(terms.equal(mine, theirs))]
+    )
+    return pair.posed(goal, scale, lambda m: _across(pair, (replayer, replayer), cells, m), *apart)
+
+
+def pose_versions(
+    mine: tuple[Engine, Replayer],
+    theirs: tuple[Engine, Replayer],
+    their_entry: Entry,
+    subject: Subject,
+    scale: Scale,
+) -> Posed[Difference]:
+    engine, game = mine[0], theirs[0].game
+    guest = engine.once(
+        ("guest", game), lambda: Engine(game, engine.effort, engine.stop, engine.terms)
+    )
+    links, board = linked(engine.game, game), engine.board(scale, subject)
+    run = engine.run(subject, board, scale)
+    cells, state, fits = carried(
+        board, game, links, any_value=scale.slots is None and their_entry.kind != "setup"
+    )
+    twin = guest.execute(their_entry, state, scale, "twin", twin=run)
+    readings = [ambiguity.array for ambiguity in engine.game.ambiguities.values()]
+    compared = [link for link in links if link.mine not in readings]
+    pair = _Pair((engine, guest), (subject, their_entry), board, (run, twin), compared)
+    return pair.posed(
+        ANYTHING, scale, lambda m: _across(pair, (mine[1], theirs[1]), cells, m), fits
+    )

@@ -1,0 +1,161 @@
+"""What all questions about one game share: its terms, boards, executions and z3 context."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Entry
+from rulelawyer.grammar.model import Game
+from rulelawyer.solver.board import Board, unknown_contents
+from rulelawyer.solver.code import Code, Subject
+from rulelawyer.solver.encoding import Encoding
+from rulelawyer.solver.executor import Depth, Executor, Setting
+from rulelawyer.solver.goals import Given
+from rulelawyer.solver.memory import Contents, State
+from rulelawyer.solver.run import Run
+from rulelawyer.solver.sat import Sat, Undecided
+from rulelawyer.solver.terms import Terms, Value
+
+Made = TypeVar("Made")
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """Witnesses are looked for among few cards, and proofs are tried roughly before in full."""
+
+    slots: int | None
+    depth: Depth
+    most_terms: int
+    rlimit: int
+
+
+SMALL = Scale(2, Depth(laps=2, calls=2), 200_000, 10_000_000)
+MEDIUM = Scale(4, Depth(laps=6, calls=3), 200_000, 15_000_000)
+ROUGH = Scale(None, Depth(laps=1, calls=1, proofs=True, longest=5), 200_000, 10_000_000)
+FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 300_000, 30_000_000)
+
+
+class Engine:
+    def __init__(self, game: Game, effort: float, stop: Callable[[], bool], terms: Terms) -> None:
+        self.game, self.effort, self.stop, self.terms = game, effort, stop, terms
+        self.code = Code(game.program)
+        self._kept: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """What was too large is remembered too."""
+        if key not in self._kept:
+            try:
+                self._kept[key] = make()
+            except Undecided as failure:
+                if self.stop():
+                    raise
+                self._kept[key] = Undecided(*failure.args)
+        made: Made = self._kept[key]
+        if isinstance(made, Undecided):
+            raise Undecided(*made.args)
+        return made
+
+    def board(self, scale: Scale, subject: Subject = None, given: Given | None = None) -> Board:
+        if given is None and isinstance(subject, Entry) and subject.kind == "setup":
+            given = self._before_setup()
+        return self.once((scale.slots, given), lambda: self._board(scale, given))
+
+    def _before_setup(self) -> Given:
+        game = self.game
+        arrays = [ambiguity.array for ambiguity in game.ambiguities.values()]
+        arrays += [game.zones["decklist"].array] if game.deck_rules else []
+        free = frozenset(array.offset + n for array in arrays for n in range(array.size))
+        return Given(game.program.blank(), free)
+
+    def _board(self, scale: Scale, given: Given | None) -> Board:
+        if scale.slots is not None:
+            board = Board(self.terms, self.game, scale.slots, given)
+            if board.whole:
+                return self.board(FULL, None, given)
+        else:
+            board = Board(self.terms, self.game, None, given)
+        for n, condition in enumerate(self.game.printable or ()):
+            run = self.execute(condition, board.state, FULL, ("printable", n))
+            board.musts.append(self.terms.both(run.completes, self.terms.truth(run.value)))
+        return board
+
+    def legal_decks(self, board: Board) -> list[Value]:
+        """For each seat, that it plays with the box as it is, or with a legal deck."""
+        rules, terms = self.game.deck_rules, self.terms
+        if rules is None:
+            return []
+        zone, seat_site = self.game.zones["decklist"], _first_choice(rules)
+
+        def legal(seat: int) -> Value:
+            cells = range(seat * zone.size, (seat + 1) * zone.size)
+            lists, box = board.state[zone.array], zone.array.initial
+            run = self.execute(rules, board.state, FULL, ("deck", seat), script={seat_site: seat})
+            boxed = terms.all(terms.equal(lists.load(n), box[n]) for n in cells)
+            return terms.either(boxed, run.completes)
+
+        return self.once(("decks", board), lambda: [*map(legal, range(self.game.players))])
+
+    def run(self, subject: Subject, board: Board, scale: Scale) -> Run:
+        """A run that unrolled all there was serves every scale."""
+        if (run := self._kept.get(("whole", subject, board))) is None:
+            key = subject, board, scale.depth
+            run = self.once(key, lambda: self.execute(subject, board.state, scale, "move"))
+            if run.whole and not run.skipped:
+                self._kept["whole", subject, board] = run
+        assert isinstance(run, Run)
+        return run
+
+    def execute(
+        self,
+        subject: Subject,
+        state: State,
+        scale: Scale,
+        name: Hashable,
+        names: Mapping[str, Value] | None = None,
+        offer: bool = False,
+        **more: Any,
+    ) -> Run:
+        if self.stop():
+            raise Undecided("the search was stopped")
+        setting = Setting(scale.depth, name, int(scale.most_terms * self.effort), self.unknown)
+        setting.memo = self.once(("calls", scale.depth), dict)
+        executor = Executor(self.terms, self.code, state, replace(setting, **more))
+        return executor.execute(subject, names or {}, offer)
+
+    def unknown(self, array: Array, name: Hashable) -> Contents:
+        return self.once(
+            (array, name), lambda: unknown_contents(self.terms, self.game, array, name)
+        )
+
+    @contextmanager
+    def sat(self, scale: Scale) -> Iterator[Sat]:
+        encoding = self.once("encoding", lambda: Encoding(self.terms))
+        sat = Sat(encoding, max(1, int(scale.rlimit * self.effort)), self.stop)
+        try:
+            yield sat
+        finally:
+            sat.close()
+
+
+def _first_choice(entry: Entry) -> core.Site:
+    return next(step.site for step in entry.offer if isinstance(step, core.Choose))
+
+
+@contextmanager
+def room() -> Iterator[None]:
+    """Terms nest deeply, and are too many and too long-lived for collecting them to pay."""
+    limit, collecting = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(limit, 200_000))
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        if collecting:
+            gc.enable()

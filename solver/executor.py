@@ -1,0 +1,357 @@
+"""Symbolic execution of the core's statements."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Array, Block, Entry, Function, Site
+from rulelawyer.grammar.walk import Node, nodes
+from rulelawyer.solver import sets
+from rulelawyer.solver.code import Code, Subject, in_order
+from rulelawyer.solver.expressions import Expressions
+from rulelawyer.solver.memory import Cells, Contents, State
+from rulelawyer.solver.run import Chosen, Ending, Event, Group, Run, Skipped
+from rulelawyer.solver.sat import Undecided
+from rulelawyer.solver.terms import Terms, Value, bounds, mask_of
+
+ANY_NUMBER = -(2**31), 2**31 - 1
+
+_LIGHT_LAPS = 300  # of a loop that only counts or copies
+
+
+@dataclass(frozen=True, slots=True)
+class Depth:
+    """How far loops and recursion are unrolled where their length depends on the position.
+
+    Past that, a run for `proofs` lets the rest do anything that it could; any other drops the
+    path. A loop of events that is longer than `longest` is not unrolled at all.
+    """
+
+    laps: int
+    calls: int
+    proofs: bool = False
+    longest: int = 2**31
+
+
+@dataclass(slots=True, eq=False)
+class Setting:
+    """What one execution is told.
+
+    A run that has a `twin` repeats its choices, but for those in `own` and for options that only one
+    of the two has.
+    """
+
+    depth: Depth
+    name: Hashable  # sets its variables apart from those of other runs
+    most_terms: int
+    unknown: Callable[[Array, Hashable], Contents]
+    twin: Run | None = None
+    own: frozenset[Site] = frozenset()
+    script: Mapping[Site, int] = field(default_factory=dict)  # options that are fixed
+    memo: dict[Hashable, tuple[Value, list[Event | Group]]] = field(default_factory=dict)
+
+
+class Executor(Expressions):
+    def __init__(self, terms: Terms, code: Code, start: State, setting: Setting) -> None:
+        super().__init__(terms, code, start)
+        self._setting, self._depth = setting, setting.depth
+        self._most_terms = terms.count + setting.most_terms
+        self._trail: tuple[Hashable, ...] = ()  # the calls and laps that led here
+        self._stack: list[tuple[str, Value]] = []
+        self._seen: Counter[Hashable] = Counter()
+        self._offering = False
+
+    def execute(self, subject: Subject, names: Mapping[str, Value], offer: bool = False) -> Run:
+        """With `offer`, an entry stops short of its body."""
+        run = self.run
+        run.name = self._setting.name
+        self.locals.update(names)
+        if isinstance(subject, Entry):
+            run.enabled = self.terms.truth(self.value(subject.enabled))
+            self._learn(run.enabled)
+            self._offering, self.ended = True, run.enabled == 0
+            self._block(subject.offer)
+            self._offering, run.offered = False, self.alive
+            self._block(() if offer else subject.body)
+        elif isinstance(subject, Function):
+            self._offering = True  # it may be called from an offer
+            self._block(subject.body)
+            run.value = self.value(subject.result)
+        elif subject is not None:
+            run.value = self.value(subject)
+        run.end, run.completes = self.state, self.alive
+        return run
+
+    def _block(self, block: Block) -> None:
+        for statement in block:
+            if self.ended:
+                return
+            _STATEMENTS[type(statement)](self, statement)
+
+    def _fresh(self, what: Hashable) -> Hashable:
+        key = self._trail, what
+        self._seen[key] += 1
+        return key, self._seen[key]
+
+    def _any(self, name: Hashable, low: int = 0, high: int = 1) -> Value:
+        return self.terms.variable((name, self._fresh("any")), low, high)
+
+    def _let(self, node: core.Let) -> None:
+        self.locals[node.name] = self.value(node.value)
+
+    def _store(self, node: core.Store) -> None:
+        array, terms, new = node.array, self.terms, node.value
+        bumps = (
+            type(new) is core.Binary
+            and new.op == "+"
+            and new.left == core.Load(array, node.index)
+            and not self.code.summary(node).calls
+        )
+        value = self.value(new.right if bumps and type(new) is core.Binary else new)
+        index, old = self.value(node.index), self.state[array]
+        contents = old.bump(index, value) if bumps else old.write(index, value)
+        if array.limit is not None:
+            stored = contents.load(index)
+            falls, rises = (bounds(value)[0] < 0, bounds(value)[1] > 0) if bumps else (True, True)
+            above = terms.at_most(self._bound(array.low, index), stored) if falls else 1
+            below = terms.at_most(stored, self._bound(array.high, index)) if rises else 1
+            kept = self.stop_unless(terms.both(above, below), Ending.CUT, {array.limit})
+            self.run.limits.add(kept)
+        if contents is not old:
+            self.state = {**self.state, array: contents}
+
+    def _bound(self, ends: tuple[int, ...], index: Value) -> Value:
+        if ends.count(ends[0]) == len(ends):
+            return ends[0]
+        return Cells(self.terms, len(ends), ends.__getitem__).load(index)
+
+    def _if(self, node: core.If) -> None:
+        condition = self.decide(self.value(node.condition))
+        if isinstance(condition, int):
+            self._block(node.then if condition else node.otherwise)
+        elif not self.ended:
+            otherwise = (lambda: self._block(node.otherwise)) if node.otherwise else None
+            self.branch(condition, lambda: self._block(node.then), otherwise)
+
+    def _lap(self, n: int, body: Block) -> None:
+        trail, self._trail = self._trail, (self._trail, n)
+        self._block(body)
+        self._trail = trail
+
+    def _for(self, node: core.For) -> None:
+        terms, count, depth = self.terms, self.value(node.count), self._depth
+        if len(node.body) == 1 and type(mark := node.body[0]) is core.Mark:
+            if core.Local(node.variable) not in nodes([mark]):
+                return self._marks(mark, count)
+        (least, most), heavy = bounds(count), self.code.summary(node).heavy
+        unrolled = min(most, max(least, 0) + (depth.laps if heavy else _LIGHT_LAPS))
+        if heavy and most > depth.longest:
+            unrolled = 0
+        for n in range(unrolled):
+            self.locals[node.variable] = n
+            self.when(terms.less(n, count), partial(self._lap, n, node.body))
+            if self.ended:
+                return
+
+        def any_lap(name: Hashable) -> None:
+            self.locals[node.variable] = n = self._any(name, unrolled, most - 1)
+            self.when(terms.less(n, count), partial(self._lap, -1, node.body))
+
+        self.when(terms.less(unrolled, count), lambda: self._skip_loop(node, any_lap, count))
+
+    def _while(self, node: core.While, done: int = 0, open_laps: int = 0) -> None:
+        condition = self.decide(self.value(node.condition))
+        if condition == 0 or self.ended:
+            return
+
+        def go_on() -> None:
+            if done == node.bound:
+                self.stop_unless(0, Ending.CUT, {node.site})
+            elif condition == 1 or open_laps < self._depth.laps:
+                self._lap(done, node.body)
+                if not self.ended:
+                    self._while(node, done + 1, open_laps + (condition != 1))
+            else:
+                self._skip_loop(node, any_lap, done)
+                if not self.ended:
+                    self.when(self.value(node.condition), give_up)
+
+        def any_lap(_: Hashable) -> None:
+            self.when(self.value(node.condition), partial(self._lap, -1, node.body))
+
+        def give_up() -> None:
+            self.stop_unless(0, Ending.CUT, {node.site})
+
+        self.when(condition, go_on)
+
+    def _skip_loop(
+        self, node: core.For | core.While, any_lap: Callable[[Hashable], None], count: Value
+    ) -> None:
+        """The laps that are left do anything; one of them, from any state, is executed."""
+        touched, assigned = self.code.footprint(node), self.code.summary(node).assigned
+        name = self._skip(node, [count, *map(self.local, list(self.locals))], sampled=True)
+        if name:
+            self._forget(name, touched.writes, assigned)
+            self.when(self._any(name), partial(any_lap, name))
+            self._forget(name, touched.writes, assigned)
+
+    def _skip(self, code: Function | Node, given: list[Value], sampled: bool) -> Hashable:
+        """Drops the path, or names what the code does: alike in a twin that comes to it alike."""
+        setting, touched = self._setting, self.code.footprint(code)
+        if not self._depth.proofs:
+            self.run.whole = False
+            self.stop_unless(0, Ending.UNREAL)
+            return None
+        self.run.skipped.append(Skipped(touched.sites, self.reached, sampled))
+        if not setting.own.isdisjoint(touched.sites):
+            return setting.name, id(code)
+        state = [self.state[array] for array in in_order(touched.reads | touched.writes)]
+        return setting.twin.name if setting.twin else setting.name, id(code), *given, *state
+
+    def _forget(self, name: Hashable, arrays: Iterable[Array], names: Iterable[str]) -> None:
+        unknown, each = self._setting.unknown, (name, self._fresh("state"))
+        self.state = self.state | {array: unknown(array, each) for array in in_order(arrays)}
+        for local in names:
+            if local in self.locals:
+                self.locals[local] = self._any(name, *ANY_NUMBER)
+
+    def call(self, call: core.Call) -> Value:
+        function = self.code.program.functions[call.function]
+        arguments = [self.value(argument) for argument in call.arguments]
+        if self.terms.count > self._most_terms:
+            raise Undecided("the move is too large to spell out")
+        if self.ended:
+            return 0
+        guards = {guard for name, guard in self._stack if name == function.name}
+        if len(guards - {self.guard}) >= self._depth.calls:
+            return self._skip_call(function, arguments)
+        reads = self.code.quiet_reads(function)
+        if reads is None:
+            return self._invoke(function, arguments)
+        key = function.name, *arguments, *[self.state[array] for array in reads]
+        found = self._setting.memo.get(key)
+        if found is None:
+            found = self._invoke_alone(function, arguments)
+            if found is None:
+                return self._invoke(function, arguments)
+            self._setting.memo[key] = found
+        if found[1]:
+            sites = self.code.footprint(function).sites
+            self.events.append(Group(sites, self.guard, self.alive, found[1]))
+        return found[0]
+
+    def _skip_call(self, function: Function, arguments: list[Value]) -> Value:
+        touched, name = self.code.footprint(function), self._skip(function, arguments, False)
+        if not name:
+            return 0
+        self._forget(name, touched.writes, ())
+        if self._offering:
+            self.stop_unless(self._any(name), Ending.REFUSED, touched.sites)
+        self.stop_unless(self._any(name), Ending.CUT, touched.sites)
+        return self._any(name, *ANY_NUMBER)
+
+    def _invoke(self, function: Function, arguments: list[Value]) -> Value:
+        outer = self.locals, self._trail
+        self.locals = dict(zip(function.parameters, arguments, strict=True))
+        self._trail = self._trail, function.name.partition("#")[0]
+        self._stack.append((function.name, self.guard))
+        self._block(function.body)
+        value = 0 if self.ended else self.value(function.result)
+        self._stack.pop()
+        self.locals, self._trail = outer
+        return value
+
+    def _invoke_alone(
+        self, function: Function, arguments: list[Value]
+    ) -> tuple[Value, list[Event | Group]] | None:
+        """The call with no regard to the path; None if a loop in it was too long for that."""
+        run = self.run
+        outer = self.guard, self.alive, self.known, self.events, self.state
+        stops, skipped = len(run.stops), len(run.skipped)
+        self.guard, self.alive, self.known, self.events = 1, 1, {}, []
+        found = self._invoke(function, arguments), self.events
+        self.guard, self.alive, self.known, self.events, self.state = outer
+        if (stops, skipped) == (len(run.stops), len(run.skipped)):
+            return found
+        del run.stops[stops:], run.skipped[skipped:]
+        self.ended = False
+        return None
+
+    def _do(self, node: core.Do) -> None:
+        self.call(node.call)
+
+    def _choose(self, node: core.Choose) -> None:
+        terms, site, options = self.terms, node.site, {}
+        for n, inside in enumerate(self.laps(node.variable, self.value(node.count))):
+            offered = self.decide(terms.both(inside, terms.less(0, self.value(node.weight))))
+            if offered != 0:
+                options[n] = offered
+        if self._offering or not options:
+            self.stop_unless(terms.any(options.values()), Ending.REFUSED, {site})
+        if self.ended:
+            return
+        if max(options) > sets.MOST:
+            raise Undecided("a choice has too many options")
+
+        def valid(option: Value) -> Value:
+            return terms.select(option, lambda n: options.get(n, 0))
+
+        key = self._fresh((site.role, site.subject, site.names))
+        option = self._option(site, key, sets.of(options), valid)
+        self.run.choices[key] = Chosen(site, self.reached, option, valid)
+        scripted = site in self._setting.script
+        self.stop_unless(valid(option), Ending.REFUSED if scripted else Ending.UNREAL, {site})
+        self.locals[node.variable] = option
+        self.note(site, tuple([self.value(shown) for shown in node.shows]))
+
+    def _option(
+        self, site: Site, key: Hashable, options: int, valid: Callable[[Value], Value]
+    ) -> Value:
+        setting = self._setting
+        if site in setting.script:
+            return setting.script[site]
+        own = self.terms.variable((setting.name, key), 0, sets.highest(options), options)
+        other = setting.twin.choices.get(key) if setting.twin and site not in setting.own else None
+        if other is None or isinstance(own, int):
+            return own
+        terms = self.terms
+        if mask_of(other.option) == options and valid(other.option) == other.valid(other.option):
+            return other.option
+        mirrors = terms.both(other.reached, valid(other.option))
+        return terms.ite(terms.both(mirrors, other.valid(own)), other.option, own)
+
+    def _require(self, node: core.Require) -> None:
+        self.stop_unless(self.value(node.condition), Ending.REFUSED, {node.site})
+        self.note(node.site)
+
+    def _mark(self, node: core.Mark) -> None:
+        self.note(node.site, tuple([self.value(value) for value in node.values]))
+
+    def _marks(self, node: core.Mark, count: Value) -> None:
+        """The same mark many times. No goal tells two from more."""
+        values = tuple([self.value(value) for value in node.values])
+        for n, times in enumerate([count, 0]):
+            if (guard := self.terms.both(self.guard, self.terms.less(n, count))) != 0:
+                self.events.append(Event(node.site, guard, self.alive, values, times))
+
+    def _cut(self, node: core.Cut) -> None:
+        self.stop_unless(0, Ending.CUT, {node.site})
+
+
+_STATEMENTS: dict[type, Callable[[Executor, Any], None]] = {
+    core.Let: Executor._let,
+    core.Store: Executor._store,
+    core.If: Executor._if,
+    core.For: Executor._for,
+    core.While: Executor._while,
+    core.Do: Executor._do,
+    core.Choose: Executor._choose,
+    core.Require: Executor._require,
+    core.Mark: Executor._mark,
+    core.Cut: Executor._cut,
+}

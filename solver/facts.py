@@ -1,0 +1,170 @@
+"""Guesses at what is true of every position in play: that what was never seen never occurs.
+
+A guess may shape a witness, but counts in a proof only once `invariants` has proved it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rulelawyer.grammar.core import Array, Position
+from rulelawyer.grammar.model import Game
+from rulelawyer.solver.classes import Classes
+from rulelawyer.solver.memory import State
+from rulelawyer.solver.results import Tables
+from rulelawyer.solver.supply import Supply
+from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.traits import Family, Trait, Traits
+from rulelawyer.solver.waiting import waiting_families
+
+_OVER = -1
+
+
+class When(NamedTuple):
+    """Part of play. None is no restriction."""
+
+    phase: int | None = None  # or _OVER
+    waiting: bool | None = None
+    own_turn: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """The trait never occurs then."""
+
+    trait: Trait
+    when: When = When()
+
+    @property
+    def doubt(self) -> int:
+        """The narrower its part of play, the likelier that the samples merely missed the trait."""
+        return 2 * (self.when.phase is not None) + (self.when.own_turn is not None)
+
+
+class Facts:
+    def __init__(self, terms: Terms, game: Game) -> None:
+        self._terms, self._game = terms, game
+        self._classes = Classes(terms, game)
+        self.supply = Supply(terms, game)
+        happens = Family(
+            [Trait("there is a position", False, (), lambda *_: 1)], lambda _: [], lambda _: 1
+        )
+        traits = Traits(terms, game, self._classes)
+        self._traits: list[Trait] = []
+        self._family_bits: list[int] = []
+        # For each seat, and then the game: the cells that a family reads, and what it saw in them.
+        self._views: list[list[tuple[Family, list[slice], int, dict[object, int]]]]
+        self._views = [[] for _ in range(len(game.seats) + 1)]
+        for family in [happens, *traits.families(), *waiting_families(terms, game, self._classes)]:
+            first, count, memo = len(self._traits), len(family.traits), dict[object, int]()
+            self._traits += family.traits
+            self._family_bits += [((1 << count) - 1) << first] * count
+            for seat in range(len(game.seats)) if count and family.traits[0].owned else [-1]:
+                self._views[seat].append((family, family.spans(seat), first, memo))
+        self._numbers = {trait: n for n, trait in enumerate(self._traits)}
+        self._seen: dict[When, int] = {}
+        self._refuted: set[Fact] = set()
+        self._phase, self._turn, self._over = (game.variable(n) for n in ("phase", "turn", "over"))
+        self._flags: dict[tuple[Fact, int], tuple[State, Value]] = {}
+
+    def _noticed(self, position: Position, tables: Tables) -> Iterator[tuple[list[When], int]]:
+        """For the game and each seat: the parts of play that this is, widest first, and its traits."""
+        if self._classes.print(tables):
+            for *_, memo in self._views[0] + self._views[-1]:
+                memo.clear()
+        waiting = self._game.waiting
+        phase = _OVER if position[self._over.array.offset] else position[self._phase.array.offset]
+        waits = bool(waiting and position[waiting.action.offset])
+        for seat in range(-1, len(self._game.seats)):
+            bits = 0
+            for family, spans, first, memo in self._views[seat]:
+                if family.only_if and position[family.only_if[0]] != family.only_if[1]:
+                    continue
+                cells = tuple([position[span] for span in spans])
+                seen = memo.get(cells)
+                if seen is None:
+                    seen = memo[cells] = family.seen(cells) << first
+                bits |= seen
+            own = None if seat < 0 else seat == position[self._turn.array.offset]
+            yield [When(), When(None, None, own), When(phase, waits), When(phase, waits, own)], bits
+
+    def observe(self, position: Position, tables: Tables = ()) -> None:
+        self.supply.observe(position)
+        for whens, bits in self._noticed(position, tables):
+            for when in whens:
+                self._seen[when] = self._seen.get(when, 0) | bits
+
+    def broken(self, position: Position, tables: Tables) -> list[Fact]:
+        """Of each family of traits that should not be there, the one fact that says most."""
+        found = [Fact(trait) for trait in self.supply.exceeded(position)]
+        for whens, bits in self._noticed(position, tables):
+            for when in whens:
+                while new := bits & ~self._seen.get(when, 0):
+                    number = (new & -new).bit_length() - 1
+                    found.append(Fact(self._traits[number], when))
+                    bits &= ~self._family_bits[number]
+                    if number == 0:
+                        return [fact for fact in found if self.stands(fact)]
+        return [fact for fact in found if self.stands(fact)]
+
+    def stands(self, fact: Fact) -> bool:
+        number = self._numbers.get(fact.trait)
+        if fact.trait in self.supply:
+            return self.supply.stands(fact.trait)
+        if number is None:
+            return fact not in self._refuted
+        return not self._seen.get(fact.when, 0) >> number & 1
+
+    def give_up(self, fact: Fact) -> None:
+        number = self._numbers.get(fact.trait)
+        if fact.trait in self.supply:
+            self.supply.give_up(fact.trait)
+        if number is None:
+            self._refuted.add(fact)
+            return
+        phase, waits, own = fact.when
+        for when in When(), When(None, None, own), When(phase, waits), fact.when:
+            self._seen[when] = self._seen.get(when, 0) | 1 << number
+
+    def flag(self, fact: Fact, state: State) -> Value:
+        if (fact, id(state)) not in self._flags:
+            terms, kept = self._terms, []
+            for seat in range(len(self._game.seats)) if fact.trait.owned else [-1]:
+                if (applies := self._applies(fact.when, state, seat)) != 0:
+                    kept.append(terms.negate(terms.both(applies, fact.trait.occurs(state, seat))))
+            self._flags[fact, id(state)] = state, terms.all(kept)
+        return self._flags[fact, id(state)][1]
+
+    def _applies(self, when: When, state: State, seat: int) -> Value:
+        terms, waiting = self._terms, self._game.waiting
+        phase, turn, over = (state[v.array].load(0) for v in (self._phase, self._turn, self._over))
+        tests = []
+        if when.phase is not None:
+            tests.append(terms.equal(over, int(when.phase == _OVER)))
+            tests.append(1 if when.phase == _OVER else terms.equal(phase, when.phase))
+            waits = terms.truth(state[waiting.action].load(0)) if waiting else 0
+            tests.append(waits if when.waiting else terms.negate(waits))
+        if when.own_turn is not None:
+            own = terms.equal(turn, seat)
+            tests.append(own if when.own_turn else terms.negate(own))
+        return terms.all(tests)
+
+    def reads(self, fact: Fact) -> set[Array]:
+        arrays = set(fact.trait.reads)
+        if fact.when.phase is not None:
+            arrays |= {self._phase.array, self._over.array}
+            arrays |= {self._game.waiting.action} if self._game.waiting else set()
+        return arrays | ({self._turn.array} if fact.when.own_turn is not None else set())
+
+    def text(self, fact: Fact) -> str:
+        phase, waiting, own = fact.when
+        parts = ["never", fact.trait.text]
+        if own is not None:
+            parts.append("for the seat whose turn it is" if own else "for a seat out of turn")
+        if phase is not None:
+            parts.append("at the end" if phase == _OVER else f"in {self._phase.type.values[phase]}")
+            if self._game.waiting:
+                parts.append("while an action waits" if waiting else "while no action waits")
+        return f"{parts[0]}: {' '.join(parts[1:])}"

@@ -1,0 +1,82 @@
+"""One value for each variable, and what every term then comes to."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Mapping
+
+from rulelawyer.solver import sets
+from rulelawyer.solver.terms import Op, Term, Value
+
+
+class Model:
+    """A variable that z3 was not asked about takes its `plain` value, or else its lowest."""
+
+    def __init__(self, chosen: Mapping[Term, int], plain: Mapping[Term, int]) -> None:
+        self.chosen, self._plain = chosen, plain
+        self._values = dict(chosen)
+
+    def __getitem__(self, term: Value) -> int:
+        return self.value(term)
+
+    def value(self, term: Value) -> int:
+        if isinstance(term, int):
+            return term
+        value = self._values.get(term)
+        if value is None:
+            value = self._values[term] = self._work_out(term)
+        return value
+
+    def _work_out(self, term: Term) -> int:
+        op, args, value = term.op, term.args, self.value
+        if op is Op.AND:
+            for each in args:
+                if not value(each):
+                    return 0
+            return 1
+        if op is Op.NOT:
+            return 1 - value(args[0])
+        if op is Op.IN:
+            return args[1] >> (value(args[0]) - sets.LEAST) & 1
+        if op is Op.ITE or op is Op.CASES:
+            return value(self._taken(term))
+        if op is Op.VARIABLE:
+            return self._plain.get(term, term.low)
+        if op is Op.SUM:
+            return int(args[1] + sum([value(leaf) * factor for leaf, factor in args[0]]))
+        one, other = value(args[0]), value(args[1])
+        if op is Op.EQUAL:
+            return int(one == other)
+        if op is Op.AT_MOST:
+            return int(one <= other)
+        return one * other if op is Op.TIMES else one // other
+
+    def _taken(self, term: Term) -> Value:
+        taken: Value
+        if term.op is Op.ITE:
+            taken = term.args[1 if self.value(term.args[0]) else 2]
+        else:
+            bit = sets.only(self.value(term.args[0]))
+            taken = next(value for part, value in term.args[1] if part & bit)
+        return taken
+
+    def reasons(self, term: Value, skipped: Container[Value]) -> set[Term]:
+        """Terms whose values are enough to give `term` its own, those `skipped` aside."""
+        seen: set[Term] = set()
+        waiting = [term]
+        while waiting:
+            term = waiting.pop()
+            if isinstance(term, int) or term in seen or term in skipped:
+                continue
+            seen.add(term)
+            if term.op is Op.AND and not self.value(term):
+                false = [each for each in term.args if not self.value(each)]
+                waiting.append(next((each for each in false if each in seen), false[0]))
+            elif term.op is Op.ITE or term.op is Op.CASES:
+                waiting += [term.args[0], self._taken(term)]
+            elif term.op is Op.SUM:
+                waiting += [leaf for leaf, _ in term.args[0]]
+            elif term.op is Op.IN:
+                waiting.append(term.args[0])
+            elif term.op is not Op.VARIABLE:
+                waiting += term.args
+        return seen

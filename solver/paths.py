@@ -1,0 +1,146 @@
+"""Following both sides of each branch, and joining them again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Set
+from typing import NamedTuple
+
+from rulelawyer.grammar.core import Site
+from rulelawyer.solver import sets
+from rulelawyer.solver.memory import State
+from rulelawyer.solver.run import Ending, Event, Group, Run, Stop
+from rulelawyer.solver.terms import Op, Term, Terms, Value
+
+
+class _Joined(NamedTuple):
+    """A local that two branches left different. Most are never read again."""
+
+    condition: Value
+    then: Value | _Joined
+    otherwise: Value | _Joined
+
+
+class Paths:
+    """`known` holds what the branches taken so far say of terms, which prunes later ones."""
+
+    def __init__(self, terms: Terms, start: State) -> None:
+        self.terms = terms
+        self.run = Run(terms, start, start)
+        self.state = start  # replaced, never changed
+        self.locals: dict[str, Value | _Joined] = {}
+        self.events: list[Event | Group] = self.run.events
+        self.guard: Value = 1
+        self.alive: Value = 1
+        self.known: dict[Term, int] = {}
+        self.ended = False  # every path through this branch has stopped
+
+    @property
+    def reached(self) -> Value:
+        return self.terms.both(self.guard, self.alive)
+
+    def local(self, name: str) -> Value:
+        value = self.locals.get(name, 0)
+        if isinstance(value, _Joined):
+            value = self.locals[name] = self._resolve(value)
+        if not isinstance(value, int) and (mask := self.known.get(value)) and not mask & mask - 1:
+            return sets.lowest(mask)
+        return value
+
+    def _resolve(self, value: Value | _Joined) -> Value:
+        if not isinstance(value, _Joined):
+            return value
+        condition, then, otherwise = value
+        return self.terms.ite(condition, self._resolve(then), self._resolve(otherwise))
+
+    def decide(self, value: Value, depth: int = 2) -> Value:
+        """The truth of `value`, as a constant if the branches taken settle it."""
+        if isinstance(value, int):
+            return 1 if value else 0
+        if not value.flag:
+            return self.decide(self.terms.truth(value))
+        subject = value.subject
+        mask = self.known.get(subject)
+        if mask is None and depth and subject.op is Op.AND:
+            parts = [self.decide(each, depth - 1) for each in subject.args]
+            if 0 in parts or parts.count(1) == len(parts):
+                mask = sets.NO if 0 in parts else sets.YES
+        if mask is None:
+            return value
+        return 0 if not mask & value.when else value if mask & ~value.when else 1
+
+    def _learn(self, flag: Value) -> None:
+        if isinstance(flag, Term):
+            self.known[flag.subject] = self.known.get(flag.subject, sets.EVERY) & flag.when
+            if flag.op is Op.AND and len(self.known) < 256:
+                for each in flag.args:
+                    self._learn(each)
+
+    def branch(
+        self, condition: Value, then: Callable[[], object], otherwise: Callable[[], object] | None
+    ) -> None:
+        """`condition` is one that `decide` left open."""
+        guard, state, names, known = self.guard, self.state, self.locals, self.known
+        self._enter(guard, condition, state, names, known)
+        then()
+        first, first_names, first_ended = self.state, self.locals, self.ended
+        if otherwise or first_ended:
+            self._enter(guard, self.terms.negate(condition), state, names, known)
+            if otherwise:
+                otherwise()
+        else:
+            self.state, self.locals = state, names
+        self.guard = guard
+        if first_ended:
+            return
+        self.known = known
+        if self.ended:
+            self.state, self.locals, self.ended = first, first_names, False
+            return
+        if first is not self.state:
+            self.state = {
+                array: contents
+                if contents is first[array]
+                else contents.unless(condition, first[array])
+                for array, contents in self.state.items()
+            }
+        names = self.locals
+        for name, value in first_names.items():
+            other = names.setdefault(name, value)
+            if other is not value:
+                names[name] = _Joined(condition, value, other)
+
+    def _enter(
+        self,
+        guard: Value,
+        condition: Value,
+        state: State,
+        names: dict[str, Value | _Joined],
+        known: dict[Term, int],
+    ) -> None:
+        self.guard = self.terms.both(guard, condition)
+        self.state, self.locals, self.known, self.ended = state, dict(names), dict(known), False
+        self._learn(condition)
+
+    def when(self, condition: Value, then: Callable[[], object]) -> None:
+        condition = self.decide(condition)
+        if not isinstance(condition, int):
+            self.branch(condition, then, None)
+        elif condition:
+            then()
+
+    def stop_unless(
+        self, condition: Value, ending: Ending, sites: Set[Site] = frozenset()
+    ) -> Value:
+        """Returns what the rest of the path now rests on."""
+        terms, condition = self.terms, self.decide(condition)
+        if condition == 1:
+            return 1
+        stopped = terms.both(self.guard, terms.negate(condition))
+        self.run.stops.append(Stop(ending, sites, stopped, self.alive))
+        self.alive = terms.both(self.alive, terms.negate(stopped))
+        self.ended = self.ended or condition == 0
+        self._learn(condition)
+        return terms.negate(stopped)
+
+    def note(self, site: Site, values: tuple[Value, ...] = ()) -> None:
+        self.events.append(Event(site, self.guard, self.alive, values))

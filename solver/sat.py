@@ -1,0 +1,91 @@
+"""One z3 solver: assert flags, then check them under assumptions."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Sequence
+
+from z3 import z3core
+from z3.z3types import Ast
+
+from rulelawyer.solver.encoding import Encoding, Node, value_of
+from rulelawyer.solver.terms import Term, Value
+
+
+class Undecided(Exception):
+    """A budget ran out. Its argument says which."""
+
+
+class Sat:
+    def __init__(self, encoding: Encoding, rlimit: int, stop: Callable[[], bool]) -> None:
+        self._encoding, self._stop = encoding, stop
+        context = self._context = encoding.context
+        self._release = z3core.Z3_solver_dec_ref
+        self._solver = z3core.Z3_mk_solver_for_logic(context, self._symbol("QF_FD"))
+        z3core.Z3_solver_inc_ref(context, self._solver)
+        params = z3core.Z3_mk_params(context)
+        z3core.Z3_params_inc_ref(context, params)
+        z3core.Z3_params_set_uint(context, params, self._symbol("rlimit"), min(rlimit, 2**32 - 1))
+        z3core.Z3_params_set_bool(context, params, self._symbol("ctrl_c"), False)
+        z3core.Z3_solver_set_params(context, self._solver, params)
+        z3core.Z3_params_dec_ref(context, params)
+        self._switches: dict[Value, Node] = {}
+        self._assumed: dict[int, Value] = {}
+
+    def close(self) -> None:
+        self._release(self._context, self._solver)
+
+    def _symbol(self, name: str) -> Node:
+        return z3core.Z3_mk_string_symbol(self._context, name)
+
+    def add(self, flag: Value) -> None:
+        if flag != 1:
+            z3core.Z3_solver_assert(self._context, self._solver, self._encoding.flag(flag))
+
+    def check(self, assumed: Sequence[Value] = ()) -> bool:
+        if self._stop():
+            raise Undecided("the search was stopped")
+        nodes = [self._switch(flag) for flag in assumed if flag != 1]
+        array = (Ast * len(nodes))(*nodes)
+        answer = z3core.Z3_solver_check_assumptions(self._context, self._solver, len(nodes), array)
+        if answer == 0:
+            raise Undecided("z3 ran out of its budget")
+        return bool(answer > 0)
+
+    def _switch(self, flag: Value) -> Node:
+        node = self._switches.get(flag)
+        if node is None:
+            node = self._switches[flag] = self._encoding.switch()
+            self._assumed[node.value] = flag
+            implied = z3core.Z3_mk_implies(self._context, node, self._encoding.flag(flag))
+            z3core.Z3_solver_assert(self._context, self._solver, implied)
+        return node
+
+    def core(self) -> set[Value]:
+        """Assumptions that were enough to fail the last check."""
+        context = self._context
+        core = z3core.Z3_solver_get_unsat_core(context, self._solver)
+        z3core.Z3_ast_vector_inc_ref(context, core)
+        count = z3core.Z3_ast_vector_size(context, core)
+        nodes = [z3core.Z3_ast_vector_get(context, core, n) for n in range(count)]
+        z3core.Z3_ast_vector_dec_ref(context, core)
+        return {self._assumed[node.value] for node in nodes}
+
+    def values(self) -> dict[Term, int]:
+        """The variables that the last check gave values to."""
+        context, values, bits = self._context, {}, ctypes.c_uint64()
+        model = z3core.Z3_solver_get_model(context, self._solver)
+        z3core.Z3_model_inc_ref(context, model)
+        for n in range(z3core.Z3_model_get_num_consts(context, model)):
+            declaration = z3core.Z3_model_get_const_decl(context, model, n)
+            variable = self._encoding.variables.get(declaration.value)
+            if variable is None:
+                continue
+            node = z3core.Z3_model_get_const_interp(context, model, declaration)
+            if variable.flag:
+                values[variable] = int(z3core.Z3_get_bool_value(context, node) > 0)
+            else:
+                z3core.Z3_get_numeral_uint64(context, node, bits)
+                values[variable] = value_of(variable, bits.value)
+        z3core.Z3_model_dec_ref(context, model)
+        return values

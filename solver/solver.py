@@ -1,0 +1,229 @@
+"""The questions that the solver answers about a game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Literal
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site, Space
+from rulelawyer.grammar.model import Game
+from rulelawyer.solver import differences, goals, optima
+from rulelawyer.solver.code import Subject
+from rulelawyer.solver.engine import Engine, Scale, room
+from rulelawyer.solver.facts import Fact
+from rulelawyer.solver.formula import Formula, needed, settled_value
+from rulelawyer.solver.goals import ANYTHING, AllOf, Given, Goal, Passed
+from rulelawyer.solver.invariants import Invariants
+from rulelawyer.solver.isolation import never_reached
+from rulelawyer.solver.ladder import Found, Ladder, Posed
+from rulelawyer.solver.model import Model
+from rulelawyer.solver.replaying import Machine, Replayer
+from rulelawyer.solver.results import Difference, Impossible, Optimum, Result, Unknown, Witness
+from rulelawyer.solver.sat import Undecided
+from rulelawyer.solver.stuck import pose_stuck
+from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.traits import Trait
+from rulelawyer.solver.witnesses import other_than, path_in, witness
+
+Subjects = Entry | Sequence[Entry] | Expr | None
+Compared = Difference | Impossible | Unknown
+
+
+class Solver:
+    """`subject` is what is executed: entries, an expression, or with None every entry.
+
+    With `reachable`, only positions that keep the invariants count. Without `prove`, nothing dearer
+    than a search among few cards is tried. `effort` scales every budget.
+    """
+
+    def __init__(
+        self, game: Game, machine: Machine, effort: float = 1.0, stop: Callable[[], bool] = bool
+    ) -> None:
+        self.game = game
+        self._engine = Engine(game, effort, stop, Terms())
+        self._replayer = Replayer(machine)
+
+    def observe(self, positions: Iterable[Position]) -> None:
+        """Positions that play has reached. They spare the solver false guesses at invariants."""
+        self._guesses().observe(positions)
+
+    def find(
+        self,
+        goal: Goal,
+        subject: Subjects = None,
+        *,
+        given: Given | None = None,
+        reachable: bool = True,
+        prove: bool = True,
+        shrink: bool = True,
+    ) -> Result:
+        parts = goal.goals if isinstance(goal, AllOf) else (goal,)
+        reachable = reachable and given is None
+        with room():
+            if goals.Stuck() in parts:
+                rest = AllOf(*(part for part in parts if part != goals.Stuck()))
+                stuck = partial(pose_stuck, self._engine, self._replayer, rest, given)
+                return self._climb(lambda _, scale: stuck(scale), [None], reachable, prove, shrink)
+            pose = partial(self._pose, goal, given)
+            subjects = self._subjects(subject, goal, isolate=given is None)
+            return self._climb(pose, subjects, reachable, prove, shrink)
+
+    def holds(self, condition: Expr) -> Result:
+        """A position where it is true, or a proof that play never comes to one."""
+        with room():
+            pose = partial(self._pose, goals.Before(condition), None)
+            found = self._climb(pose, [None], True, True, True)
+            if isinstance(found, Impossible) or (invariants := self._invariants(None)) is None:
+                return found
+            engine = self._engine
+            reads = [a for a in engine.code.footprint(condition).reads if a.space is Space.POSITION]
+            occurs = partial(settled_value, engine, condition)
+            never = Fact(Trait("the condition holds", False, (*reads,), lambda s, _: occurs(s)))
+            try:
+                proved = invariants.prove([never])
+            except Undecided:
+                return found
+        texts = {invariants.facts.text(fact) for fact in proved or ()}
+        return found if proved is None else Impossible(tuple(sorted(texts)))
+
+    def fork(
+        self,
+        sites: Site | Iterable[Site],
+        subject: Subjects = None,
+        *,
+        goal: Goal = ANYTHING,
+        reachable: bool = True,
+        prove: bool = True,
+    ) -> Compared:
+        """Whether the sides of the forks that follow these faults end differently."""
+        met = Passed(sites)
+        subjects = {site.subject for site in met.sites if site.role is Role.FAULT}
+        forks = frozenset(
+            site
+            for site in self.game.program.sites
+            if site.role is Role.FORK and (site in met.sites or site.subject in subjects)
+        )
+        goal = AllOf(met, goal)
+        with room():
+            pose = partial(
+                differences.pose_fork, self._engine, self._replayer, met.sites, forks, goal
+            )
+            return self._climb(pose, self._subjects(subject, goal), reachable, prove, True)
+
+    def readings(
+        self,
+        ambiguity: str,
+        subject: Subjects = None,
+        *,
+        between: tuple[int, int] | None = None,
+        goal: Goal = ANYTHING,
+        reachable: bool = True,
+        prove: bool = True,
+    ) -> Compared:
+        engine, array = self._engine, self.game.ambiguities[ambiguity].array
+        with room():
+            subjects = [
+                s for s in self._subjects(subject, goal) if array in engine.code.footprint(s).reads
+            ]
+            pose = partial(differences.pose_readings, engine, self._replayer, array, between, goal)
+            return self._climb(pose, subjects, reachable, prove, True)
+
+    def versus(
+        self, other: Solver, entry_name: str, *, reachable: bool = True, prove: bool = True
+    ) -> Compared:
+        """Whether a move plays differently in another version, from this version's positions."""
+        entries = [
+            next((entry for entry in each.game.program.entries if entry.name == entry_name), None)
+            for each in (self, other)
+        ]
+        if entries[0] is None or entries[1] is None:
+            return Unknown(f"only one version has {entry_name}")
+        with room():
+            sides = (self._engine, self._replayer), (other._engine, other._replayer)
+            pose = partial(differences.pose_versions, *sides, entries[1])
+            return self._climb(pose, entries[:1], reachable, prove, True)
+
+    def optimise(
+        self,
+        which: Literal["most", "least"],
+        expr: Expr,
+        subject: Subjects = None,
+        goal: Goal = ANYTHING,
+        *,
+        at: Passed | Literal["after"] | None = None,
+        given: Given | None = None,
+        reachable: bool = True,
+    ) -> Optimum | Impossible | Unknown:
+        """With no subject and no `at`, it is over positions and no move is made."""
+        if subject is None and at is None:
+            subject = core.Const(0)
+
+        def find(wanted: Goal, shrink: bool) -> Result:
+            return self.find(
+                AllOf(goal, wanted), subject, given=given, reachable=reachable, shrink=shrink
+            )
+
+        ran = None if isinstance(subject, Entry | Sequence) else subject
+        return optima.Objective(self._replayer, which, expr, at, ran).best(find)
+
+    def _subjects(self, subject: Subjects, goal: Goal, isolate: bool = True) -> list[Subject]:
+        """Those that could meet the goal, the smallest first."""
+        engine = self._engine
+        subjects: list[Subject] = [*self.game.program.entries]
+        if subject is not None:
+            subjects = [*subject] if isinstance(subject, Sequence) else [subject]
+        for sites in needed(goal):
+            faults = [site for site in sites if isolate and site.role is Role.FAULT]
+            left = sites - {
+                s for s in sorted(faults, key=lambda s: s.id) if never_reached(engine, s)
+            }
+            subjects = [s for s in subjects if not left.isdisjoint(engine.code.footprint(s).sites)]
+        return sorted(subjects, key=lambda each: len(engine.code.footprint(each).sites))
+
+    def _guesses(self) -> Invariants:
+        engine = self._engine
+        return engine.once("invariants", lambda: Invariants(engine, self._replayer.machine))
+
+    def _invariants(self, subject: Subject) -> Invariants | None:
+        """A scope that starts from a position of its own need not keep what setup establishes."""
+        scope = self.game.scopes.get(self.game.options.scope or "")
+        if (scope and scope.given) or (
+            isinstance(subject, Entry) and subject.kind in ("setup", "deck")
+        ):
+            return None
+        self._guesses().sample()
+        return self._guesses()
+
+    def _climb(
+        self,
+        pose: Callable[[Subject, Scale], Posed[Found]],
+        subjects: Sequence[Subject],
+        reachable: bool,
+        prove: bool,
+        shrink: bool,
+    ) -> Found | Impossible | Unknown:
+        invariants = self._invariants if reachable else lambda _: None
+        return Ladder(self._engine, pose, invariants, prove, shrink).climb(subjects)
+
+    def _pose(
+        self, goal: Goal, given: Given | None, subject: Subject, scale: Scale
+    ) -> Posed[Witness]:
+        engine, replayer = self._engine, self._replayer
+        board = engine.board(scale, subject, given)
+        run = engine.run(subject, board, scale)
+        formula = Formula(engine, run, scale)
+        flag = formula.of(goal)
+
+        def confirm(model: Model) -> tuple[Witness | None, Value]:
+            with replayer.printed(board.printed(model)):
+                path = path_in(replayer, board, subject, run, model, goal)
+            if path is None:
+                return None, other_than(board, model, run)
+            return witness(board, subject, model, path, flag, run.limits), 1
+
+        free_decks = given is not None or subject is self.game.deck_rules
+        return Posed(
+            board, flag, formula.runs, confirm, () if free_decks else engine.legal_decks(board)
+        )

@@ -1,0 +1,54 @@
+"""A position with no move. Each move that the interpreter finds is ruled out in turn."""
+
+from __future__ import annotations
+
+from rulelawyer.grammar.core import Entry, Role
+from rulelawyer.solver.engine import Engine, Scale
+from rulelawyer.solver.formula import Formula
+from rulelawyer.solver.goals import Given, Goal
+from rulelawyer.solver.ladder import Posed
+from rulelawyer.solver.model import Model
+from rulelawyer.solver.replaying import Path, Replayer
+from rulelawyer.solver.results import Witness
+from rulelawyer.solver.run import Run
+from rulelawyer.solver.terms import Value
+from rulelawyer.solver.witnesses import witness
+
+_MOST_MOVES = 200
+
+
+def pose_stuck(
+    engine: Engine, replayer: Replayer, goal: Goal, given: Given | None, scale: Scale
+) -> Posed[Witness]:
+    game, terms, board = engine.game, engine.terms, engine.board(scale, None, given)
+    formula = Formula(engine, engine.run(None, board, scale), scale)
+    runs: list[Run] = formula.runs
+
+    def refused(entry: Entry, picks: tuple[object, ...] = ()) -> Value:
+        script = {
+            p.site: p.option for p in picks if p.site.role is Role.ARGUMENT and not p.site.group
+        }  # type: ignore[attr-defined]
+        name = "offer", entry.name, *(site.id for site in script), *script.values()
+        run = engine.execute(entry, board.state, scale, name, offer=True, script=script)
+        if not run.whole:
+            return 1
+        return terms.implies(run.enabled, terms.both(run.real, terms.negate(run.offered)))
+
+    def confirm(model: Model) -> tuple[Witness | None, Value]:
+        position = board.position(model)
+        with replayer.printed(board.printed(model)):
+            step = next(replayer.machine.successors(position), None)
+            if step is not None:
+                return None, refused(step.entry, step.picks)
+            if not replayer.meets(goal, position, Path(position)):
+                return None, 1
+        return witness(board, None, model, Path(None), terms.all([flag, *offers()]), set()), 1
+
+    def offers() -> list[Value]:
+        return [refused(entry) for entry in game.program.entries if entry.kind != "setup"]
+
+    over, phase = (board.read(game.variable(name).array)[0] for name in ("over", "phase"))
+    flag = terms.all(
+        [formula.of(goal), terms.negate(terms.truth(over)), terms.truth(phase), *offers()]
+    )
+    return Posed(board, flag, runs, confirm, engine.legal_decks(board), _MOST_MOVES)
