@@ -199,6 +199,11 @@ class _Writer:
             yield f"rule {name}{defeats}"
             yield from _indented(clause)
             rivals.append(name)
+        if self.small(0, 1):
+            yield from ("rule fee", "  after play: pot = min(4, toll(me))")
+            for _ in range(2):
+                yield f"rule {self.name('rule')}"
+                yield f"  toll(p) = {self.small()} when {self.flag(self.head('toll')[1])}"
         yield "rule victory"
         yield self.pick(
             "  whenever p.gold >= 4 for each p in players: p wins",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -89,7 +90,8 @@ class Code:
     def __init__(self, text: str, effort: int) -> None:
         """`effort` is 0 to compile fast, 1 for good code from tidy input, 2 for the best code."""
         machine = _target().create_target_machine(opt=min(effort, 2), jit=True)
-        module = llvm.parse_assembly(text, llvm.create_context())
+        context = llvm.create_context()
+        module = llvm.parse_assembly(text, context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         tuning = llvm.create_pipeline_tuning_options(speed_level=2)
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
@@ -104,6 +106,7 @@ class Code:
         passes.run(module, builder)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
+        weakref.finalize(self, _release, self._engine, context).atexit = False
 
     def address(self, name: str) -> int:
         return int(self._engine.get_function_address(name))
@@ -111,6 +114,12 @@ class Code:
     def function(self, name: str, arguments: int) -> Callable[..., int]:
         """It takes integers and addresses, and runs without Python's global lock."""
         return ctypes.CFUNCTYPE(*[ctypes.c_int64] * (arguments + 1))(self.address(name))
+
+
+def _release(engine: Any, context: Any) -> None:
+    """The garbage collector might free these in the other order, which crashes LLVM."""
+    engine.close()
+    context.close()
 
 
 @cache
