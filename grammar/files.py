@@ -49,7 +49,7 @@ def read_bytes(path: Path, where: Location = NOWHERE) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
-        raise error("missing-file", f"there is no file `{path}`", place, _nearest(path)) from None
+        raise error("file", f"there is no file `{path}`", place, _nearest(path)) from None
     except (OSError, ValueError) as failure:
         reason = getattr(failure, "strerror", None) or failure
         raise error("unreadable-file", f"cannot read `{path}`: {reason}", place) from None

@@ -106,7 +106,10 @@ def _find(name: str, folder: Path, where: Location, by_id: bool = True) -> Path:
         near = [str(Path(name).with_name(each.name)) for each in path.parent.glob("*.rules")]
     except (OSError, ValueError):
         near = []
-    fix = did_you_mean(name, [*games, *near], "`rulelawyer games` lists the shipped games")
+    listed = "`rulelawyer games` lists the shipped games"
+    fix = did_you_mean(
+        name, [*games, *near], "check its name and folder" if "." in name else listed
+    )
     raise error("file", f"there is no game or file called `{name}`", where, fix)
 
 

@@ -125,7 +125,9 @@ def required(
     relevant, found = b.and_(fits, expressions.flag(ctx, when, env)), []
     for condition in conditions.parts:
         using: list[Statement] = []
-        holds = expressions.flag(ctx, condition, replace(env, spent=using))
+        holds: Expr = b.YES
+        with ctx.reporting():
+            holds = expressions.flag(ctx, condition, replace(env, spent=using))
         broken = ctx.guarded(clause.item, b.and_(relevant, b.not_(holds)))
         found.append(
             Need(clause.item.name, condition, holds if broken == b.not_(holds) else b.not_(broken))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from rulelawyer.grammar.core import Const, Expr
+from rulelawyer.grammar.core import Const, Expr, Statement
 from rulelawyer.grammar.errors import RulesError, did_you_mean, error
 from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering import cards, expressions, names, terms, values, zones
@@ -53,6 +53,39 @@ def cells(ctx: Context, value: Value, name: str) -> list[Cell]:
         if variable.name == name:
             present, index = place_in(ctx, variable.holder, value)
             found.append(Cell(present, variable, index))
+    return found
+
+
+def family_cells(
+    ctx: Context, node: Node, env: Env, hoist: list[Statement] | None = None
+) -> list[Cell]:
+    """`p.stock(wood)`, or the game's `supply(wood)`."""
+    *whose, word, _ = node.parts
+    given = [expressions.value(ctx, part, env) for part in whose]
+    if word.text not in ctx.families:
+        fix = did_you_mean(
+            word.text, ctx.families, f"for a term, write `{word.text}(…)` with all its arguments"
+        )
+        raise error("name", f"`{word.text}` is not kept for each value of an enum", word.where, fix)
+    type = ctx.enums[ctx.families[word.text]]
+    given += expressions.arguments(
+        ctx, replace(node, parts=node.parts[-2:]), env, [(type.name.lower(), type)]
+    )
+    *base, which = given if hoist is None else (ctx.pinned(each, hoist) for each in given)
+    found = []
+    for index, name in enumerate(f"{word.text}_{value}" for value in type.values):
+        own = ctx.variable(name)
+        held = cells(ctx, base[0], name) if base else [Cell(b.YES, own, b.NO)] if own else []
+        found += [
+            replace(cell, present=b.and_(b.eq(which.expr, index), cell.present)) for cell in held
+        ]
+    if not found:
+        raise error(
+            "name",
+            f"`{word.text}` belongs to something else",
+            word.where,
+            f"say whose, as in `me.{word.text}(…)`",
+        )
     return found
 
 
@@ -152,6 +185,9 @@ def _lacks(ctx: Context, base: Value, node: Node) -> RulesError:
     if base.form == "player" and word.text == "opponents":
         fix = f"range over them, as in `some q in {node.line}`"
         return error("type", f"`{node.line}` is several players, not one", word.where, fix)
+    if word.text in ctx.families:
+        fix = f"write `{node.line}({ctx.enums[ctx.families[word.text]].values[0]})`"
+        return error("type", f"which `{word.text}` is meant?", word.where, fix)
     fix = did_you_mean(word.text, known, f"it has {', '.join(known)}" if known else "")
     message = f"`{node.parts[0].line}` is {described(base.type)}, which has no `{word.text}`"
     return error("name", message, word.where, fix or "only players, cards and places have things")

@@ -81,8 +81,8 @@ def _columns(
     for column in (part for listed in node.each("columns") for part in listed.parts):
         names, written, header, spellings, notes = column.parts
         reads = tuple(text for note in notes.each("reads") for text in note.parts[0].strings())
-        for note in notes.each("initial", "until"):
-            message = "a column is printed on the card, and has no first value or end"
+        for note in notes.each("initial", "until", "family"):
+            message = f"a column is printed on the card, and cannot say `{note.line}`"
             raise error("syntax", message, note.where, "make it state of the cards in a field")
         pairs = (
             tuple((s.parts[0].string, s.parts[1].text) for s in spellings.parts)

@@ -51,6 +51,8 @@ class Context:
         self.cards: list[Card] = []
         self.zones: dict[str, Zone] = {}
         self.variables: list[Variable] = []
+        self.families: dict[str, str] = {}  # variables that are kept for each value of an enum
+        self.changing_names: dict[Expr, Variable] = {}  # each `let` that is set again
         self.ambiguities: dict[str, Ambiguity] = {}
         self.switches: Array | None = None
         self.sealed = False  # no cell may be added to the position

@@ -222,7 +222,7 @@ def _across(zone: Zone, holders: Segment) -> Segment:
 
 def contains(ctx: Context, segments: Sequence[Segment], sought: Value, node: Node) -> Expr:
     type = segments[0].type
-    if sought.form == "kind" and type.form == "card":
+    if sought.form in ("kind", "card") and not sought.zones and type.form == "card":
         found = []
         for segment in segments:
             i = ctx.local("i")

@@ -41,6 +41,8 @@ def value(ctx: Context, node: Node, env: Env, expected: Type | None = None) -> V
             return arithmetic.literal(node)
         case "attribute":
             return attributes.read(ctx, value(ctx, parts[0], env), node, env)
+        case "indexed":
+            return attributes.stored(attributes.family_cells(ctx, node, env))
         case "call":
             return names.called(ctx, node, env)
         case "arithmetic" | "signed":

@@ -155,9 +155,9 @@ def _declare_field(ctx: Context, field: Node, holder: Holder, game: str) -> None
             _declare_variable(ctx, name, holder, written, notes, reads)
             continue
         for note in notes:
-            if note.kind in ("initial", "until"):
+            if note.kind in ("initial", "until", "family"):
                 fix = "fill it in `setup`, and empty it in a rule"
-                raise error("syntax", "a zone has no first value or end", note.where, fix)
+                raise error("syntax", f"a zone cannot say `{note.line}`", note.where, fix)
         if not (zone and widened):
             zone = _declare_zone(ctx, name, holder, written, reads)
         for inner in (each for fields in field.each("fields") for each in fields.parts):
@@ -206,7 +206,20 @@ def _declare_variable(
             lasts = period(ctx, note, holder)
     if type.form in ("player", "enum"):
         type = replace(type, optional=initial in (None, NONE))
-    add_variable(ctx, name.text, holder, type, initial, name.where, reads, lasts)
+    names = [name.text]
+    for word in (note.parts[0] for note in notes if note.kind == "family"):
+        if word.text not in ctx.enums or ctx.families.get(name.text, word.text) != word.text:
+            fix = did_you_mean(word.text, ctx.enums, "name an enum")
+            raise error(
+                "name", f"`{name.text}` cannot be kept for each `{word.text}`", word.where, fix
+            )
+        ctx.families[name.text] = word.text
+        names = [f"{name.text}_{value}" for value in ctx.enums[word.text].values]
+    for each in names:
+        _refuse_taken(ctx, replace(name, text=each), holder, False)
+        add_variable(
+            ctx, each, holder, type, initial, name.where, reads * (each == name.text), lasts
+        )
 
 
 def period(ctx: Context, node: Node, holder: Holder) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulelawyer.grammar.core import Const, Expr
 from rulelawyer.grammar.errors import RulesError, did_you_mean, error
-from rulelawyer.grammar.lowering import arithmetic, cards, expressions, terms, values
+from rulelawyer.grammar.lowering import arithmetic, attributes, cards, expressions, terms, values
 from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import Env, Value
@@ -12,7 +12,7 @@ from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import KIND, NONE, NUMBER, PLAYER, Type
 
 _WORDS = ("yes", "no", "none", "me", "cause", "opponent")
-_FUNCTIONS = ("min", "max", "abs", "next", "seat", "distance")
+_FUNCTIONS = ("min", "max", "abs", "next", "previous", "seat", "distance")
 _SEVERAL = ("players", "seats", "opponents", "box")
 
 
@@ -145,6 +145,8 @@ def called(ctx: Context, node: Node, env: Env) -> Value:
     if term := ctx.book.subject(name, "term"):
         given = expressions.arguments(ctx, node, env, terms.parameters(ctx, term))
         return terms.value_of(ctx, term, given, env, node)
+    if name in ctx.families:
+        return attributes.stored(attributes.family_cells(ctx, node, env))
     if name in ("min", "max"):
         count = max(2, sum(part is not None for part in node.parts[1].parts))
         return arithmetic.extreme(
@@ -152,8 +154,9 @@ def called(ctx: Context, node: Node, env: Env) -> Value:
         )
     if name == "abs":
         return arithmetic.absolute(*expressions.arguments(ctx, node, env, [("n", NUMBER)]))
-    if name == "next":
-        return next_seat(ctx, *expressions.arguments(ctx, node, env, [("p", PLAYER)]))
+    if name in ("next", "previous"):
+        (who,) = expressions.arguments(ctx, node, env, [("p", PLAYER)])
+        return _neighbour(ctx, who, 1 if name == "next" else -1)
     if name == "seat":
         (seat,) = expressions.arguments(ctx, node, env, [("n", NUMBER)])
         there = b.within(seat.expr, 1, len(ctx.seats))
@@ -170,9 +173,9 @@ def called(ctx: Context, node: Node, env: Env) -> Value:
     raise error("name", f"there is no term called `{name}`", word.where, fix)
 
 
-def next_seat(ctx: Context, who: Value) -> Value:
+def _neighbour(ctx: Context, who: Value, way: int) -> Value:
     count, out = len(ctx.seats), ctx.cells("out")
-    later = [b.mod(b.add(who.expr, step), count) for step in range(1, count)]
+    later = [b.mod(b.add(who.expr, way * step % count), count) for step in range(1, count)]
     if count == 2:
         later = [b.sub(1, who.expr)]
     found = b.first_of([(b.not_(b.load(out, seat)), seat) for seat in later], who.expr)

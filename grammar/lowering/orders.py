@@ -58,10 +58,9 @@ def _touched(ctx: Context, body: Sequence[Statement]) -> _Touch:
                 touch.reads.add(node.array)
         waiting += children(node)
     flow = turns.flow(ctx)
+    shared = {flow.go_to, flow.pass_to, *(each.array for each in ctx.changing_names.values())}
     for arrays in (touch.sets, touch.adds):
-        arrays -= {
-            a for a in arrays if a.space is Space.SCRATCH and a not in (flow.go_to, flow.pass_to)
-        }
+        arrays -= {array for array in arrays if array.space is Space.SCRATCH} - shared
     return touch
 
 

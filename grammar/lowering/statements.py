@@ -15,6 +15,7 @@ from rulelawyer.grammar.lowering import (
     events,
     expressions,
     lasting,
+    layout,
     loops,
     moving,
     orders,
@@ -23,7 +24,8 @@ from rulelawyer.grammar.lowering import (
 )
 from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, described
+from rulelawyer.grammar.lowering.values import LARGEST, Env, Value, described
+from rulelawyer.grammar.model import Variable
 from rulelawyer.grammar.syntax import Node
 
 OFFERS = ("needs", "during", "by", "by_anyone", "in_response")
@@ -64,7 +66,11 @@ def _with_rest(
     if node.kind == "let":
         code: list[Statement] = []
         value = ctx.pinned(expressions.value(ctx, node.parts[1], env), code)
-        return code + block(ctx, rest, env.bind(node.parts[0].text, value))
+        name = node.parts[0].text
+        later = (each for step in rest for each in step.walk() if each.kind == "assign")
+        if value.type.width == 1 and any(each.parts[0].text == name for each in later):
+            value = _changing(ctx, name, value, code)
+        return code + block(ctx, rest, env.bind(name, value))
     if node.kind == "take":
         return choices.take(ctx, node, rest, env)
     if node.kind == "choose":
@@ -77,6 +83,18 @@ def _with_rest(
 
     lower = moving.move if node.kind == "move" else moving.create
     return lower(ctx, node, replace(env, lenient=env.lenient or lenient), following)
+
+
+def _changing(ctx: Context, name: str, first: Value, code: list[Statement]) -> Value:
+    """A name that is set again lives in scratch, where what reads and writes it can be seen."""
+    type = replace(first.type, optional=first.form in ("player", "enum"))
+    if type.form == "number":
+        type = replace(type, low=-LARGEST, high=LARGEST)
+    low, high = layout.bounds(type, ctx)
+    cell = ctx.scratch(name, 1, high, low)
+    code.append(b.store(cell, 0, first.expr))
+    ctx.changing_names[b.load(cell)] = Variable(name, layout.GAME, type, cell)
+    return replace(first, type=type, parts=(b.load(cell),))
 
 
 def _statement(ctx: Context, node: Node, env: Env) -> list[Statement]:
@@ -145,6 +163,9 @@ def _assign(ctx: Context, node: Node, env: Env) -> list[Statement]:
     code: list[Statement] = []
     cells = _written_to(ctx, place, env, code)
     type = cells[0].variable.type
+    if duration and cells[0].variable not in ctx.variables:
+        fix = "declare it under `the game has`"
+        raise error("type", f"`{place.line}` lasts only as long as its block", duration.where, fix)
     if sign.text != "=" and type.form != "number":
         message = f"`{place.line}` is {described(type)}, which cannot be added to"
         raise error("type", message, sign.where, "write `=`")
@@ -169,6 +190,10 @@ def _written_to(
     if word.text in _MANAGED or (word.text == "turn" and not turns.in_setup(ctx, env)):
         fix = f"write `{_MANAGED.get(word.text, 'pass turn to p')}`"
         raise error("type", f"`{word.text}` cannot be set directly", word.where, fix)
+    if place.kind == "indexed" or (place.kind == "call" and place.parts[0].text in ctx.families):
+        return attributes.family_cells(ctx, place, env, code)
+    if place.text in env.names and (own := ctx.changing_names.get(env.names[place.text].expr)):
+        return [attributes.Cell(b.YES, own, b.NO)]
     if place.kind == "attribute":
         base = expressions.value(ctx, place.parts[0], env)
         if cells := attributes.cells(ctx, ctx.pinned(base, code), word.text):

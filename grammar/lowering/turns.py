@@ -161,7 +161,11 @@ def _step(ctx: Context) -> tuple[list[Statement], list[Statement]]:
     target = ctx.local("phase")
     following = phase_order.following(ctx, b.load(phase), target)
     within_turn = b.when(b.ne(go_to, 0), [b.let(target, go_to)], following)
-    code = [*closing, *b.when(b.eq(ending, TURN_ENDS), [b.let(target, 0)], within_turn)]
+    code = [
+        b.store(ctx.me, 0, turn),
+        *closing,
+        *b.when(b.eq(ending, TURN_ENDS), [b.let(target, 0)], within_turn),
+    ]
     ends = events.raised(ctx, ctx.book.items["turn_ends"], [values.player(turn)], _OUTERMOST)
     successor = terms.value_of(
         ctx,
@@ -172,9 +176,7 @@ def _step(ctx: Context) -> tuple[list[Statement], list[Statement]]:
     )
     starting, begins = _new_turn(ctx, successor.expr)
     same_turn = [b.store(phase, 0, target), b.store(asked.ending, 0, 0), b.store(asked.go_to, 0, 0)]
-    code += b.when(
-        b.eq(target, 0), [b.store(ctx.me, 0, turn), *ends, *b.when(going, starting)], same_turn
-    )
+    code += b.when(b.eq(target, 0), [*ends, *b.when(going, starting)], same_turn)
     opening, opened = _open_phase(ctx)
     return code + opening, begins + opened
 

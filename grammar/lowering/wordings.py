@@ -129,7 +129,8 @@ class Abilities:
         lost = [s for s in sentences if _Matcher(self, _tokens(s), where).whole() is None]
         first = (lost or [wording])[0]
         known = [text for _, text, _ in self._templates]
-        fix = did_you_mean(first, known, f'declare it: phrase some_name "{first}"')
+        blanked = re.sub(r"\b([0-9]+|an?)\b", "{n}", first)
+        fix = did_you_mean(blanked, known, f'declare it: phrase some_name "{first}"')
         raise error("phrase", f'no phrase matches "{first}"', where, fix)
 
     def spellings(self, form: str) -> list[tuple[list[str], int]]:
