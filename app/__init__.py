@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from rulelawyer._api.diff import diff
     from rulelawyer._api.edges import edges
     from rulelawyer._api.effort import Effort
-    from rulelawyer._api.explore import explore
+    from rulelawyer._api.explore import Exploration, explore
     from rulelawyer._api.games import GameList, ShippedGame, games
     from rulelawyer._api.load import Rules, load
     from rulelawyer._api.new import GuessedColumn, NewGame, Wording, new
-    from rulelawyer._api.replay import replay
+    from rulelawyer._api.replay import Replay, replay
     from rulelawyer._api.report import report
     from rulelawyer._api.test import run_rulings
     from rulelawyer.grammar.errors import Location, Problem, RulesError
@@ -35,6 +35,7 @@ __all__ = [
     "Citation",
     "Coverage",
     "Effort",
+    "Exploration",
     "Finding",
     "GameList",
     "GuessedColumn",
@@ -43,6 +44,7 @@ __all__ = [
     "Obligation",
     "Obligations",
     "Problem",
+    "Replay",
     "Rules",
     "RulesError",
     "ShippedGame",
@@ -81,11 +83,11 @@ _HOMES = {
     "_api.diff": ("diff",),
     "_api.edges": ("edges",),
     "_api.effort": ("Effort",),
-    "_api.explore": ("explore",),
+    "_api.explore": ("Exploration", "explore"),
     "_api.games": ("GameList", "ShippedGame", "games"),
     "_api.load": ("Rules", "load"),
     "_api.new": ("GuessedColumn", "NewGame", "Wording", "new"),
-    "_api.replay": ("replay",),
+    "_api.replay": ("Replay", "replay"),
     "_api.report": ("report",),
     "_api.test": ("run_rulings",),
     "grammar.errors": ("Location", "Problem", "RulesError"),

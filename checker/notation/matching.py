@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from rulelawyer.checker.interpreter import Choice, Chooser, Interpreter, Narrower, Step
-from rulelawyer.checker.notation.moves import Answer, Form, Move, MoveReader
+from rulelawyer.checker.notation.moves import Answer, Form, Move, MoveReader, said_from
 from rulelawyer.checker.notation.refs import Ref, Refs, Value
 from rulelawyer.checker.notation.table import Table
 from rulelawyer.grammar import core, walk
@@ -164,9 +164,10 @@ class Matcher:
     def _answer(self, choice: Choice, answer: Answer) -> list[int]:
         if answer.option is not None:
             return choice.options[answer.option : answer.option + 1]
-        options, start = choice.options, 0
+        options, types, first = choice.options, choice.site.types, said_from(choice.site)
+        start = sum(kind.width for kind in types[:first])
         refs = self._reader.shown(choice.site, answer.text)
-        for ref, kind in zip(refs or (), choice.site.types, strict=False):
+        for ref, kind in zip(refs or (), types[first:], strict=False):
             values = [choice.shows(option)[start : start + kind.width] for option in options]
             options = [options[n] for n in self._refs.fitting(ref, values, choice.cells)]
             start += kind.width
@@ -179,11 +180,11 @@ def argument_site(entry: Entry, name: str) -> Site | None:
 
 
 def _addressed(answer: Answer, choice: Choice) -> bool:
-    role = choice.site.role
+    role, types = choice.site.role, choice.site.types[said_from(choice.site) :]
     if answer.role is None:
-        return role is not Role.FORK or any(kind.form != "flag" for kind in choice.site.types)
+        return role is not Role.FORK or any(kind.form != "flag" for kind in types)
     if role is Role.FORK and answer.role is Role.PLAYER:  # a choice that the text gives to nobody
-        return any(kind.form in ("card", "kind", "player") for kind in choice.site.types)
+        return any(kind.form in ("card", "kind", "player") for kind in types)
     same_subject = answer.subject in ("", choice.site.subject)
     return answer.role is role and answer.who in (None, choice.who) and same_subject
 

@@ -40,7 +40,7 @@ class Answer:
     text: str
     role: Role | None = None  # None is any but a fork
     who: int | None = None
-    subject: str = ""  # of a fork
+    subject: str = ""  # of a fork, or of what a referee decides
 
     @property
     def option(self) -> int | None:
@@ -77,11 +77,11 @@ class MoveReader:
 
     def shown(self, site: Site, text: str) -> list[Ref] | None:
         """The text as one value for each that the site shows; None if it cannot be those."""
-        parts = split(text, " & ")
-        if len(parts) != len(site.types):
+        parts, types = split(text, " & "), site.types[said_from(site) :]
+        if len(parts) != len(types):
             return None
         try:
-            return [self._refs.read(*pair) for pair in zip(site.types, parts, strict=True)]
+            return [self._refs.read(*pair) for pair in zip(types, parts, strict=True)]
         except Unreadable:
             return None
 
@@ -171,6 +171,8 @@ class MoveReader:
                 found[0].lower(), Role.PLAYER
             )
             who, text = self._names.seats.get(found[0]) if role is Role.PLAYER else None, found[1]
+            if role is Role.REFEREE and (found := match(r"(\w+) ?= ?(.+)", text)):
+                subject, text = found
         answers = [Answer(part, role, who, subject) for part in split(text, ",")]
         for answer in answers:
             if answer.text.startswith("["):
@@ -188,7 +190,13 @@ class MoveReader:
     def _inner(self) -> list[Site]:
         """One choice for each list of types that any shows."""
         sites = (site for site in self._game.program.sites if site.role in INNER_CHOICES)
-        return list({site.types: site for site in sites}.values())
+        return list({site.types[said_from(site) :]: site for site in sites}.values())
+
+
+def said_from(site: Site) -> int:
+    """The first of a choice's values that is written. A term's arguments are not."""
+    of_term = site.role in (Role.FORK, Role.REFEREE) and site.names[-1:] == ("value",)
+    return len(site.types) - 1 if of_term else 0
 
 
 def _variants(wording: str) -> list[str]:

@@ -23,8 +23,8 @@ def plain_position(table: Table, interpreter: Interpreter) -> Position:
         if all(each == held[0] for each in held):
             continue
         if zone.shuffled:
-            own = table.cells(zone, holder)[: zone.size]
-            fullest = max([*moments, *deals], key=lambda moment: sum(moment[cell] for cell in own))
+            counts = table.cells(zone, holder)[: zone.size]
+            fullest = max([*moments, *deals], key=lambda moment: sum(moment[c] for c in counts))
             table.put(cells, zone, holder, table.cards(fullest, zone, holder))
         else:
             always = Counter(held[0] if zone.form != "pile" else ())
@@ -32,9 +32,12 @@ def plain_position(table: Table, interpreter: Interpreter) -> Position:
                 always &= Counter(each)
             table.put(cells, zone, holder, list(always.elements()))
     for variable in game.variables:
-        if variable.lasts and variable.type.form == "flag":
-            array = variable.array
-            cells[array.offset : array.offset + array.size] = array.initial
+        array, kind = variable.array, variable.type
+        own = range(array.offset, array.offset + array.size)
+        varies = any(deal[cell] != deals[0][cell] for deal in deals for cell in own)
+        unsettled = varies and kind.form == "enum" and kind.optional
+        if unsettled or (variable.lasts and kind.form == "flag"):
+            cells[own.start : own.stop] = array.initial
     phase = game.variable("phase")
     signatures = [game.signatures.get(name) for name in phase.type.values]
     offering = (n for n, each in enumerate(signatures) if n and each and not each.automatic)

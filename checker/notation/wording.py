@@ -1,4 +1,4 @@
-"""Writing a move, so that it reads back as that very path."""
+"""Writing a move, so that it reads back as that very path, or as paths that end the same."""
 
 from __future__ import annotations
 
@@ -11,11 +11,13 @@ from typing import cast
 
 from rulelawyer.checker.interpreter import Choice, Chooser, Interpreter, Step
 from rulelawyer.checker.notation.matching import Matcher
-from rulelawyer.checker.notation.moves import SLOT, MoveReader
+from rulelawyer.checker.notation.moves import SLOT, MoveReader, said_from
 from rulelawyer.checker.notation.refs import Refs, Value
 from rulelawyer.checker.notation.table import Table
 from rulelawyer.checker.notation.text import Unreadable
 from rulelawyer.grammar.core import Position, Role, Site
+
+_SIDES = 6
 
 
 @dataclass(slots=True)
@@ -43,9 +45,12 @@ class MoveWriter:
         """The most natural wording that can mean nothing else."""
         said = self._said(position, step)
         inner = [each for each in said if each.site.role is not Role.ARGUMENT]
+        free = [each for each in inner if not each.forced]
+        unforked = [each for each in free if each.site.role is not Role.FORK]
+        attempts = [unforked] * (unforked != free) + [free, inner]
         text = ""
         for head in self._heads(position, step, said):
-            for answers in ([each for each in inner if not each.forced], inner):
+            for answers in attempts:
                 text = "; ".join([head, *self._answers(answers)])
                 if self._means(position, text, step):
                     return text
@@ -55,7 +60,9 @@ class MoveWriter:
         return next(self._heads(position, step, self._said(position, step)))
 
     def label(self, choice: Choice, option: int, me: str) -> str:
-        types, start, parts = choice.site.types, 0, []
+        first, parts = said_from(choice.site), []
+        start = sum(kind.width for kind in choice.site.types[:first])
+        types = choice.site.types[first:]
         shown = [choice.shows(each) for each in choice.options]
         index = choice.options.index(option)
         for kind in types:
@@ -156,7 +163,9 @@ class MoveWriter:
             return f"suppose {site.subject} = " if site.subject.isidentifier() else "suppose "
         if site.role is Role.PLAYER:
             return f"{self._seats[said.who]} picks " if said.who >= 0 else ""
-        return f"{site.role} picks "
+        return f"{site.role} picks " + f"{site.subject} = " * (
+            site.names[-1:] == ("value",) and site.role is Role.REFEREE
+        )
 
     def _means(self, position: Position, text: str, step: Step) -> bool:
         try:
@@ -164,5 +173,16 @@ class MoveWriter:
         except Unreadable:
             return False
         paths = self._matcher.steps(position, move, False, bool(step.refusals), False, None)
-        found = [(path.entry, path.choices) for path in itertools.islice(paths, 2)]
-        return found == [(step.entry, step.choices)]
+        first = next(paths, None)
+        if first is None or (first.entry, first.choices) != (step.entry, step.choices):
+            return False
+        # A fork whose sides all end alike need not be spoken of.
+        for count, other in enumerate(paths):
+            if count == _SIDES or other.position != step.position or _own(other) != _own(step):
+                return False
+        return True
+
+
+def _own(step: Step) -> list[tuple[int, ...]]:
+    """What players and chance picked, in no order."""
+    return sorted(pick.values for pick in step.picks if pick.site.role is not Role.FORK)

@@ -203,7 +203,9 @@ def carried(table: Table, position: Position, other: Table) -> list[int] | None:
 
     def value(variable: Variable, own: int) -> tuple[Variable, int] | None:
         twin = variables.get((variable.name, variable.holder.form, variable.holder.name))
-        return twin and (twin, other.names.read(twin.type, table.names.write(variable.type, own)))
+        if twin is None:
+            return None
+        return twin, other.names.read(twin.type, table.names.write(variable.type, own))
 
     def kind(own: int) -> int:
         return other.names.cards.get(table.names.card(own))

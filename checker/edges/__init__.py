@@ -1,0 +1,1 @@
+"""Edge cases: situations in which rules meet, found by playing and by switching each rule off."""

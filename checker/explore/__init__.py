@@ -1,0 +1,1 @@
+"""Exploring the state graph: counts, shortest plays and pictures."""

@@ -1,0 +1,64 @@
+"""Expressions that a user gives, and a play to a position where one holds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.notation import Notation
+from rulelawyer.checker.steer import Goal, Route, Steering
+from rulelawyer.grammar.core import Call, Expr, Position
+from rulelawyer.grammar.errors import Location, error
+from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.types import Type
+
+_STEERING = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    text: str
+    type: Type
+    parts: tuple[Expr, ...]
+
+    def shown(self, notation: Notation, position: Position) -> str:
+        """Its value there; all of them, where the rules give it more than one."""
+        runs = [notation.interpreter.evaluate(position, part) for part in self.parts]
+        values = zip(*([value for value, _, _ in run] for run in runs), strict=False)
+        return " or ".join(dict.fromkeys(notation.value(self.type, v, position) for v in values))
+
+
+def expression(game: Game, text: str, flag: str) -> Expression:
+    query = game.query(text, Location(flag, 1, 1, len(text), text))
+    return Expression(text, query.type, tuple(Call(name, ()) for name in query.functions))
+
+
+def condition(game: Game, text: str, flag: str) -> Expr:
+    found = expression(game, text, flag)
+    if found.type.form != "flag":
+        message = f"this is a {found.type}, not a condition"
+        raise error("type", message, Location(flag, 1, 1, len(text), text), "compare it to a value")
+    return found.parts[0]
+
+
+def steer_to(notation: Notation, wanted: Expr, seed: int, budget: Budget) -> Route | None:
+    """Some play, for a game that is too wide to search breadth first."""
+    from rulelawyer.solver.goals import After
+    from rulelawyer.solver.results import Witness
+    from rulelawyer.solver.solver import Solver
+
+    game, interpreter = notation.game, notation.interpreter
+
+    def holds(_: Position, step: Step) -> bool:
+        values = interpreter.evaluate(step.position, wanted) if step.position else ()
+        return any(value for value, _, _ in values)
+
+    goal = Goal(holds)
+    witness = Solver(game, interpreter, stop=budget.spent).find(After(wanted), prove=False)
+    if isinstance(witness, Witness):
+        goal = Goal(holds, (witness.position,), choices=(witness.choices,))
+    start = notation.start()
+    given = None if start == game.program.blank() else start
+    steering = Steering(game, seed=seed, start=given, stop=budget.spent, interpreter=interpreter)
+    return steering.reach(goal, _STEERING)

@@ -1,0 +1,108 @@
+"""The state graph for networkx, whole or folded, and the file formats that it is saved in."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import networkx
+
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.explore.conditions import Expression
+from rulelawyer.checker.notation import Notation
+from rulelawyer.checker.space import Space
+
+MADE_BY = "rulelawyer state graph"
+MOST_NODES = 50_000
+
+
+def state_graph(notation: Notation, space: Space, budget: Budget, most: int = MOST_NODES) -> Any:
+    """A MultiDiGraph of the positions nearest the start, with an edge for each move."""
+    graph = networkx.MultiDiGraph(made_by=MADE_BY, game=notation.game.id)
+    over = notation.game.variable("over").array.offset
+    count = min(space.positions, most)
+    numbers = {space.position(number): number for number in range(count)}
+    for position, number in numbers.items():
+        graph.add_node(
+            number,
+            label=notation.write_position(position),
+            depth=len(space.path(number)) - 1,
+            terminal=bool(position[over]),
+        )
+    for position, number in numbers.items():
+        budget.report("naming moves", number, count)
+        if number >= space.expanded or (budget.stopped is None and budget.spent()):
+            break
+        for step in notation.interpreter.successors(position):
+            if step.position in numbers:
+                label = notation.write_move(position, step)
+                graph.add_edge(number, numbers[step.position], label=label)
+    graph.graph["complete"] = count == space.expanded == space.positions and not budget.stopped
+    return graph
+
+
+def folded_graph(
+    notation: Notation, space: Space, terms: Sequence[Expression], budget: Budget
+) -> Any:
+    """A DiGraph with one node for each combination of the terms' values."""
+    graph = networkx.DiGraph(made_by=MADE_BY, game=notation.game.id)
+    over = notation.game.variable("over").array.offset
+    nodes: dict[str, int] = {}
+    node_of: list[int] = []
+    for number in range(space.positions):
+        budget.report("folding", number, space.positions)
+        if budget.stopped is None and budget.spent():
+            break
+        position = space.position(number)
+        label = "; ".join(f"{term.text} = {term.shown(notation, position)}" for term in terms)
+        if label not in nodes:
+            depth = len(space.path(number)) - 1
+            graph.add_node(len(nodes), label=label, depth=depth, positions=0, terminal=False)
+            nodes[label] = len(nodes)
+        node_of.append(nodes[label])
+        graph.nodes[node_of[-1]]["positions"] += 1
+        graph.nodes[node_of[-1]]["terminal"] |= bool(position[over])
+    moves = Counter(
+        (source, node_of[target])
+        for number, source in enumerate(node_of)
+        for target in space.successors(number)
+        if target < len(node_of)
+    )
+    for (source, target), count in moves.items():
+        graph.add_edge(source, target, label=str(count), moves=count)
+    graph.graph["complete"] = space.complete and len(node_of) == space.positions
+    return graph
+
+
+def as_graphml(graph: Any) -> str:
+    head = f'<?xml version="1.0" encoding="utf-8"?>\n<!-- {MADE_BY} -->\n'
+    return head + "\n".join(networkx.generate_graphml(graph)) + "\n"
+
+
+def as_json(graph: Any) -> str:
+    """networkx's node-link form."""
+    document = {
+        "format": 1,
+        "directed": True,
+        "multigraph": graph.is_multigraph(),
+        "graph": graph.graph,
+        "nodes": [{"id": node, **data} for node, data in graph.nodes(data=True)],
+        "edges": [{"source": a, "target": b, **data} for a, b, data in graph.edges(data=True)],
+    }
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+
+
+def as_dot(graph: Any) -> str:
+    def label(data: dict[str, Any]) -> str:
+        return json.dumps(data["label"].replace("; ", "\n"), ensure_ascii=False)
+
+    lines = [f"// {MADE_BY}", "digraph {", "  node [shape=box];"]
+    for node, data in graph.nodes(data=True):
+        lines.append(f"  {node} [label={label(data)}{', peripheries=2' * data['terminal']}];")
+    lines += [f"  {a} -> {b} [label={label(data)}];" for a, b, data in graph.edges(data=True)]
+    return "\n".join([*lines, "}", ""])
+
+
+WRITERS = {".graphml": as_graphml, ".dot": as_dot, ".gv": as_dot, ".json": as_json}
