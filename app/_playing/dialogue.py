@@ -248,7 +248,7 @@ class Dialogue:
     def _show_rules(self, names: Iterable[str]) -> None:
         known = self._notation.game.rules
         rules = [known[name] for name in dict.fromkeys(names) if name in known]
-        if rules := [rule for rule in rules if not rule.builtin and (rule.text or rule.cites)]:
+        if rules := [rule for rule in rules if rule.text and not rule.builtin]:
             self._out.line(("Rules", "title"))
         for rule in rules:
             self._out.rule(self._rules, rule.name)

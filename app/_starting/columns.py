@@ -159,7 +159,10 @@ def _holds(column: Guess, cards: int, has_abilities: bool) -> str:
     if _ABILITY.search(header) or header == "description":
         return "ability"
     members = Counter(plain(member) for cell in cells for member in _members(cell))
-    if any(len(member.split()) > 3 for member in members):
+    amounts = sum(bool(re.search(r"\b\d+ \w|\w \+?\d+\b", member)) for member in members)
+    if (2 * amounts > len(members) and len(cells) < cards) or any(
+        len(member.split()) > 3 for member in members
+    ):
         return "ability"
     if not 0 < len(members) <= _MOST_VALUES or (len(members) == cards > 12):
         return ""
