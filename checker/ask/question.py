@@ -81,7 +81,9 @@ class Extreme:
             "any": f" for any {self.subject}",
             "deck": " for any legal deck",
         }[self.over]
-        return f"{self.direction} {self.expression}{tail}" + f" where {self.where}" * bool(self.where)
+        return f"{self.direction} {self.expression}{tail}" + f" where {self.where}" * bool(
+            self.where
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,202 @@
+"""From the outcomes under every stance to one verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from rulelawyer.checker.ask.doubts import Branch, Doubt, Trial, branches
+from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Outcome
+from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
+from rulelawyer.checker.ask.scene import Scene
+from rulelawyer.checker.ask.telling import told_moves
+from rulelawyer.checker.ask.text import listed
+from rulelawyer.checker.ask.verdict import (
+    DEPENDS,
+    DISCRETION,
+    OPEN,
+    UNKNOWN,
+    UNSPECIFIED,
+    Reason,
+    Reply,
+    Side,
+    Verdict,
+)
+from rulelawyer.checker.notation import why_not
+from rulelawyer.grammar.core import Role, Site
+from rulelawyer.grammar.errors import RulesError, error
+from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.rulebook import ERRATA_FILE
+
+Explainer = Callable[[Reasons, End], None]
+
+_EXPLAINED = 4  # sides
+
+
+def reply_of(trials: list[Trial[Outcome]]) -> Reply:
+    parts = branches(trials)
+    return parts[0].answer if len(parts) == 1 else DEPENDS
+
+
+def compose(scene: Scene, trials: list[Trial[Outcome]], explain: Explainer | None) -> Verdict:
+    """With no `explain`, only the answer is wanted."""
+    parts, first = branches(trials), trials[0].found
+    verdict = Verdict(parts[0].answer if len(parts) == 1 else DEPENDS)
+    if verdict.answer == NOT_LEGAL:
+        raise _illegal(scene, first)
+    if explain is None:
+        return verdict
+    reasons = Reasons(scene)
+    doubts = list(dict.fromkeys(d for part in parts for d in (*part.sides, *part.open_by)))
+    for doubt in doubts:
+        for rule in doubt.rules:
+            reasons.add(rule, DECIDES, _part_played(doubt, rule))
+    shown = [_typical(part) for part in parts[:_EXPLAINED]]
+    for outcome in shown:
+        for site in outcome.faults:
+            for rule in site.rules:
+                reasons.add(rule, DECIDES, site.text)
+        for end in outcome.ends:
+            explain(reasons, end)
+    for site in shown[0].ruled:
+        reasons.add(site.rules[0], BEARS, "the usual ruling")
+    if len(parts) > 1:
+        verdict.summary = _doubted(scene, [d for part in parts for d in part.sides])
+        verdict.sides = [_side(scene, part) for part in parts]
+    elif doubts:
+        verdict.summary = _doubted(scene, doubts)
+    else:
+        _definite(scene, verdict, trials)
+    book = scene.game.rulebook
+    unsettled = verdict.answer in (DEPENDS, UNSPECIFIED) and (doubts or shown[0].faults)
+    if unsettled and not book.errata and book.path.with_name(ERRATA_FILE).is_file():
+        verdict.notes.append("--errata gives the answer under the proposed repairs.")
+    verdict.because = reasons.ranked()
+    verdict.cites = cites_of(scene.game, verdict.because)
+    return verdict
+
+
+def without_shared(verdict: Verdict) -> None:
+    """Where the sides are lists, what they all hold is said once."""
+    lists = [side.answer for side in verdict.sides if isinstance(side.answer, list)]
+    if lists and len(lists) == len(verdict.sides):
+        shared = [each for each in lists[0] if all(each in other for other in lists)]
+        verdict.notes += [f"On every side there is also: {'; '.join(shared)}."] * bool(shared)
+        verdict.sides = [
+            replace(side, answer=[each for each in own if each not in shared])
+            for side, own in zip(verdict.sides, lists, strict=True)
+        ]
+
+
+def cites_of(game: Game, because: Iterable[Reason], more: Iterable[str] = ()) -> list[str]:
+    cites = (cite for reason in because for cite in game.rules[reason.rule].cites)
+    return list(dict.fromkeys([*cites, *more]))
+
+
+def _typical(part: Branch[Outcome]) -> Outcome:
+    same = (trial.found for trial in part.trials if trial.answer == part.answer)
+    return next(same, part.trials[0].found)
+
+
+def _definite(scene: Scene, verdict: Verdict, trials: list[Trial[Outcome]]) -> None:
+    outcome = trials[0].found
+    verdict.summary, verdict.sides = outcome.summary, outcome.sides
+    verdict.notes += outcome.notes
+    if outcome.faults and not outcome.summary:
+        verdict.summary = _faulted(outcome.faults[0])
+    if outcome.witness and outcome.ends:
+        verdict.moves = told_moves(scene, outcome.ends[0].line.moves())
+    if verdict.answer in OPEN:
+        return
+    met = dict.fromkeys(doubt.subject for trial in trials for doubt in trial.sides)
+    if met and len(trials) > 1:
+        verdict.notes.append(f"It is the same whichever way one takes {listed(met)}.")
+    skipped = {site.text for end in outcome.ends[:1] for site in end.line.skipped}
+    verdict.assumed += [f"a step is skipped, since {text}" for text in sorted(skipped)]
+    if ruled := dict.fromkeys(site.subject for site in outcome.ruled):
+        verdict.notes.append(
+            f"That is by the usual ruling on {listed(ruled)}; the referee may differ."
+        )
+
+
+def _faulted(site: Site) -> str:
+    if site.fault == "todo":
+        return f"It rests on something that is not written yet: {site.text}."
+    if site.role in (Role.LIMIT, Role.CASCADE):
+        return f"The model stops here: {site.text}."
+    return f"In {site.subject}, {site.text}, and no rule says what happens then."
+
+
+def _doubted(scene: Scene, doubts: list[Doubt]) -> str:
+    sentences = []
+    for doubt in dict.fromkeys(doubts):
+        if doubt.cause == "reading":
+            asks = scene.game.rules[doubt.subject].text
+            sentences.append(f"The text can be read more than one way. {asks}".strip())
+        elif doubt.opens == DEPENDS:
+            sentences.append(f"The rules disagree on {_about(scene, doubt)}.")
+        elif doubt.opens == DISCRETION:
+            sentences.append(f"The referee decides {_about(scene, doubt)}.")
+        elif doubt.opens == UNKNOWN:
+            sentences.append(f"A rule that is not written yet bears on {_about(scene, doubt)}.")
+        else:
+            sentences.append(f"No rule says {_about(scene, doubt)}.")
+    text = " ".join(dict.fromkeys(sentences))
+    head, lead, rest = text.partition("The text can be read more than one way. ")
+    return head + lead + rest.replace(lead, "") if lead else text
+
+
+def _about(scene: Scene, doubt: Doubt) -> str:
+    assert doubt.site is not None
+    notation = scene.desk.notation
+    *texts, _ = notation.values(doubt.site, doubt.shown[0])
+    me = scene.game.seats[max(0, scene.start[scene.desk.turn])]
+    if doubt.site.types[-1].form == "flag":
+        text = notation.say(doubt.subject, texts, "yes", me)
+        return f"whether {text.removesuffix(' = yes')}"
+    return f"what `{doubt.subject}{'(' + ', '.join(texts) + ')' if texts else ''}` is"
+
+
+def _part_played(doubt: Doubt, rule: str) -> str:
+    if doubt.cause == "reading":
+        return "has more than one reading"
+    if doubt.opens == DEPENDS:
+        others = [each for each in doubt.rules if each != rule]
+        return f"disagrees with {listed(others)}" if others else "disagrees with itself"
+    return "leaves it to the referee" if doubt.opens == DISCRETION else "does not settle it"
+
+
+def _side(scene: Scene, part: Branch[Outcome]) -> Side:
+    whens, flags = [], []
+    for doubt, side in part.sides.items():
+        if doubt.site is None:
+            reading = scene.game.ambiguities[doubt.subject].readings[side]
+            text = scene.game.rules[f"{doubt.subject}.{reading}"].text
+            whens.append(f"{doubt.subject} is {reading}" + f" ({text.rstrip('.')})" * bool(text))
+            flags.append(f"--assume {doubt.subject}={reading}")
+            continue
+        *texts, value = scene.desk.notation.values(doubt.site, doubt.shown[side])
+        backer = doubt.backers.get(doubt.shown[side][-1])
+        others = [rule for rule in doubt.rules if rule not in doubt.backers.values()]
+        rule = backer or next(iter(others), "")
+        me = scene.game.seats[max(0, scene.start[scene.desk.turn])]
+        fact = scene.desk.notation.say(doubt.subject, texts, value, me)
+        whens.append(fact + f" (by {rule})" * bool(rule))
+    return Side(" and ".join(whens), part.answer, " ".join(flags))
+
+
+def _illegal(scene: Scene, outcome: Outcome) -> RulesError:
+    line = outcome.blocked
+    assert line is not None
+    stage = scene.stages[line.stage] if line.stage < len(scene.stages) else None
+    if stage is None or stage.move is None:
+        message = f"play comes to a stop before `{stage.text if stage else 'the end'}` is over"
+        return error("illegal-move", message, scene.where, "nobody has a legal move there")
+    forms = stage.move.forms
+    text = scene.events.get(forms[0].entry.name, stage.text)
+    with scene.desk.runner.manner(False, [f.entry for f in forms if f.entry.name in scene.events]):
+        why = why_not(scene.desk.notation, line.position, stage.move)
+    fix = f"change the situation, or ask `why not {text.partition(';')[0]}`"
+    if forms[0].entry.name in scene.events:
+        fix = "put its cards where the event can happen to them"
+    return error("illegal-move", f"`{text}` cannot be done here: {why}", scene.where, fix)

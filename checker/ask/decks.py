@@ -1,0 +1,54 @@
+"""Whether a deck list is legal."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rulelawyer.checker.ask.composing import compose
+from rulelawyer.checker.ask.decklist import DeckList
+from rulelawyer.checker.ask.inquiry import End, Inquiry
+from rulelawyer.checker.ask.judges import agreeing
+from rulelawyer.checker.ask.legality import legal_at
+from rulelawyer.checker.ask.measures import no_deck_rules
+from rulelawyer.checker.ask.reasons import DECIDES, Reasons
+from rulelawyer.checker.ask.refusals import unmet
+from rulelawyer.checker.ask.scene import Scene
+from rulelawyer.checker.ask.verdict import NO, Verdict
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.notation import Form, Move
+from rulelawyer.checker.notation.table import DECKLIST
+
+
+def legal_deck(scene: Scene, deck: DeckList, budget: Budget | None) -> Verdict:
+    game = scene.game
+    if game.deck_rules is None:
+        raise no_deck_rules(game, scene.where)
+    move, cells = Move("", (Form(game.deck_rules, 0, {}),), ()), list(scene.start)
+    if (zone := game.zones.get(DECKLIST)) is not None:
+        for kind in range(1, zone.size + 1):
+            cells[zone.array.offset + kind - 1] = deck.copies[kind]
+
+    def explain(reasons: Reasons, end: End) -> None:
+        for step in end.offers[:1]:
+            for site in step.refusals:
+                reasons.add(site.rules[0], DECIDES)
+            reasons.of_offer(step, end.line.position, DECIDES)
+
+    judge = agreeing(scene, (), None, legal_at(scene, move))
+    trials = Inquiry(scene, budget).trials(judge, tuple(cells))
+    verdict = compose(scene, trials, explain)
+    size = f"The list has {deck.copies.total()} card{'s' * (deck.copies.total() > 1)}"
+    if verdict.answer == NO:
+        end = trials[0].found.ends[0]
+        told = {
+            site.rules[0]: text
+            for site, text in unmet(scene, move, end.offers[0], end.line.position).items()
+        }
+        verdict.because = [
+            reason._replace(note=told.get(reason.rule, reason.note), decisive=reason.rule in told)
+            for reason in verdict.because
+        ]
+        size += f", and breaks {len(told)} rule{'s' * (len(told) > 1)}"
+    return replace(
+        verdict, summary=f"{size}. {verdict.summary}".strip(), notes=deck.notes + verdict.notes
+    )

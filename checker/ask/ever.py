@@ -1,0 +1,261 @@
+"""Can this ever happen: a play that shows it, or a proof that there is none."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, cast
+
+from rulelawyer.checker.ask import question as q
+from rulelawyer.checker.ask.composing import cites_of, compose
+from rulelawyer.checker.ask.doubts import Stance, decides_term
+from rulelawyer.checker.ask.expression import Reading
+from rulelawyer.checker.ask.flow import in_position, is_skip
+from rulelawyer.checker.ask.impossible import Prover
+from rulelawyer.checker.ask.inquiry import End, Inquiry, Outcome
+from rulelawyer.checker.ask.lines import Line
+from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
+from rulelawyer.checker.ask.scene import Scene
+from rulelawyer.checker.ask.verdict import DEPENDS, NO, UNKNOWN, YES, Verdict
+from rulelawyer.checker.ask.walker import Walker
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.interpreter import Choice, Chooser, Interpreter, Narrower, Step
+from rulelawyer.checker.steer import Goal, Route, Steering
+from rulelawyer.grammar.core import Call, Entry, Position, Program
+from rulelawyer.grammar.errors import error
+from rulelawyer.grammar.model import Query
+from rulelawyer.solver.results import Impossible, Witness
+
+_FIRST_LOOK, _EFFORT = 1_500, 6_000  # steps of steering
+_MOST_TRIES = 8  # stances that need a play of their own
+
+
+def ever(scene: Scene, asked: q.Ever, budget: Budget | None, seed: int) -> Verdict:
+    if any(stage.text != "setup" for stage in scene.stages):
+        fix = "give the position with `given`, or ask `possibly`"
+        raise error("syntax", "`ever` takes no moves first", scene.where, fix)
+    return _Ever(scene, asked, budget, seed).verdict()
+
+
+class _OneWay(Interpreter):
+    """Plays under one stance, and never through a step that cannot be done."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self.stance: Stance | None = None
+
+    def successors(
+        self,
+        position: Position,
+        entry: Entry | None = None,
+        *,
+        narrow: Narrower | None = None,
+        **more: Any,
+    ) -> Iterator[Step]:
+        stance = self.stance
+        assert stance is not None
+
+        def narrowed(choice: Choice) -> Sequence[int]:
+            if decides_term(choice.site) or narrow is None:
+                return stance.narrow(choice)
+            return narrow(choice)
+
+        steps = super().successors(stance.applied(position), entry, narrow=narrowed, **more)
+        return (step for step in steps if not any(map(is_skip, step.faults)))
+
+
+class _Ever:
+    def __init__(self, scene: Scene, asked: q.Ever, budget: Budget | None, seed: int) -> None:
+        self._scene, self._budget, self._seed = scene, budget, seed
+        self._game = scene.game
+        condition = asked.condition
+        self._expression = scene.expression(condition).expect("flag")
+        scope = self._game.scopes.get(self._game.options.scope or "")
+        self._given: Position | None = None
+        if scene.situation.stated and not scene.from_setup:
+            self._given = scene.start
+        elif scope and scope.given:
+            self._given = scene.desk.notation.start()
+        self._interpreter = Interpreter(self._game.program)
+        self._prover = Prover(scene, self._expression, self._given, budget)
+        self._routes: list[Route] = []
+        self._guide: Witness | None = None
+        self._tries = 0
+
+    def verdict(self) -> Verdict:
+        steering = self._steering(self._interpreter)
+        route = self._at_once() or steering.reach(self._goal(), _FIRST_LOOK)
+        if route is None:
+            found = self._prover.prove({})
+            if isinstance(found, Impossible):
+                return self._never(self._prover.told(found), "proved")
+            self._guide = found
+            route = steering.reach(self._goal(), _EFFORT)
+        if route is None:
+            searched = self._prover.search()
+            if isinstance(searched, str):
+                return self._never(searched, "exhausted")
+            route = searched if searched and self._shows(searched) else None
+        if route is None:
+            return self._undecided()
+        self._routes.append(route)
+        trials = Inquiry(self._scene, self._budget, exact_cards=True).trials(
+            self._judge, route.start
+        )
+        verdict = compose(self._scene, trials, self._explain)
+        if verdict.answer == DEPENDS and all(side.answer != NO for side in verdict.sides):
+            verdict.answer = UNKNOWN
+            verdict.summary = "A play shows it on some ways of taking the rules. " + verdict.summary
+        ends = (trial.found.ends[0] for trial in trials if trial.answer == YES)
+        if (end := next(ends, None)) is not None:
+            moves = end.line.moves()
+            route = Route(
+                moves[0][0].position if moves else route.start, tuple(s for _, s in moves)
+            )
+            verdict.evidence = "reached"
+        elif verdict.answer == UNKNOWN:
+            verdict.summary = (
+                "The one play found needs an unusual ruling, or a step that cannot be done."
+            )
+        notation = self._scene.desk.notation
+        verdict.moves = notation.describe_play(route.start, route.steps)
+        verdict.play = notation.write_play(route.start, route.steps)
+        return verdict
+
+    def _steering(self, interpreter: Interpreter) -> Steering:
+        stop = self._budget.spent if self._budget else None
+        return Steering(
+            self._game, seed=self._seed, start=self._given, stop=stop, interpreter=interpreter
+        )
+
+    def _goal(self) -> Goal:
+        guide, trace = self._guide, bool(self._expression.looks)
+        if guide is None:
+            return Goal(self._passes, trace=trace)
+        return Goal(self._passes, (guide.position,), trace=trace, choices=(guide.choices,))
+
+    def _at_once(self) -> Route | None:
+        if self._given is None or self._expression.looks:
+            return None
+        readings = self._expression.read(self._given, (), self._any_way)
+        return Route(self._given, ()) if any(each.values[0] for each in readings) else None
+
+    def _any_way(self, position: Position, query: Query) -> list[Reading]:
+        paths = self._interpreter.evaluate(position, Call(query.functions[0], ()))
+        return [
+            Reading((value,), picks, notes) for value, picks, notes in itertools.islice(paths, 64)
+        ]
+
+    def _passes(self, before: Position, step: Step) -> bool:
+        assert step.position is not None
+        expression = self._expression
+        tally = expression.opening(before, self._any_way)
+        tally = expression.advanced(tally, before, step, self._any_way)
+        return any(each.values[0] for each in expression.read(step.position, tally, self._any_way))
+
+    def _shows(self, route: Route) -> bool:
+        if not route.steps:
+            return not self._expression.looks
+        before, last = route.positions[-1], route.steps[-1]
+        return self._passes(
+            before, self._interpreter.replay(before, last.entry, last.choices, trace=True)
+        )
+
+    def _judge(self, walker: Walker, _: Position) -> Outcome:
+        for route in self._routes:
+            if (end := self._followed(walker, route)) is not None:
+                return Outcome(YES, [end])
+        self._tries += 1
+        if self._tries > _MOST_TRIES:
+            return Outcome(UNKNOWN)
+        self._one_way.stance = walker.stance.apart()
+        route = self._steering(self._one_way).reach(self._goal(), _EFFORT)
+        if route is not None and (end := self._followed(walker, route)) is not None:
+            self._routes.append(route)
+            return Outcome(YES, [end])
+        readings = {
+            d.subject: side for d, side in walker.stance.met.items() if d.cause == "reading"
+        }
+        proved = readings and isinstance(self._prover.prove(readings), Impossible)
+        return Outcome(NO if proved else UNKNOWN)
+
+    @cached_property
+    def _one_way(self) -> _OneWay:
+        return _OneWay(self._game.program)
+
+    def _followed(self, walker: Walker, route: Route) -> End | None:
+        """The same choices under this stance, if they can be made and end with it true."""
+        expression, runner = self._expression, self._scene.desk.runner
+        line = Line(walker.stance.applied(route.start), 0, ())
+        for planned in route.steps:
+            if planned.entry not in runner.entries(line.position):
+                return None
+            step = runner.run(line.position, planned.entry, _repeating(planned, walker), trace=True)
+            walker.stance.absorb(step.notes)
+            if step.position is None or any(map(is_skip, step.faults)):
+                return None
+            tally = expression.opening(line.position, walker.evaluate)
+            tally = expression.advanced(tally, line.position, step, walker.evaluate)
+            line = Line(step.position, 0, tally, parent=line, step=step)
+        readings = expression.read(line.position, line.tally, walker.evaluate)
+        if readings and all(each.values[0] for each in readings):
+            return End(line, YES, notes=readings[0].notes)
+        return None
+
+    def _explain(self, reasons: Reasons, end: End) -> None:
+        expression, line = self._expression, end.line
+        reasons.of_terms(end.notes, line.position, expression.words, DECIDES)
+        if line.parent is not None:
+            last = Line(
+                line.position, 0, (), parent=Line(line.parent.position, 0, ()), step=line.step
+            )
+            reasons.of_moves(last, in_position(expression.reads), expression.events, DECIDES)
+
+    def _never(self, summary: str, evidence: str) -> Verdict:
+        verdict = self._about_it(Verdict(NO, summary, evidence=evidence))
+        game = self._game
+        fixed = dict(game.options.settings)
+        open_ = [s for s in game.settings.values() if len(s.choices) > 1 and s.name not in fixed]
+        verdict.assumed += [f"{each.name} = {each.value}" for each in open_]
+        verdict.assumed += ["the cards are those that the game lists"] * bool(game.cards)
+        return verdict
+
+    def _undecided(self) -> Verdict:
+        verdict = Verdict(
+            UNKNOWN, "No play was found that shows it, and no proof that there is none."
+        )
+        if self._guide is not None:
+            verdict.notes.append("The solver has a position for it, which may or may not come up.")
+            verdict.position = self._scene.desk.notation.write_position(self._guide.position)
+        return self._about_it(verdict)
+
+    def _about_it(self, verdict: Verdict) -> Verdict:
+        """With no play to go by, the rules that speak of what is asked."""
+        game, reasons, expression = self._game, Reasons(self._scene), self._expression
+        for word in sorted(expression.words & game.signatures.keys()):
+            for rule in (word, *game.signatures[word].rules):
+                reasons.add(rule, DECIDES)
+        reads = in_position(expression.reads)
+        for name, rule in game.rules.items():
+            if self._scene.desk.flow.own(name).writes & reads or rule.mentions & expression.events:
+                reasons.add(name, BEARS)
+        verdict.because = reasons.ranked()
+        verdict.cites = cites_of(game, verdict.because)
+        return verdict
+
+
+def _repeating(planned: Step, walker: Walker) -> Chooser:
+    picks = (pick for pick in planned.picks if not decides_term(pick.site))
+
+    def choose(choice: Choice) -> int | None:
+        if decides_term(choice.site):
+            return walker.stance.narrow(choice)[0]
+        pick = next(picks, None)
+        return (
+            pick.option
+            if pick and pick.site is choice.site and pick.option in choice.options
+            else None
+        )
+
+    return cast(Chooser, choose)

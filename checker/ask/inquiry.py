@@ -1,0 +1,93 @@
+"""Working a question out under every stance."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+
+from rulelawyer.checker.ask.doubts import Doubt, Stances, Trial
+from rulelawyer.checker.ask.lines import Line
+from rulelawyer.checker.ask.lumping import Lumps
+from rulelawyer.checker.ask.scene import Scene
+from rulelawyer.checker.ask.verdict import UNKNOWN, Reply, Side
+from rulelawyer.checker.ask.walker import Meter, Walker
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.interpreter import Note, Pick, Step
+from rulelawyer.grammar.core import Position, Site
+
+WORK = 150_000
+NOT_LEGAL = "the moves are not legal"
+
+_ENOUGH_STANCES = 80  # once some of them disagree
+
+
+@dataclass(slots=True)
+class End:
+    """The answer at the end of one line."""
+
+    line: Line
+    answer: Reply
+    picks: Sequence[Pick] = ()
+    notes: Sequence[Note] = ()  # of the expression that was asked
+    offers: Sequence[Step] = ()  # of the move that was asked, the telling ones first
+    faults: Sequence[Site] = ()  # that left the answer open
+
+
+@dataclass(slots=True)
+class Outcome:
+    """The answer under one stance."""
+
+    answer: Reply
+    ends: list[End] = field(default_factory=list)  # those that show why, the main one first
+    summary: str = ""
+    sides: list[Side] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    faults: list[Site] = field(default_factory=list)
+    blocked: Line | None = None
+    witness: bool = False  # the moves of the first end are part of the answer
+    ruled: list[Site] = field(default_factory=list)
+
+
+Judge = Callable[[Walker, Position], Outcome]
+
+
+class Inquiry:
+    def __init__(
+        self, scene: Scene, budget: Budget | None, exact_cards: bool = False, work: int = WORK
+    ) -> None:
+        self.scene, self.budget = scene, budget
+        self.meter = Meter(work, budget)
+        self._doubts: dict[Hashable, Doubt] = {}
+        self._lumps = Lumps(scene.desk, scene.desk.named_kinds(str(scene.question)), exact_cards)
+
+    def trials(
+        self, judge: Judge, start: Position | None = None, first_only: bool = False
+    ) -> list[Trial[Outcome]]:
+        """The last is `unknown`, with no sides, if the budget ran out while all the rest agreed."""
+        scene, found = self.scene, list[Trial[Outcome]]()
+        start = scene.start if start is None else start
+        agreed = True
+        try:
+            for stance in Stances(scene.game, self._doubts, frozenset(scene.situation.readings)):
+                while True:
+                    stance.met.clear()
+                    self._lumps.stand_ins = set()
+                    walker = Walker(scene.desk, stance, self._lumps, self.meter)
+                    outcome = judge(walker, stance.applied(start))
+                    if not self._lumps.refined():
+                        break
+                outcome.ruled = list(walker.ruled)
+                if outcome.answer == UNKNOWN and self.meter.spent():
+                    if agreed and found:
+                        said = f"Under the {len(found)} ways of taking the rules that were tried,"
+                        outcome = found[0].found
+                        outcome.notes.append(f"{said} the answer is {outcome.answer}.")
+                        outcome.answer, outcome.summary = UNKNOWN, "There are too many to try."
+                    return [Trial({}, UNKNOWN, outcome)] if agreed else found
+                found.append(Trial(dict(stance.met), outcome.answer, outcome))
+                agreed &= outcome.answer == found[0].answer
+                if first_only or (not agreed and len(found) >= _ENOUGH_STANCES):
+                    break
+        finally:
+            self._lumps.close()
+        return found

@@ -1,0 +1,240 @@
+"""The ways in which a question's moves can go under one stance, as a graph of lines of play."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from rulelawyer.checker.ask.desk import ADDED, Desk, any_of, with_cell
+from rulelawyer.checker.ask.expression import Expression, Tally
+from rulelawyer.checker.ask.flow import is_skip
+from rulelawyer.checker.ask.walker import Path, Walker
+from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.notation import Move
+from rulelawyer.grammar.core import Position, Role, Site
+
+_LONGEST = 400  # moves in a line
+_WIDEST = 3_000  # paths from one position
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """
+    move    `move` is made, once the phases that stand in its way are over
+    toward  whatever runs by itself, until `move` or else some action is on offer
+    settle  the actions that wait resolve
+    phase   the rest of the phase, as `turn` is of the turn and `until` up to `condition`:
+            players do no more than they must
+    count   the tally starts again
+    free    any moves at all, to any point of the turn
+    """
+
+    kind: Literal["move", "toward", "settle", "phase", "turn", "until", "count", "free"]
+    text: str = ""
+    move: Move | None = None
+    condition: Expression | None = None
+
+
+class Edge(NamedTuple):
+    path: Path | None  # None where a stage ends with no move
+    to: Line
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    position: Position
+    stage: int
+    tally: Tally
+    skipped: frozenset[Site] = frozenset()
+    stand_ins: frozenset[int] = frozenset()
+    parent: Line | None = None
+    step: Step | None = None  # from the parent
+    depth: int = 0
+    edges: list[Edge] = field(default_factory=list)
+
+    def moves(self) -> list[tuple[Line, Step]]:
+        """Each step that led here, with the line that it was taken from."""
+        found, line = [], self
+        while line.parent is not None:
+            if line.step is not None:
+                found.append((line.parent, line.step))
+            line = line.parent
+        return found[::-1]
+
+
+class Graph:
+    def __init__(
+        self, walker: Walker, stages: Sequence[Stage], counted: Expression | None, start: Position
+    ) -> None:
+        self._walker, self._stages, self._counted = walker, stages, counted
+        self._desk: Desk = walker.desk
+        self._known: dict[object, Line] = {}
+        self._waiting: deque[Line] = deque()
+        self.ends: list[Line] = []
+        self.blocked: list[Line] = []  # where the stage's move cannot be made
+        self.cuts: list[Site] = []
+        self.complete = True
+        self.root = self._add(Line(start, 0, self._opening(start)))
+
+    @property
+    def lines(self) -> list[Line]:
+        return list(self._known.values())
+
+    def grow(self, enough: Callable[[Line], bool]) -> None:
+        """Shortest lines first; when half the budget is gone, the longest, to reach some end."""
+        meter = self._walker.meter
+        half = meter.left // 2
+        while self._waiting:
+            if meter.spent():
+                self.complete = False
+                return
+            line = self._waiting.popleft() if meter.left > half else self._waiting.pop()
+            if line.stage == len(self._stages):
+                self.ends.append(line)
+                if enough(line):
+                    return
+            elif line.depth >= _LONGEST:
+                self.complete = False
+            else:
+                self._walker.lumps.stand_ins = set(line.stand_ins)
+                self._expand(line, self._stages[line.stage])
+
+    def _expand(self, line: Line, stage: Stage) -> None:
+        position, over = line.position, bool(line.position[self._desk.over])
+        if stage.kind == "count":
+            self._pass_on(line, self._opening(position))
+        elif stage.kind in ("move", "toward", "settle"):
+            self._approach(line, stage)
+        elif stage.kind == "free":
+            self._pass_on(line, line.tally)
+            for path in self._paths(line, any_of(self._desk.runner.entries(position))):
+                self._follow(line, path, self._turn_ended(path.step), clip=True)
+        elif (over and stage.kind != "until") or self._holds(line, stage.condition):
+            self._pass_on(line, line.tally)
+        else:
+            paths = self._passive(line)
+            self.blocked += [line] * (not paths)
+            for path in paths:
+                ended = self._turn_ended(path.step)
+                if stage.kind == "phase":
+                    ended |= path.step.entry.kind in ("phase", "setup") or self._moved_on(
+                        line, path
+                    )
+                self._follow(line, path, ended and stage.kind != "until")
+
+    def _approach(self, line: Line, stage: Stage) -> None:
+        enabled = self._desk.runner.entries(line.position)
+        wanted = [form.entry for form in stage.move.forms] if stage.move else []
+        offered = any(entry in enabled or entry.name.startswith(ADDED) for entry in wanted)
+        if stage.move is not None and stage.kind == "move" and offered:
+            paths = list(self._paths(line, stage.move))
+            self.blocked += [line] * (not paths)
+            for path in paths:
+                self._follow(line, path, True)
+            return
+        forced = [entry for entry in enabled if entry.kind != "action"]
+        if stage.kind == "settle":
+            forced = [entry for entry in forced if entry.kind == "resolve"]
+        elif stage.move is None and self._desk.is_waiting(line.position):
+            forced = []
+        if forced and not offered:
+            paths = list(self._paths(line, any_of(forced)))
+        elif stage.kind == "move" and self._lies_ahead(line, stage):
+            paths = [path for path in self._passive(line) if not self._turn_ended(path.step)]
+        else:
+            paths = []
+        for path in paths:
+            self._follow(line, path, False)
+        if not paths and stage.kind != "move":
+            self._pass_on(line, line.tally)
+        elif not paths:
+            self.blocked.append(line)
+
+    def _lies_ahead(self, line: Line, stage: Stage) -> bool:
+        """Whether some other phase offers the move."""
+        forms = stage.move.forms if stage.move else ()
+        signatures = [self._desk.game.signatures.get(form.entry.name) for form in forms]
+        return any(each is not None and not each.response for each in signatures)
+
+    def _passive(self, line: Line) -> list[Path]:
+        """What runs by itself; or else the plainest moves that end the phase; or else any move."""
+        desk, enabled = self._desk, self._desk.runner.entries(line.position)
+        if forced := [entry for entry in enabled if entry.kind != "action"]:
+            return list(self._paths(line, any_of(forced)))
+        bare = [entry for entry in enabled if not desk.game.signatures[entry.name].parameters]
+        onward = desk.game.variable("phase").array, desk.game.variable("turn").array
+        ending = [each for each in bare if desk.flow.of_body(each).writes.intersection(onward)]
+        paths = [each for each in self._paths(line, any_of(ending)) if self._moved_on(line, each)]
+        if paths:
+            # Of ways to stop, such as passing and conceding, the one that changes least.
+            changed = {p.step.entry: _changed(line.position, p.step.position) for p in paths}
+            least = min(changed, key=lambda entry: changed[entry])
+            return [path for path in paths if path.step.entry is least]
+        return list(self._paths(line, any_of(enabled)))
+
+    def _paths(self, line: Line, move: Move) -> Iterator[Path]:
+        self._walker.lumps.stand_ins = set(line.stand_ins)
+        for count, path in enumerate(self._walker.paths(line.position, move)):
+            if count == _WIDEST and not any(pick.site.group for pick in path.step.picks):
+                self.complete = False
+                return
+            if path.step.cut is not None:
+                self.cuts.append(path.step.cut)
+            else:
+                yield path
+
+    def _moved_on(self, line: Line, path: Path) -> bool:
+        after, phase = path.step.position or line.position, self._desk.phase
+        return after[phase] != line.position[phase] or self._turn_ended(path.step)
+
+    def _turn_ended(self, step: Step) -> bool:
+        if step.position is not None and step.position[self._desk.over]:
+            return True
+        return any(n.site.role is Role.RAISED and n.site.subject == "turn_ends" for n in step.notes)
+
+    def _holds(self, line: Line, condition: Expression | None) -> bool:
+        readings = condition.read(line.position, (), self._walker.evaluate) if condition else ()
+        return any(reading.values[0] for reading in readings)
+
+    def _opening(self, position: Position) -> Tally:
+        return self._counted.opening(position, self._walker.evaluate) if self._counted else ()
+
+    def _pass_on(self, line: Line, tally: Tally) -> None:
+        position, stage = line.position, line.stage + 1
+        following = Line(
+            position, stage, tally, line.skipped, line.stand_ins, line, None, line.depth
+        )
+        line.edges.append(Edge(None, self._add(following, first=True)))
+
+    def _follow(self, line: Line, path: Path, ends_stage: bool, clip: bool = False) -> None:
+        """With `clip`, the start of the next turn is left out."""
+        step, tally = path.step, line.tally
+        assert step.position is not None
+        position = step.position
+        if clip and ends_stage:
+            begun = (n for n, note in enumerate(step.notes) if note.site.subject == "turn_begins")
+            step = step._replace(notes=step.notes[: next(begun, len(step.notes))])
+            turn = self._desk.turn
+            position = with_cell(position, turn, line.position[turn])
+        if self._counted is not None:
+            self._walker.lumps.stand_ins = set(path.stand_ins)
+            tally = self._counted.advanced(tally, line.position, step, self._walker.evaluate)
+        # A trace is long, and can be had again.
+        step = step._replace(notes=tuple(n for n in step.notes if n.site.role is Role.FAULT))
+        skipped = line.skipped.union(filter(is_skip, step.faults))
+        stage, depth = line.stage + ends_stage, line.depth + 1
+        following = Line(position, stage, tally, skipped, path.stand_ins, line, step, depth)
+        line.edges.append(Edge(path._replace(step=step), self._add(following)))
+
+    def _add(self, line: Line, first: bool = False) -> Line:
+        key = line.position, line.stage, line.tally, line.skipped, line.stand_ins
+        if key not in self._known:
+            self._known[key] = line
+            (self._waiting.appendleft if first else self._waiting.append)(line)
+        return self._known[key]
+
+
+def _changed(before: Position, after: Position | None) -> int:
+    return sum(one != other for one, other in zip(before, after or before, strict=True))

@@ -1,0 +1,63 @@
+"""An amount that speaks of an action's parameters, which only a rule can read: so one is added."""
+
+from __future__ import annotations
+
+import re
+
+from rulelawyer.checker.ask import question as q
+from rulelawyer.checker.ask.desk import ADDED
+from rulelawyer.checker.ask.scene import Scene
+from rulelawyer.checker.ask.text import without_quotes
+from rulelawyer.checker.notation import without_descriptions
+from rulelawyer.grammar.errors import Location, did_you_mean, error
+from rulelawyer.grammar.model import Game, Signature
+
+MEASURED = f"{ADDED}amount"
+
+
+def declarations_for(scene: Scene, asked: q.Extreme) -> str:
+    """Empty where the expression can be read from a position."""
+    game, spelt = scene.game, scene.desk.spelt
+    expression, where = (spelt(without_descriptions(t)) for t in (asked.expression, asked.where))
+    if asked.over == "deck":
+        if game.deck_rules is None:
+            raise no_deck_rules(game, scene.where)
+        return f"rule {ADDED}rule\n  legal deck needs me = turn" + f", ({where})" * bool(where)
+    if asked.over == "any":
+        action = _action(game, asked.subject, scene.where)
+    elif asked.over == "move":
+        action = _action(game, scene.move(asked.subject).forms[0].entry.name, scene.where)
+        words = re.findall(r"(?<![\w.])\w+", without_quotes(expression))
+        bound = re.findall(r"(\w+) in ", without_quotes(expression))
+        if not {each.name for each in action.parameters} & (set(words) - set(bound)):
+            return ""
+    else:
+        return ""
+    pattern = f"{action.name}({', '.join(each.name for each in action.parameters)})"
+    earlier = [name for name in action.rules if f"before {action.name}" in game.rules[name].source]
+    lines = [
+        f"event {MEASURED}(amount: -999999..999999)",
+        "  nothing",
+        f"rule {ADDED}rule",
+        f"  before {pattern}: {MEASURED}({expression})",
+        *[f"  applies before {', '.join(earlier)}"] * bool(earlier),
+        *[f"  {pattern} needs ({where})"] * bool(where),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def measure(scene: Scene, asked: q.Extreme) -> str:
+    return f"total amount of {MEASURED}" if MEASURED in scene.game.signatures else asked.expression
+
+
+def no_deck_rules(game: Game, where: Location) -> Exception:
+    fix = "say what a deck must be, in a rule with `legal deck needs ...`"
+    return error("deck", f"{game.title} has no rules for building decks", where, fix)
+
+
+def _action(game: Game, name: str, where: Location) -> Signature:
+    actions = {key: each for key, each in game.signatures.items() if each.kind == "action"}
+    if name not in actions:
+        fix = did_you_mean(name, actions, f"there are {', '.join(actions)}")
+        raise error("name", f"there is no action called `{name}`", where, fix)
+    return actions[name]

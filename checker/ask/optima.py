@@ -1,0 +1,161 @@
+"""The most or the least over every position, or every legal deck, as the solver proves it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rulelawyer.checker.ask import question as q
+from rulelawyer.checker.ask.composing import cites_of
+from rulelawyer.checker.ask.desk import ADDED, any_of
+from rulelawyer.checker.ask.doubts import branches
+from rulelawyer.checker.ask.inquiry import End, Inquiry, Judge
+from rulelawyer.checker.ask.judges import agreeing, best, value_at
+from rulelawyer.checker.ask.legality import legal_at
+from rulelawyer.checker.ask.lines import Line, Stage
+from rulelawyer.checker.ask.measures import MEASURED, measure
+from rulelawyer.checker.ask.reasons import DECIDES, Reasons
+from rulelawyer.checker.ask.scene import Scene
+from rulelawyer.checker.ask.text import listed
+from rulelawyer.checker.ask.verdict import DEPENDS, NO, UNKNOWN, YES, Side, Verdict
+from rulelawyer.checker.ask.walker import Walker
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.interpreter import Interpreter, Step
+from rulelawyer.checker.notation.table import DECKLIST
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Role
+from rulelawyer.grammar.model import Game
+from rulelawyer.solver import goals
+from rulelawyer.solver.results import Impossible, Optimum, Unknown, Witness
+from rulelawyer.solver.solver import Solver
+
+_MOST_PINS = 3  # ambiguities that are taken apart
+
+
+def pinned(game: Game, readings: dict[str, int]) -> list[goals.Goal]:
+    cells = ((core.Load(game.ambiguities[n].array, core.Const(0)), v) for n, v in readings.items())
+    return [goals.Before(core.Binary("==", cell, core.Const(side))) for cell, side in cells]
+
+
+def optimum(scene: Scene, asked: q.Extreme, budget: Budget | None) -> Verdict:
+    game = scene.game
+    solver = Solver(game, Interpreter(game.program), stop=budget.spent if budget else bool)
+    return _Search(scene, asked, solver, budget).verdict({})
+
+
+class _Search:
+    def __init__(self, scene: Scene, asked: q.Extreme, solver: Solver, budget: Budget | None):
+        self._scene, self._asked, self._solver, self._budget = scene, asked, solver, budget
+        self._expression = scene.expression(measure(scene, asked)).expect("number")
+        game = scene.game
+        named = (entry for entry in game.program.entries if entry.name == asked.subject)
+        entry = game.deck_rules if asked.over == "deck" else next(named)
+        assert entry is not None
+        self._entry = entry
+
+    def verdict(self, readings: dict[str, int]) -> Verdict:
+        """The solver may pick any side of a doubt, so its witness must hold on the others too."""
+        found, what = self._solve(readings), f"legal {self._asked.subject or 'deck'}"
+        if isinstance(found, Impossible):
+            return Verdict(0, f"There is no such {what}: that is proved.", evidence="proved")
+        if isinstance(found, Unknown):
+            return Verdict(UNKNOWN, f"The solver gave up: {found.reason}.")
+        step = self._scene.desk.runner.replay(
+            found.witness.position, self._entry, found.witness.choices, trace=True
+        )
+        if not found.proved:
+            verdict = Verdict(
+                UNKNOWN, f"The best found is {found.value}, but it is not proved best."
+            )
+            return self._explained(verdict, found.witness, step)
+        game = self._scene.game
+        stated = {name: game.ambiguities[name].readings[n] for name, n in readings.items()}
+        scene = replace(self._scene, situation=replace(self._scene.situation, readings=stated))
+        start = found.witness.position
+        parts = branches(
+            Inquiry(scene, self._budget).trials(self._judge(found.witness, step), start)
+        )
+        doubts = [doubt for part in parts for doubt in (*part.sides, *part.open_by)]
+        if not doubts and parts[0].answer == found.value:
+            verdict = Verdict(
+                found.value, f"It is proved that no {what} does better.", evidence="proved"
+            )
+            if found.invariants:
+                verdict.notes.append(
+                    f"The proof uses what play always keeps: {listed(found.invariants[:4])}"
+                    + (", and more." if len(found.invariants) > 4 else ".")
+                )
+            return self._explained(verdict, found.witness, step)
+        split = next((doubt for doubt in doubts if doubt.cause == "reading"), None)
+        if split is None or len(readings) == _MOST_PINS:
+            about = listed(dict.fromkeys(d.subject for d in doubts)) if doubts else "the rules"
+            summary = (
+                f"None does better than {found.value}, but that turns on how one takes {about}."
+            )
+            return self._explained(Verdict(UNKNOWN, summary), found.witness, step)
+        return self._by_reading(split.subject, readings)
+
+    def _by_reading(self, name: str, readings: dict[str, int]) -> Verdict:
+        names = self._scene.game.ambiguities[name].readings
+        verdicts = [self.verdict({**readings, name: n}) for n in range(len(names))]
+        if all(each.answer == verdicts[0].answer != DEPENDS for each in verdicts):
+            return verdicts[0]
+        sides = [
+            Side(f"{name} is {reading}", each.answer, f"--assume {name}={reading}")
+            for reading, each in zip(names, verdicts, strict=True)
+        ]
+        reasons = Reasons(self._scene)
+        reasons.add(name, DECIDES, "has more than one reading")
+        because = reasons.ranked() + verdicts[0].because
+        cites = cites_of(self._scene.game, because)
+        return Verdict(DEPENDS, self._scene.game.rules[name].text, because, cites, sides)
+
+    def _solve(self, readings: dict[str, int]) -> Optimum | Impossible | Unknown:
+        game, which = self._scene.game, self._asked.direction
+        goal = goals.AllOf(goals.Offered(), *pinned(game, readings))
+        if self._asked.over == "deck":
+            amount = core.Call(self._expression.query.functions[0], ())
+            return self._solver.optimise(which, amount, self._entry, goal)
+        sites = [s for s in game.program.sites if (s.role, s.subject) == (Role.RAISED, MEASURED)]
+        return self._solver.optimise(
+            which, core.Local("v0"), self._entry, goal, at=goals.Passed(sites)
+        )
+
+    def _judge(self, witness: Witness, step: Step) -> Judge:
+        scene, amount = self._scene, value_at(self._scene, self._expression)
+        if self._asked.over == "any":
+            text = scene.desk.notation.write_action(witness.position, step)
+            stages = [Stage("move", text, scene.move(text))]
+            return best(scene, stages, self._expression, amount, 1, otherwise=NO)
+        legal = legal_at(scene, any_of([self._entry]))
+
+        def at_end(walker: Walker, line: Line) -> list[End]:
+            ends = legal(walker, line)
+            return amount(walker, line) if ends[0].answer == YES else ends
+
+        return agreeing(scene, (), self._expression, at_end)
+
+    def _explained(self, verdict: Verdict, witness: Witness, step: Step) -> Verdict:
+        scene, position = self._scene, witness.position
+        notation, reasons = scene.desk.notation, Reasons(scene)
+        words = {*scene.game.rules[f"{ADDED}rule"].mentions, *self._expression.words}
+        reasons.of_terms(step.notes, position, words, DECIDES)
+        reasons.of_offer(step, position, DECIDES)
+        verdict.because = reasons.ranked()
+        verdict.cites = cites_of(scene.game, verdict.because)
+        if self._asked.over == "deck":
+            cards = notation.table.cards(
+                position, scene.game.zones[DECKLIST], step.picks[0].values[0]
+            )
+            verdict.moves = [(f"deck {', '.join(notation.refs.write_held(cards))}", [])]
+            verdict.assumed.append("a deck is made of this game's listed cards, any number of each")
+        else:
+            move = notation.write_action(position, step)
+            verdict.moves, verdict.position = [(move, [])], notation.write_position(position)
+            named = (scene.game.cards[kind - 1] for kind in scene.desk.named_kinds(move))
+            verdict.cites = cites_of(
+                scene.game, verdict.because, (c for n in named for c in n.cites)
+            )
+            verdict.notes.append(
+                "It ranges over positions; no play from setup to this one was sought."
+            )
+        return verdict

@@ -1,0 +1,191 @@
+"""May I, why not, and what can I do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rulelawyer.checker.ask import question as q
+from rulelawyer.checker.ask.changes import Changes, mending, turning
+from rulelawyer.checker.ask.composing import compose, reply_of, without_shared
+from rulelawyer.checker.ask.desk import with_cell
+from rulelawyer.checker.ask.doubts import Trial
+from rulelawyer.checker.ask.inquiry import End, Inquiry, Outcome
+from rulelawyer.checker.ask.judges import agreeing, best
+from rulelawyer.checker.ask.legality import every_move, legal_at, moves_at, nearness, offer_reads
+from rulelawyer.checker.ask.lines import Stage
+from rulelawyer.checker.ask.plainest import take_for_granted
+from rulelawyer.checker.ask.premises import premises
+from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
+from rulelawyer.checker.ask.refusals import refusal_told
+from rulelawyer.checker.ask.scene import Scene
+from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Reply, Verdict
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.notation import Move, Ref
+from rulelawyer.grammar.core import Position
+
+_VARYING = 6_000  # work on what would change the answer
+_MOST_WAYS = 6
+
+
+def may(scene: Scene, asked: q.Can, budget: Budget | None, quick: bool) -> Verdict:
+    move = scene.move(asked.move)
+    if move.answers:
+        return _with_choices(scene, move, budget, quick)
+    stages = [*scene.stages, *[Stage("toward", move=move)] * bool(scene.stages)]
+    inquiry = Inquiry(scene, budget)
+    take_for_granted(inquiry, stages, move)
+    trials = inquiry.trials(agreeing(scene, stages, None, legal_at(scene, move)))
+    reads = offer_reads(scene, move)
+
+    def explain(reasons: Reasons, end: End) -> None:
+        for step in end.offers:
+            reasons.of_offer(step, end.line.position, DECIDES)
+        for form in () if end.offers else move.forms:
+            reasons.add(form.entry.name, DECIDES)
+        reasons.of_moves(end.line, reads, set(), BEARS)
+
+    verdict = compose(scene, trials, None if quick else explain)
+    if quick:
+        return verdict
+    premises(scene, verdict, reads, clock=True)
+    if verdict.answer in (YES, NO):
+        end = trials[0].found.ends[0]
+        varied = _Varied(scene, move, end.line.position, budget)
+        if verdict.answer == NO:
+            verdict.summary = refusal_told(scene, move, end)
+            verdict.unless = varied.mended()[:_MOST_WAYS] if scene.vary else []
+        elif scene.vary and not scene.exact:
+            verdict.unless = varied.spoilt()[:_MOST_WAYS]
+    return verdict
+
+
+def _with_choices(scene: Scene, move: Move, budget: Budget | None, quick: bool) -> Verdict:
+    """A move with answers to its own choices is legal if it can be made just so."""
+    stages = [*scene.stages, Stage("move", move.text, move)]
+    inquiry = Inquiry(scene, budget)
+    take_for_granted(inquiry, stages, None)
+    judge = best(scene, stages, None, lambda _, line: [End(line, YES)], 1, otherwise=NO)
+
+    def explain(reasons: Reasons, end: End) -> None:
+        reasons.of_everything(end.line)
+
+    verdict = compose(scene, inquiry.trials(judge), None if quick else explain)
+    premises(scene, verdict, offer_reads(scene, move), clock=True)
+    return verdict
+
+
+def moves(scene: Scene, asked: q.Moves, budget: Budget | None, quick: bool) -> Verdict:
+    move = every_move(scene, asked.move)
+    named = move if move.text else None
+    stages = [*scene.stages, *[Stage("toward", move=named)] * bool(scene.stages or not named)]
+    inquiry = Inquiry(scene, budget, exact_cards=True)
+    take_for_granted(inquiry, stages, named)
+    trials = inquiry.trials(agreeing(scene, stages, None, moves_at(scene, move, asked.count)))
+
+    def explain(reasons: Reasons, end: End) -> None:
+        for step in end.offers:
+            if not step.refusals or nearness(step)[0] > len(step.picks):
+                reasons.of_offer(
+                    step, end.line.position, DECIDES if named or not step.refusals else BEARS
+                )
+        for form in move.forms if named else ():
+            reasons.add(form.entry.name, DECIDES)
+
+    verdict = compose(scene, trials, None if quick else explain)
+    without_shared(verdict)
+    if asked.count:
+        verdict.assumed.append("moves that differ only in which of two like cards they use are one")
+    premises(scene, verdict, offer_reads(scene, move), clock=True)
+    return verdict
+
+
+class _Varied:
+    """The same move, asked of positions near the one at hand."""
+
+    def __init__(self, scene: Scene, move: Move, position: Position, budget: Budget | None) -> None:
+        self._scene, self._move, self._position = scene, move, position
+        self._inquiry = Inquiry(scene, budget, work=_VARYING)
+        self._reads = offer_reads(scene, move)
+        given = (each for form in move.forms for each in form.arguments.values())
+        self._named = {
+            ref.kind for each in given for ref in ([each] if isinstance(each, Ref) else each)
+        }
+
+    def spoilt(self) -> list[str]:
+        scene, position = self._scene, self._position
+        pairs = enumerate(zip(scene.situation.position, position, strict=True))
+        fixed = scene.situation.stated | {cell for cell, (was, now) in pairs if was != now}
+        changes = Changes(scene, self._reads, fixed, self._named)
+        found = turning(changes, position, YES, self._reply)
+        sure = changes.told([change for change, answer in found if answer == NO])
+        unsure = changes.told([change for change, answer in found if answer != NO])
+        return sure + [f"{fact} (the rules do not settle it then)" for fact in unsure]
+
+    def mended(self) -> list[str]:
+        if regrouped := self._regrouped():
+            return regrouped
+        for unwanted in (self._named, set()):
+            changes = Changes(self._scene, self._reads, (), unwanted)
+            if ways := mending(changes, self._position, self._faults):
+                return [" and ".join(way) for way in ways]
+        return []
+
+    def _trials(self, position: Position, move: Move) -> list[Trial[Outcome]]:
+        judge = agreeing(self._scene, (), None, legal_at(self._scene, move))
+        return self._inquiry.trials(judge, position)
+
+    def _reply(self, position: Position, move: Move | None = None) -> Reply | None:
+        if self._inquiry.meter.spent():
+            return None
+        reply = reply_of(self._trials(position, move or self._move))
+        return None if reply == UNKNOWN else reply
+
+    def _faults(self, position: Position) -> int | None:
+        """How far the move is from legal, on the side of any doubt that is worst for it."""
+        worst = 0
+        for trial in () if self._inquiry.meter.spent() else self._trials(position, self._move):
+            if trial.answer not in (YES, NO):
+                return None
+            steps = trial.found.ends[0].offers
+            if trial.answer == NO:
+                depth, fewer = nearness(steps[0]) if steps else (-1, 0)
+                worst = max(worst, max(0, 100 - depth) * 100 - fewer)
+        return None if self._inquiry.meter.spent() else worst
+
+    def _regrouped(self) -> list[str]:
+        """For a group of cards: one card fewer, one more, or one in place of another."""
+        form = self._move.forms[0]
+        groups = [(name, refs) for name, refs in form.arguments.items() if isinstance(refs, tuple)]
+        if len(groups) != 1:
+            return []
+        ((name, refs),) = groups
+        cards = self._scene.game.cards
+        changes = Changes(self._scene, self._reads, (), ())
+
+        def legal(group: tuple[Ref, ...], position: Position) -> bool:
+            changed = replace(form, arguments={**form.arguments, name: group})
+            return self._reply(position, replace(self._move, forms=(changed,))) == YES
+
+        def fitting(group: tuple[Ref, ...]) -> str:
+            more = self._with_one_more(name)
+            kinds = [kind for kind, at in more if legal((*group, Ref("", kind=kind)), at)]
+            return changes.any_of(kinds) if kinds else ""
+
+        fewer = {cards[r.kind - 1].name: refs[:n] + refs[n + 1 :] for n, r in enumerate(refs)}
+        ways = [
+            f"{card} is left out" for card, rest in fewer.items() if legal(rest, self._position)
+        ]
+        ways += [f"{added} is added" for added in [fitting(refs)] if added]
+        swaps = ((card, fitting(rest)) for card, rest in fewer.items())
+        return ways or next(([f"{card} gives way to {new}"] for card, new in swaps if new), [])
+
+    def _with_one_more(self, name: str) -> Iterator[tuple[int, Position]]:
+        game, form, position = self._scene.game, self._move.forms[0], self._position
+        parameter = next(p for p in game.signatures[form.entry.name].parameters if p.name == name)
+        zone = game.zones[parameter.zones[0]]
+        actor = position[self._scene.desk.turn] if form.actor is None else form.actor
+        first = zone.array.offset + (actor if zone.holder.form == "player" else 0) * zone.size
+        for card in game.cards if zone.form == "pile" else ():
+            cell = first + card.kind - 1
+            yield card.kind, with_cell(position, cell, position[cell] + 1)

@@ -1,0 +1,240 @@
+"""What a question takes for granted: that its cards are there, and there is enough to pay with."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rulelawyer.checker.ask.desk import with_cell
+from rulelawyer.checker.ask.inquiry import Inquiry, Outcome
+from rulelawyer.checker.ask.legality import Nearness, nearness, refusals
+from rulelawyer.checker.ask.lines import Graph, Line, Stage
+from rulelawyer.checker.ask.walker import Walker
+from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.notation import Form, Move, Ref
+from rulelawyer.checker.notation.table import Place, kinds_in
+from rulelawyer.grammar.core import Position, Role
+from rulelawyer.grammar.errors import RulesError
+
+_MOST_REPAIRS = 24
+_PLENTY = 99
+
+
+@dataclass(slots=True)
+class _Obstacle:
+    """The first move that is refused. With no `move`, nothing is."""
+
+    progress: tuple[int, Nearness]
+    move: Move | None = None
+    line: Line | None = None
+    refused: Sequence[Step] = ()
+
+
+def take_for_granted(inquiry: Inquiry, stages: Sequence[Stage], asked: Move | None) -> None:
+    """Changes the scene's start, and lists each change as assumed."""
+    if not inquiry.scene.exact and (asked or any(stage.kind == "move" for stage in stages)):
+        _Filler(inquiry, stages, asked).fill()
+
+
+class _Filler:
+    def __init__(self, inquiry: Inquiry, stages: Sequence[Stage], asked: Move | None) -> None:
+        self._inquiry, self._stages, self._asked = inquiry, stages, asked
+        self._scene = inquiry.scene
+        self._notation = self._scene.desk.notation
+        self._placed: dict[int, Place] = {}
+        self._raised: dict[int, str] = {}  # the cells of numbers, with their names
+        self._said: list[str] = []
+
+    def fill(self) -> None:
+        scene = self._scene
+        self._set_the_clock()
+        now = self._obstacle(scene.start)
+        for _ in range(_MOST_REPAIRS):
+            better = self._with_cards(now) or self._with_enough(now) if now.move else None
+            if better is None:
+                break
+            now = better
+        scene.assumed += self._said
+        scene.assumed += [
+            f"{name} is {scene.start[at]}: enough" for at, name in self._raised.items()
+        ]
+
+    def _set_the_clock(self) -> None:
+        """The first move is made in a phase that offers it, and on the turn of whoever makes it."""
+        scene, desk = self._scene, self._scene.desk
+        first = next((s for s in self._stages if s.kind not in ("toward", "settle")), None)
+        move = first.move if first else self._asked
+        if move is None or any(form.entry.name in scene.events for form in move.forms):
+            return
+        form, stated = move.forms[0], scene.situation.stated
+        signature = scene.game.signatures.get(form.entry.name)
+        phases = signature.phases if signature else ()
+        phases = (form.entry.name,) if form.entry.kind == "phase" else phases
+        enabled = desk.runner.entries(scene.start)
+        if phases and desk.phase not in stated and all(f.entry not in enabled for f in move.forms):
+            phase = scene.game.variable("phase").type.values.index(phases[0])
+            scene.start = with_cell(scene.start, desk.phase, phase)
+        if first and form.actor is not None and desk.turn not in stated:
+            moved = with_cell(scene.start, desk.turn, form.actor)
+            now = self._obstacle(scene.start) if moved != scene.start else None
+            if now and now.progress[0] == 0 and _whose_turn(now.refused):
+                scene.start = moved
+
+    def _obstacle(self, start: Position) -> _Obstacle:
+        found = []
+
+        def judge(walker: Walker, start: Position) -> Outcome:
+            graph = Graph(walker, self._stages, None, start)
+            graph.grow(lambda _: True)
+            line = graph.ends[0] if graph.ends else max(graph.blocked, key=_stage, default=None)
+            move = self._asked if graph.ends else line and self._stages[line.stage].move
+            obstacle = _Obstacle((len(self._stages) + 1, (0, 0)))
+            if line is not None and move is not None:
+                steps = refusals(walker, line.position, move)
+                if not steps or steps[0].refusals:
+                    progress = line.stage, nearness(steps[0]) if steps else (-1, 0)
+                    obstacle = _Obstacle(progress, move, line, steps)
+                elif not graph.ends:
+                    obstacle = _Obstacle((line.stage, nearness(steps[0])))
+            elif not graph.ends:
+                obstacle = _Obstacle((line.stage if line else -1, (0, 0)))
+            found.append(obstacle)
+            return Outcome("")
+
+        self._inquiry.trials(judge, start, first_only=True)
+        return found[-1]
+
+    def _with_cards(self, now: _Obstacle) -> _Obstacle | None:
+        scene = self._scene
+        for place, refs in self._placements(now):
+            table, (zone, holder) = self._notation.table, place
+            cards = [
+                self._notation.names.card(r.kind) + f" ({r.state})" * bool(r.state) for r in refs
+            ]
+            kept = table.cards(scene.start, zone, holder) if zone.form == "pile" else []
+            listed = ", ".join([*self._notation.refs.write_held(kept), *cards])
+            owner = self._notation.names.holder(zone.holder, holder)
+            fact = f"{owner} has {listed} in {zone.name}" if owner else f"{zone.name} has {listed}"
+            try:
+                start = self._notation.read_position(fact, base=scene.start).position
+            except RulesError:
+                continue
+            if (then := self._obstacle(start)).progress > now.progress:
+                scene.start = start
+                self._placed |= {ref.kind: place for ref in refs}
+                verb = "is" if len(cards) == 1 else "are"
+                self._said.append(
+                    f"{', '.join(cards)} {verb} in {self._notation.names.place(*place)}"
+                )
+                return then
+        return None
+
+    def _placements(self, now: _Obstacle) -> Iterator[tuple[Place, list[Ref]]]:
+        assert now.move is not None and now.line is not None
+        table, game, position = self._notation.table, self._scene.game, now.line.position
+        for step in now.refused:
+            form = next(each for each in now.move.forms if each.entry is step.entry)
+            site = step.refusals[-1]
+            given = form.arguments.get(site.names[0]) if site.role is Role.ARGUMENT else None
+            refs = [given] if isinstance(given, Ref) else list(given or ())
+            if not refs or not refs[0].kind:
+                continue
+            parameters = game.signatures[form.entry.name].parameters
+            parameter = next(each for each in parameters if each.name == site.names[0])
+            actor = position[self._scene.desk.turn] if form.actor is None else form.actor
+            for name in sorted(parameter.zones, key=parameter.domain.find):
+                zone = game.zones[name]
+                holders = sorted(range(zone.holder.count), key=lambda holder: holder != actor)
+                for holder in holders if zone.holder.form != "card" else ():
+                    there = kinds_in(table.cards(position, zone, holder))
+                    missing = _beyond(refs, there)
+                    if missing and all(self._may_place(form, (zone, holder), r) for r in missing):
+                        yield (zone, holder), missing
+
+    def _may_place(self, form: Form, place: Place, ref: Ref) -> bool:
+        """Not where the question has said what the pile holds, or where the card is."""
+        scene, table = self._scene, self._notation.table
+        home, holder = place
+        if ref.owner not in (None, holder) or ref.zone not in (None, home.name):
+            return False
+        if self._placed.get(ref.kind, place) != place and not ref.holder and not _twice(form, ref):
+            return False
+        for name, whose in scene.situation.zones:
+            stated = scene.game.zones[name]
+            if (stated, whose) == place and home.form == "pile":
+                return False
+            if kinds_in(table.cards(scene.situation.position, stated, whose))[ref.kind]:
+                others = stated.holder.form == home.holder.form == "player" and whose != holder
+                distinct = stated is not home or ref.holder or _twice(form, ref)
+                if not (others and distinct):
+                    return False
+        return True
+
+    def _with_enough(self, now: _Obstacle) -> _Obstacle | None:
+        scene = self._scene
+        cells = dict(self._spent(now))
+        # One at a time, and then all together, since a move may cost several things.
+        for chosen in [*([cell] for cell in cells), *[list(cells)] * (len(cells) > 1)]:
+            start = scene.start
+            for cell in chosen:
+                start = with_cell(start, cell, cells[cell][1])
+            if (then := self._obstacle(start)).progress <= now.progress:
+                continue
+            for cell in chosen:
+                low, high = scene.start[cell], start[cell]
+                while low < high:
+                    middle = (low + high) // 2
+                    less = self._obstacle(with_cell(start, cell, middle)).progress < then.progress
+                    low, high = (middle + 1, high) if less else (low, middle)
+                start = with_cell(start, cell, high)
+                if high != scene.start[cell]:
+                    self._raised[cell] = cells[cell][0]
+            scene.start = start
+            return self._obstacle(start)
+        return None
+
+    def _spent(self, now: _Obstacle) -> Iterator[tuple[int, tuple[str, int]]]:
+        """The mover's numbers that the move tests and changes, and that nothing else has touched."""
+        assert now.move is not None and now.line is not None
+        scene, flow = self._scene, self._scene.desk.flow
+        earlier = [line.position for line, _ in now.line.moves()] + [now.line.position]
+        for form in now.move.forms:
+            actor = now.line.position[scene.desk.turn] if form.actor is None else form.actor
+            for variable, holder in self._notation.table.variables():
+                array, cell = variable.array, variable.array.offset + holder
+                own = variable.holder.form == "game" or (variable.holder.form, holder) == (
+                    "player",
+                    actor,
+                )
+                untouched = all(position[cell] == scene.start[cell] for position in earlier)
+                if (
+                    own
+                    and variable.type.form == "number"
+                    and cell not in scene.situation.stated
+                    and (untouched or cell in self._raised)
+                    and array in flow.of_offer(form.entry).reads
+                    and array in flow.of_body(form.entry).writes
+                    and scene.start[cell] < (plenty := min(array.high[holder], _PLENTY))
+                ):
+                    yield cell, (self._notation.names.variable(variable, holder), plenty)
+
+
+def _stage(line: Line) -> int:
+    return line.stage
+
+
+def _whose_turn(refused: Sequence[Step]) -> bool:
+    return any(step.refusals[-1].names[:1] == ("me",) for step in refused)
+
+
+def _twice(form: Form, ref: Ref) -> bool:
+    return sum(isinstance(r, Ref) and r.kind == ref.kind for r in form.arguments.values()) > 1
+
+
+def _beyond(refs: list[Ref], there: Counter[int]) -> list[Ref]:
+    missing = []
+    for ref in refs:
+        there[ref.kind] -= 1
+        missing += [ref] * (there[ref.kind] < 0)
+    return missing

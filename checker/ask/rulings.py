@@ -1,0 +1,48 @@
+"""A ruling: a question with the answer that it expects, and the lines that the answer must cite."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from rulelawyer.checker.ask.formal import question_of
+from rulelawyer.checker.ask.question import Question
+from rulelawyer.checker.ask.text import folded, split_outside
+from rulelawyer.checker.ask.verdict import Reply
+from rulelawyer.grammar.errors import error
+from rulelawyer.grammar.model import Line, Ruling
+
+
+def read_ruling(ruling: Ruling) -> tuple[Question, Reply]:
+    """With no `ask`, what follows `expect` is itself a question, to which it expects yes."""
+    lines = [line for line in ruling.lines if line.word != "expect"]
+    expects = [line for line in ruling.lines if line.word == "expect"]
+    if len(expects) != 1 or not expects[0].text:
+        where = expects[-1].where if expects else ruling.where
+        fix = "end it with one line such as `expect yes` or `expect 3`"
+        raise error("syntax", f"the ruling `{ruling.id}` must expect one answer", where, fix)
+    (expect,) = expects
+    if all(line.word != "ask" for line in lines):
+        return question_of([*lines, Line("ask", expect.text, expect.where)], expect.where), "yes"
+    asking = next(line for line in lines if line.word == "ask")
+    return question_of(lines, asking.where), _reply(expect.text)
+
+
+def _reply(text: str) -> Reply:
+    if re.fullmatch(r"-?[0-9]{1,18}", text):
+        return int(text)
+    if re.fullmatch(r"[0-9]{1,99} ?/ ?0*[1-9][0-9]{0,98}", text):
+        return Fraction(text.replace(" ", ""))
+    if text.startswith("[") and text.endswith("]"):
+        inside = text[1:-1]
+        return split_outside(inside, ";" if ";" in inside else ",")
+    return text.strip('"')
+
+
+def agrees(expected: Reply, answer: Reply) -> bool:
+    """Lists agree in any order, and words in any letter case."""
+    if isinstance(expected, list) and isinstance(answer, list):
+        return sorted(map(folded, expected)) == sorted(map(folded, answer))
+    if isinstance(expected, str) and isinstance(answer, str):
+        return folded(expected) == folded(answer)
+    return expected == answer
