@@ -1,0 +1,181 @@
+"""`ask GAME` with no question: a prompt that remembers what it has been told of the situation."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rulelawyer._api.load import Rules, game_of
+from rulelawyer._run import Run
+from rulelawyer.grammar.errors import RulesError
+
+if TYPE_CHECKING:
+    from prompt_toolkit.completion import Completer
+    from prompt_toolkit.history import History
+
+    from rulelawyer._api.ask import Answer
+
+_HELP = """\
+Ask a question, or say how things stand and it is remembered ("my opponent has 3 cards in hand").
+  given FACTS   remember facts in the notation of positions
+  situation     show what is remembered
+  undo          forget the last thing said
+  forget        forget it all
+  quit          leave; so does Ctrl-D"""
+_COMMANDS = ("given", "situation", "undo", "forget", "help", "quit")
+_LONGEST_NAME = 5  # words
+
+
+def prompt(run: Run, rules: Rules, given: str | Sequence[str] | None = None) -> int:
+    talk = _Talk(run, rules, [given] if isinstance(given, str) else list(given or ()))
+    if not run.json and sys.stdin.isatty():
+        run.out.line((game_of(rules).title, "title"), ": ask a question, or type `help`.")
+    for line in _lines(rules):
+        if line.lower() in ("quit", "exit"):
+            break
+        try:
+            talk.hear(line)
+        except RulesError as failure:
+            run.err.problems(failure.problems)
+        except KeyboardInterrupt:
+            run.err.line("stopped")
+    return 0
+
+
+class _Talk:
+    def __init__(self, run: Run, rules: Rules, given: list[str]) -> None:
+        self._run, self._rules, self._game = run, rules, game_of(rules)
+        self._said = [(True, facts) for facts in given]  # whether it is formal, and the text
+
+    def _kept(self, formal: bool) -> list[str]:
+        return [text for is_formal, text in self._said if is_formal == formal]
+
+    def hear(self, line: str) -> None:
+        from rulelawyer._commands.ask import show
+
+        command = line.lower().rstrip(".")
+        if command in ("help", "?"):
+            self._help()
+        elif command in ("situation", "undo", "forget"):
+            kept = {"undo": self._said[:-1], "forget": []}
+            self._said = kept.get(command, self._said)
+            self._show_situation()
+        elif self._remember(line):
+            self._show_situation()
+        elif self._run.json:
+            self._run.print_json(self._answer(line).to_json())
+        else:
+            show(self._run, self._rules, self._answer(line))
+            self._run.out.line()
+
+    def _remember(self, line: str) -> bool:
+        from rulelawyer.checker.english import read_situation
+        from rulelawyer.checker.notation import Notation, game_for
+
+        if line.startswith("given ") and "; ask " not in line and not line.endswith("?"):
+            facts = "; ".join([*self._kept(True), line.removeprefix("given ")])
+            Notation(game_for(self._game, facts, roomy=True)).read_position(facts)
+            self._said.append((True, line.removeprefix("given ")))
+            return True
+        statements = [*self._kept(False), line.rstrip(".")]
+        if line.endswith("?") or not read_situation(self._game, statements, self._kept(True)):
+            return False
+        self._said.append((False, statements[-1]))
+        return True
+
+    def _premises(self) -> str:
+        """All that is remembered, as the first lines of a formal question."""
+        from rulelawyer.checker.english import read_situation
+
+        told = read_situation(self._game, self._kept(False), self._kept(True))
+        return str(replace(told, assumed=())).rpartition("ask ")[0] if told else ""
+
+    def _answer(self, line: str) -> Answer:
+        from rulelawyer._api.ask import ask
+
+        given, effort = "; ".join(self._kept(True)) or None, self._run.effort
+        if not self._kept(False):
+            return ask(self._rules, line, given=given, effort=effort)
+        try:
+            return ask(self._rules, ". ".join([*self._kept(False), line]), given=given, effort=effort)
+        except RulesError:
+            with contextlib.suppress(RulesError):  # it may be a formal question
+                formal = self._premises() + "ask " + line.removeprefix("ask ")
+                return ask(self._rules, formal, effort=effort)
+            raise
+
+    def _show_situation(self) -> None:
+        out = self._run.err if self._run.json else self._run.out
+        if not self._said:
+            out.line(("Nothing is remembered.", "faint"))
+            return
+        out.line(("Remembered: ", "faint"), "; ".join(text for _, text in self._said))
+        if self._kept(False):
+            out.line((f"read as: {self._premises().rstrip('; ') or 'nothing more'}", "faint"), indent=2)
+
+    def _help(self) -> None:
+        from rulelawyer.checker.english import examples
+
+        out = self._run.err if self._run.json else self._run.out
+        out.line(_HELP)
+        out.line("For example:")
+        for question in examples(self._game)[:5]:
+            out.line(question, indent=2)
+
+
+def _lines(rules: Rules) -> Iterator[str]:
+    read: Callable[[], str] = input
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from prompt_toolkit import PromptSession
+
+        session: PromptSession[str] = PromptSession(
+            "ask> ", history=_history(rules), completer=completer(rules), complete_while_typing=False
+        )
+        read = session.prompt
+    while True:
+        try:
+            if line := read().strip():
+                yield line
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _history(rules: Rules) -> History:
+    """One file for each game. Where none can be written, it lasts until the prompt is left."""
+    from platformdirs import user_state_path
+    from prompt_toolkit.history import FileHistory, InMemoryHistory
+
+    file = user_state_path("rulelawyer") / f"{game_of(rules).id}.history"
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+    except OSError:
+        return InMemoryHistory()
+    return FileHistory(file)
+
+
+def completer(rules: Rules) -> Completer:
+    """Completes names of several words too, from wherever they began."""
+    from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+    from prompt_toolkit.document import Document
+
+    from rulelawyer.checker.english import vocabulary
+
+    names = [*vocabulary(game_of(rules)), *_COMMANDS]
+
+    class Names(Completer):
+        def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+            typed = document.text_before_cursor.split(" ")
+            for first in range(max(0, len(typed) - _LONGEST_NAME), len(typed)):
+                start = " ".join(typed[first:]).casefold()
+                found = [name for name in names if start and name.casefold().startswith(start)]
+                if found:
+                    yield from (Completion(name, -len(start)) for name in dict.fromkeys(found))
+                    return
+
+    return Names()

@@ -1,0 +1,81 @@
+"""Questions in English: parsed with the game's own words, and answered as formal ones."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulelawyer.checker.ask.question import Question
+from rulelawyer.checker.ask.verdict import Verdict
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.english.deciding import Decider, DoubtError
+from rulelawyer.checker.english.lexicon import lexicon_of
+from rulelawyer.checker.english.reading import LONGEST, Parsed, parse
+from rulelawyer.checker.english.suggesting import examples, nearest
+from rulelawyer.checker.english.asking import situation
+from rulelawyer.checker.english.meaning import UnclearError
+from rulelawyer.checker.english.survey import survey_of
+from rulelawyer.checker.english.words import spaced
+from rulelawyer.grammar.errors import RulesError, error
+from rulelawyer.grammar.model import Game
+
+__all__ = ["answer_english", "examples", "read_situation", "vocabulary"]
+
+_MOST_PARSES = 200
+
+
+def answer_english(
+    game: Game, text: str, given: Sequence[str] = (), budget: Budget | None = None
+) -> tuple[Question, Verdict]:
+    """The formal question that the text was taken for, and its answer."""
+    parsed = parse(lexicon_of(game), text)
+    decider = Decider(game, given, budget)
+    try:
+        found = decider.decide(parsed.meanings)
+    except DoubtError as doubt:
+        sides = "".join(f"\n    {reply}: {when}" for when, reply in doubt.sides)
+        message = f"the answer turns on what is meant{sides}"
+        raise error("question", message, fix="say which, or name the cards") from None
+    if found is None:
+        raise _not_understood(game, parsed, decider.complaints)
+    question, verdict = found
+    verdict.assumed[:0] = parsed.slips
+    return replace(question, assumed=(*parsed.slips, *question.assumed)), verdict
+
+
+def read_situation(game: Game, statements: Sequence[str], given: Sequence[str] = ()) -> Question | None:
+    """The settings, facts and moves that the statements tell of; None if one is no statement."""
+    parses = [parse(lexicon_of(game), each, "situation").meanings for each in statements]
+    for said in itertools.islice(itertools.product(*parses), _MOST_PARSES):
+        try:
+            return situation(survey_of(game), [extra for _, extra in said], given)
+        except UnclearError:
+            continue
+    return None
+
+
+def vocabulary(game: Game) -> list[str]:
+    """Words and names to complete: the game's own first."""
+    own = [card.name for card in game.cards if card.origin == "game"]
+    own += [spaced(name) for name in (*game.zones, *game.columns, *game.signatures, *game.rules)]
+    own += [spaced(value) for enum in game.enums.values() for value in enum.values]
+    return list(dict.fromkeys([*own, *game.seats, *lexicon_of(game).spellings]))
+
+
+def _not_understood(game: Game, parsed: Parsed, complaints: Sequence[str]) -> RulesError:
+    message = "that question is not understood"
+    if len(parsed.words) > LONGEST:
+        message = f"that question has more than {LONGEST} words"
+    elif parsed.unknown:
+        message += f": this game has no word {', '.join(f'`{w}`' for w in parsed.unknown[:5])}"
+    elif complaints:
+        message = f"that question cannot be answered: {complaints[0]}"
+    questions, rules = nearest(game, parsed.words[:LONGEST])
+    lines = ["put it another way; the nearest questions are", *questions]
+    fix = "\n    ".join(lines) if questions else "put it another way"
+    if rules:
+        fix += "\n  nearest rules:"
+        for rule in map(game.rules.__getitem__, rules):
+            fix += f"\n    {rule.name}{f' [{rule.cites[0]}]' if rule.cites else ''}: {rule.text}"
+    return error("question", message, fix=fix)

@@ -1,0 +1,317 @@
+"""Questions whose answer is a number or another value, or that compare one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from rulelawyer.checker.ask.question import Asked, Extreme, Possibly, Value
+from rulelawyer.checker.ask.verdict import NO
+from rulelawyer.checker.english import holding
+from rulelawyer.checker.english.calls import Call, Extras
+from rulelawyer.checker.english.meaning import (
+    ANY,
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Deed,
+    Measure,
+    Quantity,
+    Several,
+    UnclearError,
+)
+from rulelawyer.checker.english.scene import Figure
+from rulelawyer.checker.english.telling import Teller
+from rulelawyer.checker.english.timing import whole_turn, window
+from rulelawyer.checker.english.words import spaced, stems
+from rulelawyer.grammar.model import Signature
+
+
+def compared(expression: str, count: Any) -> Value:
+    """The value itself where it is asked for, and otherwise whether it is as stated."""
+    if isinstance(count, Count) and count.value is not None:
+        return Value(f"({expression}) {count.compare} {count.value}")
+    return Value(f"{expression} = {count}" if isinstance(count, str) and count != "?" else expression)
+
+
+def _direction(extras: Extras, default: str = "most") -> Literal["most", "least"]:
+    said = extras.take("extreme")
+    return "least" if (said.value if said else default) == "least" else "most"
+
+
+def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: bool = False) -> Asked:
+    scene, cast = teller.scene, teller.cast
+    groups = call.parameters("cards")
+    if groups and (extreme or can):
+        return _best_group(teller, call, extras, extreme or "most")
+    if extreme or call.asked() or any(value == "?" for value in call.arguments.values()):
+        raise UnclearError
+    for parameter in call.open("player"):
+        call.arguments[parameter.name] = call.actor or cast.me
+        cast.seats_named.append(cast.me)
+    for parameter in groups:
+        figures = call.arguments.get(parameter.name)
+        if not figures or not scene.survey.hand or any(not each.name for each in figures):
+            raise UnclearError
+        for figure in figures:
+            figure.zone, figure.owner = scene.survey.hand, cast.me
+        call.arguments[parameter.name] = f"{cast.me}.{scene.survey.hand}"
+    for parameter in call.open("flag"):
+        call.arguments[parameter.name] = "no"
+    if call.open("card", "kind", "number", "enum"):
+        raise UnclearError
+    figures = call.figures()
+    holder = next((v for v in call.arguments.values() if v in cast.seats()), call.actor)
+    teller.conditions(extras, figures[0] if figures and not holder else holder)
+    if call.value is not None and not scene.steps and not call.parameters("card"):
+        extras.take("start") if "start" in _gist_of(call.signature) else None
+        if not scene.figures and not scene.facts and call.parameters("player"):
+            cast.any_player_may_ask()
+    window(teller, extras, cast.me)
+    if call.value is None and not (scene.steps or scene.figures or scene.facts or scene.given):
+        if call.parameters("player") and len(call.signature.parameters) == 1:
+            scene.doubted = (NO,)  # "can I win" is not "have I won"
+    return compared(call.text(True), call.value)
+
+
+def _gist_of(signature: Signature) -> frozenset[str]:
+    from rulelawyer.checker.english.thesaurus import gist
+
+    return gist(stems(" ".join([spaced(signature.name), *signature.reads])))
+
+
+def _best_group(teller: Teller, call: Call, extras: Extras, extreme: str) -> Asked:
+    """Over the groups that the listed cards make or, with none listed, over any."""
+    scene = teller.scene
+    actions = scene.survey.group_actions()
+    action = scene.pick("group", "reading", actions, [each.name for each in actions])
+    if len(call.signature.parameters) != 1 or isinstance(call.value, Count) and call.value.value:
+        raise UnclearError
+    group = next(each.name for each in action.parameters if each.type.form == "cards")
+    expression, direction = f"{call.name}({group})", _direction(extras, extreme)
+    deed = extras.take_one(("in", "with", "for", "from"), Deed)
+    if deed and deed != Deed(action.name):
+        raise UnclearError
+    if not (scene.figures or scene.given or extras.left):
+        return Extreme(direction, expression, "any", action.name)
+    holding.deal(teller, action, (), extras)
+    if sum(figure.count for figure in scene.figures) < 3 and not scene.given:
+        raise UnclearError("list all the cards that there are to choose from")
+    return Extreme(direction, expression, "move", action.name)
+
+
+def quantity(teller: Teller, what: Quantity, count: Any, extras: Extras, can: bool = False) -> Asked:
+    scene, cast, measure = teller.scene, teller.cast, what.measure
+    if measure.kind == "term":
+        call = Call(scene.game.signatures[measure.name], value=count)
+        parameters = {each.name: each for each in call.signature.parameters}
+        for name, value in what.arguments:
+            teller.binder.fill(call, parameters[name], value) if name in parameters else None
+        if isinstance(what.of, Deed):
+            if not call.parameters("cards") or not what.extreme:
+                raise UnclearError
+        elif what.of is not None:
+            forms = ("player",) if cast.is_seat(what.of) else ("card", "kind", "cards")
+            fitting = call.open(*forms)
+            single = isinstance(what.of, Cards) and not what.of.count
+            if fitting and not (single and fitting[0].type.form == "cards"):
+                teller.binder.fill(call, fitting[0], what.of)
+            elif call.signature.parameters or not cast.is_seat(what.of):
+                raise UnclearError
+            elif cast.seat(what.of) not in scene.game.seats[: scene.game.players]:
+                raise UnclearError
+        return term(teller, call, extras, what.extreme, can)
+    if what.extreme or extras.has("extreme"):
+        return _utmost(teller, what, extras)
+    if measure.kind == "setting":
+        raise UnclearError
+    if measure.kind in ("column", "state"):
+        return _of_card(teller, what, count, extras)
+    seat = cast.seat(what.of) if what.of else cast.me
+    cast.seats_named.append(seat)
+    name = f"{seat}.{measure.name}" if measure.kind == "player" else measure.name
+    start = extras.take("start")
+    teller.conditions(extras, seat)
+    if teller.in_phase and seat != teller.turn and not extras.left:
+        teller.end_turn()
+    window(teller, extras, seat)
+    if can:
+        raise UnclearError
+    if start or not (scene.steps or scene.given):
+        if scene.steps or scene.figures or scene.facts:
+            raise UnclearError
+        scene.from_setup = True
+        cast.any_player_may_ask()
+        if _set_up_later(teller, measure.name):
+            raise UnclearError
+    return compared(name, count)
+
+
+def _set_up_later(teller: Teller, name: str) -> bool:
+    """Whether play opens with phases of preparation, so that setup's end is not the start."""
+    survey = teller.scene.survey
+    return any("go to " in r.source for r in survey.game.rules.values() if r.kind == "setup")
+
+
+def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Asked:
+    scene, name = teller.scene, what.measure.name
+    if isinstance(what.of, Several):
+        figures = teller.cast.figures(what.of)
+        for figure in figures:
+            figure.last_use = ("box", "")
+        return compared(" + ".join(f"{f.count} * {f.kind}.{name}" for f in figures), count)
+    figure = teller.cast.figure(what.of)
+    if purpose := extras.take("to"):
+        frames = teller.binder.frames(purpose.value, "action")
+        if purpose.value.objects or purpose.value.extras or not any(name in scene.game.rules[f.name].mentions for f in frames):
+            raise UnclearError
+    teller.conditions(extras, figure)
+    window(teller, extras, figure.side or teller.cast.me)
+    if what.measure.kind == "column":
+        if scene.steps or figure.state:  # what is printed is not what play has made of it
+            return _left_of(teller, figure, name, count)
+        if scene.facts or len(scene.figures) > 1:
+            raise UnclearError
+        figure.last_use = ("box", "")
+        return compared(f"{figure.count} * " * (figure.count > 1) + f"{figure.kind}.{name}", count)
+    if not scene.steps and not figure.placed:
+        raise UnclearError
+    return compared(f"{figure.value}.{name}", count)
+
+
+def _left_of(teller: Teller, figure: Figure, column: str, count: Any) -> Asked:
+    """By a term named for the column, such as `fuel_left`."""
+    for each in teller.scene.game.signatures.values():
+        named = set(stems(spaced(each.name))) - set(stems("left remaining current"))
+        if each.kind == "term" and named == set(stems(spaced(column))) and len(each.parameters) == 1:
+            teller.scene.checks.append((f"{figure.value} in {teller.scene.survey.field}", 99))
+            return compared(f"{each.name}({figure.value})", count)
+    raise UnclearError
+
+
+def _utmost(teller: Teller, what: Quantity, extras: Extras) -> Asked:
+    direction, name = _direction(extras, what.extreme), what.measure.name
+    if what.measure.kind != "column" or extras.left:
+        raise UnclearError
+    cards = what.of or Cards()
+    if not isinstance(cards, Cards) or cards != Cards("", cards.traits, article=cards.article, plural=cards.plural):
+        raise UnclearError
+    if teller.scene.game.deck_rules:
+        raise UnclearError
+    test = holding.condition(cards.traits, "")
+    word = {"most": "highest", "least": "lowest"}[direction]
+    return Value(f"{word} c.{name} for c in box{f' where {test}' * bool(test)}")
+
+
+def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras, can: bool) -> Asked:
+    """How much of something comes or goes over the moves that the question describes."""
+    scene = teller.scene
+    if can:
+        scene.default_zone = scene.survey.hand
+        while extra := extras.take("from"):
+            extras.left.append(replace(extra, kind="with"))
+        teller.conditions(extras, seat)
+        extras.take("this_turn", "each_turn")
+        if not scene.given and not (scene.figures and all(each.name for each in scene.figures)):
+            raise UnclearError("name the cards that there are to do it with")
+        for figure in scene.figures:
+            figure.zone = figure.home or scene.survey.hand
+        teller.stage(teller.turn or seat)
+        scene.doubted = (0,)
+        if isinstance(count, Count) and count.value is not None:
+            if count.compare == "<=":
+                raise UnclearError
+            return Possibly(f"({expression}) >= {count.value}", this_turn=True)
+        return Extreme(_direction(extras), expression, "turn")
+    source = extras.take_one(("from", "for"), Cards, Several, Deed)
+    teller.conditions(extras, seat)
+    if isinstance(source, Deed):
+        teller.do(teller.binder.deed(source, seat))
+    elif source is not None:
+        for figure in teller.cast.figures(source):
+            obtain(teller, figure, seat)
+    if extras.take("start"):
+        scene.from_setup = True
+        teller.cast.seats_named.append(seat)
+        teller.cast.any_player_may_ask()
+    elif teller.in_phase and not extras.left:
+        teller.end_turn()
+    window(teller, extras, seat)
+    if not scene.steps and not scene.from_setup:
+        if scene.figures or scene.facts:
+            raise UnclearError
+        whole_turn(teller, seat)
+        scene.doubted = (0, NO)
+    return compared(expression, count)
+
+
+def obtain(teller: Teller, figure: Figure, seat: str) -> None:
+    """What a card gives is what comes of using it, in the first way that gives anything."""
+    scene = teller.scene
+    scene.doubted = (0,)
+    dealt = [each for each in scene.survey.events if scene.survey.dealer(each.name)]
+    if dealt and seat in scene.game.seats[scene.game.players :]:
+        teller.do(Call(dealt[0], seat, {dealt[0].parameters[0].name: figure}))
+    else:
+        teller.use(figure, seat)
+
+
+def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
+    """ "How many cards do I draw", "how much damage does it take", "does it come back"."""
+    asked = call.asked()
+    seat = next((v for v in call.arguments.values() if v in teller.cast.seats()), call.actor)
+    teller.binder.place(call, first=False)
+    times = extras.take("times")
+    tally = times.value if times else call.tally
+    stated = [n for n, v in call.arguments.items() if isinstance(v, Count) and v.value is not None]
+    if stated and not asked and tally == ANY:
+        asked, tally = stated[0], call.arguments.pop(stated[0])
+    elif asked:
+        if tally != ANY:
+            raise UnclearError
+        tally = None
+    subject = call.text(True)
+    if any(isinstance(value, list) for value in call.arguments.values()):
+        raise UnclearError
+    expression = f"total {asked} of {subject}" if asked else f"times {subject}"
+    found = flow(teller, expression, seat or teller.cast.me, tally, extras, can)
+    if tally == ANY and isinstance(found, Value):
+        if any(each.name == call.name for each in teller.calls):
+            raise UnclearError
+        return Value(f"happens {subject}")
+    if asked and any(each.name == call.name for each in teller.calls):
+        raise UnclearError  # it would only repeat the question's own number
+    return found
+
+
+def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Gain", "lose" and "give", of any number that a player has."""
+    scene, cast = teller.scene, teller.cast
+    amount: Amount = clause.objects[0]
+    measure: Measure = amount.measure
+    if measure.kind != "player":
+        raise UnclearError
+    if clause.verb == "give":
+        seat = cast.me
+        if cast.is_seat(clause.subject) or clause.subject is None:
+            raise UnclearError
+        figures = cast.figures(clause.subject)
+        if extras.has("if"):
+            teller.conditions(extras, seat)
+        for figure in figures:
+            if not any(figure in call.figures() for call in teller.calls):
+                obtain(teller, figure, seat)
+    else:
+        seat = cast.seat(clause.subject) if clause.subject else cast.me
+    name = f"{seat}.{measure.name}"
+    expression = f"{'drop' if clause.verb == 'drop' else 'change'} in {name}"
+    adding = [
+        each
+        for each in scene.survey.events
+        if [p.type.form for p in each.parameters] == ["player", "number"]
+        if f".{measure.name} += {each.parameters[1].name}" in scene.survey.source(each.name)
+    ]
+    if clause.verb != "drop" and len(adding) == 1:  # it may be spent or lost again by the end
+        expression = f"total {adding[0].parameters[1].name} of {adding[0].name}({seat})"
+    return flow(teller, expression, seat, amount.count, extras, "can" in clause.marks)

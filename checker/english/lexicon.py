@@ -1,0 +1,321 @@
+"""A game's own words, added to the general grammar: its cards, columns, zones and wordings."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from rulelawyer.checker.english import thesaurus
+from rulelawyer.checker.english.chart import Grammar, Item, Literal, Slot, items
+from rulelawyer.checker.english.frames import Frames
+from rulelawyer.checker.english.meaning import (
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Deed,
+    Frame,
+    Measure,
+    Place,
+    Seat,
+    Trait,
+)
+from rulelawyer.checker.english.nouns import add_nouns
+from rulelawyer.checker.english.sentences import add_sentences
+from rulelawyer.checker.english.templates import wordings
+from rulelawyer.checker.english.words import ARTICLES, FUNCTION_WORDS, Word, spaced, stems, words
+from rulelawyer.grammar.model import Column, Game, Signature, Variable
+from rulelawyer.grammar.types import NUMBER, PLAYER, Type
+
+_BUILT_IN = ("phase", "turn", "over", "won")
+
+
+@functools.cache
+def _general() -> Grammar:
+    grammar = Grammar()
+    add_nouns(grammar)
+    add_sentences(grammar)
+    return grammar
+
+
+@functools.lru_cache(maxsize=16)
+def lexicon_of(game: Game) -> Lexicon:
+    return Lexicon(game)
+
+
+def _literal(text: str, kept: bool = False) -> tuple[Item, ...]:
+    said = [each for each in words(text) if each.text != ","]
+    while len(said) > 1 and said[0].text in ARTICLES:
+        del said[0]
+    return tuple(
+        Literal(
+            ((each,),),
+            optional=0 < n < len(said) - 1 and each.text in (*ARTICLES, "'s"),
+            exact=True,
+            kept=kept and n == len(said) - 1,
+        )
+        for n, each in enumerate(said)
+    )
+
+
+class Lexicon:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.bags: dict[frozenset[str], str] = {}  # number terms, by the gist of their names
+        self._own = Grammar()
+        self._frames = Frames(self._own, {s.casefold(): s for s in game.seats[game.players :]})
+        for column in game.columns.values():
+            self._column(column)
+        for variable in game.variables:
+            if variable.name not in _BUILT_IN:
+                self._variable(variable)
+        for signature in game.signatures.values():
+            self._signature(signature)
+        self._zones()
+        self._seats_and_settings()
+        self._frames.finish()
+        self._cards({each.stem for each in self._own.vocabulary()})
+        own = {each.stem for each in self._own.vocabulary()}
+        for name in game.rules:
+            self._word("named", spaced(name), name, 1)
+        self._bags()
+        self.grammar = Grammar(_general().productions + self._own.productions)
+        self.synonyms = thesaurus.synonyms(game, own)
+        known = self.grammar.vocabulary()
+        known |= {w for each in self.synonyms.values() for s in each for w in s.said}
+        self.stems = {each.stem for each in known} | FUNCTION_WORDS | self._gist
+        said = [text for s in game.signatures.values() for text in (spaced(s.name), *s.reads)]
+        known |= {w for text in said for w in words(re.sub(r"\{\w+\}", " ", text))}
+        self.spellings = sorted({w.text for w in known if w.text != w.stem or w.form == ""})
+
+    def _word(self, category: str, text: str, meaning: Any, cost: int = 0) -> None:
+        if parts := _literal(text):
+            self._own.add(category, parts, meaning, cost)
+
+    def _noun(self, category: str, text: str, cards: Cards, cost: int = 0) -> None:
+        if parts := _literal(text, kept=True):
+            singular = words(text)[-1].form != "s"
+
+            def noun(last: Word) -> Cards:
+                return replace(cards, plural=singular and last.form == "s")
+
+            self._own.add(category, parts, noun, cost)
+
+    def _kind(self, text: str, trait: Trait, name: str) -> None:
+        self._word("trait", text, trait)
+        self._noun("kind", text, Cards(traits=(trait,)))
+        self._word("named", text, name)
+
+    def _column(self, column: Column) -> None:
+        name, form = column.name, column.type.form
+        names = [spaced(name), *(text for text in column.reads if "{" not in text)]
+        for value in column.type.values if form in ("enum", "set") else ():
+            self._kind(spaced(value), Trait("member" if form == "set" else "column", name, value), value)
+        for text in names:
+            if form == "flag":
+                self._kind(text, Trait("column", name), name)
+            elif form == "ability":
+                for each in (text, f"{text} ability"):
+                    self._word("trait", each, Trait("column", name), 1)
+            else:
+                self._word("column", text, name)
+                self._word("measure", text, Measure("column", name))
+            if form == "number":
+                self._column_as_verb(text, Measure("column", name))
+
+    def _column_as_verb(self, text: str, measure: Measure) -> None:
+        """ "It costs 3 coins" and "it is worth 3 points" say that its column is 3."""
+        rules = [rule for rule in self.game.rules.values() if measure.name in rule.mentions]
+
+        def verbal(verb: Word, count: Count, unit: Measure | None) -> Clause | None:
+            if unit and not any(unit.name in r.mentions for r in rules if r.kind == "action"):
+                return None
+            return Clause("have", (Amount(count, measure),), form=verb.form)
+
+        def worth(count: Count, unit: Measure | None) -> Clause | None:
+            clause = Clause("have", (Amount(count, measure),), needs=frozenset({"be"}))
+            return clause if unit in (None, measure) else None
+
+        if text in ("cost", "price", "weight"):
+            self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
+        if text in ("worth", "value", "points"):
+            self._own.add("verbal", "worth <figure> <measure>?", worth)
+
+    def _variable(self, variable: Variable) -> None:
+        holder, name = variable.holder.form, variable.name
+        names = [spaced(name), *variable.reads]
+        kind: Any = {"card": "state"}.get(holder, holder)
+        if variable.lasts and variable.lasts.split()[-1] != "turn":
+            self._word("period", spaced(variable.lasts.split()[-1]), variable.lasts.split()[-1])
+        for text in names:
+            if variable.type.form != "flag":
+                if holder != "enum":
+                    self._word("measure", text, Measure(kind, name))
+                continue
+            first = words(text)[0]
+            verb = first.stem in ("hav", "be")
+            if holder in ("card", "player") and not verb:
+                category = "trait_adjective" if holder == "card" else "seat_trait"
+                self._word(category, text, Trait(kind, name))
+                self._word(category, f"un{text}", Trait(kind, name, negated=True))
+            if holder == "game":
+                self._frames.add(Frame("variable", name, "", ()), text, {})
+            elif verb or holder == "enum":
+                owner = self.game.enums.get(variable.holder.name) if holder == "enum" else None
+                types = {"holder": owner or (PLAYER if holder == "player" else Type("card"))}
+                said = f"{{holder}} {text}" if verb else f"{{holder}} is {text}"
+                self._frames.add(Frame("variable", name, "", ()), said, types)
+
+    def _signature(self, signature: Signature) -> None:
+        name, kind = signature.name, signature.kind
+        self._word("named", spaced(name), name)
+        if kind == "phase":
+            short = re.sub(r" (phase|step|stage)$", "", spaced(name))
+            for text in (spaced(name), f"{short} phase", f"{short} step"):
+                self._word("phase", text, name)
+            return
+        types = {p.name: p.type for p in signature.parameters}
+        types["value"] = signature.result or NUMBER
+        valued = signature.result is not None and signature.result.form != "flag"
+        for text, rank in wordings(self.game, signature):
+            if valued and "{value}" not in text:
+                self._term_noun(signature, text, types)
+            elif kind != "term" and "{" not in text and words(text)[0].text in ("a", "an"):
+                self._word("deed_noun", text, Deed(name))
+            elif self._fits(signature, text):
+                if kind == "event" and re.fullmatch(r"\{\w+\} rolls (a )?\{\w+\}", text):
+                    rank += 2  # what is rolled is first of all the chance of the move at hand
+                self._frames.add(Frame(kind, name, "", (), rank), text, types)
+                self._adjective(signature, text, rank)
+            if kind != "term" and (noun := re.search(r"\b(?:makes|takes) an? ([\w ]+)$", text)):
+                self._word("deed_noun", noun[1], Deed(name), rank)
+        if valued:
+            self._term_noun(signature, spaced(name), types)
+        elif kind != "term":
+            self._word("deed_noun", spaced(name), Deed(name), kind == "event")
+            if any(p.type.form == "cards" for p in signature.parameters):
+                self._word("container", spaced(name), Deed(name))
+        for parameter in signature.parameters:
+            if parameter.type.form == "flag":
+                self._word("option", spaced(parameter.name), Trait("option", parameter.name))
+
+    def _fits(self, signature: Signature, text: str) -> bool:
+        """In `attack_wall`, "wall" may go unsaid only if it is a kind of card."""
+        tail = re.search(r"<(.*?)>", text)
+        kinds = {spaced(v) for c in self.game.columns.values() for v in (c.name, *c.type.values)}
+        return tail is None or tail[1] in kinds
+
+    def _adjective(self, signature: Signature, text: str, rank: int) -> None:
+        found = re.fullmatch(r"\{\w+\} is (an? )?([\w -]+?) *", text)
+        if signature.kind != "term" or len(signature.parameters) != 1 or not found:
+            return
+        trait, form = Trait("term", signature.name), signature.parameters[0].type.form
+        if form == "player":
+            self._word("seat_trait", found[2], trait, rank)
+        elif form == "number":
+            self._word("outcome", found[2], Clause(frames=(Frame("term", signature.name, "", ()),)))
+        elif form == "card":
+            self._word("trait_adjective", found[2], trait, rank)
+            if found[1] or (rank and not words(found[2])[-1].past):
+                self._noun("kind", found[2], Cards(traits=(trait,)), 1 + rank)
+
+    def _term_noun(self, signature: Signature, text: str, types: dict[str, Type]) -> None:
+        measure = Measure("term", signature.name)
+        if "{" in text:
+            self._frames.add_phrase(measure, text, types)
+        bare = re.sub(r"^(the )?\{\w+\}'s | (of|for|on) \{\w+\}$", "", text)
+        if "{" not in bare:
+            self._word("measure", bare, measure)
+            if all(p.type.form == "player" for p in signature.parameters):
+                self.bags.setdefault(thesaurus.gist(stems(bare)), signature.name)
+
+    def _bags(self) -> None:
+        """ "Largest number of cards in hand" is `hand_limit`: the same gist in other words."""
+        named = {stem for bag in self.bags for stem in bag}
+        self._gist = named | thesaurus.GIST_WORDS
+
+        def grown(bag: tuple[str, ...], word: Word) -> tuple[str, ...] | None:
+            fits = word.stem in self._gist and (bag or word.stem not in FUNCTION_WORDS)
+            return (*bag, word.stem) if fits and len(bag) < 7 else None
+
+        def measure(bag: tuple[str, ...]) -> Measure | None:
+            name = self.bags.get(thesaurus.gist(bag))
+            whole = len(bag) > 1 and bag[-1] not in FUNCTION_WORDS
+            return Measure("term", name) if name and whole else None
+
+        self._own.add("bag", "<word>", lambda word: grown((), word))
+        self._own.add("bag", "<bag> <word>", grown)
+        self._own.add("measure", "<bag>", measure, 1)
+
+    def _zones(self) -> None:
+        zones = [z for z in self.game.zones.values() if z.holder.form in ("game", "player")]
+        fields = [zone for zone in zones if zone.form == "field"]
+        for zone in zones:
+            name = spaced(zone.name)
+            more = [f"{name} {noun}" for noun in ("pile", "area", "zone")]
+            if fields[:1] == [zone]:
+                more += thesaurus.FIELD_WORDS
+                self._own.add("located", "out", Place(zone.name), 1)
+            for text in (name, *zone.reads):
+                self._word("zone", text, zone.name, zone.name == "decklist")
+            for text in more:
+                self._word("zone", text, zone.name, 1)
+            self._word("container", name, Place(zone.name))
+
+    def _seats_and_settings(self) -> None:
+        add = self._own.add
+        for seat in self.game.seats:
+            self._word("seat_name", spaced(seat), Seat(seat))
+        for name, setting in self.game.settings.items():
+            said = _literal(spaced(name))
+            self._word("measure", f"number of {spaced(name)}", Measure("setting", name))
+            if isinstance(setting.value, int):
+                add("setting", (Slot("numeral"), *said), lambda n, name=name: (name, n))
+                add("setting", (*said, Slot("numeral")), lambda n, name=name: (name, n), 2)
+                add("possession", (Slot("count"), *said), _setting_amount(name), 1)
+            for choice in setting.choices:
+                if isinstance(choice, str):
+                    self._word("setting", spaced(choice), (name, choice))
+        for enum in self.game.enums.values():
+            category = f"value:{enum.name}"
+            add(category, f"a|an|the|my? <bare:{enum.name}>", lambda value: value)
+            add(category, "where|what", "?")
+            for value in enum.values:
+                self._word(f"bare:{enum.name}", spaced(value), value)
+            add("possession", (Slot(category),), lambda value: value != "?" and (value,) or None, 2)
+
+    def _cards(self, taken: set[str]) -> None:
+        cards = [card.name for card in self.game.cards if card.origin != "blank"]
+        uses = Counter(stem for name in cards for stem in set(stems(name)))
+        general = {each.stem for each in _general().vocabulary()}
+        for name in cards:
+            cost = int(set(stems(name)) <= taken and len(stems(name)) == 1)
+            for text, more in _names(name, uses, taken | general):
+                self._noun("card_name", text, Cards(name), cost + more)
+                self._word("named", text, name, more)
+            if "," in name:
+                short, _, title = name.partition(",")
+                parts = (*_literal(short), *items(",? the?"), *_literal(title))
+                self._own.add("card_name", parts, Cards(name))
+                self._own.add("named", parts, name)
+
+
+def _setting_amount(name: str) -> Any:
+    return lambda count: (Amount(count, Measure("setting", name)),)
+
+
+def _names(name: str, uses: Counter[str], taken: set[str]) -> Iterator[tuple[str, int]]:
+    """A card goes by its name, by what precedes a comma, or by a word that only it has."""
+    yield name, 0
+    if "'" in name:
+        yield name.replace("'", ""), 0
+    if "," in name:
+        yield name.partition(",")[0], 0
+    elif len(said := words(name)) > 1:
+        for each in (said[0], said[-1]):
+            if uses[each.stem] == 1 and each.stem not in taken and len(each.text) > 3:
+                yield each.text, 2

@@ -1,0 +1,163 @@
+"""What a game's own declarations say about its table: which zone is the hand, what an action needs."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from rulelawyer.checker.ask.answering import answer
+from rulelawyer.checker.ask.question import Question, Value
+from rulelawyer.checker.ask.verdict import YES
+from rulelawyer.checker.notation import Notation
+from rulelawyer.checker.notation.names import Names
+from rulelawyer.checker.notation.table import Table
+from rulelawyer.grammar.model import Card, Game, Parameter, Signature, Variable, Zone
+from rulelawyer.grammar.syntax import Node
+
+# A condition of the rules, and the name that it calls the card by.
+Test = tuple[Node, str]
+
+
+@functools.lru_cache(maxsize=16)
+def survey_of(game: Game) -> Survey:
+    return Survey(game)
+
+
+class Survey:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.cards = [card for card in game.cards if card.origin == "game" and not card.todo]
+        self.actions = [each for each in game.signatures.values() if each.kind == "action"]
+        self.events = [each for each in game.signatures.values() if each.kind == "event"]
+        self.phases = [each for each in game.signatures.values() if each.kind == "phase"]
+        own = [z for z in game.zones.values() if z.holder.form == "player" and z.name != "decklist"]
+        self.own_zones = own
+        self.field = next((zone.name for zone in own if zone.form == "field"), "")
+        piles = [zone.name for zone in own if zone.form == "pile" and not zone.shuffled]
+        used = [name for a in self.actions for p in a.parameters for name in p.zones]
+        self.hand = next((name for name in (*used, *piles) if name in piles), "")
+        self.deck = next((zone.name for zone in own if zone.shuffled), "")
+        self.sort = next((c.name for c in game.columns.values() if c.type.form == "enum"), "")
+        self._opposed: dict[tuple[str, str], bool] = {}
+        self._nodes = {
+            each.node.parts[0].text: each.node
+            for each in game.rulebook.declarations
+            if each.node.kind in ("action", "term")
+        }
+
+    def variable(self, name: str, holder: str) -> Variable:
+        return self.game.variable(name, {"state": "card"}.get(holder, holder))
+
+    def states(self) -> list[Variable]:
+        return [v for v in self.game.variables if v.holder.form == "card"]
+
+    def group_actions(self) -> list[Signature]:
+        return [a for a in self.actions if any(p.type.form == "cards" for p in a.parameters)]
+
+    def actions_on(self, zone: str) -> list[Signature]:
+        """Those that one takes with a card of one's own from that zone."""
+        return [
+            action
+            for action in self.actions
+            if action.parameters and not action.response
+            if zone in action.parameters[0].zones and action.parameters[0].domain.startswith("me.")
+        ]
+
+    def source(self, name: str) -> str:
+        """Its statements, without the sentences and wordings."""
+        return re.sub(r'"[^"\n]*"', "", self.game.rules[name].source)
+
+    def dealer(self, event: str) -> tuple[str, str] | None:
+        """The automatic phase that raises the event for the top card of a pile, and the pile."""
+        pattern = rf"take (\w+) from (\w+)\s+{event}\(\1\)"
+        for phase in self.phases:
+            if phase.name in self.game.rules and (found := re.search(pattern, self.source(phase.name))):
+                return phase.name, found[2]
+        return None
+
+    def dice(self) -> list[tuple[int, int]]:
+        rolls = (re.findall(r"\broll \w+ in (\d+) ?\.\. ?(\d+)", r.source) for r in self.game.rules.values())
+        return sorted({(int(low), int(high)) for found in rolls for low, high in found})
+
+    def opening_flags(self) -> list[Variable]:
+        """Those that setup raises and a turn's end lowers: they mark the first turn."""
+        setups = [rule for rule in self.game.rules.values() if rule.kind == "setup"]
+        return [
+            each
+            for each in self.game.variables
+            if each.lasts and each.type.form == "flag" and each.holder.form != "card"
+            if any(re.search(rf"\b{each.name} = yes", rule.source) for rule in setups)
+        ]
+
+    @cached_property
+    def _plain(self) -> tuple[Table, tuple[int, ...]]:
+        return Table(Names(self.game)), tuple(Notation(self.game).plain())
+
+    def lying(self, zone: Zone, seat: str = "") -> list[Card]:
+        """The cards that are there in the plain position."""
+        table, cells = self._plain
+        holder = self.game.seats.index(seat) if seat in self.game.seats else 0
+        held = table.cards(cells, zone, holder if zone.holder.form == "player" else 0)
+        return [self.game.cards[each.kind - 1] for each in held]
+
+    def opposes(self, seat: str, other: str) -> bool:
+        if len(self.game.seats) == 2:
+            return True
+        if (seat, other) not in self._opposed:
+            question = Question(Value(f"opposes({seat}, {other})"))
+            self._opposed[seat, other] = answer(self.game, question, quick=True).answer == YES
+        return self._opposed[seat, other]
+
+    def residents(self, seat: str) -> list[Card]:
+        return self.lying(self.game.zones[self.field], seat) if self.field else []
+
+    def tests(self, action: Signature, parameter: Parameter) -> list[Test]:
+        node = self._nodes.get(action.name)
+        needs = [each for each in node.walk() if each.kind == "needs"] if node else []
+        conditions = [part for each in needs if each.parts[1] is None for part in each.parts[0].parts]
+        return [(each, parameter.name) for each in conditions]
+
+    def holds(self, test: Test, card: Card) -> bool | None:
+        """None where it turns on more than what is printed on the card."""
+        node, name = test
+        parts = node.parts
+        if node.kind in ("conjunction", "disjunction"):
+            sides, settles = [self.holds((p, name), card) for p in parts], node.kind[0] == "d"
+            return settles if settles in sides else None if None in sides else not settles
+        if node.kind == "negated":
+            inner = self.holds((parts[0], name), card)
+            return None if inner is None else not inner
+        if node.kind == "tested" and parts[0].text == name:
+            inner = self.printed(parts[1].parts[0].text, card)
+            return None if inner is None else inner == (parts[1].kind == "is_so")
+        if node.kind == "attribute" and parts[0].text == name:
+            return self.printed(parts[1].text, card)
+        if node.kind == "call" and [each.text for each in parts[1].parts if each] == [name]:
+            return self.printed(parts[0].text, card)
+        return None
+
+    def printed(self, word: str, card: Card) -> bool | None:
+        """Whether the card is `word`: a column, one of a column's values, or a term."""
+        if word in self.game.columns:
+            return bool(card.values.get(word))
+        for column in self.game.columns.values():
+            if column.type.form in ("enum", "set") and word in column.type.values:
+                value = card.values.get(column.name)
+                return word in (value if isinstance(value, tuple) else (value,))
+        term, node = self.game.signatures.get(word), self._nodes.get(word)
+        if term and node and len(term.parameters) == 1 and set(term.rules) <= {word}:
+            for each in node.walk():
+                if each.kind == "means":
+                    return self.holds((each.parts[0], term.parameters[0].name), card)
+        return None
+
+    def marks(self, card: Card) -> Iterator[str]:
+        """What sets it apart from a plain card: its flags and keywords."""
+        for column in self.game.columns.values():
+            value = card.values.get(column.name)
+            if column.type.form == "flag" and value:
+                yield column.name
+            elif column.type.form == "set" and isinstance(value, tuple):
+                yield from value
