@@ -115,7 +115,8 @@ class _Search:
                 self._idle.append(self._machines[-1])
             m = self._idle.pop()
             m.next, m.end = self._handed, min(count, self._handed + self._stretch)
-            m.step = m.resuming = m.filled = m.sighted = 0
+            m.step = m.planned = m.resuming = m.filled = m.sighted = 0
+            m.unplanned = m.next
             self._handed = m.end
             self._tasks.append(self._start(m))
 

@@ -16,13 +16,14 @@ from rulelawyer.checker.native.records import (
     CONTEXTS,
     DELTA_WORDS,
     DONE,
-    FULL,
+    KNOWN_DELTA_BITS,
     MIX,
     MOST_REMEMBERED,
+    PLANNED,
     REMIX,
     Machine,
 )
-from rulelawyer.checker.native.subset import call, lowest_bit
+from rulelawyer.checker.native.subset import call, lowest_bit, prefetch
 from rulelawyer.checker.space import OVER
 
 # A memo is a word and then a masked key. The word holds, from the top: the group plus the epoch,
@@ -30,15 +31,16 @@ from rulelawyer.checker.space import OVER
 _TAG_SHIFT = 32
 _START_SHIFT = 10
 _FLAGS_SHIFT = 8
-_COPIED_BLINDLY = 4  # cheaper than a branch on how many moves there are
+_LOW = 2**32 - 1
+_COPIED_BLINDLY = 2  # cheaper than a branch on how many moves there are
 
 
 def _masked_hash(m: Machine, key: Words, mask: Words, seed: int) -> int:
     state = seed * REMIX
     for word in range(m.width):
-        state = (state ^ key[word] & mask[word]) * MIX
-        state ^= state >> 32
-    return state * REMIX
+        state ^= key[word] & mask[word]
+        state = (state ^ state >> 29) * MIX
+    return state
 
 
 def _matches(m: Machine, key: Words, mask: Words, stored: Words) -> int:
@@ -50,9 +52,9 @@ def _matches(m: Machine, key: Words, mask: Words, stored: Words) -> int:
 
 def _context(m: Machine, key: Words) -> Words:
     """1 + the number of groups, the position's flags, the masked key, and each group and entry."""
-    slot = _masked_hash(m, key, m.context_mask, 0) >> 40
+    slot = _masked_hash(m, key, m.context_mask, 0) >> 48
     while True:
-        context = m.contexts.at((slot & CONTEXTS - 1) * (2 + m.width + 2 * m.entries))
+        context = m.contexts.at((slot & CONTEXTS - 1) * (2 + m.width + m.entries))
         if not context[0]:
             learn_context(m, key, context)
             return context
@@ -63,7 +65,7 @@ def _context(m: Machine, key: Words) -> Words:
 
 def forget_contexts(m: Machine) -> None:
     for slot in range(CONTEXTS):
-        m.contexts[slot * (2 + m.width + 2 * m.entries)] = 0
+        m.contexts[slot * (2 + m.width + m.entries)] = 0
     m.context_count = 0
 
 
@@ -77,8 +79,7 @@ def learn_context(m: Machine, key: Words, context: Words) -> None:
     count = 0
     for entry in range(m.entries):
         if call(m.enabled, m, m.cells, entry):
-            groups[2 * count] = entry * m.seats + seat
-            groups[2 * count + 1] = entry
+            groups[count] = entry << 32 | entry * m.seats + seat
             count += 1
     context[0] = count + 1
     context[1] = (m.base[m.over_cell] != 0) * OVER
@@ -86,22 +87,40 @@ def learn_context(m: Machine, key: Words, context: Words) -> None:
         context[2 + word] = key[word] & m.context_mask[word]
 
 
-def forget_moves(m: Machine) -> None:
-    m.epoch += m.entries * m.seats
-    m.memo_count = 0
-    m.delta_count = 0
+def _slot(m: Machine, key: Words, group: int) -> int:
+    return _masked_hash(m, key, m.masks.at(group * m.width), group) >> 64 - m.memo_bits
 
 
-def _memo(m: Machine, key: Words, group: int) -> Words:
-    """The group's memo for this key, or else a free one."""
+def _memo(m: Machine, key: Words, group: int, slot: int) -> Words:
+    """The group's memo for this key, or else a free one. A stale `slot` only costs a miss."""
     mask = m.masks.at(group * m.width)
-    slot = _masked_hash(m, key, mask, group) >> 64 - m.memo_bits
     while True:
+        slot &= (1 << m.memo_bits) - 1
         memo = m.memo.at(slot * (m.width + 1))
         age = (memo[0] >> _TAG_SHIFT) - m.epoch
         if (age == group and _matches(m, key, mask, memo.at(1))) or age < 0:
             return memo
-        slot = slot + 1 & (1 << m.memo_bits) - 1
+        slot += 1
+
+
+def _keep_deltas(m: Machine, key: Words, first: int) -> int:
+    """Where the deltas of the moves from `first` on are kept. Most lists are there already."""
+    end = m.delta_count
+    hashed = 0
+    for n in range(first, m.filled):
+        for word in range(m.width):
+            m.deltas[end] = m.batch[n * (m.width + 1) + word] ^ key[word]
+            hashed = (hashed ^ hashed >> 32 ^ m.deltas[end]) * MIX
+            end += 1
+    start = m.delta_count
+    known = m.known_deltas.at(hashed >> 64 - KNOWN_DELTA_BITS)
+    differing = known[0] + end - start > start
+    for n in range(start, end):
+        differing |= m.deltas[n] ^ m.deltas[known[0] + n - start]
+    if differing:
+        known[0] = start
+        m.delta_count = end
+    return known[0]
 
 
 def work_out(m: Machine, key: Words, group: int, entry: int) -> int:
@@ -112,7 +131,10 @@ def work_out(m: Machine, key: Words, group: int, entry: int) -> int:
     if status != DONE or resumed or count > MOST_REMEMBERED:
         return status
     if m.memo_count * 2 > 1 << m.memo_bits or m.delta_count + count * m.width >= DELTA_WORDS:
-        forget_moves(m)
+        m.memo_bits = min(m.memo_bits + 2, m.most_memo_bits)  # a small table is a fast one
+        m.epoch += m.entries * m.seats
+        m.memo_count = 0
+        m.delta_count = 0
     mask = m.masks.at(group * m.width)
     for word in range(m.width):
         unread = m.used[word] & ~mask[word]
@@ -120,16 +142,12 @@ def work_out(m: Machine, key: Words, group: int, entry: int) -> int:
             bit = lowest_bit(unread)
             unread &= unread - 1
             mask[word] |= m.seen[m.bit_cells[word * 64 + bit]] << bit
-    memo = _memo(m, key, group)
-    contents = m.delta_count << _START_SHIFT | m.outcome << _FLAGS_SHIFT | count
+    memo = _memo(m, key, group, _slot(m, key, group))
+    contents = _keep_deltas(m, key, first) << _START_SHIFT | m.outcome << _FLAGS_SHIFT | count
     memo[0] = m.epoch + group << _TAG_SHIFT | contents
     m.memo_count += 1
     for word in range(m.width):
         memo[1 + word] = key[word] & mask[word]
-    for n in range(first, m.filled):
-        for word in range(m.width):
-            m.deltas[m.delta_count + word] = m.batch[n * (m.width + 1) + word] ^ key[word]
-        m.delta_count += m.width
     return DONE
 
 
@@ -150,35 +168,48 @@ def _recall(m: Machine, key: Words, memo: int, parent: int) -> None:
         _flip(m, moves, key, deltas, n, parent)
 
 
-def expand(m: Machine) -> int:
-    """Unless it returns DONE, it can be called to go on."""
-    first = m.step
-    flags = 0
-    if m.resuming:
-        flags = m.flags[m.next]
-    for number in range(m.next, m.end):
-        m.next = number
-        if m.filled >= m.room and not m.resuming:
-            m.step = 0
-            return FULL
+def _plan(m: Machine) -> None:
+    """Lists the next groups to run, and sends for their memos, which are seldom in the cache."""
+    count = 0
+    number = m.unplanned
+    while number < m.end and count < PLANNED:
         key = m.keys.at(number * m.width)
         context = _context(m, key)
+        m.flags[number] = context[1]
         groups = context.at(2 + m.width)
-        for step in range(first, context[0] - 1):
-            group = groups[2 * step]
-            memo = _memo(m, key, group)[0]
-            if memo >> _TAG_SHIFT >= m.epoch and not m.resuming:
+        for n in range(context[0] - 1):
+            slot = _slot(m, key, groups[n] & _LOW)
+            prefetch(m.memo.at(slot * (m.width + 1)))
+            m.plan[count] = number << 32 | slot
+            m.plan[count + 1] = groups[n]
+            count += 2
+        number += 1
+    m.unplanned = number
+    m.planned = count
+    m.step = 0
+
+
+def expand(m: Machine) -> int:
+    """Unless it returns DONE, it can be called to go on."""
+    while True:
+        step = m.step
+        while step < m.planned:
+            number = m.plan[step] >> 32
+            group = m.plan[step + 1] & _LOW
+            key = m.keys.at(number * m.width)
+            memo = _memo(m, key, group, m.plan[step] & _LOW)[0]
+            if memo >> _TAG_SHIFT >= m.epoch and m.filled < m.room and not m.resuming:
                 _recall(m, key, memo, number)
-                flags |= memo >> _FLAGS_SHIFT & 3
-                continue
-            status = work_out(m, key, group, groups[2 * step + 1])
-            if status != DONE:
-                m.flags[number] = flags
+                m.flags[number] |= memo >> _FLAGS_SHIFT & 3
+            else:
+                m.next = number
                 m.step = step
-                return status
-            flags |= m.outcome
-        m.flags[number] = flags | context[1]
-        first = 0
-        flags = 0
-    m.next = m.end
-    return DONE
+                status = work_out(m, key, group, m.plan[step + 1] >> 32)
+                if status != DONE:
+                    return status
+                m.flags[number] |= m.outcome
+            step += 2
+        if m.unplanned == m.end:
+            m.next = m.end
+            return DONE
+        _plan(m)

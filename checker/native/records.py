@@ -14,8 +14,11 @@ TOO_DEEP = 4  # a path had more options open than there is room for
 MOST_OPTIONS = 2**22
 MOST_REMEMBERED = 255  # moves of one entry from one position
 DELTA_WORDS = 2**22
+KNOWN_DELTA_BITS = 14
+PLANNED = 256  # words
+RECENT_BITS = 14
 CONTEXTS = 2**10
-LOOK_AHEAD = 24  # how many probes of the table are under way at once
+LOOK_AHEAD = 32  # how many probes of the table are under way at once
 SIGHTING_WORDS = 4
 
 MIX = 0x9E3779B97F4A7C15
@@ -32,6 +35,10 @@ class Table(Record):
     slots: Ints
     keys: Words
     parents: Ints
+    recent: Words  # by hash, keys met lately
+    fresh: Words  # the moves of a batch that may lead somewhere new: hash and place
+    fresh_count: int
+    cursor: int
     moves: int
     keeps_edges: int
     degrees: Ints
@@ -66,11 +73,14 @@ class Machine(Record):
     bit_values: Words
     used: Words  # a key with every bit that has a meaning
     context_mask: Words
-    # The task: positions `next` to `end`, of which the first is at entry `step` of its context.
+    # The task: positions `next` to `end`. `plan` has two words for each group to run soon.
     keys: Words
     flags: Bytes
     next: int
     end: int
+    unplanned: int
+    plan: Words
+    planned: int
     step: int
     resuming: int
     fuel: int
@@ -116,6 +126,8 @@ class Machine(Record):
     epoch: int
     memo: Words
     memo_bits: int
+    most_memo_bits: int
     memo_count: int
     deltas: Words
     delta_count: int
+    known_deltas: Ints  # by hash, where a list of deltas may start

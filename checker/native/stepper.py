@@ -10,7 +10,7 @@ from itertools import accumulate, chain
 from rulelawyer.checker.native import expansion, paths, records, subset, table
 from rulelawyer.checker.native.jit import Code
 from rulelawyer.checker.native.layout import Layout
-from rulelawyer.checker.native.memory import Bytes, Words
+from rulelawyer.checker.native.memory import Bytes, Ints, Words
 from rulelawyer.checker.native.pruning import prune
 from rulelawyer.checker.native.records import Machine
 from rulelawyer.checker.native.rules_code import RulesCode
@@ -21,7 +21,8 @@ from rulelawyer.grammar.walk import Footprints
 
 _BATCH_WORDS = 2**19
 _SIGHTINGS = 2**14
-_MEMO_WORDS = 2**21
+_MEMO_WORDS = 2**22
+_FIRST_MEMO_BITS = 13
 _WIDEST_SPECIALISED = 3
 
 
@@ -38,7 +39,8 @@ class Loops:
         linked = {name: _path_code().address(name) for name in ("follow", "unpack")}
         self._code = code = Code(subset.translate([expansion, table], fixed, linked), effort=1)
         self.expand = code.function("expand", 1)
-        self.insert = code.function("insert", 4)
+        self.sift = code.function("sift", 3)
+        self.insert = code.function("insert", 2)
         self.index = code.function("index", 3)
 
 
@@ -114,7 +116,8 @@ class Stepper:
         m.stamps, m.passed = Words(len(self.sites)), Words(len(self.sites))
         m.sighting_room = _SIGHTINGS
         m.sightings = Words((_SIGHTINGS + len(self.sites)) * records.SIGHTING_WORDS)
-        m.epoch = 1
+        m.plan = Words(records.PLANNED + 2 * m.entries)
+        m.epoch, m.known_deltas = 1, Ints(1 << records.KNOWN_DELTA_BITS)
         self.refit(m)
         return m
 
@@ -125,18 +128,17 @@ class Stepper:
             m.width = width
             m.room = max(1, _BATCH_WORDS // (width + 1))
             m.batch = self.batch(m)
-            m.memo_bits = max(4, (_MEMO_WORDS // (width + 1)).bit_length() - 1)
-            m.memo = Words((width + 1) << m.memo_bits, dense=True)
-            m.deltas = Words(records.DELTA_WORDS + records.MOST_REMEMBERED * width, dense=True)
+            m.most_memo_bits = max(4, (_MEMO_WORDS // (width + 1)).bit_length() - 1)
+            m.memo_bits = min(_FIRST_MEMO_BITS, m.most_memo_bits)
+            m.memo = Words((width + 1) << m.most_memo_bits, dense=True)
+            m.deltas = Words(records.DELTA_WORDS + 2 * records.MOST_REMEMBERED * width, dense=True)
         m.masks = Words(m.entries * m.seats * width)
-        m.contexts = Words(records.CONTEXTS * (2 + width + 2 * m.entries))
+        m.contexts = Words(records.CONTEXTS * (2 + width + m.entries))
         m.epoch += m.entries * m.seats
         m.context_count = m.memo_count = m.delta_count = 0
 
     def batch(self, m: Machine) -> Words:
-        """Room is checked once for each position, and the table looks ahead."""
-        spare = (m.entries + 1) * records.MOST_REMEMBERED + records.LOOK_AHEAD
-        return Words((m.room + spare) * (m.width + 1), dense=True)
+        return Words((m.room + records.MOST_REMEMBERED) * (m.width + 1), dense=True)
 
 
 def _always_enabled(probe: Entry, site: Site) -> Entry:

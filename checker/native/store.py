@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rulelawyer.checker.native.layout import Layout
 from rulelawyer.checker.native.memory import Buffer, Bytes, Ints, Words
-from rulelawyer.checker.native.records import LOOK_AHEAD, Table
+from rulelawyer.checker.native.records import LOOK_AHEAD, RECENT_BITS, Table
 from rulelawyer.checker.native.stepper import loops
 from rulelawyer.checker.space import Request
 from rulelawyer.grammar.core import Position
@@ -33,6 +33,7 @@ class Store:
         table.keys = Words((self._capacity + LOOK_AHEAD) * table.width)
         table.parents, table.degrees = Ints(self._capacity), Ints(self._capacity)
         table.targets, self.flags = Ints(self._capacity), Bytes(self._capacity)
+        table.fresh = Words(0)
         for number, key in enumerate(keys):
             table.parents[number] = number
             for n, word in enumerate(layout.words(key)):
@@ -48,17 +49,24 @@ class Store:
 
     def insert(self, batch: Words, end: int) -> None:
         """Takes the batch's moves, or as many as the search's limits allow."""
-        table, request, done = self.table, self._request, 0
+        table, request = self.table, self._request
         end = max(0, min(end, request.most_moves - table.moves))
         if request.edges and table.moves + end > len(table.targets.view):
             self._need(4 * table.moves)
             table.targets = _grown(table.targets, table.moves, 4 * (table.moves + end))
-        while True:
-            table.stop_at = min(request.limit, self._capacity, self._crowded(), self._afforded)
-            done = loops(table.width).insert(table.address, batch.address, done, end)
-            if done == end or table.count >= request.limit:
-                return
-            self._make_room()
+        if end + LOOK_AHEAD > len(table.fresh.view):
+            table.fresh = Words(2 * end + LOOK_AHEAD, dense=True)
+        loops(table.width).sift(table.address, batch.address, end)
+        place = 0
+        try:
+            while True:
+                table.stop_at = min(request.limit, self._capacity, self._crowded(), self._afforded)
+                place = loops(table.width).insert(table.address, batch.address)
+                if place < 0 or table.count >= request.limit:
+                    return
+                self._make_room()
+        finally:
+            table.moves += end if place < 0 else place
 
     def widen(self) -> None:
         table, old, new = self.table, self.table.width, self._layout.width
@@ -75,7 +83,7 @@ class Store:
         self.table.slots = Ints(0)
 
     def _crowded(self) -> int:
-        return (3 << self.table.bits) // 8 if self.table.bits < 26 else (5 << self.table.bits) // 8
+        return (11 << self.table.bits) // 16
 
     def _make_room(self) -> None:
         table, count = self.table, self.table.count
@@ -103,7 +111,8 @@ class Store:
 
     def _index(self, bits: int) -> None:
         table = self.table
-        table.slots, table.bits = Ints(1 << bits, dense=True), bits  # frees the old ones first
+        table.slots, table.bits = Ints((1 << bits) + LOOK_AHEAD, dense=True), bits
+        table.recent = Words(table.width << RECENT_BITS)  # all 0, the key of the first start
         loops(table.width).index(table.address, 0, table.count)
 
     def _need(self, size: int) -> None:

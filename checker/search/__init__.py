@@ -48,7 +48,7 @@ def search(
         find=find,
         watch=frozenset(site for site in (*watch, *barred) if site.role not in _NOT_MARKS),
         barred=barred,
-        probes=tuple(probes),
+        probes=tuple(dict.fromkeys(probes)),
         keep=max(1, keep),
         limit=sys.maxsize if limit is None else limit,
         most_moves=sys.maxsize if most_moves is None else most_moves,

@@ -98,7 +98,7 @@ class _Search:
                 flags |= HAS_MOVE
                 self._add(step.position, number)
         if passed:
-            way = entry, tuple(self._outcome(position, step) for step in steps)
+            way = entry, follow, tuple(self._outcome(position, step) for step in steps)
             for site in passed:
                 self.sightings.add(site, way, number)
         return flags

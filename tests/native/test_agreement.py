@@ -6,11 +6,12 @@ import pytest
 from generated_games import generated_game
 
 from rulelawyer.checker.interpreter import Interpreter
-from rulelawyer.checker.native import driver, records, stepper
+from rulelawyer.checker.native import driver, stepper
 from rulelawyer.checker.search import search
 from rulelawyer.grammar import rulebook
 from rulelawyer.grammar.core import Call, Role
 from rulelawyer.grammar.errors import NOWHERE
+from rulelawyer.grammar.model import Options
 
 RULEBOOKS = ["hero-realms", "tibus", "urealms", "hentai-battle", "hercules-xena"]
 
@@ -108,6 +109,6 @@ def test_with_too_little_of_everything(monkeypatch, jobs):
     monkeypatch.setattr(driver, "_FIRST_FUEL", 1)
     monkeypatch.setattr(driver, "_LEAST_STRETCH", 2)
     monkeypatch.setattr(driver, "_COST_OF_OPTIMISING", 0)
-    game = generated_game(jobs)
-    space = assert_agreement(game, jobs=jobs, limit=1000, keep=50, watch=game.program.sites)
-    assert space.moves > records.MOST_REMEMBERED
+    game = rulebook.load("hentai-battle").compile(Options(scope="stacks"))
+    space = assert_agreement(game, jobs=jobs, limit=500, keep=50)
+    assert space.stopped == "limit" and space.marks

@@ -1,0 +1,53 @@
+"""The native search's speed over the interpreter's, on every scope of each rulebook.
+
+Both follow the same moves from the same start. The interpreter is stopped sooner where a scope is
+large, so speeds are compared as moves for each CPU second, the native one with its compiling.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+
+from rulelawyer.checker.notation import Notation
+from rulelawyer.checker.search import search
+from rulelawyer.grammar import rulebook
+from rulelawyer.grammar.model import Options
+
+RULEBOOKS = ["hero-realms", "tibus", "urealms", "hentai-battle", "hercules-xena"]
+MOST_MOVES = {"interpreter": 30_000, "native": 5_000_000}
+
+
+def measure(name: str, scope: str) -> None:
+    game = rulebook.load(name).compile(Options(scope=scope))
+    notation = Notation(game)
+    starts = [notation.interpreter.start(notation.start())]
+    speeds = []
+    for engine in ("interpreter", "native"):
+        started = time.process_time()
+        space = search(game, starts, most_moves=MOST_MOVES[engine], engine=engine)
+        seconds = time.process_time() - started
+        speeds.append(space.moves / seconds)
+    searched = f"{space.positions:,}{'' if space.complete else '+'} | {seconds:.2f}"
+    slow, fast = speeds
+    print(f"| {name} | {scope} | {searched} | {slow:,.0f} | {fast:,.0f} | {fast / slow:.3g} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=RULEBOOKS)
+    parser.add_argument("--scope", help="just this scope of the first game")
+    options = parser.parse_args()
+    if options.scope:
+        measure(options.games[0], options.scope)
+        return
+    print("| game | scope | positions | native seconds | interpreter moves/s | native | ratio |")
+    print("|---|---|--:|--:|--:|--:|--:|", flush=True)
+    for name in options.games:
+        for scope in rulebook.load(name).compile().scopes:
+            # A process for each, so that none gains from what another has compiled.
+            subprocess.run([sys.executable, __file__, name, "--scope", scope], check=True)
+
+
+if __name__ == "__main__":
+    main()
