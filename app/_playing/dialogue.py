@@ -266,7 +266,9 @@ class Dialogue:
         from rulelawyer._commands.ask import show
 
         given = f"exactly; {self._notation.write_position(self._session.position)}"
-        show(self._run, self._rules, ask(self._rules, question, given, effort=self._run.effort))
+        show(
+            self._run, self._rules, ask(self._rules, question, given=given, effort=self._run.effort)
+        )
 
     def _save(self, path: Path) -> None:
         session = self._session

@@ -15,7 +15,7 @@ import jinja2
 from markupsafe import Markup
 
 from rulelawyer._api.check import CheckResult, Finding, check
-from rulelawyer._api.edges import edges
+from rulelawyer._api.edges import Combo, Edge, edges
 from rulelawyer._api.effort import Effort
 from rulelawyer._api.load import Rules, game_of, has_errata, reload
 from rulelawyer._api.test import run_rulings
@@ -38,18 +38,7 @@ def render(rules: Rules, effort: Effort) -> str:
     faq = _faq(rules, next(shares))
     checked = check(rules, effort=next(shares))
     met = edges(rules, effort=next(shares))
-    cases = [
-        Case(
-            e.id,
-            e.verdict,
-            e.evidence,
-            e.summary,
-            e.rules,
-            e.details,
-            frames.show(e.play, e.position),
-        )
-        for e in met.edges
-    ]
+    cases = [_edge(each, frames) for each in met.edges] + [_combo(c, frames) for c in met.combos]
     findings = {
         "findings": [_case(each, frames) for each in checked.findings if each.certain],
         "lesser": [_case(each, frames) for each in checked.findings if not each.certain],
@@ -67,9 +56,10 @@ def render(rules: Rules, effort: Effort) -> str:
         **findings,
         obligations=asdict(checked.obligations),
         notes=[*checked.notes, *[_CUT_SHORT] * bool(checked.stopped)],
+        finding_ids={case.id for listed in findings.values() for case in listed},
         edges=cases,
-        edges_note=_CUT_SHORT if met.stopped else "",
-        matrix=sections.matrix(cases),
+        edges_note=_CUT_SHORT if not met.complete else "",
+        matrix=sections.matrix(cases, met.keywords, met.pairs),
         overrides=graphs.override_graphs(game),
         states=states,
         faq=faq,
@@ -132,22 +122,45 @@ def _case(finding: Finding, frames: Frames) -> Case:
     )
 
 
+def _edge(edge: Edge, frames: Frames) -> Case:
+    details = [f"Given: {edge.position}", f"{edge.move}: {edge.happens}"]
+    details += [
+        f"{each.case[:1].upper()}{each.case[1:]}: {each.happens}" for each in edge.contrasts
+    ]
+    details += [f"Invented, as the rules allow: {card}" for card in edge.invented]
+    show = frames.show(edge.play, edge.position)
+    return Case(
+        edge.id,
+        edge.verdict,
+        edge.evidence,
+        edge.summary,
+        edge.rules,
+        details,
+        show,
+        between=edge.between,
+        findings=edge.findings,
+    )
+
+
+def _combo(combo: Combo, frames: Frames) -> Case:
+    details = [f"One lap: {'; '.join(combo.lap)}", f"It changes: {'; '.join(combo.gains)}"]
+    show = frames.show(combo.play, combo.position)
+    return Case(combo.id, "combo", "reached", combo.summary, (), details, show)
+
+
 def _faq(rules: Rules, effort: Effort) -> list[dict[str, Any]]:
-    written = {ruling.id: ruling for ruling in game_of(rules).rulings}
     return [
         {
             "id": each.id,
-            "text": written[each.id].text,
-            "question": "\n".join(
-                f"{line.word} {line.text}"
-                for line in written[each.id].lines
-                if line.word != "expect"
-            ),
+            "text": each.text,
+            "question": each.question,
             "answer": _said(each.answer),
+            "summary": each.summary,
             "expected": _said(each.expected),
+            "uncited": cite_list(each.uncited),
             "passed": each.passed,
             "cites": cite_list(each.cites),
-            "because": [reason.rule for reason in each.because],
+            "because": [reason.rule for reason in each.because if reason.decisive],
         }
         for each in run_rulings(rules, effort=effort).rulings
     ]

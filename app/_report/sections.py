@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import textwrap
 from collections import Counter
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rulelawyer._api.coverage import coverage
+from rulelawyer._api.edges import Pair
 from rulelawyer._api.load import Rules, game_of, source_of
 from rulelawyer._report.frames import Show
 from rulelawyer._source.citing import citings
@@ -18,7 +20,7 @@ from rulelawyer._terminal import cite_list
 from rulelawyer.grammar.model import Rule
 from rulelawyer.grammar.rulebook import ERRATA_FILE
 
-_MATRIX_SIZE = 36
+_MATRIX_SIZE = 28
 _QUOTES = 3
 
 
@@ -44,6 +46,8 @@ class Case:
     details: Sequence[str]
     show: Show | None
     declared: bool = False
+    between: Sequence[str] = ()
+    findings: Sequence[str] = ()
 
 
 @dataclass(slots=True)
@@ -56,6 +60,7 @@ class Cell:
 class Matrix:
     names: list[str]
     cells: dict[tuple[str, str], Cell]
+    never: set[tuple[str, str]]  # proved not to meet
     left_out: int
 
 
@@ -98,18 +103,24 @@ def rule_card(rules: Rules, rule: Rule) -> RuleCard:
     return RuleCard(rule.name, rule.text, cite_list(rule.cites), marks, quotes, text)
 
 
-def matrix(edges: Sequence[Case]) -> Matrix:
-    """A case is counted under the two rules that meet in it, which are its first."""
+def matrix(edges: Sequence[Case], keywords: Sequence[str], pairs: Sequence[Pair]) -> Matrix:
+    """The game's keywords come first, and then the other rules that meet most often."""
     cells: dict[tuple[str, str], Cell] = {}
     for edge in edges:
-        pair = (*edge.rules, *edge.rules)[:2]
-        for row, column in {pair, pair[::-1]}:
-            cell = cells.setdefault((row, column), Cell())
-            cell.ids.append(edge.id)
-            cell.verdict = "open" if edge.kind == "open" else cell.verdict
-    met = Counter(row for row, _ in sorted(cells))
-    names = sorted(name for name, _ in met.most_common(_MATRIX_SIZE))
-    return Matrix(names, cells, len(met) - len(names))
+        if len(edge.between) == 2:
+            for row, column in dict.fromkeys(itertools.permutations(edge.between)):
+                cell = cells.setdefault((row, column), Cell())
+                cell.ids.append(edge.id)
+                cell.verdict = "open" if edge.kind == "open" else cell.verdict
+    met = Counter(row for row, _ in sorted(cells) if row not in keywords)
+    others = sorted(name for name, _ in met.most_common(max(0, _MATRIX_SIZE - len(keywords))))
+    never = {
+        (row, column)
+        for pair in pairs
+        if pair.status == "never"
+        for row, column in itertools.permutations(pair.between, 2)
+    }
+    return Matrix([*keywords, *others] if cells else [], cells, never, len(met) - len(others))
 
 
 def repairs(repaired: Rules, shown: dict[str, RuleCard]) -> list[Repair]:
