@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 
 from rulelawyer._api.check import CheckResult, Finding
-from rulelawyer._api.load import Rules
-from rulelawyer._terminal import Piece, Terminal, counted
+from rulelawyer._api.load import Rules, game_of
+from rulelawyer._terminal import Piece, Terminal, cite_list, counted
 
 _FIRST_MOVES, _LAST_MOVES = 2, 10
 _PREAMBLE = ("set ", "assume ", "scope ", "card ")
@@ -35,7 +35,24 @@ def _show_finding(
     out.line((finding.kind, style), f" ({grade})  ", (finding.id, "name"), indent=indent)
     indent += 2
     out.line((finding.summary, "title"), indent=indent)
-    for name in finding.rules:
+    if (
+        finding.kind == "ambiguity"
+    ):  # its sentence is the summary, and its readings cite nothing new
+        out.line(
+            (finding.rules[0], "name"),
+            (f" [{cite_list(finding.cites)}]" * bool(finding.cites), "cite"),
+            indent=indent + 2,
+        )
+        out.quotes(rules, finding.cites, indent=indent + 4)
+        for name in finding.rules[1:]:
+            text = game_of(rules).rules[name].text
+            out.line(
+                (name.partition(".")[2], "name"),
+                f": {text}" * bool(text),
+                indent=indent + 4,
+                hang=2,
+            )
+    for name in finding.rules if finding.kind != "ambiguity" else ():
         out.rule(rules, name, indent=indent + 2)
     if finding.play is not None:
         _show_play(out, finding, full, indent)
@@ -52,7 +69,8 @@ def _show_finding(
 
 def _show_play(out: Terminal, finding: Finding, full: bool, indent: int) -> None:
     moves = finding.moves
-    preamble = [line for line in (finding.play or "").split("\n") if line.startswith(_PREAMBLE)]
+    # A position names just the settings and readings that are not the usual ones.
+    preamble = [fact for fact in (finding.position or "").split("; ") if fact.startswith(_PREAMBLE)]
     length = counted(len(moves), "move") if moves else "at the very start"
     terms = f" ({'; '.join(preamble)})" if preamble else ""
     out.line((f"Play, {length}{terms}" + ":" * bool(moves), "faint"), indent=indent, hang=2)
@@ -64,7 +82,7 @@ def _show_play(out: Terminal, finding: Finding, full: bool, indent: int) -> None
                 out.line((f"... {skipped} more, which --full shows", "faint"), indent=indent + 2)
             continue
         out.line((f"{number:>{width}}. ", "faint"), move, indent=indent + 2, hang=width + 2)
-        if changes:
+        if changes and (full or number == len(moves) or not move.startswith("setup")):
             out.line(("; ".join(changes), "faint"), indent=indent + width + 6)
 
 

@@ -17,7 +17,8 @@ from rulelawyer.grammar.model import Game, Options
 _MOVES = 24_000, 24_000
 _POSITIONS = 100_000, 200_000
 _LEAST_MOVES, _LEAST_POSITIONS = 1500, 4000
-_PURSUIT_MOVES, _POLISH_MOVES = 8000, 3000
+_PURSUIT_MOVES = 8000
+_POLISH_MOVES = 4000, 24_000  # for one finding, and for all
 _SCOPE_POSITIONS = 100_000
 _BLANKS = 2
 _SHARES = 2  # how many tasks the game's own settings are split into, whatever the number of jobs
@@ -96,7 +97,11 @@ class _Check:
     def polish(self) -> None:
         leads = self.docket.leads
         rough = [lead for lead in leads.values() if lead.evidence == "reached" and not lead.exact]
-        work = [tasks.Polish(lead, self._seed, _POLISH_MOVES) for lead in rough]
-        for lead in self._workers.map(tasks.shorten, self._book, work, self._budget, "shortening"):
-            if lead is not None:
-                leads[lead.cause] = lead
+        moves = min(_POLISH_MOVES[0], _POLISH_MOVES[1] // (len(rough) or 1))
+        work = []
+        for options in dict.fromkeys(lead.options for lead in rough):
+            alike = [lead for lead in rough if lead.options == options]
+            shares = (tuple(alike[share::_SHARES]) for share in range(_SHARES))
+            work += [tasks.Polish(share, self._seed, moves) for share in shares if share]
+        for done in self._workers.map(tasks.shorten, self._book, work, self._budget, "shortening"):
+            leads.update((lead.cause, lead) for lead in done or ())

@@ -11,7 +11,7 @@ from rulelawyer.checker.check.prove import Answer
 from rulelawyer.checker.check.survey import Survey
 from rulelawyer.grammar.model import Game, Options
 
-_OTHER_SETTINGS = 10  # moves by which a play must be shorter to be shown under unusual settings
+_OTHER_SETTINGS = 4, 20  # times and plus: a play under other settings must be that much shorter
 
 
 class Docket:
@@ -55,12 +55,13 @@ class Docket:
             self.leads[lead.cause] = lead
 
     def _rank(self, lead: Lead) -> tuple[int, ...]:
-        *quality, length = lead.rank
+        *quality, _, cost = lead.rank
         own = self.game.options
-        unusual = lead.options.settings != own.settings
-        # A fault in setup shows at once, and says the least about play.
-        length += _OTHER_SETTINGS * unusual + 2 * (length == 1)
-        return *quality, lead.options.cards != own.cards, length
+        if lead.options.settings != own.settings:
+            cost = _OTHER_SETTINGS[0] * cost + _OTHER_SETTINGS[1]
+            # A fault in setup shows at once, and says the least about play.
+            cost += _OTHER_SETTINGS[1] * (len(lead.moves) == 1)
+        return *quality, lead.options.cards != own.cards, cost
 
     def shown(self, cause: Cause) -> bool:
         """Whether some play shows it, or for a general question, a case of it."""

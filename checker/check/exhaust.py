@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from rulelawyer.checker.check.causes import NO_END, TODO, Cause, is_skip, stuck_in
@@ -120,11 +119,7 @@ class Exhaustion:
         exact: bool,
     ) -> None:
         route = Route(space.position(space.path(number)[0]), (*space.play(number), *last))
-        lead = lead_of(self._game, cause, route, note, exact)
-        leads = self._survey.leads
-        if exact and cause in leads and leads[cause].rank == lead.rank:
-            leads[cause] = replace(leads[cause], exact=True)
-        keep_best(leads, lead)
+        keep_best(self._survey.leads, lead_of(self._game, cause, route, note, exact))
 
     def _dead_ends(self, space: Space, exact: bool) -> None:
         phases: dict[Cause, int] = {}

@@ -70,7 +70,6 @@ def _shown(docket: Docket, lead: Lead) -> Finding:
         route = replace(route, steps=(*route.steps[:-1], account.last))
     at_rest = cause.kind == "stuck" or cause == NO_END
     position = route.end if at_rest else route.positions[-1]
-    in_setup = not at_rest and route.steps[-1].entry.kind == "setup"
     readings = [cause.subject] * (cause.kind == "ambiguity")
     reached = lead.evidence == "reached"
     moves = notation.describe_play(route.start, route.steps)
@@ -82,7 +81,7 @@ def _shown(docket: Docket, lead: Lead) -> Finding:
         _cites(game, account.rules[:1] if readings else account.rules),
         account.summary,
         lead.evidence,
-        "setup" if in_setup else notation.write_position(position, readings),
+        notation.write_position(position, readings),
         notation.write_play(route.start, route.steps) if reached else None,
         (*account.details, *_grounds(docket, lead)),
         tuple((move, tuple(changes)) for move, changes in moves),

@@ -26,6 +26,7 @@ class Lead:
     evidence: Literal["reached", "possible", "latent"] = "reached"
     skips: tuple[Cause, ...] = ()  # the gaps that the play gets past by leaving out a step
     todo: tuple[str, ...] = ()  # the unwritten rules that the cause rests on
+    cost: int = 0  # see Route.cost
     exact: bool = False  # from a search that leaves no shorter or cleaner play
 
     @property
@@ -36,7 +37,7 @@ class Lead:
     def rank(self) -> tuple[int, ...]:
         """The least is the best."""
         grade = ("reached", "possible", "latent").index(self.evidence)
-        return grade, bool(self.todo), bool(self.skips), len(self.moves)
+        return grade, bool(self.todo), bool(self.skips), not self.exact, self.cost
 
     def route(self, interpreter: Interpreter) -> Route:
         position, steps = self.start, []
@@ -64,8 +65,9 @@ def lead_of(game: Game, cause: Cause, route: Route, note: Note | None, exact: bo
     todo = (r for s in unwritten if about_state or s.subject == cause.subject for r in s.rules)
     entries = game.program.entries
     moves = tuple((entries.index(step.entry), step.choices) for step in route.steps)
+    rests_on = tuple(sorted(set(todo)))
     return Lead(
-        cause, game.options, route.start, moves, "reached", (*skips,), (*sorted({*todo}),), exact
+        cause, game.options, route.start, moves, "reached", (*skips,), rests_on, route.cost, exact
     )
 
 

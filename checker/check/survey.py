@@ -109,7 +109,7 @@ class Surveyor:
             self._retries[cause] += 1
             if known.exact or self._retries[cause] > _RETRIES * (1 if known.clean else 10):
                 return False
-            return not known.clean or len(route().steps) < len(known.moves)
+            return not known.clean or route().cost < known.cost
         self._judged[cause, way] += 1
         times = self._judged[cause, way]
         # What a move does also turns on the position, so an old way is still tried now and then.

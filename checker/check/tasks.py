@@ -51,7 +51,7 @@ class Exhaust:
 
 @dataclass(frozen=True, slots=True)
 class Polish:
-    lead: Lead
+    leads: tuple[Lead, ...]  # all under the same options
     seed: int
     moves: int
 
@@ -99,5 +99,6 @@ def exhaust(book: Rulebook, task: Exhaust, budget: Budget) -> Survey | None:
     return surveyor.survey
 
 
-def shorten(book: Rulebook, task: Polish, budget: Budget) -> Lead:
-    return polish(Table(book.compile(task.lead.options), budget, task.seed), task.lead, task.moves)
+def shorten(book: Rulebook, task: Polish, budget: Budget) -> list[Lead]:
+    table = Table(book.compile(task.leads[0].options), budget, task.seed)
+    return [polish(table, lead, task.moves) for lead in task.leads]

@@ -152,6 +152,8 @@ class Narrator:
     def _step(self, note: Note, before: Position, step: Step, earlier: Sequence[Note]) -> str:
         site, said = note.site, self._said(note, before, step)
         when = f"when {said}" if " " in said.partition("(")[0] else f"in `{said}`"
+        if site.rules[:1] != (site.subject,) and site.fault == "gap" and said[-1:] != ")":
+            when = f"in `{site.rules[0]}`, {when}" if when.startswith("when") else when
         if site.fault == "false-claim":
             claim = self._game.rules[site.rules[0]]
             where = "" if site.subject == claim.name else f" {when}"
@@ -163,8 +165,9 @@ class Narrator:
             return f"{when}, {matters}, and no rule gives one"
         if site.fault == "conflict":
             return f"{_names(site.rules)} disagree: {site.text}"
-        ending = "the choice matters" if site.forks else "no rule says what happens then"
-        return f"{when}, {site.text}, and {ending}"
+        if site.forks:
+            return f"{when}, {site.text}, and it matters"
+        return f"{when}, {site.text}" + ", and no rule says what then" * ("says" not in site.text)
 
     def _blamed(self, earlier: Sequence[Note]) -> list[str]:
         """The nearest rule with a citation among those whose statements are running."""
@@ -186,7 +189,7 @@ class Narrator:
         for step in steps:
             pick = step.picks[note.picks]
             value = (self._notation.values(pick.site, pick.values) or [str(pick.option + 1)])[-1]
-            first = sighting.cause.kind == "order" and not value.lstrip("-").isdecimal()
+            first = pick.site.names[-1:] == ("first",)
             labels.append(f"With {value} first" if first else f"With {value}")
         return labels
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import heapq
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.interpreter import Narrower, Step
 from rulelawyer.checker.steer.goal import Goal, Node
 from rulelawyer.checker.steer.mover import Mover
 from rulelawyer.checker.steer.policy import Policy, like
@@ -16,7 +16,7 @@ from rulelawyer.grammar.core import Entry, Position
 
 _BREADTH = 14  # paths tried for each entry in an expansion
 _PATIENCE = 70  # moves that a dive goes on for without getting nearer
-_DEPTH_COST = 0.02
+_DEPTH_COST, _GUESS_COST = 0.02, 6
 
 
 class _Arrived(Exception):
@@ -86,12 +86,12 @@ class Chase:
         if key in self._seen or node.position[self._layout.over]:
             return
         self._seen.add(key)
-        cost = self._cost(node.position) + _DEPTH_COST * node.depth
+        cost = self._cost(node.position) + _DEPTH_COST * node.depth + _GUESS_COST * node.guesses
         late = 0.0 if self._target.on_time(node.position) else 0.3
         heapq.heappush(self._open, (cost + late, len(self._seen), node))
         heapq.heappush(self._camps, (cost, len(self._seen), node, policy))
 
-    def _steps(self, node: Node, entry: Entry, narrow: Callable, most: int) -> Iterator[Step]:  # type: ignore[type-arg]
+    def _steps(self, node: Node, entry: Entry, narrow: Narrower, most: int) -> Iterator[Step]:
         """The legal ones. Every step is tested on the way."""
         goal = self._goal
         trace = goal.trace and (not goal.entries or entry.name in goal.entries)
@@ -168,8 +168,10 @@ class Chase:
                 after = node.then(step)
                 if after.position[self._layout.over] or hash(after.position) in visited:
                     continue
-                self._flow.learn(node.position, step) if self._mover.spent % 4 == 0 else None
+                if self._mover.spent % 4 == 0:
+                    self._flow.learn(node.position, step)
                 new = self._cost(after.position, policy.thrifty)
+                new += _GUESS_COST * (after.guesses - node.guesses)
                 # Time has to pass, and a favourite is an investment.
                 excused = passes or (new <= cost + 2 and policy.favours(step.picks))
                 felt = min(new, cost) if excused else new

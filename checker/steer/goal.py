@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.grammar.core import Position
 
+_GUESS = 12
+
 
 @dataclass(frozen=True, slots=True)
 class Goal:
@@ -40,9 +42,23 @@ class Route:
         return [self.start, *after][: len(self.steps)]
 
     @property
+    def cost(self) -> int:
+        """Its length, with each guess on the way counted as many moves."""
+        return len(self.steps) + _GUESS * sum(map(is_guess, self.steps[:-1]))
+
+    @property
     def end(self) -> Position:
         reached = (step.position for step in reversed(self.steps) if step.position is not None)
         return next(reached, self.start)
+
+
+def is_guess(step: Step) -> bool:
+    """Whether it takes a side in a contradiction, or skips a step. Plays are better without."""
+    return any(
+        note.site.fault in ("conflict", "mismatch", "todo")
+        or (note.site.fault == "gap" and not note.site.forks)
+        for note in step.notes
+    )
 
 
 @dataclass(slots=True, eq=False)
@@ -53,9 +69,11 @@ class Node:
     parent: Node | None = None
     step: Step | None = None
     depth: int = 0
+    guesses: int = 0  # the moves on the way that got past a fault by guessing
 
     def then(self, step: Step) -> Node:
-        return Node(step.position or self.position, self, step, self.depth + 1)
+        guesses = self.guesses + is_guess(step)
+        return Node(step.position or self.position, self, step, self.depth + 1, guesses)
 
     def route(self) -> Route:
         steps, node = [], self

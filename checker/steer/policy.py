@@ -49,6 +49,7 @@ class Policy:
         self._busy = rng.random() < 0.75  # it does all that it can before it ends a phase
         self.looks = rng.choice((1, 1, 2, 4))  # how many moves it weighs before it takes one
         self.thrifty = rng.random() < 0.6  # whether `Target.pressure` counts
+        self.bold = rng.random() < 0.25  # it makes moves that rest on a guess, though it need not
         self.favourites = self._pick_favourites()
 
     def _pick_favourites(self) -> frozenset[int]:

@@ -11,7 +11,7 @@ from rulelawyer.checker.interpreter import Interpreter, Step
 from rulelawyer.checker.steer.chase import Chase
 from rulelawyer.checker.steer.decks import Decks
 from rulelawyer.checker.steer.flow import Flow
-from rulelawyer.checker.steer.goal import Goal, Node, Route
+from rulelawyer.checker.steer.goal import Goal, Node, Route, is_guess
 from rulelawyer.checker.steer.layout import Layout
 from rulelawyer.checker.steer.mover import Mover
 from rulelawyer.checker.steer.policy import Policy
@@ -66,7 +66,7 @@ class Steering:
         routes = [*(chased or ()), *found]
         if not routes:
             return None
-        return self.shorten(min(routes, key=lambda route: len(route.steps)), goal, effort // 2)
+        return self.shorten(min(routes, key=lambda route: route.cost), goal, effort // 2)
 
     def shorten(self, route: Route, goal: Goal, effort: int = 4000) -> Route:
         return Shortener(self._mover, self._layout, goal).shorten(route, effort)
@@ -85,8 +85,10 @@ class Steering:
     def improve(self, route: Route, goal: Goal, effort: int = 4000) -> Route:
         """Shortens a play that was stumbled on, and then looks for a straighter way to its end."""
         route = self.shorten(route, goal, effort // 2)
-        if len(route.steps) <= 3:
+        if len(route.steps) <= 4 and not any(map(is_guess, route.steps[1:-1])):
             return route
+        if self._roamed < _LESSON:
+            self.roam(lambda *_: None, _LESSON)
         last = route.steps[-1]
         guided = Goal(
             goal.test,
@@ -99,7 +101,7 @@ class Steering:
         others = [
             self.shorten(r, goal, effort // 4) for r in self._chase(guided, effort // 2) or ()
         ]
-        return min([route, *others], key=lambda each: len(each.steps))
+        return min([route, *others], key=lambda each: each.cost)
 
     def _chase(self, goal: Goal, effort: int) -> list[Route] | None:
         """No more than one play; None if no guide gave anything to steer by."""
@@ -203,7 +205,7 @@ class Steering:
     ) -> Node | None:
         """The policy's move. Now and then other moves are looked at too."""
         curious = self._rng.random() < 0.08
-        chosen = stale = None
+        chosen = guess = stale = None
         for entry in policy.order(self.interpreter.entries(node.position)):
             for step in self._mover.steps(node.position, entry, policy.narrow, 8, trace):
                 watch(node.position, step, partial(_route, node, step))
@@ -212,10 +214,13 @@ class Steering:
                 if hash(step.position) in visited:
                     stale = stale or node.then(step)
                     continue
+                if not policy.bold and is_guess(step):
+                    guess = guess or node.then(step)
+                    continue
                 chosen = chosen or node.then(step)
                 if not curious:
                     return chosen
-        return chosen or (stale if self._rng.random() < 0.8 else None)
+        return chosen or guess or (stale if self._rng.random() < 0.8 else None)
 
     def _is_novel(self, position: Position) -> bool:
         known = len(self._features)
