@@ -82,7 +82,7 @@ def _grow(notation: Notation, sampled: Narrower | None) -> Any:
     interpreter, graph = notation.interpreter, networkx.DiGraph()
     positions = [interpreter.start(notation.start())]
     numbers = {positions[0]: 0}
-    graph.add_node(0, position=positions[0], moves=(), parent=0, fault=False)
+    graph.add_node(0, position=positions[0], moves=(), parent=0)
     for number, position in enumerate(positions):  # which grows on the way
         node = graph.nodes[number]
         paths = interpreter.successors(position, narrow=sampled, refused=True)
@@ -99,8 +99,8 @@ def _grow(notation: Notation, sampled: Narrower | None) -> Any:
                 move = notation.write_action(position, step)
                 if target == len(positions):
                     positions.append(step.position)
-                    found = {"moves": (*node["moves"], move), "fault": bool(step.faults)}
-                    graph.add_node(target, position=step.position, parent=number, **found)
+                    moves = (*node["moves"], move)
+                    graph.add_node(target, position=step.position, moves=moves, parent=number)
                 graph.add_edge(number, target, label=move)
         if node["more"] and sampled is None:
             break
@@ -117,5 +117,5 @@ def _has_room(graph: Any, parent: int, sampling: bool) -> bool:
 
 
 def _kind(node: dict[str, Any], over: bool) -> str:
-    kind = "open" if node["fault"] else "settled" if over else "" if node["moves"] else "start"
+    kind = "settled" if over else "" if node["moves"] else "start"
     return kind + " more" * node["more"]

@@ -133,7 +133,7 @@ def _edge(edge: Edge, frames: Frames) -> Case:
         edge.id,
         edge.verdict,
         edge.evidence,
-        edge.summary,
+        edge.title,
         edge.rules,
         details,
         show,

@@ -100,7 +100,11 @@ def rule_card(rules: Rules, rule: Rule) -> RuleCard:
     if "(" in head or "overrides" in head or not body:  # it says more than the name and citation
         head = re.sub(r" *\[[^\[\]]*\]", "", head.strip())
         text = f"{head}\n{textwrap.indent(text, '  ')}".strip()
-    return RuleCard(rule.name, rule.text, cite_list(rule.cites), marks, quotes, text)
+    cites = cite_list(rule.cites).replace(f"{rules.id}:", "lines " if rule.cites[1:] else "line ")
+    said = rule.text
+    if rule.kind == "reading" and (doubt := game_of(rules).rules.get(rule.name.split(".")[0])):
+        said, text = f"{doubt.text} {said}".strip(), text if body else ""
+    return RuleCard(rule.name, said, cites, marks, quotes, text)
 
 
 def matrix(edges: Sequence[Case], keywords: Sequence[str], pairs: Sequence[Pair]) -> Matrix:

@@ -19,7 +19,7 @@ function drawZone(number, before) {
   let drawn = cards.map(([card, count]) => {
     const [title, face, state] = data.parts[card];
     const fresh = count > (old.get(card) ?? 0) ? " fresh" : "";
-    const element = make("div", `card${fresh}`, make("b", "", title), face, make("i", "", state));
+    const element = make("div", `card${fresh}`, make("b", "", title), face.replace(/ (?=-?\d+(,|$))/g, "\u00a0"), make("i", "", state));
     if (count > 1) element.append(make("span", "count", `×${count}`));
     return element;
   });
@@ -70,7 +70,7 @@ function buildStepper(holder, frames) {
   const list = make("ol", "moves", ...moves);
   const changes = make("p", "changes");
   changes.setAttribute("aria-live", "polite");
-  holder.append(make("div", "", make("div", "controls", ...buttons, counter), list, changes), make("div"));
+  holder.append(make("div", "", make("div", "controls", ...buttons, counter), list), make("div"), changes);
   holder.parentElement.onkeydown = (event) => {
     const target = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key];
     if (target === undefined || event.altKey || event.metaKey) return;
@@ -84,8 +84,8 @@ function buildStepper(holder, frames) {
     buttons.forEach((button, index) => button.setAttribute("aria-disabled", at === (index < 2 ? 0 : last)));
     moves.forEach((item, index) => (index + 1 === at ? item.setAttribute("aria-current", "step") : item.removeAttribute("aria-current")));
     list.scrollTop = at ? moves[at - 1].offsetTop - list.clientHeight / 2 : 0;
-    changes.textContent = frames[at][1].join("; ");
-    holder.lastChild.replaceWith(drawTable(frames[at][2], frames[Math.max(0, at - 1)][2]));
+    changes.textContent = frames[at][1].join("; ").replaceAll("->", "→");
+    changes.previousSibling.replaceWith(drawTable(frames[at][2], frames[Math.max(0, at - 1)][2]));
   }
   show(last);
 }
@@ -162,7 +162,8 @@ for (const node of states) {
   });
 }
 rove(states, corner);
-if (states.length) showState(states[0]);
+// Before setup there is nothing on the table to look at.
+showState(states.find((node) => data.states[node.dataset.state][0] === "setup") ?? states[0]);
 
 // Search.
 
