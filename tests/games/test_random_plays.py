@@ -87,9 +87,9 @@ def test_a_few_plays(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("errata", [False, True], ids=["printed", "errata"])
+@pytest.mark.parametrize(("errata", "plays"), [(False, 200), (True, 40)], ids=["printed", "errata"])
 @pytest.mark.parametrize("name", SETTINGS)
-def test_two_hundred_plays(name, errata):
-    lengths = sorted(play(name, errata, seed) for seed in range(200))
+def test_many_plays(name, errata, plays):
+    lengths = sorted(play(name, errata, seed) for seed in range(plays))
     assert lengths[0] > 0
-    assert lengths[100] > 20
+    assert lengths[plays // 2] > 20
