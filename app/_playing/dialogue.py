@@ -165,7 +165,7 @@ class Dialogue:
         else:
             for move, changes in self._notation.describe_play(before, [step]):
                 self._out.line((move, "title"), hang=4)
-                if changes:
+                if changes and step.entry.kind != "setup":  # the table shows that better
                     self._out.line(("; ".join(changes), "faint"), indent=2)
             self._show_doubts(step)
         return step is not None and step.position is not None
