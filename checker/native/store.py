@@ -17,7 +17,7 @@ _Buffer = TypeVar("_Buffer", bound=Buffer)
 _FIRST_CAPACITY = 2**13
 _GROWTH = 16  # untouched memory is free, so the arrays are seldom copied
 _MOST_BITS = 32
-_SMALL_BITS = 22  # below this the slots grow fourfold
+_SMALL_BITS = 24  # below this the slots grow fourfold
 
 
 class Store:
@@ -83,7 +83,7 @@ class Store:
         self.table.slots = Ints(0)
 
     def _crowded(self) -> int:
-        return (11 << self.table.bits) // 16
+        return (3 << self.table.bits) // 4
 
     def _make_room(self) -> None:
         table, count = self.table, self.table.count

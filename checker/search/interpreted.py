@@ -75,6 +75,19 @@ class _Search:
             flags |= self._run(number, entry, follow=True)
         self.flags.append(flags)
         self.degrees.append(self.moves - moves)
+        self._give_up_early()
+
+    def _give_up_early(self) -> None:
+        """The positions in the queue may already promise more work than there is patience for."""
+        request = self._request
+        if self._patience is None or request.find is not None or self._paths < self._patience / 8:
+            return
+        ahead = len(self.positions) / len(self.flags)
+        ahead = min(
+            ahead, request.limit / len(self.positions), request.most_moves / (self.moves + 1)
+        )
+        if self._paths * ahead**2 > self._patience and ahead > 1:
+            raise _Stopped(None)
 
     def _run(self, number: int, entry: Entry, follow: bool) -> int:
         position, watch = self.positions[number], self._request.watch
