@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from lark import Lark
 
 MAX_NESTING = 80
+MAX_PROBLEMS = 30
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"|[“”„][^“”"\n]*[“”"]|"[^"”\n]*”|«[^»\n]*»'
 _COMMENT = re.compile(rf"({_STRING}|\[[^\[\]\n]*\])|#.*")
@@ -45,6 +46,10 @@ def parse_file(text: str, file: str) -> tuple[list[Node], list[Problem]]:
     declarations: list[Node] = []
     problems: list[Problem] = []
     for piece in _pieces(text, file):
+        if len(problems) >= MAX_PROBLEMS:
+            message = f"reading stops here, after {len(problems)} errors"
+            fix = "if this is the printed text, start with `rulelawyer new NAME --from FILE`"
+            return declarations, [*problems, Problem("limit", message, piece.at(1, 0), fix)]
         try:
             declarations.append(_declaration(piece))
         except RulesError as failure:
