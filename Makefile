@@ -10,6 +10,7 @@ install: $(READY)
 $(READY): pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,cluster]"
+	$(BIN)/python -m compileall -q app checker grammar solver
 	touch $@
 
 # `check` exits with 1 when it finds something, which is the point of the demo.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
         as_ruling,
         check,
     )
-    from rulelawyer._api.coverage import Citation, Coverage, coverage
+    from rulelawyer._api.coverage import Coverage, coverage
     from rulelawyer._api.deck import deck
     from rulelawyer._api.diff import diff
     from rulelawyer._api.edges import edges
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from rulelawyer._api.explore import Exploration, explore
     from rulelawyer._api.games import GameList, ShippedGame, games
     from rulelawyer._api.load import Rules, load
-    from rulelawyer._api.new import GuessedColumn, NewGame, Wording, new
+    from rulelawyer._api.new import NewGame, new
     from rulelawyer._api.replay import Replay, replay
     from rulelawyer._api.report import report
     from rulelawyer._api.test import run_rulings
@@ -32,13 +32,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CheckResult",
-    "Citation",
     "Coverage",
     "Effort",
     "Exploration",
     "Finding",
     "GameList",
-    "GuessedColumn",
     "Location",
     "NewGame",
     "Obligation",
@@ -48,7 +46,6 @@ __all__ = [
     "Rules",
     "RulesError",
     "ShippedGame",
-    "Wording",
     "accept",
     "as_ruling",
     "ask",
@@ -78,7 +75,7 @@ _HOMES = {
         "as_ruling",
         "check",
     ),
-    "_api.coverage": ("Citation", "Coverage", "coverage"),
+    "_api.coverage": ("Coverage", "coverage"),
     "_api.deck": ("deck",),
     "_api.diff": ("diff",),
     "_api.edges": ("edges",),
@@ -86,7 +83,7 @@ _HOMES = {
     "_api.explore": ("Exploration", "explore"),
     "_api.games": ("GameList", "ShippedGame", "games"),
     "_api.load": ("Rules", "load"),
-    "_api.new": ("GuessedColumn", "NewGame", "Wording", "new"),
+    "_api.new": ("NewGame", "new"),
     "_api.replay": ("Replay", "replay"),
     "_api.report": ("report",),
     "_api.test": ("run_rulings",),

@@ -123,7 +123,8 @@ def _flag(text: str, column: WantedColumn) -> bool:
 
 def _value(text: str, kind: Type) -> str | None:
     # Signs and stars can be all that tells two values apart, so only spacing is set aside.
-    for same in (str, plain, lambda word: re.sub(r"(?<=\w)[ _'-]+(?=\w)", "", plain(word))):
+    spacing = re.compile(r"(?<=\w)[ _'-]+(?=\w)|(?<=\w)\.$")
+    for same in (str, plain, lambda word: spacing.sub("", plain(word))):
         wanted = same(text)
         matches = [value for value in kind.values if same(value) == wanted]
         if len(matches) == 1:

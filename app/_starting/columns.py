@@ -179,7 +179,7 @@ def _type_enum(column: Guess, enums: dict[str, dict[str, str]], names: Names) ->
     texts = (
         column.cells if column.holds == "enum" else [m for c in column.cells for m in _members(c)]
     )
-    wordings = {plain(text): text for text in texts}
+    wordings = set(map(_wording, texts))
     shared = (
         name
         for name, known in enums.items()
@@ -188,12 +188,16 @@ def _type_enum(column: Guess, enums: dict[str, dict[str, str]], names: Names) ->
     title = column.name.title().replace("_", "")
     enum = next(shared, None) or names.new(title, f"{title}Value")
     values = enums.setdefault(enum, {})
-    for wording, text in wordings.items():
-        if wording not in values:
+    for text in dict.fromkeys(texts):
+        if (wording := _wording(text)) not in values:
             values[wording] = names.new(slug(text), f"{column.name}_{slug(text) or 'sign'}")
         if values[wording] != wording.replace(" ", "_"):
             column.spellings[text] = values[wording]
     column.type = f"set of {enum}" if column.holds == "set" else enum
+
+
+def _wording(text: str) -> str:
+    return re.sub(r"(?<=\w)\.$", "", " ".join(plain(text).replace("_", " ").split()))
 
 
 def _members(cell: str) -> list[str]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rulelawyer.checker.ask.text import folded
+from rulelawyer.grammar.cells import whole_number
 from rulelawyer.grammar.errors import Location, Problem, RulesError, did_you_mean
 from rulelawyer.grammar.files import read_text, split_lines
 from rulelawyer.grammar.model import Game
@@ -62,7 +63,7 @@ def _table_lines(table: Table, file: str) -> Iterator[Location]:
             wanted = list(range(len(headers))) if unread else [*wanted, name]
             continue
         cells = [row.cells[at] for at in wanted if at < len(row.cells)] if wanted else row.cells
-        yield Location(file, row.number, text=" ".join(cells))
+        yield Location(file, row.number, text=" ".join(str(whole_number(c) or c) for c in cells))
 
 
 def _words(text: str) -> list[str]:

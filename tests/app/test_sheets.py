@@ -90,6 +90,7 @@ SAVED = {
     "total": text([*ROWS, ["Total", "15"]]),
     "padded": cells(lambda cell: f"  {cell}\u00a0"),
     "upper case": cells(lambda cell: cell if cell[:1].isupper() else cell.upper()),
+    "full stops": text().replace("spell", "Spell."),
     "x": text().replace("yes", "x"),
     "TRUE and FALSE": text().replace("yes", "TRUE").replace("1,,dash", "1,FALSE,dash"),
     "decimals": text().replace("1200", "1200.0"),
