@@ -13,6 +13,8 @@ YES, NO = Const(1), Const(0)
 
 Term = Expr | int
 
+_LONG_CHAIN = 24  # past which a chain is built as a tree, since its readers recurse
+
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -109,6 +111,10 @@ def among(term: Term, values: Iterable[int]) -> Expr:
 
 def total(terms: Iterable[Term]) -> Expr:
     result: Expr = NO
+    terms = list(terms)
+    if len(terms) > _LONG_CHAIN:
+        half = len(terms) // 2
+        return add(total(terms[:half]), total(terms[half:]))
     for term in terms:
         result = add(result, term)
     return result
@@ -154,6 +160,10 @@ def if_else(condition: Expr, then: Term, otherwise: Term) -> Expr:
 
 def first_of(branches: Sequence[tuple[Expr, Term]], otherwise: Term) -> Expr:
     result = lift(otherwise)
+    if len(branches) > _LONG_CHAIN:
+        early, late = branches[: len(branches) // 2], branches[len(branches) // 2 :]
+        among_early = or_(*(condition for condition, _ in early))
+        return if_else(among_early, first_of(early[:-1], early[-1][1]), first_of(late, otherwise))
     for condition, value in reversed(branches):
         result = if_else(condition, value, result)
     return result

@@ -28,6 +28,7 @@ class _Case:
     condition: Expr  # as written, with its pattern
     applies: Expr
     value: Expr
+    facts: implication.Facts
     survives: Expr = b.NO
 
     @property
@@ -111,7 +112,8 @@ class Decision:
                 self._refuse_outside(value.value, clause)
             if not isinstance(value, Const):
                 value = ctx.held(b.if_else(applies, value, 0), self._code, "value")
-        return _Case(clause, env, b.and_(fits, test), applies, value)
+        condition = b.and_(fits, test)
+        return _Case(clause, env, condition, applies, value, implication.facts(condition))
 
     def _refuse_outside(self, value: int, clause: Clause) -> None:
         type = self._type
@@ -132,13 +134,15 @@ class Decision:
                 (winner, b.and_(winner.applies, condition), principle)
                 for winner in self._cases
                 if winner.item is not loser.item
+                and not implication.contradict(winner.facts, loser.facts)
                 for condition, principle in self._defeats(winner, loser)
             ]
             defeats += [(winner, loser) for winner, _, _ in ways]
             survives = b.and_(loser.applies, *(b.not_(condition) for _, condition, _ in ways))
             loser.survives = ctx.held(survives, self._code) if ways else loser.applies
             self._mark_outcome(loser, ways)
-        return [case for case in self._cases if case in cycle_in(defeats)]
+        circle = cycle_in(defeats)
+        return [case for case in self._cases if case in circle]
 
     def _defeats(self, winner: _Case, loser: _Case) -> list[tuple[Expr, str]]:
         plain = not {winner.kind, loser.kind} & {"case_referee", "case_unstated"}
@@ -225,8 +229,10 @@ class Decision:
         marks: list[Statement] = []
         clashes, involved = [], {}
         for one, other in itertools.combinations(stated, 2):
+            if self._never_together(one, other):
+                continue
             clash = b.and_(one.survives, other.survives, b.ne(one.value, other.value))
-            if clash != b.NO and not self._never_together(one.item, other.item):
+            if clash != b.NO:
                 rules = [one.item.name, other.item.name]
                 marks += b.when(clash, [self._fault("conflict", rules, "is given two values")])
                 clashes.append(clash)
@@ -238,7 +244,11 @@ class Decision:
             firsts = [
                 b.and_(
                     case.survives,
-                    *(b.not_(b.and_(e.survives, b.eq(e.value, case.value))) for e in stated[:n]),
+                    *(
+                        b.not_(b.and_(e.survives, b.eq(e.value, case.value)))
+                        for e in stated[:n]
+                        if not self._never_together(e, case)
+                    ),
                 )
                 for n, case in enumerate(stated)
             ]
@@ -261,7 +271,10 @@ class Decision:
         )
         return b.when(b.or_(*clashes), forked)
 
-    def _never_together(self, one: Item, other: Item) -> bool:
+    def _never_together(self, case: _Case, another: _Case) -> bool:
+        if implication.contradict(case.facts, another.facts):
+            return True
+        one, other = case.item, another.item
         rivals = (
             one.reading
             and other.reading
@@ -273,7 +286,7 @@ class Decision:
     def _mismatches(self, stated: list[_Case], usual: Expr | None) -> list[Statement]:
         code: list[Statement] = []
         for wide, narrow in itertools.permutations(stated, 2):
-            if not self._restates(narrow, wide):
+            if implication.contradict(narrow.facts, wide.facts) or not self._restates(narrow, wide):
                 continue
             # Between the two, the narrower rule suggests what would hold without the wider.
             without = b.not_(wide.value) if self._type.form == "flag" else usual

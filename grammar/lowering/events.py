@@ -13,6 +13,7 @@ from rulelawyer.grammar.lowering import (
     actions,
     cases,
     expressions,
+    implication,
     lasting,
     orders,
     patterns,
@@ -35,6 +36,7 @@ class _Trigger:
     env: Env
     due: Expr
     spent: list[Statement]
+    facts: implication.Facts
 
 
 def parameters(ctx: Context, item: Item) -> list[tuple[str, Type]]:
@@ -136,7 +138,9 @@ def _effect(ctx: Context, item: Item, env: Env) -> list[Statement]:
         inner = replace(rival.env, replacing=env.replacing | {rival.clause.item.name})
         replaced = ctx.mark(Role.REPLACED, env, item.name, inner.rule)
         effects.append(
-            orders.Effect((inner.rule,), rival.due, [replaced, *_body(ctx, rival, inner)])
+            orders.Effect(
+                (inner.rule,), rival.due, [replaced, *_body(ctx, rival, inner)], facts=rival.facts
+            )
         )
     before, numbers = orders.precedences(ctx, effects), range(len(effects))
     ready = [
@@ -182,7 +186,7 @@ def _due(ctx: Context, timing: str, env: Env, code: list[Statement]) -> list[_Tr
             due = cases.condition_of(
                 ctx, clause, inner, fits, test, when.line if when else "", code
             )
-            found.append(_Trigger(clause, inner, due, spent))
+            found.append(_Trigger(clause, inner, due, spent, implication.facts(b.and_(fits, test))))
     tested = {trigger: trigger.due for trigger in found}
     for loser, winner in itertools.permutations(found, 2):
         one, other = winner.clause.item, loser.clause.item
@@ -215,7 +219,11 @@ def _triggers(ctx: Context, timing: str, env: Env) -> list[Statement]:
     for trigger in _due(ctx, timing, env, code):
         # What a trigger raises is a new occurrence, to which every replacement applies afresh.
         inner = replace(trigger.env, replacing=frozenset(), lenient=False)
-        effects.append(orders.Effect((inner.rule,), trigger.due, _body(ctx, trigger, inner)))
+        effects.append(
+            orders.Effect(
+                (inner.rule,), trigger.due, _body(ctx, trigger, inner), facts=trigger.facts
+            )
+        )
     chosen_by = orders.chooser(ctx, list(env.names.items()), env) if effects else None
     return code + orders.in_any_order(ctx, env, effects, chosen_by)
 

@@ -1,4 +1,4 @@
-"""Whether one condition is another with something more, judged by its shape alone."""
+"""Whether one condition includes or excludes another, judged by their shapes alone."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import replace
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import And, Binary, Const, Expr, Fold, Local, Not, Or
 from rulelawyer.grammar.lowering import build as b
+from rulelawyer.grammar.walk import has_call
 
 
 def narrower(one: Expr, other: Expr) -> bool:
@@ -72,3 +73,24 @@ def _implies(one: Expr, other: Expr) -> bool:
     if isinstance(one, And) and any(_implies(each, other) for each in one.operands):
         return True
     return isinstance(other, Or) and any(_implies(one, each) for each in other.operands)
+
+
+Facts = dict[Expr, int]
+
+
+def facts(condition: Expr) -> Facts:
+    """The values that a condition pins down, such as a card's type."""
+    found: Facts = {}
+    for part in condition.operands if isinstance(condition, And) else [condition]:
+        match part:
+            case Binary("==", amount, Const(value)) | Binary("==", Const(value), amount):
+                found[amount] = value
+            case Not(operand):
+                found[operand] = 0
+            case core.Load():
+                found[part] = 1
+    return {amount: value for amount, value in found.items() if not has_call(amount)}
+
+
+def contradict(one: Facts, other: Facts) -> bool:
+    return any(other.get(amount, value) != value for amount, value in one.items())

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr, Local, Role, Statement
+from rulelawyer.grammar.errors import error
 from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering import domains, expressions, orders
 from rulelawyer.grammar.lowering.context import MAX_DEPTH, MAX_LAPS, Context
 from rulelawyer.grammar.lowering.values import Env, Frame, Value, merged
 from rulelawyer.grammar.syntax import Node
 
+MAX_REPEATS = 1000
 MAX_OPTIONS = 2**16  # that a range may have, where each needs a cell
 
 Users = Sequence[Node | None] | None
@@ -167,6 +169,22 @@ def shuffled(
     return b.loop(
         ctx.local("lap"), b.fold("sum", index.name, things.count, things.weight), step + lap
     )
+
+
+def counted(ctx: Context, node: Node, env: Env, body: list[Statement]) -> list[Statement]:
+    code: list[Statement] = []
+    wanted, text = (
+        expressions.number(ctx, node.parts[0], env),
+        f"`repeat` goes up to {MAX_REPEATS:,} times",
+    )
+    if wanted.type.low > MAX_REPEATS:
+        raise error("limit", text, node.parts[0].where, "work the total out with `*`")
+    times = ctx.held(b.most(0, wanted.expr), code)
+    if wanted.type.high > MAX_REPEATS:
+        code += b.when(
+            b.lt(MAX_REPEATS, times), [core.Cut(ctx.limit(env.subject, text, node.where))]
+        )
+    return code + b.loop(ctx.local(), times, body)
 
 
 def repeated(

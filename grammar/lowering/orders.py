@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Array, Expr, Role, Space, Statement
 from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import expressions, patterns, turns
+from rulelawyer.grammar.lowering import expressions, implication, patterns, turns
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import Env, Frame
 from rulelawyer.grammar.types import Type
@@ -22,6 +22,7 @@ class Effect:
     due: Expr  # a local or a constant
     body: Sequence[Statement]
     label: str = ""  # where the rule's name does not tell it from the others
+    facts: implication.Facts = field(default_factory=dict)  # what holds whenever it is due
 
 
 @dataclass(slots=True)
@@ -150,9 +151,9 @@ def in_any_order(
 
 
 def exclusive(ctx: Context, one: Effect, other: Effect) -> bool:
-    """Whether they can never both be due: one overrides the other, or they are rival readings."""
+    """Whether they can never both be due: by their conditions, an override or a reading."""
     first, second = (ctx.book.items.get(effect.rules[0]) for effect in (one, other))
-    if b.NO in (one.due, other.due):
+    if b.NO in (one.due, other.due) or implication.contradict(one.facts, other.facts):
         return True
     if not first or not second or first is second:
         return False
@@ -163,7 +164,16 @@ def exclusive(ctx: Context, one: Effect, other: Effect) -> bool:
 def precedences(ctx: Context, effects: Sequence[Effect]) -> list[list[Expr]]:
     """Whether each goes before each other, directly or by way of a third."""
     before = [[ctx.precedence.precedes(e.rules, f.rules) for f in effects] for e in effects]
-    for via, one, other in itertools.product(range(len(effects)), repeat=3):
+    ordered = sorted(
+        {
+            n
+            for i, row in enumerate(before)
+            for j, said in enumerate(row)
+            if said != b.NO
+            for n in (i, j)
+        }
+    )
+    for via, one, other in itertools.product(ordered, repeat=3):
         before[one][other] = b.or_(before[one][other], b.and_(before[one][via], before[via][other]))
     return before
 
@@ -211,4 +221,16 @@ def _together(
     for n, effect in enumerate(effects):
         lap += b.when(b.eq(index, n), [b.let(pending[n], 0), *effect.body])
     start = [b.let(local, effect.due) for local, effect in zip(pending, effects, strict=True)]
-    return start + b.loop(ctx.local("lap"), len(effects), b.when(b.or_(*pending), lap))
+    return start + b.loop(ctx.local("lap"), _most_due(ctx, effects), b.when(b.or_(*pending), lap))
+
+
+def _most_due(ctx: Context, effects: list[Effect]) -> int:
+    """Of effects that exclude one another, only one takes a lap."""
+    groups: list[list[Effect]] = []
+    for effect in effects:
+        rivals = (group for group in groups if all(exclusive(ctx, effect, each) for each in group))
+        if group := next(rivals, None):
+            group.append(effect)
+        else:
+            groups.append([effect])
+    return len(groups)

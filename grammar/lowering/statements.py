@@ -133,8 +133,7 @@ def _statement(ctx: Context, node: Node, env: Env) -> list[Statement]:
                 ctx, parts[0], env, [parts[2]], lambda e: nested(ctx, parts[2], e), parts[1]
             )
         case "repeat":
-            times = b.most(0, expressions.number(ctx, parts[0], env).expr)
-            return b.loop(ctx.local(), times, nested(ctx, parts[1], env))
+            return loops.counted(ctx, node, env, nested(ctx, parts[1], env))
         case "repeat_while":
             test, text = (
                 expressions.flag(ctx, parts[0], env),
