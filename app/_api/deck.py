@@ -30,7 +30,7 @@ class DeckResult(Result):
 
 
 def deck(rules: Rules, cards: str | os.PathLike[str]) -> DeckResult:
-    """`cards` is the list's text, or the `Path` of a text, CSV or XLSX file. Raises `RulesError`."""
+    """`cards` is the list itself, or the `Path` of a text, CSV or XLSX file."""
     game = game_of(rules)
     if game.deck_rules is None:
         raise no_deck_rules(game, NOWHERE)

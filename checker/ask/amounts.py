@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rulelawyer.checker.ask import question as q
 from rulelawyer.checker.ask.changes import Change, Changes, turning
 from rulelawyer.checker.ask.composing import Explainer, compose, reply_of, without_shared
-from rulelawyer.checker.ask.expression import Expression
+from rulelawyer.checker.ask.desk import any_of
+from rulelawyer.checker.ask.expression import Chooses, Expression
 from rulelawyer.checker.ask.flow import in_position
 from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Inquiry, Judge
 from rulelawyer.checker.ask.judges import agreeing, best, chance, value_at
@@ -16,18 +20,22 @@ from rulelawyer.checker.ask.lumping import compares_cards
 from rulelawyer.checker.ask.measures import measure
 from rulelawyer.checker.ask.plainest import take_for_granted
 from rulelawyer.checker.ask.premises import premises
-from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
+from rulelawyer.checker.ask.reasons import BEARS, BEHIND, DECIDES, Reasons
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.telling import net_changes, told_moves
 from rulelawyer.checker.ask.verdict import NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Verdict
 from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.budget import Budget
-from rulelawyer.grammar.core import Position
+from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.notation import Move
+from rulelawyer.checker.notation.matching import argument_site
+from rulelawyer.grammar.core import Array, Entry, Position, Role
 from rulelawyer.grammar.errors import error
 
 _SETTLE = Stage("settle")
 _VARYING = 2_500  # work on what would change the answer
 _MOST_WAYS = 6
+_MOST_OFFERS = 5_000
 
 
 def value(scene: Scene, asked: q.Value, budget: Budget | None, quick: bool) -> Verdict:
@@ -41,7 +49,7 @@ def value(scene: Scene, asked: q.Value, budget: Budget | None, quick: bool) -> V
 
 def possibly(scene: Scene, asked: q.Possibly, budget: Budget | None, quick: bool) -> Verdict:
     expression = scene.expression(asked.condition).expect("flag")
-    stages = [*scene.stages, Stage("free")] if asked.this_turn else _settled(scene)
+    stages = [*scene.stages, _rest_of_turn(scene)] if asked.this_turn else _settled(scene)
     judge = best(scene, stages, expression, value_at(scene, expression), 1)
     return _answered(scene, stages, expression, judge, budget, quick)
 
@@ -50,11 +58,13 @@ def extreme(scene: Scene, asked: q.Extreme, budget: Budget | None, quick: bool) 
     sign, stages = 1 if asked.direction == "most" else -1, list(scene.stages)
     if asked.over == "move":
         stages.append(Stage("move", asked.subject, scene.move(asked.subject)))
-    stages += [Stage("free")] if asked.over == "turn" else [_SETTLE] * (asked.over == "moves")
+    stages += (
+        [_rest_of_turn(scene)] if asked.over == "turn" else [_SETTLE] * (asked.over == "moves")
+    )
     expression = scene.expression(measure(scene, asked)).expect("number")
     otherwise = 0 if asked.over == "move" else None
     judge = best(scene, stages, expression, value_at(scene, expression), sign, otherwise)
-    return _answered(scene, stages, expression, judge, budget, quick, asked.over == "move")
+    return _answered(scene, stages, expression, judge, budget, quick)
 
 
 def odds(scene: Scene, asked: q.Chance, budget: Budget | None, quick: bool) -> Verdict:
@@ -67,7 +77,7 @@ def what_happens(scene: Scene, budget: Budget | None, quick: bool) -> Verdict:
     if not scene.stages:
         fix = "say what is done: `after MOVE; ask what happens`"
         raise error("syntax", "there are no moves for anything to come of", scene.where, fix)
-    stages, notation = _settled(scene), scene.desk.notation
+    stages = _settled(scene)
     inquiry = Inquiry(scene, budget)
     take_for_granted(inquiry, stages, None)
 
@@ -99,12 +109,15 @@ def _answered(
     judge: Judge,
     budget: Budget | None,
     quick: bool,
-    by_move: bool = False,
 ) -> Verdict:
     inquiry = _inquiry(scene, expression, budget)
     take_for_granted(inquiry, stages, None)
-    explain = None if quick else _explainer(scene, expression, by_move)
-    verdict = compose(scene, inquiry.trials(judge), explain)
+    # Searching a turn once for each stance is dear, and most doubts turn out not to matter.
+    inquiry.loose = bool(stages) and stages[-1].kind == "free"
+    trials = inquiry.trials(judge)
+    if inquiry.loose and reply_of(trials) in OPEN and not inquiry.meter.spent():
+        trials = _inquiry(scene, expression, budget).trials(judge)
+    verdict = compose(scene, trials, None if quick else _explainer(scene, expression, stages))
     if not quick:
         premises(scene, verdict, expression.reads, clock=bool(stages))
     return verdict
@@ -115,19 +128,59 @@ def _inquiry(scene: Scene, expression: Expression, budget: Budget | None) -> Inq
     return Inquiry(scene, budget, names_cards or compares_cards(scene.game, expression.tree))
 
 
-def _explainer(scene: Scene, expression: Expression, by_move: bool) -> Explainer:
-    words = expression.words
+def _explainer(scene: Scene, expression: Expression, stages: Sequence[Stage]) -> Explainer:
+    words, reads, events = expression.words, in_position(expression.reads), expression.events
+    last = stages[-1] if len(stages) > len(scene.stages) else _SETTLE
 
     def explain(reasons: Reasons, end: End) -> None:
         reasons.of_terms(end.notes, end.line.position, words, DECIDES)
-        for line, step in end.line.moves()[-1:] if by_move else ():
-            reasons.of_offer(step, line.position, DECIDES)
-        reasons.of_moves(end.line, in_position(expression.reads), expression.events, DECIDES)
+        if last.move is not None:
+            before, step = end.line.moves()[-1]
+            for each in (step, *_refused(scene, before.position, last.move)):
+                reasons.of_offer(each, before.position, DECIDES)
+        elif last.kind == "free" and end.answer == NO:
+            able = any_of(
+                [e for e in scene.game.program.entries if _bears(scene, e, reads, events)]
+            )
+            for each in _refused(scene, end.line.position, able):
+                reasons.of_offer(each, end.line.position, DECIDES)
+        reasons.of_moves(end.line, reads, events, DECIDES)
+        if any(isinstance(look, Chooses) for look in expression.looks):
+            reasons.of_choices(end.line)
         reasons.of_state(words)
-        for name in sorted(expression.events):
+        for name in sorted(events):
             reasons.add(name, BEARS)
+        if last.kind == "free" and end.answer != NO:
+            for before, step in end.line.moves():
+                if _bears(scene, step.entry, reads, events):
+                    reasons.of_offer(step, before.position, DECIDES)
+            reasons.of_everything(end.line, BEHIND)
+        reasons.of_endings(words)
 
     return explain
+
+
+def _refused(scene: Scene, position: Position, move: Move) -> list[Step]:
+    """One offer for each need that rules some way of making the move out."""
+    with scene.desk.runner.manner(True, []):
+        steps = scene.desk.notation.steps(position, replace(move, answers=()), refused=True)
+        found = {step.refusals: step for step in itertools.islice(steps, _MOST_OFFERS)}
+    return [step for sites, step in found.items() if sites and sites[-1].role is Role.NEED]
+
+
+def _bears(scene: Scene, entry: Entry, reads: set[Array], events: set[str]) -> bool:
+    done = scene.desk.flow.of_rule(entry.name)
+    raised = {entry.name, *(site.subject for site in done.sites if site.role is Role.RAISED)}
+    return entry.kind == "action" and bool(done.writes & reads or raised & events)
+
+
+def _rest_of_turn(scene: Scene) -> Stage:
+    """Out of turn, only the seats that the question names may act."""
+    game, words = scene.game, set(re.findall(r"\w+", str(scene.question)))
+    actions = (entry for entry in game.program.entries if entry.kind == "action")
+    if not words.issuperset(game.seats[1:]) and any(argument_site(e, "me") for e in actions):
+        scene.assumed.append("nobody acts out of turn whom the question does not name")
+    return Stage("free", seats=tuple(n for n, seat in enumerate(game.seats) if seat in words))
 
 
 def _vary(

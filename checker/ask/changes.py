@@ -247,7 +247,7 @@ def mending(
 def _by_clearing(
     changes: Changes, start: Position, faults: Callable[[Position], int | None], made: list[str]
 ) -> list[list[str]]:
-    """Where several cards each stand in the way, no one change helps: all go, and some come back."""
+    """Where several cards each stand in the way, no one change helps: all go, and some return."""
     now = faults(start)
     for place in changes.places():
         gone = changes.cleared(start, place, lambda at: faults(at) == 0) if now else None

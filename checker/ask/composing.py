@@ -178,7 +178,7 @@ def _side(scene: Scene, part: Branch[Outcome]) -> Side:
         *texts, value = scene.desk.notation.values(doubt.site, doubt.shown[side])
         backer = doubt.backers.get(doubt.shown[side][-1])
         others = [rule for rule in doubt.rules if rule not in doubt.backers.values()]
-        rule = backer or next(iter(others), "")
+        rule = backer or (others[0] if doubt.cause == "mismatch" and len(others) == 1 else "")
         me = scene.game.seats[max(0, scene.start[scene.desk.turn])]
         fact = scene.desk.notation.say(doubt.subject, texts, value, me)
         whens.append(fact + f" (by {rule})" * bool(rule))

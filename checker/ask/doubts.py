@@ -20,6 +20,7 @@ Found = TypeVar("Found")
 
 # What an answer becomes when the sides of a doubt part on it. Anything else makes it depend.
 _OPENS = {"todo": UNKNOWN, "gap": UNSPECIFIED, "referee": DISCRETION}
+_SMALL = 16  # sides
 
 
 @dataclass(eq=False, slots=True)
@@ -33,6 +34,10 @@ class Doubt:
     site: Site | None = None
     shown: list[tuple[int, ...]] = field(default_factory=list)  # for each side
     backers: dict[int, str] = field(default_factory=dict)  # the rule that gives each value
+
+    @property
+    def wants_trace(self) -> bool:
+        return self.cause in ("", "conflict", "mismatch") and not self.backers
 
     @property
     def opens(self) -> str:
@@ -55,6 +60,7 @@ class Stance:
         self._game, self._known, self._stated = game, known, stated
         self.fixed = fixed
         self.met: Sides = {}
+        self.loose = False  # every side of a small doubt about a term is followed at once
 
     def applied(self, position: Position) -> Position:
         cells = list(position)
@@ -72,7 +78,7 @@ class Stance:
         site, options = choice.site, choice.options
         if site.role is Role.REFEREE and site.usual:
             return options[:1]
-        if not decides_term(site):
+        if not decides_term(site) or (self.loose and len(options) <= _SMALL):
             return options
         shown = [choice.shows(option) for option in options]
         key = site.subject, site.rules, _placeless(site, shown[0]), tuple(s[-1] for s in shown)
@@ -91,7 +97,7 @@ class Stance:
                     self._known[name] = Doubt(name, "reading", sides, (name,))
                 self._side(self._known[name])
         for doubt in self.met:
-            if not doubt.cause:
+            if doubt.wants_trace:
                 _explain(doubt, notes)
 
     def _side(self, doubt: Doubt) -> int:
@@ -114,14 +120,18 @@ def _placeless(site: Site, values: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _explain(doubt: Doubt, notes: Sequence[Note]) -> None:
-    arguments = doubt.shown[0][:-1]
+    """Finds the fault that led to the fork, and the cases that had just applied."""
+    arguments, applied = doubt.shown[0][:-1], dict[int, str]()
     for site, values, _ in notes:
         if site.subject != doubt.subject or values[: len(arguments)] != arguments:
             continue
         if site.role is Role.APPLIED and values:
-            doubt.backers.setdefault(values[-1], site.rules[0])
+            applied.setdefault(values[-1], site.rules[0])
+        elif site.role is Role.VALUE:
+            applied = {}
         elif site.forks and site.fault and set(site.rules) <= set(doubt.rules):
-            doubt.cause, doubt.rules = site.fault, site.rules
+            doubt.cause, doubt.backers = site.fault, applied
+            doubt.rules = tuple(dict.fromkeys([*site.rules, *applied.values()]))
             return
 
 

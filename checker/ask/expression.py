@@ -12,7 +12,7 @@ from rulelawyer.checker.ask.text import outside, split_outside, without_quotes
 from rulelawyer.checker.interpreter import Note, Pick, Step
 from rulelawyer.checker.notation import Ref
 from rulelawyer.checker.notation.text import located
-from rulelawyer.grammar.core import Array, Call, Position, Role
+from rulelawyer.grammar.core import Array, Position, Role
 from rulelawyer.grammar.errors import Location, did_you_mean, error
 from rulelawyer.grammar.model import Query, Signature
 from rulelawyer.grammar.parser import parse_expression
@@ -98,8 +98,10 @@ class Expression:
     @property
     def reads(self) -> set[Array]:
         queries = [self.query, *(look.query for look in self.looks if isinstance(look, Change))]
-        calls = [Call(name, ()) for query in queries for name in query.functions]
-        return self._desk.flow.footprints.of(calls).reads
+        game = self._desk.game
+        results = [game.program.functions[name].result for q in queries for name in q.functions]
+        reads = self._desk.flow.footprints.of(results).reads
+        return reads | {game.variable("turn").array} if game.me in reads else reads
 
     def expect(self, form: str) -> Expression:
         if self.type.form != form:

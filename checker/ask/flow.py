@@ -1,7 +1,8 @@
-"""What each rule reads and writes by its own statements, and what a skipped step would have done."""
+"""What each rule reads and writes by itself, and what a skipped step would have done."""
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,6 +12,10 @@ from rulelawyer.grammar import core, walk
 from rulelawyer.grammar.core import Array, Block, Entry, Role, Site, Space
 from rulelawyer.grammar.model import Game
 from rulelawyer.grammar.walk import Footprint, Footprints
+
+NEW_TURN = "turn_begins"
+
+_CONTROL = re.compile(r"(^|:) *(do )?(end phase|end turn|go to|pass turn to)\b")
 
 
 @dataclass(slots=True)
@@ -39,6 +44,14 @@ class Flow:
     def own(self, rule: str) -> Touch:
         """Leaves out the events that it raises, which have rules of their own."""
         return self._own.get(rule) or Touch()
+
+    def of_control(self, rule: str) -> set[Array]:
+        """The turn and the phase, if it asks for play to move on: that is done after its end."""
+        lines = self._game.rules[rule].source.split("\n") if rule in self._game.rules else []
+        asks = any(_CONTROL.search(line) for line in lines if not line.strip().startswith('"'))
+        if not asks and rule != NEW_TURN:
+            return set()
+        return {self._game.variable(name).array for name in ("turn", "phase")}
 
     def of_rule(self, rule: str) -> Footprint:
         return self._whole(rule, self.own(rule).code)

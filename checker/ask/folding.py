@@ -14,10 +14,10 @@ from rulelawyer.checker.interpreter import Pick
 from rulelawyer.grammar.core import Role
 
 
-def is_open(pick: Pick) -> bool:
+def is_open(pick: Pick, loose: bool = False) -> bool:
     """Whether neither a player nor chance decides it: an order, or a choice given to nobody."""
     role = pick.site.role
-    settled = pick.site.usual or decides_term(pick.site)  # by the stance
+    settled = pick.site.usual or (decides_term(pick.site) and not loose)  # by the stance
     return role in (Role.FORK, Role.REFEREE) and len(pick.options) > 1 and not settled
 
 
@@ -30,7 +30,7 @@ def assured(graph: Graph, worth: Mapping[Line, float]) -> float:
         parts = _parts(edges, depth)
         values = [value[p[0].to] if _ends(p, depth) else best(p, depth + 1) for p in parts]
         pick = _pick(edges, depth)
-        return min(values) if pick and is_open(pick) else max(values)
+        return min(values) if pick and is_open(pick, loose=True) else max(values)
 
     changed = True
     while changed:

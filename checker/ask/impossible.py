@@ -1,4 +1,4 @@
-"""Showing that a condition never comes true: by the solver, or by searching a small game through."""
+"""Showing that a condition never comes true: by the solver, or by searching a small game."""
 
 from __future__ import annotations
 

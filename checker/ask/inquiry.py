@@ -44,6 +44,7 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     faults: list[Site] = field(default_factory=list)
     blocked: Line | None = None
+    ruled_out: bool = False  # a choice or roll that the question states does not come up
     witness: bool = False  # the moves of the first end are part of the answer
     ruled: list[Site] = field(default_factory=list)
 
@@ -57,6 +58,7 @@ class Inquiry:
     ) -> None:
         self.scene, self.budget = scene, budget
         self.meter = Meter(work, budget)
+        self.loose = False
         self._doubts: dict[Hashable, Doubt] = {}
         self._lumps = Lumps(scene.desk, scene.desk.named_kinds(str(scene.question)), exact_cards)
 
@@ -66,9 +68,10 @@ class Inquiry:
         """The last is `unknown`, with no sides, if the budget ran out while all the rest agreed."""
         scene, found = self.scene, list[Trial[Outcome]]()
         start = scene.start if start is None else start
-        agreed = True
+        agreed, left_out = True, list[Trial[Outcome]]()
         try:
             for stance in Stances(scene.game, self._doubts, frozenset(scene.situation.readings)):
+                stance.loose = self.loose
                 while True:
                     stance.met.clear()
                     self._lumps.stand_ins = set()
@@ -84,10 +87,12 @@ class Inquiry:
                         outcome.notes.append(f"{said} the answer is {outcome.answer}.")
                         outcome.answer, outcome.summary = UNKNOWN, "There are too many to try."
                     return [Trial({}, UNKNOWN, outcome)] if agreed else found
-                found.append(Trial(dict(stance.met), outcome.answer, outcome))
-                agreed &= outcome.answer == found[0].answer
+                (left_out if outcome.ruled_out else found).append(
+                    Trial(dict(stance.met), outcome.answer, outcome)
+                )
+                agreed &= outcome.ruled_out or outcome.answer == found[0].answer
                 if first_only or (not agreed and len(found) >= _ENOUGH_STANCES):
                     break
         finally:
             self._lumps.close()
-        return found
+        return found or left_out

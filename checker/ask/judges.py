@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from rulelawyer.checker.ask import folding
 from rulelawyer.checker.ask.doubts import opening
@@ -61,10 +63,12 @@ def agreeing(scene: Scene, stages: Sequence[Stage], counted: Expression | None, 
 
     def judge(walker: Walker, start: Position) -> Outcome:
         graph, ends = _grown(walker, stages, counted, start, at, lambda _: False)
-        firsts = list({repr(end.answer): end for end in reversed(ends)}.values())[::-1]
-        firsts.sort(key=ends.index)
+        by_answer: dict[str, End] = {}
+        for end in ends:
+            by_answer.setdefault(repr(end.answer), end)
+        firsts = list(by_answer.values())
         if len(firsts) > 1:
-            return _disagreement(scene, firsts, ends)
+            return _disagreement(scene, firsts)
         if (failed := _failure(graph, walker, ends)) is not None:
             if ends and failed.answer == UNKNOWN:
                 failed.notes.append(f"In all {len(ends):,} that were tried it is {ends[0].answer}.")
@@ -82,21 +86,24 @@ def best(
     sign: int,
     otherwise: Reply | None = None,
 ) -> Judge:
-    """The highest or lowest answer, yes being above no. `otherwise`: if the last move is illegal."""
+    """The highest or lowest answer, or `otherwise` if the last move is illegal."""
 
     def worth(end: End) -> float:
         if isinstance(end.answer, int):
             return sign * end.answer
         return {YES: 1, NO: 0}.get(str(end.answer), -math.inf)
 
-    def settles(end: End) -> bool:
+    def settles(end: End, loose: bool) -> bool:
         picks = (pick for _, step in end.line.moves() for pick in step.picks)
-        return end.answer == YES and not any(map(folding.is_open, (*picks, *end.picks)))
+        return end.answer == YES and not any(
+            folding.is_open(p, loose) for p in (*picks, *end.picks)
+        )
 
     def judge(walker: Walker, start: Position) -> Outcome:
-        graph, ends = _grown(walker, stages, counted, start, at, settles)
+        enough = partial(settles, loose=walker.stance.loose)
+        graph, ends = _grown(walker, stages, counted, start, at, enough)
         top = max(ends, key=worth, default=None)
-        if top is not None and settles(ends[-1]):
+        if top is not None and enough(ends[-1]):
             return Outcome(YES, [ends[-1]], witness=True)
         if (failed := _failure(graph, walker, ends)) is not None:
             if otherwise is not None and failed.blocked and failed.blocked.stage + 1 == len(stages):
@@ -116,7 +123,7 @@ def best(
             other = next(end for end in ends if worth(end) == sure)
             return _open_choice(scene, graph, [top, other])
         if top.answer == NO:
-            return Outcome(NO, [max(ends, key=lambda end: end.line.depth), *ends[:1]])
+            return Outcome(NO, [ends[0], max(ends, key=lambda end: end.line.depth)])
         return Outcome(top.answer, [top], notes=_conditions(graph, stages), witness=True)
 
     return judge
@@ -181,7 +188,12 @@ def _failure(graph: Graph, walker: Walker, ends: list[End]) -> Outcome | None:
         return None
     if not graph.blocked:
         return Outcome(UNKNOWN, summary="Play goes round in a circle, and never gets that far.")
-    return Outcome(NOT_LEGAL, blocked=max(graph.blocked, key=lambda line: line.stage))
+    line = max(graph.blocked, key=lambda line: line.stage)
+    outcome, move = Outcome(NOT_LEGAL, blocked=line), graph.stages[line.stage].move
+    if move is not None and move.answers:
+        offers = walker.offers(line.position, replace(move, answers=()), False)
+        outcome.ruled_out = any(not step.refusals for step in offers)
+    return outcome
 
 
 def _conditions(graph: Graph, stages: Sequence[Stage] = ()) -> list[str]:
@@ -194,7 +206,7 @@ def _is_choice(pick: Pick) -> bool:
     return pick.site.role in (Role.PLAYER, Role.ARGUMENT) and len(pick.options) > 1
 
 
-def _disagreement(scene: Scene, firsts: list[End], ends: list[End]) -> Outcome:
+def _disagreement(scene: Scene, firsts: list[End]) -> Outcome:
     """Lines part at a choice, by chance, or where the rules give out."""
     partings = [_parting(firsts[0], other) for other in firsts[1:]]
     faults = [site for end in firsts for site in end.faults]
@@ -213,8 +225,7 @@ def _disagreement(scene: Scene, firsts: list[End], ends: list[End]) -> Outcome:
         summary = "It turns on a choice that the question leaves open."
     elif faults:
         summary = f"In {faults[0].subject}, {faults[0].text}."
-    if all(isinstance(end.answer, int) for end in firsts):
-        firsts.sort(key=lambda end: end.answer)
+    firsts.sort(key=lambda end: end.answer if isinstance(end.answer, int) else math.inf)
     sides = [Side(_way(scene, end), end.answer) for end in firsts[:_MOST_SIDES]]
     notes = [f"There are {len(firsts)} answers in all."] * (len(firsts) > _MOST_SIDES)
     answer = words.pop() if len(words) == 1 else DEPENDS

@@ -61,7 +61,11 @@ def moves_at(scene: Scene, move: Move, count: bool) -> AtEnd:
                 legal.append(step)
         write = scene.desk.notation.write_action
         answer: Reply = len(legal) if count else [write(line.position, step) for step in legal]
-        shown = [*{step.entry: step for step in reversed(legal)}.values(), *refused.values()]
+        shown = [
+            *{step.entry: step for step in reversed(legal)}.values(),
+            *legal[1:_SHOWN],
+            *refused.values(),
+        ]
         return [left_open(scene, End(line, answer, offers=shown), reads)]
 
     return at_end

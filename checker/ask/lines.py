@@ -9,13 +9,15 @@ from typing import Literal, NamedTuple
 
 from rulelawyer.checker.ask.desk import ADDED, Desk, any_of, with_cell
 from rulelawyer.checker.ask.expression import Expression, Tally
-from rulelawyer.checker.ask.flow import is_skip
+from rulelawyer.checker.ask.flow import NEW_TURN, is_skip
 from rulelawyer.checker.ask.walker import Path, Walker
 from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation import Move
+from rulelawyer.checker.notation import Form, Move
 from rulelawyer.grammar.core import Position, Role, Site
 
 _LONGEST = 400  # moves in a line
+_TURN_ENDS = "turn_ends"
+_HAPPENINGS = (Role.RAISED, Role.REPLACED)
 _WIDEST = 3_000  # paths from one position
 
 
@@ -28,13 +30,14 @@ class Stage:
     phase   the rest of the phase, as `turn` is of the turn and `until` up to `condition`:
             players do no more than they must
     count   the tally starts again
-    free    any moves at all, to any point of the turn
+    free    any moves by the seat whose turn it is, or by `seats`, to any point of the turn
     """
 
     kind: Literal["move", "toward", "settle", "phase", "turn", "until", "count", "free"]
     text: str = ""
     move: Move | None = None
     condition: Expression | None = None
+    seats: tuple[int, ...] = ()
 
 
 class Edge(NamedTuple):
@@ -68,9 +71,11 @@ class Graph:
     def __init__(
         self, walker: Walker, stages: Sequence[Stage], counted: Expression | None, start: Position
     ) -> None:
-        self._walker, self._stages, self._counted = walker, stages, counted
+        self._walker, self.stages, self._counted = walker, stages, counted
         self._desk: Desk = walker.desk
         self._known: dict[object, Line] = {}
+        self._moves: dict[object, list[Path]] = {}
+        self._events = {NEW_TURN, _TURN_ENDS, *(counted.events if counted else ())}
         self._waiting: deque[Line] = deque()
         self.ends: list[Line] = []
         self.blocked: list[Line] = []  # where the stage's move cannot be made
@@ -91,7 +96,7 @@ class Graph:
                 self.complete = False
                 return
             line = self._waiting.popleft() if meter.left > half else self._waiting.pop()
-            if line.stage == len(self._stages):
+            if line.stage == len(self.stages):
                 self.ends.append(line)
                 if enough(line):
                     return
@@ -99,7 +104,7 @@ class Graph:
                 self.complete = False
             else:
                 self._walker.lumps.stand_ins = set(line.stand_ins)
-                self._expand(line, self._stages[line.stage])
+                self._expand(line, self.stages[line.stage])
 
     def _expand(self, line: Line, stage: Stage) -> None:
         position, over = line.position, bool(line.position[self._desk.over])
@@ -109,7 +114,7 @@ class Graph:
             self._approach(line, stage)
         elif stage.kind == "free":
             self._pass_on(line, line.tally)
-            for path in self._paths(line, any_of(self._desk.runner.entries(position))):
+            for path in self._paths(line, self._any_move(position, stage)):
                 self._follow(line, path, self._turn_ended(path.step), clip=True)
         elif (over and stage.kind != "until") or self._holds(line, stage.condition):
             self._pass_on(line, line.tally)
@@ -124,12 +129,21 @@ class Graph:
                     )
                 self._follow(line, path, ended and stage.kind != "until")
 
+    def _any_move(self, position: Position, stage: Stage) -> Move:
+        seats = dict.fromkeys([position[self._desk.turn], *stage.seats])
+        forms = (
+            Form(entry, seat, {})
+            for entry in self._desk.runner.entries(position)
+            for seat in (seats if entry.kind == "action" else [None])
+        )
+        return Move("", tuple(forms), ())
+
     def _approach(self, line: Line, stage: Stage) -> None:
         enabled = self._desk.runner.entries(line.position)
         wanted = [form.entry for form in stage.move.forms] if stage.move else []
         offered = any(entry in enabled or entry.name.startswith(ADDED) for entry in wanted)
         if stage.move is not None and stage.kind == "move" and offered:
-            paths = list(self._paths(line, stage.move))
+            paths = self._paths(line, stage.move)
             self.blocked += [line] * (not paths)
             for path in paths:
                 self._follow(line, path, True)
@@ -140,7 +154,7 @@ class Graph:
         elif stage.move is None and self._desk.is_waiting(line.position):
             forced = []
         if forced and not offered:
-            paths = list(self._paths(line, any_of(forced)))
+            paths = self._paths(line, any_of(forced))
         elif stage.kind == "move" and self._lies_ahead(line, stage):
             paths = [path for path in self._passive(line) if not self._turn_ended(path.step)]
         else:
@@ -162,7 +176,7 @@ class Graph:
         """What runs by itself; or else the plainest moves that end the phase; or else any move."""
         desk, enabled = self._desk, self._desk.runner.entries(line.position)
         if forced := [entry for entry in enabled if entry.kind != "action"]:
-            return list(self._paths(line, any_of(forced)))
+            return self._paths(line, any_of(forced))
         bare = [entry for entry in enabled if not desk.game.signatures[entry.name].parameters]
         onward = desk.game.variable("phase").array, desk.game.variable("turn").array
         ending = [each for each in bare if desk.flow.of_body(each).writes.intersection(onward)]
@@ -172,18 +186,32 @@ class Graph:
             changed = {p.step.entry: _changed(line.position, p.step.position) for p in paths}
             least = min(changed, key=lambda entry: changed[entry])
             return [path for path in paths if path.step.entry is least]
-        return list(self._paths(line, any_of(enabled)))
+        return self._paths(line, any_of(enabled))
 
-    def _paths(self, line: Line, move: Move) -> Iterator[Path]:
-        self._walker.lumps.stand_ins = set(line.stand_ins)
-        for count, path in enumerate(self._walker.paths(line.position, move)):
-            if count == _WIDEST and not any(pick.site.group for pick in path.step.picks):
+    def _paths(self, line: Line, move: Move) -> list[Path]:
+        """Lines that differ only in their tally have the same paths."""
+        key = line.position, line.stand_ins, move.text, tuple(form.entry for form in move.forms)
+        if key not in self._moves:
+            self._walker.lumps.stand_ins = set(line.stand_ins)
+            self._moves[key] = list(self._walked(line.position, move))
+        return self._moves[key]
+
+    def _walked(self, position: Position, move: Move) -> Iterator[Path]:
+        for count, path in enumerate(self._walker.paths(position, move)):
+            if count >= _WIDEST and not any(pick.site.group for pick in path.step.picks):
                 self.complete = False
                 return
             if path.step.cut is not None:
                 self.cuts.append(path.step.cut)
-            else:
-                yield path
+                continue
+            # A trace is long, and can be had again.
+            notes = tuple(
+                note
+                for note in path.step.notes
+                if note.site.role is Role.FAULT
+                or (note.site.subject in self._events and note.site.role in _HAPPENINGS)
+            )
+            yield path._replace(step=path.step._replace(notes=notes))
 
     def _moved_on(self, line: Line, path: Path) -> bool:
         after, phase = path.step.position or line.position, self._desk.phase
@@ -192,7 +220,7 @@ class Graph:
     def _turn_ended(self, step: Step) -> bool:
         if step.position is not None and step.position[self._desk.over]:
             return True
-        return any(n.site.role is Role.RAISED and n.site.subject == "turn_ends" for n in step.notes)
+        return any(n.site.role is Role.RAISED and n.site.subject == _TURN_ENDS for n in step.notes)
 
     def _holds(self, line: Line, condition: Expression | None) -> bool:
         readings = condition.read(line.position, (), self._walker.evaluate) if condition else ()
@@ -211,18 +239,17 @@ class Graph:
     def _follow(self, line: Line, path: Path, ends_stage: bool, clip: bool = False) -> None:
         """With `clip`, the start of the next turn is left out."""
         step, tally = path.step, line.tally
+        self._walker.meter.left -= 1
         assert step.position is not None
         position = step.position
         if clip and ends_stage:
-            begun = (n for n, note in enumerate(step.notes) if note.site.subject == "turn_begins")
+            begun = (n for n, note in enumerate(step.notes) if note.site.subject == NEW_TURN)
             step = step._replace(notes=step.notes[: next(begun, len(step.notes))])
             turn = self._desk.turn
             position = with_cell(position, turn, line.position[turn])
         if self._counted is not None:
             self._walker.lumps.stand_ins = set(path.stand_ins)
             tally = self._counted.advanced(tally, line.position, step, self._walker.evaluate)
-        # A trace is long, and can be had again.
-        step = step._replace(notes=tuple(n for n in step.notes if n.site.role is Role.FAULT))
         skipped = line.skipped.union(filter(is_skip, step.faults))
         stage, depth = line.stage + ends_stage, line.depth + 1
         following = Line(position, stage, tally, skipped, path.stand_ins, line, step, depth)

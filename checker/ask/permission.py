@@ -22,7 +22,7 @@ from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Reply, Verdict
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.notation import Move, Ref
-from rulelawyer.grammar.core import Position
+from rulelawyer.grammar.core import Position, Role
 
 _VARYING = 6_000  # work on what would change the answer
 _MOST_WAYS = 6
@@ -85,10 +85,10 @@ def moves(scene: Scene, asked: q.Moves, budget: Budget | None, quick: bool) -> V
 
     def explain(reasons: Reasons, end: End) -> None:
         for step in end.offers:
-            if not step.refusals or nearness(step)[0] > len(step.picks):
-                reasons.of_offer(
-                    step, end.line.position, DECIDES if named or not step.refusals else BEARS
-                )
+            if not step.refusals or step.refusals[-1].role is Role.NEED:
+                # Of one action, what is refused tells most; of all, what is allowed.
+                rank = DECIDES if bool(named) == bool(step.refusals) else BEARS
+                reasons.of_offer(step, end.line.position, rank)
         for form in move.forms if named else ():
             reasons.add(form.entry.name, DECIDES)
 

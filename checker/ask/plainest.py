@@ -195,7 +195,7 @@ class _Filler:
         return None
 
     def _spent(self, now: _Obstacle) -> Iterator[tuple[int, tuple[str, int]]]:
-        """The mover's numbers that the move tests and changes, and that nothing else has touched."""
+        """The mover's numbers that the move tests and changes, and nothing else has touched."""
         assert now.move is not None and now.line is not None
         scene, flow = self._scene, self._scene.desk.flow
         earlier = [line.position for line, _ in now.line.moves()] + [now.line.position]

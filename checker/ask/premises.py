@@ -12,8 +12,14 @@ from rulelawyer.grammar.core import Array
 def premises(scene: Scene, verdict: Verdict, reads: set[Array], clock: bool) -> None:
     """Also cites the cards that the question names."""
     game, desk = scene.game, scene.desk
-    named = desk.named_kinds(str(scene.question))
-    cites = (cite for kind in sorted(named) for cite in game.cards[kind - 1].cites)
+    text = " ".join(
+        [*scene.question.after, str(scene.question.asked), *(m for m, _ in verdict.moves)]
+    )
+    named = (game.cards[kind - 1] for kind in sorted(desk.named_kinds(text)))
+    state = {variable.name for variable in game.variables}
+    cites = (
+        cite for c in named if c.name.lower() not in state or c.name in text for cite in c.cites
+    )
     verdict.cites = list(dict.fromkeys([*verdict.cites, *cites]))
     facts = [*scene.question.assumed, *scene.assumed, *_settings(scene, verdict)]
     if not scene.exact:

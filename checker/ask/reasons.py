@@ -1,15 +1,16 @@
-"""The few rules that decide an answer, picked out of the marks that were passed on the way to it."""
+"""The few rules that decide an answer, picked out of the marks passed on the way to it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
 
+from rulelawyer.checker.ask.deeds import Deed, deeds_of
 from rulelawyer.checker.ask.desk import ADDED
+from rulelawyer.checker.ask.flow import NEW_TURN
 from rulelawyer.checker.ask.lines import Line
 from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import said, traced
+from rulelawyer.checker.ask.telling import said
 from rulelawyer.checker.ask.verdict import Reason
 from rulelawyer.checker.interpreter import Note, Step
 from rulelawyer.grammar.core import Array, Position, Role
@@ -18,27 +19,14 @@ from rulelawyer.grammar.core import Array, Position, Role
 DECIDES, BEARS, BEHIND, PASSED_OVER = range(4)
 
 _IDLE = "does not apply here"
-_ROOM = {DECIDES: 30, BEARS: 10, BEHIND: 10, PASSED_OVER: 10}  # the most rules, up to that rank
-
-
-@dataclass(slots=True)
-class _Deed:
-    """One run of a rule's statements, or one test of a rule that did not act."""
-
-    rule: str
-    parent: _Deed | None
-    position: Position
-    note: str = ""
-    marks: list[Note] = field(default_factory=list)  # of the terms that it asked
-    event: str = ""  # whose usual effect it is
-    acted: bool = True
-    within: _Deed | None = None  # under way at the time, as `parent` is unless this is a trigger
+_ROOM = {DECIDES: 30, BEARS: 16, BEHIND: 14, PASSED_OVER: 9}  # the most rules, up to that rank
 
 
 class Reasons:
     def __init__(self, scene: Scene) -> None:
-        self._scene, self._game = scene, scene.game
-        self._found: dict[str, tuple[int, int, str]] = {}
+        self._scene, self._game, self._flow = scene, scene.game, scene.desk.flow
+        self._ranks: dict[str, tuple[int, int]] = {}
+        self._notes: dict[str, str] = {}
 
     def add(self, rule: str, rank: int, note: str = "") -> None:
         known = self._game.rules.get(rule)
@@ -46,47 +34,60 @@ class Reasons:
             return
         if not (known.cites or known.text or known.kind in ("rule", "action")):
             return
-        if rule not in self._found or rank < self._found[rule][0]:
-            self._found[rule] = rank, len(self._found), note
+        if rule not in self._ranks or rank < self._ranks[rule][0]:
+            self._ranks[rule] = rank, max((n for _, n in self._ranks.values()), default=0) + 1
+            self._notes[rule] = note
 
     def ranked(self) -> list[Reason]:
-        order = sorted(self._found, key=lambda rule: self._found[rule][:2])
-        kept = (rule for n, rule in enumerate(order) if n < _ROOM[self._found[rule][0]])
-        return [Reason(rule, self._found[rule][2], self._found[rule][0] <= BEARS) for rule in kept]
+        order = sorted(self._ranks, key=self._ranks.__getitem__)
+        kept = (rule for n, rule in enumerate(order) if n < _ROOM[self._ranks[rule][0]])
+        return [Reason(rule, self._notes[rule], self._ranks[rule][0] <= BEARS) for rule in kept]
 
-    def of_state(self, words: Iterable[str]) -> None:
+    def of_state(self, words: Collection[str]) -> None:
         """The declarations of the variables and zones that are asked about."""
-        named = set(words)
         for rule in self._game.rules.values():
-            if rule.kind == "state" and rule.name.removesuffix("_state") in named:
+            if rule.kind == "state" and rule.name.removesuffix("_state") in words:
                 self.add(rule.name, BEARS)
 
+    def of_endings(self, words: Collection[str]) -> None:
+        """For a question of who has won or lost, the rules that could have made it so."""
+        arrays = {
+            v.array for v in self._game.variables if v.name in {"out", "won", "over"} & {*words}
+        }
+        for rule in self._game.rules if arrays else ():
+            if self._flow.own(rule).writes & arrays:
+                self.add(rule, PASSED_OVER, _IDLE)
+
     def of_terms(
-        self, marks: Iterable[Note], position: Position, asked: Iterable[str], rank: int
+        self, marks: Sequence[Note], position: Position, asked: Collection[str], rank: int
     ) -> None:
         """`asked` are the words of the condition or expression; other terms lie behind those."""
-        top = set(asked)
+        applied = {mark.site.rules[0] for mark in marks if mark.site.role is Role.APPLIED}
         for mark in marks:
             site = mark.site
             signature = self._game.signatures.get(site.subject)
             if signature is None or not site.rules:
                 continue
-            near = site.subject in top
+            rule, near = site.rules[0], site.subject in asked
             if site.role is Role.FAILED:
-                self.add(site.rules[0], rank + (PASSED_OVER if near else 9), _IDLE)
+                # An exception to a rule that did not apply is beside the point.
+                excepts = self._game.rules[rule].overrides
+                if near and applied.intersection(excepts):
+                    self.add(rule, rank + BEHIND, _IDLE)
+                elif near and not excepts:
+                    self.add(rule, rank + PASSED_OVER, _IDLE)
             elif signature.kind != "term":
                 continue
             elif site.role is Role.DEFEATED:
                 self._defeat(site.rules, rank + (not near))
             elif site.role in (Role.APPLIED, Role.VALUE) and (near or mark.values[-1:] != (0,)):
-                # A term's own definition says less than a rule about it.
-                own = site.rules[0] == site.subject and site.types[-1].form == "flag"
-                further = (0 if near else BEHIND) + own
-                if (
-                    site.rules[0] not in self._found
-                    or self._found[site.rules[0]][0] > rank + further
-                ):
-                    self.add(site.rules[0], rank + further, said(self._scene, mark, position))
+                # A flag's own definition says less than a rule about it.
+                defines = (
+                    rule == site.subject and signature.result and signature.result.form == "flag"
+                )
+                further = (0 if near else BEHIND) + bool(defines)
+                if self._ranks.get(rule, (PASSED_OVER + 1,))[0] > rank + further:
+                    self.add(rule, rank + further, self._case(mark, position))
 
     def of_offer(self, step: Step, position: Position, rank: int) -> None:
         """The needs that refuse it; or if none does, the action and all that it needs."""
@@ -102,105 +103,93 @@ class Reasons:
                 self.of_terms(since, position, words, rank)
                 self.add(rule, rank + (rule == step.entry.name), f"needs {note.site.text}")
             elif not step.refusals:
-                self.of_terms(since, position, words, rank)
+                defining = [m for m in since if m.site.rules[:1] == (m.site.subject,)]
+                self.of_terms([m for m in since if m not in defining], position, words, rank)
                 self.add(rule, rank + BEARS, "is met")
+                self.of_terms(defining, position, words, rank + BEARS)
             else:
-                self._overrides(since)
+                for mark in (mark for mark in since if mark.site.role is Role.DEFEATED):
+                    self._defeat(mark.site.rules, rank + BEHIND)
             since = []
         if step.refusals:
             self.add(step.entry.name, rank + (step.refusals[-1].role is Role.NEED))
 
     def of_moves(self, line: Line, reads: set[Array], events: set[str], rank: int) -> None:
-        """The rules that changed what is asked about, and those that led to them."""
-        flow, deeds = self._scene.desk.flow, list[_Deed]()
-        for before, step in line.moves():
-            deeds += self._deeds(before.position, traced(self._scene, before.position, step))
-        behind: set[Array] = set()
+        """The rules that changed what is asked about, led to that, or might have and did not."""
+        deeds, behind = deeds_of(self._scene, line), set[Array]()
+        named = set(self._scene.desk.named_kinds(str(self._scene.question.asked)))
+
+        def writes(deed: Deed) -> set[Array]:
+            return self._flow.own(deed.rule).writes | self._flow.of_control(deed.rule)
+
+        direct = {d for d in deeds if d.acted and (writes(d) & reads or d.event in events)}
+        able = [deed for deed in deeds if self._might(deed.rule, reads, events)]
+        nearest = set(able) - {deed.parent for deed in able}
         for deed in reversed(deeds):
-            own = flow.own(deed.rule)
-            if not deed.acted:
-                whole = flow.of_rule(deed.rule)
-                raised = {site.subject for site in whole.sites if site.role is Role.RAISED}
-                if raised & events or deed.event in events or own.writes & reads:
-                    self.add(deed.rule, rank + (BEARS if events else PASSED_OVER), deed.note)
-                    behind |= own.reads if events else set()
-            elif own.writes & reads or deed.event in events:
-                behind |= self._credit(deed, rank)
-            elif own.writes & behind:
+            if deed in direct:
+                elsewhere = bool(named and deed.cards and not named & deed.cards)
+                behind |= self._credit(deed, rank + BEHIND * elsewhere)
+            elif deed in nearest and not direct and rank == DECIDES:
+                behind |= self._credit(deed, BEARS)
+            elif deed.acted and writes(deed) & behind:
                 self._credit(deed, rank + BEHIND)
+            elif deed in nearest and not deed.acted:
+                self.add(deed.rule, rank + PASSED_OVER, deed.note)
+        written = {stage.move.forms[0].entry for stage in self._scene.stages if stage.move}
         for _, step in line.moves():
-            self.add(
-                step.entry.name, rank + (BEARS if step.entry.kind == "action" else PASSED_OVER)
-            )
+            if step.entry in written:
+                self.add(step.entry.name, max(rank, BEARS))
 
-    def of_everything(self, line: Line) -> None:
-        for before, step in line.moves():
-            for deed in self._deeds(before.position, traced(self._scene, before.position, step)):
-                if deed.acted and self._scene.desk.flow.own(deed.rule).writes:
-                    self._credit(deed, DECIDES)
+    def of_choices(self, line: Line) -> None:
+        """The rules that give somebody a choice, or failing those the moves."""
+        for _, step in line.moves():
+            self.add(step.entry.name, BEHIND)
+            for pick in step.picks:
+                if pick.site.role in (Role.PLAYER, Role.FORK) and pick.site.where.line:
+                    self.add(pick.site.rules[0], DECIDES, pick.site.text)
 
-    def _credit(self, deed: _Deed, rank: int) -> set[Array]:
+    def of_everything(self, line: Line, rank: int = DECIDES) -> None:
+        for deed in deeds_of(self._scene, line):
+            if deed.acted and self._flow.own(deed.rule).writes:
+                self._credit(deed, rank)
+
+    def _might(self, rule: str, reads: set[Array], events: set[str]) -> bool:
+        whole = self._flow.of_rule(rule)
+        raised = (site.subject for site in whole.sites if site.role is Role.RAISED)
+        return bool(whole.writes & reads) or not events.isdisjoint(raised)
+
+    def _mentions(self, deed: Deed) -> frozenset[str]:
+        if deed.rule == NEW_TURN:
+            return frozenset({"next_player"})
+        rule = self._game.rules.get(deed.rule)
+        return rule.mentions if rule else frozenset()
+
+    def _credit(self, deed: Deed, rank: int) -> set[Array]:
         """Returns what it, and the rules that raised it, read."""
         reads: set[Array] = set()
-        each: _Deed | None = deed
+        each: Deed | None = deed
         while each is not None:
             rule = self._game.rules.get(each.rule)
-            self.add(each.rule, rank + bool(rule and rule.implied), each.note)
-            mentions = rule.mentions if rule else ()
-            self.of_terms(each.marks, each.position, mentions, rank + (each is not deed))
-            reads |= self._scene.desk.flow.own(each.rule).reads
+            further = 0 if each is deed else BEHIND if rule and rule.implied else BEARS
+            self.add(each.rule, min(rank + further, max(rank, BEHIND)), each.note)
+            for rules in each.defeats:
+                self._defeat(rules, rank + further)
+            self.of_terms(each.marks, each.position, self._mentions(each), rank + bool(further))
+            reads |= self._flow.own(each.rule).reads
             each = each.parent
         return reads
 
-    def _deeds(self, position: Position, step: Step) -> list[_Deed]:
-        deeds: list[_Deed] = []
-        doing: _Deed | None = None
-        causes: dict[str, _Deed] = {}  # the last usual effect of each event
-        replaced, raised = "", dict[str, Note]()
-        loose: list[Note] = []
-        for note in step.notes:
-            site = note.site
-            signature = self._game.signatures.get(site.subject)
-            if signature is not None and signature.kind == "term":
-                (doing.marks if doing else loose).append(note)
-            elif site.role is Role.RAISED:
-                raised[site.subject] = note
-            elif site.role is Role.REPLACED:
-                replaced = f"instead of: {said(self._scene, note, position)}"
-            elif site.role is Role.DEFEATED:
-                self._defeat(site.rules, BEARS)
-            elif site.role is Role.FAILED and site.rules:
-                deeds.append(_Deed(site.rules[0], doing, position, _IDLE, acted=False))
-            elif site.role is Role.BEGIN and site.rules:
-                rule = site.rules[0]
-                usual = rule == site.subject and rule in raised
-                text = (
-                    said(self._scene, raised[rule], position) if usual and site.names else replaced
-                )
-                deed = _Deed(
-                    rule, doing, position, text, loose, site.subject * bool(usual or replaced)
-                )
-                causes[rule], replaced, loose = deed, "", []
-                deeds.append(deed)
-                deed.within, doing = doing, deed
-                if not usual and not deed.event and site.subject != rule:
-                    deed.parent = causes.get(site.subject, deed.parent)
-            elif site.role is Role.END and doing is not None:
-                doing = doing.within
-        return deeds
-
-    def _overrides(self, marks: Sequence[Note]) -> None:
-        for mark in marks:
-            if mark.site.role is Role.DEFEATED:
-                self._defeat(mark.site.rules, BEHIND)
+    def _case(self, mark: Note, position: Position) -> str:
+        if mark.site.text in ("add", "multiply", "divide", "floor", "cap"):
+            joint = {"add": "adds", "multiply": "multiplies by", "divide": "divides by"}
+            return f"{joint.get(mark.site.text, 'bounds it at')} {mark.values[-1]}"
+        return said(self._scene, mark, position)
 
     def _defeat(self, rules: Sequence[str], rank: int) -> None:
         loser, winner, *principle = rules
         for rule, note in ((winner, f"overrides {loser}"), (loser, f"overridden by {winner}")):
-            if self._found.get(rule, (9,))[0] >= rank:
-                order = self._found.pop(rule, (0, len(self._found)))[1]
-                self.add(rule, rank, note)
-                if rule in self._found:
-                    self._found[rule] = rank, order, note
+            self.add(rule, rank, note)
+            if rule in self._ranks and self._ranks[rule][0] == rank:
+                self._notes[rule] = note
         for rule in principle:
             self.add(rule, rank, f"puts {winner} before {loser}")

@@ -90,6 +90,8 @@ class Walker:
                 return
             self.meter.left -= 1 if offers or step.refusals else MOVE_COST
             self._absorb(step.notes)
+            if not trace and step.faults and any(d.wants_trace for d in self.stance.met):
+                self.stance.absorb(self.desk.offer_marks(position, step))
             yield step
 
     def _absorb(self, notes: Sequence[Note]) -> None:
