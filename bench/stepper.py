@@ -1,14 +1,15 @@
 """The native search's speed over the interpreter's, on every scope of each rulebook.
 
 Both follow the same moves from the same start. The interpreter is stopped sooner where a scope is
-large, so speeds are compared as moves for each CPU second, the native one with its compiling.
+large, so speeds are compared as moves for each CPU second.
 """
 
 import argparse
 import subprocess
 import sys
-import time
+from time import process_time
 
+from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.notation import Notation
 from rulelawyer.checker.search import search
 from rulelawyer.grammar import rulebook
@@ -24,13 +25,17 @@ def measure(name: str, scope: str) -> None:
     starts = [notation.interpreter.start(notation.start())]
     speeds = []
     for engine in ("interpreter", "native"):
-        started = time.process_time()
-        space = search(game, starts, most_moves=MOST_MOVES[engine], engine=engine)
-        seconds = time.process_time() - started
-        speeds.append(space.moves / seconds)
-    searched = f"{space.positions:,}{'' if space.complete else '+'} | {seconds:.2f}"
-    slow, fast = speeds
-    print(f"| {name} | {scope} | {searched} | {slow:,.0f} | {fast:,.0f} | {fast / slow:.3g} |")
+        began: dict[str, float] = {}
+        budget = Budget(progress=lambda now, at=began: at.setdefault(now.task, process_time()))
+        started = process_time()
+        space = search(game, starts, most_moves=MOST_MOVES[engine], engine=engine, budget=budget)
+        compiling = began["searching"] - started
+        seconds = process_time() - started
+        speeds += space.moves / seconds, space.moves / (seconds - compiling)
+    slow, _, whole, fast = speeds
+    cells = [name, scope, f"{space.positions:,}{'' if space.complete else '+'}", f"{compiling:.2f}"]
+    cells += f"{slow:,.0f}", f"{fast:,.0f}", f"{fast / slow:.0f}", f"{whole / slow:.1f}"
+    print(f"| {' | '.join(cells)} |")
 
 
 def main() -> None:
@@ -41,8 +46,9 @@ def main() -> None:
     if options.scope:
         measure(options.games[0], options.scope)
         return
-    print("| game | scope | positions | native seconds | interpreter moves/s | native | ratio |")
-    print("|---|---|--:|--:|--:|--:|--:|", flush=True)
+    speeds = "interpreter moves/s | native moves/s | ratio | ratio with compiling"
+    print(f"| game | scope | positions | seconds compiling | {speeds} |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|", flush=True)
     for name in options.games:
         for scope in rulebook.load(name).compile().scopes:
             # A process for each, so that none gains from what another has compiled.

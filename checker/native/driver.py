@@ -21,7 +21,7 @@ from rulelawyer.checker.space import Ending, Request, Sightings, Space
 _SLICE_SECONDS = 0.05  # between looks at the budget
 _FIRST_FUEL = 2000
 _LEAST_STRETCH = 64
-_COST_OF_OPTIMISING = 20  # as a multiple of the first compilation
+_COST_OF_OPTIMISING = 20  # first compilations' worth of running, for it to pay off
 _MACHINE_BYTES = 2**26
 
 

@@ -28,9 +28,9 @@ from rulelawyer.checker.space import OVER
 
 # A memo is a word and then a masked key. The word holds, from the top: the group plus the epoch,
 # where its deltas start, the position's flags, and how many deltas there are.
-_TAG_SHIFT = 32
-_START_SHIFT = 10
-_FLAGS_SHIFT = 8
+_TAG_SHIFT = 36
+_START_SHIFT = 14
+_FLAGS_SHIFT = 12
 _LOW = 2**32 - 1
 _COPIED_BLINDLY = 2  # cheaper than a branch on how many moves there are
 
@@ -114,7 +114,7 @@ def _keep_deltas(m: Machine, key: Words, first: int) -> int:
             end += 1
     start = m.delta_count
     known = m.known_deltas.at(hashed >> 64 - KNOWN_DELTA_BITS)
-    differing = known[0] + end - start > start
+    differing = max(0, known[0] + end - start - start)  # it would overlap the new list
     for n in range(start, end):
         differing |= m.deltas[n] ^ m.deltas[known[0] + n - start]
     if differing:

@@ -87,23 +87,17 @@ class Body:
 class Code:
     """A compiled module, whose functions are good for as long as it lives."""
 
-    def __init__(self, text: str, effort: int) -> None:
-        """`effort` is 0 to compile fast, 1 for good code from tidy input, 2 for the best code."""
-        machine = _target().create_target_machine(opt=min(effort, 2), jit=True)
+    def __init__(self, text: str, optimise: bool) -> None:
+        """LLVM's full pipeline is left out: it takes twice as long, and the code is no faster."""
+        machine = _target().create_target_machine(opt=int(optimise), jit=True)
         context = llvm.create_context()
         module = llvm.parse_assembly(text, context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-        tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
-        builder = llvm.create_pass_builder(machine, tuning)
-        if effort == 2:
-            passes = builder.getModulePassManager()
-        else:
-            passes = llvm.create_new_module_pass_manager()
-            passes.add_always_inliner_pass()
-            passes.add_sroa_pass()
-            passes.add_simplify_cfg_pass()
-        passes.run(module, builder)
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_always_inliner_pass()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
         weakref.finalize(self, _release, self._engine, context).atexit = False

@@ -75,8 +75,13 @@ class Record:
     """A struct with one word for each annotated field: an integer, or the address of a buffer."""
 
     def __init__(self) -> None:
-        words = Words(len(fields(type(self))))
-        vars(self).update(_words=words.view, address=words.address)
+        kind: type = type(self)
+        words = Words(len(fields(kind)))
+        vars(self).update(_words=words.view, _address=words.address)
+
+    @property
+    def address(self) -> int:
+        return int(vars(self)["_address"])
 
     if not TYPE_CHECKING:  # which would otherwise accept any name
 

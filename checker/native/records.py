@@ -12,7 +12,7 @@ WANTS_BITS = 3  # a cell took a value that keys cannot hold yet
 TOO_DEEP = 4  # a path had more options open than there is room for
 
 MOST_OPTIONS = 2**22
-MOST_REMEMBERED = 255  # moves of one entry from one position
+MOST_REMEMBERED = 2**12 - 1  # moves of one entry from one position
 DELTA_WORDS = 2**22
 KNOWN_DELTA_BITS = 14
 PLANNED = 256  # words

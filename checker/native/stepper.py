@@ -28,7 +28,7 @@ _WIDEST_SPECIALISED = 3
 
 @cache
 def _path_code() -> Code:
-    return Code(subset.translate([paths], {}, {}), effort=1)
+    return Code(subset.translate([paths], {}, {}), optimise=True)
 
 
 class Loops:
@@ -37,7 +37,7 @@ class Loops:
     def __init__(self, width: int | None) -> None:
         fixed = {} if width is None else {"width": width}
         linked = {name: _path_code().address(name) for name in ("follow", "unpack")}
-        self._code = code = Code(subset.translate([expansion, table], fixed, linked), effort=1)
+        self._code = code = Code(subset.translate([expansion, table], fixed, linked), optimise=True)
         self.expand = code.function("expand", 1)
         self.sift = code.function("sift", 3)
         self.insert = code.function("insert", 2)
@@ -65,7 +65,7 @@ class Stepper:
         pruned = prune(program, entries, request.watch | {self.found})
         self._text = RulesCode(pruned, self._size, self._scratch, _path_code().address).text()
         started = time.thread_time()
-        self._code = [Code(self._text, effort=0)]
+        self._code = [Code(self._text, optimise=False)]
         self.compile_seconds = time.thread_time() - started
 
         arrays = [array for array in program.arrays if array.space is Space.POSITION]
@@ -96,7 +96,7 @@ class Stepper:
 
     def optimise(self) -> None:
         """Compiles the rules again, slowly and well. Machines take the new code up in `runner`."""
-        self._code.append(Code(self._text, effort=2))
+        self._code.append(Code(self._text, optimise=True))
 
     def runner(self, m: Machine) -> Callable[[], int]:
         m.run, m.enabled = self._code[-1].address("run"), self._code[-1].address("enabled")

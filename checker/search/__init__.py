@@ -15,7 +15,7 @@ from rulelawyer.grammar.model import Game
 
 __all__ = ["Space", "search"]
 
-_PATHS_BEFORE_COMPILING = 4000
+_PATHS_BEFORE_COMPILING = 6000
 _NOT_MARKS = (Role.NEED, Role.ARGUMENT, Role.PLAYER, Role.CHANCE, Role.REFEREE, Role.FORK)
 
 

@@ -10,7 +10,7 @@ from rulelawyer.grammar.core import Entry, Position, Role, Site
 
 
 def search_interpreted(request: Request, patience: int | None) -> Space | None:
-    """None if the search takes more than `patience` paths."""
+    """None if the search takes more work than `patience` plain paths."""
     search = _Search(request, patience)
     stopped = None
     try:
@@ -53,7 +53,7 @@ class _Search:
         self._numbers = {position: n for n, position in enumerate(self.positions)}
         self._request = request
         self._patience = patience
-        self._paths = 0
+        self._paths = 0.0  # long paths and wide positions count for more
         self._over = request.game.variable("over").array.offset
         self._trace = any(site.role not in (Role.FAULT, Role.READING) for site in request.watch)
 
@@ -97,7 +97,7 @@ class _Search:
         flags, steps = 0, []
         passed: set[Site] = set()
         for step in paths:
-            self._tick()
+            self._tick(1 + len(step.picks) / 4 + len(position) / 250)
             steps.append(step)
             passed.update(note.site for note in step.notes if note.site in watch)
             if follow and step.cut is not None:
@@ -141,8 +141,8 @@ class _Search:
         if self._request.edges:
             self.targets.append(number)
 
-    def _tick(self) -> None:
-        self._paths += 1
+    def _tick(self, work: float = 1) -> None:
+        self._paths += work
         if self._request.budget.spent():
             raise _Stopped(self._request.budget.stopped)
         if self._patience is not None and self._paths > self._patience:
