@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from functools import partial
 
 from rulelawyer.grammar.core import Array, Position, Rows, Space
 from rulelawyer.grammar.model import Game, Zone
+from rulelawyer.solver.classes import sample_kinds
 from rulelawyer.solver.goals import Given
-from rulelawyer.solver.memory import Cells, Contents, State
+from rulelawyer.solver.memory import Cells, Contents, Opaque, State
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.results import Tables
 from rulelawyer.solver.terms import Term, Terms, Value
@@ -17,11 +18,14 @@ from rulelawyer.solver.tidying import slots_in_order
 
 class Board:
     """With `slots`, each field has at most that many cards more than in the position `base`.
+    The piles `few` hold only some sample kinds.
 
     `musts` are conditions that every position meets. They are asserted only when z3 breaks one.
     """
 
-    def __init__(self, terms: Terms, game: Game, slots: int | None, given: Given | None) -> None:
+    def __init__(
+        self, terms: Terms, game: Game, slots: int | None, given: Given | None, few: Set[str]
+    ) -> None:
         self.terms, self.game = terms, game
         self.base = given.position if given else game.program.blank()
         self.whole = True  # it leaves out no position
@@ -36,6 +40,11 @@ class Board:
             elif array.space is Space.TABLE and array.low != array.high:
                 cells = range(array.size)
                 self.tables[array] = [self._variable(array, n, array.initial[n]) for n in cells]
+        samples = sample_kinds(game) if few else ()
+        for zone in (game.zones[name] for name in few):
+            for n in range(zone.array.size):
+                if n % zone.size + 1 not in samples:
+                    self._fix(zone.array.offset + n)
         self._limit_waiting(slots)
         for rows in reversed(game.program.rows):
             self._pack(rows, slots)
@@ -97,7 +106,7 @@ class Board:
         for holder in range(zone.holder.count):
             run = range(top.offset + holder * depth, top.offset + (holder + 1) * depth)
             counts = [0, *self.read(zone.array)[holder * zone.size : (holder + 1) * zone.size]]
-            for n, used in enumerate(self._close_up(run, slots and max(1, slots // 2))):
+            for n, used in enumerate(self._close_up(run, slots and slots // 4)):
                 kind = self.cells[run[n]]
                 same = terms.total(terms.equal(kind, self.cells[at]) for at in run[: n + 1])
                 enough = terms.at_most(same, terms.select(kind, counts.__getitem__))
@@ -140,7 +149,8 @@ class Board:
         cells: Sequence[Value] = self.tables.get(array, array.initial)
         if array.space is Space.POSITION:
             cells = self.read(array)
-        return Cells(self.terms, array.size, cells.__getitem__)
+        pile = any(zone.array is array and zone.form == "pile" for zone in self.game.zones.values())
+        return Cells(self.terms, array.size, cells.__getitem__, pile)
 
     def position(self, model: Model) -> Position:
         return tuple([model.value(cell) for cell in self.cells])
@@ -151,6 +161,8 @@ class Board:
 
 def unknown_contents(terms: Terms, game: Game, array: Array, name: Hashable) -> Contents:
     """What an array may hold in the middle of a move."""
+    if any(zone.array is array and zone.form == "pile" for zone in game.zones.values()):
+        return Opaque(terms, array, name)
     return Cells(terms, array.size, partial(_unknown_cell, terms, game, array, name))
 
 

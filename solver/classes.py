@@ -13,6 +13,7 @@ from rulelawyer.solver.results import Tables
 from rulelawyer.solver.terms import Terms, Value
 
 _MOST_THRESHOLDS = 9
+_SAMPLE_KINDS = 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,6 +44,7 @@ class Classes:
         self.all = sorted(found.values(), key=lambda sort: -len(self._members(sort, ())))
         self.types = [sort for sort in self.all if sort.is_type]
         self.bits: list[int] = []
+        self._rows: dict[int, list[int]] = {}
         self._tables: Tables | None = None
         self.print(())
 
@@ -57,10 +59,17 @@ class Classes:
         if tables == self._tables:
             return False
         self._tables, self.bits = tables, [0] * (len(self._kinds) + 1)
+        self._rows = {}
         for n, sort in enumerate(self.all):
             for kind in self._members(sort, tables):
                 self.bits[kind] |= 1 << n
         return True
+
+    def members(self, number: int) -> list[int]:
+        """For each kind from 1, whether it is in that class."""
+        if number not in self._rows:
+            self._rows[number] = [bits >> number & 1 for bits in self.bits[1:]]
+        return self._rows[number]
 
     def table(self, array: Array) -> tuple[int, ...]:
         return dict(self._tables or ()).get(array, array.initial)
@@ -90,3 +99,28 @@ def _classes(column: Column) -> Iterator[CardClass]:
     if type.form == "number":
         for most in range(max(1, type.low), min(type.high, _MOST_THRESHOLDS)):
             yield CardClass(f"a card with {name} up to {most}", table, sets.span(sets.LEAST, most))
+
+
+def plainest_first(game: Game) -> list[int]:
+    """The card kinds. One that says less, or has more copies, is easier to come by and to read."""
+
+    def oddness(kind: int) -> tuple[object, ...]:
+        card = game.cards[kind - 1]
+        said = [len(v) if isinstance(v, tuple) else 1 for v in card.values.values() if v]
+        return card.origin == "blank", card.todo, not card.copies, sum(said), -card.copies
+
+    return sorted(range(1, len(game.cards) + 1), key=oddness)
+
+
+def sample_kinds(game: Game) -> set[int]:
+    """A few plain kinds, which between them show as many of the types and keywords as may be."""
+    kinds, shown = set[int](), set[object]()
+    for kind in plainest_first(game):
+        marks: set[object] = {"any"}
+        for name, cell in game.cards[kind - 1].values.items():
+            if cell and game.columns[name].type.form in ("enum", "flag", "set"):
+                marks |= {(name, each) for each in (cell if isinstance(cell, tuple) else [cell])}
+        if len(kinds) < _SAMPLE_KINDS and (len(kinds) < 2 or marks - shown):
+            kinds.add(kind)
+            shown |= marks
+    return kinds

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Entry, Expr, Function, Program, Role, Site
-from rulelawyer.grammar.walk import Footprint, Footprints, Node, nodes
+from rulelawyer.grammar.core import Array, Block, Entry, Expr, Function, Role, Site
+from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.walk import Footprint, Footprints, Node, children, nodes
+from rulelawyer.solver.focus import mask
 
 Subject = Entry | Expr | Function | None
 
+_RECURSION = 1000  # what a call counts for inside itself
 _CHOICES = Role.ARGUMENT, Role.PLAYER, Role.CHANCE, Role.REFEREE, Role.FORK
 _NOT_QUIET = frozenset([*_CHOICES, Role.NEED, Role.CASCADE])
 
@@ -21,28 +26,40 @@ class Summary:
     calls: bool
     heavy: bool  # it raises events or makes choices
     assigned: tuple[str, ...]
+    piles: tuple[Array, ...]  # that it reads itself
+    minds_path: bool  # it calls, or reads a pile at an index that the path may simplify
 
 
 class Code:
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, game: Game) -> None:
+        self.program = program = game.program
+        self.piles = {zone.array for zone in game.zones.values() if zone.form == "pile"}
+        self._sites: dict[int, tuple[Node, int]] = {}
+        self._sizes: dict[int, tuple[Node, int]] = {}
+        self._function_sites: dict[str, int] = {}
+        self._ahead: dict[int, tuple[Block, list[int]]] = {}
         self._footprints = Footprints(program)
         self._summaries: dict[int, Summary] = {}
         self._reach: dict[int, tuple[object, Footprint]] = {}
         self._quiet: dict[str, tuple[Array, ...] | None] = {}
         self._homes: dict[Site, list[Function | Entry]] = {}
-        self._callers: dict[str, list[Function | Entry]] = {}
         self._indexed: set[int] = set()
 
     def summary(self, node: Node) -> Summary:
         found = self._summaries.get(id(node))
         if found is None:
             inside = list(nodes([node]))
+            calls = any(type(each) is core.Call for each in inside)
+            piles = in_order(
+                {each.array for each in inside if type(each) is core.Load} & self.piles
+            )
             found = self._summaries[id(node)] = Summary(
                 node,
-                any(type(each) is core.Call for each in inside),
+                calls,
                 any(type(each) in (core.Do, core.Choose) for each in inside),
                 tuple(dict.fromkeys(each.name for each in inside if type(each) is core.Let)),
+                piles,
+                calls or bool(piles),
             )
         return found
 
@@ -53,6 +70,41 @@ class Code:
             found.sites |= {array.limit for array in found.writes if array.limit}
             self._reach[id(of)] = of, found
         return self._reach[id(of)][1]
+
+    def sites(self, node: Node) -> int:
+        """Those that it may pass, as a mask."""
+        if id(node) not in self._sites:
+            found = 1 << node.site.id if hasattr(node, "site") else 0
+            if type(node) is core.Call:
+                found = self.sites_of(self.program.functions[node.function])
+            for child in children(node):
+                found |= self.sites(child)
+            self._sites[id(node)] = node, found
+        return self._sites[id(node)][1]
+
+    def size(self, node: Node) -> int:
+        """Roughly how many nodes executing it visits."""
+        if id(node) not in self._sizes:
+            self._sizes[id(node)] = node, _RECURSION
+            size = 1 + sum([self.size(child) for child in children(node)])
+            if type(node) is core.Call:
+                size += sum(map(self.size, body_of(self.program.functions[node.function])))
+            elif type(node) is core.For and type(node.count) is core.Const:
+                size *= node.count.value if self.summary(node).piles else min(4, node.count.value)
+            self._sizes[id(node)] = node, size
+        return self._sizes[id(node)][1]
+
+    def sites_of(self, function: Function) -> int:
+        if function.name not in self._function_sites:
+            self._function_sites[function.name] = mask(self.footprint(function).sites)
+        return self._function_sites[function.name]
+
+    def ahead(self, block: Block) -> list[int]:
+        """The sites from each statement on, and then none."""
+        if id(block) not in self._ahead:
+            masks = accumulate(map(self.sites, reversed(block)), operator.or_, initial=0)
+            self._ahead[id(block)] = block, list(masks)[::-1]
+        return self._ahead[id(block)][1]
 
     def quiet_reads(self, function: Function) -> tuple[Array, ...] | None:
         """What it reads, if that alone decides its value and its marks."""
@@ -67,10 +119,6 @@ class Code:
         self._index()
         return self._homes.get(site, [])
 
-    def callers(self, function: Function) -> list[Function | Entry]:
-        self._index()
-        return self._callers.get(function.name, [])
-
     def _index(self) -> None:
         units: list[Function | Entry] = [*self.program.entries, *self.program.functions.values()]
         for unit in (unit for unit in units if id(unit) not in self._indexed):
@@ -78,8 +126,6 @@ class Code:
             inside = list(nodes(body_of(unit)))
             for site in {each.site for each in inside if hasattr(each, "site")}:
                 self._homes.setdefault(site, []).append(unit)
-            for name in {each.function for each in inside if type(each) is core.Call}:
-                self._callers.setdefault(name, []).append(unit)
 
 
 def body_of(subject: Subject | Node) -> list[Node]:

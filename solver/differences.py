@@ -15,6 +15,7 @@ from rulelawyer.grammar.core import Array, Entry, Position, Role, Site, Space
 from rulelawyer.solver.board import Board
 from rulelawyer.solver.code import Subject
 from rulelawyer.solver.engine import Engine, Scale
+from rulelawyer.solver.focus import Focus, mask
 from rulelawyer.solver.formula import Formula
 from rulelawyer.solver.goals import ANYTHING, Goal
 from rulelawyer.solver.ladder import Posed
@@ -96,9 +97,15 @@ class _Pair:
             terms.equal(link.carry(terms, one[link.mine].load(n)), other[link.theirs].load(n))
             for link in links
             if one[link.mine] is not other[link.theirs]
-            for n in range(link.mine.size)
+            for n in self._indexes(link.mine)
         ]
         return terms.negate(terms.all(same))
+
+    def _indexes(self, array: Array) -> Sequence[Value]:
+        """z3 picks the one cell of a pile that is compared."""
+        if array in self.engines[0].code.piles and array.size:
+            return [self.board.terms.variable(("cell of", array.offset), 0, array.size - 1)]
+        return range(array.size)
 
     def outcome(self, side: int) -> Callable[[Path], Outcome]:
         def of(path: Path) -> Outcome:
@@ -149,11 +156,9 @@ def pose_fork(
     scale: Scale,
 ) -> Posed[Difference]:
     board = engine.board(scale, subject)
-    run = engine.run(subject, board, scale)
-    twin = engine.once(
-        (run, scale.depth, forks),
-        lambda: engine.execute(subject, board.state, scale, "twin", twin=run, own=forks),
-    )
+    focus = Focus((mask(faults),))
+    run = engine.run(subject, board, scale, focus)
+    twin = engine.execute(subject, board.state, scale, "twin", focus=focus, twin=run, own=forks)
     pair = _Pair((engine, engine), (subject, subject), board, (run, twin), _all_but(engine, None))
 
     def compare(model: Model) -> Iterator[tuple[Position, Position, Path, Path]]:
@@ -224,14 +229,15 @@ def pose_readings(
     scale: Scale,
 ) -> Posed[Difference]:
     terms, board = engine.terms, engine.board(scale, subject)
-    run, mine = engine.run(subject, board, scale), board.cells[array.offset]
+    name = next(name for name, each in engine.game.ambiguities.items() if each.array is array)
+    marks = [s for s in engine.game.program.sites if (s.role, s.subject) == (Role.READING, name)]
+    focus = Focus((mask(marks),))
+    run, mine = engine.run(subject, board, scale, focus), board.cells[array.offset]
     theirs = terms.variable("other reading", array.low[0], array.high[0])
     if array.high[0] - array.low[0] == 1:
         theirs = terms.add(array.low[0] + array.high[0], mine, -1)
     state = board.state | {array: Cells(terms, 1, lambda _: theirs)}
-    twin = engine.once(
-        (run, scale.depth, array), lambda: engine.execute(subject, state, scale, "twin", twin=run)
-    )
+    twin = engine.execute(subject, state, scale, "twin", focus=focus, twin=run)
     pair = _Pair((engine, engine), (subject, subject), board, (run, twin), _all_but(engine, array))
     cells = [*board.cells[: array.offset], theirs, *board.cells[array.offset + 1 :]]
     apart = (
@@ -250,9 +256,7 @@ def pose_versions(
     scale: Scale,
 ) -> Posed[Difference]:
     engine, game = mine[0], theirs[0].game
-    guest = engine.once(
-        ("guest", game), lambda: Engine(game, engine.effort, engine.stop, engine.terms)
-    )
+    guest = engine.once(("guest", game), lambda: Engine(game, engine.terms, engine.work))
     links, board = linked(engine.game, game), engine.board(scale, subject)
     run = engine.run(subject, board, scale)
     cells, state, fits = carried(

@@ -14,18 +14,26 @@ from z3.z3types import Ast
 
 from rulelawyer.solver import sets
 from rulelawyer.solver.terms import Op, Term, Terms, Value, bounds, mask_of
+from rulelawyer.solver.work import Undecided, Work
 
 Node = Any  # a z3 expression
 
+_FREE = Op.VARIABLE, Op.LAZY
 _PUSHED = 16  # a term with more values is compared with one of them as a bit vector
-_COUNTED = 5  # a sum of this many leaves is compared as a pseudo-Boolean constraint
+import os
+
+_COUNTED = int(
+    os.environ.get("PB", 999)
+)  # a sum of this many leaves is compared as a pseudo-Boolean constraint
 
 
 class Encoding:
     """One z3 context. Nothing in it is freed until it is."""
 
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
+    def __init__(self, terms: Terms, work: Work) -> None:
+        self.terms, self.work = terms, work
+        self.steps = 0  # that z3 has taken
+        self._until = 0
         config = z3core.Z3_mk_config()
         self.context = z3core.Z3_mk_context(config)
         z3core.Z3_del_config(config)
@@ -39,6 +47,7 @@ class Encoding:
         self._vectors: dict[tuple[Value, int], Node] = {}
         self._sorts: dict[int, Node] = {0: z3core.Z3_mk_bool_sort(self.context)}
         self._names = 0
+        self._heights: dict[Term, int] = {}
         self.variables: dict[int, Term] = {}  # by the address of its declaration
 
     def __del__(self) -> None:
@@ -48,9 +57,20 @@ class Encoding:
         """A new flag that no term stands for."""
         return self._constant(0, None)
 
+    def encode(self, flag: Value, until: int) -> Node:
+        """Gives up once the work done passes `until`."""
+        self._until = until
+        return self.flag(flag)
+
+    def _count(self) -> None:
+        self.work.other += 1
+        if not self.work.other & 255 and self.work.left() and self.work.done > self._until:
+            raise Undecided("the move is too large for z3")
+
     def flag(self, flag: Value) -> Node:
         node = self._flags.get(flag)
         if node is None:
+            self._count()
             assert isinstance(flag, Term)
             node = self._flags[flag] = self._flag(flag)
         return node
@@ -68,7 +88,7 @@ class Encoding:
             return self._within(subject, mask)
         if op is Op.ITE:
             return z3core.Z3_mk_ite(context, *[self.flag(each) for each in args])
-        if op is Op.VARIABLE:
+        if op in _FREE:
             return self._constant(0, term)
         one, other = args
         common = mask_of(one) & mask_of(other)
@@ -92,13 +112,14 @@ class Encoding:
     def _within(self, term: Term, mask: int) -> Node:
         """Tests are pushed down to the cells that they read, where z3 can propagate them."""
         terms, size, count = self.terms, term.mask.bit_count(), mask.bit_count()
-        if size > _PUSHED and count == 1 and term.op is not Op.VARIABLE and mask != sets.YES:
+        if size > _PUSHED and count == 1 and term.op not in _FREE and mask != sets.YES:
             return self._compare(Op.EQUAL, term, sets.lowest(mask))
-        if term.op is Op.ITE:
+        pushed = size <= _PUSHED // 4 or self._height(term) <= _PUSHED
+        if term.op is Op.ITE and pushed:
             condition, then, otherwise = term.args[:3]
             sides = terms.within(then, mask), terms.within(otherwise, mask)
             return self.flag(terms.ite(condition, *sides))
-        if term.op is Op.CASES:
+        if term.op is Op.CASES and pushed:
             index, cases, _ = term.args
             ways = [(part, terms.within(value, mask)) for part, value in cases]
             taken = [terms.both(terms.within(index, part), way) for part, way in ways if way != 0]
@@ -107,6 +128,19 @@ class Encoding:
             return self.flag(split)
         ranges = sets.runs(mask, term.mask)
         return self._any([self._between(term, low, high) for low, high in ranges])
+
+    def _height(self, value: Value) -> int:
+        """How many choices between values lie one inside another."""
+        if isinstance(value, int) or value.op not in (Op.ITE, Op.CASES, Op.SUM):
+            return 0
+        if value not in self._heights:
+            inner = value.args[1:3]
+            if value.op is not Op.ITE:
+                inner = tuple(
+                    pair[value.op is Op.CASES] for pair in value.args[value.op is Op.CASES]
+                )
+            self._heights[value] = 1 + max([self._height(each) for each in inner])
+        return self._heights[value]
 
     def _split_sum(self, term: Term, mask: int) -> Value | None:
         terms, (leaves, constant) = self.terms, term.args
@@ -181,6 +215,7 @@ class Encoding:
         if node is not None:
             return node
         context = self.context
+        self._count()
         if isinstance(value, int):
             node = z3core.Z3_mk_numeral(context, str(value % 2**width), self._sort(width))
         elif value.flag:
@@ -198,7 +233,7 @@ class Encoding:
 
     def _number(self, term: Term, width: int) -> Node:
         context, args, vector = self.context, term.args, self._vector
-        if term.op is Op.VARIABLE:
+        if term.op in _FREE:
             return self._variable(term, width)
         if term.op is Op.ITE:
             sides = vector(args[1], width), vector(args[2], width)

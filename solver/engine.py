@@ -10,17 +10,19 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Entry
+from rulelawyer.grammar.core import Array, Entry
 from rulelawyer.grammar.model import Game
 from rulelawyer.solver.board import Board, unknown_contents
 from rulelawyer.solver.code import Code, Subject
 from rulelawyer.solver.encoding import Encoding
 from rulelawyer.solver.executor import Depth, Executor, Setting
+from rulelawyer.solver.focus import Focus
 from rulelawyer.solver.goals import Given
 from rulelawyer.solver.memory import Contents, State
 from rulelawyer.solver.run import Run
-from rulelawyer.solver.sat import Sat, Undecided
+from rulelawyer.solver.sat import Sat
 from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.work import Undecided, Work
 
 Made = TypeVar("Made")
 
@@ -31,20 +33,25 @@ class Scale:
 
     slots: int | None
     depth: Depth
-    most_terms: int
-    rlimit: int
+    most: int  # work for one execution, and as much again for z3
+    cost: int  # as a rule, beside that of the other scales
+    rough: bool = False  # what z3 finds need not be real
 
 
-SMALL = Scale(2, Depth(laps=2, calls=2), 200_000, 10_000_000)
-MEDIUM = Scale(4, Depth(laps=6, calls=3), 200_000, 15_000_000)
-ROUGH = Scale(None, Depth(laps=1, calls=1, proofs=True, longest=5), 200_000, 10_000_000)
-FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 300_000, 30_000_000)
+BLIND = Scale(
+    None, Depth(laps=0, calls=1, proofs=True, longest=5, aside=150), 20_000, 1, rough=True
+)
+LEAN = Scale(2, Depth(laps=1, calls=1, aside=1500), 30_000, 20)
+SMALL = Scale(2, Depth(laps=2, calls=2), 60_000, 100)
+ROUGH = Scale(None, Depth(laps=1, calls=1, proofs=True, longest=5), 60_000, 150, rough=True)
+MEDIUM = Scale(4, Depth(laps=5, calls=3), 60_000, 400)
+FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 150_000, 800)
 
 
 class Engine:
-    def __init__(self, game: Game, effort: float, stop: Callable[[], bool], terms: Terms) -> None:
-        self.game, self.effort, self.stop, self.terms = game, effort, stop, terms
-        self.code = Code(game.program)
+    def __init__(self, game: Game, terms: Terms, work: Work) -> None:
+        self.game, self.terms, self.work = game, terms, work
+        self.code = Code(game)
         self._kept: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
@@ -53,8 +60,6 @@ class Engine:
             try:
                 self._kept[key] = make()
             except Undecided as failure:
-                if self.stop():
-                    raise
                 self._kept[key] = Undecided(*failure.args)
         made: Made = self._kept[key]
         if isinstance(made, Undecided):
@@ -62,9 +67,21 @@ class Engine:
         return made
 
     def board(self, scale: Scale, subject: Subject = None, given: Given | None = None) -> Board:
+        few: frozenset[str] = frozenset()
         if given is None and isinstance(subject, Entry) and subject.kind == "setup":
             given = self._before_setup()
-        return self.once((scale.slots, given), lambda: self._board(scale, given))
+        elif given is None and isinstance(subject, Entry) and scale.slots == SMALL.slots:
+            few = self._unnamed_piles(subject)
+        return self.once((scale.slots, given, few), lambda: self._board(scale, given, few))
+
+    def _unnamed_piles(self, entry: Entry) -> frozenset[str]:
+        """Those whose cards the move does not name, so that which they are seldom matters."""
+        game = self.game
+        parameters = [*game.signatures[entry.name].parameters] if entry.kind == "action" else []
+        for each in game.waiting.parameters.values() if game.waiting else ():
+            parameters += each
+        named = {"decklist", *(zone for parameter in parameters for zone in parameter.zones)}
+        return frozenset(z.name for z in game.zones.values() if z.form == "pile") - named
 
     def _before_setup(self) -> Given:
         game = self.game
@@ -73,13 +90,13 @@ class Engine:
         free = frozenset(array.offset + n for array in arrays for n in range(array.size))
         return Given(game.program.blank(), free)
 
-    def _board(self, scale: Scale, given: Given | None) -> Board:
+    def _board(self, scale: Scale, given: Given | None, few: frozenset[str]) -> Board:
         if scale.slots is not None:
-            board = Board(self.terms, self.game, scale.slots, given)
+            board = Board(self.terms, self.game, scale.slots, given, few)
             if board.whole:
                 return self.board(FULL, None, given)
         else:
-            board = Board(self.terms, self.game, None, given)
+            board = Board(self.terms, self.game, None, given, few)
         for n, condition in enumerate(self.game.printable or ()):
             run = self.execute(condition, board.state, FULL, ("printable", n))
             board.musts.append(self.terms.both(run.completes, self.terms.truth(run.value)))
@@ -101,14 +118,17 @@ class Engine:
 
         return self.once(("decks", board), lambda: [*map(legal, range(self.game.players))])
 
-    def run(self, subject: Subject, board: Board, scale: Scale) -> Run:
-        """A run that unrolled all there was serves every scale."""
-        if (run := self._kept.get(("whole", subject, board))) is None:
-            key = subject, board, scale.depth
-            run = self.once(key, lambda: self.execute(subject, board.state, scale, "move"))
-            if run.whole and not run.skipped:
-                self._kept["whole", subject, board] = run
-        assert isinstance(run, Run)
+    def run(self, subject: Subject, board: Board, scale: Scale, focus: Focus | None = None) -> Run:
+        """A run that unrolled all there was serves every scale but the rough one."""
+        focus = focus or Focus()
+        run: Run | None = self._kept.get((subject, board, focus))
+        if run is None:
+            run = self.once(
+                (subject, board, focus, scale.depth),
+                lambda: self.execute(subject, board.state, scale, "move", focus=focus),
+            )
+            if run.whole and not run.skipped and not scale.rough:
+                self._kept[subject, board, focus] = run
         return run
 
     def execute(
@@ -121,9 +141,10 @@ class Engine:
         offer: bool = False,
         **more: Any,
     ) -> Run:
-        if self.stop():
-            raise Undecided("the search was stopped")
-        setting = Setting(scale.depth, name, int(scale.most_terms * self.effort), self.unknown)
+        self.work.left()
+        setting = Setting(
+            scale.depth, name, int(scale.most * self.work.effort), self.work, self.unknown
+        )
         setting.memo = self.once(("calls", scale.depth), dict)
         executor = Executor(self.terms, self.code, state, replace(setting, **more))
         return executor.execute(subject, names or {}, offer)
@@ -135,8 +156,8 @@ class Engine:
 
     @contextmanager
     def sat(self, scale: Scale) -> Iterator[Sat]:
-        encoding = self.once("encoding", lambda: Encoding(self.terms))
-        sat = Sat(encoding, max(1, int(scale.rlimit * self.effort)), self.stop)
+        encoding = self.once("encoding", lambda: Encoding(self.terms, self.work))
+        sat = Sat(encoding, int(scale.most * self.work.effort))
         try:
             yield sat
         finally:

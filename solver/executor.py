@@ -14,10 +14,12 @@ from rulelawyer.grammar.walk import Node, nodes
 from rulelawyer.solver import sets
 from rulelawyer.solver.code import Code, Subject, in_order
 from rulelawyer.solver.expressions import Expressions
+from rulelawyer.solver.focus import Focus, mask
 from rulelawyer.solver.memory import Cells, Contents, State
+from rulelawyer.solver.piles import outline
 from rulelawyer.solver.run import Chosen, Ending, Event, Group, Run, Skipped
-from rulelawyer.solver.sat import Undecided
 from rulelawyer.solver.terms import Terms, Value, bounds, mask_of
+from rulelawyer.solver.work import Undecided, Work
 
 ANY_NUMBER = -(2**31), 2**31 - 1
 
@@ -29,13 +31,15 @@ class Depth:
     """How far loops and recursion are unrolled where their length depends on the position.
 
     Past that, a run for `proofs` lets the rest do anything that it could; any other drops the
-    path. A loop of events that is longer than `longest` is not unrolled at all.
+    path. A loop of events that is longer than `longest` is not unrolled at all. Code that
+    holds none of the sites in focus and is larger than `aside` is treated in the same way.
     """
 
     laps: int
     calls: int
     proofs: bool = False
     longest: int = 2**31
+    aside: int | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -49,7 +53,9 @@ class Setting:
     depth: Depth
     name: Hashable  # sets its variables apart from those of other runs
     most_terms: int
+    work: Work
     unknown: Callable[[Array, Hashable], Contents]
+    focus: Focus = field(default_factory=Focus)
     twin: Run | None = None
     own: frozenset[Site] = frozenset()
     script: Mapping[Site, int] = field(default_factory=dict)  # options that are fixed
@@ -65,6 +71,9 @@ class Executor(Expressions):
         self._stack: list[tuple[str, Value]] = []
         self._seen: Counter[Hashable] = Counter()
         self._offering = False
+        self._focus = setting.focus
+        self._later = 0  # the sites after the statement at hand
+        self._here = 0  # and with its own
 
     def execute(self, subject: Subject, names: Mapping[str, Value], offer: bool = False) -> Run:
         """With `offer`, an entry stops short of its body."""
@@ -75,23 +84,39 @@ class Executor(Expressions):
             run.enabled = self.terms.truth(self.value(subject.enabled))
             self._learn(run.enabled)
             self._offering, self.ended = True, run.enabled == 0
+            self._later = self.code.ahead(subject.body)[0]
             self._block(subject.offer)
+            self._later = 0
             self._offering, run.offered = False, self.alive
             self._block(() if offer else subject.body)
         elif isinstance(subject, Function):
             self._offering = True  # it may be called from an offer
+            self._later = self._here = self.code.sites(subject.result)
             self._block(subject.body)
             run.value = self.value(subject.result)
         elif subject is not None:
+            self._here = sets.EVERY
             run.value = self.value(subject)
         run.end, run.completes = self.state, self.alive
         return run
 
     def _block(self, block: Block) -> None:
-        for statement in block:
-            if self.ended:
-                return
+        outer, ahead = (self._later, self._here), self.code.ahead(block)
+        for n, statement in enumerate(block):
+            self._later, self._here = outer[0] | ahead[n + 1], outer[0] | ahead[n]
+            if self.ended or not self._in_focus():
+                break
             _STATEMENTS[type(statement)](self, statement)
+        self._later, self._here = outer
+
+    def _in_focus(self) -> bool:
+        focus = self._focus
+        for need in focus.needs:
+            if not need & (self.met | self._here):
+                self.stop_unless(0, Ending.UNREAL)
+        if focus.until is not None and not (self._offering or focus.until & self._here):
+            self.ended = True
+        return not self.ended
 
     def _fresh(self, what: Hashable) -> Hashable:
         key = self._trail, what
@@ -135,13 +160,22 @@ class Executor(Expressions):
         if isinstance(condition, int):
             self._block(node.then if condition else node.otherwise)
         elif not self.ended:
-            otherwise = (lambda: self._block(node.otherwise)) if node.otherwise else None
-            self.branch(condition, lambda: self._block(node.then), otherwise)
+            otherwise = (lambda: self._side(node.otherwise)) if node.otherwise else None
+            if self._focus.needs and not otherwise:
+                otherwise = self._pass
+            self.branch(condition, lambda: self._side(node.then), otherwise)
+
+    def _pass(self) -> None:
+        """The side of a branch that does nothing may be the one that misses the focus."""
+        here, self._here = self._here, self._later
+        self._in_focus()
+        self._here = here
 
     def _lap(self, n: int, body: Block) -> None:
-        trail, self._trail = self._trail, (self._trail, n)
+        outer = self._trail, self._later
+        self._trail, self._later = (self._trail, n), self._here
         self._block(body)
-        self._trail = trail
+        self._trail, self._later = outer
 
     def _for(self, node: core.For) -> None:
         terms, count, depth = self.terms, self.value(node.count), self._depth
@@ -150,7 +184,9 @@ class Executor(Expressions):
                 return self._marks(mark, count)
         (least, most), heavy = bounds(count), self.code.summary(node).heavy
         unrolled = min(most, max(least, 0) + (depth.laps if heavy else _LIGHT_LAPS))
-        if heavy and most > depth.longest:
+        if heavy and most <= depth.laps + 2:
+            unrolled = most
+        if (heavy or self.code.summary(node).piles) and most > depth.longest:
             unrolled = 0
         for n in range(unrolled):
             self.locals[node.variable] = n
@@ -207,11 +243,19 @@ class Executor(Expressions):
             self.run.whole = False
             self.stop_unless(0, Ending.UNREAL)
             return None
+        self.met |= mask(touched.sites)
         self.run.skipped.append(Skipped(touched.sites, self.reached, sampled))
         if not setting.own.isdisjoint(touched.sites):
             return setting.name, id(code)
         state = [self.state[array] for array in in_order(touched.reads | touched.writes)]
         return setting.twin.name if setting.twin else setting.name, id(code), *given, *state
+
+    def guess(self, node: core.Fold) -> Value | None:
+        if self._depth.longest > sets.MOST:
+            return None
+        read = in_order(self.code.footprint(node).reads)
+        given = *(self.state[array] for array in read), *map(self.local, list(self.locals))
+        return self.terms.variable((id(node), *given), 0, 1)
 
     def _forget(self, name: Hashable, arrays: Iterable[Array], names: Iterable[str]) -> None:
         unknown, each = self._setting.unknown, (name, self._fresh("state"))
@@ -223,7 +267,8 @@ class Executor(Expressions):
     def call(self, call: core.Call) -> Value:
         function = self.code.program.functions[call.function]
         arguments = [self.value(argument) for argument in call.arguments]
-        if self.terms.count > self._most_terms:
+        self._setting.work.other += 1
+        if self._setting.work.left() and self.terms.count > self._most_terms:
             raise Undecided("the move is too large to spell out")
         if self.ended:
             return 0
@@ -241,6 +286,7 @@ class Executor(Expressions):
                 return self._invoke(function, arguments)
             self._setting.memo[key] = found
         if found[1]:
+            self.met |= self.code.sites_of(function)
             sites = self.code.footprint(function).sites
             self.events.append(Group(sites, self.guard, self.alive, found[1]))
         return found[0]
@@ -256,14 +302,16 @@ class Executor(Expressions):
         return self._any(name, *ANY_NUMBER)
 
     def _invoke(self, function: Function, arguments: list[Value]) -> Value:
-        outer = self.locals, self._trail
+        outer = self.locals, self._trail, self._later
         self.locals = dict(zip(function.parameters, arguments, strict=True))
         self._trail = self._trail, function.name.partition("#")[0]
         self._stack.append((function.name, self.guard))
+        here = self._here
+        self._later = self._here = here | self.code.sites(function.result)
         self._block(function.body)
         value = 0 if self.ended else self.value(function.result)
         self._stack.pop()
-        self.locals, self._trail = outer
+        (self.locals, self._trail, self._later), self._here = outer, here
         return value
 
     def _invoke_alone(
@@ -274,7 +322,9 @@ class Executor(Expressions):
         outer = self.guard, self.alive, self.known, self.events, self.state
         stops, skipped = len(run.stops), len(run.skipped)
         self.guard, self.alive, self.known, self.events = 1, 1, {}, []
+        focus, self._focus = self._focus, Focus()
         found = self._invoke(function, arguments), self.events
+        self._focus = focus
         self.guard, self.alive, self.known, self.events, self.state = outer
         if (stops, skipped) == (len(run.stops), len(run.skipped)):
             return found
@@ -283,12 +333,37 @@ class Executor(Expressions):
         return None
 
     def _do(self, node: core.Do) -> None:
-        self.call(node.call)
+        if not any(self.code.summary(each).calls for each in node.call.arguments):
+            self._here = self._later
+        if self._depth.proofs and self._is_aside((node,)) and not self._offering:
+            arguments = [self.value(argument) for argument in node.call.arguments]
+            self._skip_call(self.code.program.functions[node.call.function], arguments)
+        else:
+            self.call(node.call)
+
+    def _is_aside(self, block: Block) -> bool:
+        most, code = self._depth.aside, self.code
+        if most is None or any([code.sites(step) & self._focus.sites for step in block]):
+            return False
+        return sum([code.size(step) for step in block]) > most
+
+    def _side(self, block: Block) -> None:
+        if not self._depth.proofs and self._is_aside(block):
+            self.run.whole = False
+            self.stop_unless(0, Ending.UNREAL)
+        self._block(block)
 
     def _choose(self, node: core.Choose) -> None:
         terms, site, options = self.terms, node.site, {}
-        for n, inside in enumerate(self.laps(node.variable, self.value(node.count))):
-            offered = self.decide(terms.both(inside, terms.less(0, self.value(node.weight))))
+        # A pile that has changed is read just once, at the option picked.
+        piles = [
+            a for a in self.code.summary(node.weight).piles if type(self.state[a]) is not Cells
+        ]
+        piles = [] if self._offering else piles
+        count, exact = self.value(node.count), self.aside(self.state)
+        reader = self.aside(self.state | {a: outline(terms, a, self.state[a]) for a in piles})
+        for n, inside in enumerate(reader.laps(node.variable, count)):
+            offered = self.decide(terms.both(inside, terms.less(0, reader.value(node.weight))))
             if offered != 0:
                 options[n] = offered
         if self._offering or not options:
@@ -299,7 +374,11 @@ class Executor(Expressions):
             raise Undecided("a choice has too many options")
 
         def valid(option: Value) -> Value:
-            return terms.select(option, lambda n: options.get(n, 0))
+            if not piles:
+                return terms.select(option, lambda n: options.get(n, 0))
+            exact.locals[node.variable] = option
+            listed = terms.both(terms.less(option, count), terms.within(option, sets.of(options)))
+            return terms.both(listed, terms.less(0, exact.value(node.weight)))
 
         key = self._fresh((site.role, site.subject, site.names))
         option = self._option(site, key, sets.of(options), valid)
@@ -307,6 +386,8 @@ class Executor(Expressions):
         scripted = site in self._setting.script
         self.stop_unless(valid(option), Ending.REFUSED if scripted else Ending.UNREAL, {site})
         self.locals[node.variable] = option
+        if not self.ended:
+            self._learn(terms.less(0, self.value(node.weight)))
         self.note(site, tuple([self.value(shown) for shown in node.shows]))
 
     def _option(
@@ -335,6 +416,7 @@ class Executor(Expressions):
     def _marks(self, node: core.Mark, count: Value) -> None:
         """The same mark many times. No goal tells two from more."""
         values = tuple([self.value(value) for value in node.values])
+        self.met |= 1 << node.site.id
         for n, times in enumerate([count, 0]):
             if (guard := self.terms.both(self.guard, self.terms.less(n, count))) != 0:
                 self.events.append(Event(node.site, guard, self.alive, values, times))

@@ -7,12 +7,12 @@ from typing import Any
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr
-from rulelawyer.grammar.walk import nodes
 from rulelawyer.solver.code import Code
-from rulelawyer.solver.memory import State
+from rulelawyer.solver.memory import Cells, State
 from rulelawyer.solver.paths import Paths
-from rulelawyer.solver.sat import Undecided
-from rulelawyer.solver.terms import Terms, Value, bounds, mask_of
+from rulelawyer.solver.piles import Probe, weighed
+from rulelawyer.solver.terms import Terms, Value, bounds
+from rulelawyer.solver.work import Undecided
 
 MOST_OPTIONS = 20_000
 
@@ -64,7 +64,7 @@ class Expressions(Paths):
         """Whether each operand is `wanted`. One that calls is evaluated only if all before were."""
         terms, so_far = self.terms, []
         for operand in operands:
-            if so_far and self.code.summary(operand).calls:
+            if so_far and self.code.summary(operand).minds_path:
                 so_far = [terms.all(so_far)]
                 value = self.decide(self._value_when(so_far[0], operand))
             else:
@@ -78,8 +78,14 @@ class Expressions(Paths):
 
     def _value_when(self, condition: Value, node: Expr) -> Value:
         """The value of `node` where the condition holds, and anything elsewhere."""
-        if not self.code.summary(node).calls:
+        summary = self.code.summary(node)
+        if condition == 1 or not summary.minds_path:
             return self.value(node)
+        if not summary.calls:
+            known, self.known = self.known, dict(self.known)
+            self._learn(condition)
+            value, self.known = self.value(node), known
+            return value
         found: list[Value] = [0]
         self.when(condition, lambda: found.append(self.value(node)))
         return found[-1]
@@ -102,13 +108,13 @@ class Expressions(Paths):
 
     def _fold(self, node: core.Fold) -> Value:
         terms, count = self.terms, self.value(node.count)
-        if isinstance(count, int) and (size := self._size_of_pile(node, count)) is not None:
+        if isinstance(count, int) and (size := self._over_pile(node, count)) is not None:
             return size
         outer, parts = self.locals.get(node.variable), []
         calls = self.code.summary(node.body).calls
         going: Value = 1
         for inside in self.laps(node.variable, count):
-            value = self._value_when(terms.both(going, inside), node.body)
+            value = self._value_when(terms.both(going, inside) if calls else 1, node.body)
             if node.op in ("sum", "max"):
                 parts.append(terms.ite(inside, value, 0 if node.op == "sum" else core.NOTHING))
                 continue
@@ -129,21 +135,32 @@ class Expressions(Paths):
             return best
         return terms.all(parts) if node.op == "all" else terms.negate(terms.all(parts))
 
-    def _size_of_pile(self, node: core.Fold, count: int) -> Value | None:
-        """A sum of neighbouring cells is kept as one number, which each write adds to."""
-        body, variable = node.body, core.Local(node.variable)
-        if node.op != "sum" or type(body) is not core.Load or self.code.summary(body).calls:
+    def _over_pile(self, node: core.Fold, count: int) -> Value | None:
+        """A count of a pile's cards is kept as one number, which each write adds to."""
+        terms, summary, state = self.terms, self.code.summary(node.body), self.state
+        if summary.calls or len(summary.piles) != 1 or node.op not in ("sum", "any"):
             return None
-        match body.index:
-            case core.Local(node.variable):
-                start: Value = 0
-            case core.Binary("+", left, core.Local(node.variable)) if variable not in nodes([left]):
-                start = self.value(left)
-            case _:
-                return None
-        if not 0 < mask_of(start).bit_count() <= 64:
+        (pile,) = summary.piles
+        if node.op == "any" and type(state[pile]) is Cells:
             return None
-        return self.terms.select(start, lambda first: self.state[body.array].total(first, count))
+        probe = Probe(terms, pile)
+        probing = self.aside(state | {pile: probe})
+        laps = (probing.value(node.body) for _ in probing.laps(node.variable, count))
+        found = weighed(probe, laps, test=node.op == "any")
+        if found is None:
+            return self.guess(node) if node.op == "any" else None
+        total = terms.select(found[0], lambda first: state[pile].total(first, found[1]))
+        return terms.less(0, total) if node.op == "any" else total
+
+    def guess(self, node: core.Fold) -> Value | None:
+        """Stands in for a test that is dear, where any answer may do."""
+        return None
+
+    def aside(self, state: State) -> Expressions:
+        """Evaluates what holds no call, in another state or later."""
+        other = Expressions(self.terms, self.code, state)
+        other.locals = dict(self.locals)
+        return other
 
 
 _OTHERS: dict[type, Callable[[Expressions, Any], Value]] = {

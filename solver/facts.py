@@ -43,6 +43,13 @@ class Fact:
         return 2 * (self.when.phase is not None) + (self.when.own_turn is not None)
 
 
+class _View(NamedTuple):
+    spans: list[slice]
+    only_if: tuple[int, int] | None
+    families: list[tuple[Family, int]]  # each with the number of its first trait
+    memo: dict[object, int]
+
+
 class Facts:
     def __init__(self, terms: Terms, game: Game) -> None:
         self._terms, self._game = terms, game
@@ -54,15 +61,17 @@ class Facts:
         traits = Traits(terms, game, self._classes)
         self._traits: list[Trait] = []
         self._family_bits: list[int] = []
-        # For each seat, and then the game: the cells that a family reads, and what it saw in them.
-        self._views: list[list[tuple[Family, list[slice], int, dict[object, int]]]]
-        self._views = [[] for _ in range(len(game.seats) + 1)]
+        # For each seat, and then the game: the families by the cells that they read.
+        self._views: list[dict[object, _View]] = [{} for _ in range(len(game.seats) + 1)]
         for family in [happens, *traits.families(), *waiting_families(terms, game, self._classes)]:
-            first, count, memo = len(self._traits), len(family.traits), dict[object, int]()
+            first, count = len(self._traits), len(family.traits)
             self._traits += family.traits
             self._family_bits += [((1 << count) - 1) << first] * count
             for seat in range(len(game.seats)) if count and family.traits[0].owned else [-1]:
-                self._views[seat].append((family, family.spans(seat), first, memo))
+                spans = family.spans(seat)
+                key = family.only_if, *((span.start, span.stop) for span in spans)
+                view = self._views[seat].setdefault(key, _View(spans, family.only_if, [], {}))
+                view.families.append((family, first))
         self._numbers = {trait: n for n, trait in enumerate(self._traits)}
         self._seen: dict[When, int] = {}
         self._refuted: set[Fact] = set()
@@ -72,29 +81,33 @@ class Facts:
     def _noticed(self, position: Position, tables: Tables) -> Iterator[tuple[list[When], int]]:
         """For the game and each seat: the parts of play that this is, widest first, and its traits."""
         if self._classes.print(tables):
-            for *_, memo in self._views[0] + self._views[-1]:
-                memo.clear()
+            for view in (view for views in self._views for view in views.values()):
+                view.memo.clear()
         waiting = self._game.waiting
         phase = _OVER if position[self._over.array.offset] else position[self._phase.array.offset]
         waits = bool(waiting and position[waiting.action.offset])
         for seat in range(-1, len(self._game.seats)):
             bits = 0
-            for family, spans, first, memo in self._views[seat]:
-                if family.only_if and position[family.only_if[0]] != family.only_if[1]:
+            for spans, only_if, families, memo in self._views[seat].values():
+                if only_if and position[only_if[0]] != only_if[1]:
                     continue
                 cells = tuple([position[span] for span in spans])
                 seen = memo.get(cells)
                 if seen is None:
-                    seen = memo[cells] = family.seen(cells) << first
+                    seen = memo[cells] = sum(each.seen(cells) << first for each, first in families)
                 bits |= seen
             own = None if seat < 0 else seat == position[self._turn.array.offset]
             yield [When(), When(None, None, own), When(phase, waits), When(phase, waits, own)], bits
 
-    def observe(self, position: Position, tables: Tables = ()) -> None:
+    def observe(self, position: Position, tables: Tables = ()) -> bool:
+        """Returns whether it showed anything new."""
         self.supply.observe(position)
+        news = False
         for whens, bits in self._noticed(position, tables):
             for when in whens:
-                self._seen[when] = self._seen.get(when, 0) | bits
+                if bits & ~(seen := self._seen.get(when, 0)):
+                    self._seen[when], news = seen | bits, True
+        return news
 
     def broken(self, position: Position, tables: Tables) -> list[Fact]:
         """Of each family of traits that should not be there, the one fact that says most."""

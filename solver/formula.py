@@ -13,9 +13,9 @@ from rulelawyer.solver.engine import FULL, Engine, Scale
 from rulelawyer.solver.goals import Goal, Passed, Then
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.run import Ending, Event, Run
-from rulelawyer.solver.sat import Undecided
 from rulelawyer.solver.terms import Value
 from rulelawyer.solver.tidying import tidied
+from rulelawyer.solver.work import Undecided
 
 
 class Formula:
@@ -179,21 +179,6 @@ def _minds_order(engine: Engine, expr: Expr) -> bool:
 
 def _has_local(expr: Expr) -> bool:
     return any(isinstance(node, core.Local) for node in nodes([expr]))
-
-
-def needed(goal: Goal) -> list[frozenset[Site]]:
-    """Sets of sites, one of each of which a path must come to."""
-    match goal:
-        case Passed() | goals.Stopped():
-            return [goal.sites]
-        case Then():
-            return [goal.first.sites, goal.second.sites]
-        case goals.AllOf():
-            return [sites for each in goal.goals for sites in needed(each)]
-        case goals.AnyOf() if all(ways := [needed(each) for each in goal.goals]):
-            return [frozenset(site for way in ways for site in way[0])]
-        case _:
-            return []
 
 
 def settled_value(engine: Engine, condition: Expr, state: State) -> Value:

@@ -6,25 +6,24 @@ that does break one shows a new position, which takes other false guesses down w
 
 from __future__ import annotations
 
-import random
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from rulelawyer.grammar.core import Entry, Position
 from rulelawyer.solver.engine import FULL, ROUGH, SMALL, Engine, Scale
 from rulelawyer.solver.facts import Fact, Facts
-from rulelawyer.solver.replaying import Machine
-from rulelawyer.solver.sat import Undecided
+from rulelawyer.solver.replaying import Replayer
+from rulelawyer.solver.sampling import Sampler
 from rulelawyer.solver.search import Search
-
-_SAMPLE_MOVES = 600
-_LONGEST_SAMPLE = 150
+from rulelawyer.solver.witnesses import choices_in
+from rulelawyer.solver.work import Undecided
 
 
 class Invariants:
-    def __init__(self, engine: Engine, machine: Machine) -> None:
-        self._engine, self._machine = engine, machine
+    def __init__(self, engine: Engine, replayer: Replayer) -> None:
+        self._engine, self._replayer = engine, replayer
         self.facts = Facts(engine.terms, engine.game)
-        self._observed = 0
+        self._sampled = False
         self._tried: set[tuple[Fact, Entry]] = set()  # among few cards
         self._support: dict[tuple[Fact, Entry], list[Fact]] = {}
 
@@ -32,34 +31,20 @@ class Invariants:
         phase = self._engine.game.variable("phase").array.offset
         for position in positions:
             if position[phase]:
-                self._observed += 1
                 self.facts.observe(position)
 
     def sample(self) -> None:
-        """Plays at random under all readings, unless enough positions were handed in."""
-        game, rng = self._engine.game, random.Random(0)
-        while self._observed < _SAMPLE_MOVES and not self._engine.stop():
-            cells, seen = list(game.program.blank()), []
-            for array in (ambiguity.array for ambiguity in game.ambiguities.values()):
-                cells[array.offset] = rng.randint(array.low[0], array.high[0])
-            position = tuple(cells)
-            for _ in range(_LONGEST_SAMPLE):
-                step = self._machine.random_move(position, rng)
-                if step is None or step.position is None:
-                    break
-                seen.append(position := step.position)
-            self.observe(seen)
-            self._observed += 5  # so that games with no moves end too
+        if not self._sampled:
+            self._sampled, engine = True, self._engine
+            Sampler(engine.game, self._replayer.machine, self.facts).play(engine.work.stop)
 
     def plausible(self, facts: Sequence[Fact]) -> bool:
-        """Whether they all survive the moves among few cards."""
-        for entry in self._engine.game.program.entries:
+        """Whether they all survive each move: by a rough proof, or at least among few cards."""
+        for entry in self._entries():
             untried = [f for f in facts if (f, entry) not in self._tried and self._bears(entry, f)]
-            try:
-                if untried and not self._kept(untried, entry, SMALL):
+            if untried and not self._steps(untried, entry, ROUGH, SMALL):
+                if not all(map(self.facts.stands, untried)):
                     return False
-            except Undecided:
-                pass
             self._tried.update((fact, entry) for fact in untried)
         return True
 
@@ -69,16 +54,25 @@ class Invariants:
             closure, unproved = self._closure(facts)
             if not unproved:
                 return closure
-            if self.plausible(list(dict.fromkeys(f for each in unproved.values() for f in each))):
-                for entry, waiting in unproved.items():
-                    if not self._prove_step(waiting, entry):
-                        break
+            waiting = list(dict.fromkeys(fact for each in unproved.values() for fact in each))
+            if any(
+                (fact, entry) not in self._tried for entry in unproved for fact in unproved[entry]
+            ):
+                self.plausible(waiting)
+            else:
+                all(self._prove_step(each, entry) for entry, each in unproved.items())
         return None
+
+    def _entries(self) -> list[Entry]:
+        engine = self._engine
+        return sorted(
+            engine.game.program.entries, key=lambda e: len(engine.code.footprint(e).sites)
+        )
 
     def _closure(self, facts: Sequence[Fact]) -> tuple[list[Fact], dict[Entry, list[Fact]]]:
         closure, unproved = list(facts), dict[Entry, list[Fact]]()
         for fact in closure:
-            for entry in self._engine.game.program.entries:
+            for entry in self._entries():
                 support = self._support.get((fact, entry)) if self._bears(entry, fact) else []
                 if support is None or not all(map(self.facts.stands, support)):
                     unproved.setdefault(entry, []).append(fact)
@@ -91,16 +85,21 @@ class Invariants:
         return entry.kind == "setup" or not writes.isdisjoint(self.facts.reads(fact))
 
     def _prove_step(self, facts: list[Fact], entry: Entry) -> bool:
-        for scale in ROUGH, FULL:
-            try:
-                if self._kept(facts, entry, scale) or scale is FULL:
-                    return all(map(self.facts.stands, facts))
-            except Undecided:
-                if self._engine.stop():
-                    raise
+        if self._steps(facts, entry, ROUGH, FULL):
+            return True
+        if not all(map(self.facts.stands, facts)):
+            return False
         if len(facts) > 1:
             return all(self._prove_step([fact], entry) for fact in facts)
         self.facts.give_up(facts[0])
+        return False
+
+    def _steps(self, facts: list[Fact], entry: Entry, *scales: Scale) -> bool:
+        """Whether the facts are kept at one of these scales."""
+        for scale in scales:
+            with suppress(Undecided):
+                if self._kept(facts, entry, scale):
+                    return True
         return False
 
     def _kept(self, facts: list[Fact], entry: Entry, scale: Scale) -> bool:
@@ -124,12 +123,13 @@ class Invariants:
                     support = search.facts_used(facts)
                     self._support.update({(fact, entry): support for fact in facts})
                 return True
-        if model.value(run.exact):
-            arrays = [array for array in run.end if array.space == "position"]
-            after = [model.value(run.end[a].load(n)) for a in arrays for n in range(a.size)]
-            known.observe(self._machine.tidy(after), board.printed(model))
-        elif scale is ROUGH:
+        if scale.rough:
             return False
+        position, tables = board.position(model), board.printed(model)
+        with self._replayer.printed(tables):
+            path = next(self._replayer.paths(position, entry, choices_in(run, model), False), None)
+        if path and path.after:
+            known.observe(path.after, tables)
         for fact, broken in zip(facts, breaks, strict=True):
             if model.value(broken):
                 known.give_up(fact)

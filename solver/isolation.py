@@ -16,10 +16,11 @@ from rulelawyer.solver.engine import ROUGH, Engine
 from rulelawyer.solver.executor import ANY_NUMBER
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.run import Ending, Run
-from rulelawyer.solver.sat import Undecided
+from rulelawyer.solver.search import Search
 from rulelawyer.solver.terms import Value
+from rulelawyer.solver.work import Spent, Undecided
 
-_ALONE = replace(ROUGH, most_terms=10_000, rlimit=1_000_000)
+_ALONE = replace(ROUGH, most=8_000)
 
 
 def never_reached(engine: Engine, site: Site) -> bool:
@@ -47,10 +48,11 @@ def _never(engine: Engine, site: Site, happens: Callable[[Function], Value]) -> 
         for function in functions:
             if (flag := happens(function)) != 0:
                 with engine.sat(_ALONE) as sat:
-                    sat.add(flag)
-                    if sat.check():
+                    search = Search(sat, engine.board(ROUGH), (), None)
+                    search.add(flag)
+                    if search.solve():
                         return False
-    except Undecided:
+    except (Undecided, Spent):
         return False
     return True
 

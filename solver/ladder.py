@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Generic, TypeVar
 
 from rulelawyer.solver.board import Board
-from rulelawyer.solver.code import Subject
-from rulelawyer.solver.engine import FULL, MEDIUM, ROUGH, SMALL, Engine, Scale
+from rulelawyer.solver.code import Subject, body_of
+from rulelawyer.solver.engine import LEAN, Engine, Scale
 from rulelawyer.solver.facts import Fact
 from rulelawyer.solver.invariants import Invariants
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.results import Impossible, Unknown
 from rulelawyer.solver.run import Run
-from rulelawyer.solver.sat import Undecided
 from rulelawyer.solver.search import Search
 from rulelawyer.solver.shrinking import shrink
 from rulelawyer.solver.terms import Value
+from rulelawyer.solver.work import Spent, Undecided
 
 Found = TypeVar("Found")
 
@@ -49,33 +50,40 @@ class Ladder(Generic[Found]):
     shrink: bool = True
     _used: dict[str, None] = field(default_factory=dict)
 
-    def climb(self, subjects: Sequence[Subject]) -> Found | Impossible | Unknown:
+    def climb(
+        self, subjects: Sequence[Subject], scales: Sequence[Scale]
+    ) -> Found | Impossible | Unknown:
         unsettled: dict[Subject, str] = dict.fromkeys(subjects, "")
         searched: dict[Subject, Scale] = {}
-        for scale in (SMALL, ROUGH, MEDIUM, FULL) if self.prove else (SMALL, MEDIUM):
-            for subject in list(unsettled):
-                try:
-                    outcome = self._step(subject, scale)
-                except Undecided as failure:
-                    if self.engine.stop():
-                        return Unknown(str(failure))
-                    unsettled[subject] = str(failure)
-                    continue
-                if outcome is True:
-                    del unsettled[subject]
-                elif outcome is False:
-                    searched[subject] = scale
-                else:
-                    return outcome
-        for subject, why in unsettled.items():
-            parts = [why] if why else []
-            if subject in searched:
-                slots, laps = searched[subject].slots, searched[subject].depth.laps
-                parts.insert(
-                    0, f"no witness with up to {slots} cards in each field and {laps} laps"
-                )
-            return Unknown("; ".join(parts))
-        return Impossible(tuple(sorted(self._used)))
+        sizes = {
+            subject: sum(map(self.engine.code.size, body_of(subject))) + 1 for subject in subjects
+        }
+        for scale, subject in sorted(
+            product(scales, subjects), key=lambda s: s[0].cost * sizes[s[1]]
+        ):
+            try:
+                outcome = subject not in unsettled or self._step(subject, scale)
+            except Undecided as failure:
+                unsettled[subject] = str(failure)
+                continue
+            except Spent as failure:
+                unsettled = dict.fromkeys(unsettled, str(failure))
+                break
+            if outcome is True:
+                unsettled.pop(subject, None)
+            elif outcome is not False:
+                return outcome
+            elif scale.depth.aside is None:
+                searched[subject] = scale
+        if not unsettled:
+            return Impossible(tuple(sorted(self._used)))
+        parts = [why for why in unsettled.values() if why][:1]
+        if searched.keys() >= unsettled.keys():
+            slots, laps = min((searched[s].slots, searched[s].depth.laps) for s in unsettled)
+            parts.insert(
+                0, f"no witness with up to {slots} cards in each field and {laps} laps of a loop"
+            )
+        return Unknown("; ".join(parts) or "no small witness")
 
     def _step(self, subject: Subject, scale: Scale) -> Found | bool:
         """True if it is proved impossible, and False if only no witness is of this size."""
@@ -88,12 +96,12 @@ class Ladder(Generic[Found]):
             if not used or invariants is None:
                 break
             if not whole or not self.prove:
-                if invariants.plausible(used):
+                if scale is LEAN or invariants.plausible(used):
                     return False
             elif (proved := invariants.prove(used)) is not None:
                 self._used.update(dict.fromkeys(map(invariants.facts.text, proved)))
                 break
-            elif scale is not SMALL and not isinstance(small := self._step(subject, SMALL), bool):
+            elif scale is not LEAN and not isinstance(small := self._step(subject, LEAN), bool):
                 return small
         return whole
 
@@ -103,7 +111,7 @@ class Ladder(Generic[Found]):
         """What was found; or else the facts without which something would have been."""
         terms, board = self.engine.terms, posed.board
         exact = terms.all(run.exact for run in posed.runs)
-        musts = [*board.musts, *posed.musts, *(() if scale is ROUGH else board.sorted)]
+        musts = [*board.musts, *posed.musts, *(() if scale.rough else board.sorted)]
         ruled_out: list[Value] = []
         for attempt in range(posed.refines or _TRIES):
             with self.engine.sat(scale) as sat:
@@ -114,9 +122,9 @@ class Ladder(Generic[Found]):
                     return None, search.facts_used()
                 if model is None:
                     break
-                if scale is not ROUGH and not model.value(exact):
+                if not scale.rough and not model.value(exact):
                     model = search.solve(exact)
-                if model is None or scale is ROUGH:
+                if model is None or scale.rough:
                     raise Undecided("a loop is too long to follow to its end")
                 search.add(exact)
                 found, other = posed.confirm(model)

@@ -12,11 +12,8 @@ class Model:
     """A variable that z3 was not asked about takes its `plain` value, or else its lowest."""
 
     def __init__(self, chosen: Mapping[Term, int], plain: Mapping[Term, int]) -> None:
-        self.chosen, self._plain = chosen, plain
-        self._values = dict(chosen)
-
-    def __getitem__(self, term: Value) -> int:
-        return self.value(term)
+        self.chosen = {term: value for term, value in chosen.items() if term.op is Op.VARIABLE}
+        self._plain, self._values = plain, dict(self.chosen)
 
     def value(self, term: Value) -> int:
         if isinstance(term, int):
@@ -39,6 +36,8 @@ class Model:
             return args[1] >> (value(args[0]) - sets.LEAST) & 1
         if op is Op.ITE or op is Op.CASES:
             return value(self._taken(term))
+        if op is Op.LAZY:
+            return value(args[0])
         if op is Op.VARIABLE:
             return self._plain.get(term, term.low)
         if op is Op.SUM:

@@ -32,6 +32,7 @@ class Paths:
         self.guard: Value = 1
         self.alive: Value = 1
         self.known: dict[Term, int] = {}
+        self.met = 0  # the sites that some path through this branch has passed, as a mask
         self.ended = False  # every path through this branch has stopped
 
     @property
@@ -42,9 +43,22 @@ class Paths:
         value = self.locals.get(name, 0)
         if isinstance(value, _Joined):
             value = self.locals[name] = self._resolve(value)
-        if not isinstance(value, int) and (mask := self.known.get(value)) and not mask & mask - 1:
+        return value if isinstance(value, int) else self._narrowed(value)
+
+    def _narrowed(self, term: Term) -> Value:
+        """What the term comes to on this path."""
+        if (mask := self.known.get(term)) and not mask & mask - 1:
             return sets.lowest(mask)
-        return value
+        if term.flag:
+            return term
+        if term.op is Op.ITE and isinstance(taken := self.decide(term.args[0], 0), int):
+            side: Value = term.args[2 - taken]
+            return side if isinstance(side, int) else self._narrowed(side)
+        if term.op is Op.SUM and len(leaves := term.args[0]) <= 3:
+            now = [(self.decide(leaf, 0) if leaf.flag else leaf, by) for leaf, by in leaves]
+            if any([isinstance(leaf, int) for leaf, _ in now]):
+                return self.terms.linear(now, term.args[1])
+        return term
 
     def _resolve(self, value: Value | _Joined) -> Value:
         if not isinstance(value, _Joined):
@@ -80,8 +94,10 @@ class Paths:
     ) -> None:
         """`condition` is one that `decide` left open."""
         guard, state, names, known = self.guard, self.state, self.locals, self.known
+        met = self.met
         self._enter(guard, condition, state, names, known)
         then()
+        self.met, met = met, 0 if self.ended else self.met
         first, first_names, first_ended = self.state, self.locals, self.ended
         if otherwise or first_ended:
             self._enter(guard, self.terms.negate(condition), state, names, known)
@@ -89,7 +105,7 @@ class Paths:
                 otherwise()
         else:
             self.state, self.locals = state, names
-        self.guard = guard
+        self.guard, self.met = guard, met | (0 if self.ended else self.met)
         if first_ended:
             return
         self.known = known
@@ -136,6 +152,7 @@ class Paths:
         if condition == 1:
             return 1
         stopped = terms.both(self.guard, terms.negate(condition))
+        stopped = stopped if ending is Ending.REFUSED or condition == 0 else terms.lazy(stopped)
         self.run.stops.append(Stop(ending, sites, stopped, self.alive))
         self.alive = terms.both(self.alive, terms.negate(stopped))
         self.ended = self.ended or condition == 0
@@ -143,4 +160,5 @@ class Paths:
         return terms.negate(stopped)
 
     def note(self, site: Site, values: tuple[Value, ...] = ()) -> None:
+        self.met |= 1 << site.id
         self.events.append(Event(site, self.guard, self.alive, values))

@@ -3,61 +3,79 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 
 from z3 import z3core
 from z3.z3types import Ast
 
 from rulelawyer.solver.encoding import Encoding, Node, value_of
 from rulelawyer.solver.terms import Term, Value
-
-
-class Undecided(Exception):
-    """A budget ran out. Its argument says which."""
+from rulelawyer.solver.work import STEPS_PER_TERM, Undecided
 
 
 class Sat:
-    def __init__(self, encoding: Encoding, rlimit: int, stop: Callable[[], bool]) -> None:
-        self._encoding, self._stop = encoding, stop
+    """`most` bounds the work of all its checks together."""
+
+    def __init__(self, encoding: Encoding, most: int) -> None:
+        self._encoding, self._work = encoding, encoding.work
+        self._until = self._work.done + most
         context = self._context = encoding.context
-        self._release = z3core.Z3_solver_dec_ref
         self._solver = z3core.Z3_mk_solver_for_logic(context, self._symbol("QF_FD"))
         z3core.Z3_solver_inc_ref(context, self._solver)
-        params = z3core.Z3_mk_params(context)
-        z3core.Z3_params_inc_ref(context, params)
-        z3core.Z3_params_set_uint(context, params, self._symbol("rlimit"), min(rlimit, 2**32 - 1))
-        z3core.Z3_params_set_bool(context, params, self._symbol("ctrl_c"), False)
-        z3core.Z3_solver_set_params(context, self._solver, params)
-        z3core.Z3_params_dec_ref(context, params)
         self._switches: dict[Value, Node] = {}
         self._assumed: dict[int, Value] = {}
 
     def close(self) -> None:
-        self._release(self._context, self._solver)
+        z3core.Z3_solver_dec_ref(self._context, self._solver)
 
     def _symbol(self, name: str) -> Node:
         return z3core.Z3_mk_string_symbol(self._context, name)
 
     def add(self, flag: Value) -> None:
         if flag != 1:
-            z3core.Z3_solver_assert(self._context, self._solver, self._encoding.flag(flag))
+            z3core.Z3_solver_assert(
+                self._context, self._solver, self._encoding.encode(flag, self._until)
+            )
 
     def check(self, assumed: Sequence[Value] = ()) -> bool:
-        if self._stop():
-            raise Undecided("the search was stopped")
-        nodes = [self._switch(flag) for flag in assumed if flag != 1]
+        context, nodes = self._context, [self._switch(flag) for flag in assumed if flag != 1]
+        self._limit(STEPS_PER_TERM * max(1, min(self._work.left(), self._until - self._work.done)))
         array = (Ast * len(nodes))(*nodes)
-        answer = z3core.Z3_solver_check_assumptions(self._context, self._solver, len(nodes), array)
+        answer = z3core.Z3_solver_check_assumptions(context, self._solver, len(nodes), array)
+        self._count_steps()
         if answer == 0:
+            self._work.left()
             raise Undecided("z3 ran out of its budget")
         return bool(answer > 0)
+
+    def _limit(self, steps: int) -> None:
+        context = self._context
+        params = z3core.Z3_mk_params(context)
+        z3core.Z3_params_inc_ref(context, params)
+        z3core.Z3_params_set_uint(context, params, self._symbol("rlimit"), min(steps, 2**32 - 1))
+        z3core.Z3_params_set_bool(context, params, self._symbol("ctrl_c"), False)
+        z3core.Z3_solver_set_params(context, self._solver, params)
+        z3core.Z3_params_dec_ref(context, params)
+
+    def _count_steps(self) -> None:
+        context, encoding = self._context, self._encoding
+        figures = z3core.Z3_solver_get_statistics(context, self._solver)
+        z3core.Z3_stats_inc_ref(context, figures)
+        steps = re.search(r"rlimit-count\s+(\d+)", z3core.Z3_stats_to_string(context, figures))
+        z3core.Z3_stats_dec_ref(context, figures)
+        if steps:
+            self._work.other += (int(steps[1]) - encoding.steps) // STEPS_PER_TERM + 1
+            encoding.steps = int(steps[1])
 
     def _switch(self, flag: Value) -> Node:
         node = self._switches.get(flag)
         if node is None:
             node = self._switches[flag] = self._encoding.switch()
             self._assumed[node.value] = flag
-            implied = z3core.Z3_mk_implies(self._context, node, self._encoding.flag(flag))
+            implied = z3core.Z3_mk_implies(
+                self._context, node, self._encoding.encode(flag, self._until)
+            )
             z3core.Z3_solver_assert(self._context, self._solver, implied)
         return node
 

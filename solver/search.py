@@ -8,7 +8,10 @@ from rulelawyer.solver.board import Board
 from rulelawyer.solver.facts import Fact, Facts
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.sat import Sat
-from rulelawyer.solver.terms import Value
+from rulelawyer.solver.terms import Op, Term, Value
+from rulelawyer.solver.work import Undecided
+
+_PATIENCE = 4  # rounds in which only the lazy terms that misled z3 are spelt out
 
 
 class Search:
@@ -16,8 +19,11 @@ class Search:
         self.board, self._sat, self._facts = board, sat, facts
         self._musts = [must for must in musts if must != 1]
         self._assumed: dict[Fact, Value] = {}
+        self._added: list[Value] = []
+        self._spelt: set[Term] = set()
 
     def add(self, flag: Value) -> None:
+        self._added.append(flag)
         self._sat.add(flag)
 
     def assume(self, facts: Sequence[Fact]) -> None:
@@ -26,17 +32,32 @@ class Search:
                 self._assumed[fact] = self._facts.flag(fact, self.board.state)
 
     def solve(self, *wanted: Value) -> Model | None:
-        while self._sat.check([*self._assumed.values(), *wanted]):
-            model = Model(self._sat.values(), self.board.plain)
-            if not self._mend(model):
+        misled = 0
+        while self._sat.check(assumed := [*self._assumed.values(), *wanted]):
+            values = self._sat.values()
+            model = Model(values, self.board.plain)
+            sound = all([model.value(flag) for flag in (*self._added, *assumed)])
+            if not sound:
+                misled += 1
+                self._spell_out(values, model, misled > _PATIENCE)
+            if not self._mend(model) and sound:
                 return model
         return None
+
+    def _spell_out(self, values: dict[Term, int], model: Model, every: bool) -> None:
+        lazy = [term for term in values if term.op is Op.LAZY and term not in self._spelt]
+        lazy = [term for term in lazy if every or values[term] != model.value(term)] or lazy
+        if not lazy:
+            raise Undecided("z3's answer did not check out")
+        for term in sorted(lazy, key=lambda term: term.id):
+            self._spelt.add(term)
+            self._sat.add(self.board.terms.equal(term, term.args[0]))
 
     def _mend(self, model: Model) -> bool:
         broken = [must for must in self._musts if not model.value(must)]
         self._musts = [must for must in self._musts if must not in broken]
         for must in broken:
-            self._sat.add(must)
+            self.add(must)
         known, board = len(self._assumed), self.board
         if self._facts:
             self.assume(self._facts.broken(board.position(model), board.printed(model)))

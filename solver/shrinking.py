@@ -7,32 +7,21 @@ from contextlib import suppress
 from functools import partial
 
 from rulelawyer.grammar.core import Array, Space
-from rulelawyer.grammar.model import Game
 from rulelawyer.solver import sets
+from rulelawyer.solver.classes import plainest_first
 from rulelawyer.solver.model import Model
-from rulelawyer.solver.sat import Undecided
 from rulelawyer.solver.search import Search
 from rulelawyer.solver.terms import Term, Value
+from rulelawyer.solver.work import Spent, Undecided
 
 Cell = tuple[Value, int]  # and its plain value
 
 
 def shrink(search: Search, model: Model) -> Model:
     shrinker = _Shrinker(search, model)
-    with suppress(Undecided):
+    with suppress(Undecided, Spent):
         shrinker.run()
     return shrinker.model
-
-
-def plainest_first(game: Game) -> list[int]:
-    """The card kinds. One that says less, or has more copies, is easier to come by and to read."""
-
-    def oddness(kind: int) -> tuple[object, ...]:
-        card = game.cards[kind - 1]
-        said = [len(v) if isinstance(v, tuple) else 1 for v in card.values.values() if v]
-        return card.origin == "blank", card.todo, not card.copies, sum(said), -card.copies
-
-    return sorted(range(1, len(game.cards) + 1), key=oddness)
 
 
 class _Shrinker:

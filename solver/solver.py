@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site, Space
 from rulelawyer.grammar.model import Game
 from rulelawyer.solver import differences, goals, optima
 from rulelawyer.solver.code import Subject
-from rulelawyer.solver.engine import Engine, Scale, room
+from rulelawyer.solver.engine import BLIND, FULL, LEAN, MEDIUM, ROUGH, SMALL, Engine, Scale, room
 from rulelawyer.solver.facts import Fact
-from rulelawyer.solver.formula import Formula, needed, settled_value
+from rulelawyer.solver.focus import focus_on, needed
+from rulelawyer.solver.formula import Formula, settled_value
 from rulelawyer.solver.goals import ANYTHING, AllOf, Given, Goal, Passed
 from rulelawyer.solver.invariants import Invariants
 from rulelawyer.solver.isolation import never_reached
@@ -21,14 +23,16 @@ from rulelawyer.solver.ladder import Found, Ladder, Posed
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.replaying import Machine, Replayer
 from rulelawyer.solver.results import Difference, Impossible, Optimum, Result, Unknown, Witness
-from rulelawyer.solver.sat import Undecided
 from rulelawyer.solver.stuck import pose_stuck
 from rulelawyer.solver.terms import Terms, Value
 from rulelawyer.solver.traits import Trait
 from rulelawyer.solver.witnesses import other_than, path_in, witness
+from rulelawyer.solver.work import Spent, Undecided, Work
 
 Subjects = Entry | Sequence[Entry] | Expr | None
 Compared = Difference | Impossible | Unknown
+
+_QUESTION = 400_000  # work, some ten seconds
 
 
 class Solver:
@@ -42,7 +46,8 @@ class Solver:
         self, game: Game, machine: Machine, effort: float = 1.0, stop: Callable[[], bool] = bool
     ) -> None:
         self.game = game
-        self._engine = Engine(game, effort, stop, Terms())
+        terms = Terms()
+        self._engine = Engine(game, terms, Work(terms, effort, stop))
         self._replayer = Replayer(machine)
 
     def observe(self, positions: Iterable[Position]) -> None:
@@ -61,18 +66,20 @@ class Solver:
     ) -> Result:
         parts = goal.goals if isinstance(goal, AllOf) else (goal,)
         reachable = reachable and given is None
-        with room():
+        with self._question():
             if goals.Stuck() in parts:
                 rest = AllOf(*(part for part in parts if part != goals.Stuck()))
                 stuck = partial(pose_stuck, self._engine, self._replayer, rest, given)
                 return self._climb(lambda _, scale: stuck(scale), [None], reachable, prove, shrink)
             pose = partial(self._pose, goal, given)
             subjects = self._subjects(subject, goal, isolate=given is None)
-            return self._climb(pose, subjects, reachable, prove, shrink)
+            return self._climb(
+                pose, subjects, reachable, prove, shrink, bool(needed(goal)) and not given
+            )
 
     def holds(self, condition: Expr) -> Result:
         """A position where it is true, or a proof that play never comes to one."""
-        with room():
+        with self._question():
             pose = partial(self._pose, goals.Before(condition), None)
             found = self._climb(pose, [None], True, True, True)
             if isinstance(found, Impossible) or (invariants := self._invariants(None)) is None:
@@ -83,7 +90,7 @@ class Solver:
             never = Fact(Trait("the condition holds", False, (*reads,), lambda s, _: occurs(s)))
             try:
                 proved = invariants.prove([never])
-            except Undecided:
+            except (Undecided, Spent):
                 return found
         texts = {invariants.facts.text(fact) for fact in proved or ()}
         return found if proved is None else Impossible(tuple(sorted(texts)))
@@ -106,11 +113,17 @@ class Solver:
             if site.role is Role.FORK and (site in met.sites or site.subject in subjects)
         )
         goal = AllOf(met, goal)
-        with room():
-            pose = partial(
+        with self._question():
+            apart = partial(
                 differences.pose_fork, self._engine, self._replayer, met.sites, forks, goal
             )
-            return self._climb(pose, self._subjects(subject, goal), reachable, prove, True)
+            reached = partial(self._pose, goal, None)
+
+            def pose(subject: Subject, scale: Scale) -> Posed[Any]:
+                """The cheapest proof is that the fork is never met."""
+                return (reached if scale is BLIND else apart)(subject, scale)
+
+            return self._climb(pose, self._subjects(subject, goal), reachable, prove, True, True)
 
     def readings(
         self,
@@ -123,7 +136,7 @@ class Solver:
         prove: bool = True,
     ) -> Compared:
         engine, array = self._engine, self.game.ambiguities[ambiguity].array
-        with room():
+        with self._question():
             subjects = [
                 s for s in self._subjects(subject, goal) if array in engine.code.footprint(s).reads
             ]
@@ -140,7 +153,7 @@ class Solver:
         ]
         if entries[0] is None or entries[1] is None:
             return Unknown(f"only one version has {entry_name}")
-        with room():
+        with self._question():
             sides = (self._engine, self._replayer), (other._engine, other._replayer)
             pose = partial(differences.pose_versions, *sides, entries[1])
             return self._climb(pose, entries[:1], reachable, prove, True)
@@ -168,6 +181,12 @@ class Solver:
         ran = None if isinstance(subject, Entry | Sequence) else subject
         return optima.Objective(self._replayer, which, expr, at, ran).best(find)
 
+    @contextmanager
+    def _question(self) -> Iterator[None]:
+        self._engine.work.allow(_QUESTION)
+        with room():
+            yield
+
     def _subjects(self, subject: Subjects, goal: Goal, isolate: bool = True) -> list[Subject]:
         """Those that could meet the goal, the smallest first."""
         engine = self._engine
@@ -184,7 +203,7 @@ class Solver:
 
     def _guesses(self) -> Invariants:
         engine = self._engine
-        return engine.once("invariants", lambda: Invariants(engine, self._replayer.machine))
+        return engine.once("invariants", lambda: Invariants(engine, self._replayer))
 
     def _invariants(self, subject: Subject) -> Invariants | None:
         """A scope that starts from a position of its own need not keep what setup establishes."""
@@ -203,16 +222,20 @@ class Solver:
         reachable: bool,
         prove: bool,
         shrink: bool,
+        blind: bool = False,
     ) -> Found | Impossible | Unknown:
         invariants = self._invariants if reachable else lambda _: None
-        return Ladder(self._engine, pose, invariants, prove, shrink).climb(subjects)
+        scales = (BLIND, LEAN, SMALL, ROUGH, MEDIUM, FULL) if prove else (BLIND, LEAN, SMALL)
+        return Ladder(self._engine, pose, invariants, prove, shrink).climb(
+            subjects, scales[not blind :]
+        )
 
     def _pose(
         self, goal: Goal, given: Given | None, subject: Subject, scale: Scale
     ) -> Posed[Witness]:
         engine, replayer = self._engine, self._replayer
         board = engine.board(scale, subject, given)
-        run = engine.run(subject, board, scale)
+        run = engine.run(subject, board, scale, focus_on(goal, hope=scale is not FULL))
         formula = Formula(engine, run, scale)
         flag = formula.of(goal)
 

@@ -5,6 +5,7 @@ Moving a card conserves it, so the proof looks only at the marks of cards that c
 
 from __future__ import annotations
 
+import operator
 from functools import cached_property, partial
 
 from rulelawyer.grammar import core
@@ -37,15 +38,16 @@ class Supply:
         return trait in self._meaning
 
     def _totals(self, position: Position) -> list[int]:
-        totals = [0] * len(self._most)
+        piles, totals = [(0,) * len(self._game.cards)], [0] * len(self._most)
         for zone in self._game.zones.values():
             cells = position[zone.array.offset : zone.array.offset + zone.array.size]
-            for n, cell in enumerate(cells):
-                if cell and zone.form == "pile":
-                    totals[n % zone.size + 1] += -cell if zone is self._lists else cell
-                elif cell:
-                    totals[cell] += 1
-        return totals
+            if zone.form != "pile":
+                for kind in filter(None, cells):
+                    totals[kind] += 1
+                continue
+            cells = tuple(map(operator.neg, cells)) if zone is self._lists else cells
+            piles += [cells[n : n + zone.size] for n in range(0, len(cells), zone.size or 1)]
+        return [0, *map(operator.add, totals[1:], map(sum, zip(*piles, strict=True)))]
 
     def observe(self, position: Position) -> None:
         self._most = [*map(max, self._most, self._totals(position))]

@@ -17,6 +17,7 @@ from rulelawyer.solver.sets import FLAG, NO, YES
 
 class Op(Enum):
     VARIABLE = auto()  # name
+    LAZY = auto()  # term; z3 takes it for a variable until that leads it astray
     IN = auto()  # term, mask
     NOT = auto()  # flag
     AND = auto()  # flags
@@ -76,6 +77,13 @@ class Logic:
         if mask == FLAG:
             return self._flag(Op.VARIABLE, (name,))
         return self._number(Op.VARIABLE, (name, low, high, mask), low, high, mask)
+
+    def lazy(self, value: Value) -> Value:
+        if isinstance(value, int) or value.op is Op.LAZY:
+            return value
+        if value.flag:
+            return self._flag(Op.LAZY, (value,))
+        return self._number(Op.LAZY, (value,), value.low, value.high, value.mask)
 
     def _flag(self, op: Op, args: tuple[Any, ...]) -> Term:
         term = self._made.get(key := (op, args))
@@ -180,7 +188,19 @@ class Terms(Logic):
             ranges = sets.runs(mask, sets.span(sets.LEAST, sets.MOST))
             return self.any([self.between(value, low, high) for low, high in ranges])
         mask &= value.mask
-        if not mask or mask == value.mask or not self._is_unary(value):
+        if not mask or mask == value.mask:
+            return 1 if mask else 0
+        if value.op is Op.ITE and value.args[2] == 0 and not mask & NO:
+            return self.both(value.args[0], self.within(value.args[1], mask))
+        if not self._is_unary(value):
+            if value.op is Op.SUM and (by := value.args[1]):
+                bare = self.linear(value.args[0])
+                if (
+                    isinstance(bare, Term)
+                    and bare.mask
+                    and sets.shifted(bare.mask, by) == value.mask
+                ):
+                    return self._test(bare, sets.shifted(mask, -by))
             return self._test(value, mask)
         test = self._tests.get((value, mask))
         if test is None:
@@ -252,6 +272,9 @@ class Terms(Logic):
             return self.ite(condition.subject, otherwise, then)
         if not isinstance(then, int) and then.op is Op.ITE and then.args[0] is condition:
             return self.ite(condition, then.args[1], otherwise)
+        if not isinstance(otherwise, int) and otherwise.op is Op.ITE:
+            if otherwise.args[0] is condition:
+                return self.ite(condition, then, otherwise.args[2])
         if _is_flag(then) and _is_flag(otherwise):
             return self._flag_ite(condition, then, otherwise)
         (leaves, one), (others, other) = _split(then), _split(otherwise)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 from rulelawyer.grammar.core import Array, Position
 from rulelawyer.grammar.model import Game, Variable, Zone
@@ -13,7 +14,7 @@ from rulelawyer.solver.classes import CardClass, Classes
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.terms import Terms, Value
 
-_COUNTS = 1, 2, 3, 4, 5, 6, 8
+_COUNTS = 1, 2, 3, 4, 5, 6, 7, 8
 _MOST_VALUES = 32
 
 Test = tuple[str, int]  # what is said of a value, and the values of which it is true
@@ -60,7 +61,7 @@ class Traits:
                     for test in _states(variable):
                         yield self._of_cards(zone, variable, test)
             if zone.holder.form != "card":
-                counted = self._classes.types if zone.form == "field" else []
+                counted = self._classes.types if not zone.shuffled else []
                 yield from (self._of_count(zone, each) for each in [self._classes.all[0], *counted])
 
     def _owned(self, zone: Zone) -> bool:
@@ -135,11 +136,15 @@ class Traits:
         ]
         if zone.form == "field" and sort is not classes.all[0]:
             tests.append((f"lacks {sort.text}", sets.NO))
-        bit = 1 << classes.all.index(sort)
+        number = classes.all.index(sort)
 
         def count(state: State, first: int) -> Value:
             if zone.form == "pile":
-                return state[array].total(first, zone.size)
+                members = [classes.has(sort, state, kind + 1) for kind in range(zone.size)]
+                sure = tuple(int(member == 1) for member in members)
+                blanks = [(n, m) for n, m in enumerate(members, first) if not isinstance(m, int)]
+                more = [terms.ite(member, state[array].load(n), 0) for n, member in blanks]
+                return terms.total([state[array].total(first, sure), *more])
             kinds = [state[array].load(first + n) for n in range(zone.size)]
             return terms.total(classes.has(sort, state, kind) for kind in kinds)
 
@@ -148,11 +153,12 @@ class Traits:
             return terms.any(terms.within(count(state, first), mask) for first in firsts)
 
         def seen(cells: Sequence[Position]) -> int:
-            held = cells[0]
+            held, size = cells[0], zone.size or 1
             if zone.form != "pile":
-                held = tuple(bool(classes.bits[kind] & bit) for kind in held)
-            runs = range(0, len(held), zone.size or 1)
-            return _bits(tests, sets.of(min(sum(held[n : n + zone.size]), sets.MOST) for n in runs))
+                held = tuple([classes.bits[kind] >> number & 1 for kind in held])
+            members = classes.members(number) if zone.form == "pile" else [1] * size
+            counts = [sum(compress(held[n : n + size], members)) for n in range(0, len(held), size)]
+            return _bits(tests, sets.of([min(count, sets.MOST) for count in counts]))
 
         traits = [
             Trait(f"{zone.name} {text}", self._owned(zone), (array,), partial(occurs, mask))

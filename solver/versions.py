@@ -9,8 +9,8 @@ from rulelawyer.grammar.core import Array, Position, Space
 from rulelawyer.grammar.model import Game
 from rulelawyer.solver.board import Board
 from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.sat import Undecided
 from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.work import Undecided
 
 _MISSING = -2  # a named value that the other version does not have
 

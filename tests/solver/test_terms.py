@@ -10,6 +10,7 @@ from rulelawyer.solver.encoding import Encoding
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.sat import Sat
 from rulelawyer.solver.terms import Term, Terms, bounds, mask_of
+from rulelawyer.solver.work import Work
 
 RANGES = [(0, 1), (0, 1), (0, 2), (0, 5), (-1, 3), (3, 40), (-20, 20), (0, 255), (-(2**20), 2**20)]
 OPERATIONS = [
@@ -64,7 +65,9 @@ def test_terms_mean_what_python_does(seeds):
             assert model.value(term) == value, seed
             assert bounds(term)[0] <= value <= bounds(term)[1], seed
             assert not mask_of(term) or sets.has(mask_of(term), value), seed
-        sat = Sat(Encoding(terms), 10**8, bool)
+        work = Work(terms, 1, bool)
+        work.allow(10**7)
+        sat = Sat(Encoding(terms, work), 10**7)
         sat.add(terms.all(terms.equal(*pair) for pair in chosen.items()))
         claims = [
             claim

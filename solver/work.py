@@ -1,0 +1,38 @@
+"""Budgets. They count terms and z3's own steps, never seconds, so that results repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from rulelawyer.solver.terms import Terms
+
+STEPS_PER_TERM = 80  # z3 takes about this many steps in the time that a term takes to make
+
+
+class Undecided(Exception):
+    """One way to settle a question gave out. Its argument says why."""
+
+
+class Spent(Exception):
+    """The question's whole budget is gone, or the caller has asked for a stop."""
+
+
+class Work:
+    def __init__(self, terms: Terms, effort: float, stop: Callable[[], bool]) -> None:
+        self.effort, self.stop, self._terms = effort, stop, terms
+        self.other = 0  # besides making terms
+        self._until = 0
+
+    @property
+    def done(self) -> int:
+        return self._terms.count + self.other
+
+    def allow(self, amount: int) -> None:
+        self._until = self.done + int(amount * self.effort)
+
+    def left(self) -> int:
+        if self.stop():
+            raise Spent("the search was stopped")
+        if self.done >= self._until:
+            raise Spent("the solver ran out of its budget")
+        return self._until - self.done
