@@ -31,6 +31,7 @@ class CheckResult(Result):
     obligations: Obligations
     accepted: tuple[Finding, ...]
     checked: tuple[Obligation, ...]
+    todo: tuple[str, ...]  # the rules and cards that are not written yet
     notes: tuple[str, ...]  # the bounds of the check
     stopped: str | None  # "time", "memory" or "interrupt", if that cut it short
 
@@ -67,6 +68,7 @@ def check(rules: Rules, *, effort: Effort = USUAL_EFFORT) -> CheckResult:
         Obligations(*map(grades.count, ("proved", "exhausted", "sampled", "unknown"))),
         tuple(finding for finding in findings if finding.accepted is not None),
         tuple(checked),
+        tuple(docket.unwritten),
         tuple(bounds_of(docket)),
         budget.stopped,
     )

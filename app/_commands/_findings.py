@@ -9,6 +9,7 @@ from rulelawyer._api.load import Rules, game_of
 from rulelawyer._terminal import Piece, Terminal, cite_list, counted
 
 _FIRST_MOVES, _LAST_MOVES = 2, 10
+_TODO = 10
 _PREAMBLE = ("set ", "assume ", "scope ", "card ")
 _STOPS = {"time": "Time ran out", "memory": "Memory ran out", "interrupt": "It was interrupted"}
 
@@ -102,9 +103,22 @@ def tally(result: CheckResult) -> str:
     return text + f"; apart from {'those' if certain else 'that'}, {also}" * bool(also)
 
 
+def _unwritten(rules: Rules, result: CheckResult) -> str:
+    known = game_of(rules).rules
+    kinds = Counter(known[name].kind if name in known else "card" for name in result.todo)
+    return ", ".join(counted(count, kind) for kind, count in kinds.items())
+
+
 def _show_summary(out: Terminal, rules: Rules, result: CheckResult, full: bool) -> None:
-    style = "bad" if result.failed else "warn" if result.stopped else "good"
-    out.line((f"{rules.title}: ", "title"), (tally(result) + ".", style), hang=2)
+    style = "bad" if result.failed else "warn" if result.stopped or result.todo else "good"
+    headline = tally(result)
+    if result.todo:
+        headline += f" so far; {_unwritten(rules, result)} still to do"
+    out.line((f"{rules.title}: ", "title"), (f"{headline}.", style), hang=2)
+    for name in result.todo[: None if full else _TODO]:
+        out.rule(rules, name)
+    if len(result.todo) > _TODO and not full:
+        out.line((f"and {len(result.todo) - _TODO} more, which --full lists", "faint"), indent=2)
     if result.stopped:
         out.line((f"{_STOPS[result.stopped]}, so there may be more.", "warn"), indent=2)
     counts = result.obligations
@@ -116,7 +130,7 @@ def _show_summary(out: Terminal, rules: Rules, result: CheckResult, full: bool) 
     if result.checked:
         out.line(*grades, indent=2, hang=2)
     for each in result.checked:
-        if full or (each.grade == "unknown" and not result.stopped):
+        if each.kind != "todo" and (full or (each.grade == "unknown" and not result.stopped)):
             out.line((f"{each.grade}: ", "faint"), f"{each.claim} ({each.basis})", indent=4, hang=2)
     for note in result.notes:
         out.line((note, "faint"), indent=2, hang=2)

@@ -17,6 +17,7 @@ from rulelawyer.checker.search import Space, search
 from rulelawyer.checker.steer import Route
 from rulelawyer.grammar.core import Position, Role, Site
 
+_MOVES_A_POSITION = 20
 _WAYS = 300  # different ways of passing one mark that are judged
 _SCANNED = 20_000  # moves gone through one by one, for what the search's marks cannot tell
 _PATHS = 2000  # from one position
@@ -35,16 +36,21 @@ class Exhaustion:
         """First with no step skipped, and then, if any had to be, past those too."""
         survey = self._survey
         starts, every_reading = under_every_reading(self._game, self._table.start)
+        if not every_reading or self._surveyor.widest > self._limit * _MOVES_A_POSITION:
+            return
         barred = [site for site in self._marks if is_skip(site) or site.fault == TODO]
         space = self._search(starts, barred)
-        exact = space.complete and every_reading
+        exact = space.complete
         whole = self._read(space, exact)
         if exact and any(site in space.marks for site in barred):
             space = self._search(starts, [])
             whole = self._read(space, exact)
-        survey.positions = max(survey.positions, space.positions)
-        survey.complete = exact and whole and space.complete
-        if survey.complete:
+        # As `explore` counts them: a setup that leaves nothing open is no move.
+        unborn = sum(self._table.interpreter.start(start) != start for start in starts)
+        survey.positions = max(survey.positions, space.positions - unborn)
+        survey.within_limits = exact and space.complete
+        survey.complete = survey.within_limits and whole
+        if survey.within_limits:
             self._scan(space)
             survey.unsettled |= self._judge.undecided
 
@@ -56,7 +62,7 @@ class Exhaustion:
             barred=barred,
             keep=_WAYS,
             limit=self._limit,
-            most_moves=self._limit * 20,
+            most_moves=self._limit * _MOVES_A_POSITION,
             edges=True,
             budget=self._table.budget,
         )

@@ -143,11 +143,16 @@ def bounds_of(docket: Docket) -> list[str]:
     if whole := [survey for survey in surveys if survey.complete]:
         part = "" if len(whole) == len(docket.versions) else f" for {len(whole)} of the settings"
         notes.append(f"Searched to the end{part}: {sum(s.positions for s in whole):,} positions.")
-    if moves := sum(survey.moves for survey in surveys):
+    if bounded := [s for s in surveys if s.within_limits and not s.complete]:
+        notes.append(
+            f"Searched up to the model's limits: {sum(s.positions for s in bounded):,} positions."
+        )
+    if moves := sum(survey.moves for survey in surveys if not survey.within_limits):
         notes.append(f"Sampled: {moves:,} moves of guided play.")
     for scope in docket.scopes:
-        how = "searched to the end" if scope.complete else "not searched to the end"
-        notes.append(f"Scope `{scope.options.scope}`: {how}, {scope.positions:,} positions.")
+        how = "cut by a limit" if scope.within_limits else "too large to search to the end"
+        how = f"searched to the end, {scope.positions:,} positions" if scope.complete else how
+        notes.append(f"Scope `{scope.options.scope}`: {how}.")
     if limits := sorted({limit for survey in surveys for limit in survey.limits}):
         notes.append(f"Limits of the model cut some moves: {'; '.join(limits)}.")
     if doubtful := [c.subject for c in docket.maybe_dead() if c not in docket.dead()]:

@@ -52,7 +52,10 @@ def _goal(table: Table, cause: Cause) -> Goal:
             return after is not None and bool(
                 trap(table.game, table.interpreter, after, _TRAP_PATHS)
             )
-        return table.judge.shows(cause, before, step) is not None
+        spent = table.judge.sides.spent
+        shown = table.judge.shows(cause, before, step) is not None
+        table.steering.charge(table.judge.sides.spent - spent)
+        return shown
 
     return Goal(test, refused=cause.kind == "endless")
 

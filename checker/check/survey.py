@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -32,6 +33,7 @@ class Survey:
     cards_refused: dict[str, set[str]] = field(default_factory=dict)
     complete: bool = False  # every position was visited, and no limit was in the way
     unsettled: set[Cause] = field(default_factory=set)  # which even a complete search left open
+    within_limits: bool = False  # every position was visited, but perhaps for those past a limit
     cut_short: bool = False  # by the clock, memory or Ctrl-C
     positions: int = 0  # visited by the breadth-first search
     moves: int = 0  # sampled
@@ -58,6 +60,7 @@ class Surveyor:
             self.survey.alive.update(self.signs.pop(site, ()))
         self.cards = CardUse(table.game)
         self.survey.cards_used, self.survey.cards_refused = self.cards.used, self.cards.refused
+        self.widest = 0  # about how many paths the widest move seen has
         self._judged: Counter[object] = Counter()
         self._cost: Counter[Cause] = Counter()
         self._retries: Counter[Cause] = Counter()
@@ -72,6 +75,7 @@ class Surveyor:
         survey, judge = self.survey, self.table.judge
         survey.moves += 1
         self.cards.see(step)
+        self.widest = max(self.widest, math.prod(len(pick.options) for pick in step.picks))
         if step.position is not None and survey.moves % 16 == 0:
             survey.samples.append(step.position)
         if step.cut is not None and step.cut.role is Role.LIMIT:
@@ -109,7 +113,7 @@ class Surveyor:
             self._retries[cause] += 1
             if known.exact or self._retries[cause] > _RETRIES * (1 if known.clean else 10):
                 return False
-            return not known.clean or route().cost < known.cost
+            return not known.clean or len(route().steps) < known.cost
         self._judged[cause, way] += 1
         times = self._judged[cause, way]
         # What a move does also turns on the position, so an old way is still tried now and then.

@@ -17,6 +17,7 @@ from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Game, Options
 from rulelawyer.grammar.rulebook import Rulebook
 
+_SCOUTING = 300  # moves, which show whether a search is worth starting
 _FIRST_LOOK = 60_000  # cells: positions in a first breadth-first search, times their size
 _SMALL_POSITION = 200  # cells; a game with more is seldom worth a long search
 
@@ -62,12 +63,13 @@ def is_small(game: Game) -> bool:
 
 def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
     surveyor = Surveyor(Table(book.compile(task.options), budget, task.seed))
-    survey, size = surveyor.survey, len(surveyor.table.start)
-    if task.positions and is_small(surveyor.table.game):
-        Exhaustion(surveyor, task.positions).run()
-    elif task.positions:
-        Exhaustion(surveyor, max(50, _FIRST_LOOK // size)).run()
-    if not survey.complete:
+    survey = surveyor.survey
+    surveyor.roam(_SCOUTING)
+    if task.positions:
+        size = len(surveyor.table.start)
+        most = task.positions if size <= _SMALL_POSITION else max(50, _FIRST_LOOK // size)
+        Exhaustion(surveyor, most).run()
+    if not survey.within_limits:
         surveyor.roam(task.moves)
     survey.cut_short = budget.stopped is not None and not survey.complete
     return survey
@@ -95,6 +97,7 @@ def exhaust(book: Rulebook, task: Exhaust, budget: Budget) -> Survey | None:
     except RulesError:  # the scope is not for these settings or readings
         return None
     surveyor = Surveyor(Table(game, budget, 0))
+    surveyor.roam(_SCOUTING)
     Exhaustion(surveyor, task.positions, task.causes.__contains__).run()
     return surveyor.survey
 

@@ -17,6 +17,11 @@ from rulelawyer.grammar.core import Entry, Position
 _FIRST_TRIES = 600
 _TRIES = 16
 _ANY = 10**6
+_LEAST_EFFORT = 2500
+
+
+class _TooCostly(Exception):
+    pass
 
 
 def relax(
@@ -26,6 +31,7 @@ def relax(
     goal: Goal,
     number: int,
     usual: Position,
+    effort: int,
 ) -> Target | None:
     """What matters in one of the goal's guides, given a `usual` position of real play."""
     guide = goal.guides[number]
@@ -33,7 +39,10 @@ def relax(
     if step is None:
         return None
     target = Target(layout, flow, picks=remembered(step.picks))
-    _Relaxer(mover, goal, target, step.entry, guide, usual).run()
+    try:
+        _Relaxer(mover, goal, target, step.entry, guide, usual).run(max(effort, _LEAST_EFFORT))
+    except _TooCostly:
+        return None
     return target
 
 
@@ -68,9 +77,10 @@ class _Relaxer:
         self._layout, self._usual = target.layout, usual
         self._cells = list(guide)  # never tidied, so that slots keep their numbers
         self._narrow = partial(like, target.picks)
+        self._limit = 0
 
-    def run(self) -> None:
-        layout = self._layout
+    def run(self, effort: int) -> None:
+        layout, self._limit = self._layout, self._mover.spent + effort
         places = [place for place in layout.places if place.zone.holder.form != "card"]
         self._settle_scalars(layout.scalars)
         for place in places:
@@ -93,6 +103,8 @@ class _Relaxer:
         if cells == self._cells:
             return True
         mover, goal = self._mover, self._goal
+        if not mover.within(self._limit):
+            raise _TooCostly
         position = mover.interpreter.tidy(cells)
         try:
             works = self._entry in mover.interpreter.entries(position) and any(

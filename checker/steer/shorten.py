@@ -15,9 +15,11 @@ from rulelawyer.grammar.core import Entry, Position, Role
 class Shortener:
     def __init__(self, mover: Mover, layout: Layout, goal: Goal) -> None:
         self._mover, self._layout, self._goal = mover, layout, goal
+        self._limit = 0
 
     def shorten(self, route: Route, effort: int) -> Route:
         limit = self._mover.spent + effort
+        self._limit = limit + 2 * len(route.steps)  # the last try may finish
         before = len(route.steps) + 1
         while len(route.steps) < before and self._mover.within(limit):
             before = len(route.steps)
@@ -27,6 +29,7 @@ class Shortener:
 
     def follow(self, start: Position, steps: Sequence[Step]) -> Route | None:
         """The same moves from another start, if they still arrive."""
+        self._limit = self._mover.spent + 4 * len(steps) + 100
         found = self._play(start, steps, len(steps) * 2)
         return Route(start, tuple(found)) if found else None
 
@@ -95,7 +98,7 @@ class Shortener:
         entries = self._mover.interpreter.entries(position)
         for model in steps:
             while True:
-                if len(played) >= most:
+                if len(played) >= most or not self._mover.within(self._limit):
                     return None
                 if model is not last and last.entry in entries and len(steps) <= 60:
                     for step in self._like(position, last.entry, last, needed, 1):

@@ -68,6 +68,10 @@ class Steering:
             return None
         return self.shorten(min(routes, key=lambda route: route.cost), goal, effort // 2)
 
+    def charge(self, steps: int) -> None:
+        """Counts against the effort the steps that a goal's test has run for itself."""
+        self._mover.spent += steps
+
     def shorten(self, route: Route, goal: Goal, effort: int = 4000) -> Route:
         return Shortener(self._mover, self._layout, goal).shorten(route, effort)
 
@@ -108,7 +112,9 @@ class Steering:
         usual = next((n.position for n in self._novel if n.position[self._layout.clock[0]]), None)
         steered = False
         for number, guide in enumerate(goal.guides):
-            target = relax(self._mover, self._flow, self._layout, goal, number, usual or guide)
+            target = relax(
+                self._mover, self._flow, self._layout, goal, number, usual or guide, effort
+            )
             start = target and self._start_for(guide, target)
             if target is None or start is None:
                 continue

@@ -18,7 +18,7 @@ action step [1]
 
 @pytest.fixture
 def solo(check, write):
-    return lambda *rules, flags=(): check(write(SOLO + "".join(rules)), *flags)
+    return lambda *rules, flags=(): check(write(SOLO + "".join(rules), "solo.rules"), *flags)
 
 
 def test_a_sound_game_is_clean_and_searched_to_the_end(solo):
@@ -43,7 +43,7 @@ rule narrow [4]
   barred when x > 0 and y > 0
 """,
     )["certain"]
-    assert (finding["kind"], finding["cites"]) == ("mismatch", ["game:3", "game:4"])
+    assert (finding["kind"], finding["cites"]) == ("mismatch", ["solo:3", "solo:4"])
 
 
 def test_a_conflict_that_changes_nothing_is_no_finding(solo):
@@ -104,7 +104,7 @@ rule dealt [4]
   after step: y = damage
 """,
     )["certain"]
-    assert (finding["kind"], finding["cites"]) == ("order", ["game:2", "game:3"])
+    assert (finding["kind"], finding["cites"]) == ("order", ["solo:2", "solo:3"])
 
 
 def test_orders_that_deal_the_same_hands_by_different_luck_are_alike(check, write):
