@@ -19,6 +19,8 @@ HAS_MOVE = 1
 HAS_CUT = 2
 OVER = 4
 
+_FRUITLESS = range(100_000, 20_000_000)
+
 Ending = Stop | Literal["found", "limit"]
 
 
@@ -37,6 +39,12 @@ class Request:
     edges: bool
     budget: Budget
     label: str
+
+    @property
+    def most_fruitless(self) -> int:
+        """How many paths of one entry from one position may give no move. A loop with a choice
+        in it can have more than could ever be run, all of them cut."""
+        return min(max(self.most_moves, _FRUITLESS.start), _FRUITLESS.stop)
 
 
 class Sightings:

@@ -152,6 +152,8 @@ class _Search:
             return "limit"
         if found is not None:
             return "found"
+        if status == records.FRUITLESS:
+            return "limit"
         if status == records.WANTS_BITS:
             self._admit(m)
         if status != records.DONE:

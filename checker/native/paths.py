@@ -9,6 +9,7 @@ from __future__ import annotations
 from rulelawyer.checker.native.memory import Words
 from rulelawyer.checker.native.records import (
     DONE,
+    FRUITLESS,
     FULL,
     MIX,
     MOST_OPTIONS,
@@ -203,6 +204,7 @@ def _begin(m: Machine, entry: int, key: Words) -> None:
     clear(m.seen, m.size)
     m.following = entry >= m.probes
     m.outcome = 0
+    m.fruitless = 0
     m.way = entry
     m.serial += 1
     m.passed_count = 0
@@ -255,6 +257,9 @@ def follow(m: Machine, entry: int, key: Words) -> int:
             return WANTS_BITS
         if m.top == MOST_OPTIONS:
             return TOO_DEEP
+        m.fruitless += m.halted | 1 - m.taken
+        if m.fruitless > m.most_fruitless:
+            return FRUITLESS
         m.way = _stir(m.way * MIX, m.path_hash)
         if not _advance(m):
             _report(m, entry)

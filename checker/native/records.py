@@ -10,6 +10,7 @@ FULL = 1  # the batch or the list of sightings needs emptying
 TIRED = 2  # out of fuel
 WANTS_BITS = 3  # a cell took a value that keys cannot hold yet
 TOO_DEEP = 4  # a path had more options open than there is room for
+FRUITLESS = 5  # too many paths of one entry gave no move
 
 MOST_OPTIONS = 2**22
 MOST_REMEMBERED = 2**12 - 1  # moves of one entry from one position
@@ -55,6 +56,7 @@ class Machine(Record):
     entries: int
     probes: int
     seats: int
+    most_fruitless: int
     barred: Bytes  # by site
     size: int  # cells of a position; scratch follows them
     turn_cell: int
@@ -112,6 +114,7 @@ class Machine(Record):
     # What the entry's paths have come to.
     following: int
     taken: int  # the path counts as a move
+    fruitless: int
     outcome: int
     path_hash: int
     way: int

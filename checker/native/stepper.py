@@ -79,6 +79,7 @@ class Stepper:
             "entries": len(entries),
             "probes": len(probes),
             "seats": len(game.seats),
+            "most_fruitless": request.most_fruitless,
             "size": self._size,
             "turn_cell": turn.offset,
             "over_cell": over.offset,

@@ -94,7 +94,7 @@ class _Search:
         paths = self._request.interpreter.successors(
             position, entry, trace=self._trace, refused=True
         )
-        flags, steps = 0, []
+        flags, steps, moves = 0, [], self.moves
         passed: set[Site] = set()
         for step in paths:
             self._tick(1 + len(step.picks) / 4 + len(position) / 250)
@@ -103,13 +103,14 @@ class _Search:
             if follow and step.cut is not None:
                 flags |= HAS_CUT
                 passed.add(step.cut)
-            elif not follow or step.position is None:
-                continue
-            elif any(note.site in self._request.barred for note in step.notes):
-                flags |= HAS_CUT
-            else:
-                flags |= HAS_MOVE
-                self._add(step.position, number)
+            elif follow and step.position is not None:
+                if any(note.site in self._request.barred for note in step.notes):
+                    flags |= HAS_CUT
+                else:
+                    flags |= HAS_MOVE
+                    self._add(step.position, number)
+            if len(steps) - (self.moves - moves) > self._request.most_fruitless:
+                raise _Stopped("limit")
         if passed:
             way = entry, follow, tuple(self._outcome(position, step) for step in steps)
             for site in passed:

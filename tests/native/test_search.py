@@ -149,3 +149,9 @@ def test_memory_ends_the_search():
 def test_time_ends_even_one_position_with_countless_moves():
     space = search(rulebook.load("hero-realms").compile(), budget=Budget(1), engine="native")
     assert (space.stopped, space.expanded) == ("time", 0)
+
+
+def test_countless_paths_that_give_no_move_end_the_search():
+    text = MAZE + "action dither\n  repeat while room = 0\n    choose n in 1..3: nothing\n"
+    space = search(rulebook.load_text(text).compile(), most_moves=1000)
+    assert (space.stopped, space.expanded, space.moves) == ("limit", 0, 4)

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import worker_tasks
 
+import rulelawyer
 from rulelawyer.checker.budget import Budget, memory_in_use, parse_memory
 from rulelawyer.checker.workers import Workers
 from rulelawyer.grammar.errors import RulesError
@@ -115,6 +116,20 @@ def test_a_cluster_survives_the_death_of_a_worker(cluster, tmp_path):
     assert [process.poll() for process in processes].count(1) == 1
     with pytest.raises(LookupError):
         workers.map(worker_tasks.fail, None, range(2), Budget())
+
+
+@pytest.mark.slow
+def test_check_on_a_cluster_that_loses_a_worker_gives_the_result_of_one_job(cluster):
+    address, processes = cluster
+
+    def kill_one_midway(task, done, total):
+        if total and 0 < done < total:
+            processes[0].kill()
+
+    rules = rulelawyer.load("leduc")
+    remote = rulelawyer.Effort(cluster=address, progress=kill_one_midway)
+    assert rulelawyer.check(rules, effort=remote).to_json() == rulelawyer.check(rules).to_json()
+    assert [process.poll() is None for process in processes] == [False, True]
 
 
 def test_a_bad_cluster_address_is_bad_input():
