@@ -20,7 +20,6 @@ _LEAST_MOVES, _LEAST_POSITIONS = 1500, 4000
 _PURSUIT_MOVES = 8000
 _POLISH_MOVES = 4000, 50_000  # for one finding, and for all
 _SCOPE_POSITIONS = 100_000
-_BLANKS = 2
 _SHARES = 2  # how many tasks the game's own settings are split into, whatever the number of jobs
 
 
@@ -56,8 +55,8 @@ class _Check:
         """The game's own settings go first, since what is reached there needs no more asking."""
         self._prove([self._own], 0)
         if self._game.printable is not None:
-            self._prove([self._own], _BLANKS)
-        self._prove(self._others, _BLANKS if self._game.printable is not None else 0)
+            self._prove([self._own], tasks.BLANKS)
+        self._prove(self._others, tasks.BLANKS if self._game.printable is not None else 0)
 
     def _prove(self, some: list[Options], blanks: int) -> None:
         docket, work = self.docket, []

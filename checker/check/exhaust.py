@@ -38,6 +38,7 @@ class Exhaustion:
         starts, every_reading = under_every_reading(self._game, self._table.start)
         if not every_reading or self._surveyor.widest > self._limit * _MOVES_A_POSITION:
             return
+        self._judge.undecided.clear()
         barred = [site for site in self._marks if is_skip(site) or site.fault == TODO]
         space = self._search(starts, barred)
         exact = space.complete

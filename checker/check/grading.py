@@ -45,6 +45,7 @@ def obligations_of(docket: Docket) -> list[Obligation]:
 def _graded(docket: Docket, cause: Cause) -> Obligation:
     words = {"rules": listed(f"`{name}`" for name in cause.rules), "subject": cause.subject}
     claim = _GENERAL.get(cause) or _CLAIMS[cause.kind].format(**words)
+    claim = claim.replace(f"of `{cause.subject}` in", "of steps in")
     return Obligation(cause.id, cause.kind, cause.rules, claim, *_grade(docket, cause))
 
 
@@ -69,7 +70,8 @@ def _grade(docket: Docket, cause: Cause) -> tuple[Grade, str]:
         used = dict.fromkeys(name for answer in answers if answer for name in answer.invariants)
         return grade, f"given that {listed(used)}" if used else "in every position"
     if grade == "exhausted":
-        return grade, "in every position that play can reach"
+        cards = " with the listed cards" * (docket.game.printable is not None)
+        return grade, f"in every position that play can reach{cards}"
     if any(each.evidence == "possible" for each in leads):
         return "unknown", "the solver has a position, which may or may not be reachable"
     if grade == "unknown":

@@ -40,6 +40,7 @@ def signs_of_life(table: Table) -> dict[Cause, list[Site]]:
             if name in signs:
                 signs[name].append(site)
     idle = mute & _for_play(game)
+    idle |= {site.rules[0] for site in table.sites_of(Role.DEFEATED)}
     return {dead_rule(name): sites for name, sites in signs.items() if sites or name in idle}
 
 

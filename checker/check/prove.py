@@ -13,8 +13,10 @@ from rulelawyer.checker.check.life import names_a_card, signs_of_life
 from rulelawyer.checker.check.met import is_stuck
 from rulelawyer.checker.check.table import Table
 from rulelawyer.checker.steer import Route
+from rulelawyer.checker.steer.layout import Layout
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Position, Role
+from rulelawyer.grammar.model import CardSpec
 from rulelawyer.solver import goals
 from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
 
@@ -64,6 +66,8 @@ class Prover:
 
     def _ask(self, cause: Cause, reachable: bool) -> _Result:
         solver, table = self._solver, self._table
+        if cause == ANY_CASCADE and not table.sites_of(Role.CASCADE):
+            return Impossible()
         if cause == ANY_STUCK:
             return solver.find(goals.Stuck(), reachable=reachable)
         if cause == ANY_CASCADE:
@@ -117,5 +121,11 @@ class Prover:
         if not self._game.options.blanks:
             return self._table
         options = self._game.options
-        printed = replace(options, blanks=0, cards=(*options.cards, *witness.cards))
+        places, first = Layout(self._game).places, len(self._game.cards) - options.blanks + 1
+        ends = [end for end in (witness.position, witness.after) if end is not None]
+        cards = (
+            card if any(p.count(end, kind) for p in places for end in ends) else CardSpec(card.name)
+            for kind, card in enumerate(witness.cards, first)
+        )
+        printed = replace(options, blanks=0, cards=(*options.cards, *cards))
         return Table(self._game.rulebook.compile(printed), self._table.budget, self._table.seed)

@@ -93,19 +93,21 @@ class Surveyor:
             (step.entry.name, *(p.values for p in step.picks if p.site.role is not Role.CHANCE))
         )
         if step.cut is not None:
-            self._judged[step.cut.id] += 1
-            if self._judged[step.cut.id] > _RETRIES:
-                return
+            self._judged[step.cut] += 1
+            for sighting in (
+                judge.sightings(before, step) if self._judged[step.cut] < _RETRIES else ()
+            ):
+                keep_best(leads, lead_of(self.table.game, sighting.cause, route(), None))
+                self._judged[step.cut] += _RETRIES // 2
+            return
         for cause in dict.fromkeys(judge.causes.get(note.site) for note in step.notes):
-            if cause is None or step.cut is not None or not self._worth_judging(cause, way, route):
+            if cause is None or not self._worth_judging(cause, way, route):
                 continue
             spent = judge.sides.spent
             sighting = judge.shows(cause, before, step)
             self._cost[cause] += judge.sides.spent - spent
             if sighting is not None:
                 keep_best(leads, lead_of(self.table.game, cause, route(), sighting.note))
-        for sighting in judge.sightings(before, step) if step.cut is not None else ():
-            keep_best(leads, lead_of(self.table.game, sighting.cause, route(), None))
 
     def _worth_judging(self, cause: Cause, way: int, route: Callable[[], Route]) -> bool:
         known = self.survey.leads.get(cause)

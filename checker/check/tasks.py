@@ -17,6 +17,7 @@ from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Game, Options
 from rulelawyer.grammar.rulebook import Rulebook
 
+BLANKS = 2  # how many cards the solver may invent
 _SCOUTING = 300  # moves, which show whether a search is worth starting
 _FIRST_LOOK = 60_000  # cells: positions in a first breadth-first search, times their size
 _SMALL_POSITION = 200  # cells; a game with more is seldom worth a long search
@@ -71,6 +72,12 @@ def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
         Exhaustion(surveyor, most).run()
     if not survey.within_limits:
         surveyor.roam(task.moves)
+    if task.positions and surveyor.table.game.printable is not None:
+        # Lowering leaves out what no listed card can bring about.
+        printable = Surveyor(Table(book.compile(replace(task.options, blanks=BLANKS)), budget, 0))
+        survey.causes |= printable.survey.causes
+        survey.mortal |= printable.survey.mortal
+        survey.alive |= printable.survey.alive
     survey.cut_short = budget.stopped is not None and not survey.complete
     return survey
 

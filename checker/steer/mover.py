@@ -26,5 +26,5 @@ class Mover:
             position, entry, narrow=narrow, trace=trace, refused=True
         )
         for step in islice(paths, most):
-            self.spent += 1
+            self.spent += 1 + len(step.picks) // 16
             yield step

@@ -24,6 +24,7 @@ from rulelawyer.grammar.model import Game
 Watcher = Callable[[Position, Step, Callable[[], Route]], None]
 
 _LESSON = 700  # steps of free play that teach how the cards flow
+_BOREDOM = 800  # steps with no new position, after which play stops
 _LONG, _SHORT = 500, 40  # moves in a playout from setup, and in one from a novel position
 
 
@@ -48,7 +49,8 @@ class Steering:
         self.start = start or self._decks.holding(game.program.blank(), {}, None)
         self._features: set[tuple[int, int]] = set()
         self._novel: list[Node] = []
-        self._roamed = 0
+        self._roamed = self._last_news = 0
+        self._seen: set[int] = set()
 
     def reach(self, goal: Goal, effort: int = 4000) -> Route | None:
         """A short play whose last move passes the goal's test. None rules nothing out."""
@@ -155,8 +157,8 @@ class Steering:
             return
         mover, rng = self._mover, self._rng
         began = mover.spent
-        from_setup = 0
-        while mover.within(began + effort) and not done():
+        from_setup, self._last_news = 0, began
+        while mover.within(min(began + effort, self._last_news + _BOREDOM)) and not done():
             spent = mover.spent
             fresh = not self._novel or from_setup * 2 <= spent - began
             if fresh:
@@ -202,6 +204,9 @@ class Steering:
             self._flow.learn(node.position, chosen.step)
             node = chosen
             visited.add(hash(node.position))
+            if hash(node.position) not in self._seen:
+                self._seen.add(hash(node.position))
+                self._last_news = self._mover.spent
             if self._is_novel(node.position):
                 self._novel.append(node)
         return None
