@@ -50,6 +50,11 @@ class Solver:
         self._engine = Engine(game, terms, Work(terms, effort, stop))
         self._replayer = Replayer(machine)
 
+    @property
+    def spent(self) -> int:
+        """The work done so far, by which a caller's `stop` can ration it."""
+        return self._engine.work.done
+
     def observe(self, positions: Iterable[Position]) -> None:
         """Positions that play has reached. They spare the solver false guesses at invariants."""
         self._guesses().observe(positions)
