@@ -16,7 +16,9 @@ from rulelawyer.grammar.model import Game, Options
 # all its other settings together.
 _MOVES = 24_000, 24_000
 _POSITIONS = 100_000, 200_000
-_LEAST_MOVES, _LEAST_POSITIONS = 1500, 4000
+_WORK = 800_000, 900_000
+_LEAST_MOVES, _LEAST_POSITIONS = 200, 1000
+_MOST_PROVED = 16  # of the other settings
 _PURSUIT_MOVES = 8000
 _POLISH_MOVES = 4000, 50_000  # for one finding, and for all
 _SCOPE_POSITIONS = 100_000
@@ -53,28 +55,28 @@ class _Check:
 
     def prove(self) -> None:
         """The game's own settings go first, since what is reached there needs no more asking."""
-        self._prove([self._own], 0)
-        if self._game.printable is not None:
-            self._prove([self._own], tasks.BLANKS)
-        self._prove(self._others, tasks.BLANKS if self._game.printable is not None else 0)
+        printable = self._game.printable is not None
+        self._prove([self._own], 0, _WORK[0] // (2 if printable else 1))
+        if printable:
+            self._prove([self._own], tasks.BLANKS, _WORK[0] * 3 // 4)
+        self._prove(self._others, tasks.BLANKS if printable else 0, _WORK[1])
 
-    def _prove(self, some: list[Options], blanks: int) -> None:
+    def _prove(self, some: list[Options], blanks: int, allowance: int) -> None:
         docket, work = self.docket, []
-        for options in some:
-            causes = docket.open_causes(options, bool(blanks))
-            survey = docket.surveys.get(options)
-            shares = _SHARES if len(some) == 1 and not tasks.is_small(self._game) else 1
-            for share in range(min(shares, len(causes))):
+        asked = {o: causes for o in some if (causes := docket.open_causes(o, bool(blanks)))}
+        asked = dict(list(asked.items())[:_MOST_PROVED])
+        shares = _SHARES if len(asked) == 1 and not tasks.is_small(self._game) else 1
+        for options, causes in asked.items():
+            samples = () if blanks else tuple(docket.surveys[options].samples)
+            for part in filter(None, (causes[share::shares] for share in range(shares))):
                 task = tasks.Prove(
                     replace(options, blanks=blanks),
                     self._seed,
-                    tuple(
-                        causes[share * len(causes) // shares : (share + 1) * len(causes) // shares]
-                    ),
-                    frozenset(c for c in causes if not blanks and docket.exhausted(options, c)),
-                    tuple(survey.samples) if survey and not blanks else (),
-                    1.0,
-                    _PURSUIT_MOVES if len(some) == 1 else _PURSUIT_MOVES // 4,
+                    tuple(part),
+                    frozenset(c for c in part if not blanks and docket.exhausted(options, c)),
+                    samples,
+                    allowance // len(asked) // shares,
+                    _PURSUIT_MOVES if options == self._own else _PURSUIT_MOVES // len(asked),
                 )
                 work.append(task)
         results = self._workers.map(tasks.prove, self._book, work, self._budget, "proving")

@@ -80,9 +80,27 @@ class Docket:
         return sorted(cause for cause in survey.causes if cause.kind != TODO)
 
     def open_causes(self, options: Options, printable: bool) -> list[Cause]:
+        """What to ask the solver, with the questions likeliest to tell something first."""
+        if options not in self.surveys:
+            return []
+        own = self.versions[0]
         causes = [c for c in self.questions(options) if c != NO_END and not self.shown(c)]
-        dead = [c for c in self.maybe_dead() if printable or not self.exhausted(options, c)]
-        return causes + [cause for cause in dead if not (printable and not cause.rules)]
+        dead = [cause for cause in self.maybe_dead() if cause.rules or not printable]
+        if not printable:
+            dead = [cause for cause in dead if not self.exhausted(options, cause)]
+        if options == own:
+            return causes + dead
+
+        def proved(cause: Cause) -> bool:
+            answer = self.answer(own, cause)
+            return answer is not None and answer.verdict == "never"
+
+        usual = set(self.questions(own))
+        causes = [
+            c for c in causes if printable or c not in usual or not self.exhausted(options, c)
+        ]
+        causes.sort(key=lambda cause: (cause in usual, not proved(cause)))
+        return causes + [c for c in dead if proved(c) or self.exhausted(own, c)]
 
     def exhausted(self, options: Options, cause: Cause) -> bool:
         survey = self.surveys.get(options)

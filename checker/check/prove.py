@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -21,6 +21,7 @@ from rulelawyer.solver import goals
 from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
 
 _Result = Witness | Difference | Impossible | Unknown
+_LEAST_WORK = 40_000
 _DISAGREEMENTS = ("conflict", "mismatch")
 
 
@@ -34,15 +35,40 @@ class Answer:
 
 
 class Prover:
-    def __init__(self, table: Table, samples: Sequence[Position], effort: float) -> None:
+    def __init__(self, table: Table, samples: Sequence[Position]) -> None:
         from rulelawyer.solver.solver import Solver
 
-        self._table, self._game = table, table.game
-        self._solver = Solver(table.game, table.interpreter, effort=effort, stop=table.budget.spent)
+        self._table, self._game, self._limit = table, table.game, 0
+        self._solver = Solver(table.game, table.interpreter, stop=self._must_stop)
         self._solver.observe(samples)
 
-    def answer(self, cause: Cause, unreachable: bool) -> Answer:
-        """`unreachable` says that a complete search has already shown that no play gets there."""
+    def _must_stop(self) -> bool:
+        return self._solver.spent > self._limit or self._table.budget.spent()
+
+    def answers(
+        self, causes: Sequence[Cause], unreachable: Container[Cause], work: int
+    ) -> dict[Cause, Answer]:
+        """Each question gets a short try, so that a hard one cannot starve the rest, and then more.
+
+        A complete search has already shown that no play meets the `unreachable` causes.
+        """
+        end, found = self._solver.spent + work, dict[Cause, Answer]()
+        waiting = list(causes)
+        for shares in (2.0, 1.0):
+            starved = []
+            for number, cause in enumerate(waiting):
+                left = end - self._solver.spent
+                if left <= 0 or self._table.budget.spent():
+                    return found
+                share = max(_LEAST_WORK, int(left * shares / (len(waiting) - number + shares - 1)))
+                self._limit = self._solver.spent + share
+                found[cause] = self._answer(cause, cause in unreachable)
+                if found[cause].verdict == "unknown" and self._solver.spent > self._limit:
+                    starved.append(cause)
+            waiting = starved
+        return found
+
+    def _answer(self, cause: Cause, unreachable: bool) -> Answer:
         if cause.kind == "dead":
             result = self._at_work(cause)
             if isinstance(result, Impossible):

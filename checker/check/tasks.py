@@ -40,7 +40,7 @@ class Prove:
     causes: tuple[Cause, ...]
     unreachable: frozenset[Cause]
     samples: tuple[Position, ...]
-    effort: float
+    work: int  # the solver's, for all the causes
     moves: int  # for steering to each position that the solver finds
 
 
@@ -84,17 +84,13 @@ def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
 
 def prove(book: Rulebook, task: Prove, budget: Budget) -> dict[Cause, Answer]:
     table = Table(book.compile(task.options), budget, task.seed)
-    prover, answers = Prover(table, task.samples, task.effort), {}
-    for cause in task.causes:
-        answer = prover.answer(cause, cause in task.unreachable)
-        if budget.spent():
-            break
-        lead = answer.lead
-        if lead is not None and lead.evidence == "possible":
-            same = lead.options == task.options
-            there = table if same else Table(book.compile(lead.options), budget, task.seed)
-            answer = replace(answer, lead=pursue(there, lead, task.moves) or lead)
-        answers[cause] = answer
+    answers = Prover(table, task.samples).answers(task.causes, task.unreachable, task.work)
+    leads = {c: a.lead for c, a in answers.items() if a.lead and a.lead.evidence == "possible"}
+    for cause, lead in leads.items():
+        same = lead.options == task.options
+        there = table if same else Table(book.compile(lead.options), budget, task.seed)
+        moves = min(task.moves, 2 * task.moves // len(leads) + 500)
+        answers[cause] = replace(answers[cause], lead=pursue(there, lead, moves) or lead)
     return answers
 
 
