@@ -6,7 +6,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulelawyer._api.ask import ask
+    from rulelawyer._api.ask import Answer, ask
     from rulelawyer._api.check import (
         CheckResult,
         Finding,
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
         check,
     )
     from rulelawyer._api.coverage import Coverage, coverage
-    from rulelawyer._api.deck import deck
+    from rulelawyer._api.deck import DeckResult, deck
     from rulelawyer._api.diff import diff
-    from rulelawyer._api.edges import edges
+    from rulelawyer._api.edges import Edge, EdgeList, edges
     from rulelawyer._api.effort import Effort
     from rulelawyer._api.explore import Exploration, explore
     from rulelawyer._api.games import GameList, ShippedGame, games
@@ -27,12 +27,16 @@ if TYPE_CHECKING:
     from rulelawyer._api.new import NewGame, new
     from rulelawyer._api.replay import Replay, replay
     from rulelawyer._api.report import report
-    from rulelawyer._api.test import run_rulings
+    from rulelawyer._api.test import Rulings, run_rulings
     from rulelawyer.grammar.errors import Location, Problem, RulesError
 
 __all__ = [
+    "Answer",
     "CheckResult",
     "Coverage",
+    "DeckResult",
+    "Edge",
+    "EdgeList",
     "Effort",
     "Exploration",
     "Finding",
@@ -45,6 +49,7 @@ __all__ = [
     "Replay",
     "Rules",
     "RulesError",
+    "Rulings",
     "ShippedGame",
     "accept",
     "as_ruling",
@@ -65,7 +70,7 @@ __all__ = [
 
 # Each name is imported when it is first used, so that a command pays only for what it runs.
 _HOMES = {
-    "_api.ask": ("ask",),
+    "_api.ask": ("Answer", "ask"),
     "_api.check": (
         "CheckResult",
         "Finding",
@@ -76,9 +81,9 @@ _HOMES = {
         "check",
     ),
     "_api.coverage": ("Coverage", "coverage"),
-    "_api.deck": ("deck",),
+    "_api.deck": ("DeckResult", "deck"),
     "_api.diff": ("diff",),
-    "_api.edges": ("edges",),
+    "_api.edges": ("Edge", "EdgeList", "edges"),
     "_api.effort": ("Effort",),
     "_api.explore": ("Exploration", "explore"),
     "_api.games": ("GameList", "ShippedGame", "games"),
@@ -86,7 +91,7 @@ _HOMES = {
     "_api.new": ("NewGame", "new"),
     "_api.replay": ("Replay", "replay"),
     "_api.report": ("report",),
-    "_api.test": ("run_rulings",),
+    "_api.test": ("Rulings", "run_rulings"),
     "grammar.errors": ("Location", "Problem", "RulesError"),
 }
 

@@ -30,7 +30,8 @@ def page(tmp_path_factory):
     game, sheet = folder / "game.rules", folder / "cards.csv"
     text = game.read_text().replace("13] overrides summoning_sickness", "13]")
     game.write_text(text.replace('"Duel"', f'"{MARKUP}"').replace("Imp", '"<i>Imp"') + EXTRA)
-    sheet.write_text(sheet.read_text().replace("Imp", "<i>Imp"))
+    cards = sheet.read_text().replace("Imp,2", "<i>Imp,1")
+    sheet.write_text(cards[: cards.index("Spark")])  # few enough to be searched at once
     (folder / "errata.rules").write_text(ERRATA)
     with (folder / "rulebook.txt").open("a") as file:
         file.write(f"{MARKUP}\n")
