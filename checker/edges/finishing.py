@@ -1,0 +1,194 @@
+"""From a meeting that was stumbled on to an edge case that is fit to show."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.edges.detect import meeting_of
+from rulelawyer.checker.edges.keyword_meetings import cards_in_play, held_cards
+from rulelawyer.checker.edges.keywords import mentions, traits
+from rulelawyer.checker.edges.lab import Lab
+from rulelawyer.checker.edges.meeting import Key, Meeting
+from rulelawyer.checker.edges.plainness import Scene, plainer, swapped
+from rulelawyer.checker.edges.results import Described, Edge
+from rulelawyer.checker.edges.rulings import ruling_lines
+from rulelawyer.checker.edges.situation import smallest
+from rulelawyer.checker.edges.survey import Lead
+from rulelawyer.checker.edges.telling import Teller, cites_of, edge_id, title_of
+from rulelawyer.checker.edges.topics import Topic, concerns_all
+from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.notation.table import kinds_in
+from rulelawyer.checker.steer import Goal, Route
+from rulelawyer.grammar.core import Position, Role
+
+# Budgets, in moves played.
+_SHORTENING = 400
+_STEERING = 1200, 6000  # with a play from setup to fall back on, and without
+_SHORT = 6  # a play of no more moves is good enough
+_STAND_INS = 8
+
+
+class Finisher:
+    def __init__(self, lab: Lab, topics: tuple[Topic, ...], seed: int, budget: Budget) -> None:
+        self._lab, self._topics = lab, topics
+        self._steering = lab.steering(seed, budget)
+
+    def edge(self, key: Key, plainest: Lead, played: Lead | None) -> Edge | None:
+        scene = _last(plainest.route(self._lab))
+        if self._find(key, *scene) is None:
+            return None
+        route = None
+        if played is None or len(played.moves) > _SHORT:
+            scene = self._plain(key, scene)
+            route = self._steer(key, scene, strictly=True, effort=_STEERING[0])
+        if route is None and played is not None:
+            route = self._shortened(key, played.route(self._lab))
+        route = route or self._steer(key, scene, strictly=False, effort=_STEERING[1])
+        return self._written(key, route or Route(scene[0], (scene[1],)), route is not None)
+
+    def _find(self, key: Key, before: Position, step: Step) -> Meeting | None:
+        meeting = meeting_of(self._lab, key, before, step)
+        wanted = meeting is not None and concerns_all(self._lab, self._topics, before, meeting)
+        return meeting if wanted else None
+
+    def _smallest(self, key: Key, scene: Scene) -> Scene:
+        lab, (before, step) = self._lab, scene
+        if step.entry.kind == "setup":
+            return scene
+        whole = [flag for flag in lab.flags if flag.name in key.second[1:]]
+        before = smallest(lab.notation, before, lambda p: bool(self._find(key, p, step)), whole)
+        return before, lab.trials.follow(before, step)
+
+    def _plain(self, key: Key, scene: Scene) -> Scene:
+        return plainer(self._lab, self._smallest(key, scene), lambda *s: bool(self._find(key, *s)))
+
+    def _goal(self, key: Key, scene: Scene, strictly: bool) -> Goal:
+        """`strictly` asks for the very cards of the scene, and the same sides of its forks."""
+        lab, model = self._lab, scene[1]
+        cast, forks = _cards(lab, *scene), _forks(model)
+
+        def test(before: Position, step: Step) -> bool:
+            if bool(step.refusals) != bool(model.refusals):
+                return False
+            # The trials cost many moves, so most steps are turned away by their cards.
+            ours, theirs = _picked(step), _picked(model)
+            if not step.refusals and (ours != theirs if strictly else theirs and not ours & theirs):
+                return False
+            if strictly and not step.refusals and _forks(step) > forks:
+                return False
+            if step.refusals and (step.refusals[0] not in model.refusals or not ours <= theirs):
+                return False
+            meeting = self._find(key, before, model if step.refusals else step)
+            return bool(
+                meeting and (not strictly or _cards(lab, before, meeting.outcome.steps[0]) == cast)
+            )
+
+        return Goal(test, entries=(model.entry.name,), refused=bool(model.refusals))
+
+    def _steer(self, key: Key, scene: Scene, strictly: bool, effort: int) -> Route | None:
+        goal = self._goal(key, scene, strictly)
+        guided = replace(goal, guides=scene[:1], choices=(scene[1].choices,))
+        route = self._steering.reach(guided, effort)
+        return route and self._checked(key, route, goal, scene[1])
+
+    def _shortened(self, key: Key, route: Route) -> Route:
+        goal = self._goal(key, _last(route), strictly=False)
+        shorter = self._steering.shorten(route, goal, _SHORTENING)
+        return self._checked(key, shorter, goal, route.steps[-1]) or route
+
+    def _checked(self, key: Key, route: Route, goal: Goal, model: Step) -> Route | None:
+        route = self._steering.plainer(route, goal)
+        if model.refusals:  # steering stops at the first need that fails, before all is chosen
+            whole = self._lab.trials.follow(route.positions[-1], model)
+            route = Route(route.start, (*route.steps[:-1], whole))
+        return route if self._find(key, *_last(route)) else None
+
+    def _written(self, key: Key, route: Route, reached: bool) -> Edge | None:
+        lab, notation, game = self._lab, self._lab.notation, self._lab.game
+        before, step = self._smallest(key, _last(route))
+        played, meeting = self._find(key, *_last(route)), self._find(key, before, step)
+        if played is None or meeting is None:
+            return None
+        teller, title = Teller(lab, before, meeting), title_of(game, key)
+        rules = teller.rules()
+        steps = [*route.steps[:-1], *(played.outcome.steps if played.outcome.legal else ())]
+        steps += [played.sequel[1]] if played.sequel and played.sequel[1].position else []
+        in_setup = step.entry.kind == "setup"
+        position = "setup" if in_setup else notation.write_position(before, teller.readings)
+        cases = "".join(f" {c.case[0].upper()}{c.case[1:]}: {c.happens}." for c in teller.contrasts)
+        return Edge(
+            id=edge_id(key),
+            between=tuple(part[0] for part in (key.first, key.second) if part),
+            relation=key.relation,
+            rules=tuple(rules),
+            cites=cites_of(game, rules),
+            verdict="open" if teller.findings else "settled",
+            findings=tuple(teller.findings),
+            title=title,
+            summary=f"{title} {teller.move}: {teller.happens}.{cases}",
+            evidence="reached" if reached else "possible",
+            position=position,
+            move=teller.move,
+            happens=teller.happens,
+            contrasts=tuple(teller.contrasts),
+            alike={}
+            if in_setup or key.level == "readings"
+            else self._alike(key, (before, step), rules),
+            invented=tuple(c.name for c in game.cards if c.origin != "game" and c.name in position),
+            play=notation.write_play(route.start, steps) if reached else None,
+            _moves=described(lab, route.start, steps) if reached else (),
+            _ruling=() if in_setup else ruling_lines(lab, before, meeting),
+        )
+
+    def _alike(self, key: Key, scene: Scene, rules: list[str]) -> dict[str, tuple[str, ...]]:
+        """For each card that the rules single out, the others that do just as it does."""
+        lab, game = self._lab, self._lab.game
+        kinds = list(dict.fromkeys([*_cards(lab, *scene), *cards_in_play(lab, scene[0])]))
+        found = {}
+        for card in (game.cards[kind - 1] for kind in kinds[:3]):
+            spoken = {
+                t for t in traits(game, card) if any(mentions(game.rules[r], t) for r in rules)
+            }
+            others = [c for c in game.cards if c.kind not in kinds and c.origin == "game"]
+            others = [other for other in others if spoken and spoken <= set(traits(game, other))]
+            same = [
+                other.name
+                for other in (others if len(others) <= _STAND_INS * 2 else ())
+                if (trial := swapped(lab, scene, card.kind, other.kind))
+                and meeting_of(lab, key, *trial)
+            ]
+            if same:
+                found[card.name] = tuple(same)
+        return found
+
+
+def described(lab: Lab, start: Position, steps: Sequence[Step]) -> Described:
+    return tuple(
+        (move, tuple(changes)) for move, changes in lab.notation.describe_play(start, steps)
+    )
+
+
+def _last(route: Route) -> Scene:
+    return route.positions[-1], route.steps[-1]
+
+
+def _cards(lab: Lab, before: Position, step: Step) -> Counter[int]:
+    return kinds_in(list(held_cards(lab, before, step).values()))
+
+
+def _picked(step: Step) -> set[int]:
+    """The kinds of card that players choose in it."""
+    picks = (p for p in step.picks if p.site.role in (Role.ARGUMENT, Role.PLAYER) and p.site.types)
+    cards = (
+        p for p in picks if p.site.types[0].form == "card" and (not p.site.group or p.values[-1])
+    )
+    return {pick.values[0] for pick in cards}
+
+
+def _forks(step: Step) -> int:
+    return sum(
+        pick.site.role is Role.FORK and pick.option != pick.options[0] for pick in step.picks
+    )

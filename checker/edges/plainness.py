@@ -1,0 +1,97 @@
+"""How far an example is from the plainest that would do, and putting plainer cards into it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from rulelawyer.checker.edges.keyword_meetings import cards_in_play, held_cards
+from rulelawyer.checker.edges.keywords import features, traits
+from rulelawyer.checker.edges.lab import Lab
+from rulelawyer.checker.edges.meeting import Meeting
+from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.notation.table import DECKLIST, Held, kinds_in
+from rulelawyer.grammar.core import Position, Role
+
+Scene = tuple[Position, Step]
+
+_STAND_INS = 4
+
+
+def oddness(lab: Lab, before: Position, meeting: Meeting) -> int:
+    """Counts what a reader must take in besides the meeting itself."""
+    step, game = meeting.outcome.steps[0], lab.game
+    read = {n.site.subject for n in step.notes if n.site.role is Role.READING}
+    readings = sum(bool(before[game.ambiguities[name].array.offset]) for name in read)
+    forks = sum(p.site.role is Role.FORK and p.option != p.options[0] for p in step.picks)
+    cards = kinds_in(list(held_cards(lab, before, step).values()))
+    waits = meeting.outcome.waited or step.entry.kind == "resolve"
+    events = sum(note.site.role is Role.RAISED for note in step.notes)
+    return 2 * readings + forks + 3 * waits + 2 * cards.total() - len(cards) + events // 3
+
+
+def plainer(lab: Lab, scene: Scene, shows: Callable[[Position, Step], bool]) -> Scene:
+    """With the first side of each fork, and the plainest cards, that still show the same."""
+    before, step = scene
+    for number, pick in enumerate(step.picks):
+        if pick.site.role in (Role.FORK, Role.REFEREE) and pick.option != pick.options[0]:
+            other = step._replace(picks=step.picks[:number] + step.picks[number + 1 :])
+            if shows(before, other):
+                return plainer(lab, (before, lab.trials.follow(before, other)), shows)
+    for kind in _cast(lab, scene)[:4]:
+        for other in list(_stand_ins(lab, scene, kind))[:_STAND_INS]:
+            if (trial := swapped(lab, scene, kind, other)) and shows(*trial):
+                scene = trial[0], lab.trials.follow(*trial)
+                break
+    return scene
+
+
+def _cast(lab: Lab, scene: Scene) -> list[int]:
+    named = kinds_in(list(held_cards(lab, *scene).values()))
+    fixtures = cards_in_play(lab, lab.notation.plain())
+    return [k for k in dict.fromkeys([*named, *cards_in_play(lab, scene[0])]) if k not in fixtures]
+
+
+def _stand_ins(lab: Lab, scene: Scene, kind: int) -> Iterator[int]:
+    """Cards of the same type that have no trait which this one lacks, or are cheaper."""
+    game, cast = lab.game, _cast(lab, scene)
+    card = game.cards[kind - 1]
+    own, words = traits(game, card), set(lab.keywords_on[kind])
+    others = lab.features[own[0]] if own else []
+    for other in others[: others.index(kind)] if own else ():
+        fewer = len(features(game, game.cards[other - 1])) <= len(features(game, card))
+        same_type = traits(game, game.cards[other - 1])[:1] == own[:1]
+        if other not in cast and fewer and same_type and words >= set(lab.keywords_on[other]):
+            yield other
+
+
+def swapped(lab: Lab, scene: Scene, kind: int, other: int) -> Scene | None:
+    """With one card in place of another. None where its numbers may not fit the new card."""
+    table, (before, step) = lab.notation.table, scene
+    fits = True
+
+    def swap(card: Held) -> Held:
+        nonlocal fits
+        stacks = tuple((zone, tuple(map(swap, cards))) for zone, cards in card.stacks)
+        if card.kind != kind:
+            return card._replace(stacks=stacks)
+        fits &= all(variable.type.form != "number" for variable, _ in card.state)
+        return Held(other, card.state, stacks * (lab.keywords_on[other] != ()))
+
+    cells = list(before)
+    for zone, holder in table.places:
+        if zone.form != "pile":
+            table.put(
+                cells, zone, holder, [swap(card) for card in table.cards(before, zone, holder)]
+            )
+        elif not zone.shuffled and zone.name != DECKLIST:
+            first = zone.array.offset + holder * zone.size - 1
+            most = zone.array.high[other - 1]
+            cells[first + other] = min(cells[first + other] + cells[first + kind], most)
+            cells[first + kind] = 0
+    picks = tuple(
+        pick._replace(values=(other, *pick.values[1:]))
+        if pick.site.types and pick.site.types[0].form == "card" and pick.values[0] == kind
+        else pick
+        for pick in step.picks
+    )
+    return (lab.interpreter.tidy(cells), step._replace(picks=picks)) if fits else None

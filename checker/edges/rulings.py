@@ -1,0 +1,69 @@
+"""An edge case as the lines of a ruling, with the answer that its own move gives."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from rulelawyer.checker.edges.lab import Lab
+from rulelawyer.checker.edges.meeting import Meeting
+from rulelawyer.checker.edges.trials import Outcome
+from rulelawyer.checker.notation.table import DECKLIST
+from rulelawyer.checker.notation.text import quote
+from rulelawyer.grammar.core import Position, Role
+
+
+def ruling_lines(lab: Lab, before: Position, meeting: Meeting) -> tuple[str, ...]:
+    """The readings and forks are pinned, so it holds until the rules themselves change."""
+    notation, outcome = lab.notation, meeting.outcome
+    steps = [*outcome.steps, *(meeting.sequel or ())]
+    read = [n.site.subject for step in steps for n in step.notes if n.site.role is Role.READING]
+    facts = notation.write_position(before, read).split("; ")
+    lines = [fact for fact in facts if re.match("(set|assume|scope) ", fact)]
+    lines += [f"given {'; '.join(fact for fact in facts if fact not in lines)}"]
+    first = outcome.steps[0]
+    if not outcome.legal:
+        return (*lines, f"ask can {notation.write_action(before, first)}", "expect no")
+    others = [
+        each for each in (*meeting.without, meeting.neither) if each and each.differs(outcome)
+    ]
+    if others and not others[0].legal:
+        return (*lines, f"ask can {notation.write_action(before, first)}", "expect yes")
+    end = before
+    for step in outcome.steps:
+        lines.append(f"after {notation.write_move(end, step)}")
+        end = step.position or end
+    if meeting.sequel:
+        later = meeting.sequel[1]
+        answer = "no" if later.refusals else "yes"
+        return (*lines, f"ask can {notation.write_action(end, later)}", f"expect {answer}")
+    for other in [*_ends(others), before]:
+        for question, answer in _differences(lab, end, other):
+            return (*lines, f"ask {question}", f"expect {answer}")
+    return ()
+
+
+def _ends(outcomes: list[Outcome]) -> list[Position]:
+    return [end for outcome in outcomes for end in sorted(outcome.ends)]
+
+
+def _differences(lab: Lab, end: Position, other: Position) -> Iterator[tuple[str, str]]:
+    """Expressions that tell the two apart, each with its value at `end`."""
+    table, names = lab.notation.table, lab.notation.names
+    for variable, holder in table.variables():
+        cell = variable.array.offset + holder
+        if end[cell] != other[cell] and variable.name != "phase":
+            yield names.variable(variable, holder), names.write(variable.type, end[cell])
+    for zone, holder in table.places:
+        ours, theirs = table.cards(end, zone, holder), table.cards(other, zone, holder)
+        place = names.place(zone, holder).replace("'s ", ".")
+        for card in [each for each in (*ours, *theirs) if zone.name != DECKLIST and ours != theirs]:
+            test = f"c is {quote(lab.game.cards[card.kind - 1].name)}"
+            same = [[each for each in cards if each.kind == card.kind] for cards in (ours, theirs)]
+            if len(same[0]) != len(same[1]):
+                yield f"count c in {place} where {test}", str(len(same[0]))
+            for variable, value in card.state:
+                counts = [sum((variable, value) in each.state for each in cards) for cards in same]
+                if counts[0] != counts[1]:
+                    state = f"c.{variable.name} = {names.write(variable.type, value)}"
+                    yield f"count c in {place} where {test} and {state}", str(counts[0])
