@@ -12,6 +12,7 @@ from rulelawyer._api.result import Result
 from rulelawyer.checker.ask.decklist import read_deck_file, read_deck_text
 from rulelawyer.checker.ask.decks import legal_deck
 from rulelawyer.checker.ask.measures import no_deck_rules
+from rulelawyer.checker.ask.meter import WORK, Meter
 from rulelawyer.checker.ask.question import LegalDeck, Question
 from rulelawyer.checker.ask.scene import scene_for
 from rulelawyer.grammar.errors import NOWHERE
@@ -39,8 +40,8 @@ def deck(rules: Rules, cards: str | os.PathLike[str]) -> DeckResult:
     else:
         listed = read_deck_file(game, Path(cards))
     question = Question(LegalDeck(""))
-    scene = scene_for(game, question, roomy=game.options.roomy)
-    found = answer_of(rules, question, legal_deck(scene, listed, None))
+    scene = scene_for(game, question, Meter(WORK, None), roomy=game.options.roomy)
+    found = answer_of(rules, question, legal_deck(scene, listed))
     return DeckResult(
         legal=found.answer == "yes",
         answer=str(found.answer),

@@ -83,9 +83,11 @@ def _batch(run: Run, rules: Rules, text: str, given: str | None) -> int:
 
 def show(run: Run, rules: Rules, answer: Answer) -> None:
     out, reply = run.out, answer.answer
+    sentences = {each.text for each in answer.because}
+    explains = isinstance(reply, list) and not sentences.isdisjoint(reply)
     if isinstance(reply, list):
-        for item in reply or ["Nothing."]:
-            out.line("- " * bool(reply), (item, "title"), hang=2)
+        for item in (item for item in reply or ["Nothing."] if item not in sentences):
+            out.line("- " * bool(reply and not explains), (item, "title"), hang=2)
     else:
         word = reply.capitalize() if reply in _STYLES and isinstance(reply, str) else spelt(reply)
         out.line((f"{word}.", _STYLES.get(str(reply), "title")), f" {answer.summary}", hang=2)
@@ -93,7 +95,7 @@ def show(run: Run, rules: Rules, answer: Answer) -> None:
     if answer.position:
         out.line(("from ", "faint"), answer.position, indent=2, hang=2)
     out.play([(each.move, each.changes) for each in answer.moves])
-    show_because(run, rules, answer.because, answer.cites)
+    show_because(run, rules, answer.because, answer.cites, whole=explains)
     if answer.assumed:
         out.line(("Assumed: ", "faint"), "; ".join(answer.assumed) + ".", hang=2)
     if answer.unless:
@@ -116,10 +118,14 @@ def show_sides(run: Run, sides: Sequence[AnswerSide]) -> None:
         run.out.line((spelt(side.answer), style), f" {lead}{side.when}", settle, indent=2, hang=2)
 
 
-def show_because(run: Run, rules: Rules, because: Sequence[Because], cites: Sequence[str]) -> None:
-    full = ([each for each in because if each.decisive] or list(because))[:_IN_FULL]
+def show_because(
+    run: Run, rules: Rules, because: Sequence[Because], cites: Sequence[str], whole: bool = False
+) -> None:
+    full = ([each for each in because if each.decisive] or list(because))[
+        : None if whole else _IN_FULL
+    ]
     rest = [each for each in because if each not in full]
-    if full:
+    if full and not whole:
         run.out.line(("Because:", "faint"))
     for each in full:
         run.out.rule(rules, each.rule, note=each.note)

@@ -25,7 +25,6 @@ from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.telling import net_changes, told_moves
 from rulelawyer.checker.ask.verdict import NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Verdict
 from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation import Move
 from rulelawyer.checker.notation.matching import argument_site
@@ -38,23 +37,23 @@ _MOST_WAYS = 6
 _MOST_OFFERS = 5_000
 
 
-def value(scene: Scene, asked: q.Value, budget: Budget | None, quick: bool) -> Verdict:
+def value(scene: Scene, asked: q.Value) -> Verdict:
     expression, stages = scene.expression(asked.expression), _settled(scene)
     judge = agreeing(scene, stages, expression, value_at(scene, expression))
-    verdict = _answered(scene, stages, expression, judge, budget, quick)
+    verdict = _answered(scene, stages, expression, judge)
     if scene.vary and not scene.exact and verdict.answer not in OPEN:
-        _vary(scene, expression, judge, verdict, budget)
+        _vary(scene, expression, judge, verdict)
     return verdict
 
 
-def possibly(scene: Scene, asked: q.Possibly, budget: Budget | None, quick: bool) -> Verdict:
+def possibly(scene: Scene, asked: q.Possibly) -> Verdict:
     expression = scene.expression(asked.condition).expect("flag")
     stages = [*scene.stages, _rest_of_turn(scene)] if asked.this_turn else _settled(scene)
     judge = best(scene, stages, expression, value_at(scene, expression), 1)
-    return _answered(scene, stages, expression, judge, budget, quick)
+    return _answered(scene, stages, expression, judge)
 
 
-def extreme(scene: Scene, asked: q.Extreme, budget: Budget | None, quick: bool) -> Verdict:
+def extreme(scene: Scene, asked: q.Extreme) -> Verdict:
     sign, stages = 1 if asked.direction == "most" else -1, list(scene.stages)
     if asked.over == "move":
         stages.append(Stage("move", asked.subject, scene.move(asked.subject)))
@@ -64,21 +63,22 @@ def extreme(scene: Scene, asked: q.Extreme, budget: Budget | None, quick: bool) 
     expression = scene.expression(measure(scene, asked)).expect("number")
     otherwise = 0 if asked.over == "move" else None
     judge = best(scene, stages, expression, value_at(scene, expression), sign, otherwise)
-    return _answered(scene, stages, expression, judge, budget, quick)
+    return _answered(scene, stages, expression, judge)
 
 
-def odds(scene: Scene, asked: q.Chance, budget: Budget | None, quick: bool) -> Verdict:
+def odds(scene: Scene, asked: q.Chance) -> Verdict:
     expression, stages = scene.expression(asked.condition).expect("flag"), _settled(scene)
     judge = chance(scene, stages, expression, value_at(scene, expression))
-    return _answered(scene, stages, expression, judge, budget, quick)
+    return _answered(scene, stages, expression, judge)
 
 
-def what_happens(scene: Scene, budget: Budget | None, quick: bool) -> Verdict:
+def what_happens(scene: Scene) -> Verdict:
     if not scene.stages:
         fix = "say what is done: `after MOVE; ask what happens`"
         raise error("syntax", "there are no moves for anything to come of", scene.where, fix)
     stages = _settled(scene)
-    inquiry = Inquiry(scene, budget)
+    # A drawn card is told only as "a random card", so its name matters only to later moves.
+    inquiry = Inquiry(scene, telling=" ".join(scene.question.after[1:]))
     take_for_granted(inquiry, stages, None)
 
     def at_end(_: Walker, line: Line) -> list[End]:
@@ -89,8 +89,10 @@ def what_happens(scene: Scene, budget: Budget | None, quick: bool) -> Verdict:
         return [End(line, net_changes(scene, line))]
 
     trials = inquiry.trials(agreeing(scene, stages, None, at_end))
-    verdict = compose(scene, trials, None if quick else lambda r, end: r.of_everything(end.line))
-    if not quick:
+    verdict = compose(
+        scene, trials, None if scene.quick else lambda r, end: r.of_everything(end.line)
+    )
+    if not scene.quick:
         if trials[0].found.ends and not isinstance(verdict.answer, list) and not verdict.sides:
             verdict.moves = told_moves(scene, trials[0].found.ends[0].line.moves())
         without_shared(verdict)
@@ -107,25 +109,23 @@ def _answered(
     stages: Sequence[Stage],
     expression: Expression,
     judge: Judge,
-    budget: Budget | None,
-    quick: bool,
 ) -> Verdict:
-    inquiry = _inquiry(scene, expression, budget)
+    inquiry = _inquiry(scene, expression)
     take_for_granted(inquiry, stages, None)
     # Searching a turn once for each stance is dear, and most doubts turn out not to matter.
     inquiry.loose = bool(stages) and stages[-1].kind == "free"
     trials = inquiry.trials(judge)
     if inquiry.loose and reply_of(trials) in OPEN and not inquiry.meter.spent():
-        trials = _inquiry(scene, expression, budget).trials(judge)
-    verdict = compose(scene, trials, None if quick else _explainer(scene, expression, stages))
-    if not quick:
+        trials = _inquiry(scene, expression).trials(judge)
+    verdict = compose(scene, trials, None if scene.quick else _explainer(scene, expression, stages))
+    if not scene.quick:
         premises(scene, verdict, expression.reads, clock=bool(stages))
     return verdict
 
 
-def _inquiry(scene: Scene, expression: Expression, budget: Budget | None) -> Inquiry:
+def _inquiry(scene: Scene, expression: Expression) -> Inquiry:
     names_cards = expression.type.form in ("card", "cards", "kind")
-    return Inquiry(scene, budget, names_cards or compares_cards(scene.game, expression.tree))
+    return Inquiry(scene, names_cards or compares_cards(scene.game, expression.tree))
 
 
 def _explainer(scene: Scene, expression: Expression, stages: Sequence[Stage]) -> Explainer:
@@ -150,10 +150,10 @@ def _explainer(scene: Scene, expression: Expression, stages: Sequence[Stage]) ->
         reasons.of_state(words)
         for name in sorted(events):
             reasons.add(name, BEARS)
+        for before, step in end.line.moves():
+            if step.entry.name in events and step.entry.kind == "action":
+                reasons.of_offer(step, before.position, DECIDES)
         if last.kind == "free" and end.answer != NO:
-            for before, step in end.line.moves():
-                if _bears(scene, step.entry, reads, events):
-                    reasons.of_offer(step, before.position, DECIDES)
             reasons.of_everything(end.line, BEHIND)
         reasons.of_endings(words)
 
@@ -183,12 +183,11 @@ def _rest_of_turn(scene: Scene) -> Stage:
     return Stage("free", seats=tuple(n for n, seat in enumerate(game.seats) if seat in words))
 
 
-def _vary(
-    scene: Scene, expression: Expression, judge: Judge, verdict: Verdict, budget: Budget | None
-) -> None:
-    inquiry, reads = Inquiry(scene, budget, work=_VARYING), set(expression.reads)
+def _vary(scene: Scene, expression: Expression, judge: Judge, verdict: Verdict) -> None:
+    inquiry, reads = Inquiry(scene, work=_VARYING), set(expression.reads)
     for reason in verdict.because:
         reads |= scene.desk.flow.own(reason.rule).reads if scene.stages else set()
+    reads |= {column.array for column in scene.game.columns.values() if scene.stages}
     pairs = enumerate(zip(scene.situation.position, scene.start, strict=True))
     fixed = scene.situation.stated | {cell for cell, (was, now) in pairs if was != now}
     changes = Changes(scene, reads, fixed, scene.desk.named_kinds(str(scene.question)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from rulelawyer.checker.ask.desk import with_cell
+from rulelawyer.checker.ask.lumping import named_by
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.text import listed
 from rulelawyer.checker.ask.verdict import Reply
@@ -37,10 +38,12 @@ class Changes:
         self._notation = scene.desk.notation
         self._table = self._notation.table
         columns = [name for name, each in scene.game.columns.items() if each.array in reads]
+        named = named_by(scene.desk, scene.game.rules)
         alike: dict[object, list[int]] = {}
         for card in scene.game.cards:
             if card.origin == "game" and not card.todo and card.kind not in unwanted:
-                alike.setdefault(tuple(card.values.get(c) for c in columns), []).append(card.kind)
+                traits = tuple(card.values.get(name) for name in columns)
+                alike.setdefault(card.kind if card.kind in named else traits, []).append(card.kind)
         self._alike = [tuple(kinds) for kinds in alike.values()]
         self._unwanted = unwanted
 

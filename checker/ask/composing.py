@@ -6,14 +6,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from rulelawyer.checker.ask.doubts import Branch, Doubt, Trial, branches
-from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Outcome
+from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Inquiry, Outcome
+from rulelawyer.checker.ask.judges import agreeing
+from rulelawyer.checker.ask.legality import legal_at
 from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
+from rulelawyer.checker.ask.refusals import refusal_told
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.telling import told_moves
 from rulelawyer.checker.ask.text import listed
 from rulelawyer.checker.ask.verdict import (
     DEPENDS,
     DISCRETION,
+    NO,
     OPEN,
     UNKNOWN,
     UNSPECIFIED,
@@ -192,11 +196,24 @@ def _illegal(scene: Scene, outcome: Outcome) -> RulesError:
     if stage is None or stage.move is None:
         message = f"play comes to a stop before `{stage.text if stage else 'the end'}` is over"
         return error("illegal-move", message, scene.where, "nobody has a legal move there")
-    forms = stage.move.forms
-    text = scene.events.get(forms[0].entry.name, stage.text)
-    with scene.desk.runner.manner(False, [f.entry for f in forms if f.entry.name in scene.events]):
-        why = why_not(scene.desk.notation, line.position, stage.move)
-    fix = f"change the situation, or ask `why not {text.partition(';')[0]}`"
-    if forms[0].entry.name in scene.events:
-        fix = "put its cards where the event can happen to them"
-    return error("illegal-move", f"`{text}` cannot be done here: {why}", scene.where, fix)
+    move = stage.move
+    if (event := scene.events.get(move.forms[0].entry.name)) is not None:
+        why = "its cards are not where the rules raise it"
+        why = "the choices that follow it do not come up" if outcome.ruled_out else why
+        return error("illegal-move", f"`{event}` cannot happen here: {why}", scene.where)
+    judge = agreeing(scene, (), None, legal_at(scene, move))
+    ends = Inquiry(scene).trials(judge, line.position, first_only=True)[0].found.ends
+    if not ends or ends[0].answer != NO:
+        why = why_not(scene.desk.notation, line.position, move)
+        return error("illegal-move", f"`{stage.text}` cannot be done here: {why}", scene.where)
+    reasons = Reasons(scene)
+    for step in ends[0].offers[:1]:
+        reasons.of_offer(step, line.position, DECIDES)
+    rules = [reason.rule for reason in reasons.ranked() if reason.decisive][:3]
+    message = f"`{stage.text}` is not legal here. {refusal_told(scene, move, ends[0])}"
+    fix = (
+        f"ask `why not {stage.text.partition(';')[0]}`" + f", or see {listed(rules)}"
+        if rules
+        else ""
+    )
+    return error("illegal-move", message, scene.where, fix)

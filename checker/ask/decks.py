@@ -14,12 +14,11 @@ from rulelawyer.checker.ask.reasons import DECIDES, Reasons
 from rulelawyer.checker.ask.refusals import unmet
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.verdict import NO, Verdict
-from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.notation import Form, Move
 from rulelawyer.checker.notation.table import DECKLIST
 
 
-def legal_deck(scene: Scene, deck: DeckList, budget: Budget | None) -> Verdict:
+def legal_deck(scene: Scene, deck: DeckList) -> Verdict:
     game = scene.game
     if game.deck_rules is None:
         raise no_deck_rules(game, scene.where)
@@ -35,7 +34,7 @@ def legal_deck(scene: Scene, deck: DeckList, budget: Budget | None) -> Verdict:
             reasons.of_offer(step, end.line.position, DECIDES)
 
     judge = agreeing(scene, (), None, legal_at(scene, move))
-    trials = Inquiry(scene, budget).trials(judge, tuple(cells))
+    trials = Inquiry(scene).trials(judge, tuple(cells))
     verdict = compose(scene, trials, explain)
     size = f"The list has {deck.copies.total()} card{'s' * (deck.copies.total() > 1)}"
     if verdict.answer == NO:

@@ -19,7 +19,6 @@ from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.verdict import DEPENDS, NO, UNKNOWN, YES, Verdict
 from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.interpreter import Choice, Chooser, Interpreter, Narrower, Step
 from rulelawyer.checker.steer import Goal, Route, Steering
 from rulelawyer.grammar.core import Call, Entry, Position, Program
@@ -31,11 +30,11 @@ _FIRST_LOOK, _EFFORT = 1_500, 6_000  # steps of steering
 _MOST_TRIES = 8  # stances that need a play of their own
 
 
-def ever(scene: Scene, asked: q.Ever, budget: Budget | None, seed: int) -> Verdict:
+def ever(scene: Scene, asked: q.Ever, seed: int) -> Verdict:
     if any(stage.text != "setup" for stage in scene.stages):
         fix = "give the position with `given`, or ask `possibly`"
         raise error("syntax", "`ever` takes no moves first", scene.where, fix)
-    return _Ever(scene, asked, budget, seed).verdict()
+    return _Ever(scene, asked, seed).verdict()
 
 
 class _OneWay(Interpreter):
@@ -66,8 +65,8 @@ class _OneWay(Interpreter):
 
 
 class _Ever:
-    def __init__(self, scene: Scene, asked: q.Ever, budget: Budget | None, seed: int) -> None:
-        self._scene, self._budget, self._seed = scene, budget, seed
+    def __init__(self, scene: Scene, asked: q.Ever, seed: int) -> None:
+        self._scene, self._seed = scene, seed
         self._game = scene.game
         condition = asked.condition
         self._expression = scene.expression(condition).expect("flag")
@@ -78,7 +77,7 @@ class _Ever:
         elif scope and scope.given:
             self._given = scene.desk.notation.start()
         self._interpreter = Interpreter(self._game.program)
-        self._prover = Prover(scene, self._expression, self._given, budget)
+        self._prover = Prover(scene, self._expression, self._given)
         self._routes: list[Route] = []
         self._guide: Witness | None = None
         self._tries = 0
@@ -100,9 +99,7 @@ class _Ever:
         if route is None:
             return self._undecided()
         self._routes.append(route)
-        trials = Inquiry(self._scene, self._budget, exact_cards=True).trials(
-            self._judge, route.start
-        )
+        trials = Inquiry(self._scene, exact_cards=True).trials(self._judge, route.start)
         verdict = compose(self._scene, trials, self._explain)
         if verdict.answer == DEPENDS and all(side.answer != NO for side in verdict.sides):
             verdict.answer = UNKNOWN
@@ -124,7 +121,7 @@ class _Ever:
         return verdict
 
     def _steering(self, interpreter: Interpreter) -> Steering:
-        stop = self._budget.spent if self._budget else None
+        stop = self._scene.meter.interrupted
         return Steering(
             self._game, seed=self._seed, start=self._given, stop=stop, interpreter=interpreter
         )

@@ -49,7 +49,12 @@ def _word(game: Game, word: str) -> Verdict:
         own, about = own + headed, [rule for rule in using if rule.kind != "ambiguity"]
     because = [Reason(rule.name, _standing(game, rule)) for rule in own]
     because += [
-        Reason(rule.name, _standing(game, rule), not own or bool(signature)) for rule in about
+        Reason(
+            rule.name,
+            _standing(game, rule),
+            bool(rule.text or len(about) == 1) and (not own or bool(signature)),
+        )
+        for rule in about
     ]
     verdict = _told(game, because, [])
     if not verdict.answer:
@@ -134,7 +139,7 @@ def _told(game: Game, because: list[Reason], facts: list[str]) -> Verdict:
             kept.setdefault(reason.rule, reason)
     reasons = list(kept.values())
     rules = [game.rules[reason.rule] for reason in reasons if reason.decisive]
-    sentences = facts + [rule.text or rule.name for rule in rules if rule.text or not facts]
+    sentences = facts + [rule.text or rule.source.split("\n")[0] for rule in rules]
     verdict = Verdict(
         list(dict.fromkeys(sentences)), because=reasons, cites=cites_of(game, reasons)
     )

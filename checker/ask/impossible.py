@@ -10,7 +10,6 @@ from rulelawyer.checker.ask.expression import Count, Expression
 from rulelawyer.checker.ask.optima import pinned
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.text import listed, outside
-from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.interpreter import Interpreter
 from rulelawyer.checker.search import search
 from rulelawyer.checker.steer import Route
@@ -26,15 +25,13 @@ _MOST_STARTS = 32
 
 
 class Prover:
-    def __init__(
-        self, scene: Scene, expression: Expression, given: Position | None, budget: Budget | None
-    ) -> None:
+    def __init__(self, scene: Scene, expression: Expression, given: Position | None) -> None:
         self._scene, self._game, self._expression = scene, scene.game, expression
-        self._given, self._budget = given, budget
+        self._given = given
 
     @cached_property
     def _solver(self) -> Solver:
-        stop = self._budget.spent if self._budget else bool
+        stop = self._scene.meter.interrupted
         return Solver(self._game, Interpreter(self._game.program), stop=stop)
 
     def prove(self, readings: dict[str, int]) -> Impossible | Witness | None:
@@ -85,7 +82,7 @@ class Prover:
             find=find,
             watch=[*sites, *todo],
             most_moves=_MOST_MOVES,
-            budget=self._budget,
+            budget=self._scene.meter.budget,
         )
         if space.found is not None:
             return Route(space.position(space.path(space.found)[0]), tuple(space.play(space.found)))

@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from rulelawyer.checker.ask.doubts import Doubt, Stances, Trial
 from rulelawyer.checker.ask.lines import Line
 from rulelawyer.checker.ask.lumping import Lumps
+from rulelawyer.checker.ask.meter import Meter
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.verdict import UNKNOWN, Reply, Side
-from rulelawyer.checker.ask.walker import Meter, Walker
-from rulelawyer.checker.budget import Budget
+from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.interpreter import Note, Pick, Step
 from rulelawyer.grammar.core import Position, Site
 
-WORK = 150_000
 NOT_LEGAL = "the moves are not legal"
 
 _ENOUGH_STANCES = 80  # once some of them disagree
@@ -54,13 +53,23 @@ Judge = Callable[[Walker, Position], Outcome]
 
 class Inquiry:
     def __init__(
-        self, scene: Scene, budget: Budget | None, exact_cards: bool = False, work: int = WORK
+        self,
+        scene: Scene,
+        exact_cards: bool = False,
+        work: int | None = None,
+        telling: str | None = None,
     ) -> None:
-        self.scene, self.budget = scene, budget
-        self.meter = Meter(work, budget)
+        self.scene = scene
+        self.meter = scene.meter if work is None else Meter(work, scene.meter.budget)
         self.loose = False
+        named = scene.desk.named_kinds(str(scene.question))
         self._doubts: dict[Hashable, Doubt] = {}
-        self._lumps = Lumps(scene.desk, scene.desk.named_kinds(str(scene.question)), exact_cards)
+        self._lumps = Lumps(
+            scene.desk,
+            named if telling is None else scene.desk.named_kinds(telling),
+            named,
+            exact_cards,
+        )
 
     def trials(
         self, judge: Judge, start: Position | None = None, first_only: bool = False

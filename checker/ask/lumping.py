@@ -7,13 +7,13 @@ that was taken for another, that column tells cards apart from then on, and the 
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rulelawyer.checker.ask.desk import Desk
-from rulelawyer.checker.interpreter import Choice, Note
-from rulelawyer.grammar.core import Array, Role
-from rulelawyer.grammar.model import Game
+from rulelawyer.checker.interpreter import Choice
+from rulelawyer.grammar.core import Array, Call, Entry, Role
+from rulelawyer.grammar.model import Game, Query
 from rulelawyer.grammar.syntax import Node
 
 _Feature = tuple[Array, int, int]  # a table, its cells for each card, and which of those
@@ -31,13 +31,17 @@ class _Watched(list[int]):
 
 
 class Lumps:
-    def __init__(self, desk: Desk, named: Iterable[int], exact: bool) -> None:
+    """`apart` are never taken for other cards, and `shunned` never stand for others."""
+
+    def __init__(
+        self, desk: Desk, apart: Iterable[int], shunned: Iterable[int], exact: bool
+    ) -> None:
         self._desk, self._exact = desk, exact
-        self._named = set(named)
-        self._features: list[_Feature] = []
+        self._apart, self._shunned = set(apart), set(shunned)
         self._classes: list[object] = []
         self._watching = False
         self._spoilt = False
+        self._consulted: set[Entry | Query] = set()
         self.read: dict[_Feature, None] = {}
         self.stand_ins: set[int] = set()  # the cards taken as alike so far in the line at hand
 
@@ -55,7 +59,8 @@ class Lumps:
         if not self._classes:
             self._classify()
         alike: dict[object, list[int]] = {}
-        for option, (kind, *place) in zip(choice.options, shown, strict=True):
+        cards = sorted(zip(choice.options, shown, strict=True), key=self._is_shunned)
+        for option, (kind, *place) in cards:
             alike.setdefault((self._classes[kind], *place), []).append(option)
         return {options[0]: options for options in alike.values()}
 
@@ -66,20 +71,21 @@ class Lumps:
             columns = self._desk.game.columns.values()
             self._desk.runner.use_tables({each.array: self._watch(each.array) for each in columns})
 
-    def absorb(self, notes: Sequence[Note]) -> None:
-        if self.stand_ins and (risky := _comparing_rules(self._desk.game)):
-            self._spoilt |= any(rule in risky for note in notes for rule in note.site.rules)
+    def consulted(self, code: Entry | Query) -> None:
+        """Its rules may name some of the cards that were taken as alike."""
+        if self.stand_ins and code not in self._consulted:
+            self._consulted.add(code)
+            rules = _rules_in(self._desk, code)
+            self._apart |= named_by(self._desk, rules)
+            self._spoilt |= not _comparing_rules(self._desk.game).isdisjoint(rules)
 
     def refined(self) -> bool:
         """Whether the work since the last call told apart cards that were taken as alike."""
-        if self._spoilt:
-            self._exact, self._spoilt = True, False
-            return True
-        if len(self.read) == len(self._features) or self._exact:
+        if self._exact or not self._classes:
             return False
-        before, self._features = len(set(self._classes)), list(self.read)
+        before, self._exact = len(set(self._classes)), self._spoilt
         self._classify()
-        return len(set(self._classes)) > before
+        return self._exact or len(set(self._classes)) > before
 
     def close(self) -> None:
         self.stand_ins = set()
@@ -93,20 +99,34 @@ class Lumps:
         cells.width = array.size // (len(self._desk.game.cards) + 1)
         return cells
 
+    def _is_shunned(self, card: tuple[int, tuple[int, ...]]) -> bool:
+        return card[1][0] in self._shunned
+
     def _classify(self) -> None:
-        named = self._named | _named_by_rules(self._desk)
+        cards = self._desk.game.cards
+        apart = {0, *self._apart, *(card.kind for card in cards if card.todo)}
         self._classes = [
             kind
-            if kind in named or not kind
-            else tuple(array.initial[kind * width + at] for array, width, at in self._features)
-            for kind in range(len(self._desk.game.cards) + 1)
+            if kind in apart
+            else tuple(array.initial[kind * width + at] for array, width, at in self.read)
+            for kind in range(len(cards) + 1)
         ]
 
 
-@functools.lru_cache(maxsize=32)
-def _named_by_rules(desk: Desk) -> set[int]:
+def _rules_in(desk: Desk, code: Entry | Query) -> set[str]:
+    game, flow = desk.game, desk.flow
+    if isinstance(code, Entry):
+        sites = flow.of_offer(code).sites | flow.of_body(code).sites
+    else:
+        sites = flow.footprints.of(Call(name, ()) for name in code.functions).sites
+    # A term that stands for cards is written out where it is used, and leaves no marks.
+    written_out = (s for s in game.signatures.values() if s.result and s.result.width > 1)
+    return {rule for site in sites for rule in site.rules} | {each.name for each in written_out}
+
+
+def named_by(desk: Desk, rules: Iterable[str]) -> set[int]:
     game = desk.game
-    words = {word for rule in game.rules.values() for word in rule.mentions}
+    words = {word for rule in rules if rule in game.rules for word in game.rules[rule].mentions}
     own = {*game.zones, *game.columns, *game.rules, *(each.name for each in game.variables)}
     wordings = (
         wording
@@ -116,8 +136,7 @@ def _named_by_rules(desk: Desk) -> set[int]:
     )
     # A phrase's own wording names no card, though it may hold a card's name as a word.
     names = (word for word in words - own if "{" not in word)
-    named = set(desk.named_kinds(" ; ".join([*names, *wordings])))
-    return named | {card.kind for card in game.cards if card.todo}
+    return set(desk.named_kinds(" ; ".join([*names, *wordings])))
 
 
 @functools.lru_cache(maxsize=32)

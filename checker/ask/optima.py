@@ -18,7 +18,6 @@ from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.text import listed
 from rulelawyer.checker.ask.verdict import DEPENDS, NO, UNKNOWN, YES, Side, Verdict
 from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.interpreter import Interpreter, Step
 from rulelawyer.checker.notation.table import DECKLIST
 from rulelawyer.grammar import core
@@ -36,15 +35,15 @@ def pinned(game: Game, readings: dict[str, int]) -> list[goals.Goal]:
     return [goals.Before(core.Binary("==", cell, core.Const(side))) for cell, side in cells]
 
 
-def optimum(scene: Scene, asked: q.Extreme, budget: Budget | None) -> Verdict:
+def optimum(scene: Scene, asked: q.Extreme) -> Verdict:
     game = scene.game
-    solver = Solver(game, Interpreter(game.program), stop=budget.spent if budget else bool)
-    return _Search(scene, asked, solver, budget).verdict({})
+    solver = Solver(game, Interpreter(game.program), stop=scene.meter.interrupted)
+    return _Search(scene, asked, solver).verdict({})
 
 
 class _Search:
-    def __init__(self, scene: Scene, asked: q.Extreme, solver: Solver, budget: Budget | None):
-        self._scene, self._asked, self._solver, self._budget = scene, asked, solver, budget
+    def __init__(self, scene: Scene, asked: q.Extreme, solver: Solver):
+        self._scene, self._asked, self._solver = scene, asked, solver
         self._expression = scene.expression(measure(scene, asked)).expect("number")
         game = scene.game
         named = (entry for entry in game.program.entries if entry.name == asked.subject)
@@ -71,9 +70,7 @@ class _Search:
         stated = {name: game.ambiguities[name].readings[n] for name, n in readings.items()}
         scene = replace(self._scene, situation=replace(self._scene.situation, readings=stated))
         start = found.witness.position
-        parts = branches(
-            Inquiry(scene, self._budget).trials(self._judge(found.witness, step), start)
-        )
+        parts = branches(Inquiry(scene).trials(self._judge(found.witness, step), start))
         doubts = [doubt for part in parts for doubt in (*part.sides, *part.open_by)]
         if not doubts and parts[0].answer == found.value:
             verdict = Verdict(

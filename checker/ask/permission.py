@@ -20,7 +20,6 @@ from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
 from rulelawyer.checker.ask.refusals import refusal_told
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Reply, Verdict
-from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.notation import Move, Ref
 from rulelawyer.grammar.core import Position, Role
 
@@ -28,12 +27,12 @@ _VARYING = 6_000  # work on what would change the answer
 _MOST_WAYS = 6
 
 
-def may(scene: Scene, asked: q.Can, budget: Budget | None, quick: bool) -> Verdict:
+def may(scene: Scene, asked: q.Can) -> Verdict:
     move = scene.move(asked.move)
     if move.answers:
-        return _with_choices(scene, move, budget, quick)
+        return _with_choices(scene, move)
     stages = [*scene.stages, *[Stage("toward", move=move)] * bool(scene.stages)]
-    inquiry = Inquiry(scene, budget)
+    inquiry = Inquiry(scene)
     take_for_granted(inquiry, stages, move)
     trials = inquiry.trials(agreeing(scene, stages, None, legal_at(scene, move)))
     reads = offer_reads(scene, move)
@@ -45,13 +44,13 @@ def may(scene: Scene, asked: q.Can, budget: Budget | None, quick: bool) -> Verdi
             reasons.add(form.entry.name, DECIDES)
         reasons.of_moves(end.line, reads, set(), BEARS)
 
-    verdict = compose(scene, trials, None if quick else explain)
-    if quick:
+    verdict = compose(scene, trials, None if scene.quick else explain)
+    if scene.quick:
         return verdict
     premises(scene, verdict, reads, clock=True)
     if verdict.answer in (YES, NO):
         end = trials[0].found.ends[0]
-        varied = _Varied(scene, move, end.line.position, budget)
+        varied = _Varied(scene, move, end.line.position)
         if verdict.answer == NO:
             verdict.summary = refusal_told(scene, move, end)
             verdict.unless = varied.mended()[:_MOST_WAYS] if scene.vary else []
@@ -60,26 +59,26 @@ def may(scene: Scene, asked: q.Can, budget: Budget | None, quick: bool) -> Verdi
     return verdict
 
 
-def _with_choices(scene: Scene, move: Move, budget: Budget | None, quick: bool) -> Verdict:
+def _with_choices(scene: Scene, move: Move) -> Verdict:
     """A move with answers to its own choices is legal if it can be made just so."""
     stages = [*scene.stages, Stage("move", move.text, move)]
-    inquiry = Inquiry(scene, budget)
+    inquiry = Inquiry(scene)
     take_for_granted(inquiry, stages, None)
     judge = best(scene, stages, None, lambda _, line: [End(line, YES)], 1, otherwise=NO)
 
     def explain(reasons: Reasons, end: End) -> None:
         reasons.of_everything(end.line)
 
-    verdict = compose(scene, inquiry.trials(judge), None if quick else explain)
+    verdict = compose(scene, inquiry.trials(judge), None if scene.quick else explain)
     premises(scene, verdict, offer_reads(scene, move), clock=True)
     return verdict
 
 
-def moves(scene: Scene, asked: q.Moves, budget: Budget | None, quick: bool) -> Verdict:
+def moves(scene: Scene, asked: q.Moves) -> Verdict:
     move = every_move(scene, asked.move)
     named = move if move.text else None
     stages = [*scene.stages, *[Stage("toward", move=named)] * bool(scene.stages or not named)]
-    inquiry = Inquiry(scene, budget, exact_cards=True)
+    inquiry = Inquiry(scene, exact_cards=True)
     take_for_granted(inquiry, stages, named)
     trials = inquiry.trials(agreeing(scene, stages, None, moves_at(scene, move, asked.count)))
 
@@ -92,7 +91,7 @@ def moves(scene: Scene, asked: q.Moves, budget: Budget | None, quick: bool) -> V
         for form in move.forms if named else ():
             reasons.add(form.entry.name, DECIDES)
 
-    verdict = compose(scene, trials, None if quick else explain)
+    verdict = compose(scene, trials, None if scene.quick else explain)
     without_shared(verdict)
     if asked.count:
         verdict.assumed.append("moves that differ only in which of two like cards they use are one")
@@ -103,9 +102,9 @@ def moves(scene: Scene, asked: q.Moves, budget: Budget | None, quick: bool) -> V
 class _Varied:
     """The same move, asked of positions near the one at hand."""
 
-    def __init__(self, scene: Scene, move: Move, position: Position, budget: Budget | None) -> None:
+    def __init__(self, scene: Scene, move: Move, position: Position) -> None:
         self._scene, self._move, self._position = scene, move, position
-        self._inquiry = Inquiry(scene, budget, work=_VARYING)
+        self._inquiry = Inquiry(scene, work=_VARYING)
         self._reads = offer_reads(scene, move)
         given = (each for form in move.forms for each in form.arguments.values())
         self._named = {

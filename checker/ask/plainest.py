@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from rulelawyer.checker.notation import Form, Move, Ref
 from rulelawyer.checker.notation.table import Place, kinds_in
 from rulelawyer.grammar.core import Position, Role
 from rulelawyer.grammar.errors import RulesError
+from rulelawyer.grammar.model import Game
 
 _MOST_REPAIRS = 24
 _PLENTY = 99
@@ -57,7 +59,7 @@ class _Filler:
             now = better
         scene.assumed += self._said
         scene.assumed += [
-            f"{name} is {scene.start[at]}: enough" for at, name in self._raised.items()
+            f"{name} is enough ({scene.start[at]})" for at, name in self._raised.items()
         ]
 
     def _set_the_clock(self) -> None:
@@ -201,6 +203,7 @@ class _Filler:
         earlier = [line.position for line, _ in now.line.moves()] + [now.line.position]
         for form in now.move.forms:
             actor = now.line.position[scene.desk.turn] if form.actor is None else form.actor
+            prices = _priced(scene.game, now.refused, form.entry.name)
             for variable, holder in self._notation.table.variables():
                 array, cell = variable.array, variable.array.offset + holder
                 own = variable.holder.form == "game" or (variable.holder.form, holder) == (
@@ -213,11 +216,25 @@ class _Filler:
                     and variable.type.form == "number"
                     and cell not in scene.situation.stated
                     and (untouched or cell in self._raised)
-                    and array in flow.of_offer(form.entry).reads
+                    and variable.name in prices
                     and array in flow.of_body(form.entry).writes
                     and scene.start[cell] < (plenty := min(array.high[holder], _PLENTY))
                 ):
                     yield cell, (self._notation.names.variable(variable, holder), plenty)
+
+
+def _priced(game: Game, refused: Sequence[Step], action: str) -> set[str]:
+    """The words of what refuses the action. One way among several to meet a need is no price."""
+    sites = (site for step in refused if step.entry.name == action for site in step.refusals)
+    waiting, words = [site.text for site in sites], set[str]()
+    while waiting:
+        found = set(re.findall(r"\w+", re.sub(r'"[^"\n]*"', "", waiting.pop())))
+        if not found & {"or", "some"}:
+            for term in filter(None, map(game.signatures.get, sorted(found - words))):
+                rules = (term.name, *term.rules) if term.kind == "term" else ()
+                waiting += [game.rules[rule].source for rule in rules]
+            words |= found
+    return words
 
 
 def _stage(line: Line) -> int:

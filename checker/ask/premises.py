@@ -38,9 +38,7 @@ def premises(scene: Scene, verdict: Verdict, reads: set[Array], clock: bool) -> 
             if zone.name != DECKLIST and _left_open(scene, zone.name)
         ]
         if zones:
-            facts.append(
-                f"`{listed(zones)}` has only the cards that are named or always start there"
-            )
+            facts.append(f"there are no other cards in {listed(zones, 'or')}")
     verdict.assumed = list(dict.fromkeys([*facts, *verdict.assumed]))
 
 

@@ -80,7 +80,9 @@ class Reasons:
                 continue
             elif site.role is Role.DEFEATED:
                 self._defeat(site.rules, rank + (not near))
-            elif site.role in (Role.APPLIED, Role.VALUE) and (near or mark.values[-1:] != (0,)):
+            elif site.role in (Role.APPLIED, Role.VALUE) and (
+                near or rule != site.subject or mark.values[-1:] != (0,)
+            ):
                 # A flag's own definition says less than a rule about it.
                 defines = (
                     rule == site.subject and signature.result and signature.result.form == "flag"

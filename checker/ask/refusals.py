@@ -88,7 +88,7 @@ def _need(scene: Scene, step: Step, site: Site, marks: list[Note], position: Pos
     if len(facts) == 1 and re.fullmatch(r"(not )?(\w+(\([^()]*\))?|\w+ is (not )?\w+)", site.text):
         return facts[0]
     facts = _measured(scene, step, site, position) or facts[:2]
-    return f"it needs `{site.text}`" + (f", and {listed(facts)}" if facts else "")
+    return f"it needs `{site.text}`" + (f" (here {listed(facts)})" if facts else "")
 
 
 def _measured(scene: Scene, step: Step, site: Site, position: Position) -> list[str]:
@@ -106,8 +106,8 @@ def _measured(scene: Scene, step: Step, site: Site, position: Position) -> list[
     )
     found = [(part, _value(scene, part.line, names, position)) for part in operands]
     if len(found) == 1 and found[0][1]:
-        return [f"that is {found[0][1]}"]
-    return [f"`{part.line}` is {value}" for part, value in found if value]
+        return [f"it is {found[0][1]}"]
+    return [f"{part.line} is {value}" for part, value in found if value]
 
 
 def _offender(scene: Scene, every: Node, names: dict[str, str], position: Position) -> list[str]:
@@ -117,7 +117,7 @@ def _offender(scene: Scene, every: Node, names: dict[str, str], position: Positi
     fails = f"({where.line}) and " * bool(where) if where else ""
     text = f"the {name.text} in {domain.line} where {fails}not ({holds})"
     found = _value(scene, text, names, position)
-    return [f"that fails for {found}"] if found and found != "none" else []
+    return [f"it fails for {found}"] if found and found != "none" else []
 
 
 def _arguments(scene: Scene, step: Step, site: Site, position: Position) -> dict[str, str]:

@@ -11,6 +11,7 @@ from rulelawyer.checker.ask import question as q
 from rulelawyer.checker.ask.desk import ADDED, Desk, any_of, desk_of
 from rulelawyer.checker.ask.expression import Expression, event_named
 from rulelawyer.checker.ask.lines import Stage
+from rulelawyer.checker.ask.meter import Meter
 from rulelawyer.checker.ask.text import split_outside
 from rulelawyer.checker.notation import Move, Situation, described_cards, without_descriptions
 from rulelawyer.checker.notation.described import with_cards, with_option
@@ -33,6 +34,7 @@ _STRETCHES = {
 class Scene:
     desk: Desk
     question: q.Question
+    meter: Meter
     situation: Situation
     start: Position
     stages: list[Stage]
@@ -40,6 +42,7 @@ class Scene:
     exact: bool  # nothing is left out of the situation, so nothing is filled in or varied
     events: dict[str, str] = field(default_factory=dict)  # as written, by the action that raises it
     assumed: list[str] = field(default_factory=list)
+    quick: bool = False  # only the answer is wanted
     vary: bool = True  # whether to look for what would change the answer
 
     @property
@@ -58,7 +61,7 @@ class Scene:
 
 
 def scene_for(
-    game: Game, question: q.Question, declarations: str = "", roomy: bool = True
+    game: Game, question: q.Question, meter: Meter, declarations: str = "", roomy: bool = True
 ) -> Scene:
     """`declarations` are added to the game, for a question that needs to reach inside an action."""
     where = Location(question.where.file, question.where.line)
@@ -76,7 +79,9 @@ def scene_for(
     stated = "; ".join(fact for fact in facts if fact not in ("setup", "exactly"))
     situation = notation.read_position(stated, where, notation.start() if from_setup else None)
     start = situation.position
-    scene = Scene(desk, question, situation, start, [], from_setup, exact or from_setup, events)
+    scene = Scene(
+        desk, question, meter, situation, start, [], from_setup, exact or from_setup, events
+    )
     if from_setup and (setup := [e for e in desk.runner.entries(start) if e.kind == "setup"]):
         scene.stages.append(Stage("move", "setup", any_of(setup)))
     scene.stages += [_stage(scene, " ".join(text.split())) for text in after]

@@ -38,7 +38,8 @@ def said(scene: Scene, note: Note, position: Position) -> str:
     me = scene.game.seats[max(0, position[scene.desk.turn])]
     if site.names[-1:] == ("value",) and site.role is not Role.RAISED:
         return notation.say(site.subject, texts[:-1], texts[-1], me)
-    return notation.say(site.subject, texts, me=me)
+    text = notation.say(site.subject, texts, me=me)
+    return text.replace(f" {me}'s ", " ") if text.startswith(f"{me} ") else text
 
 
 def net_changes(scene: Scene, line: Line) -> list[str]:

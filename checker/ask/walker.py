@@ -9,24 +9,11 @@ from rulelawyer.checker.ask.desk import ADDED, Desk
 from rulelawyer.checker.ask.doubts import Stance
 from rulelawyer.checker.ask.expression import Reading
 from rulelawyer.checker.ask.lumping import Lumps
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.interpreter import Choice, Chooser, Note, Step
+from rulelawyer.checker.ask.meter import MOVE_COST, Meter
+from rulelawyer.checker.interpreter import Choice, Chooser, Step
 from rulelawyer.checker.notation import Move
 from rulelawyer.grammar.core import Call, Position, Site
 from rulelawyer.grammar.model import Query
-
-MOVE_COST = 5  # an offer or an expression costs 1
-
-
-class Meter:
-    """Work is counted, so that the same question gets the same answer on any machine."""
-
-    def __init__(self, work: int, budget: Budget | None) -> None:
-        self.left = work
-        self._budget = budget
-
-    def spent(self) -> bool:
-        return self.left <= 0 or (self._budget is not None and self._budget.spent())
 
 
 class Path(NamedTuple):
@@ -66,7 +53,8 @@ class Walker:
                 for before in readings
             ]
         for reading in readings:
-            self._absorb(reading.notes)
+            self.stance.absorb(reading.notes)
+        self.lumps.consulted(query)
         return readings
 
     def _steps(
@@ -89,14 +77,11 @@ class Walker:
                 self.cut_short = True
                 return
             self.meter.left -= 1 if offers or step.refusals else MOVE_COST
-            self._absorb(step.notes)
+            self.stance.absorb(step.notes)
+            self.lumps.consulted(step.entry)
             if not trace and step.faults and any(d.wants_trace for d in self.stance.met):
                 self.stance.absorb(self.desk.offer_marks(position, step))
             yield step
-
-    def _absorb(self, notes: Sequence[Note]) -> None:
-        self.stance.absorb(notes)
-        self.lumps.absorb(notes)
 
     def _narrow(self, choice: Choice) -> Sequence[int]:
         if choice.site.usual:

@@ -1,0 +1,19 @@
+"""Work is counted, so that the same question gets the same answer on any machine."""
+
+from __future__ import annotations
+
+from rulelawyer.checker.budget import Budget
+
+WORK = 200_000  # for one question
+MOVE_COST = 5  # an offer or an expression costs 1
+
+
+class Meter:
+    def __init__(self, work: int, budget: Budget | None) -> None:
+        self.left, self.budget = work, budget
+
+    def spent(self) -> bool:
+        return self.left <= 0 or self.interrupted()
+
+    def interrupted(self) -> bool:
+        return self.budget is not None and self.budget.spent()

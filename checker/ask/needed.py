@@ -1,0 +1,65 @@
+"""How much is needed: the least or most value of a number that makes the answer yes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rulelawyer.checker.ask import question as q
+from rulelawyer.checker.ask.scene import Scene
+from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Verdict
+from rulelawyer.grammar.errors import RulesError, did_you_mean, error
+
+
+def needed(scene: Scene, asked: q.Needed, answer: Callable[[q.Question, bool], Verdict]) -> Verdict:
+    """Every value is tried in turn, since more is not always better."""
+    name, values = _number(scene, asked.variable)
+    values = values if asked.direction == "least" else values[::-1]
+    question = scene.question
+
+    def at(value: int, brief: bool) -> Verdict:
+        given = (*question.given, f"{name} = {value}")
+        return answer(replace(question, asked=asked.asked, given=given), brief)
+
+    last = values[0]
+    for value in values:
+        try:
+            found = at(value, True).answer
+        except RulesError as failure:
+            if failure.problems[0].code != "illegal-move":
+                raise
+            continue
+        if scene.meter.spent():
+            return Verdict(UNKNOWN, f"The search gave out at {name} = {value}, with no yes so far.")
+        last = value
+        if found == NO:
+            continue
+        verdict = at(value, False)
+        if found != YES:
+            verdict.summary = f"With {name} = {value}, it is open. {verdict.summary}"
+        elif value == values[0] and asked.direction == "most":
+            verdict.answer, verdict.summary = UNKNOWN, f"It holds up to the model's limit, {value}."
+        else:
+            verdict.answer, verdict.summary = value, ""
+        return verdict
+    verdict = at(last, False)
+    verdict.summary = f"No value of {name} up to {max(values)} will do. {verdict.summary}".strip()
+    return verdict
+
+
+def _number(scene: Scene, text: str) -> tuple[str, range]:
+    notation = scene.desk.notation
+    numbers = {
+        notation.names.variable(each, holder): range(
+            each.array.low[holder], each.array.high[holder] + 1
+        )
+        for each, holder in notation.table.variables()
+        if each.type.form == "number"
+    }
+    name = text.replace("'s ", ".")
+    if name.startswith("me."):
+        name = scene.game.seats[scene.start[scene.desk.turn]] + name.removeprefix("me")
+    if name not in numbers:
+        fix = did_you_mean(name, numbers, f"there are {', '.join(list(numbers)[:8])}")
+        raise error("name", f"`{name}` is not a number that a position holds", scene.where, fix)
+    return name, numbers[name]
