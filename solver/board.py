@@ -18,15 +18,21 @@ from rulelawyer.solver.tidying import slots_in_order
 
 class Board:
     """With `slots`, each field has at most that many cards more than in the position `base`.
-    The piles `few` hold only some sample kinds.
+    The piles `few` hold only some sample kinds. With `first_seat`, it is that seat's turn.
 
     `musts` are conditions that every position meets. They are asserted only when z3 breaks one.
     """
 
     def __init__(
-        self, terms: Terms, game: Game, slots: int | None, given: Given | None, few: Set[str]
+        self,
+        terms: Terms,
+        game: Game,
+        slots: int | None,
+        given: Given | None,
+        few: Set[str],
+        first_seat: bool,
     ) -> None:
-        self.terms, self.game = terms, game
+        self.terms, self.game, self.slots = terms, game, slots
         self.base = given.position if given else game.program.blank()
         self.whole = True  # it leaves out no position
         self.plain: dict[Term, int] = {}
@@ -40,6 +46,8 @@ class Board:
             elif array.space is Space.TABLE and array.low != array.high:
                 cells = range(array.size)
                 self.tables[array] = [self._variable(array, n, array.initial[n]) for n in cells]
+        if first_seat:
+            self._fix(game.variable("turn").array.offset)
         samples = sample_kinds(game) if few else ()
         for zone in (game.zones[name] for name in few):
             for n in range(zone.array.size):

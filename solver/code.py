@@ -26,6 +26,7 @@ class Summary:
     calls: bool
     heavy: bool  # it raises events or makes choices
     assigned: tuple[str, ...]
+    read: tuple[str, ...]
     piles: tuple[Array, ...]  # that it reads itself
     minds_path: bool  # it calls, or reads a pile at an index that the path may simplify
 
@@ -57,7 +58,8 @@ class Code:
                 node,
                 calls,
                 any(type(each) in (core.Do, core.Choose) for each in inside),
-                tuple(dict.fromkeys(each.name for each in inside if type(each) is core.Let)),
+                tuple(dict.fromkeys(name for each in inside for name in _sets(each))),
+                tuple(dict.fromkeys(each.name for each in inside if type(each) is core.Local)),
                 piles,
                 calls or bool(piles),
             )
@@ -126,6 +128,12 @@ class Code:
             inside = list(nodes(body_of(unit)))
             for site in {each.site for each in inside if hasattr(each, "site")}:
                 self._homes.setdefault(site, []).append(unit)
+
+
+def _sets(node: Node) -> list[str]:
+    if isinstance(node, core.Choose | core.For):
+        return [node.variable]
+    return [node.name] if isinstance(node, core.Let) else []
 
 
 def body_of(subject: Subject | Node) -> list[Node]:

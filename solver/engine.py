@@ -18,10 +18,12 @@ from rulelawyer.solver.encoding import Encoding
 from rulelawyer.solver.executor import Depth, Executor, Setting
 from rulelawyer.solver.focus import Focus
 from rulelawyer.solver.goals import Given
+from rulelawyer.solver.integers import Integers
 from rulelawyer.solver.memory import Contents, State
 from rulelawyer.solver.run import Run
 from rulelawyer.solver.sat import Sat
 from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.vectors import Vectors
 from rulelawyer.solver.work import Undecided, Work
 
 Made = TypeVar("Made")
@@ -39,13 +41,14 @@ class Scale:
 
 
 BLIND = Scale(
-    None, Depth(laps=0, calls=1, proofs=True, longest=5, aside=150), 20_000, 1, rough=True
+    None, Depth(laps=0, calls=1, proofs=True, longest=5, aside=300), 20_000, 8, rough=True
 )
 LEAN = Scale(2, Depth(laps=1, calls=1, aside=1500), 30_000, 20)
 SMALL = Scale(2, Depth(laps=2, calls=2), 60_000, 100)
 ROUGH = Scale(None, Depth(laps=1, calls=1, proofs=True, longest=5), 60_000, 150, rough=True)
 MEDIUM = Scale(4, Depth(laps=5, calls=3), 60_000, 400)
 FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 150_000, 800)
+COUNTING = replace(FULL, most=60_000, cost=1000)  # with integers in place of bit vectors
 
 
 class Engine:
@@ -72,7 +75,8 @@ class Engine:
             given = self._before_setup()
         elif given is None and isinstance(subject, Entry) and scale.slots == SMALL.slots:
             few = self._unnamed_piles(subject)
-        return self.once((scale.slots, given, few), lambda: self._board(scale, given, few))
+        shape = scale.slots, given, few, scale is LEAN and given is None
+        return self.once(shape, lambda: self._board(*shape))
 
     def _unnamed_piles(self, entry: Entry) -> frozenset[str]:
         """Those whose cards the move does not name, so that which they are seldom matters."""
@@ -90,13 +94,12 @@ class Engine:
         free = frozenset(array.offset + n for array in arrays for n in range(array.size))
         return Given(game.program.blank(), free)
 
-    def _board(self, scale: Scale, given: Given | None, few: frozenset[str]) -> Board:
-        if scale.slots is not None:
-            board = Board(self.terms, self.game, scale.slots, given, few)
-            if board.whole:
-                return self.board(FULL, None, given)
-        else:
-            board = Board(self.terms, self.game, None, given, few)
+    def _board(
+        self, slots: int | None, given: Given | None, few: frozenset[str], first: bool
+    ) -> Board:
+        board = Board(self.terms, self.game, slots, given, few, first)
+        if slots is not None and board.whole:
+            return self.board(FULL, None, given)
         for n, condition in enumerate(self.game.printable or ()):
             run = self.execute(condition, board.state, FULL, ("printable", n))
             board.musts.append(self.terms.both(run.completes, self.terms.truth(run.value)))
@@ -123,11 +126,14 @@ class Engine:
         focus = focus or Focus()
         run: Run | None = self._kept.get((subject, board, focus))
         if run is None:
+            state = board.state
+            if scale is BLIND:  # what piles hold is dear to reason about, and seldom the point
+                state = state | {pile: self.unknown(pile, "blind") for pile in self.code.piles}
             run = self.once(
                 (subject, board, focus, scale.depth),
-                lambda: self.execute(subject, board.state, scale, "move", focus=focus),
+                lambda: self.execute(subject, state, scale, "move", focus=focus),
             )
-            if run.whole and not run.skipped and not scale.rough:
+            if run.whole and not run.skipped and not scale.rough and not scale.depth.aside:
                 self._kept[subject, board, focus] = run
         return run
 
@@ -156,7 +162,10 @@ class Engine:
 
     @contextmanager
     def sat(self, scale: Scale) -> Iterator[Sat]:
-        encoding = self.once("encoding", lambda: Encoding(self.terms, self.work))
+        # Integers bring axioms with them, so each search starts afresh.
+        encoding: Encoding = self.once("vectors", lambda: Vectors(self.terms, self.work))
+        if scale is COUNTING:
+            encoding = Integers(self.terms, self.work)
         sat = Sat(encoding, int(scale.most * self.work.effort))
         try:
             yield sat

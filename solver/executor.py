@@ -16,13 +16,13 @@ from rulelawyer.solver.code import Code, Subject, in_order
 from rulelawyer.solver.expressions import Expressions
 from rulelawyer.solver.focus import Focus, mask
 from rulelawyer.solver.memory import Cells, Contents, State
+from rulelawyer.solver.paths import ANY_NUMBER, Unset
 from rulelawyer.solver.piles import outline
 from rulelawyer.solver.run import Chosen, Ending, Event, Group, Run, Skipped
 from rulelawyer.solver.terms import Terms, Value, bounds, mask_of
 from rulelawyer.solver.work import Undecided, Work
 
-ANY_NUMBER = -(2**31), 2**31 - 1
-
+_COMPOUND = core.Do, core.If, core.For, core.While
 _LIGHT_LAPS = 300  # of a loop that only counts or copies
 
 
@@ -106,7 +106,11 @@ class Executor(Expressions):
             self._later, self._here = outer[0] | ahead[n + 1], outer[0] | ahead[n]
             if self.ended or not self._in_focus():
                 break
-            _STATEMENTS[type(statement)](self, statement)
+            large = self._depth.proofs and not self._offering and type(statement) in _COMPOUND
+            if large and self._is_aside((statement,)):
+                self._set_aside(statement)
+            else:
+                _STATEMENTS[type(statement)](self, statement)
         self._later, self._here = outer
 
     def _in_focus(self) -> bool:
@@ -230,7 +234,7 @@ class Executor(Expressions):
     ) -> None:
         """The laps that are left do anything; one of them, from any state, is executed."""
         touched, assigned = self.code.footprint(node), self.code.summary(node).assigned
-        name = self._skip(node, [count, *map(self.local, list(self.locals))], sampled=True)
+        name = self._skip(node, [count, *self.given(node)], sampled=True)
         if name:
             self._forget(name, touched.writes, assigned)
             self.when(self._any(name), partial(any_lap, name))
@@ -250,19 +254,21 @@ class Executor(Expressions):
         state = [self.state[array] for array in in_order(touched.reads | touched.writes)]
         return setting.twin.name if setting.twin else setting.name, id(code), *given, *state
 
+    def given(self, node: Node) -> list[Value]:
+        """The locals that it reads."""
+        return [self.local(name) for name in self.code.summary(node).read if name in self.locals]
+
     def guess(self, node: core.Fold) -> Value | None:
         if self._depth.longest > sets.MOST:
             return None
         read = in_order(self.code.footprint(node).reads)
-        given = *(self.state[array] for array in read), *map(self.local, list(self.locals))
+        given = *(self.state[array] for array in read), *self.given(node)
         return self.terms.variable((id(node), *given), 0, 1)
 
     def _forget(self, name: Hashable, arrays: Iterable[Array], names: Iterable[str]) -> None:
         unknown, each = self._setting.unknown, (name, self._fresh("state"))
         self.state = self.state | {array: unknown(array, each) for array in in_order(arrays)}
-        for local in names:
-            if local in self.locals:
-                self.locals[local] = self._any(name, *ANY_NUMBER)
+        self.locals.update({local: Unset((each, local)) for local in names})
 
     def call(self, call: core.Call) -> Value:
         function = self.code.program.functions[call.function]
@@ -335,17 +341,23 @@ class Executor(Expressions):
     def _do(self, node: core.Do) -> None:
         if not any(self.code.summary(each).calls for each in node.call.arguments):
             self._here = self._later
-        if self._depth.proofs and self._is_aside((node,)) and not self._offering:
-            arguments = [self.value(argument) for argument in node.call.arguments]
-            self._skip_call(self.code.program.functions[node.call.function], arguments)
-        else:
-            self.call(node.call)
+        self.call(node.call)
+
+    def _set_aside(self, statement: core.Statement) -> None:
+        touched, summary = self.code.footprint(statement), self.code.summary(statement)
+        name = self._skip(statement, self.given(statement), sampled=False)
+        self._forget(name, touched.writes, summary.assigned)
+        self.stop_unless(self._any(name), Ending.CUT, touched.sites)
 
     def _is_aside(self, block: Block) -> bool:
         most, code = self._depth.aside, self.code
-        if most is None or any([code.sites(step) & self._focus.sites for step in block]):
+        if most is None or sum([code.size(step) for step in block]) <= most:
             return False
-        return sum([code.size(step) for step in block]) > most
+        focus = self._focus
+        return not any(
+            code.sites(step) & focus.sites or focus.arrays & code.footprint(step).writes
+            for step in block
+        )
 
     def _side(self, block: Block) -> None:
         if not self._depth.proofs and self._is_aside(block):

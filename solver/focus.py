@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from rulelawyer.grammar.core import Site
+from rulelawyer.grammar.core import Array, Site
 from rulelawyer.solver import goals
 from rulelawyer.solver.goals import Goal
 
@@ -21,10 +21,13 @@ class Focus:
 
     needs: tuple[int, ...] = ()
     until: int | None = None
+    # Code that writes these arrays or holds these sites is never set aside.
+    arrays: frozenset[Array] = frozenset()
+    also: int = 0
 
     @cached_property
     def sites(self) -> int:
-        return reduce(operator.or_, self.needs, self.until or 0)
+        return reduce(operator.or_, self.needs, self.also | (self.until or 0))
 
 
 def mask(sites: Iterable[Site]) -> int:

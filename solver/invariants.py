@@ -10,8 +10,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from rulelawyer.grammar.core import Entry, Position
-from rulelawyer.solver.engine import FULL, ROUGH, SMALL, Engine, Scale
+from rulelawyer.solver.engine import BLIND, FULL, LEAN, ROUGH, Engine, Scale
 from rulelawyer.solver.facts import Fact, Facts
+from rulelawyer.solver.focus import Focus, mask
 from rulelawyer.solver.replaying import Replayer
 from rulelawyer.solver.sampling import Sampler
 from rulelawyer.solver.search import Search
@@ -42,7 +43,7 @@ class Invariants:
         """Whether they all survive each move: by a rough proof, or at least among few cards."""
         for entry in self._entries():
             untried = [f for f in facts if (f, entry) not in self._tried and self._bears(entry, f)]
-            if untried and not self._steps(untried, entry, ROUGH, SMALL):
+            if untried and not self._steps(untried, entry, BLIND, LEAN):
                 if not all(map(self.facts.stands, untried)):
                     return False
             self._tried.update((fact, entry) for fact in untried)
@@ -85,7 +86,7 @@ class Invariants:
         return entry.kind == "setup" or not writes.isdisjoint(self.facts.reads(fact))
 
     def _prove_step(self, facts: list[Fact], entry: Entry) -> bool:
-        if self._steps(facts, entry, ROUGH, FULL):
+        if self._steps(facts, entry, BLIND, ROUGH, FULL):
             return True
         if not all(map(self.facts.stands, facts)):
             return False
@@ -100,12 +101,20 @@ class Invariants:
             with suppress(Undecided):
                 if self._kept(facts, entry, scale):
                     return True
+            if not all(map(self.facts.stands, facts)):
+                break
         return False
 
     def _kept(self, facts: list[Fact], entry: Entry, scale: Scale) -> bool:
         engine, known, terms = self._engine, self.facts, self._engine.terms
         board = engine.board(scale, entry)
-        run, setup = engine.run(entry, board, scale), entry.kind == "setup"
+        setup, focus = entry.kind == "setup", Focus()
+        if scale.depth.aside and scale.rough:
+            counted = [fact for fact in facts if fact.trait in known.supply]
+            arrays = [array for fact in facts if fact not in counted for array in known.reads(fact)]
+            makers = mask(known.supply.makers if counted else ())
+            focus = Focus(arrays=frozenset(arrays), also=makers)
+        run = engine.run(entry, board, scale, focus)
         breaks = [
             known.supply.grows(fact.trait, run, setup)
             if fact.trait in known.supply

@@ -13,8 +13,8 @@ from rulelawyer.grammar.core import Function, Site, Space
 from rulelawyer.grammar.types import NONE, Type
 from rulelawyer.grammar.walk import nodes
 from rulelawyer.solver.engine import ROUGH, Engine
-from rulelawyer.solver.executor import ANY_NUMBER
 from rulelawyer.solver.memory import State
+from rulelawyer.solver.paths import ANY_NUMBER
 from rulelawyer.solver.run import Ending, Run
 from rulelawyer.solver.search import Search
 from rulelawyer.solver.terms import Value

@@ -39,6 +39,8 @@ class Contents:
                 source = source.earlier
             if source is not self:
                 value = source.load(index)
+            elif not self.pile and (sides := self.terms.sides(index)):
+                value = self.terms.ite(sides[0], self.load(sides[1]), self.load(sides[2]))
             elif self.pile or isinstance(index, int) or wanted == EVERY or not self.age:
                 value = self._load(index)
             else:

@@ -69,7 +69,7 @@ class Model:
             seen.add(term)
             if term.op is Op.AND and not self.value(term):
                 false = [each for each in term.args if not self.value(each)]
-                waiting.append(next((each for each in false if each in seen), false[0]))
+                waiting.append(next((each for each in false if each in seen), false[-1]))
             elif term.op is Op.ITE or term.op is Op.CASES:
                 waiting += [term.args[0], self._taken(term)]
             elif term.op is Op.SUM:

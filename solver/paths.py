@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Hashable, Set
 from typing import NamedTuple
 
 from rulelawyer.grammar.core import Site
@@ -11,13 +11,24 @@ from rulelawyer.solver.memory import State
 from rulelawyer.solver.run import Ending, Event, Group, Run, Stop
 from rulelawyer.solver.terms import Op, Term, Terms, Value
 
+ANY_NUMBER = -(2**31), 2**31 - 1
+
 
 class _Joined(NamedTuple):
     """A local that two branches left different. Most are never read again."""
 
     condition: Value
-    then: Value | _Joined
-    otherwise: Value | _Joined
+    then: Held
+    otherwise: Held
+
+
+class Unset(NamedTuple):
+    """A local that may be anything."""
+
+    name: Hashable
+
+
+Held = Value | _Joined | Unset
 
 
 class Paths:
@@ -27,7 +38,7 @@ class Paths:
         self.terms = terms
         self.run = Run(terms, start, start)
         self.state = start  # replaced, never changed
-        self.locals: dict[str, Value | _Joined] = {}
+        self.locals: dict[str, Held] = {}
         self.events: list[Event | Group] = self.run.events
         self.guard: Value = 1
         self.alive: Value = 1
@@ -41,7 +52,7 @@ class Paths:
 
     def local(self, name: str) -> Value:
         value = self.locals.get(name, 0)
-        if isinstance(value, _Joined):
+        if isinstance(value, tuple):
             value = self.locals[name] = self._resolve(value)
         return value if isinstance(value, int) else self._narrowed(value)
 
@@ -60,7 +71,9 @@ class Paths:
                 return self.terms.linear(now, term.args[1])
         return term
 
-    def _resolve(self, value: Value | _Joined) -> Value:
+    def _resolve(self, value: Held) -> Value:
+        if isinstance(value, Unset):
+            return self.terms.variable(value.name, *ANY_NUMBER)
         if not isinstance(value, _Joined):
             return value
         condition, then, otherwise = value
@@ -130,7 +143,7 @@ class Paths:
         guard: Value,
         condition: Value,
         state: State,
-        names: dict[str, Value | _Joined],
+        names: dict[str, Held],
         known: dict[Term, int],
     ) -> None:
         self.guard = self.terms.both(guard, condition)

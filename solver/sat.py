@@ -2,35 +2,39 @@
 
 from __future__ import annotations
 
-import ctypes
 import re
 from collections.abc import Sequence
 
 from z3 import z3core
 from z3.z3types import Ast
 
-from rulelawyer.solver.encoding import Encoding, Node, value_of
+from rulelawyer.solver.encoding import Encoding, Node
 from rulelawyer.solver.terms import Term, Value
 from rulelawyer.solver.work import STEPS_PER_TERM, Undecided
 
 
 class Sat:
-    """`most` bounds the work of all its checks together."""
+    """`most` bounds its work. One check may take half of that."""
 
     def __init__(self, encoding: Encoding, most: int) -> None:
         self._encoding, self._work = encoding, encoding.work
         self._until = self._work.done + most
         context = self._context = encoding.context
-        self._solver = z3core.Z3_mk_solver_for_logic(context, self._symbol("QF_FD"))
+        params = z3core.Z3_mk_params(context)
+        z3core.Z3_params_inc_ref(context, params)
+        steps = min(STEPS_PER_TERM * max(1, most // 2), 2**32 - 1)
+        z3core.Z3_params_set_uint(context, params, encoding.symbol("rlimit"), steps)
+        z3core.Z3_params_set_bool(context, params, encoding.symbol("ctrl_c"), False)
+        self._solver = encoding.solver(params)
         z3core.Z3_solver_inc_ref(context, self._solver)
+        z3core.Z3_solver_set_params(context, self._solver, params)
+        z3core.Z3_params_dec_ref(context, params)
+        self._axioms = 0
         self._switches: dict[Value, Node] = {}
         self._assumed: dict[int, Value] = {}
 
     def close(self) -> None:
         z3core.Z3_solver_dec_ref(self._context, self._solver)
-
-    def _symbol(self, name: str) -> Node:
-        return z3core.Z3_mk_string_symbol(self._context, name)
 
     def add(self, flag: Value) -> None:
         if flag != 1:
@@ -40,23 +44,17 @@ class Sat:
 
     def check(self, assumed: Sequence[Value] = ()) -> bool:
         context, nodes = self._context, [self._switch(flag) for flag in assumed if flag != 1]
-        self._limit(STEPS_PER_TERM * max(1, min(self._work.left(), self._until - self._work.done)))
+        if self._work.left() and self._work.done > self._until:
+            raise Undecided("z3 ran out of its budget")
+        for axiom in self._encoding.axioms[self._axioms :]:
+            z3core.Z3_solver_assert(context, self._solver, axiom)
+        self._axioms = len(self._encoding.axioms)
         array = (Ast * len(nodes))(*nodes)
         answer = z3core.Z3_solver_check_assumptions(context, self._solver, len(nodes), array)
         self._count_steps()
         if answer == 0:
-            self._work.left()
             raise Undecided("z3 ran out of its budget")
         return bool(answer > 0)
-
-    def _limit(self, steps: int) -> None:
-        context = self._context
-        params = z3core.Z3_mk_params(context)
-        z3core.Z3_params_inc_ref(context, params)
-        z3core.Z3_params_set_uint(context, params, self._symbol("rlimit"), min(steps, 2**32 - 1))
-        z3core.Z3_params_set_bool(context, params, self._symbol("ctrl_c"), False)
-        z3core.Z3_solver_set_params(context, self._solver, params)
-        z3core.Z3_params_dec_ref(context, params)
 
     def _count_steps(self) -> None:
         context, encoding = self._context, self._encoding
@@ -91,7 +89,7 @@ class Sat:
 
     def values(self) -> dict[Term, int]:
         """The variables that the last check gave values to."""
-        context, values, bits = self._context, {}, ctypes.c_uint64()
+        context, values = self._context, {}
         model = z3core.Z3_solver_get_model(context, self._solver)
         z3core.Z3_model_inc_ref(context, model)
         for n in range(z3core.Z3_model_get_num_consts(context, model)):
@@ -103,7 +101,6 @@ class Sat:
             if variable.flag:
                 values[variable] = int(z3core.Z3_get_bool_value(context, node) > 0)
             else:
-                z3core.Z3_get_numeral_uint64(context, node, bits)
-                values[variable] = value_of(variable, bits.value)
+                values[variable] = self._encoding.number(variable, node)
         z3core.Z3_model_dec_ref(context, model)
         return values

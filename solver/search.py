@@ -11,7 +11,7 @@ from rulelawyer.solver.sat import Sat
 from rulelawyer.solver.terms import Op, Term, Value
 from rulelawyer.solver.work import Undecided
 
-_PATIENCE = 4  # rounds in which only the lazy terms that misled z3 are spelt out
+_PATIENCE = 4  # rounds
 
 
 class Search:
@@ -20,6 +20,7 @@ class Search:
         self._musts = [must for must in musts if must != 1]
         self._assumed: dict[Fact, Value] = {}
         self._added: list[Value] = []
+        self._patience = 0 if board.slots else _PATIENCE
         self._spelt: set[Term] = set()
 
     def add(self, flag: Value) -> None:
@@ -36,22 +37,32 @@ class Search:
         while self._sat.check(assumed := [*self._assumed.values(), *wanted]):
             values = self._sat.values()
             model = Model(values, self.board.plain)
-            sound = all([model.value(flag) for flag in (*self._added, *assumed)])
-            if not sound:
+            false = [flag for flag in (*self._added, *assumed) if not model.value(flag)]
+            if false:
                 misled += 1
-                self._spell_out(values, model, misled > _PATIENCE)
-            if not self._mend(model) and sound:
+                self._spell_out(values, model, false, misled)
+            if not self._mend(model) and not false:
                 return model
         return None
 
-    def _spell_out(self, values: dict[Term, int], model: Model, every: bool) -> None:
+    def _spell_out(
+        self, values: dict[Term, int], model: Model, false: list[Value], misled: int
+    ) -> None:
+        """At first just the lazy terms that are to blame, since a proof seldom needs the others."""
+        terms = self.board.terms
         lazy = [term for term in values if term.op is Op.LAZY and term not in self._spelt]
-        lazy = [term for term in lazy if every or values[term] != model.value(term)] or lazy
+        if misled <= 2 * _PATIENCE:
+            lazy = [term for term in lazy if values[term] != model.value(term)] or lazy
+        if misled <= self._patience:
+            blamed = model.reasons(terms.all(false), ())
+            lazy = [term for term in lazy if term in blamed] or lazy
         if not lazy:
             raise Undecided("z3's answer did not check out")
         for term in sorted(lazy, key=lambda term: term.id):
             self._spelt.add(term)
-            self._sat.add(self.board.terms.equal(term, term.args[0]))
+            self._sat.add(terms.equal(term, inner := term.args[0]))
+            if inner.op is Op.SUM:  # an empty pile is then found without adding up
+                self._sat.add(terms.equal(*(terms.equal(each, term.low) for each in (term, inner))))
 
     def _mend(self, model: Model) -> bool:
         broken = [must for must in self._musts if not model.value(must)]

@@ -12,7 +12,18 @@ from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site, Space
 from rulelawyer.grammar.model import Game
 from rulelawyer.solver import differences, goals, optima
 from rulelawyer.solver.code import Subject
-from rulelawyer.solver.engine import BLIND, FULL, LEAN, MEDIUM, ROUGH, SMALL, Engine, Scale, room
+from rulelawyer.solver.engine import (
+    BLIND,
+    COUNTING,
+    FULL,
+    LEAN,
+    MEDIUM,
+    ROUGH,
+    SMALL,
+    Engine,
+    Scale,
+    room,
+)
 from rulelawyer.solver.facts import Fact
 from rulelawyer.solver.focus import focus_on, needed
 from rulelawyer.solver.formula import Formula, settled_value
@@ -230,7 +241,11 @@ class Solver:
         blind: bool = False,
     ) -> Found | Impossible | Unknown:
         invariants = self._invariants if reachable else lambda _: None
-        scales = (BLIND, LEAN, SMALL, ROUGH, MEDIUM, FULL) if prove else (BLIND, LEAN, SMALL)
+        scales: tuple[Scale, ...] = (
+            (BLIND, LEAN, SMALL, ROUGH, MEDIUM, FULL, COUNTING) if prove else (BLIND, LEAN, SMALL)
+        )
+        if subjects == [self.game.deck_rules] and self.game.deck_rules:
+            scales, blind = (COUNTING,), True
         return Ladder(self._engine, pose, invariants, prove, shrink).climb(
             subjects, scales[not blind :]
         )

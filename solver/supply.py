@@ -92,7 +92,7 @@ class Supply:
         return terms.less(self._allowed(kind, most, state), terms.total(copies))
 
     @cached_property
-    def _makers(self) -> set[Site]:
+    def makers(self) -> set[Site]:
         program, nowhere = self._game.program, [core.Const(zone) for zone in self._sources]
         units: list[core.Entry | core.Function] = [*program.entries, *program.functions.values()]
         return {
@@ -106,14 +106,14 @@ class Supply:
 
     def grows(self, trait: Trait, run: Run, setup: bool) -> Value:
         terms, (kind, most), made = self._terms, self._meaning[trait], []
-        for event in run.passed(self._makers):
+        for event in run.passed(self.makers):
             new = terms.within(event.values[1], sets.of(self._sources))
             happens = terms.all([event.guard, new, terms.equal(event.values[0], kind)])
             made.append(terms.ite(happens, event.times, 0))
         unseen = [
             each.reached
             for each in run.skipped
-            if (setup or not each.sampled) and not self._makers.isdisjoint(each.sites)
+            if (setup or not each.sampled) and not self.makers.isdisjoint(each.sites)
         ]
         allowed = self._allowed(kind, most, run.start) if setup else 0
         return terms.any([terms.less(allowed, terms.total(made)), *unseen])

@@ -190,8 +190,11 @@ class Terms(Logic):
         mask &= value.mask
         if not mask or mask == value.mask:
             return 1 if mask else 0
-        if value.op is Op.ITE and value.args[2] == 0 and not mask & NO:
-            return self.both(value.args[0], self.within(value.args[1], mask))
+        if value.op is Op.ITE and 0 in value.args[1:3]:
+            condition, then, otherwise = value.args[:3]
+            inner = self.within(then or otherwise, ~mask if mask & NO else mask)
+            nonzero = self.both(condition if then else self.negate(condition), inner)
+            return self.negate(nonzero) if mask & NO else nonzero
         if not self._is_unary(value):
             if value.op is Op.SUM and (by := value.args[1]):
                 bare = self.linear(value.args[0])
@@ -281,6 +284,23 @@ class Terms(Logic):
         if leaves == others:
             return self.linear([(otherwise, 1), (condition, one - other)])
         return self._number(Op.ITE, (condition, then, otherwise), *_hull((then, otherwise)))
+
+    def sides(self, value: Value) -> tuple[Value, Value, Value] | None:
+        """A condition and two values, if `value` is one of two things that are not constants."""
+        if isinstance(value, int):
+            return None
+        if (
+            value.op is Op.ITE
+            and isinstance(value.args[1], Term)
+            and isinstance(value.args[2], Term)
+        ):
+            return value.args[0], value.args[1], value.args[2]
+        if value.op is Op.SUM and 1 < len(value.args[0]) <= 3:
+            for leaf, factor in value.args[0]:
+                if leaf.op is Op.IN and leaf.subject in dict(value.args[0]):
+                    rest = self.add(value, leaf, -factor)
+                    return leaf, self.add(rest, factor), rest
+        return None
 
     def linear(self, parts: Iterable[tuple[Value, int]], constant: int = 0) -> Value:
         """`constant`, plus each value times its factor."""

@@ -6,10 +6,11 @@ import random
 import pytest
 
 from rulelawyer.solver import sets
-from rulelawyer.solver.encoding import Encoding
+from rulelawyer.solver.integers import Integers
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.sat import Sat
 from rulelawyer.solver.terms import Term, Terms, bounds, mask_of
+from rulelawyer.solver.vectors import Vectors
 from rulelawyer.solver.work import Work
 
 RANGES = [(0, 1), (0, 1), (0, 2), (0, 5), (-1, 3), (3, 40), (-20, 20), (0, 255), (-(2**20), 2**20)]
@@ -67,7 +68,7 @@ def test_terms_mean_what_python_does(seeds):
             assert not mask_of(term) or sets.has(mask_of(term), value), seed
         work = Work(terms, 1, bool)
         work.allow(10**7)
-        sat = Sat(Encoding(terms, work), 10**7)
+        sat = Sat((Vectors if seed % 4 else Integers)(terms, work), 10**7)
         sat.add(terms.all(terms.equal(*pair) for pair in chosen.items()))
         claims = [
             claim
