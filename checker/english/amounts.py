@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from rulelawyer.checker.ask.question import Asked, Extreme, Possibly, Value
-from rulelawyer.checker.ask.verdict import NO
+from rulelawyer.checker.ask.verdict import NO, YES
 from rulelawyer.checker.english import holding
 from rulelawyer.checker.english.calls import Call, Extras
 from rulelawyer.checker.english.meaning import (
@@ -59,16 +59,30 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
         call.arguments[parameter.name] = f"{cast.me}.{scene.survey.hand}"
     for parameter in call.open("flag"):
         call.arguments[parameter.name] = "no"
-    if call.open("card", "kind", "number", "enum"):
+    if call.open("card", "kind", "enum"):
         raise UnclearError
     figures = call.figures()
+    rules = [scene.game.rules[name] for name in call.signature.rules if name in scene.game.rules]
+    if any("opposes(me, " in rule.source for rule in rules):
+        for figure in figures:
+            figure.owner = figure.owner or cast.opponent(call.actor)
     holder = next((v for v in call.arguments.values() if v in cast.seats()), call.actor)
     teller.conditions(extras, figures[0] if figures and not holder else holder)
     if call.value is not None and not scene.steps and not call.parameters("card"):
         extras.take("start") if "start" in _gist_of(call.signature) else None
         if not scene.figures and not scene.facts and call.parameters("player"):
             cast.any_player_may_ask()
+    for parameter in call.open("number"):
+        rolled = extras.take("number")
+        if not rolled and teller.rolled is None:
+            raise UnclearError
+        call.arguments[parameter.name], teller.rolled = rolled.value if rolled else Count(teller.rolled), None
+    if any(isinstance(n, Count) and n.compare != "=" for n in call.arguments.values()):
+        raise UnclearError
     window(teller, extras, cast.me)
+    if scene.steps and call.value is not None and not figures:
+        # Moves that leave the term as it was may be asking about another one.
+        scene.checks.append((f"change in {call.text(True)} != 0", len(scene.steps)))
     if call.value is None and not (scene.steps or scene.figures or scene.facts or scene.given):
         if call.parameters("player") and len(call.signature.parameters) == 1:
             scene.doubted = (NO,)  # "can I win" is not "have I won"
@@ -122,6 +136,10 @@ def quantity(teller: Teller, what: Quantity, count: Any, extras: Extras, can: bo
             elif cast.seat(what.of) not in scene.game.seats[: scene.game.players]:
                 raise UnclearError
         return term(teller, call, extras, what.extreme, can)
+    if measure.kind == "player" and (scoring := scene.survey.scoring(measure.name)):
+        if what.extreme or not (what.of is None or cast.is_seat(what.of)):
+            scored = replace(what, measure=Measure("term", scoring.name))
+            return quantity(teller, scored, count, extras, can)
     if what.extreme or extras.has("extreme"):
         return _utmost(teller, what, extras)
     if measure.kind == "setting":
@@ -157,12 +175,13 @@ def _set_up_later(teller: Teller, name: str) -> bool:
 def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Asked:
     scene, name = teller.scene, what.measure.name
     if isinstance(what.of, Several):
+        extras.take("together")
         figures = teller.cast.figures(what.of)
         for figure in figures:
             figure.last_use = ("box", "")
         return compared(" + ".join(f"{f.count} * {f.kind}.{name}" for f in figures), count)
     figure = teller.cast.figure(what.of)
-    if purpose := extras.take("to"):
+    if purpose := extras.take("purpose"):
         frames = teller.binder.frames(purpose.value, "action")
         if purpose.value.objects or purpose.value.extras or not any(name in scene.game.rules[f.name].mentions for f in frames):
             raise UnclearError
@@ -231,7 +250,7 @@ def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras,
     elif source is not None:
         for figure in teller.cast.figures(source):
             obtain(teller, figure, seat)
-    if extras.take("start"):
+    if extras.take("start") or ("order" in scene.picks and not scene.steps and not extras.left):
         scene.from_setup = True
         teller.cast.seats_named.append(seat)
         teller.cast.any_player_may_ask()
@@ -239,10 +258,11 @@ def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras,
         teller.end_turn()
     window(teller, extras, seat)
     if not scene.steps and not scene.from_setup:
+        scene.presumed.clear()
         if scene.figures or scene.facts:
             raise UnclearError
         whole_turn(teller, seat)
-        scene.doubted = (0, NO)
+        scene.doubted += (0, NO)
     return compared(expression, count)
 
 
@@ -254,7 +274,7 @@ def obtain(teller: Teller, figure: Figure, seat: str) -> None:
     if dealt and seat in scene.game.seats[scene.game.players :]:
         teller.do(Call(dealt[0], seat, {dealt[0].parameters[0].name: figure}))
     else:
-        teller.use(figure, seat)
+        teller.use(figure, figure.side or teller.cast.me)
 
 
 def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
@@ -262,6 +282,9 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     asked = call.asked()
     seat = next((v for v in call.arguments.values() if v in teller.cast.seats()), call.actor)
     teller.binder.place(call, first=False)
+    for each in teller.scene.game.variables:
+        if seat and call.signature in teller.scene.survey.shifting(each.name, "-"):
+            _presume(teller, seat, each.name)
     times = extras.take("times")
     tally = times.value if times else call.tally
     stated = [n for n, v in call.arguments.items() if isinstance(v, Count) and v.value is not None]
@@ -279,10 +302,24 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     if tally == ANY and isinstance(found, Value):
         if any(each.name == call.name for each in teller.calls):
             raise UnclearError
+        if (effect := teller.scene.survey.done_otherwise(call.signature)) is not None:
+            flag, value = effect
+            if len(figures := call.figures()) != 1 or figures[0].first_use:
+                teller.scene.doubted += (NO,)
+            else:
+                figures[0].state.setdefault(flag, YES if value == NO else NO)
+                return Value(f"{figures[0].value}.{flag} = {value}")
         return Value(f"happens {subject}")
     if asked and any(each.name == call.name for each in teller.calls):
         raise UnclearError  # it would only repeat the question's own number
     return found
+
+
+def _presume(teller: Teller, seat: str, variable: str) -> None:
+    """To ask about losing something takes it for granted that there is some to lose."""
+    scene, number = teller.scene, teller.scene.survey.variable(variable, "player")
+    if not number.array.initial[0]:
+        scene.presumed[f"{seat}.{variable}"] = min(10, number.type.high)
 
 
 def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -290,9 +327,39 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     scene, cast = teller.scene, teller.cast
     amount: Amount = clause.objects[0]
     measure: Measure = amount.measure
+    if measure.kind == "column" and clause.verb == "give" and not extras.left:
+        return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
+    if measure.kind == "state" and clause.verb == "drop" and not cast.is_seat(clause.subject):
+        figure = cast.figure(clause.subject)
+        found = flow(teller, f"change in {figure.value}.{measure.name}", cast.me, amount.count, extras, False)
+        scene.checks.append((f"{figure.value} in {scene.survey.field}", len(scene.steps)))
+        return found
     if measure.kind != "player":
         raise UnclearError
-    if clause.verb == "give":
+    if clause.verb != "drop" and (scoring := scene.survey.scoring(measure.name)):
+        call = Call(scoring, value=amount.count)
+        listed = None if cast.is_seat(clause.subject) else clause.subject
+        can = "can" in clause.marks
+        if not can:
+            listed = listed or extras.take_one(("with", "for", "from"), Several, Clause)
+        if not can and not listed and (told := extras.take("if")):
+            made = told.value[0]
+            if len(told.value) > 1 or made.extras or made.marks - {"past"} or len(made.objects) != 1:
+                raise UnclearError
+            if not any(teller.binder.signature(f) in scene.survey.group_actions() for f in made.frames):
+                raise UnclearError
+            listed = made.objects[0]
+        if isinstance(listed, Cards) or not (listed or can):
+            raise UnclearError
+        if listed:
+            teller.binder.fill(call, scoring.parameters[0], listed)
+        return term(teller, call, extras, can=can)
+    if clause.verb == "give" and isinstance(clause.subject, Clause):
+        seat = cast.me
+        teller.tell(replace(clause.subject, subject=seat))
+        if any(not figure.name and not figure.filler for figure in scene.figures):
+            scene.doubted = (0,)
+    elif clause.verb == "give":
         seat = cast.me
         if cast.is_seat(clause.subject) or clause.subject is None:
             raise UnclearError
@@ -306,12 +373,9 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         seat = cast.seat(clause.subject) if clause.subject else cast.me
     name = f"{seat}.{measure.name}"
     expression = f"{'drop' if clause.verb == 'drop' else 'change'} in {name}"
-    adding = [
-        each
-        for each in scene.survey.events
-        if [p.type.form for p in each.parameters] == ["player", "number"]
-        if f".{measure.name} += {each.parameters[1].name}" in scene.survey.source(each.name)
-    ]
+    adding = scene.survey.shifting(measure.name, "+")
+    if clause.verb == "drop":
+        _presume(teller, seat, measure.name)
     if clause.verb != "drop" and len(adding) == 1:  # it may be spent or lost again by the end
         expression = f"total {adding[0].parameters[1].name} of {adding[0].name}({seat})"
     return flow(teller, expression, seat, amount.count, extras, "can" in clause.marks)

@@ -26,12 +26,14 @@ from rulelawyer.checker.english.calls import Call, Extras
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
+    ME,
     Amount,
     Cards,
     Clause,
     Count,
     Deed,
     Extra,
+    Frame,
     Measure,
     Place,
     Pronoun,
@@ -72,6 +74,8 @@ def _plan(teller: Teller, query: Query) -> Plan:
     extras = Extras(query.extras + (clause.extras if clause else ()))
     teller.prepare(extras)
     if clause:
+        teller.agent = clause.subject if isinstance(clause.subject, Seat) and not clause.subject.clauses else None
+        teller.modest = "can" in clause.marks
         teller.by_play = "can" not in clause.marks and clause.verb in ("win", "lose", "survive")
         early = Extras(tuple(e for e in query.extras if e.kind == "if" and query.kind != "chance"))
         extras.left = [each for each in extras.left if each not in early.left]
@@ -141,7 +145,7 @@ def _of_one_die(teller: Teller, clause: Clause, extras: Extras) -> str:
     for frame in clause.frames:
         forms = [each.type.form for each in teller.binder.signature(frame).parameters]
         if frame.kind == "term" and forms == ["number"] and not clause.objects:
-            return f"{frame.name}(face)"
+            return f"{'not ' * frame.opposite}{frame.name}(face)"
     return ""
 
 
@@ -152,13 +156,70 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if frames := teller.binder.frames(clause, "event"):
             return _ever(teller, teller.binder.bind(frames[0], clause, extras))
     if before := extras.take("before"):
+        if "must" in clause.marks and clause.frames:
+            return _must_first(teller, clause, before.value, extras)
         if "can" not in clause.marks or not clause.frames:
             raise UnclearError
         teller.tell(replace(clause, marks=frozenset(), extras=()))
         later = replace(before.value, marks=before.value.marks | {"can"})
         extras.left += later.extras
         return _clause(teller, later, extras)
+    if "must" in clause.marks and clause.frames and extras.take("first"):
+        other = tuple(Cards(article="another") if isinstance(each, Cards) else each for each in clause.objects)
+        return _must_first(teller, clause, replace(clause, objects=other, marks=frozenset(), extras=()), extras)
+    if clause.frames and not teller.binder.frames(clause, "action", "term", "variable", "event"):
+        return _by_means_of(teller, clause.subject, replace(clause, subject=ME), extras)
     return _framed(teller, clause, extras) if clause.frames else _general(teller, clause, extras)
+
+
+def _must_first(teller: Teller, first: Clause, then: Clause, extras: Extras) -> Asked:
+    """One thing must come first if, while its card is there, the other cannot be done."""
+    scene, binder = teller.scene, teller.binder
+    call = binder.bind(binder.choose(first, ("action", "event")), first, Extras(()))
+    if len(call.figures()) != 1 or scene.convert:
+        raise UnclearError
+    figure = call.figures()[0]
+    figure.owner = figure.owner or teller.cast.opponent()
+    extras.left += then.extras
+    found = _clause(teller, replace(then, subject=then.subject or ME, marks=then.marks | {"can"}), extras)
+    if not isinstance(found, Can) or not any(p.domain.startswith("opponent") for a in scene.survey.actions if a.name in found.move for p in a.parameters):
+        raise UnclearError
+    scene.convert = permission.opposite
+    return found
+
+
+def _by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> Asked:
+    """A card or an amount as the subject of what a player does: "does it draw a card"."""
+    binder, scene = teller.binder, teller.scene
+    kinds = [kind for kind in ("action", "event") if binder.frames(clause, kind)]
+    if not kinds or "must" in clause.marks:
+        raise UnclearError
+    if isinstance(means, Amount) and means.measure.kind == "state" and len(clause.objects) == 1:
+        figure = teller.cast.figure(clause.objects[0])
+        teller.tell(Clause("suffer", (means,), subject=figure))
+        clause = replace(clause, objects=(figure,), marks=clause.marks - {"can"})
+        return _framed(teller, replace(clause, frames=tuple(binder.frames(clause, "event"))), extras)
+    if isinstance(means, Cards | Pronoun) and not clause.objects and kinds == ["event"]:
+        done_to = [(f, binder.signature(f).parameters) for f in binder.frames(clause, "event")]
+        frames = tuple(replace(f, subject=ps[0].name) for f, ps in done_to if ps and ps[0].type.form == "card")
+        if frames:  # "does it reset", for "is it reset"
+            return _framed(teller, replace(clause, subject=means, frames=frames), extras)
+    if isinstance(means, Cards) and "can" in clause.marks and kinds[0] == "event":
+        extras.left.insert(0, Extra("using", (means,)))
+    elif isinstance(means, Clause) and means.frames:
+        extras.left.insert(0, Extra("if", (replace(means, subject=ME),)))
+    elif isinstance(means, Amount) or isinstance(means, Cards) and (kinds[0] == "action" or "can" in clause.marks):
+        if isinstance(means, Cards) and kinds[0] == "action" and not any(f.name.startswith("use") or "uses" in " ".join(binder.signature(f).reads) for f in binder.frames(clause, "action")):
+            raise UnclearError
+        if means in (Amount(ANY, getattr(means, "measure", None)),):
+            raise UnclearError
+        extras.left.insert(0, Extra("with", (means,)))
+        clause = replace(clause, marks=clause.marks | {"can"})
+    elif isinstance(means, Cards | Several) and not scene.steps:
+        extras.left.insert(0, Extra("from", (means,)))
+    else:
+        raise UnclearError
+    return _framed(teller, clause, extras)
 
 
 def _ever(teller: Teller, call: Call) -> Asked:
@@ -192,7 +253,8 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             if must:
                 raise UnclearError
             teller.scene.doubted = (NO,)
-        return amounts.term(teller, call, extras, can=can)
+        found = amounts.term(teller, call, extras, can=can)
+        return outcomes.negation(found) if frame.opposite else found
     if frame.kind == "event":
         numbers = call.asked() or call.tally != ANY or call.parameters("number")
         if can and (not numbers or call.figures()):
@@ -260,6 +322,8 @@ def _group(teller: Teller, frame: Any, clause: Clause, extras: Extras) -> Asked:
         return holding.groups_in(teller, Deed(signature.name), (thing,) * bool(thing), extras)
     if tally != ANY or extras.has("times"):
         raise UnclearError
+    if thing is None and extras.has("from"):
+        return holding.groups_in(teller, Deed(signature.name), (), extras)
     cards = holding.listed((thing,)) if thing else []
     named = all(each.name for each in cards)
     whole = named and sum((each.count or ANY).value or 0 for each in cards) > 2
@@ -276,8 +340,26 @@ def _general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     first = clause.objects[0] if clause.objects else None
     can, must = "can" in clause.marks, "must" in clause.marks
     mode: holding.Mode = "can" if can else "must" if must else "is"
+    if verb == "pay" and must:
+        price = first or Amount(ANY, Measure("player", ""))
+        return _need(teller, Clause("need", (price,), subject=subject), extras)
     if verb in ("need", "needed", "enough"):
         return _need(teller, clause, extras)
+    if verb == "cause" and not must:
+        caused = replace(clause.objects[1], subject=first, marks=clause.objects[1].marks | clause.marks)
+        extras.left += caused.extras
+        return _by_means_of(teller, subject, caused, extras)
+    if verb == "prevent" and mode == "is":
+        return _prevents(teller, clause, extras)
+    if verb == "left" and isinstance(subject, Amount):
+        return _have(teller, Clause("have", (subject,)), mode, extras)
+    if verb == "dealt":
+        verb, subject, first = "start", first, subject
+        clause = replace(clause, subject=subject, objects=(first,))
+    if verb == "get" and (extras.take("start") or isinstance(getattr(subject, "who", ""), int)):
+        verb = "start"
+    if verb == "keep" and can and isinstance(first, Cards) and first.count:
+        verb = "have"
     if verb == "start":
         extras.left.append(Extra("start"))
         if isinstance(first, Place) and isinstance(subject, Cards):
@@ -291,6 +373,8 @@ def _general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return _have(teller, replace(clause, verb=verb), mode, extras)
     if verb == "be":
         return _be(teller, clause, mode, extras)
+    if verb == "legal" and isinstance(subject, Deed) and mode == "is":
+        return _group_with(teller, subject, extras)
     if verb == "legal" and isinstance(subject, Clause) and mode == "is":
         return _whole(teller, subject, extras)
     if verb == "legal" and isinstance(subject, Cards | Several) and isinstance(first, Place):
@@ -306,6 +390,16 @@ def _general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return _use(teller, clause, extras)
     if can or must:
         raise UnclearError
+    if verb == "exceed":
+        return outcomes.exceeds(teller, subject, *clause.objects)
+    if verb == "make":
+        return outcomes.makes(teller, clause, extras)
+    if verb == "withstand" and not cast.is_seat(subject):
+        figure = cast.figure(subject)
+        teller.tell(Clause("suffer", (first,), subject=figure))
+        return outcomes.stays(teller, figure, None, extras)
+    if verb == "send" and subject == ME:
+        return outcomes.goes(teller, *clause.objects, extras)
     if verb == "go":
         return outcomes.goes(teller, subject, first, extras)
     if verb in ("stay", "leave"):
@@ -314,6 +408,31 @@ def _general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if verb in ("win", "lose", "survive", "over"):
         return outcomes.ends(teller, clause, extras)
     raise UnclearError
+
+
+def _group_with(teller: Teller, deed: Deed, extras: Extras) -> Asked:
+    actions = [each for each in teller.scene.survey.group_actions() if each.name == deed.name]
+    listed = [each for extra in extras.left if extra.kind == "with" for each in extra.value]
+    if not actions or any(isinstance(each, Several) for each in listed):
+        raise UnclearError
+    return holding.in_group(teller, actions[0], [], "can", extras)
+
+
+def _prevents(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """The card is on the other side from whoever it may stop."""
+    scene, cast = teller.scene, teller.cast
+    who, deed = clause.objects
+    cause = cast.figure(clause.subject)
+    if not cast.is_seat(who):
+        raise UnclearError
+    actor = cast.seat(who)
+    cause.owner = cause.owner or cast.opponent(actor)
+    extras.left += deed.extras
+    found = _clause(teller, replace(deed, subject=actor, marks=deed.marks | {"can"}), extras)
+    if not isinstance(found, Can) or scene.convert:
+        raise UnclearError
+    scene.convert = permission.opposite
+    return found
 
 
 def _use(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -355,7 +474,7 @@ def _have(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) ->
         return amounts.quantity(teller, what, first.count, extras, mode == "can")
     if len(things) == 1 and isinstance(first, Trait) and mode == "is":
         return outcomes.is_so(teller, subject, first, extras)
-    if len(things) == 1 and isinstance(first, Deed) and first.count == HOW_MANY:
+    if len(things) == 1 and isinstance(first, Deed) and mode != "must":
         return holding.groups_in(teller, first, (), extras)
     if isinstance(first, Place) and mode == "is" and first.owner is None:
         extras.left.append(Extra("start"))
@@ -373,6 +492,8 @@ def _be(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> A
     subject, what = clause.subject, clause.objects[0]
     if isinstance(subject, Deed) and subject.count == HOW_MANY and isinstance(what, Extra):
         return holding.groups_in(teller, subject, what.value, extras)
+    if isinstance(what, Deed) and isinstance(subject, Several) and "in" not in clause.marks:
+        return _whole(teller, Clause("have", (subject,), subject=what), extras)
     if isinstance(what, Place | Deed) and isinstance(subject, Cards | Several):
         if mode == "is" and isinstance(what, Place) and extras.has("if", "turn_end", "next_turn"):
             if isinstance(subject, Cards) and not subject.count:
@@ -385,8 +506,15 @@ def _be(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> A
             return outcomes.reaches(teller, clause, extras)
         if mode == "is":
             return amounts.quantity(teller, subject, what if isinstance(what, Count) else HOW_MANY, extras)
+    if isinstance(subject, Several) and len(subject.things) == 2 and getattr(what, "kind", "") == "like":
+        sign = "!=" if what.negated else "="
+        return outcomes.exceeds(teller, subject.things[0], sign, what.name, subject.things[1])
     if mode != "is" or not isinstance(subject, Cards | Pronoun | Seat):
         raise UnclearError
+    if what == HOW_MANY and isinstance(subject, Cards):
+        names = [name for name in ("cost", "price") if name in teller.scene.game.columns]
+        column = Measure("column", teller.scene.pick("price", "reading", names))
+        return amounts.quantity(teller, Quantity(column, subject), None, extras)
     if isinstance(what, What) and what.column in teller.scene.game.columns:
         return amounts.quantity(teller, Quantity(Measure("column", what.column), subject), None, extras)
     if isinstance(what, Trait | Cards):
@@ -399,17 +527,33 @@ def _need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     scene, cast = teller.scene, teller.cast
     things = clause.objects if clause.verb == "need" else (clause.subject,)
     needer = clause.subject if clause.verb == "need" and clause.subject != Pronoun("it") else None
-    purpose = extras.take("to")
+    purpose = extras.take("purpose")
     if clause.marks & {"can", "must"}:
         raise UnclearError
+    if purpose is None and isinstance(things[0], Amount) and (goods := extras.take_one(("for",), Cards)):
+        actions = [a for a in scene.survey.actions if things[0].measure.name in scene.survey.prices(a) and [p.type.form for p in a.parameters] == ["card"]]
+        frames = tuple(Frame("action", a.name, "me", (a.parameters[0].name,)) for a in actions)
+        purpose = Extra("purpose", Clause("", (goods,), frames))
+    if purpose is None and isinstance(needer, Cards) and len(scene.survey.group_actions()) == 1:
+        extras.left.append(Extra("with", (needer,)))
+        return holding.in_group(teller, scene.survey.group_actions()[0], holding.listed(things), "must", extras)
     if purpose is None:
         if clause.verb == "enough":
             raise UnclearError
         return _have(teller, Clause("have", things, subject=needer), "must", extras)
     goal: Clause = purpose.value
     extras.left += goal.extras
-    goal = replace(goal, subject=goal.subject or needer, marks=goal.marks | {"can"})
     first = things[0]
+    if isinstance(needer, Cards) and isinstance(first, Amount) and not goal.objects:
+        # "What does this card cost to play": the card is the object.
+        cards = [(f, p) for f in goal.frames for p in teller.binder.signature(f).parameters[:1] if p.type.form == "card"]
+        frames = tuple(replace(f, objects=(p.name,)) for f, p in cards if f.subject == "me")
+        goal, needer = replace(goal, objects=(needer,), frames=frames), None
+    goal = replace(goal, subject=goal.subject or needer, marks=goal.marks | {"can"})
+    if isinstance(first, Amount) and not first.measure.name:
+        paid = [n for f in teller.binder.frames(goal, "action") for n in scene.survey.prices(teller.binder.signature(f))]
+        price = scene.pick("price", "reading", list(dict.fromkeys(paid)) or scene.survey.prices())
+        things = (first := replace(first, measure=Measure("player", price)),)
     groups = [f for f in teller.binder.frames(goal, "action") if teller.binder.signature(f) in scene.survey.group_actions()]
     if groups:
         return _needed_in_group(teller, groups[0], goal, things, extras)
@@ -428,7 +572,7 @@ def _need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     else:
         kind = "without"
     if scene.pick("need", "also", ["with", "without"]) == "with":
-        extras.left.append(Extra("with", clause.objects if clause.verb == "need" else (first,)))
+        extras.left.append(Extra("with", (first,) if isinstance(first, Amount) else things))
         scene.doubted = (NO,)
         return _clause(teller, goal, extras)
     extras.left.append(Extra(kind, things))

@@ -18,11 +18,15 @@ from rulelawyer.checker.english.meaning import (
     Frame,
     Pronoun,
     Seat,
+    Several,
     UnclearError,
 )
 from rulelawyer.checker.english.scene import Figure, PickKind
 from rulelawyer.grammar.model import Parameter, Signature
 from rulelawyer.grammar.types import CARD, PLAYER
+
+
+_CARDS = Cards | Several | Pronoun | Figure | Clause | Seat | str
 
 
 class Extras:
@@ -154,6 +158,8 @@ class Binder:
                 return False
             stands_in = frame.kind == "action" and role == frame.subject and not clause.form
             if form in ("card", "kind", "cards") and seat and not (stands_in and role in types):
+                return False
+            if form in ("card", "kind", "cards") and not isinstance(value, _CARDS):
                 return False
             if form in ("card", "kind") and isinstance(value, Clause):
                 return False
@@ -293,11 +299,12 @@ class Binder:
             there = [
                 each
                 for each in scene.figures
-                if each not in used and (each.side or self._cast.me) == owner
+                if each not in used and not each.other and (each.side or self._cast.me) == owner
                 if (each.home or scene.default_zone) == zone and not self._seated(each, owner)
             ]
             emptied = any(holder == owner and zone in where for holder, where in scene.emptied)
-            if not there and owner not in scene.lacking and not emptied and not scene.given:
+            seated = owner != call.actor and zone == scene.survey.field and scene.survey.residents(owner)
+            if not there and not seated and owner not in scene.lacking and not emptied and not scene.given:
                 there = [scene.add(owner=owner, zone=zone, filler=True)]
                 scene.assumed.append(f"{owner} has {there[0].kind} to use")
             for each in there:

@@ -65,6 +65,8 @@ class Cast:
 
     def is_seat(self, thing: Any) -> bool:
         if isinstance(thing, Pronoun) and thing.word != "it":
+            if thing.word == "owner":
+                return True
             others = [seat for seat in self.seats_named if seat != self.me]
             named = [f for f in self.scene.figures if f.name or thing.word == "they"]
             return bool(others or self._anyone) or not named
@@ -101,8 +103,8 @@ class Cast:
         return self.me if who == "me" else who
 
     def _he(self, pronoun: Pronoun) -> str:
-        if pronoun.word == "it":  # "its owner"
-            return self.figure(pronoun).side or self.me
+        if pronoun.word in ("it", "owner"):
+            return self.figure(Pronoun("it")).side or self.me
         others = list(dict.fromkeys(seat for seat in self.seats_named if seat != self.me))
         owners = [f.side for f in self.scene.figures if f.side not in ("", self.me)]
         if len(others) > 1:
@@ -120,7 +122,7 @@ class Cast:
 
     def zone(self, place: Place, owner: str = "") -> tuple[str, str]:
         """The zone's name, and its holder: empty for the game, or where nobody is named."""
-        if not place.zone:
+        if place.zone in ("", "box"):
             raise UnclearError
         own = self.scene.game.zones[place.zone].holder.form == "player"
         holder = self.seat(place.owner) if place.owner else owner
@@ -179,8 +181,13 @@ class Cast:
         name = cards.name or self._in_given(cards)
         earlier = [each for each in scene.figures if not each.filler]
         figure = scene.add(name=name, count=count)
+        figure.other = cards.article == "another"
         figure.placed = bool(name) and cards.article != "another" and self._is_given(name)
-        if cards.copies and not name and not cards.traits and earlier:
+        if cards.article == "one":
+            if len(earlier) != 1 or earlier[0].name:
+                raise UnclearError
+            figure.traits = list(earlier[0].traits)
+        elif cards.copies and not name and not cards.traits and earlier:
             figure.twin = earlier[-1]
         elif cards.article == "another" and not name and not cards.traits and len(earlier) == 1:
             figure.tests = earlier[0].tests
@@ -214,7 +221,7 @@ class Cast:
                 figure.state[trait.name] = "no" if trait.negated else "yes"
         elif trait.kind == "term" and not self._printed(trait):
             self.bring_about(figure, trait)
-        elif trait.kind in ("column", "member", "term", "like"):
+        elif trait.kind in ("column", "member", "filled", "term", "like"):
             if trait not in figure.traits:
                 figure.traits.append(trait)
         else:

@@ -95,7 +95,7 @@ class Grammar:
 
 
 class Chart:
-    """The category `word` is any one word."""
+    """The category `word` is any one word. A category may begin with itself only directly."""
 
     def __init__(self, productions: Iterable[Production], stems: set[str]) -> None:
         self._starting: dict[str, list[Production]] = {}
@@ -118,7 +118,6 @@ class Chart:
         if (category, start) in self._found:
             return self._found[category, start]
         found: _Found = {}
-        self._found[category, start] = {}
         if category == "word":
             found = {(end, w): c for edges in start.edges.values() for w, end, c in edges}
         for production in self._starting.get(category, ()):

@@ -81,16 +81,23 @@ class Decider:
                 if other := self._outcome(query, {**fixed, key: index}, {}):
                     tried.append((key, index, other))
         plain = [(k, n, o) for k, n, o in tried if not k or n < picks[k].plain]
+        # A card that leaves the answer open is an exception, if most cards settle it.
+        odd = [s for s in plain if s[0] and picks[s[0]].kind == "sample" and s[2].reply in OPEN]
+        if base.reply not in OPEN and 2 * len(odd) < len(plain) - 1:
+            plain = [side for side in plain if side not in odd]
+        else:
+            odd = []
         if any(each.reply != base.reply for _, _, each in plain):
             plain = [side for side in plain if self._is_telling(query, side[2], picks, side[0])]
             if not plain or any(each.reply != plain[0][2].reply for _, _, each in plain):
                 raise DoubtError(_sides(base, tried, picks))
             base = plain[0][2]
         base.unless = [
-            f"the card is one such as {picks[key].labels[index]}: then {other.reply}"
+            f"the card is one such as {picks[key].labels[index]}"
             for key, index, other in tried
-            if key and index >= picks[key].plain and other.reply != base.reply
+            if key and index >= picks[key].plain and other.reply not in (base.reply, *OPEN)
         ]
+        base.unless += [f"the card is {picks[k].labels[n]}, which leaves it open" for k, n, _ in odd]
         return base
 
     def _is_telling(self, query: Query, outcome: Outcome, picks: dict[str, Pick], key: str) -> bool:

@@ -48,9 +48,20 @@ class Frames:
         first = parts[0]
         if frame.kind == "action" and isinstance(first, Word) and first.text not in ARTICLES:
             parts = [_Gap("me", "seat"), *parts]
-        for voice, rank in [(parts, 0), *((each, 0) for each in _other_voices(parts, frame))]:
+        for voice in (parts, *_other_voices(parts, frame)):
             for variant, more in _shortenings(voice, frame):
-                self._note(replace(frame, rank=frame.rank + rank + more), variant)
+                self._note(replace(frame, rank=frame.rank + more), variant)
+                if frame.kind == "action" and voice is parts:
+                    self._note_used(frame, variant)
+
+    def _note_used(self, frame: Frame, parts: list[_Part]) -> None:
+        """What "{me} uses ..." names is a noun too, as in "what does its bonus give"."""
+        rest = parts[2:]
+        nouns = [p for p in rest if isinstance(p, Word) and p.text not in ARTICLES | PREPOSITIONS]
+        if nouns and _is(parts[1], "use") and not any(_is(p, *PREPOSITIONS - {"of"}) for p in rest):
+            roles = tuple(part.role for part in rest if isinstance(part, _Gap))
+            frames = (replace(frame, subject="me", objects=roles),)
+            self._grammar.add("doing", _items(rest), lambda *values: Clause("", values, frames))
 
     def add_phrase(self, measure: Measure, text: str, types: Mapping[str, Type]) -> None:
         """A term's wording as a noun: "size of {p}'s {s} hand"."""
@@ -66,7 +77,7 @@ class Frames:
     def finish(self) -> None:
         for (category, items, needs), found in self._rules.items():
             frames = tuple(sorted(dict.fromkeys(found), key=lambda frame: frame.rank))
-            action = (_verbal if category == "verbal" else _whole)(items, frames, needs)
+            action = (_verbal if category == "framed" else _whole)(items, frames, needs)
             self._grammar.add(category, items, action, min(frames[0].rank, 2))
 
     def _parts(self, text: str, types: Mapping[str, Type]) -> list[_Part]:
@@ -104,7 +115,7 @@ class Frames:
             if items and isinstance(items[0], Literal):
                 exact = bool(needs & {"be", "have"})
                 items[0] = replace(items[0], kept=True, exact=exact, article=exact)
-            category, subject, parts = "verbal", first.role, counted
+            category, subject, parts = "framed", first.role, counted
         else:
             cut = next((n for n in range(1, len(parts)) if _auxiliaries(parts[n:])[0]), len(parts))
             needs, rest = _auxiliaries(parts[cut:])

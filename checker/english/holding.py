@@ -21,7 +21,7 @@ from rulelawyer.checker.english.meaning import (
     Several,
     UnclearError,
 )
-from rulelawyer.checker.english.samples import condition, quoted
+from rulelawyer.checker.english.samples import condition, fits, quoted
 from rulelawyer.checker.english.telling import Teller
 from rulelawyer.checker.english.timing import window
 from rulelawyer.checker.english.thesaurus import gist
@@ -128,7 +128,7 @@ def _limit(
     owner = cast.seat(seat) if seat else cast.me
     if place is None:
         zones = [survey.deck] * bool(scene.game.deck_rules) + [survey.field]
-        if not (cards[0].traits or cards[0].name or cards[0].copies):
+        if not (cards[0].traits or cards[0].name or cards[0].copies) or not survey.field:
             zones = [survey.hand]
         elif cards[0].copies or len(cards) > 1:
             zones = zones[:1] if cards[0].copies else zones[-1:]
@@ -139,7 +139,7 @@ def _limit(
         raise UnclearError
     zone, owner = cast.zone(place, owner)
     if scene.game.deck_rules and zone in (survey.deck, "decklist"):
-        return _in_deck(teller, cards, mode, extras)
+        return _deck_size(teller, cards, mode, extras) or _in_deck(teller, cards, mode, extras)
     count, term = cards[0].count or ANY, _limit_term(teller, cards[0], zone, mode)
     at_end = extras.take("turn_end")
     if term and len(cards) == 1 and not extras.left and (count == HOW_MANY or at_end):
@@ -159,7 +159,9 @@ def _limit_term(teller: Teller, cards: Cards, zone: str, mode: Mode) -> str:
         return ""
     bags = lexicon_of(teller.scene.game).bags
     words = [{"can": "most", "must": "least"}[mode], *said]
-    for names in ([*words, zone], *[words] * bool(said and zone == teller.scene.survey.field)):
+    survey = teller.scene.survey
+    wider = {survey.field: [words] * bool(said), survey.hand: [[words[0], zone]]}
+    for names in ([*words, zone], *wider.get(zone, [])):
         if term := bags.get(gist(stems(spaced(" ".join(names))))):
             return term
     return ""
@@ -232,10 +234,28 @@ def _sides(teller: Teller, extras: Extras, zone: str) -> list[str]:
     return tests
 
 
+def _deck_size(teller: Teller, cards: list[Cards], mode: Mode, extras: Extras) -> Asked | None:
+    """The game's own terms for the size, since they know which cards count towards it."""
+    count, deck = cards[0].count, teller.scene.survey.deck
+    most, least = (_limit_term(teller, cards[0], deck, each) for each in ("can", "must"))
+    if len(cards) > 1 or cards[0].traits or extras.left or not (count and most and least):
+        return None
+    if count.value is None:
+        return Value(most if mode == "can" else least)
+    low, high = (f"{least} <= {count.value}", f"{most} >= {count.value}")
+    if mode == "must":
+        low, high = (f"{most} <= {count.value}", f"{least} >= {count.value}")
+    return Value({"=": f"{low} and {high}", ">=": high, "<=": low}[count.compare])
+
+
 def _in_deck(teller: Teller, cards: list[Cards], mode: Mode, extras: Extras) -> Asked:
     if len(cards) > 2 and all(each.name for each in cards) and mode == "can":
         counts = [(each.count or ANY).value for each in cards]
         return LegalDeck(", ".join(f"{n} {quoted(c.name)}" for n, c in zip(counts, cards, strict=True)))
+    survey = teller.scene.survey
+    for each in cards:
+        if not any(all(fits(survey, trait, card) for trait in each.traits) for card in survey.cards):
+            raise UnclearError("no card of this game is like that")
     where = _sides(teller, extras, "me.decklist")
     direction, expression = _extreme(teller, cards, "me.decklist", mode, [])
     return Extreme(direction, expression, "deck", where=" and ".join(where))
@@ -246,7 +266,7 @@ def in_group(teller: Teller, action: Signature, cards: list[Cards], mode: Mode, 
     group = next(each.name for each in action.parameters if each.type.form == "cards")
     sides = _sides(teller, extras, group)
     extras.take("together")
-    if mode == "is" or any(each.place or each.owner for each in cards):
+    if not cards and not sides or mode == "is" or any(each.place or each.owner for each in cards):
         raise UnclearError
     counted = len(cards) == 1 and cards[0].count == HOW_MANY
     joined = mode == "can" and not counted
@@ -255,10 +275,12 @@ def in_group(teller: Teller, action: Signature, cards: list[Cards], mode: Mode, 
 
 
 def groups_in(teller: Teller, deed: Deed, things: tuple[Any, ...], extras: Extras) -> Asked:
-    """How many legal groups those cards make."""
+    """How many legal groups those cards make, or whether they make one."""
     action = _group_action(teller, replace(deed, count=None))
     deal(teller, action, things, extras)
-    return Moves(action.name, count=True)
+    if deed.count not in (None, ANY, HOW_MANY):
+        raise UnclearError
+    return Moves(action.name, count=True) if deed.count == HOW_MANY else Can(action.name)
 
 
 def deal(teller: Teller, action: Signature, things: tuple[Any, ...], extras: Extras) -> None:

@@ -18,6 +18,7 @@ from rulelawyer.checker.english.meaning import (
     Clause,
     Count,
     Deed,
+    Extra,
     Frame,
     Measure,
     Place,
@@ -113,7 +114,8 @@ class Lexicon:
     def _column(self, column: Column) -> None:
         name, form = column.name, column.type.form
         names = [spaced(name), *(text for text in column.reads if "{" not in text)]
-        for value in column.type.values if form in ("enum", "set") else ():
+        alone = sum(each.type.name == column.type.name for each in self.game.columns.values()) == 1
+        for value in column.type.values if form in ("enum", "set") and alone else ():
             self._kind(spaced(value), Trait("member" if form == "set" else "column", name, value), value)
         for text in names:
             if form == "flag":
@@ -142,7 +144,9 @@ class Lexicon:
 
         if text in ("cost", "price", "weight"):
             self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
+            self._own.add("verbal", "@cost|weigh <than> than <cards>", _exceeding(measure.name))
         if text in ("worth", "value", "points"):
+            self._own.add("verbal", "@worth <than> <column>? than <cards>", _worth_more(measure.name))
             self._own.add("verbal", "worth <figure> <measure>?", worth)
 
     def _variable(self, variable: Variable) -> None:
@@ -190,9 +194,14 @@ class Lexicon:
                 if kind == "event" and re.fullmatch(r"\{\w+\} rolls (a )?\{\w+\}", text):
                     rank += 2  # what is rolled is first of all the chance of the move at hand
                 self._frames.add(Frame(kind, name, "", (), rank), text, types)
+                failing = re.sub(r"\b(passes|succeeds)\b", "fails", text)
+                if kind == "term" and failing != text:
+                    self._frames.add(Frame(kind, name, "", (), rank, True), failing, types)
                 self._adjective(signature, text, rank)
             if kind != "term" and (noun := re.search(r"\b(?:makes|takes) an? ([\w ]+)$", text)):
                 self._word("deed_noun", noun[1], Deed(name), rank)
+        if kind == "event" and not signature.parameters:
+            self._moment(name)
         if valued:
             self._term_noun(signature, spaced(name), types)
         elif kind != "term":
@@ -202,6 +211,15 @@ class Lexicon:
         for parameter in signature.parameters:
             if parameter.type.form == "flag":
                 self._word("option", spaced(parameter.name), Trait("option", parameter.name))
+
+    def _moment(self, event: str) -> None:
+        period, _, verb = spaced(event).rpartition(" ")
+        for noun in {"ends": ("end",), "begins": ("start", "beginning")}.get(verb, ()):
+            self._word("moment", f"{noun} of the {period}", event)
+            self._word("moment", f"{noun} of a {period}", event)
+            self._word("period", period, period)
+        if verb == "ends":
+            self._own.add("manner", (*items("after the|a?"), *_literal(period)), Extra("on", (Deed(event),)))
 
     def _fits(self, signature: Signature, text: str) -> bool:
         """In `attack_wall`, "wall" may go unsaid only if it is a kind of card."""
@@ -214,6 +232,9 @@ class Lexicon:
         if signature.kind != "term" or len(signature.parameters) != 1 or not found:
             return
         trait, form = Trait("term", signature.name), signature.parameters[0].type.form
+        if len(said := words(found[2])) == 1 and said[0].past and form in ("player", "card"):
+            verb = (Literal(((said[0],),), kept=True), Slot("thing"))
+            self._own.add("verbal", verb, lambda w, it: Clause("make", (it, trait), form=w.form), 2)
         if form == "player":
             self._word("seat_trait", found[2], trait, rank)
         elif form == "number":
@@ -265,6 +286,12 @@ class Lexicon:
             for text in more:
                 self._word("zone", text, zone.name, 1)
             self._word("container", name, Place(zone.name))
+            if name.startswith("discard"):
+                gone = Clause("go", (Place(zone.name),), needs=frozenset({"be"}))
+                self._own.add("verbal", "=discarded", gone, 2)
+                self._own.add("verbal", "@discard <cards>", _discarding(zone.name), 3)
+        if "deck" not in self.game.zones:
+            self._word("zone", "deck", "box", 2)
 
     def _seats_and_settings(self) -> None:
         add = self._own.add
@@ -302,6 +329,21 @@ class Lexicon:
                 parts = (*_literal(short), *items(",? the?"), *_literal(title))
                 self._own.add("card_name", parts, Cards(name))
                 self._own.add("named", parts, name)
+
+
+def _discarding(zone: str) -> Any:
+    return lambda verb, cards: Clause("send", (cards, Place(zone)), form=verb.form)
+
+
+def _exceeding(column: str) -> Any:
+    return lambda verb, sign, other: Clause("exceed", (sign, column, other), form=verb.form)
+
+
+def _worth_more(column: str) -> Any:
+    def clause(_: Word, sign: str, unit: str | None, other: Cards) -> Clause:
+        return Clause("exceed", (sign, unit or column, other), needs=frozenset({"be"}))
+
+    return clause
 
 
 def _setting_amount(name: str) -> Any:

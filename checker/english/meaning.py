@@ -33,12 +33,13 @@ class Trait:
     """
     column, state, player   that measure has `value`: a Count, an enum's value, or True
     member                  the set column `name` holds `value`
+    filled                  the column `name` is not blank
     term                    the flag term holds of it
     like                    its column `name` is that of the other card spoken of
     option                  the flag parameter `name` of a term or action is yes
     """
 
-    kind: Literal["column", "member", "state", "player", "term", "like", "option"]
+    kind: Literal["column", "member", "filled", "state", "player", "term", "like", "option"]
     name: str
     value: Count | str | bool = True
     negated: bool = False
@@ -58,7 +59,7 @@ ME = Seat("me")
 
 @dataclass(frozen=True, slots=True)
 class Pronoun:
-    word: Literal["it", "he", "they", "who"]
+    word: Literal["it", "he", "they", "who", "owner"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +130,7 @@ class Frame:
     subject: str
     objects: tuple[str, ...]
     rank: int = 0  # how far it is from what the author wrote
+    opposite: bool = False  # "fails", for a term that reads "succeeds"
 
 
 @dataclass(frozen=True, slots=True)

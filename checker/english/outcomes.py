@@ -13,6 +13,7 @@ from rulelawyer.checker.english.meaning import (
     Cards,
     Clause,
     Count,
+    Extra,
     Place,
     Quantity,
     Trait,
@@ -56,7 +57,7 @@ def is_so(teller: Teller, subject: Any, what: Any, extras: Extras) -> Asked:
         afterwards(teller, extras, seat, traits[0].kind == "player")
         return Value(f"{seat} is {'not ' * traits[0].negated}{traits[0].name}")
     figure = cast.figure(subject)
-    printed = all(trait.kind in ("column", "member") for trait in traits)
+    printed = all(trait.kind in ("column", "member", "filled") for trait in traits)
     afterwards(teller, extras, figure, any(trait.kind == "state" for trait in traits))
     if printed:
         if scene.steps or len(scene.figures) > 1 or not (traits or name):
@@ -115,8 +116,10 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
                 cast.describe(figure, what)
             test += f" and {condition([what], '', figure.value)}"
     timed = extras.has("turn_end", "next_turn", "phase") or not scene.steps
-    if not extras.left and timed:
-        teller.end_turn()
+    if timed and (not extras.left or extras.left == [Extra("next_turn")]):
+        labels = ["when this turn ends", "when one's own turn comes again"]
+        again = isinstance(subject, Quantity) and subject.measure.kind == "player"
+        extras.left = [Extra("next_turn", scene.pick("lasting", "reading", [None, holder][: 1 + again], labels[: 1 + again]))]
     afterwards(teller, extras, holder)
     return Value(test)
 
@@ -179,16 +182,36 @@ def reaches(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if count.value is None or count.value < 1 or count.compare == "<=":
         raise UnclearError
     name = bound.measure.name
-    events = [
-        each
-        for each in scene.survey.events
-        if [p.type.form for p in each.parameters] == ["player", "number"]
-        if f".{name} " in scene.survey.source(each.name) and "-=" not in scene.survey.source(each.name)
-    ]
+    events = scene.survey.shifting(name, "+")
     event = scene.pick("rise", "way", events, [each.name for each in events])
     scene.state(f"{seat}.{name}", count.value - 1)
     scene.steps.append(f"event {event.name}({seat}, 1)")
     return Possibly(f"{seat}.{name} >= {count.value}")
+
+
+def exceeds(teller: Teller, subject: Any, sign: str, column: str, other: Any) -> Asked:
+    one, two = (teller.cast.figure(each, fresh=True) for each in (subject, other))
+    one.last_use = two.last_use = ("box", "")
+    return Value(f"{one.kind}.{column} {sign} {two.kind}.{column}")
+
+
+def makes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Does this card protect that one": whether it is protected, with this on its side."""
+    cast, scene = teller.cast, teller.scene
+    thing, trait = clause.objects
+    form = scene.game.signatures[trait.name].parameters[0].type.form
+    cause = cast.figure(clause.subject)
+    if cast.is_seat(thing) != (form == "player"):
+        raise UnclearError
+    if form == "player":
+        side = subject = cast.seat(thing, cause.side)
+    else:
+        figure = cast.figure(thing, fresh=True)
+        side, subject = figure.side or cause.side or cast.me, figure.value
+        figure.owner = side
+    cause.owner = cause.owner or side
+    afterwards(teller, extras, side, needs_moves=False)
+    return Value(f"{trait.name}({subject})")
 
 
 def negation(asked: Asked) -> Asked:

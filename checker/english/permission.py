@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Can, Moves, Needed, Possibly
 from rulelawyer.checker.ask.verdict import NO, YES, Reply
-from rulelawyer.checker.english.calls import Call, Extras, one_by_one
+from rulelawyer.checker.english.calls import Call, Extras, one_by_one, spent
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
@@ -23,6 +24,7 @@ from rulelawyer.checker.english.scene import Figure
 from rulelawyer.checker.english.telling import Teller
 
 RUNGS = 12
+_PLENTY = 10
 
 
 def opposite(reply: Reply) -> Reply:
@@ -38,44 +40,44 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
             raise UnclearError
         figures[-1].zone, owner = cast.zone(where.value)
         figures[-1].owner = owner or figures[-1].owner
+    if extras.has("alone") and call.open("card"):
+        raise UnclearError
     binder.seat_actor(call)
     binder.place(call, first=False)
     if any(p.domain.startswith("opponent") for p in call.signature.parameters):
         teller.their_side = cast.opponent(call.actor)
-    spoken = len(scene.figures)
     subject = call.figures()[0] if call.figures() else None
+    answering = extras.has("answering")
     teller.conditions(extras, call.actor)
-    alone = not any(f.side in ("", call.actor) for f in scene.figures[spoken:])
     if extras.take("at_once") and not scene.steps and subject:
         teller.use(subject, call.actor, (scene.survey.hand,))
-    pinned = _time(teller, call, extras)
+    pinned = _time(teller, call, extras, answering)
     binder.supply(call)
     if extras.take("free"):
-        for variable in scene.game.variables:
-            if variable.holder.form == "player" and _pays(teller, call, variable.name):
-                scene.state(f"{call.actor}.{variable.name}", 0)
+        for price in scene.survey.prices(call.signature):
+            scene.state(f"{call.actor}.{price}", 0)
     if not pinned and not call.signature.response:
         _own_turn(teller, call.actor)
     if call.signature.response and not teller.calls:
         _provoke(teller, call.actor)
     *earlier, last = _repeated(teller, call, extras)
+    # In "again if I restore it", the first time comes before the restoring.
+    since = list(itertools.takewhile(lambda step: step.startswith("event "), scene.steps[::-1]))
+    del scene.steps[len(scene.steps) - len(since) * bool(earlier) :]
     for each in earlier:
         binder.place(each, first=True)
         teller.step(each)
+    scene.steps += since[::-1] * bool(earlier)
     subject = call.figures()[0] if call.figures() else None
-    if subject and alone and (earlier or not subject.name) and call.actor not in scene.lacking:
-        _company(teller, call, subject)
+    if subject and (earlier or not subject.name):
+        teller.company(call, "way")
     return Can(last.move())
 
 
-def _pays(teller: Teller, call: Call, variable: str) -> bool:
-    return f"me.{variable} -=" in teller.scene.survey.source(call.name)
-
-
-def _time(teller: Teller, call: Call, extras: Extras) -> bool:
+def _time(teller: Teller, call: Call, extras: Extras, answering: bool) -> bool:
     """Whether the question says whose turn it is."""
     scene, cast = teller.scene, teller.cast
-    pinned = bool(teller.turn) and not scene.steps
+    pinned = bool(teller.turn) and not scene.steps or answering
     if first := extras.take("first_turn"):
         owner = first.value
         if owner == Pronoun("it") or (owner == Pronoun("they") and not cast.is_seat(owner)):
@@ -117,7 +119,7 @@ def _provoke(teller: Teller, actor: str) -> None:
         raise UnclearError
     waiting = scene.game.waiting.actions if scene.game.waiting else ()
     actions = [each for each in scene.survey.actions if each.name in waiting and not each.response]
-    action = scene.pick("provoked", "way", actions, [each.name for each in actions])
+    action = scene.pick("provoked", "else", actions, [each.name for each in actions])
     other = teller.turn if teller.turn not in ("", actor) else teller.cast.opponent(actor)
     move = Call(action, other)
     for parameter in move.open("player"):
@@ -179,16 +181,6 @@ def _second_user(teller: Teller, call: Call, times: int) -> None:
         own[0].count = teller.scene.pick("users", "reading", [1, times], labels)
 
 
-def _company(teller: Teller, call: Call, figure: Figure) -> None:
-    """An ability may need a card like its own beside it, which such a question takes for granted."""
-    scene = teller.scene
-    single = len(call.signature.parameters) == 1 and call.signature.parameters[0].zones
-    in_field = single == (scene.survey.field,) and figure.side == call.actor
-    if in_field and not figure.state and scene.pick("company", "way", [False, True]):
-        companion = scene.add(twin=figure, owner=call.actor, zone=scene.survey.field, filler=True)
-        scene.assumed.append(f"{call.actor} also has {companion.kind}")
-
-
 def which(teller: Teller, call: Call, extras: Extras) -> Asked:
     """ "What can I buy?" lists the moves, in the position as it is described."""
     teller.binder.seat_actor(call)
@@ -235,6 +227,16 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     teller.binder.place(call, first=False)
     spoken = len(scene.figures)
     pools = len(scene.facts)
+    lone = [e for e in extras.left if e.kind == "with" and len(e.value) == 1]
+    lone = [e for e in lone if isinstance(e.value[0], Cards) and not e.value[0].count]
+    labels = ["by that card's own effect", "by any play this turn"]
+    own = extras.take("using") or lone and scene.pick("means", "reading", [True, False], labels) and extras.take("with")
+    if own:
+        card = cast.figure(own.value[0])
+        teller.conditions(extras, actor)
+        teller.use(card, actor)
+        scene.doubted = () if card.name else (NO,)
+        return Possibly(f"happens {call.text(True)}")
     scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone
     teller.conditions(extras, actor)
     extras.take("this_turn", "each_turn")
@@ -243,7 +245,16 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     cards = [each for each in scene.figures[spoken:] if each.side == actor]
     if not (means or scene.given or cards and all(each.name for each in cards)):
         scene.doubted = (NO,)
+        _plenty(teller, actor)
     return Possibly(f"happens {call.text(True)}", this_turn=True)
+
+
+def _plenty(teller: Teller, actor: str) -> None:
+    """With no means named, there is plenty of whatever the game's actions spend as they like."""
+    scene = teller.scene
+    pools = {spent(p) for action in scene.survey.actions for p in action.parameters} - {""}
+    for pool in sorted(pools):
+        scene.presumed[f"{actor}.{pool}"] = min(_PLENTY, scene.survey.variable(pool, "player").type.high)
 
 
 def _by_means(extras: Extras) -> bool:

@@ -130,6 +130,8 @@ def condition(traits: Sequence[Trait], name: str, card: str = "c") -> str:
             test = f"{card}.{trait.name} {trait.value.compare} {trait.value.value}"
         elif trait.kind == "column" and isinstance(trait.value, str):
             test = f"{card}.{trait.name} = {trait.value}"
+        elif trait.kind == "filled":
+            test = f"{card}.{trait.name} != none"
         else:
             test = f"{card} is {trait.name if trait.value is True else trait.value}"
         parts.append(f"not ({test})" if trait.negated else test)

@@ -64,6 +64,7 @@ class Figure:
     first_use: tuple[str, str] | None = None  # the zone and owner that the first move needs
     last_use: tuple[str, str] | None = None  # those that the question itself needs
     filler: bool = False  # not spoken of, but a move needs it
+    other: bool = False  # "another": not the card that the move is made with
     placed: bool = False  # by the position that came with the question
     twin: Figure | None = None  # another copy of that one or, for a filler, one like it
     card: Card | None = None
@@ -101,6 +102,7 @@ class Scene:
         self.picks: dict[str, Pick] = {}
         self.figures: list[Figure] = []
         self.facts: dict[str, int | str] = {}  # `Ann.gold` and the like
+        self.presumed: dict[str, int] = {}  # those that hold unless the question says otherwise
         self.emptied: list[tuple[str, str]] = []
         self.lacking: list[str] = []  # seats that are said to be without something
         self.steps: list[str] = []
@@ -142,6 +144,8 @@ class Scene:
             self._choose(figure, me)
         facts = [fact for figure in self.figures for fact in self._placing(figure, me)]
         facts += [f"{holder} has nothing{zone}" for holder, zone in self.emptied]
+        if not self.given:
+            self.facts = {**self.presumed, **self.facts}
         facts += [f"{name} = {value}" for name, value in self.facts.items()]
         if self.from_setup and (facts or self.given):
             raise UnclearError("the start of the game cannot be mixed with other facts")
@@ -191,6 +195,7 @@ class Scene:
         if trait.kind != "like":
             return trait
         others = [f.card for f in self.figures if f.card and f is not figure and not f.filler]
+        others = others or [f.card for f in self.figures if f.card and f is not figure]
         values = {card.values.get(trait.name) for card in others}
         if len(values) != 1 or not isinstance(value := values.pop(), str):
             raise UnclearError

@@ -7,13 +7,16 @@ from typing import Any
 
 from rulelawyer.checker.english.chart import Grammar
 from rulelawyer.checker.english.meaning import (
+    ANY,
     HOW_MANY,
     ME,
     Amount,
     Cards,
     Clause,
     Count,
+    Deed,
     Extra,
+    Measure,
     Place,
     Pronoun,
     Query,
@@ -50,7 +53,13 @@ _VERBS = {
         "start|begin the_game? with|at|on <number>",
         "start|begin the_game? <where>",
     ],
-    "need": ["need|require|take <possessions>"],
+    "need": ["need|require|take <possessions>", "cost me|you? <price>"],
+    "get": ["get|receive <cards>"],
+    "enter": ["come|go into|onto <place>", "enter <place>"],
+    "reduce": ["reduce|bring|take|drop|knock|put <seat> down? to <amount>"],
+    "cause": ["make|let|force|cause|allow <seat> to? <infinitive>"],
+    "prevent": ["stop|prevent|keep|block <thing> from? <gerund>"],
+    "withstand": ["survive <amount>"],
     "gain": ["gain|get|receive|earn|score|make|generate|recover|regain|collect <amount>"],
     "drop": ["lose|take|suffer|pay|spend <amount>"],
     "give": ["give|provide|grant|produce|add|yield me|you|us? <amount>", "deal|do <amount>"],
@@ -89,15 +98,32 @@ def _verbs(grammar: Grammar) -> None:
         add("mark", f"@{said}", lambda word, m=mark: (m, "past") if word.form == "ed" else (m,))
     for verb, patterns in _VERBS.items():
         for pattern in patterns:
-            add("verbal", f"@{pattern}", _general(verb), verb != "pick")
+            add("verbal", f"@{pattern}", _general(verb), verb not in ("pick", "forfeit"))
+    add("verbal", "<framed>", lambda clause: clause)
     be = frozenset({"be"})
     for complement in ("adjective", "thing", "located", "number", "what", "deed", "quantity"):
         add("verbal", f"<{complement}>", lambda it: Clause("be", (it,), needs=be), 1)
     add("verbal", "at|on|down_to <amount>", lambda it: Clause("have", (it,), needs=be), 1)
-    add("verbal", "in <deed>", lambda it: Clause("be", (it,), needs=be), 1)
+    inside = frozenset({"in"})
+    add("verbal", "in <deed>", lambda it: Clause("be", (it,), marks=inside, needs=be), 1)
     add("verbal", "allowed|permitted in|per <deed>", _allowed)
     add("verbal", "possible? in|with|from <thing>", lambda t: Clause("be", (Extra("in", (t,)),), needs=be), 1)
-    add("verbal", "left <located>", lambda it: Clause("be", (it,), needs=be), 1)
+    for sign, said in ((">", "more|higher|greater"), ("<", "less|fewer|lower")):
+        add("than", said, sign)
+    add("verbal", "@have a? <than> <column> than <cards>", lambda w, *p: Clause("exceed", p, form=w.form))
+    add("price", "<amount>", lambda amount: amount)
+    add("price", "how much", Amount(HOW_MANY, Measure("player", "")))
+    add("price", "anything|something", Amount(ANY, Measure("player", "")))
+    add("verbal", "@pay <price>?", lambda w, p: Clause("pay", (p,), form=w.form), 2)
+    add("verbal", "=dealt <cards>", lambda it: Clause("start", (it,), needs=be), 1)
+    add("verbal", "=dealt out? to <seat>", lambda it: Clause("dealt", (it,), needs=be), 1)
+    add("verbal", "=dealt|laid_out|placed|put <where>", lambda p: Clause("be", (p,), needs=be), 2)
+    add("verbal", "left|remaining|left_over", Clause("left", needs=be), 1)
+    add("verbal", "<amount>", lambda it: Clause("have", (it,), needs=be) if _printed(it) else None, 2)
+    add("verbal", "worth <amount>", lambda it: Clause("give", (it,), needs=be), 2)
+    add("verbal", "out|eliminated of|from the game", Clause("lose", needs=be), 1)
+    add("verbal", "@discard <place>", _discards, 2)
+    add("verbal", "left|face_up|available|showing <located>", lambda it: Clause("be", (it,), needs=be), 1)
     add("verbal", "legal|valid|allowed|ok|okay|permitted", Clause("legal", needs=be), 1)
     add("verbal", "a|an? legal|valid <place>", lambda it: Clause("legal", (it,), needs=be), 1)
     add("verbal", "allowed|permitted <located>", _allowed, 1)
@@ -137,12 +163,20 @@ def _general(verb: str) -> Any:
     return clause
 
 
+def _printed(amount: Amount) -> bool:
+    return amount.measure.kind == "column"
+
+
+def _discards(word: Word, place: Place) -> Clause:
+    return Clause("forfeit", (Cards(place=place),), form=word.form)
+
+
 def _survives(word: Word, deed: Any) -> Clause:
     return Clause("survive", extras=(Extra("on", (deed,)),), form=word.form)
 
 
 def _allowed(*objects: Any, verb: str = "be") -> Clause:
-    return Clause(verb, objects, marks=frozenset({"can"}), needs=frozenset({"be"}))
+    return Clause(verb, objects, marks=frozenset({"can", "in"}), needs=frozenset({"be"}))
 
 
 def _sent(place: Place) -> Clause:
@@ -209,6 +243,7 @@ def _clauses(grammar: Grammar) -> None:
     add("clause", "is there a|any way to <infinitive>", lambda clause: _permitted(ME, clause))
     add("clause", f"is <gerund> {legal}", lambda clause: _permitted(ME, clause))
     add("clause", "<clause> <extra>", extended)
+    add("clause", "<clause> and|and_then|then|and_also|and_still <infinitive>", _and_then)
     add("infinitive", "<mark>* <verbal>", lambda m, v: None if v.form and not m else _bare(v, m))
     add("infinitive", "<infinitive> <manner>", extended)
     add("gerund", "<verbal>", lambda verbal: _bare(verbal, ()) if verbal.form == "ing" else None)
@@ -219,7 +254,7 @@ def _clauses(grammar: Grammar) -> None:
     add("relative", "that|which|whom? <seat> <mark>* <verbal>", _object_relative)
     add("relative", "just|already? <done>", lambda clause: clause, 1)
     add("relative", "<relative> <manner>", extended)
-    add("done", "newly|freshly|just? <verbal>", _participle)
+    add("done", "newly|freshly|just? <framed>", _participle)
 
 
 def _bare(verbal: Clause, marks: Any) -> Clause | None:
@@ -244,6 +279,14 @@ def _object_relative(seat: Any, marks: Any, verbal: Clause) -> Clause | None:
     if clause is None or not clause.frames or "can" in clause.marks:
         return None
     return replace(clause, marks=clause.marks | {"gap"})
+
+
+def _and_then(first: Clause, second: Clause) -> Clause | None:
+    """To be able to do two things is to be able to do the second after the first."""
+    if not {"can", "asked"} <= first.marks or "not" in first.marks or not second.frames:
+        return None
+    earlier = _if(replace(first, marks=frozenset()))
+    return replace(second, subject=first.subject, marks=first.marks | second.marks, extras=(Extra("after", earlier.value), *second.extras))
 
 
 def _sized(count: Count, zone: str) -> Clause:
@@ -293,12 +336,16 @@ def _conditions(grammar: Grammar) -> None:
     add("extra", "without <gerund> first?", lambda c: _if(replace(c, marks=c.marks | {"not"})))
     add("extra", "before <gerund>", lambda clause: Extra("before", clause))
     add("extra", "before <statement>", lambda clauses: Extra("before", clauses[0]))
-    add("extra", "to|in_order_to <infinitive>", lambda clause: Extra("to", clause))
-    add("extra", "for <subject> to <infinitive>", lambda s, c: Extra("to", replace(c, subject=s)))
+    add("extra", "to|in_order_to <infinitive>", lambda clause: Extra("purpose", clause))
+    add("extra", "for <subject> to <infinitive>", lambda s, c: Extra("purpose", replace(c, subject=s)))
     same = f"on|in|during? the|that same? {_TURN}"
     add("extra", f"{same} that|when|in_which? <statements>", lambda cs: Extra("if", cs))
     add("extra", f"{same} as <gerunds>", lambda clauses: Extra("if", clauses))
     add("extra", f"on|in? the {_TURN} after <statements>", lambda cs: Extra("turn_after", cs))
+    add("extra", "the first_time that? <statements>", lambda clauses: Extra("if", clauses))
+    add("extra", "the|a second_time that? <statement>", _second_time)
+    add("extra", "in_response_to|against|during <deed>", lambda deed: Extra("answering", deed))
+    add("extra", "after|following <deed>", lambda deed: Extra("on", (deed,)), 1)
     add("extra", "<manner>", lambda extra: extra)
     add("extra", "if|when? going|playing <ordinal>", lambda n: _if(Clause("first", (n,))))
     add("extra", "as the? <ordinal> player", lambda n: _if(Clause("first", (n,))))
@@ -314,10 +361,15 @@ def _conditions(grammar: Grammar) -> None:
     add("manner", "alone|by_itself|on_its_own", Extra("alone"))
     add("manner", "together|at_once|at_the_same_time|at_a_time|simultaneously", Extra("together"))
     add("manner", "in_total|total|altogether|in_all|by_default|normally|at_all|now", Extra("plain"))
+    add("manner", "without <cards> or <cards>", lambda *cards: Extra("without", cards))
     add("manner", "directly", Extra("plain"), 1)
     add("manner", "for_free|free", Extra("free"))
     add("manner", "in|with|for|against|during|of? a|an|the? <setting> game|mode|match?", _setting)
     add("manner", "in|with|for|against a|an|the? <setting> <setting> game|mode?", _setting)
+
+
+def _second_time(clauses: tuple[Clause, ...]) -> Extra:
+    return _if(extended(clauses[0], Extra("times", Count(2)), Extra("last_only")))
 
 
 def _setting(*pairs: tuple[str, int | str]) -> Extra:
@@ -345,26 +397,32 @@ def _times(grammar: Grammar) -> None:
     add("manner", f"{on}? this|that|the_same {_TURN}", Extra("this_turn"))
     add("manner", f"{on} a|one|a_single {_TURN}", Extra("each_turn"))
     add("manner", f"{on}? each|every|per|a {_TURN}", Extra("each_turn"))
-    later = f"next|following|later {_TURN}"
+    add("manner", f"{on}|to|into|for|until|till? the? next|following round", Extra("next_turn", ME))
+    add("manner", "between_rounds", Extra("next_turn", ME))
+    add("manner", "for|before my first turn", Extra("start"))
+    later = "next|following|later turn"
     add("manner", f"{on}|to|into|for|until|till? the|a? {later}", Extra("next_turn"))
     add("manner", f"{on}|to|into|for|until <owner> {later}", lambda o: Extra("next_turn", o))
     add("manner", "between_turns|from_turn_to_turn|across_turns|for_later", Extra("next_turn"))
     add("manner", f"{on}? the|my|a|an? last|previous|earlier {_TURN}", Extra("last_turn"))
-    add("manner", f"at|by|after the? end of the|a|each|every? {_TURN}", Extra("turn_end"))
+    add("manner", f"at|by|after the? end of the|a|each|every? turn", Extra("turn_end"))
     add("manner", f"at|by|after the? end of <owner> {_TURN}", lambda o: Extra("turn_end", o))
     add("manner", f"after <owner> {_TURN}", lambda owner: Extra("turn_end", owner))
-    add("manner", f"after the|this {_TURN}", Extra("turn_end"))
+    add("manner", "after the|this turn", Extra("turn_end"))
     start = "at|in|for|from the? start|beginning"
-    add("manner", f"{start} of the|a|each|every? {_TURN}", Extra("turn_start"))
+    add("manner", f"{start} of the|a|each|every? turn", Extra("turn_start"))
     add("manner", f"{start} of <owner> {_TURN}", lambda owner: Extra("turn_start", owner))
     add("manner", f"{start} of_the_game|of_a_game|of_play?", Extra("start"))
     add("manner", "to_start_with|to_start|to_begin_with|initially|at_first", Extra("start"))
     add("manner", "to_start_the_game|at_game_start", Extra("start"))
     add("manner", "at|during|in|after the? setup|set_up", Extra("start"))
+    add("manner", "at|after|by|on the? <moment>", lambda name: Extra("on", (Deed(name),)))
     add("manner", "in the game|box", Extra("box"))
     add("manner", "immediately|right_away|straight_away|instantly", Extra("at_once"))
     add("manner", f"{on}|at the|my|a|each|your|his|their? <phase>", lambda p: Extra("phase", p))
     add("manner", "again|a_second_time|twice|more_than_once", Extra("times", Count(2)))
+    add("manner", "first", Extra("first"), 1)
+    add("extra", "when|once|after|if <owner>? the? turn ends|is_over", lambda o: Extra("turn_end", o), -1)
     add("manner", "once", Extra("times", Count(1)))
     add("manner", "<count> times", lambda count: Extra("times", count))
     add("manner", "how often", Extra("times", HOW_MANY))
@@ -411,10 +469,12 @@ def _questions(grammar: Grammar) -> None:
         add("asking", f"{counted} <nominal> in|per <deed>", _limit(extreme), 1)
         add("asking", f"what is the {said} <zone> size", _size(extreme), 1)
         add("asking", f"what is the {said} possible? <clause>", _utmost(extreme), 1)
+    for extreme, said in EXTREMES:
+        add("asking", f"what is the {said} <seat> can <measure>", _best(extreme), 1)
     add("asking", "how big|large is <place>", lambda place: Query("clause", _holds(place)))
     add("asking", "what is the size of <place>", lambda place: Query("clause", _holds(place)), 1)
     add("asking", "what is <place> size", lambda place: Query("clause", _holds(place)), 1)
-    add("asking", "<asking> <extra>", lambda q, e: None if q.kind in _WHOLE else extended(q, e))
+    add("asking", "<asking> <extra>", lambda q, e: None if q.kind == "explain" else extended(q, e), 1)
     add("premise", "<extra> ,|then|,_then?", lambda extra: extra)
     add("premise", "<statements> ,|so|,_so", lambda clauses: Extra("if", clauses))
     add("question", "so|please|ok? <premise>* <asking> please|,_please|,_right?", _premised)
@@ -422,15 +482,12 @@ def _questions(grammar: Grammar) -> None:
     add("situation", "<manner>", lambda extra: extra if extra.kind == "setting" else None)
 
 
-_WHOLE = ("clause", "why", "explain")  # their extras belong to the clause, or there are none
-
-
 def _premised(premises: tuple[Extra, ...], query: Query) -> Query:
     return replace(query, extras=(*premises, *query.extras))
 
 
 def _needed_for(measure: Any, clause: Clause) -> Query:
-    need = Clause("need", (Amount(HOW_MANY, measure),), (), ME, extras=(Extra("to", clause),))
+    need = Clause("need", (Amount(HOW_MANY, measure),), (), ME, extras=(Extra("purpose", clause),))
     return Query("clause", need)
 
 
@@ -454,6 +511,14 @@ def _limit(extreme: str) -> Any:
 
 def _size(extreme: str) -> Any:
     return lambda zone: _limit(extreme)(None, Place(zone))
+
+
+def _best(extreme: str) -> Any:
+    def query(seat: Any, measure: Measure) -> Query:
+        gain = Clause("gain", (Amount(HOW_MANY, measure),), (), seat, frozenset({"can"}))
+        return Query("clause", extended(gain, Extra("extreme", extreme)))
+
+    return query
 
 
 def _utmost(extreme: str) -> Any:

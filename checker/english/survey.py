@@ -77,6 +77,38 @@ class Survey:
                 return phase.name, found[2]
         return None
 
+    def done_otherwise(self, event: Signature) -> tuple[str, str] | None:
+        """The flag that the event sets, and to what, if some rule does that without raising it."""
+        others = [rule.source for rule in self.game.rules.values() if rule.kind == "rule"]
+        for flag, value in re.findall(r"\.(\w+) = (yes|no)$", self.source(event.name), re.M):
+            if any(f".{flag} = {value}" in source for source in others):
+                return flag, value
+        return None
+
+    def prices(self, action: Signature | None = None) -> list[str]:
+        """The player's numbers that the action spends, or that any action does."""
+        sources = (self.source(each.name) for each in ([action] if action else self.actions))
+        return list(dict.fromkeys(n for text in sources for n in re.findall(r"me\.(\w+) -=", text)))
+
+    def scoring(self, variable: str) -> Signature | None:
+        """The term of a group whose value the rules add to that number."""
+        pattern = rf"\.{variable} \+= (\w+)\(\w+\)$"
+        for rule in self.game.rules.values():
+            for name in re.findall(pattern, rule.source, re.MULTILINE):
+                term = self.game.signatures.get(name)
+                if term and [each.type.form for each in term.parameters] == ["cards"]:
+                    return term
+        return None
+
+    def shifting(self, variable: str, sign: str) -> list[Signature]:
+        """The events that just add to a player's number, or take from it."""
+        return [
+            each
+            for each in self.events
+            if [p.type.form for p in each.parameters] == ["player", "number"]
+            if f".{variable} {sign}= " in self.source(each.name)
+        ]
+
     def dice(self) -> list[tuple[int, int]]:
         rolls = (re.findall(r"\broll \w+ in (\d+) ?\.\. ?(\d+)", r.source) for r in self.game.rules.values())
         return sorted({(int(low), int(high)) for found in rolls for low, high in found})

@@ -25,7 +25,8 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
 )
 from rulelawyer.checker.english.samples import fits
-from rulelawyer.checker.english.scene import Figure, Scene
+from rulelawyer.checker.english.scene import Figure, PickKind, Scene
+from rulelawyer.checker.english.words import stems
 
 _MOST_REPEATS = 12
 
@@ -37,10 +38,12 @@ class Teller:
         self.binder = Binder(self.cast)
         self.turn = ""  # whose it is after the steps so far; empty while that is open
         self.calls: list[Call] = []
-        self.in_phase = False  # the last step was a phase that runs by itself
+        self.in_phase = False  # the last step leads into phases that may run by themselves
         self.their_side = ""  # who has a card that is only said to be there
         self.by_play = False  # a stated number is to be reached, so that its triggers fire
-        self._rolled: int | None = None
+        self.modest = False  # a move's open numbers do not matter, so 1 will do
+        self.agent: Any = None  # the subject of the question, and so of "after doing ..."
+        self.rolled: int | None = None
 
     def prepare(self, extras: Extras) -> None:
         """Settings and the order of play come first, since they say who everyone is."""
@@ -82,7 +85,9 @@ class Teller:
         """Takes every phrase that is a condition. `holder` is who "with ..." speaks of."""
         for extra in list(extras.left):
             things = extra.value if extra.kind in ("with", "at", "on", "without") else ()
-            if extra.kind in ("if", "turn_after"):
+            if extra.kind == "answering":
+                self.do(self.binder.deed(extra.value, self.cast.opponent()))
+            elif extra.kind in ("if", "after", "turn_after"):
                 for clause in extra.value:
                     self.tell(clause)
                 if extra.kind == "turn_after":
@@ -121,6 +126,10 @@ class Teller:
         gap = head if "gap" in clause.marks else None
         if clause.subject == Pronoun("who"):
             clause = replace(clause, subject=head)
+        if clause.subject is None and clause.frames and self.agent is not None:
+            spoken = replace(clause, subject=self.agent)
+            kinds = ("variable", "action", "event", "term")
+            clause = spoken if self.binder.frames(spoken, *kinds) else clause
         extras = Extras(clause.extras)
         extras.take("this_turn")
         if turn := extras.take("turn"):
@@ -162,6 +171,8 @@ class Teller:
             times = extras.take("times")
             self.conditions(extras, call.actor)
             self.do(call, times.value if times else call.tally, pinned)
+            if extras.take("last_only"):
+                self.scene.steps.insert(-1, "counting starts")
 
     def do(self, call: Call, times: Count = ANY, pinned: bool = False) -> None:
         if times.value is None or times.compare == "<=" or not 0 < times.value <= _MOST_REPEATS:
@@ -173,6 +184,7 @@ class Teller:
             self.binder.place(call, first=True)
             self.binder.supply(call)
             self.pay_for(call)
+            self.company(call)
             if not pinned and not call.signature.response:
                 self.stage(call.actor)
         else:
@@ -195,11 +207,12 @@ class Teller:
             scene.steps.append("the phase")
         elif call.signature.kind == "action":
             scene.steps.append(call.move())
+            self.in_phase = "end phase" in scene.survey.source(call.name)
         else:
             self.turn = self.turn or scene.game.seats[0]
             scene.steps.append(f"event {call.text()}")
-        if self._rolled is not None:
-            self.roll(self._rolled)
+        if self.rolled is not None:
+            self.roll(self.rolled)
 
     def _complete(self, call: Call) -> None:
         """An event needs every argument."""
@@ -221,21 +234,34 @@ class Teller:
         if call.actor in scene.game.seats[scene.game.players :]:
             self.stage(call.actor)
 
+    def company(self, call: Call, kind: PickKind = "else") -> None:
+        """An ability may need a card like its own beside it, which a question takes for granted."""
+        scene, figures = self.scene, call.figures()
+        zones = [each.zones for each in call.signature.parameters]
+        if zones != [(scene.survey.field,)] or not figures or call.actor in scene.lacking:
+            return
+        own = [each for each in scene.figures if each.side in ("", call.actor)]
+        if own == figures and not own[0].state and scene.pick("company", kind, [False, True]):
+            other = scene.add(twin=own[0], owner=call.actor, zone=scene.survey.field, filler=True)
+            scene.assumed.append(f"{call.actor} also has {other.kind}")
+
     def pay_for(self, call: Call) -> None:
         """An amount that comes out of a pool: the pool holds it, or else all of it is spent."""
         for parameter in call.parameters("number"):
             pool, amount = f"{call.actor}.{spent(parameter)}", call.arguments.get(parameter.name)
             if spent(parameter) and amount is None and pool in self.scene.facts:
                 call.arguments[parameter.name] = Count(int(self.scene.facts[pool]) or None)
+            elif amount is None and self.modest:
+                call.arguments[parameter.name] = Count(1)
 
     def roll(self, number: int) -> None:
         steps = self.scene.steps
-        self._rolled = None if steps else number
+        self.rolled = None if steps else number
         if steps:
             steps[-1] += f"; chance picks {number}"
 
     def settled(self) -> None:
-        if self._rolled is not None:
+        if self.rolled is not None:
             raise UnclearError
 
     def stage(self, seat: str) -> None:
@@ -248,7 +274,7 @@ class Teller:
 
     def end_turn(self) -> None:
         self.stage(self.turn or self.cast.me)
-        if self.in_phase:
+        if self.in_phase and self.scene.steps[-1] == "the phase":
             self.scene.steps.pop()
         self.scene.steps.append("the turn")
         self.turn, self.in_phase = "the next", False
@@ -303,6 +329,13 @@ class Teller:
             self._reach(self._resolved(subject), first)
         elif verb == "reach" and isinstance(subject, Quantity) and isinstance(first, Count):
             self._reach(self._resolved(subject.of), Amount(first, subject.measure))
+        elif verb == "reduce":
+            self._reach(self.cast.seat(first), clause.objects[1], subject)
+        elif verb == "enter" and first.zone == self.scene.survey.field:
+            figure = self.cast.figure(subject)
+            self.use(figure, figure.side or self.cast.me, (self.scene.survey.hand,))
+        elif verb == "suffer":
+            self._suffer(self._resolved(subject), first)
         elif verb == "use":
             self.use(self.cast.figure(first), self.cast.seat(subject or Seat("me")))
         else:
@@ -401,7 +434,21 @@ class Teller:
             if count.compare != "=":
                 self.scene.assumed.append(f"{holder} has just {count.value} {measure.name}")
 
-    def _reach(self, holder: Any, amount: Amount) -> None:
+    def _suffer(self, holder: Any, amount: Amount) -> None:
+        """By the event that is worded as taking so much of it."""
+        scene, form = self.scene, "card" if isinstance(holder, Figure) else "player"
+        events = [
+            each
+            for each in scene.survey.events
+            if [p.type.form for p in each.parameters] == [form, "number"]
+            if amount.measure.name in each.name
+            or any(re.search(rf"takes \S+ {amount.measure.name}", text) for text in each.reads)
+        ]
+        event = scene.pick(scene.key("fall"), "reading", events, [each.name for each in events])
+        who, how_much = (each.name for each in event.parameters)
+        self.do(Call(event, "", {who: holder, how_much: amount.count}))
+
+    def _reach(self, holder: Any, amount: Amount, by: Any = None) -> None:
         """By each event that can take one off the number, since rules may tell them apart."""
         scene, name, value = self.scene, amount.measure.name, amount.count.value
         if amount.measure.kind != "player" or not isinstance(holder, str) or value is None:
@@ -413,6 +460,11 @@ class Teller:
         ]
         lowering = [e for e in events if re.search(rf"\.{name} -=", scene.survey.source(e.name))]
         events = lowering + [event for event in events if event not in lowering]
+        if by is not None:
+            if not isinstance(by, Deed) or by.traits:
+                raise UnclearError
+            worded = [e for e in events if set(stems(by.name)) <= set(stems(" ".join(e.reads)))]
+            events = [each for each in events if each.name == by.name] or worded
         event = scene.pick(scene.key("fall"), "reading", events, [each.name for each in events])
         who, how_much = (each.name for each in event.parameters)
         scene.state(f"{holder}.{name}", value + 1)
@@ -442,7 +494,3 @@ class Teller:
         self.scene.lacking.append(holder)
         if zone != self.scene.survey.field:
             self.scene.emptied.append((holder, f" in {zone}") if holder else (zone, ""))
-
-
-def condition_of(clause: Clause) -> Extra:
-    return Extra("if", (clause,))

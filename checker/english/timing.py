@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulelawyer.checker.ask.verdict import DEPENDS
 from rulelawyer.checker.english.calls import Extras
 from rulelawyer.checker.english.meaning import Pronoun, UnclearError
 from rulelawyer.checker.english.telling import Teller
@@ -45,13 +46,12 @@ def whole_turn(teller: Teller, seat: str) -> None:
     scene, game = teller.scene, teller.scene.game
     if scene.steps or not scene.survey.phases:
         raise UnclearError
-    if seat in game.seats[game.players :]:  # it may have phases of its own
-        scene.steps += [f"until turn is {seat}", "counting starts"]
-        teller.turn = seat
-    else:
-        teller.stage(seat)
-        scene.state("phase", scene.survey.phases[0].name)
+    if seat in game.seats[game.players :] and any(r.kind == "rule" and "phases " in r.source and seat in r.mentions for r in game.rules.values()):
+        raise UnclearError(f"say what happens on {seat}'s turn")
+    teller.stage(seat)
+    scene.state("phase", scene.survey.phases[0].name)
     teller.end_turn()
+    scene.doubted += (DEPENDS,)  # on the order of the phases, say, which is not what was asked
 
 
 def _opening(teller: Teller, seat: str) -> None:
