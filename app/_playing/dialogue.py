@@ -196,6 +196,8 @@ class Dialogue:
 
     def _show_doubts(self, step: Step) -> None:
         for site in dict.fromkeys(step.faults):
+            if site.forks and site.subject in self._session.moot:
+                continue
             rules = f" ({', '.join(site.rules)})" if site.rules else ""
             self._out.line((str(site.fault), "warn"), f": {site.text}{rules}", indent=2, hang=2)
         for note in step.notes:
@@ -280,7 +282,7 @@ class Dialogue:
 def _listed(heap: Heap) -> str:
     if heap.face_down:
         return counted(sum(count for _, count in heap.cards), "card")
-    return ", ".join(
+    return ("; " if any("," in face.name for face, _ in heap.cards) else ", ").join(
         f"{count} " * (count > 1) + face.name + f" ({face.state})" * bool(face.state)
         for face, count in heap.cards
     )

@@ -14,6 +14,7 @@ from rulelawyer.checker.notation.moves import Move
 from rulelawyer.grammar.core import Entry, Position, Role, Site
 
 _PATHS = 5000  # looked at for each action, since a group of cards can be picked in very many ways
+_COMPARED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Session:
     ) -> None:
         self.notation, self.start, self.steps = notation, start, list(steps)
         self._seed = seed
+        self.moot: set[str] = set()  # what the last move left unsettled, to no effect
         # The numbers of the steps that somebody decided on.
         self._decided = [n for n, step in enumerate(self.steps) if step.entry.kind == "action"]
 
@@ -94,13 +96,23 @@ class Session:
             given.setdefault(pick.site, deque()).append(pick.option)
         decided = offer.entry.kind not in ("setup", "phase")
 
+        made: list[int] = []
+        self.moot.clear()
+
         def choose(choice: Choice) -> int:
+            made.append(option_for(choice))
+            return made[-1]
+
+        def option_for(choice: Choice) -> int:
             nonlocal decided
             if given.get(choice.site):
                 return given[choice.site].popleft()
             if choice.site.role is Role.CHANCE:
                 return rng.choices(choice.options, [choice.weights[o] for o in choice.options])[0]
             if len(choice.options) == 1:
+                return choice.options[0]
+            if choice.site.role is Role.FORK and not offer.typed and self._is_moot(offer, made):
+                self.moot.add(choice.site.subject)
                 return choice.options[0]
             decided = True
             return ask(choice)
@@ -122,6 +134,20 @@ class Session:
             return False
         del self.steps[self._decided.pop() :]
         return True
+
+    def _is_moot(self, offer: Offer, made: list[int]) -> bool:
+        """Whether every side of the fork that follows these choices has the same outcomes."""
+        waiting = deque(made)
+        paths = self.notation.interpreter.successors(
+            self.position,
+            offer.entry,
+            narrow=lambda choice: [waiting.popleft()] if waiting else choice.options,
+            refused=True,
+        )
+        sides: dict[int, set[Position | None]] = {}
+        for step in itertools.islice(paths, _COMPARED):
+            sides.setdefault(step.choices[len(made)], set()).add(step.position)
+        return next(paths, None) is None and len(set(map(frozenset, sides.values()))) == 1
 
 
 def _one_way(choice: Choice) -> Sequence[int]:

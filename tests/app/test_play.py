@@ -26,6 +26,11 @@ GAME = """
     action overflow
       during main_step
       heap += 9
+    action stir
+      during main_step
+      in any order
+        heap -= 1
+        heap = min(heap, 4)
     rule last_one [5]
       "Whoever takes the last one wins."
       after grab when heap = 0: me wins
@@ -68,6 +73,11 @@ def test_undo_does_not_roll_again(play):
     ).json
     assert once == again
     assert once["moves"] == 1
+
+
+def test_a_doubt_is_raised_only_where_it_matters(play):
+    assert "The rules do not settle this" in play("stir").out
+    assert "settle" not in play("grab(2)", "stir").out
 
 
 def test_saving_and_going_on(play, cli, tmp_path):
