@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     )
     from rulelawyer._api.coverage import Coverage, coverage
     from rulelawyer._api.deck import DeckResult, deck
-    from rulelawyer._api.diff import diff
+    from rulelawyer._api.diff import Change, Diff, diff
     from rulelawyer._api.edges import Edge, EdgeList, edges
     from rulelawyer._api.effort import Effort
     from rulelawyer._api.explore import Exploration, explore
@@ -32,9 +32,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
+    "Change",
     "CheckResult",
+    "Combo",
+    "Contrast",
     "Coverage",
     "DeckResult",
+    "Diff",
+    "EarliestWin",
     "Edge",
     "EdgeList",
     "Effort",
@@ -45,6 +50,7 @@ __all__ = [
     "NewGame",
     "Obligation",
     "Obligations",
+    "Pair",
     "Problem",
     "Replay",
     "Rules",
@@ -82,7 +88,7 @@ _HOMES = {
     ),
     "_api.coverage": ("Coverage", "coverage"),
     "_api.deck": ("DeckResult", "deck"),
-    "_api.diff": ("diff",),
+    "_api.diff": ("Change", "Diff", "diff"),
     "_api.edges": ("Edge", "EdgeList", "edges"),
     "_api.effort": ("Effort",),
     "_api.explore": ("Exploration", "explore"),

@@ -59,6 +59,15 @@ class Director:
             )
         return self._starts[missing] or (None if missing else self._start)
 
+    def under_any_readings(self, start: Position) -> Node:
+        """They are picked at random, but often all are the first."""
+        cells, varied = list(start), self._rng.random() < 0.8
+        for array in (each.array for each in self._lab.game.ambiguities.values()):
+            cells[array.offset] = self._rng.randint(
+                array.low[0], (array.high if varied else array.low)[0]
+            )
+        return Node(tuple(cells))
+
     def play(self, node: Node, focus: Sequence[int], moves: int, uses: int) -> Iterator[Node]:
         """Each position on the way, until the cards have been used so often."""
         rng, lab = self._rng, self._lab

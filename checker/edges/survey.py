@@ -159,14 +159,20 @@ class Surveyor:
         self._tries["plays"] += 1
         long = self._tries["plays"] % _LONG_EVERY == 0
         moves, uses = (_LONG_MOVES, _LONG_MOVES) if long else (_MOVES, _USES)
-        lively = self._follow(director.play(self._read(start), focus, moves, uses)) if start else []
+        lively = (
+            self._follow(
+                director.play(self._director.under_any_readings(start), focus, moves, uses)
+            )
+            if start
+            else []
+        )
         for node in self._rng.sample(lively, min(_BRANCHES, len(lively))):
             self._follow(director.play(node, focus, _SCENE, _USES))
 
     def _act_out(self, focus: tuple[int, ...]) -> None:
         for scene in range(_SCENES):
             if (start := self._stage.position(focus)) is not None:
-                root = self._read(start)
+                root = self._director.under_any_readings(start)
                 after = self._follow(self._director.every_use(root, focus), own=True)
                 node = self._rng.choice(after or [root])
                 self._follow(self._director.play(node, focus, 2 if after else _SCENE // 2, _SCENE))
@@ -175,15 +181,6 @@ class Surveyor:
                 ):
                     self._lab.trials.work += 60
                     self._arrive(node)
-
-    def _read(self, start: Position) -> Node:
-        """Under readings picked at random, but often the first of each."""
-        cells, varied = list(start), self._rng.random() < 0.8
-        for array in (each.array for each in self._lab.game.ambiguities.values()):
-            cells[array.offset] = self._rng.randint(
-                array.low[0], array.high[0] if varied else array.low[0]
-            )
-        return Node(tuple(cells))
 
     def _follow(self, play: Iterator[Node], own: bool = False) -> list[Node]:
         """The positions before each use of the chosen cards, or with `own` those after."""
