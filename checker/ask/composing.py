@@ -69,6 +69,10 @@ def compose(scene: Scene, trials: list[Trial[Outcome]], explain: Explainer | Non
         verdict.sides = [_side(scene, part) for part in parts]
     elif doubts:
         verdict.summary = _doubted(scene, doubts)
+        if scene.stages and len(doubts) == 1 and doubts[0].sides <= _EXPLAINED:
+            by_side = {t.sides[doubts[0]]: t.answer for t in trials if doubts[0] in t.sides}
+            ways = (Branch({doubts[0]: n}, by_side[n], trials, []) for n in sorted(by_side))
+            verdict.sides = [_side(scene, way) for way in ways]
     else:
         _definite(scene, verdict, trials)
     book = scene.game.rulebook

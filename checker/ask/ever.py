@@ -15,7 +15,7 @@ from rulelawyer.checker.ask.flow import in_position, is_skip
 from rulelawyer.checker.ask.impossible import Prover
 from rulelawyer.checker.ask.inquiry import End, Inquiry, Outcome
 from rulelawyer.checker.ask.lines import Line
-from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
+from rulelawyer.checker.ask.reasons import BEARS, BEHIND, DECIDES, Reasons
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.verdict import DEPENDS, NO, UNKNOWN, YES, Verdict
 from rulelawyer.checker.ask.walker import Walker
@@ -235,8 +235,10 @@ class _Ever:
                 reasons.add(rule, DECIDES)
         reads = in_position(expression.reads)
         for name, rule in game.rules.items():
-            if self._scene.desk.flow.own(name).writes & reads or rule.mentions & expression.events:
+            if rule.mentions & expression.events:
                 reasons.add(name, BEARS)
+            elif self._scene.desk.flow.own(name).writes & reads:
+                reasons.add(name, BEHIND)
         verdict.because = reasons.ranked()
         verdict.cites = cites_of(game, verdict.because)
         return verdict

@@ -49,6 +49,7 @@ class Count:
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    text: str
     query: Query
     sign: int
 
@@ -90,6 +91,12 @@ class Expression:
     @property
     def tree(self) -> Node:
         return parse_expression(self._desk.spelt(self._plain), self._where)
+
+    @property
+    def outside_events(self) -> str:
+        return " ".join(
+            [self._plain, *(look.text for look in self.looks if isinstance(look, Change))]
+        )
 
     @property
     def words(self) -> set[str]:
@@ -171,7 +178,7 @@ class Expression:
         text, end = rest[: operand.end()], found.end() + operand.end()
         if word in ("change in", "drop in"):
             query = Expression(self._desk, text, self._where).expect("number").query
-            return Change(query, 1 if word == "change in" else -1), end
+            return Change(text, query, 1 if word == "change in" else -1), end
         return self._count(text, found[2], word == "happens"), end
 
     def _count(self, text: str, summed: str | None, flag: bool) -> Count:

@@ -30,6 +30,7 @@ class End:
     notes: Sequence[Note] = ()  # of the expression that was asked
     offers: Sequence[Step] = ()  # of the move that was asked, the telling ones first
     faults: Sequence[Site] = ()  # that left the answer open
+    summary: str = ""
 
 
 @dataclass(slots=True)

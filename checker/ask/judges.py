@@ -28,6 +28,10 @@ _MOST_SIDES = 12
 
 def value_at(scene: Scene, expression: Expression) -> AtEnd:
     reads, words = expression.reads, expression.words
+    named = scene.desk.named_kinds(expression.outside_events)
+    stateful = any(
+        each.array in reads for each in scene.game.variables if each.holder.form == "card"
+    )
 
     def at_end(walker: Walker, line: Line) -> list[End]:
         readings = expression.read(line.position, line.tally, walker.evaluate)
@@ -36,9 +40,26 @@ def value_at(scene: Scene, expression: Expression) -> AtEnd:
             for values, picks, notes in readings
         ]
         ends = ends or [End(line, UNKNOWN)]
+        if stateful and (gone := _gone(scene, line, named)):
+            ends = [End(line, UNSPECIFIED, summary=f"{gone} is no longer in play by then.")]
         return [left_open(scene, end, reads, expression.events, words) for end in ends]
 
     return at_end
+
+
+def _gone(scene: Scene, line: Line, kinds: list[int]) -> str:
+    """A card that has left its field has lost its state, and would read as good as new."""
+    fields = [zone.array for zone in scene.game.zones.values() if zone.form == "field"]
+
+    def copies(position: Position, kind: int) -> int:
+        return sum(position[a.offset : a.offset + a.size].count(kind) for a in fields)
+
+    for kind in kinds:
+        if not copies(line.position, kind) and any(
+            copies(at.position, kind) for at, _ in line.moves()
+        ):
+            return scene.game.cards[kind - 1].name
+    return ""
 
 
 def left_open(
@@ -73,7 +94,13 @@ def agreeing(scene: Scene, stages: Sequence[Stage], counted: Expression | None, 
             if ends and failed.answer == UNKNOWN:
                 failed.notes.append(f"In all {len(ends):,} that were tried it is {ends[0].answer}.")
             return failed
-        return Outcome(ends[0].answer, firsts, notes=_conditions(graph), faults=[*ends[0].faults])
+        return Outcome(
+            ends[0].answer,
+            firsts,
+            ends[0].summary,
+            notes=_conditions(graph),
+            faults=[*ends[0].faults],
+        )
 
     return judge
 
@@ -115,7 +142,9 @@ def best(
         assert top is not None
         unsettled = next((end for end in ends if end.answer in OPEN), None)
         if unsettled is not None and top.answer != YES:
-            return Outcome(unsettled.answer, [unsettled], faults=[*unsettled.faults])
+            return Outcome(
+                unsettled.answer, [unsettled], unsettled.summary, faults=[*unsettled.faults]
+            )
         least: dict[Line, float] = {}
         for end in ends:
             least[end.line] = min(least.get(end.line, math.inf), worth(end))
@@ -135,7 +164,9 @@ def chance(scene: Scene, stages: Sequence[Stage], counted: Expression, at: AtEnd
         if (failed := _failure(graph, walker, ends)) is not None:
             return failed
         if (unsettled := next((end for end in ends if end.answer in OPEN), None)) is not None:
-            return Outcome(unsettled.answer, [unsettled], faults=[*unsettled.faults])
+            return Outcome(
+                unsettled.answer, [unsettled], unsettled.summary, faults=[*unsettled.faults]
+            )
         truths: dict[Line, tuple[bool, bool]] = {}
         for end in ends:
             always, ever = truths.get(end.line, (True, False))

@@ -135,6 +135,12 @@ class _Search:
         scene, position = self._scene, witness.position
         notation, reasons = scene.desk.notation, Reasons(scene)
         words = {*scene.game.rules[f"{ADDED}rule"].mentions, *self._expression.words}
+        values = (value for enum in scene.game.enums.values() for value in enum.values)
+        sorts = ({value, f"{value}s", f"{value}es"} for value in values)
+        traits = {word for sort in sorts if sort & self._expression.words for word in sort}
+        for note in step.notes:
+            if note.site.role is Role.NEED and traits & set(note.site.text.split()):
+                reasons.add(note.site.rules[0], DECIDES)
         reasons.of_terms(step.notes, position, words, DECIDES)
         reasons.of_offer(step, position, DECIDES)
         verdict.because = reasons.ranked()

@@ -27,6 +27,7 @@ class Reasons:
         self._scene, self._game, self._flow = scene, scene.game, scene.desk.flow
         self._ranks: dict[str, tuple[int, int]] = {}
         self._notes: dict[str, str] = {}
+        self._behind: dict[frozenset[str], set[str]] = {}
 
     def add(self, rule: str, rank: int, note: str = "") -> None:
         known = self._game.rules.get(rule)
@@ -166,6 +167,22 @@ class Reasons:
         rule = self._game.rules.get(deed.rule)
         return rule.mentions if rule else frozenset()
 
+    def _terms_behind(self, words: frozenset[str]) -> set[str]:
+        if words not in self._behind:
+            found, waiting = set(), list(words)
+            while waiting:
+                signature = self._game.signatures.get(waiting.pop())
+                if (
+                    signature
+                    and signature.kind in ("term", "action")
+                    and signature.name not in found
+                ):
+                    found.add(signature.name)
+                    rules = (self._game.rules[rule] for rule in (signature.name, *signature.rules))
+                    waiting += [word for rule in rules for word in rule.mentions]
+            self._behind[words] = found
+        return self._behind[words]
+
     def _credit(self, deed: Deed, rank: int) -> set[Array]:
         """Returns what it, and the rules that raised it, read."""
         reads: set[Array] = set()
@@ -176,7 +193,10 @@ class Reasons:
             self.add(each.rule, min(rank + further, max(rank, BEHIND)), each.note)
             for rules in each.defeats:
                 self._defeat(rules, rank + further)
-            self.of_terms(each.marks, each.position, self._mentions(each), rank + bool(further))
+            # The tests of `whenever` rules fall within a deed too, and are no part of it.
+            own = self._terms_behind(self._mentions(each))
+            marks = [mark for mark in each.marks if mark.site.subject in own]
+            self.of_terms(marks, each.position, self._mentions(each), rank + bool(further))
             reads |= self._flow.own(each.rule).reads
             each = each.parent
         return reads

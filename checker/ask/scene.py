@@ -105,8 +105,8 @@ def _options(game: Game, question: q.Question, facts: list[str], where: Location
     with located(where):
         for text in (*question.given, *question.after, str(question.asked)):
             options = with_cards(game, options, described_cards(game, text, where))
-    for fact in facts:
-        options = with_option(options, fact) or options
+        for fact in facts:
+            options = with_option(options, fact) or options
     settings = dict(options.settings) | dict(question.settings)
     assume = dict(options.assume) | dict(question.assume)
     return replace(
