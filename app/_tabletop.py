@@ -68,7 +68,7 @@ def tabletop(notation: Notation, position: Position) -> Tabletop:
 
 
 def printed_on(card: Card) -> str:
-    parts = []
+    parts: list[str] = []
     for column, cell in card.values.items():
         if isinstance(cell, tuple):
             parts += cell

@@ -46,7 +46,8 @@ def refusal(notation: Notation, position: Position, move: Move) -> list[Reason]:
     step = max(itertools.islice(paths, _PATHS), key=lambda path: len(path.picks), default=None)
     if step is None:
         return []
-    found, start = [], 0
+    found: list[Reason] = []
+    start = 0
     for at, note in enumerate(step.notes):
         if note.site.role is Role.NEED:
             if note.values:

@@ -118,4 +118,4 @@ def _has_room(graph: Any, parent: int, sampling: bool) -> bool:
 
 def _kind(node: dict[str, Any], over: bool) -> str:
     kind = "settled" if over else "" if node["moves"] else "start"
-    return kind + " more" * node["more"]
+    return f"{kind} more" if node["more"] else kind
