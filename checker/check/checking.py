@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.check import tasks
@@ -12,14 +13,19 @@ from rulelawyer.checker.check.settings import versions
 from rulelawyer.checker.workers import Workers
 from rulelawyer.grammar.model import Game, Options
 
+
+class _Allowance(NamedTuple):
+    work: int  # the solver's
+    moves: int  # for steering
+
+
 # Budgets are counts, so that results repeat. Each pair is for the game's own settings, and for
 # all its other settings together.
-_MOVES = 24_000, 24_000
+_MOVES = 32_000, 28_000
 _POSITIONS = 100_000, 200_000
-_WORK = 800_000, 900_000
+_OWN, _OTHERS = _Allowance(1_000_000, 200_000), _Allowance(700_000, 80_000)
 _LEAST_MOVES, _LEAST_POSITIONS = 200, 1000
 _MOST_PROVED = 16  # of the other settings
-_PURSUIT_MOVES = 8000
 _POLISH_MOVES = 4000, 50_000  # for one finding, and for all
 _SCOPE_POSITIONS = 100_000
 _SHARES = 2  # how many tasks the game's own settings are split into, whatever the number of jobs
@@ -56,12 +62,14 @@ class _Check:
     def prove(self) -> None:
         """The game's own settings go first, since what is reached there needs no more asking."""
         printable = self._game.printable is not None
-        self._prove([self._own], 0, _WORK[0] // (2 if printable else 1))
         if printable:
-            self._prove([self._own], tasks.BLANKS, _WORK[0] * 3 // 4)
-        self._prove(self._others, tasks.BLANKS if printable else 0, _WORK[1])
+            self._prove([self._own], 0, _Allowance(_OWN.work // 2, _OWN.moves // 4))
+            self._prove([self._own], tasks.BLANKS, _Allowance(_OWN.work // 2, _OWN.moves // 8))
+        else:
+            self._prove([self._own], 0, _OWN)
+        self._prove(self._others, tasks.BLANKS if printable else 0, _OTHERS)
 
-    def _prove(self, some: list[Options], blanks: int, allowance: int) -> None:
+    def _prove(self, some: list[Options], blanks: int, allowance: _Allowance) -> None:
         docket, work = self.docket, []
         asked = {o: causes for o in some if (causes := docket.open_causes(o, bool(blanks)))}
         asked = dict(list(asked.items())[:_MOST_PROVED])
@@ -75,13 +83,14 @@ class _Check:
                     tuple(part),
                     frozenset(c for c in part if not blanks and docket.exhausted(options, c)),
                     samples,
-                    allowance // len(asked) // shares,
-                    _PURSUIT_MOVES if options == self._own else _PURSUIT_MOVES // len(asked),
+                    allowance.work // len(asked) // shares,
+                    allowance.moves // len(asked) // shares,
                 )
                 work.append(task)
         results = self._workers.map(tasks.prove, self._book, work, self._budget, "proving")
-        for task, answers in zip(work, results, strict=True):
-            docket.add_answers(task.options, answers or {})
+        for task, result in zip(work, results, strict=True):
+            if result is not None:
+                docket.add_answers(task.options, *result)
 
     def exhaust_scopes(self) -> None:
         causes: frozenset[Cause] = frozenset(self.docket.only_sampled())

@@ -20,7 +20,7 @@ class Docket:
         self.surveys: dict[Options, Survey] = {}
         self.scopes: list[Survey] = []
         self.leads: dict[Cause, Lead] = {}
-        self.seen_in: dict[Cause, set[Options]] = {}
+        self.usually_seen: set[Cause] = set()  # reached under the game's own options
         # By version, and by whether the answer is for any printable card.
         self._answers: dict[tuple[Options, bool], dict[Cause, Answer]] = {}
         self.unwritten = [rule.name for rule in game.rules.values() if rule.todo]
@@ -38,18 +38,18 @@ class Docket:
             known.samples += survey.samples
             known.moves += survey.moves
 
-    def add_answers(self, options: Options, answers: dict[Cause, Answer]) -> None:
+    def add_answers(
+        self, options: Options, answers: dict[Cause, Answer], plays: list[Lead]
+    ) -> None:
         self._answers.setdefault((replace(options, blanks=0), bool(options.blanks)), {}).update(
             answers
         )
-        for answer in answers.values():
-            if answer.lead is not None:
-                self._add_lead(answer.lead)
+        for lead in filter(None, [*(answer.lead for answer in answers.values()), *plays]):
+            self._add_lead(lead)
 
     def _add_lead(self, lead: Lead) -> None:
-        if lead.evidence == "reached":
-            version = replace(lead.options, cards=self.game.options.cards)
-            self.seen_in.setdefault(lead.cause, set()).add(version)
+        if lead.clean and lead.options == self.versions[0]:
+            self.usually_seen.add(lead.cause)
         known = self.leads.get(lead.cause)
         if known is None or self._rank(lead) < self._rank(known):
             self.leads[lead.cause] = lead

@@ -101,7 +101,8 @@ def _grounds(docket: Docket, lead: Lead) -> list[str]:
     if lead.options.cards != docket.game.options.cards:
         lines.append("It takes a card that the rules allow and the card list does not have.")
     if lead.options.settings != docket.game.options.settings:
-        lines.append(f"Shown with {settings_text(lead.options)}.")
+        also = ", and also reached with the usual settings" * (lead.cause in docket.usually_seen)
+        lines.append(f"Shown with {settings_text(lead.options)}{also}.")
     return lines
 
 

@@ -75,7 +75,11 @@ def _grade(docket: Docket, cause: Cause) -> tuple[Grade, str]:
     if any(each.evidence == "possible" for each in leads):
         return "unknown", "the solver has a position, which may or may not be reachable"
     if grade == "unknown":
-        return grade, "the check was cut short"
+        played = all(docket.surveys[options].moves for options in versions)
+        return (
+            grade,
+            "the check was cut short" if played else "no legal deck was found to play with",
+        )
     if scopes := _scopes(docket, cause):
         return "exhausted", f"in the scope {listed(scopes)}, and sampled outside it"
     if all(_proved_for_own_cards(docket, options, cause) for options in versions):
@@ -95,7 +99,7 @@ def _in_version(docket: Docket, options: Options, cause: Cause) -> Grade:
     if docket.exhausted(options, cause):
         return "exhausted"
     survey = docket.surveys[options]
-    return "unknown" if survey.cut_short else "sampled"
+    return "unknown" if survey.cut_short or not survey.moves else "sampled"
 
 
 def _proved_for_own_cards(docket: Docket, options: Options, cause: Cause) -> bool:

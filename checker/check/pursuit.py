@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rulelawyer.checker.check.causes import NO_END, Cause, stuck_in
 from rulelawyer.checker.check.judge import THOROUGH
-from rulelawyer.checker.check.leads import Lead, lead_of
+from rulelawyer.checker.check.leads import Lead, keep_best, lead_of
 from rulelawyer.checker.check.met import is_stuck, trap
 from rulelawyer.checker.check.table import Table
 from rulelawyer.checker.interpreter import Step
@@ -14,22 +15,47 @@ from rulelawyer.checker.steer import Goal, Route
 from rulelawyer.grammar.core import Position
 
 _TRAP_PATHS = 300
+_MOST_EFFORT = 60_000  # on one guide
 
 
-def pursue(table: Table, lead: Lead, effort: int) -> Lead | None:
-    """A play from setup to what the solver's lead shows."""
-    cause, game = lead.cause, table.game
+def pursue_all(guides: Sequence[tuple[Table, Lead]], effort: int) -> list[Lead]:
+    """Plays from setup to what the guides show. Each gets a short try, and the hard ones more."""
+    found: dict[Cause, Lead] = {}
+    waiting = list(guides)
+    for parts in (4, 1):
+        for number, (table, lead) in enumerate(waiting):
+            if lead.cause in found or table.budget.spent():
+                continue
+            share = min(_MOST_EFFORT, effort // (len(waiting) - number)) // parts
+            spent = table.steering.spent
+            if route := pursue(table, lead, share):
+                for each in _leads(table, lead.cause, route):
+                    keep_best(found, each)
+            effort = max(0, effort - (table.steering.spent - spent))
+        waiting = [(table, lead) for table, lead in waiting if lead.cause not in found]
+    return list(found.values())
+
+
+def pursue(table: Table, lead: Lead, effort: int) -> Route | None:
+    cause = lead.cause
     if cause.kind == "stuck":
         # A guide has to lead to a move, so the goal is to be refused one where there is no other.
         def refused(before: Position, step: Step) -> bool:
             return bool(step.refusals) and _stuck(table, cause, before)
 
         route = table.steering.reach(Goal(refused, (lead.start,), refused=True), effort)
-        return route and lead_of(game, cause, replace(route, steps=route.steps[:-1]), None)
+        return route and replace(route, steps=route.steps[:-1])
     _, choices = lead.moves[-1]
     guided = replace(_goal(table, cause), guides=(lead.start,), choices=(choices,))
-    route = table.steering.reach(guided, effort)
-    return route and _confirmed(table, cause, route)
+    return table.steering.reach(guided, effort)
+
+
+def _leads(table: Table, cause: Cause, route: Route) -> list[Lead]:
+    """For the cause, and for whatever else its last move shows."""
+    if cause.kind == "stuck":
+        return [lead_of(table.game, cause, route, None)]
+    sightings = table.judge.sightings(route.positions[-1], route.steps[-1])
+    return [lead_of(table.game, each.cause, route, each.note) for each in sightings]
 
 
 def polish(table: Table, lead: Lead, effort: int) -> Lead:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.check.causes import Cause
 from rulelawyer.checker.check.exhaust import Exhaustion
+from rulelawyer.checker.check.guessing import guess
 from rulelawyer.checker.check.leads import Lead
 from rulelawyer.checker.check.prove import Answer, Prover
-from rulelawyer.checker.check.pursuit import polish, pursue
+from rulelawyer.checker.check.pursuit import polish, pursue_all
 from rulelawyer.checker.check.survey import Survey, Surveyor
 from rulelawyer.checker.check.table import Table
 from rulelawyer.grammar.core import Position
@@ -41,7 +42,7 @@ class Prove:
     unreachable: frozenset[Cause]
     samples: tuple[Position, ...]
     work: int  # the solver's, for all the causes
-    moves: int  # for steering to each position that the solver finds
+    moves: int  # for steering to the positions that the solver finds
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,16 +83,19 @@ def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
     return survey
 
 
-def prove(book: Rulebook, task: Prove, budget: Budget) -> dict[Cause, Answer]:
+def prove(book: Rulebook, task: Prove, budget: Budget) -> tuple[dict[Cause, Answer], list[Lead]]:
+    """The solver's answers, and the plays that steering then found."""
     table = Table(book.compile(task.options), budget, task.seed)
     answers = Prover(table, task.samples).answers(task.causes, task.unreachable, task.work)
-    leads = {c: a.lead for c, a in answers.items() if a.lead and a.lead.evidence == "possible"}
-    for cause, lead in leads.items():
-        same = lead.options == task.options
-        there = table if same else Table(book.compile(lead.options), budget, task.seed)
-        moves = min(task.moves, 2 * task.moves // len(leads) + 500)
-        answers[cause] = replace(answers[cause], lead=pursue(there, lead, moves) or lead)
-    return answers
+    guides = [a.lead for a in answers.values() if a.lead and a.lead.evidence == "possible"]
+    settled = task.unreachable | {c for c, answer in answers.items() if answer.verdict != "unknown"}
+    if task.samples and (left := [cause for cause in task.causes if cause not in settled]):
+        guides += guess(table, left, task.samples, task.moves // 80).values()
+    tables = {task.options: table}
+    for lead in guides:
+        if lead.options not in tables:
+            tables[lead.options] = Table(book.compile(lead.options), budget, task.seed)
+    return answers, pursue_all([(tables[lead.options], lead) for lead in guides], task.moves)
 
 
 def exhaust(book: Rulebook, task: Exhaust, budget: Budget) -> Survey | None:

@@ -15,7 +15,8 @@ from rulelawyer.checker.steer.target import Target
 from rulelawyer.grammar.core import Entry, Position
 
 _BREADTH = 14  # paths tried for each entry in an expansion
-_PATIENCE = 70  # moves that a dive goes on for without getting nearer
+_PATIENCE = 50, 250  # moves that a dive goes on for without getting nearer
+_UNDEALT = 10_000.0
 _DEPTH_COST, _GUESS_COST = 0.02, 6
 
 
@@ -65,6 +66,8 @@ class Chase:
 
     def _cost(self, position: Position, thrifty: bool = True) -> float:
         target = self._target
+        if not position[self._layout.clock[0]]:
+            return _UNDEALT  # before setup every zone is empty, which is no sign of being near
         cost = target.distance(position) + (target.pressure(position) if thrifty else 0)
         # A long way is only gone by those who stay alive on it.
         for scalar in self._vital:
@@ -140,7 +143,8 @@ class Chase:
         node, policy = self._camp()
         best = cost = self._cost(node.position, policy.thrifty)
         visited, idle = {hash(node.position)}, 0
-        while idle < _PATIENCE and self._mover.within(limit):
+        patience = self._rng.randint(*_PATIENCE)
+        while idle < patience and self._mover.within(limit):
             self._mover.spent += 1
             chosen = self._next(node, policy, cost, visited)
             if chosen is None:

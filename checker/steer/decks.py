@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from rulelawyer.checker.interpreter import Interpreter
 from rulelawyer.grammar.core import Position
 from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.walk import Footprints
 
 _TRIES = 1500
 
@@ -15,15 +16,15 @@ class Decks:
     def __init__(self, game: Game, interpreter: Interpreter) -> None:
         self._game, self._interpreter = game, interpreter
         self._zone = game.zones.get("decklist")
+        code = [node for entry in game.program.entries for node in (*entry.offer, *entry.body)]
+        if self._zone and self._zone.array not in Footprints(game.program).of(code).reads:
+            self._zone = None  # the deck rules are only for `rulelawyer deck`
 
     def of(self, position: Position, seat: int) -> tuple[int, ...]:
         if self._zone is None:
             return ()
         start = self._zone.array.offset + seat * self._zone.size
         return position[start : start + self._zone.size]
-
-    def legal(self, position: Position) -> bool:
-        return not any(self._broken(position, seat) for seat in range(self._game.players))
 
     def holding(
         self, start: Position, wanted: Mapping[int, Mapping[int, int]], guide: Position | None
@@ -48,7 +49,7 @@ class Decks:
 
     def _broken(self, position: Position, seat: int) -> int:
         entry = self._game.deck_rules
-        if entry is None:
+        if entry is None or self._game.options.scope:
             return 0
         step = self._interpreter.run(
             position,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer.layout import Layout, Place
+from rulelawyer.checker.steer.layout import Layout, Place, shows_card
 from rulelawyer.grammar.core import Array, Position, Role
 
 UNSEEN = 9.0  # the length given to a journey that no card has been seen to make
@@ -19,6 +19,7 @@ class Flow:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._numbers = [scalar for scalar in layout.scalars if scalar.numeric]
+        self._flags = [s for s in layout.scalars if not s.numeric and s.cell not in layout.clock]
         self._journeys: Counter[Effect] = Counter()
         self._strides: dict[Array, tuple[int, int]] = {}
         self._lengths: list[list[float]] | None = None
@@ -32,7 +33,10 @@ class Flow:
             return
         passed = any(before[cell] != after[cell] for cell in self._layout.clock)
         self.passes[step.entry.name] += 1 if passed else -1
-        effects = self._learn_journeys(before, after)
+        named = (p for p in step.picks if p.site.role is Role.ARGUMENT and shows_card(p.site))
+        doer = next((pick.values[0] for pick in named), 0)
+        # A card that moves only itself is no help in moving others.
+        effects = [e for kind, e in self._learn_journeys(before, after) if kind != doer]
         for scalar in self._numbers:
             if change := after[scalar.cell] - before[scalar.cell]:
                 total, times = self._strides.get(scalar.array, (0, 0))
@@ -40,14 +44,13 @@ class Flow:
                 effects.append((scalar.array.name, "", change > 0))
                 if after[self._layout.over] and after[scalar.cell] <= 0 and scalar.initial > 0:
                     self.vital[scalar.array] = None
-        for pick in step.picks:
-            site = pick.site
-            if site.role is Role.ARGUMENT and site.types and site.types[0].form == "card":
-                for effect in effects:
-                    self.doers.setdefault(effect, {})[pick.values[0]] = None
-                break
+        for scalar in self._flags:
+            if after[scalar.cell] > before[scalar.cell]:
+                effects.append((scalar.array.name, "", True))
+        for effect in effects if doer else ():
+            self.doers.setdefault(effect, {})[doer] = None
 
-    def _learn_journeys(self, before: Position, after: Position) -> list[Effect]:
+    def _learn_journeys(self, before: Position, after: Position) -> list[tuple[int, Effect]]:
         left: dict[int, list[Place]] = {}
         came: dict[int, list[Place]] = {}
         for place in self._layout.places:
@@ -61,10 +64,10 @@ class Flow:
             for target in targets:
                 sources = left.get(kind, [])
                 near = [source for source in sources if _related(source, target)]
-                effects += [_effect(source, target) for source in near or sources]
-        if any(effect not in self._journeys for effect in effects):
+                effects += [(kind, _effect(source, target)) for source in near or sources]
+        if any(effect not in self._journeys for _, effect in effects):
             self._lengths = None
-        self._journeys.update(effects)
+        self._journeys.update(effect for _, effect in effects)
         return effects
 
     def stride(self, array: Array) -> float:

@@ -5,10 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rulelawyer.grammar.core import Array, Space
+from rulelawyer.grammar.core import Array, Site, Space
 from rulelawyer.grammar.model import Game, Zone
 
 Cells = Sequence[int]
+
+
+def shows_card(site: Site) -> bool:
+    """Whether its first value is a card, and so starts with the card's kind."""
+    return bool(site.types) and site.types[0].form == "card"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -66,6 +71,7 @@ class Layout:
             if zone.array.space is Space.POSITION and zone.name != "decklist":
                 self._add_places(zone)
         self._numeric = {v.array for v in game.variables if v.type.form == "number"}
+        self.states = {v.array for v in game.variables if v.holder.form == "card"}
         self.over = game.variable("over").array.offset
         self.clock = (game.variable("phase").array.offset, game.variable("turn").array.offset)
         self.readings = [ambiguity.array.offset for ambiguity in game.ambiguities.values()]

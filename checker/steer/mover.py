@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from rulelawyer.checker.interpreter import Interpreter, Narrower, Step
 from rulelawyer.grammar.core import Entry, Position
+
+_REFUSALS = 4
 
 
 class Mover:
@@ -21,10 +22,17 @@ class Mover:
     def steps(
         self, position: Position, entry: Entry, narrow: Narrower, most: int, trace: bool = False
     ) -> Iterator[Step]:
-        """The first paths through the entry in the order that `narrow` gives, refused ones too."""
+        """The first paths through the entry in the order that `narrow` gives.
+
+        Refused ones come too. They end early, so several count as one.
+        """
         paths = self.interpreter.successors(
             position, entry, narrow=narrow, trace=trace, refused=True
         )
-        for step in islice(paths, most):
-            self.spent += 1 + len(step.picks) // 16
+        left = most * _REFUSALS
+        for step in paths:
+            left -= 1 if step.refusals else _REFUSALS
+            self.spent += left % 2 if step.refusals else 1 + len(step.picks) // 16
             yield step
+            if left <= 0:
+                return

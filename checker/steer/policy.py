@@ -11,14 +11,14 @@ from collections.abc import Sequence
 
 from rulelawyer.checker.interpreter import Choice, Pick
 from rulelawyer.checker.steer.flow import Flow
-from rulelawyer.checker.steer.layout import Layout
+from rulelawyer.checker.steer.layout import Layout, shows_card
 from rulelawyer.checker.steer.target import Target
 from rulelawyer.grammar.core import Entry, Role, Site
 
 
 def gist(site: Site, values: Sequence[int]) -> tuple[int, ...]:
     """An option without its card's slot, which changes as other cards come and go."""
-    if site.types and site.types[0].form == "card":
+    if shows_card(site):
         return (*values[:2], *values[3:])
     return tuple(values)
 
@@ -48,12 +48,14 @@ class Policy:
         self._noise = rng.choice((0.2, 0.6, 2.0))
         self._busy = rng.random() < 0.75  # it does all that it can before it ends a phase
         self.looks = rng.choice((1, 1, 2, 4))  # how many moves it weighs before it takes one
-        self.thrifty = rng.random() < 0.6  # whether `Target.pressure` counts
+        self.thrifty = rng.random() < 0.8  # whether `Target.pressure` counts
         self.bold = rng.random() < 0.25  # it makes moves that rest on a guess, though it need not
         self.favourites = self._pick_favourites()
 
     def _pick_favourites(self) -> frozenset[int]:
         rng, kinds = self._rng, len(self._layout.game.cards)
+        if self._target and rng.random() < 0.75 and (helpers := self._target.helpers()):
+            return frozenset(rng.choice(g) for g in helpers for _ in range(rng.randint(1, 3)))
         if self._flow.doers and rng.random() < 0.6:
             groups = list(self._flow.doers.values())
             return frozenset(rng.choices(groups, [1 / len(group) for group in groups])[0])
@@ -71,7 +73,7 @@ class Policy:
     def favours(self, picks: Sequence[Pick]) -> bool:
         return any(
             pick.site.role is Role.ARGUMENT
-            and _shows_card(pick.site)
+            and shows_card(pick.site)
             and pick.values[0] in self.favourites
             for pick in picks
         )
@@ -83,7 +85,7 @@ class Policy:
             return options
         if site.group:
             return self._rng.sample(options, len(options)) if self._rng.random() < 0.4 else options
-        if _shows_card(site):
+        if shows_card(site):
             ordered = self._order_cards(choice)
         else:
             ordered = sorted(options, key=lambda option: -self._likes((site.id, option)))
@@ -103,7 +105,3 @@ class Policy:
                 score += 20 * pull if pull > 0 or place.zone.form == "pile" else -2 * pull
             scores[option] = -score
         return sorted(choice.options, key=scores.__getitem__)
-
-
-def _shows_card(site: Site) -> bool:
-    return bool(site.types) and site.types[0].form == "card"

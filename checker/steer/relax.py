@@ -86,7 +86,7 @@ class _Relaxer:
         for place in places:
             self._strip(place)
         for scalar in layout.scalars:
-            if (want := self._range(scalar, scalar.cell)) is not None:
+            if scalar.cell != layout.over and (want := self._range(scalar, scalar.cell)):
                 wants = self._target.clock if scalar.cell in layout.clock else self._target.values
                 wants.append(want)
         for place in places:

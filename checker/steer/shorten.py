@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rulelawyer.checker.interpreter import Choice, Step
 from rulelawyer.checker.steer.goal import Goal, Route
-from rulelawyer.checker.steer.layout import Layout
+from rulelawyer.checker.steer.layout import Layout, shows_card
 from rulelawyer.checker.steer.mover import Mover
 from rulelawyer.checker.steer.policy import gist
 from rulelawyer.grammar.core import Entry, Position, Role
@@ -167,6 +167,6 @@ def _cards_used(steps: Sequence[Step]) -> dict[int, int]:
     for step in steps:
         for pick in step.picks:
             site = pick.site
-            if site.role is Role.ARGUMENT and site.types and site.types[0].form == "card":
+            if site.role is Role.ARGUMENT and shows_card(site):
                 kinds.setdefault(pick.values[0], len(kinds))
     return kinds

@@ -25,6 +25,7 @@ Watcher = Callable[[Position, Step, Callable[[], Route]], None]
 
 _LESSON = 700  # steps of free play that teach how the cards flow
 _BOREDOM = 800  # steps with no new position, after which play stops
+_BREADTHS = 4, 100  # paths tried for each entry, and then if none of them was a move
 _LONG, _SHORT = 500, 40  # moves in a playout from setup, and in one from a novel position
 
 
@@ -60,8 +61,8 @@ class Steering:
             if not found and goal.passes(before, step):
                 found.append(route())
 
-        if self._roamed < _LESSON:
-            self.roam(watch, _LESSON, goal.trace, lambda: bool(found) and not goal.guides)
+        if (lesson := max(_LESSON, effort // 4) - self._roamed) > 0:
+            self.roam(watch, lesson, goal.trace, lambda: bool(found) and not goal.guides)
         chased = self._chase(goal, min(effort, 800) if found else effort)
         if chased is None and not found:
             self.roam(watch, effort, goal.trace, lambda: bool(found))
@@ -69,6 +70,10 @@ class Steering:
         if not routes:
             return None
         return self.shorten(min(routes, key=lambda route: route.cost), goal, effort // 2)
+
+    @property
+    def spent(self) -> int:
+        return self._mover.spent
 
     def charge(self, steps: int) -> None:
         """Counts against the effort the steps that a goal's test has run for itself."""
@@ -198,7 +203,8 @@ class Steering:
             self._mover.spent += 1
             if not self._mover.within(limit) or done():
                 return None
-            chosen = self._wander(node, policy, watch, trace, visited)
+            tries = (self._wander(node, policy, watch, trace, visited, n) for n in _BREADTHS)
+            chosen = next(filter(None, tries), None)
             if chosen is None or chosen.step is None:
                 return node
             self._flow.learn(node.position, chosen.step)
@@ -212,13 +218,13 @@ class Steering:
         return None
 
     def _wander(
-        self, node: Node, policy: Policy, watch: Watcher, trace: bool, visited: set[int]
+        self, node: Node, policy: Policy, watch: Watcher, trace: bool, visited: set[int], most: int
     ) -> Node | None:
         """The policy's move. Now and then other moves are looked at too."""
         curious = self._rng.random() < 0.08
         chosen = guess = stale = None
         for entry in policy.order(self.interpreter.entries(node.position)):
-            for step in self._mover.steps(node.position, entry, policy.narrow, 8, trace):
+            for step in self._mover.steps(node.position, entry, policy.narrow, most, trace):
                 watch(node.position, step, partial(_route, node, step))
                 if step.position is None or step.position[self._layout.over]:
                     continue
@@ -231,7 +237,7 @@ class Steering:
                 chosen = chosen or node.then(step)
                 if not curious:
                     return chosen
-        return chosen or guess or (stale if self._rng.random() < 0.8 else None)
+        return chosen or guess or (stale if self._rng.random() < 0.6 else None)
 
     def _is_novel(self, position: Position) -> bool:
         known = len(self._features)

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from rulelawyer.checker.steer.flow import UNSEEN, Flow
 from rulelawyer.checker.steer.layout import Cells, Layout, Place, Scalar
 
-_RETURNING = 0.8  # a card that will come round again counts for nearly as much as one that is there
-
 
 @dataclass(frozen=True, slots=True)
 class Value:
@@ -77,8 +75,23 @@ class Target:
             if not size.kind and not size.least:
                 if size.place not in self._circuits:
                     self._circuits[size.place] = self.flow.circuit(size.place)
-                total += sum(place.size(cells) for place in self._circuits[size.place])
-        return _RETURNING * total
+                there = size.place.size(cells) - size.most
+                returning = sum(place.size(cells) for place in self._circuits[size.place])
+                total += max(0, there + returning) - max(0, there)
+        return total
+
+    def helpers(self) -> list[list[int]]:
+        """For each fact that some cards have been seen to bring nearer, those cards."""
+        doers, groups = self.flow.doers, []
+        for want in self.values:
+            up = want.allowed[0] > want.scalar.initial
+            groups.append(list(doers.get((want.scalar.array.name, "", up), ())))
+        for size in self.sizes:
+            if not size.least:
+                inside = {place.zone.name for place in (size.place, *self.flow.circuit(size.place))}
+                exits = (e for e in doers if e[0] in inside and e[1] and e[1] not in inside)
+                groups.append(list(dict.fromkeys(kind for e in exits for kind in doers[e])))
+        return [group for group in groups if group]
 
     def on_time(self, cells: Cells) -> bool:
         return all(cells[want.scalar.cell] in want.allowed for want in self.clock)
