@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from rulelawyer._api.effort import Effort
-from rulelawyer._api.load import Rules, load
+from rulelawyer._api.load import Rules, loaded, options_of
 from rulelawyer._progress import ProgressBar
 from rulelawyer._terminal import Terminal
 from rulelawyer.grammar.errors import error
@@ -91,15 +91,10 @@ class Run:
     def clear_progress(self) -> None:
         self._bar.clear()
 
-    def load(self, game: str, *, errata: bool | None = None) -> Rules:
-        return load(
-            game,
-            errata=self.errata if errata is None else errata,
-            settings=self.settings,
-            assume=self.assume,
-            scope=self.scope,
-            source=self.source,
-        )
+    def load(self, game: str, *, errata: bool | None = None, roomy: bool = False) -> Rules:
+        """`roomy` compiles it as questions need it, which spares them a second compilation."""
+        options = options_of(self.settings, self.assume, self.scope, roomy)
+        return loaded(game, self.errata if errata is None else errata, options, self.source)
 
     def read(self, file: str | Path) -> str:
         """A file's text; `-` is standard input."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rulelawyer.grammar.files import read_text, split_lines
 
 if TYPE_CHECKING:
-    from rulelawyer.grammar.model import Game
+    from rulelawyer.grammar.model import Game, Options
 
 
 class Rules:
@@ -77,14 +77,29 @@ def load(
     `errata` adds the game's `errata.rules`, `assume` picks a reading for each ambiguity named,
     and `source` is the printed text, which output then quotes.
     """
-    from rulelawyer.grammar import rulebook
+    return loaded(game, errata, options_of(settings, assume, scope), source)
+
+
+def options_of(
+    settings: Mapping[str, int | str] | None,
+    assume: Mapping[str, str] | None,
+    scope: str | None,
+    roomy: bool = False,
+) -> Options:
     from rulelawyer.grammar.model import Options
 
-    options = Options(
-        settings=tuple(sorted((settings or {}).items())),
-        assume=tuple(sorted((assume or {}).items())),
-        scope=scope,
-    )
+    fixed, picked = sorted((settings or {}).items()), sorted((assume or {}).items())
+    return Options(tuple(fixed), tuple(picked), scope, roomy=roomy)
+
+
+def loaded(
+    game: str | os.PathLike[str],
+    errata: bool,
+    options: Options,
+    source: str | os.PathLike[str] | None,
+) -> Rules:
+    from rulelawyer.grammar import rulebook
+
     book = rulebook.load(game if isinstance(game, str) else Path(game), errata=errata)
     return Rules(book.compile(options), errata, None if source is None else Path(source))
 

@@ -42,7 +42,7 @@ def command(
         raise error("usage", "there is both a question and --batch", fix="give one of them")
     if run.json and not question and batch is None:
         raise error("usage", "--json needs a question, or --batch", fix="add one")
-    rules, position = run.load(game), "; ".join(given or ()) or None
+    rules, position = run.load(game, roomy=True), "; ".join(given or ()) or None
     if batch is not None:
         return _batch(run, rules, run.read(batch), position)
     if not question:

@@ -20,7 +20,7 @@ def command(
     ] = None,
 ) -> int:
     """Run the game's rulings. Each must give its answer, and cite the lines that it names."""
-    rules = run.load(game)
+    rules = run.load(game, roomy=True)
     result = run_rulings(rules, only=only or (), effort=run.effort)
     if run.json:
         run.print_json(result.to_json())
