@@ -41,11 +41,17 @@ class Scale:
 
 
 BLIND = Scale(
-    None, Depth(laps=0, calls=1, proofs=True, longest=5, aside=300), 20_000, 8, rough=True
+    None,
+    Depth(laps=0, calls=1, proofs=True, longest=5, aside=300, guesses=True),
+    45_000,
+    8,
+    rough=True,
 )
 LEAN = Scale(2, Depth(laps=1, calls=1, aside=1500), 30_000, 20)
 SMALL = Scale(2, Depth(laps=2, calls=2), 60_000, 100)
-ROUGH = Scale(None, Depth(laps=1, calls=1, proofs=True, longest=5), 60_000, 150, rough=True)
+ROUGH = Scale(
+    None, Depth(laps=2, calls=1, proofs=True, aside=1500, guesses=True), 60_000, 150, rough=True
+)
 MEDIUM = Scale(4, Depth(laps=5, calls=3), 60_000, 400)
 FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 150_000, 800)
 COUNTING = replace(FULL, most=60_000, cost=1000)  # with integers in place of bit vectors

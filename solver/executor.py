@@ -23,6 +23,7 @@ from rulelawyer.solver.terms import Terms, Value, bounds, mask_of
 from rulelawyer.solver.work import Undecided, Work
 
 _COMPOUND = core.Do, core.If, core.For, core.While
+_FEW_KINDS = 8
 _LIGHT_LAPS = 300  # of a loop that only counts or copies
 
 
@@ -40,6 +41,7 @@ class Depth:
     proofs: bool = False
     longest: int = 2**31
     aside: int | None = None
+    guesses: bool = False  # at what goes over every kind in a pile
 
 
 @dataclass(slots=True, eq=False)
@@ -190,7 +192,7 @@ class Executor(Expressions):
         unrolled = min(most, max(least, 0) + (depth.laps if heavy else _LIGHT_LAPS))
         if heavy and most <= depth.laps + 2:
             unrolled = most
-        if (heavy or self.code.summary(node).piles) and most > depth.longest:
+        if (heavy and unrolled > depth.longest) or self._is_guessed(node, least):
             unrolled = 0
         for n in range(unrolled):
             self.locals[node.variable] = n
@@ -203,6 +205,9 @@ class Executor(Expressions):
             self.when(terms.less(n, count), partial(self._lap, -1, node.body))
 
         self.when(terms.less(unrolled, count), lambda: self._skip_loop(node, any_lap, count))
+
+    def _is_guessed(self, node: Node, laps: int) -> bool:
+        return self._depth.guesses and laps > _FEW_KINDS and bool(self.code.summary(node).piles)
 
     def _while(self, node: core.While, done: int = 0, open_laps: int = 0) -> None:
         condition = self.decide(self.value(node.condition))
@@ -259,7 +264,7 @@ class Executor(Expressions):
         return [self.local(name) for name in self.code.summary(node).read if name in self.locals]
 
     def guess(self, node: core.Fold) -> Value | None:
-        if self._depth.longest > sets.MOST:
+        if not self._depth.guesses:
             return None
         read = in_order(self.code.footprint(node).reads)
         given = *(self.state[array] for array in read), *self.given(node)

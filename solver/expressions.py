@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr
 from rulelawyer.solver.code import Code
-from rulelawyer.solver.memory import Cells, State
+from rulelawyer.solver.memory import State
 from rulelawyer.solver.paths import Paths
 from rulelawyer.solver.piles import Probe, weighed
 from rulelawyer.solver.terms import Terms, Value, bounds
@@ -138,19 +139,19 @@ class Expressions(Paths):
     def _over_pile(self, node: core.Fold, count: int) -> Value | None:
         """A count of a pile's cards is kept as one number, which each write adds to."""
         terms, summary, state = self.terms, self.code.summary(node.body), self.state
-        if summary.calls or len(summary.piles) != 1 or node.op not in ("sum", "any"):
+        if summary.calls or not summary.piles or node.op not in ("sum", "any"):
             return None
-        (pile,) = summary.piles
-        if node.op == "any" and type(state[pile]) is Cells:
-            return None
-        probe = Probe(terms, pile)
-        probing = self.aside(state | {pile: probe})
+        probes, test = {pile: Probe(terms, pile) for pile in summary.piles}, node.op == "any"
+        probing = self.aside(state | probes)
         laps = (probing.value(node.body) for _ in probing.laps(node.variable, count))
-        found = weighed(probe, laps, test=node.op == "any")
+        found = weighed(list(probes.values()), laps, test)
         if found is None:
-            return self.guess(node) if node.op == "any" else None
-        total = terms.select(found[0], lambda first: state[pile].total(first, found[1]))
-        return terms.less(0, total) if node.op == "any" else total
+            return self.guess(node) if test and any(state[pile].age for pile in probes) else None
+        parts = [
+            terms.select(start, partial(state[pile].total, weights=weights))
+            for pile, (start, weights) in zip(probes, found, strict=True)
+        ]
+        return terms.any(terms.less(0, part) for part in parts) if test else terms.total(parts)
 
     def guess(self, node: core.Fold) -> Value | None:
         """Stands in for a test that is dear, where any answer may do."""

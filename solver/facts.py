@@ -73,6 +73,7 @@ class Facts:
                 view = self._views[seat].setdefault(key, _View(spans, family.only_if, [], {}))
                 view.families.append((family, first))
         self._numbers = {trait: n for n, trait in enumerate(self._traits)}
+        self._timeless = sum(trait.timeless << n for n, trait in enumerate(self._traits))
         self._seen: dict[When, int] = {}
         self._refuted: set[Fact] = set()
         self._phase, self._turn, self._over = (game.variable(n) for n in ("phase", "turn", "over"))
@@ -106,7 +107,8 @@ class Facts:
         for whens, bits in self._noticed(position, tables):
             for when in whens:
                 if bits & ~(seen := self._seen.get(when, 0)):
-                    self._seen[when], news = seen | bits, True
+                    self._seen[when] = seen | bits
+                    news = news or when == When() or bool(bits & ~seen & ~self._timeless)
         return news
 
     def broken(self, position: Position, tables: Tables) -> list[Fact]:
@@ -114,6 +116,7 @@ class Facts:
         found = [Fact(trait) for trait in self.supply.exceeded(position)]
         for whens, bits in self._noticed(position, tables):
             for when in whens:
+                bits &= ~self._timeless if when != When() else -1
                 while new := bits & ~self._seen.get(when, 0):
                     number = (new & -new).bit_length() - 1
                     found.append(Fact(self._traits[number], when))

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from rulelawyer.solver.board import Board
 from rulelawyer.solver.code import Subject, body_of
-from rulelawyer.solver.engine import LEAN, Engine, Scale
+from rulelawyer.solver.engine import MEDIUM, SMALL, Engine, Scale
 from rulelawyer.solver.facts import Fact
 from rulelawyer.solver.invariants import Invariants
 from rulelawyer.solver.model import Model
@@ -43,67 +43,102 @@ class Posed(Generic[Found]):
 
 @dataclass(slots=True)
 class Ladder(Generic[Found]):
+    """Facts that a proof leans on are proved last, since a witness elsewhere would spare that."""
+
     engine: Engine
     pose: Callable[[Subject, Scale], Posed[Found]]
     invariants: Callable[[Subject], Invariants | None]
     prove: bool = True
     shrink: bool = True
-    _used: dict[str, None] = field(default_factory=dict)
+    # The facts that rule out a subject altogether, and that rule it out at a scale.
+    _proofs: dict[Subject, list[Fact]] = field(default_factory=dict)
+    _misses: dict[tuple[Subject, Scale], list[Fact]] = field(default_factory=dict)
+    _failures: dict[tuple[Subject, Scale], str] = field(default_factory=dict)
 
     def climb(
         self, subjects: Sequence[Subject], scales: Sequence[Scale]
     ) -> Found | Impossible | Unknown:
-        unsettled: dict[Subject, str] = dict.fromkeys(subjects, "")
-        searched: dict[Subject, Scale] = {}
-        sizes = {
-            subject: sum(map(self.engine.code.size, body_of(subject))) + 1 for subject in subjects
-        }
-        for scale, subject in sorted(
-            product(scales, subjects), key=lambda s: s[0].cost * sizes[s[1]]
-        ):
-            try:
-                outcome = subject not in unsettled or self._step(subject, scale)
-            except Undecided as failure:
-                unsettled[subject] = str(failure)
-                continue
-            except Spent as failure:
-                unsettled = dict.fromkeys(unsettled, str(failure))
-                break
-            if outcome is True:
-                unsettled.pop(subject, None)
-            elif outcome is not False:
-                return outcome
-            elif scale.depth.aside is None:
-                searched[subject] = scale
-        if not unsettled:
-            return Impossible(tuple(sorted(self._used)))
-        parts = [why for why in unsettled.values() if why][:1]
-        if searched.keys() >= unsettled.keys():
-            slots, laps = min((searched[s].slots, searched[s].depth.laps) for s in unsettled)
-            parts.insert(
-                0, f"no witness with up to {slots} cards in each field and {laps} laps of a loop"
-            )
-        return Unknown("; ".join(parts) or "no small witness")
+        sizes = {each: sum(map(self.engine.code.size, body_of(each))) + 1 for each in subjects}
+        steps = sorted(product(subjects, scales), key=lambda step: sizes[step[0]] * step[1].cost)
+        try:
+            while True:
+                found = self._round(steps)
+                if found is not None:
+                    return found
+                if not self._reconsider():
+                    if len(self._proofs) < len(subjects):
+                        return self._unknown(subjects, "")
+                    if (proved := self._proved()) is not None:
+                        return Impossible(proved)
+                    if not self.prove:
+                        return self._unknown(subjects, "")
+        except Spent as failure:
+            return self._unknown(subjects, str(failure))
 
-    def _step(self, subject: Subject, scale: Scale) -> Found | bool:
-        """True if it is proved impossible, and False if only no witness is of this size."""
-        posed, invariants = self.pose(subject, scale), self.invariants(subject)
-        whole = posed.board.whole and all(run.whole for run in posed.runs)
-        while posed.flag != 0:
-            found, used = self._search(posed, scale, invariants)
-            if found is not None:
-                return found
-            if not used or invariants is None:
+    def _round(self, steps: Sequence[tuple[Subject, Scale]]) -> Found | None:
+        """Stops short of the dear scales while a doubtful fact may hide a small witness."""
+        for step in steps:
+            if step[0] in self._proofs or step in self._misses or step in self._failures:
+                continue
+            if step[1].cost >= MEDIUM.cost and self._reconsider():
+                return self._round(steps)
+            try:
+                if (found := self._step(*step)) is not None:
+                    return found
+            except Undecided as failure:
+                self._failures[step] = str(failure)
+        return None
+
+    def _step(self, subject: Subject, scale: Scale) -> Found | None:
+        posed = self.pose(subject, scale)
+        found, used = (
+            (None, []) if posed.flag == 0 else self._search(posed, scale, self.invariants(subject))
+        )
+        if found is None and posed.board.whole and all(run.whole for run in posed.runs):
+            self._proofs[subject] = used
+        elif found is None:
+            self._misses[subject, scale] = used
+        return found
+
+    def _leaned_on(self) -> tuple[Invariants | None, list[Fact]]:
+        open_misses = [(s, used) for (s, _), used in self._misses.items() if s not in self._proofs]
+        uses = [(subject, used) for subject, used in [*self._proofs.items(), *open_misses] if used]
+        facts = dict.fromkeys(fact for _, used in uses for fact in used)
+        return self.invariants(uses[0][0]) if uses else None, list(facts)
+
+    def _reconsider(self) -> bool:
+        """Tests the facts that have been leaned on, and reopens what rested on a false one."""
+        invariants, facts = self._leaned_on()
+        if invariants is None or (
+            all(map(invariants.facts.stands, facts)) and invariants.plausible(facts)
+        ):
+            return False
+        stands = invariants.facts.stands
+        self._proofs = {key: used for key, used in self._proofs.items() if all(map(stands, used))}
+        self._misses = {key: used for key, used in self._misses.items() if all(map(stands, used))}
+        return True
+
+    def _proved(self) -> tuple[str, ...] | None:
+        invariants, facts = self._leaned_on()
+        if invariants is None:
+            return ()
+        proved = invariants.prove(facts) if self.prove else None
+        return None if proved is None else tuple(sorted({*map(invariants.facts.text, proved)}))
+
+    def _unknown(self, subjects: Sequence[Subject], why: str) -> Unknown:
+        left = [subject for subject in subjects if subject not in self._proofs]
+        if not left:
+            return Unknown(
+                "; ".join(filter(None, ["it rests on invariants that were not proved", why]))
+            )
+        parts = [
+            why or next((w for (s, _), w in reversed(self._failures.items()) if s in left), "")
+        ]
+        for scale in MEDIUM, SMALL:
+            if all((subject, scale) in self._misses for subject in left):
+                parts.insert(0, f"no witness with up to {scale.slots} cards in each field")
                 break
-            if not whole or not self.prove:
-                if scale is LEAN or invariants.plausible(used):
-                    return False
-            elif (proved := invariants.prove(used)) is not None:
-                self._used.update(dict.fromkeys(map(invariants.facts.text, proved)))
-                break
-            elif scale is not LEAN and not isinstance(small := self._step(subject, LEAN), bool):
-                return small
-        return whole
+        return Unknown("; ".join(filter(None, parts)) or "no small witness")
 
     def _search(
         self, posed: Posed[Found], scale: Scale, invariants: Invariants | None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 
 from rulelawyer.solver import sets
 from rulelawyer.solver.terms import Op, Term, Value
@@ -58,10 +58,17 @@ class Model:
             taken = next(value for part, value in term.args[1] if part & bit)
         return taken
 
-    def reasons(self, term: Value, skipped: Container[Value]) -> set[Term]:
-        """Terms whose values are enough to give `term` its own, those `skipped` aside."""
+    def pared(self, flags: Sequence[Value]) -> Model:
+        """The same, but plain wherever that leaves the flags as they are."""
+        needed, plain = self.reasons(flags), self._plain
+        return Model(
+            {v: n if v in needed else plain.get(v, n) for v, n in self.chosen.items()}, plain
+        )
+
+    def reasons(self, terms: Sequence[Value], skipped: Container[Value] = ()) -> set[Term]:
+        """Terms whose values are enough to give these their own, those `skipped` aside."""
         seen: set[Term] = set()
-        waiting = [term]
+        waiting = list(terms)
         while waiting:
             term = waiting.pop()
             if isinstance(term, int) or term in seen or term in skipped:

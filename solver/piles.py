@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from rulelawyer.grammar.core import Array
 from rulelawyer.solver import sets
-from rulelawyer.solver.memory import Cells, Contents
+from rulelawyer.solver.memory import Cells, Contents, Weights
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.terms import Op, Term, Terms, Value, mask_of
 
@@ -27,23 +27,33 @@ class Probe(Contents):
 
 
 def weighed(
-    probe: Probe, laps: Iterable[Value], test: bool
-) -> tuple[Value, tuple[int, ...]] | None:
-    """Where the cells start, and what each counts for, if lap n is a multiple of the n-th count.
-
-    With `test`, a lap is instead whether its count is above 0.
-    """
-    starts, weights, known = set(), [], dict[Value, int | None]()
+    probes: Sequence[Probe], laps: Iterable[Value], test: bool
+) -> list[tuple[Value, Weights]] | None:
+    """For each pile, where its cells start and what each counts for: if each lap is a multiple of
+    the next count of one pile. With `test`, a lap is instead whether that count is above 0."""
+    starts: list[Value | None] = [None] * len(probes)
+    weights: list[dict[int, int]] = [{} for _ in probes]
+    known: dict[Value, int | None] = {}
     for n, value in enumerate(laps):
-        if value not in known:
-            known[value] = _weight(value, probe.count, test)
-        starts |= {probe.terms.add(index, -n) for index in probe.indexes}
-        probe.indexes.clear()
-        if (weight := known[value]) is None or len(starts) > 1:
+        read = {(at, index) for at, probe in enumerate(probes) for index in probe.indexes}
+        for probe in probes:
+            probe.indexes.clear()
+        if value == 0:
+            continue
+        if len(read) != 1:
             return None
-        weights.append(weight)
-    start = starts.pop() if starts else 0
-    return (start, tuple(weights)) if 0 < mask_of(start).bit_count() <= 64 else None
+        ((at, index),) = read
+        if value not in known:
+            known[value] = _weight(value, probes[at].count, test)
+        start = probes[at].terms.add(index, -n)
+        if not (weight := known[value]) or starts[at] not in (None, start) or not mask_of(start):
+            return None
+        starts[at], weights[at][n] = start, weight
+    found: list[tuple[Value, Weights]] = []
+    for probe, start, each in zip(probes, starts, weights, strict=True):
+        run = range(min(each, default=0), max(each, default=-1) + 1)
+        found.append((probe.terms.add(start or 0, run.start), tuple(each.get(n, 0) for n in run)))
+    return found
 
 
 def _weight(value: Value, count: Value, test: bool) -> int | None:

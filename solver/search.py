@@ -22,6 +22,7 @@ class Search:
         self._added: list[Value] = []
         self._patience = 0 if board.slots else _PATIENCE
         self._spelt: set[Term] = set()
+        self._half_spelt: set[Term] = set()
 
     def add(self, flag: Value) -> None:
         self._added.append(flag)
@@ -41,7 +42,7 @@ class Search:
             if false:
                 misled += 1
                 self._spell_out(values, model, false, misled)
-            if not self._mend(model) and not false:
+            elif not self._mend(model := model.pared([*self._added, *assumed])):
                 return model
         return None
 
@@ -54,15 +55,21 @@ class Search:
         if misled <= 2 * _PATIENCE:
             lazy = [term for term in lazy if values[term] != model.value(term)] or lazy
         if misled <= self._patience:
-            blamed = model.reasons(terms.all(false), ())
+            blamed = model.reasons(false)
             lazy = [term for term in lazy if term in blamed] or lazy
         if not lazy:
             raise Undecided("z3's answer did not check out")
         for term in sorted(lazy, key=lambda term: term.id):
+            inner = term.args[0]
+            if inner.op is Op.SUM and term not in self._half_spelt:
+                # Whether a pile is empty is the usual question, and needs no adding up.
+                self._half_spelt.add(term)
+                empty = [terms.equal(each, term.low) for each in (term, inner)]
+                self._sat.add(terms.equal(*empty))
+                if (values[term] == term.low) != model.value(empty[1]):
+                    continue
             self._spelt.add(term)
-            self._sat.add(terms.equal(term, inner := term.args[0]))
-            if inner.op is Op.SUM:  # an empty pile is then found without adding up
-                self._sat.add(terms.equal(*(terms.equal(each, term.low) for each in (term, inner))))
+            self._sat.add(terms.equal(term, inner))
 
     def _mend(self, model: Model) -> bool:
         broken = [must for must in self._musts if not model.value(must)]

@@ -28,6 +28,7 @@ class Trait:
     owned: bool
     reads: tuple[Array, ...]
     occurs: Callable[[State, int], Value]
+    timeless: bool = False  # so fine a point that samples of one phase would often miss it
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -90,7 +91,13 @@ class Traits:
 
         owned = variable.holder.form == "player"
         traits = [
-            Trait(f"{variable.name} {text}", owned, (array,), partial(occurs, mask))
+            Trait(
+                f"{variable.name} {text}",
+                owned,
+                (array,),
+                partial(occurs, mask),
+                text.startswith("is over"),
+            )
             for text, mask in tests
         ]
         return Family(traits, partial(self._spans, [array]), seen)
@@ -124,6 +131,9 @@ class Traits:
                 self._owned(zone),
                 arrays,
                 partial(occurs, sort),
+                bool(variable and sort.table)
+                or test[0].startswith("is over")
+                or not (sort.is_type or sort.table is None),
             )
             for sort in classes.all
         ]
@@ -161,7 +171,13 @@ class Traits:
             return _bits(tests, sets.of([min(count, sets.MOST) for count in counts]))
 
         traits = [
-            Trait(f"{zone.name} {text}", self._owned(zone), (array,), partial(occurs, mask))
+            Trait(
+                f"{zone.name} {text}",
+                self._owned(zone),
+                (array,),
+                partial(occurs, mask),
+                zone.form != "pile",
+            )
             for text, mask in tests
         ]
         return Family(traits, partial(self._spans, [array]), seen)

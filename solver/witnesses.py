@@ -45,7 +45,7 @@ def path_in(
 def witness(
     board: Board, subject: Subject, model: Model, path: Path, flag: Value, limits: set[Value]
 ) -> Witness:
-    reasons, tables = model.reasons(flag, limits), board.printed(model)
+    reasons, tables = model.reasons([flag], limits), board.printed(model)
     return Witness(
         board.position(model),
         subject if isinstance(subject, Entry) else None,

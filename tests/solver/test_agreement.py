@@ -1,0 +1,128 @@
+"""The solver is held to the interpreter, on moves met in seeded random play."""
+
+import random
+
+import pytest
+from generated_games import generated_game
+
+from rulelawyer.checker.interpreter import Interpreter
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Role, Space
+from rulelawyer.grammar.rulebook import load
+from rulelawyer.solver.engine import FULL, Engine, room
+from rulelawyer.solver.goals import After, AllOf, Completes, Passed, Stopped, Then
+from rulelawyer.solver.model import Model
+from rulelawyer.solver.results import Impossible, Witness
+from rulelawyer.solver.run import Ending
+from rulelawyer.solver.solver import Solver
+from rulelawyer.solver.terms import Term, Terms
+from rulelawyer.solver.tidying import tidied
+from rulelawyer.solver.work import Undecided, Work
+
+RULEBOOKS = ["hero-realms", "hentai-battle", "hercules-xena", "tibus", "urealms"]
+
+
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
+def compiled(name):
+    return generated_game(name) if isinstance(name, int) else load(name).compile()
+
+
+def played(game, interpreter, rng, count):
+    """Traced steps with the positions before them; refused and cut ones too."""
+    position, tries = None, 0
+    for _ in range(count):
+        if position is None or tries > 20 or not interpreter.entries(position):
+            cells, tries = list(game.program.blank()), 0
+            for array in (ambiguity.array for ambiguity in game.ambiguities.values()):
+                cells[array.offset] = rng.randint(array.low[0], array.high[0])
+            position = tuple(cells)
+        entries = interpreter.entries(position)
+        (entry,) = rng.choices(entries, [len(each.offer) for each in entries])
+        step = interpreter.run(position, entry, lambda c: rng.choice(c.options), trace=True)
+        yield position, step
+        position, tries = step.position or position, 0 if step.position else tries + 1
+
+
+def passed(step):
+    return [note for note in step.notes if not (note.site.role is Role.NEED and note.values)]
+
+
+def model_of(board, run, position, step):
+    values = {**board.plain, **{cell: position[at] for cell, at in board.offsets.items()}}
+    model, options = Model({}, values), list(step.choices)
+    for chosen in run.choices.values():
+        if options and model.value(chosen.reached):
+            if isinstance(chosen.option, Term):
+                values[chosen.option] = options[0]
+            options.pop(0)
+    return model
+
+
+@pytest.mark.parametrize("name", [*range(6), "tic-tac-toe", *slow(*range(6, 120), *RULEBOOKS)])
+def test_a_move_over_every_position_ends_as_the_interpreter_says(name):
+    game, terms, compared = compiled(name), Terms(), 0
+    interpreter, engine = Interpreter(game.program), Engine(game, terms, Work(terms, 3, bool))
+    engine.work.allow(10**8)
+    arrays = [array for array in game.program.arrays if array.space is Space.POSITION]
+    everything, ends = frozenset(game.program.sites), {}
+    with room():
+        for position, step in played(game, interpreter, random.Random(1), 40):
+            board = engine.board(FULL, step.entry)
+            try:
+                run = engine.run(step.entry, board, FULL)
+            except Undecided:
+                continue
+            model = model_of(board, run, position, step)
+            assert board.position(model) == position
+            assert all(map(model.value, [*board.musts, *board.sorted, run.enabled]))
+            if not model.value(run.exact):
+                continue
+            compared += 1
+            assert model.value(run.ends(Ending.REFUSED)) == bool(step.refusals)
+            assert model.value(run.ends(Ending.CUT)) == (step.cut is not None)
+            events = [e for e in run.passed(everything) if model.value(e.guard)]
+            marks = {(e.site, *map(model.value, e.values)) for e in events if model.value(e.alive)}
+            laps = {mark[:-1] for mark in ((n.site, *n.values) for n in step.notes)}
+            notes = {(n.site, *n.values) for n in passed(step) if n.site.role is not Role.LAP}
+            assert marks - notes <= laps and notes <= marks
+            if step.position is not None:
+                end = ends.setdefault(run, tidied(terms, game.program, run.end))
+                cells = [model.value(end[a].load(n)) for a in arrays for n in range(a.size)]
+                assert tuple(cells) == step.position
+    assert compared
+
+
+def goals_met(game, step, rng):
+    notes = passed(step)
+    faults = [note for note in notes if note.site.role is Role.FAULT]
+    for note in [*faults[:2], *rng.sample(notes, min(1, len(notes)))]:
+        yield AllOf(Passed(note.site), *[Completes()] * (step.position is not None))
+    if len(notes) > 1:
+        first, second = sorted(rng.sample(range(len(notes)), 2))
+        yield Then(Passed(notes[first].site), Passed(notes[second].site))
+    if step.cut or step.refusals:
+        yield Stopped(step.cut or step.refusals[0])
+    elif variables := [v.array for v in game.variables if v.array.size]:
+        array = rng.choice(variables)
+        value = core.Const(step.position[array.offset])
+        yield After(core.Binary("==", core.Load(array, core.Const(0)), value))
+
+
+@pytest.mark.parametrize("name", [0, 1, *slow(*range(2, 80), *RULEBOOKS)])
+def test_what_play_has_shown_is_never_called_impossible(name):
+    game, rng = compiled(name), random.Random(2)
+    interpreter = Interpreter(game.program)
+    solver = Solver(game, interpreter, effort=0.5)
+    steps = [step for _, step in played(game, interpreter, rng, 120)]
+    asked = dict.fromkeys((s.entry, goal) for s in steps for goal in goals_met(game, s, rng))
+    results = []
+    for entry, goal in rng.sample(list(asked), min(10, len(asked))):
+        results.append(found := solver.find(goal, entry, shrink=len(results) < 3))
+        assert not isinstance(found, Impossible), (entry, goal)
+        if isinstance(found, Witness):
+            assert interpreter.tidy(found.position) == found.position
+            assert interpreter.replay(found.position, entry, found.choices).position == found.after
+    assert sum(isinstance(found, Witness) for found in results) > len(results) // 2
