@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulelawyer.checker.english.lattice import Point
 from rulelawyer.checker.english.words import ARTICLES, Word, words
@@ -23,8 +23,7 @@ class TooTangledError(Exception):
     """The sentence has more parses than are worth looking through."""
 
 
-@dataclass(frozen=True, slots=True)
-class Literal:
+class Literal(NamedTuple):
     options: tuple[tuple[Word, ...], ...]
     optional: bool = False
     exact: bool = False  # the ending counts, but for a plural
@@ -32,8 +31,7 @@ class Literal:
     kept: bool = False  # its first word is passed to the action
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(NamedTuple):
     category: str
     repeat: str = ""  # "", "?" or "*"
 
@@ -41,8 +39,7 @@ class Slot:
 Item = Literal | Slot
 
 
-@dataclass(frozen=True, slots=True)
-class Production:
+class Production(NamedTuple):
     category: str
     items: tuple[Item, ...]
     action: Action

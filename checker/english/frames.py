@@ -34,6 +34,19 @@ _Part = Word | _Gap
 _TALLY = _Gap("#", "tally")
 
 
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """For a measure, the text is a noun: "size of {p}'s {s} hand"."""
+
+    about: Frame | Measure
+    text: str
+    types: Mapping[str, Type]
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return words(re.sub(r"\{\w+\}('s)?|<.*?>", " ", self.text))
+
+
 class Frames:
     """Wordings that come to the same words are one rule, with a frame for each."""
 
@@ -41,10 +54,14 @@ class Frames:
         self._grammar, self._seats = grammar, seats
         self._rules: dict[tuple[str, tuple[Item, ...], frozenset[str]], list[Frame]] = {}
 
-    def add(self, frame: Frame, text: str, types: Mapping[str, Type]) -> None:
-        parts = self._parts(text, types)
-        if not parts:
-            return
+    def add(self, wording: Wording) -> None:
+        frame, parts = wording.about, self._parts(wording.text, wording.types)
+        if isinstance(frame, Measure):
+            self._add_noun(frame, parts)
+        elif parts:
+            self._add_verb(frame, parts)
+
+    def _add_verb(self, frame: Frame, parts: list[_Part]) -> None:
         first = parts[0]
         if frame.kind == "action" and isinstance(first, Word) and first.text not in ARTICLES:
             parts = [_Gap("me", "seat"), *parts]
@@ -63,9 +80,7 @@ class Frames:
             frames = (replace(frame, subject="me", objects=roles),)
             self._grammar.add("doing", _items(rest), lambda *values: Clause("", values, frames))
 
-    def add_phrase(self, measure: Measure, text: str, types: Mapping[str, Type]) -> None:
-        """A term's wording as a noun: "size of {p}'s {s} hand"."""
-        parts = self._parts(text, types)
+    def _add_noun(self, measure: Measure, parts: list[_Part]) -> None:
         roles = tuple(part.role for part in parts if isinstance(part, _Gap))
 
         def quantity(*values: Any) -> Quantity:
@@ -114,7 +129,7 @@ class Frames:
             items = list(_items(counted))
             if items and isinstance(items[0], Literal):
                 exact = bool(needs & {"be", "have"})
-                items[0] = replace(items[0], kept=True, exact=exact, article=exact)
+                items[0] = items[0]._replace(kept=True, exact=exact, article=exact)
             category, subject, parts = "framed", first.role, counted
         else:
             cut = next((n for n in range(1, len(parts)) if _auxiliaries(parts[n:])[0]), len(parts))

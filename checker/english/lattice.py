@@ -7,7 +7,7 @@ so that "how many cards do I draw" is parsed as "do I draw HOW-MANY cards".
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from rulelawyer.checker.english.words import FUNCTION_WORDS, LEAST, MOST, Word, listed, word
 
@@ -94,7 +94,7 @@ def _inflected(synonym: Synonym, typed: Sequence[Word]) -> tuple[Word, ...]:
     """The synonym's meaning, with any ending that the player added to it."""
     for said, each in zip(synonym.said, typed, strict=True):
         if said.form != each.form:
-            return (replace(synonym.meant[0], form=each.form), *synonym.meant[1:])
+            return (synonym.meant[0]._replace(form=each.form), *synonym.meant[1:])
     return synonym.meant
 
 

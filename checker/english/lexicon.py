@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.english import thesaurus
-from rulelawyer.checker.english.chart import Grammar, Item, Literal, Slot, items
-from rulelawyer.checker.english.frames import Frames
+from rulelawyer.checker.english.chart import Grammar, Item, Literal, Production, Slot, items
+from rulelawyer.checker.english.frames import Frames, Wording
 from rulelawyer.checker.english.meaning import (
     Amount,
     Cards,
@@ -32,6 +32,7 @@ from rulelawyer.checker.english.words import ARTICLES, FUNCTION_WORDS, Word, spa
 from rulelawyer.grammar.model import Column, Game, Signature, Variable
 from rulelawyer.grammar.types import NUMBER, PLAYER, Type
 
+_COMMON = FUNCTION_WORDS | {"hav"}
 _BUILT_IN = ("phase", "turn", "over", "won")
 
 
@@ -68,7 +69,7 @@ class Lexicon:
         self.game = game
         self.bags: dict[frozenset[str], str] = {}  # number terms, by the gist of their names
         self._own = Grammar()
-        self._frames = Frames(self._own, {s.casefold(): s for s in game.seats[game.players :]})
+        self._wordings: list[Wording] = []
         for column in game.columns.values():
             self._column(column)
         for variable in game.variables:
@@ -78,20 +79,29 @@ class Lexicon:
             self._signature(signature)
         self._zones()
         self._seats_and_settings()
-        self._frames.finish()
-        self._cards({each.stem for each in self._own.vocabulary()})
-        own = {each.stem for each in self._own.vocabulary()}
+        worded = {w for each in self._wordings for w in each.words}
+        own = {each.stem for each in self._own.vocabulary() | worded}
+        self._cards(own)
+        own |= {stem for card in game.cards for stem in stems(card.name)}
         for name in game.rules:
             self._word("named", spaced(name), name, 1)
         self._bags()
-        self.grammar = Grammar(_general().productions + self._own.productions)
         self.synonyms = thesaurus.synonyms(game, own)
-        known = self.grammar.vocabulary()
+        known = _general().vocabulary() | self._own.vocabulary() | worded
         known |= {w for each in self.synonyms.values() for s in each for w in s.said}
         self.stems = {each.stem for each in known} | FUNCTION_WORDS | self._gist
-        said = [text for s in game.signatures.values() for text in (spaced(s.name), *s.reads)]
-        known |= {w for text in said for w in words(re.sub(r"\{\w+\}", " ", text))}
-        self.spellings = sorted({w.text for w in known if w.text != w.stem or w.form == ""})
+        self.spellings = sorted({each.text for each in known})
+
+    def productions(self, said: set[str]) -> list[Production]:
+        """Wordings have many forms, so only those that share a word with the text are spelt out."""
+        grammar, game = Grammar(), self.game
+        frames = Frames(grammar, {seat.casefold(): seat for seat in game.seats[game.players :]})
+        for each in self._wordings:
+            content = [w.stem for w in each.words if w.stem not in _COMMON] or None
+            if content is None or not said.isdisjoint(content):
+                frames.add(each)
+        frames.finish()
+        return _general().productions + self._own.productions + grammar.productions
 
     def _word(self, category: str, text: str, meaning: Any, cost: int = 0) -> None:
         if parts := _literal(text):
@@ -167,12 +177,12 @@ class Lexicon:
                 self._word(category, text, Trait(kind, name))
                 self._word(category, f"un{text}", Trait(kind, name, negated=True))
             if holder == "game":
-                self._frames.add(Frame("variable", name, "", ()), text, {})
+                self._wordings.append(Wording(Frame("variable", name, "", ()), text, {}))
             elif verb or holder == "enum":
                 owner = self.game.enums.get(variable.holder.name) if holder == "enum" else None
                 types = {"holder": owner or (PLAYER if holder == "player" else Type("card"))}
                 said = f"{{holder}} {text}" if verb else f"{{holder}} is {text}"
-                self._frames.add(Frame("variable", name, "", ()), said, types)
+                self._wordings.append(Wording(Frame("variable", name, "", ()), said, types))
 
     def _signature(self, signature: Signature) -> None:
         name, kind = signature.name, signature.kind
@@ -193,10 +203,10 @@ class Lexicon:
             elif self._fits(signature, text):
                 if kind == "event" and re.fullmatch(r"\{\w+\} rolls (a )?\{\w+\}", text):
                     rank += 2  # what is rolled is first of all the chance of the move at hand
-                self._frames.add(Frame(kind, name, "", (), rank), text, types)
+                self._wordings.append(Wording(Frame(kind, name, "", (), rank), text, types))
                 failing = re.sub(r"\b(passes|succeeds)\b", "fails", text)
                 if kind == "term" and failing != text:
-                    self._frames.add(Frame(kind, name, "", (), rank, True), failing, types)
+                    self._wordings.append(Wording(Frame(kind, name, "", (), rank, True), failing, types))
                 self._adjective(signature, text, rank)
             if kind != "term" and (noun := re.search(r"\b(?:makes|takes) an? ([\w ]+)$", text)):
                 self._word("deed_noun", noun[1], Deed(name), rank)
@@ -224,7 +234,8 @@ class Lexicon:
     def _fits(self, signature: Signature, text: str) -> bool:
         """In `attack_wall`, "wall" may go unsaid only if it is a kind of card."""
         tail = re.search(r"<(.*?)>", text)
-        kinds = {spaced(v) for c in self.game.columns.values() for v in (c.name, *c.type.values)}
+        sorts = [c for c in self.game.columns.values() if c.type.form != "ability"]
+        kinds = (spaced(each) for column in sorts for each in (column.name, *column.type.values))
         return tail is None or tail[1] in kinds
 
     def _adjective(self, signature: Signature, text: str, rank: int) -> None:
@@ -247,7 +258,7 @@ class Lexicon:
     def _term_noun(self, signature: Signature, text: str, types: dict[str, Type]) -> None:
         measure = Measure("term", signature.name)
         if "{" in text:
-            self._frames.add_phrase(measure, text, types)
+            self._wordings.append(Wording(measure, text, types))
         bare = re.sub(r"^(the )?\{\w+\}'s | (of|for|on) \{\w+\}$", "", text)
         if "{" not in bare:
             self._word("measure", bare, measure)

@@ -46,6 +46,6 @@ def parse(lexicon: Lexicon, text: str, category: str = "question") -> Parsed:
 def _meanings(lexicon: Lexicon, typed: Sequence[Word], category: str) -> list[tuple[int, Any]]:
     start, stems = lattice(typed, lexicon.synonyms)
     try:
-        return Chart(lexicon.grammar.productions, stems).meanings(category, start)
+        return Chart(lexicon.productions(stems), stems).meanings(category, start)
     except (TooTangledError, RecursionError):
         return []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
 def listed(text: str) -> tuple[str, ...]:
@@ -61,6 +61,7 @@ NUMBERS = {
 }
 ORDINALS = listed("first second third fourth fifth sixth seventh eighth ninth tenth")
 
+_UNTIDY = re.compile(r"[^a-z ]|nt\b|cannot|(at|re)s\b|\bi(m|ve)\b")
 _CONTRACTIONS = [
     (r"\b(can'?t|cannot)\b", "can not"),
     (r"\bwon't\b", "will not"),
@@ -79,8 +80,7 @@ _CONTRACTIONS = [
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     text: str
     stem: str
     form: str = ""  # the ending: "", "s", "ed" or "ing"
@@ -116,15 +116,12 @@ def _without_ending(text: str) -> tuple[str, str]:
     return text, ""
 
 
-@functools.lru_cache(maxsize=4096)
+@functools.lru_cache(maxsize=16384)
 def words(text: str) -> tuple[Word, ...]:
     """Stops and dashes between clauses become commas. Other signs stay, as unknown words."""
-    text = unicodedata.normalize("NFKD", text.casefold().replace("\u2019", "'"))
-    text = "".join(letter for letter in text if not unicodedata.combining(letter))
-    text = re.sub(r"[\"\u201c\u201d`]|(?<!\S)'([^']+)'(?!\w)", r" \1 ", text)
-    for pattern, opened in _CONTRACTIONS:
-        text = re.sub(pattern, opened, text)
-    text = re.sub(r"[?!;:()\u2014]|\.(?!\d)| - ", " , ", text)
+    text = text.casefold()
+    if _UNTIDY.search(text):
+        text = _tidied(text)
     found: list[Word] = []
     for each in map(word, re.findall(r"'s\b|\w+|\S", text)):
         last = found[-1] if found else word(",")
@@ -135,6 +132,15 @@ def words(text: str) -> tuple[Word, ...]:
         elif each.text != "," or last.text != ",":
             found.append(each)
     return tuple(found[:-1] if found and found[-1].text == "," else found)
+
+
+def _tidied(text: str) -> str:
+    text = unicodedata.normalize("NFKD", text.replace("\u2019", "'"))
+    text = "".join(letter for letter in text if not unicodedata.combining(letter))
+    text = re.sub(r"[\"\u201c\u201d`]|(?<!\S)'([^']+)'(?!\w)", r" \1 ", text)
+    for pattern, opened in _CONTRACTIONS:
+        text = re.sub(pattern, opened, text)
+    return re.sub(r"[?!;:()\u2014]|\.(?!\d)| - ", " , ", text)
 
 
 def stems(text: str) -> tuple[str, ...]:
