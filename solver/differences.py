@@ -19,7 +19,7 @@ from rulelawyer.solver.focus import Focus, mask
 from rulelawyer.solver.formula import Formula
 from rulelawyer.solver.goals import ANYTHING, Goal
 from rulelawyer.solver.ladder import Posed
-from rulelawyer.solver.memory import Cells
+from rulelawyer.solver.memory import Cells, State
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.replaying import Path, Replayer
 from rulelawyer.solver.results import Difference
@@ -78,9 +78,9 @@ class _Pair:
         done = [terms.both(run.enabled, run.completes) for run in self.runs]
         refused = [terms.implies(run.enabled, run.ends(Ending.REFUSED)) for run in self.runs]
         apart = terms.negate(terms.equal(one.value, other.value))
-        # Untidied ends that are alike settle most proofs, with no sorting.
-        if (untidied := self._unlike(self.links, tidy=False)) != 0:
-            apart = terms.either(apart, terms.both(untidied, self._unlike(self.links, tidy=True)))
+        # Ends that are alike slot for slot settle most proofs, with no counting.
+        if (slotwise := self._unlike(self.links, one.end, other.end)) != 0:
+            apart = terms.either(apart, terms.both(slotwise, self._unlike_once_tidied()))
         ways = (
             terms.all([*done, apart]),
             terms.both(done[0], refused[1]),
@@ -88,11 +88,40 @@ class _Pair:
         )
         return terms.any(ways)
 
-    def _unlike(self, links: Sequence[Link], tidy: bool) -> Value:
-        terms, (one, other) = self.board.terms, (run.end for run in self.runs)
-        if tidy:
-            one = tidied(terms, self.engines[0].game.program, one)
-            other = tidied(terms, self.engines[1].game.program, other)
+    def _unlike_once_tidied(self) -> Value:
+        terms, links = self.board.terms, {link.mine: link for link in self.links}
+        one, other = (
+            tidied(terms, engine.game.program, run.end, fields=False)
+            for engine, run in zip(self.engines, self.runs, strict=True)
+        )
+        ways = []
+        for rows in (rows for rows in self.engines[0].game.program.rows if not rows.ordered):
+            columns = [(links.pop(array), width) for array, width in rows.columns if array in links]
+            for holder in range(rows.holders if columns else 0):
+                slots = range(holder * rows.size, (holder + 1) * rows.size)
+                ways.append(self._other_cards(columns, slots, one, other))
+        return terms.any([*ways, self._unlike(list(links.values()), one, other)])
+
+    def _other_cards(
+        self, columns: list[tuple[Link, int]], slots: range, one: State, other: State
+    ) -> Value:
+        """Some card, with its state, is in these slots more often on one side than on the other."""
+        terms, more = self.board.terms, []
+        cells = [(link, width, n) for link, width in columns for n in range(width)]
+        card = [terms.variable(("card", link.mine.offset, n), *link.ends) for link, _, n in cells]
+        for slot in slots:
+            mine = [link.carry(terms, one[link.mine].load(slot * w + n)) for link, w, n in cells]
+            theirs = [other[link.theirs].load(slot * w + n) for link, w, n in cells]
+            if mine != theirs:
+                here, there = (terms.all(map(terms.equal, side, card)) for side in (mine, theirs))
+                more += [
+                    (terms.both(here, terms.negate(there)), 1),
+                    (terms.both(there, terms.negate(here)), -1),
+                ]
+        return terms.both(terms.less(0, card[0]), terms.truth(terms.linear(more)))
+
+    def _unlike(self, links: Sequence[Link], one: State, other: State) -> Value:
+        terms = self.board.terms
         same = [
             terms.equal(link.carry(terms, one[link.mine].load(n)), other[link.theirs].load(n))
             for link in links

@@ -5,7 +5,7 @@ A guess may shape a witness, but counts in a proof only once `invariants` has pr
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -76,6 +76,7 @@ class Facts:
         self._timeless = sum(trait.timeless << n for n, trait in enumerate(self._traits))
         self._seen: dict[When, int] = {}
         self._refuted: set[Fact] = set()
+        self.claims: dict[Trait, Callable[[Position], bool]] = {}  # with a test for each
         self._phase, self._turn, self._over = (game.variable(n) for n in ("phase", "turn", "over"))
         self._flags: dict[tuple[Fact, int], tuple[State, Value]] = {}
 
@@ -103,6 +104,7 @@ class Facts:
     def observe(self, position: Position, tables: Tables = ()) -> bool:
         """Returns whether it showed anything new."""
         self.supply.observe(position)
+        self._refuted.update(() if tables else self._failed_claims(position, ()))
         news = False
         for whens, bits in self._noticed(position, tables):
             for when in whens:
@@ -114,6 +116,7 @@ class Facts:
     def broken(self, position: Position, tables: Tables) -> list[Fact]:
         """Of each family of traits that should not be there, the one fact that says most."""
         found = [Fact(trait) for trait in self.supply.exceeded(position)]
+        found += self._failed_claims(position, tables)
         for whens, bits in self._noticed(position, tables):
             for when in whens:
                 bits &= ~self._timeless if when != When() else -1
@@ -124,6 +127,11 @@ class Facts:
                     if number == 0:
                         return [fact for fact in found if self.stands(fact)]
         return [fact for fact in found if self.stands(fact)]
+
+    def _failed_claims(self, position: Position, tables: Tables) -> list[Fact]:
+        """The interpreter holds the printed cards, so with blank ones each claim is in doubt."""
+        standing = [trait for trait in self.claims if Fact(trait) not in self._refuted]
+        return [Fact(trait) for trait in standing if tables or self.claims[trait](position)]
 
     def stands(self, fact: Fact) -> bool:
         number = self._numbers.get(fact.trait)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from rulelawyer.grammar.core import Entry, Position
+from rulelawyer.solver.claims import broken_claims
 from rulelawyer.solver.engine import BLIND, FULL, LEAN, ROUGH, Engine, Scale
 from rulelawyer.solver.facts import Fact, Facts
 from rulelawyer.solver.focus import Focus, mask
@@ -36,7 +37,9 @@ class Invariants:
 
     def sample(self) -> None:
         if not self._sampled:
-            self._sampled, engine = True, self._engine
+            engine = self._engine
+            self.facts.claims = dict(broken_claims(engine, self._replayer))
+            self._sampled = True
             Sampler(engine.game, self._replayer.machine, self.facts).play(engine.work.stop)
 
     def plausible(self, facts: Sequence[Fact]) -> bool:

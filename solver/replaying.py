@@ -127,6 +127,9 @@ class Replayer:
     def values(self, position: Position, expr: Expr, names: Mapping[str, int]) -> list[int]:
         return [value for value, _, _ in self.machine.evaluate(position, _bound(expr, names))]
 
+    def can_hold(self, condition: Expr, position: Position) -> bool:
+        return any(self.values(position, condition, {}))
+
     def after(
         self, position: Position, path: Path, expr: Expr, before: goals.Bindings
     ) -> list[int]:
@@ -143,7 +146,7 @@ class Replayer:
     def meets(self, goal: Goal, position: Position, path: Path) -> bool:
         match goal:
             case goals.Before():
-                return any(self.values(position, goal.expr, {}))
+                return self.can_hold(goal.expr, position)
             case goals.After():
                 return any(self.after(position, path, goal.expr, goal.before))
             case Passed():

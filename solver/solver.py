@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any, Literal
 
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site, Space
+from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site
 from rulelawyer.grammar.model import Game
 from rulelawyer.solver import differences, goals, optima
+from rulelawyer.solver.claims import trait_of
 from rulelawyer.solver.code import Subject
 from rulelawyer.solver.engine import (
     BLIND,
@@ -26,7 +27,7 @@ from rulelawyer.solver.engine import (
 )
 from rulelawyer.solver.facts import Fact
 from rulelawyer.solver.focus import focus_on, needed
-from rulelawyer.solver.formula import Formula, settled_value
+from rulelawyer.solver.formula import Formula
 from rulelawyer.solver.goals import ANYTHING, AllOf, Given, Goal, Passed
 from rulelawyer.solver.invariants import Invariants
 from rulelawyer.solver.isolation import never_reached
@@ -36,7 +37,6 @@ from rulelawyer.solver.replaying import Machine, Replayer
 from rulelawyer.solver.results import Difference, Impossible, Optimum, Result, Unknown, Witness
 from rulelawyer.solver.stuck import pose_stuck
 from rulelawyer.solver.terms import Terms, Value
-from rulelawyer.solver.traits import Trait
 from rulelawyer.solver.witnesses import other_than, path_in, witness
 from rulelawyer.solver.work import Spent, Undecided, Work
 
@@ -98,17 +98,15 @@ class Solver:
         with self._question():
             pose = partial(self._pose, goals.Before(condition), None)
             found = self._climb(pose, [None], True, True, True)
-            if isinstance(found, Impossible) or (invariants := self._invariants(None)) is None:
+            if isinstance(found, Impossible) or not self._from_setup():
                 return found
-            engine = self._engine
-            reads = [a for a in engine.code.footprint(condition).reads if a.space is Space.POSITION]
-            occurs = partial(settled_value, engine, condition)
-            never = Fact(Trait("the condition holds", False, (*reads,), lambda s, _: occurs(s)))
+            never = Fact(trait_of(self._engine, "the condition holds", condition))
             try:
-                proved = invariants.prove([never])
+                self._engine.work.allow(_QUESTION)
+                proved = self._guesses().prove([never])
             except (Undecided, Spent):
                 return found
-        texts = {invariants.facts.text(fact) for fact in proved or ()}
+        texts = {self._guesses().facts.text(fact) for fact in proved or ()}
         return found if proved is None else Impossible(tuple(sorted(texts)))
 
     def fork(
@@ -221,10 +219,13 @@ class Solver:
         engine = self._engine
         return engine.once("invariants", lambda: Invariants(engine, self._replayer))
 
-    def _invariants(self, subject: Subject) -> Invariants | None:
+    def _from_setup(self) -> bool:
         """A scope that starts from a position of its own need not keep what setup establishes."""
         scope = self.game.scopes.get(self.game.options.scope or "")
-        if (scope and scope.given) or (
+        return not (scope and scope.given)
+
+    def _invariants(self, subject: Subject) -> Invariants | None:
+        if not self._from_setup() or (
             isinstance(subject, Entry) and subject.kind in ("setup", "deck")
         ):
             return None

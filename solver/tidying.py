@@ -16,9 +16,9 @@ def slots_in_order(terms: Terms, state: State, rows: Rows, holder: int) -> Itera
             yield _not_less(terms, _cells(state, rows, slot - 1), _cells(state, rows, slot))
 
 
-def tidied(terms: Terms, program: Program, state: State) -> State:
-    """Nothing is sorted until a cell of it is read."""
-    for rows in program.rows:
+def tidied(terms: Terms, program: Program, state: State, fields: bool = True) -> State:
+    """Nothing is sorted until a cell of it is read. Without `fields`, only stacks are tidied."""
+    for rows in (rows for rows in program.rows if fields or rows.ordered):
         places = cache(partial(_places, terms, state, rows))
         state = state | {
             array: Cells(terms, array.size, partial(_cell, state, rows, places, array, width))

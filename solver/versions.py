@@ -23,6 +23,12 @@ class Link:
     theirs: Array
     renamed: tuple[int, ...] = ()
 
+    @property
+    def ends(self) -> tuple[int, int]:
+        """Of what a cell may hold on either side."""
+        low = min(*self.mine.low, *self.theirs.low, *self.renamed)
+        return low, max(*self.mine.high, *self.theirs.high)
+
     def _theirs(self, value: int) -> int:
         return self.renamed[value] if 0 <= value < len(self.renamed) else value
 

@@ -1,0 +1,40 @@
+"""Conditions in the game's own words as candidate invariants: its `always` claims, or a user's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from rulelawyer.grammar import core
+from rulelawyer.grammar.core import Expr, Position, Space
+from rulelawyer.solver.code import in_order
+from rulelawyer.solver.engine import FULL, Engine
+from rulelawyer.solver.formula import settled_value
+from rulelawyer.solver.replaying import Replayer
+from rulelawyer.solver.traits import Trait
+from rulelawyer.solver.work import Undecided
+
+
+def trait_of(engine: Engine, text: str, condition: Expr) -> Trait:
+    reads = in_order(a for a in engine.code.footprint(condition).reads if a.space is Space.POSITION)
+    return Trait(text, False, reads, lambda state, _: settled_value(engine, condition, state))
+
+
+def broken_claims(
+    engine: Engine, replayer: Replayer
+) -> Iterator[tuple[Trait, Callable[[Position], bool]]]:
+    """Each move ends by testing the claims. Those about whoever acted say nothing of a position."""
+    game = engine.game
+    for step in next((e.body for e in game.program.entries if e.kind == "setup"), ()):
+        match step:
+            case core.If(
+                held, (core.Mark(),), (core.Mark(core.Site(fault="false-claim") as site),)
+            ):
+                touched, broken = engine.code.footprint(held), core.Not(held)
+                if game.me in touched.reads:
+                    continue
+                with suppress(Undecided):
+                    settled_value(engine, broken, engine.board(FULL).state)
+                    trait = trait_of(engine, f"the claim {site.rules[0]} fails", broken)
+                    yield trait, partial(replayer.can_hold, broken)
