@@ -164,7 +164,7 @@ def printed_text(rules: Rules) -> Text:
         for number in each.lines:
             if each.citing.use == "no rule":
                 reasons[number] = each.citing.said
-            elif each.citing.use != "mention" and each.citing.owner in game.rules:
+            elif each.citing.use != "mention":
                 owners.setdefault(number, {})[each.citing.owner] = None
     if covered is None:
         status = dict.fromkeys(reasons, "no rule") | dict.fromkeys(owners, "formalised")
