@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from rulelawyer.checker.check.causes import NO_END, TODO, Cause, is_skip, stuck_in
-from rulelawyer.checker.check.judge import THOROUGH
 from rulelawyer.checker.check.leads import keep_best, lead_of
 from rulelawyer.checker.check.life import EVERY_CARD
 from rulelawyer.checker.check.met import trap
 from rulelawyer.checker.check.settings import under_every_reading
+from rulelawyer.checker.check.sides import QUICK, THOROUGH
 from rulelawyer.checker.check.survey import Surveyor
 from rulelawyer.checker.interpreter import Note, Step
 from rulelawyer.checker.search import Space, search
@@ -90,7 +90,7 @@ class Exhaustion:
         known = self._survey.leads.get(cause)
         if known is not None and known.exact:
             return
-        most = THOROUGH if exact else 12
+        most = THOROUGH if exact else QUICK
         for number in numbers:
             before, judged = space.position(number), set()
             for count, step in enumerate(self._moves(before)):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -51,12 +52,13 @@ def guess(
         if entry not in table.interpreter.entries(position):
             continue
         paths = table.interpreter.successors(position, entry, narrow=shuffled, refused=True)
-        for step in islice(paths, _PATHS):
-            for seen in list(judge.sightings(position, step, wanted.__contains__)):
-                lead = lead_of(game, seen.cause, Route(position, (step,)), seen.note)
-                if not lead.skips:
-                    found[seen.cause] = replace(lead, evidence="possible")
-                    wanted.remove(seen.cause)
+        with suppress(IndexError):  # cells changed one at a time need not make sense together
+            for step in islice(paths, _PATHS):
+                for seen in list(judge.sightings(position, step, wanted.__contains__)):
+                    lead = lead_of(game, seen.cause, Route(position, (step,)), seen.note)
+                    if not lead.skips:
+                        found[seen.cause] = replace(lead, evidence="possible")
+                        wanted.remove(seen.cause)
     return found
 
 

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 
 from rulelawyer.checker.check.cascades import Cascades
 from rulelawyer.checker.check.causes import TODO, Cause, cause_of
-from rulelawyer.checker.check.sides import Contrast, Side, Sides, Undecided
+from rulelawyer.checker.check.sides import QUICK, THOROUGH, Contrast, Side, Sides, Undecided
 from rulelawyer.checker.interpreter import Interpreter, Note, Pick, Step
 from rulelawyer.checker.steer.layout import Layout
 from rulelawyer.grammar.core import Position, Role, Site
 from rulelawyer.grammar.model import Game
 
-QUICK, THOROUGH = 12, 1500  # the most paths to list on each side of a fork
 _FEW_SIDES = 6
 
 

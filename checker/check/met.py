@@ -6,14 +6,14 @@ import random
 from collections.abc import Sequence
 
 from rulelawyer.checker.check.causes import NO_END, Cause, stuck_in
-from rulelawyer.checker.check.judge import THOROUGH, Judge
+from rulelawyer.checker.check.judge import Judge
+from rulelawyer.checker.check.sides import THOROUGH
 from rulelawyer.checker.interpreter import Interpreter, Step
 from rulelawyer.checker.steer import Route
 from rulelawyer.grammar.core import Position
 from rulelawyer.grammar.model import Game
 
 _WALK = 120
-_PATHS = 200  # the most that are listed for a fork in the middle of a play
 _TRAP_PATHS = 6000
 
 
@@ -24,8 +24,8 @@ def findings_met(
     judge, route = Judge(game, interpreter), Route(start, tuple(steps))
     met: list[Cause] = []
     for before, step in zip(route.positions, steps, strict=True):
-        most = THOROUGH if step is steps[-1] else _PATHS
-        met.extend([s.cause for s in judge.sightings(before, step, lambda c: c not in met, most)])
+        sightings = judge.sightings(before, step, lambda cause: cause not in met, THOROUGH)
+        met.extend([each.cause for each in sightings])
     if not steps or steps[-1].position is not None:
         met.extend(filter(None, [dead_end(game, judge.interpreter, route.end)]))
     return [cause.id for cause in met]

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rulelawyer.checker.check.causes import ANY_CASCADE, ANY_STUCK, Cause, stuck_in
-from rulelawyer.checker.check.judge import THOROUGH
 from rulelawyer.checker.check.leads import Lead, lead_of
 from rulelawyer.checker.check.life import names_a_card, signs_of_life
 from rulelawyer.checker.check.met import is_stuck
+from rulelawyer.checker.check.sides import THOROUGH
 from rulelawyer.checker.check.table import Table
 from rulelawyer.checker.steer import Route
 from rulelawyer.checker.steer.layout import Layout
@@ -59,14 +59,27 @@ class Prover:
             for number, cause in enumerate(waiting):
                 left = end - self._solver.spent
                 if left <= 0 or self._table.budget.spent():
-                    return found
+                    break
                 share = max(_LEAST_WORK, int(left * shares / (len(waiting) - number + shares - 1)))
                 self._limit = self._solver.spent + share
                 found[cause] = self._answer(cause, cause in unreachable)
                 if found[cause].verdict == "unknown" and self._solver.spent > self._limit:
                     starved.append(cause)
             waiting = starved
+        for cause, answer in found.items():
+            if cause.kind in _DISAGREEMENTS and answer.verdict != "may" and answer.lead is None:
+                latent = answer.verdict == "never" or cause in unreachable
+                if answer.verdict == "unknown" or answer.invariants:
+                    found[cause] = replace(answer, lead=self._anywhere(cause, latent))
         return found
+
+    def _anywhere(self, cause: Cause, latent: bool) -> Lead | None:
+        """A position in which the texts disagree, whether or not it keeps the invariants."""
+        self._limit = self._solver.spent + 2 * _LEAST_WORK
+        result = self._ask(cause, False)
+        if isinstance(result, Witness | Difference):
+            return self._lead(cause, result, "latent" if latent else "possible")
+        return None
 
     def _answer(self, cause: Cause, unreachable: bool) -> Answer:
         if cause.kind == "dead":
@@ -83,12 +96,7 @@ class Prover:
                 return Answer("may" if lead else "unknown", lead=lead)
             disagree = cause.kind in _DISAGREEMENTS
             return Answer("unknown", lead=self._lead(cause, result, "latent") if disagree else None)
-        lead = None
-        if result.invariants and cause.kind in _DISAGREEMENTS:
-            anywhere = self._ask(cause, False)
-            if isinstance(anywhere, Witness | Difference):
-                lead = self._lead(cause, anywhere, "latent")
-        return Answer("never", result.invariants, lead)
+        return Answer("never", result.invariants)
 
     def _ask(self, cause: Cause, reachable: bool) -> _Result:
         solver, table = self._solver, self._table

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rulelawyer.checker.check.causes import NO_END, Cause, stuck_in
-from rulelawyer.checker.check.judge import THOROUGH
 from rulelawyer.checker.check.leads import Lead, keep_best, lead_of
 from rulelawyer.checker.check.met import is_stuck, trap
+from rulelawyer.checker.check.sides import THOROUGH
 from rulelawyer.checker.check.table import Table
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.steer import Goal, Route

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +12,7 @@ from rulelawyer.checker.interpreter import Choice, Interpreter, Step
 from rulelawyer.checker.steer.layout import Layout
 from rulelawyer.grammar.core import Entry, Position, Role, Site
 
+QUICK, THOROUGH = 12, 1500  # the most paths to list on each side
 _SAME_CARDS_PATHS = 150
 _SAMPLES = 24
 
@@ -51,6 +53,8 @@ class Sides:
             step = next(self._paths(own, self._like(step, own)))
             if step.position is None:
                 raise Undecided
+        listable = math.prod(len(p.options) for p in step.picks[len(own.prefix) :]) <= 4 * THOROUGH
+        most = most if listable else QUICK
         theirs, all_theirs = self._ends(other, self._like(step, other), most)
         if all_theirs and self._end(step) not in theirs:
             return Contrast(step, self._nearest(other, step))
@@ -62,6 +66,8 @@ class Sides:
         if all_ours and all_theirs:
             return None
         if self._end(step) not in theirs and self._out_of_reach(own, other, step):
+            if listable and most < THOROUGH:  # a difference is worth being sure of
+                return self.contrast(own, other, step, THOROUGH)
             return Contrast(step, self._nearest(other, step))
         raise Undecided
 

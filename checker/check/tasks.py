@@ -11,6 +11,7 @@ from rulelawyer.checker.check.guessing import guess
 from rulelawyer.checker.check.leads import Lead
 from rulelawyer.checker.check.prove import Answer, Prover
 from rulelawyer.checker.check.pursuit import polish, pursue_all
+from rulelawyer.checker.check.settings import settings_text
 from rulelawyer.checker.check.survey import Survey, Surveyor
 from rulelawyer.checker.check.table import Table
 from rulelawyer.grammar.core import Position
@@ -64,7 +65,12 @@ def is_small(game: Game) -> bool:
 
 
 def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
-    surveyor = Surveyor(Table(book.compile(task.options), budget, task.seed))
+    try:
+        game = book.compile(task.options)
+    except RulesError as bad:
+        under = f" (with {settings_text(task.options)})"
+        raise RulesError(*(replace(p, message=p.message + under) for p in bad.problems)) from None
+    surveyor = Surveyor(Table(game, budget, task.seed))
     survey = surveyor.survey
     surveyor.roam(_SCOUTING)
     if task.positions:
@@ -73,7 +79,7 @@ def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
         Exhaustion(surveyor, most).run()
     if not survey.within_limits:
         surveyor.roam(task.moves)
-    if task.positions and surveyor.table.game.printable is not None:
+    if task.positions and game.printable is not None:
         # Lowering leaves out what no listed card can bring about.
         printable = Surveyor(Table(book.compile(replace(task.options, blanks=BLANKS)), budget, 0))
         survey.causes |= printable.survey.causes
@@ -87,7 +93,7 @@ def prove(book: Rulebook, task: Prove, budget: Budget) -> tuple[dict[Cause, Answ
     """The solver's answers, and the plays that steering then found."""
     table = Table(book.compile(task.options), budget, task.seed)
     answers = Prover(table, task.samples).answers(task.causes, task.unreachable, task.work)
-    guides = [a.lead for a in answers.values() if a.lead and a.lead.evidence == "possible"]
+    guides = [a.lead for a in answers.values() if a.lead and a.verdict == "may"]
     settled = task.unreachable | {c for c, answer in answers.items() if answer.verdict != "unknown"}
     if task.samples and (left := [cause for cause in task.causes if cause not in settled]):
         guides += guess(table, left, task.samples, task.moves // 80).values()

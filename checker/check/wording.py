@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from rulelawyer.checker.check.causes import NO_END, Cause
-from rulelawyer.checker.check.judge import THOROUGH, Sighting
+from rulelawyer.checker.check.judge import Sighting
 from rulelawyer.checker.check.met import trap
+from rulelawyer.checker.check.sides import THOROUGH
 from rulelawyer.checker.check.table import Table
 from rulelawyer.checker.interpreter import Note, Step
 from rulelawyer.checker.steer import Route
