@@ -15,6 +15,8 @@ from rulelawyer.solver.results import Tables
 from rulelawyer.solver.terms import Term, Terms, Value
 from rulelawyer.solver.tidying import slots_in_order
 
+_BOXED = 2  # with no more slots than this, a deck list is the box and perhaps some blank cards
+
 
 class Board:
     """With `slots`, each field has at most that many cards more than in the position `base`.
@@ -48,6 +50,11 @@ class Board:
                 self.tables[array] = [self._variable(array, n, array.initial[n]) for n in cells]
         if first_seat:
             self._fix(game.variable("turn").array.offset)
+        if game.deck_rules and slots is not None and slots <= _BOXED:
+            zone = game.zones["decklist"]
+            for n in range(zone.array.size):
+                if game.cards[n % zone.size].origin == "game":
+                    self._fix(zone.array.offset + n)
         samples = sample_kinds(game) if few else ()
         for zone in (game.zones[name] for name in few):
             for n in range(zone.array.size):

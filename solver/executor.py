@@ -92,7 +92,10 @@ class Executor(Expressions):
             self._offering, run.offered = False, self.alive
             self._block(() if offer else subject.body)
         elif isinstance(subject, Function):
-            self._offering = True  # it may be called from an offer
+            # It may be called from an offer, where a path can be refused.
+            self._offering = any(
+                s.role is core.Role.NEED for s in self.code.footprint(subject).sites
+            )
             self._later = self._here = self.code.sites(subject.result)
             self._block(subject.body)
             run.value = self.value(subject.result)
@@ -147,12 +150,17 @@ class Executor(Expressions):
         index, old = self.value(node.index), self.state[array]
         contents = old.bump(index, value) if bumps else old.write(index, value)
         if array.limit is not None:
-            stored = contents.load(index)
             falls, rises = (bounds(value)[0] < 0, bounds(value)[1] > 0) if bumps else (True, True)
-            above = terms.at_most(self._bound(array.low, index), stored) if falls else 1
-            below = terms.at_most(stored, self._bound(array.high, index)) if rises else 1
-            kept = self.stop_unless(terms.both(above, below), Ending.CUT, {array.limit})
-            self.run.limits.add(kept)
+
+            def fits() -> Value:
+                stored = contents.load(index)
+                above = terms.at_most(self._bound(array.low, index), stored) if falls else 1
+                below = terms.at_most(stored, self._bound(array.high, index)) if rises else 1
+                return terms.both(above, below)
+
+            plain = not old.pile or (isinstance(index, int) and isinstance(value, int))
+            within = fits() if plain else terms.later((contents, index), fits)
+            self.run.limits.add(self.stop_unless(within, Ending.CUT, {array.limit}))
         if contents is not old:
             self.state = {**self.state, array: contents}
 

@@ -125,8 +125,8 @@ class Invariants:
             for fact in facts
         ]
         with engine.sat(scale) as sat:
-            musts = [*board.musts, *engine.legal_decks(board)]
-            search = Search(sat, board, musts, None if setup else known)
+            musts = [*board.musts, *(() if scale.rough else engine.legal_decks(board))]
+            search = Search(sat, board, musts, None if setup else known, not scale.rough)
             search.add(terms.all([run.enabled, run.completes, terms.any(breaks)]))
             search.assume([] if setup else [f for f in facts if f.trait not in known.supply])
             model = search.solve()

@@ -5,70 +5,56 @@ One such proof serves every move that calls the function.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Function, Site, Space
 from rulelawyer.grammar.types import NONE, Type
 from rulelawyer.grammar.walk import nodes
-from rulelawyer.solver.engine import ROUGH, Engine
+from rulelawyer.solver.engine import ROUGH, Engine, Scale
+from rulelawyer.solver.focus import Focus, mask
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.paths import ANY_NUMBER
-from rulelawyer.solver.run import Ending, Run
+from rulelawyer.solver.run import Ending
 from rulelawyer.solver.search import Search
-from rulelawyer.solver.terms import Value
-from rulelawyer.solver.work import Spent, Undecided
+from rulelawyer.solver.work import Undecided
 
-_ALONE = replace(ROUGH, most=8_000)
+_ALONE = replace(ROUGH, most=12_000)
+_LOOPING = replace(ROUGH, depth=replace(ROUGH.depth, laps=6), most=40_000)  # to see a loop end
 
 
 def never_reached(engine: Engine, site: Site) -> bool:
     """Whether no path comes to a mark, a choice or a cut."""
-
-    def comes(function: Function) -> Value:
-        holding = [n for n, step in enumerate(function.body) if _holds(step, site)]
-        run = _alone(
-            engine,
-            replace(function, body=function.body[: holding[-1] + 1], result=core.Const(0)),
-            function,
-        )
-        events = [engine.terms.both(each.guard, each.alive) for each in run.passed({site})]
-        return engine.terms.any([*events, *(run.ends(ending, {site}) for ending in Ending)])
-
-    return engine.once(("never", site), lambda: _never(engine, site, comes))
-
-
-def _never(engine: Engine, site: Site, happens: Callable[[Function], Value]) -> bool:
     homes = engine.code.homes(site)
     functions = [home for home in homes if isinstance(home, Function)]
-    if not homes or len(functions) < len(homes) or site.role is core.Role.LIMIT:
+    if not homes or len(functions) < len(homes):
         return False
-    try:
-        for function in functions:
-            if (flag := happens(function)) != 0:
-                with engine.sat(_ALONE) as sat:
-                    search = Search(sat, engine.board(ROUGH), (), None)
-                    search.add(flag)
-                    if search.solve():
-                        return False
-    except (Undecided, Spent):
-        return False
-    return True
+    scale = _LOOPING if site.role is core.Role.CASCADE else _ALONE
+    return engine.once(
+        ("never", site),
+        lambda: all(_never(engine, site, function, scale) for function in functions),
+    )
 
 
-def _holds(step: core.Statement, site: Site) -> bool:
-    return any(getattr(node, "site", None) is site for node in nodes([step]))
-
-
-def _alone(engine: Engine, part: Function, whole: Function) -> Run:
-    ranges = _ranges(engine, whole)
+def _never(engine: Engine, site: Site, function: Function, scale: Scale) -> bool:
+    terms, ranges = engine.terms, _ranges(engine, function)
     names = {
-        name: engine.terms.variable(("parameter", n), *ranges.get(name, ANY_NUMBER))
-        for n, name in enumerate(whole.parameters)
+        name: terms.variable(("parameter", n), *ranges.get(name, ANY_NUMBER))
+        for n, name in enumerate(function.parameters)
     }
     state = engine.once(("any state", len(engine.game.program.arrays)), lambda: _any_state(engine))
-    return engine.execute(part, state, _ALONE, "alone", names)
+    focus = Focus((mask([site]),), mask([site]))
+    try:
+        run = engine.execute(function, state, scale, "alone", names, focus=focus)
+        events = [terms.both(each.guard, each.alive) for each in run.passed({site})]
+        if (flag := terms.any([*events, run.ends(Ending.CUT, {site})])) == 0:
+            return True
+        with engine.sat(scale) as sat:
+            search = Search(sat, engine.board(ROUGH), (), None)
+            search.add(flag)
+            return search.solve() is None
+    except Undecided:
+        return False
 
 
 def _any_state(engine: Engine) -> State:

@@ -146,11 +146,11 @@ class Ladder(Generic[Found]):
         """What was found; or else the facts without which something would have been."""
         terms, board = self.engine.terms, posed.board
         exact = terms.all(run.exact for run in posed.runs)
-        musts = [*board.musts, *posed.musts, *(() if scale.rough else board.sorted)]
+        musts = [*board.musts, *(() if scale.rough else (*posed.musts, *board.sorted))]
         ruled_out: list[Value] = []
         for attempt in range(posed.refines or _TRIES):
             with self.engine.sat(scale) as sat:
-                search = Search(sat, board, musts, invariants and invariants.facts)
+                search = Search(sat, board, musts, invariants and invariants.facts, not scale.rough)
                 search.add(terms.all([posed.flag, *ruled_out]))
                 model = search.solve()
                 if model is None and (posed.refines or not attempt):

@@ -37,7 +37,7 @@ class Model:
         if op is Op.ITE or op is Op.CASES:
             return value(self._taken(term))
         if op is Op.LAZY:
-            return value(args[0])
+            return value(args[0].value)
         if op is Op.VARIABLE:
             return self._plain.get(term, term.low)
         if op is Op.SUM:
@@ -81,6 +81,8 @@ class Model:
                 waiting += [term.args[0], self._taken(term)]
             elif term.op is Op.SUM:
                 waiting += [leaf for leaf, _ in term.args[0]]
+            elif term.op is Op.LAZY:
+                waiting.append(term.args[0].value)
             elif term.op is Op.IN:
                 waiting.append(term.args[0])
             elif term.op is not Op.VARIABLE:

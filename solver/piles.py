@@ -8,7 +8,7 @@ from rulelawyer.grammar.core import Array
 from rulelawyer.solver import sets
 from rulelawyer.solver.memory import Cells, Contents, Weights
 from rulelawyer.solver.model import Model
-from rulelawyer.solver.terms import Op, Term, Terms, Value, mask_of
+from rulelawyer.solver.terms import Later, Op, Term, Terms, Value, mask_of
 
 
 class Probe(Contents):
@@ -65,6 +65,8 @@ def _weight(value: Value, count: Value, test: bool) -> int | None:
 
 
 def _only_of(part: object, variable: Term) -> bool:
+    if isinstance(part, Later):
+        return False
     if isinstance(part, Term):
         return part is variable if part.op is Op.VARIABLE else _only_of(part.args, variable)
     return not isinstance(part, tuple) or all(_only_of(each, variable) for each in part)

@@ -15,8 +15,16 @@ _PATIENCE = 4  # rounds
 
 
 class Search:
-    def __init__(self, sat: Sat, board: Board, musts: Sequence[Value], facts: Facts | None) -> None:
-        self.board, self._sat, self._facts = board, sat, facts
+    def __init__(
+        self,
+        sat: Sat,
+        board: Board,
+        musts: Sequence[Value],
+        facts: Facts | None,
+        counts: bool = True,
+    ) -> None:
+        """Without `counts`, the facts that count the copies of a card are not used."""
+        self.board, self._sat, self._facts, self._counts = board, sat, facts, counts
         self._musts = [must for must in musts if must != 1]
         self._assumed: dict[Fact, Value] = {}
         self._added: list[Value] = []
@@ -53,15 +61,14 @@ class Search:
         terms = self.board.terms
         lazy = [term for term in values if term.op is Op.LAZY and term not in self._spelt]
         if misled <= 2 * _PATIENCE:
-            lazy = [term for term in lazy if values[term] != model.value(term)] or lazy
-        if misled <= self._patience:
-            blamed = model.reasons(false)
-            lazy = [term for term in lazy if term in blamed] or lazy
+            blamed = model.reasons(false) if misled <= self._patience else values
+            wrong = [term for term in lazy if term in blamed and values[term] != model.value(term)]
+            lazy = wrong or [term for term in lazy if values[term] != model.value(term)] or lazy
         if not lazy:
             raise Undecided("z3's answer did not check out")
         for term in sorted(lazy, key=lambda term: term.id):
-            inner = term.args[0]
-            if inner.op is Op.SUM and term not in self._half_spelt:
+            inner = term.args[0].value
+            if not term.flag and inner.op is Op.SUM and term not in self._half_spelt:
                 # Whether a pile is empty is the usual question, and needs no adding up.
                 self._half_spelt.add(term)
                 empty = [terms.equal(each, term.low) for each in (term, inner)]
@@ -78,7 +85,8 @@ class Search:
             self.add(must)
         known, board = len(self._assumed), self.board
         if self._facts:
-            self.assume(self._facts.broken(board.position(model), board.printed(model)))
+            facts = self._facts.broken(board.position(model), board.printed(model))
+            self.assume([f for f in facts if self._counts or f.trait not in self._facts.supply])
         return bool(broken) or len(self._assumed) > known
 
     def facts_used(self, granted: Sequence[Fact] = ()) -> list[Fact]:

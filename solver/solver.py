@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Literal
 
@@ -43,6 +43,7 @@ from rulelawyer.solver.work import Spent, Undecided, Work
 Subjects = Entry | Sequence[Entry] | Expr | None
 Compared = Difference | Impossible | Unknown
 
+_RARE = Role.FAULT, Role.CASCADE  # sites that a function alone often rules out
 _QUESTION = 400_000  # work, some ten seconds
 
 
@@ -208,10 +209,11 @@ class Solver:
         if subject is not None:
             subjects = [*subject] if isinstance(subject, Sequence) else [subject]
         for sites in needed(goal):
-            faults = [site for site in sites if isolate and site.role is Role.FAULT]
-            left = sites - {
-                s for s in sorted(faults, key=lambda s: s.id) if never_reached(engine, s)
-            }
+            left = set(sites)
+            with suppress(Spent):
+                for site in sorted(sites, key=lambda site: site.id):
+                    if isolate and site.role in _RARE and never_reached(engine, site):
+                        left.remove(site)
             subjects = [s for s in subjects if not left.isdisjoint(engine.code.footprint(s).sites)]
         return sorted(subjects, key=lambda each: len(engine.code.footprint(each).sites))
 

@@ -7,6 +7,7 @@ before z3 sees anything. A constant is a plain `int`.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from operator import attrgetter
 from typing import Any
@@ -17,7 +18,7 @@ from rulelawyer.solver.sets import FLAG, NO, YES
 
 class Op(Enum):
     VARIABLE = auto()  # name
-    LAZY = auto()  # term; z3 takes it for a variable until that leads it astray
+    LAZY = auto()  # Later; z3 takes it for a variable until that leads it astray
     IN = auto()  # term, mask
     NOT = auto()  # flag
     AND = auto()  # flags
@@ -52,6 +53,22 @@ class Term:
 Value = int | Term
 Leaves = tuple[tuple[Term, int], ...]
 
+
+@dataclass(slots=True, unsafe_hash=True)
+class Later:
+    """A value that is not worked out until it is needed. `key` says which it is."""
+
+    key: Hashable
+    make: Callable[[], Value] = field(compare=False)
+    made: Value | None = field(default=None, compare=False)
+
+    @property
+    def value(self) -> Value:
+        if self.made is None:
+            self.made = self.make()
+        return self.made
+
+
 _BY_ID = attrgetter("id")
 _OPEN_SUM = 6  # a sum of more leaves is itself a leaf of others, which keeps adding to it cheap
 _FEW = 32
@@ -81,9 +98,14 @@ class Logic:
     def lazy(self, value: Value) -> Value:
         if isinstance(value, int) or value.op is Op.LAZY:
             return value
+        args = (Later(value, lambda: value),)
         if value.flag:
-            return self._flag(Op.LAZY, (value,))
-        return self._number(Op.LAZY, (value,), value.low, value.high, value.mask)
+            return self._flag(Op.LAZY, args)
+        return self._number(Op.LAZY, args, value.low, value.high, value.mask)
+
+    def later(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """A lazy flag that is not even built unless some path comes to it."""
+        return self._flag(Op.LAZY, (Later(key, make),))
 
     def _flag(self, op: Op, args: tuple[Any, ...]) -> Term:
         term = self._made.get(key := (op, args))
