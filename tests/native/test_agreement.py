@@ -16,6 +16,11 @@ from rulelawyer.grammar.model import Options
 RULEBOOKS = ["hero-realms", "tibus", "urealms", "hentai-battle", "hercules-xena"]
 
 
+@pytest.fixture(autouse=True)
+def little_patience_with_endless_choices(monkeypatch):
+    monkeypatch.setattr("rulelawyer.checker.space._FRUITLESS", range(3000, 3000))
+
+
 def contents(space):
     return {
         "counts": (space.positions, space.expanded, space.moves, space.terminal, space.depth),

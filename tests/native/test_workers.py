@@ -123,10 +123,10 @@ def test_check_on_a_cluster_that_loses_a_worker_gives_the_result_of_one_job(clus
     address, processes = cluster
 
     def kill_one_midway(task, done, total):
-        if total and 0 < done < total:
+        if done and total:
             processes[0].kill()
 
-    rules = rulelawyer.load("leduc")
+    rules = rulelawyer.load("goofspiel")
     remote = rulelawyer.Effort(cluster=address, progress=kill_one_midway)
     assert rulelawyer.check(rules, effort=remote).to_json() == rulelawyer.check(rules).to_json()
     assert [process.poll() is None for process in processes] == [False, True]
