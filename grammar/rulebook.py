@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from rulelawyer.grammar.columns import SheetCard
 from rulelawyer.grammar.errors import NOWHERE, Location, Problem, RulesError, did_you_mean, error
 from rulelawyer.grammar.files import read_text
 from rulelawyer.grammar.model import Game, Options
-from rulelawyer.grammar.parser import parse_file
+from rulelawyer.grammar.parse_cache import parsed
 from rulelawyer.grammar.syntax import Node
 
 MAIN_FILE = "game.rules"
@@ -113,11 +112,6 @@ def _find(name: str, folder: Path, where: Location, by_id: bool = True) -> Path:
     raise error("file", f"there is no game or file called `{name}`", where, fix)
 
 
-@functools.lru_cache(maxsize=256)
-def _parsed(text: str, file: str) -> tuple[list[Node], list[Problem]]:
-    return parse_file(text, file)
-
-
 class _Reader:
     def __init__(self, game: str) -> None:
         self.id = game
@@ -140,7 +134,7 @@ class _Reader:
             self.add(read_text(path), path, game)
 
     def add(self, text: str, path: Path, game: str) -> None:
-        nodes, problems = _parsed(text, str(path))
+        nodes, problems = parsed(text, str(path))
         self._problems += problems
         for node in sorted(nodes, key=lambda node: node.kind != "extends"):
             try:

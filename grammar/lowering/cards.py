@@ -26,7 +26,7 @@ _Places = dict[tuple[str, str], Location]  # of each cell, by card and column
 
 
 def spelling(name: str) -> str:
-    """What is left of a card's name for comparing: `Fire_Gem` is "Fire Gem"."""
+    """What is left of a card's name for comparing: `Big_Imp` is "Big Imp"."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
