@@ -108,6 +108,9 @@ class Expression:
         game = self._desk.game
         results = [game.program.functions[name].result for q in queries for name in q.functions]
         reads = self._desk.flow.footprints.of(results).reads
+        if self.type.form == "cards":
+            named = [zone.array for name, zone in game.zones.items() if name in self.words]
+            reads |= set(named or (zone.array for zone in game.zones.values()))
         return reads | {game.variable("turn").array} if game.me in reads else reads
 
     def expect(self, form: str) -> Expression:
