@@ -9,10 +9,11 @@ from rulelawyer.grammar.core import Array, Position, Rows, Space
 from rulelawyer.grammar.model import Game, Zone
 from rulelawyer.solver.classes import sample_kinds
 from rulelawyer.solver.goals import Given
+from rulelawyer.solver.logic import Term, Value
 from rulelawyer.solver.memory import Cells, Contents, Opaque, State
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.results import Tables
-from rulelawyer.solver.terms import Term, Terms, Value
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.tidying import slots_in_order
 
 _BOXED = 2  # with no more slots than this, a deck list is the box and perhaps some blank cards

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from rulelawyer.grammar.core import Array
 from rulelawyer.grammar.model import Column, Game
 from rulelawyer.solver import sets
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.results import Tables
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.terms import Terms
 
 _MOST_THRESHOLDS = 9
 _SAMPLE_KINDS = 6

@@ -96,6 +96,9 @@ class Code:
             self._sizes[id(node)] = node, size
         return self._sizes[id(node)][1]
 
+    def weight(self, subject: Subject) -> int:
+        return 1 + sum(map(self.size, body_of(subject)))
+
     def sites_of(self, function: Function) -> int:
         if function.name not in self._function_sites:
             self._function_sites[function.name] = mask(self.footprint(function).sites)

@@ -19,12 +19,12 @@ from rulelawyer.solver.focus import Focus, mask
 from rulelawyer.solver.formula import Formula
 from rulelawyer.solver.goals import ANYTHING, Goal
 from rulelawyer.solver.ladder import Posed
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import Cells, State
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.replaying import Path, Replayer
 from rulelawyer.solver.results import Difference
 from rulelawyer.solver.run import Ending, Run
-from rulelawyer.solver.terms import Value
 from rulelawyer.solver.tidying import tidied
 from rulelawyer.solver.versions import Link, carried, linked
 from rulelawyer.solver.witnesses import choices_in, other_than, witness

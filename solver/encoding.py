@@ -12,7 +12,8 @@ from z3 import z3core
 from z3.z3types import Ast
 
 from rulelawyer.solver import sets
-from rulelawyer.solver.terms import Op, Term, Terms, Value, mask_of
+from rulelawyer.solver.logic import Op, Term, Value, mask_of
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.work import Undecided, Work
 
 Node = Any  # a z3 expression
@@ -158,8 +159,10 @@ class Encoding:
     def _between(self, term: Term, low: int, high: int) -> Node:
         if low == high:
             return self._compare(Op.EQUAL, term, low)
-        ends = [(low, term), *([(term, high)] if high < term.high else [])]
-        return self._all([self._compare(Op.AT_MOST, *pair) for pair in ends])
+        above = self._compare(Op.AT_MOST, low, term)
+        return (
+            self._all([above, self._compare(Op.AT_MOST, term, high)]) if high < term.high else above
+        )
 
     def _all(self, nodes: Sequence[Node]) -> Node:
         return z3core.Z3_mk_and(self.context, len(nodes), (Ast * len(nodes))(*nodes))

@@ -15,14 +15,16 @@ from rulelawyer.grammar.model import Game
 from rulelawyer.solver.board import Board, unknown_contents
 from rulelawyer.solver.code import Code, Subject
 from rulelawyer.solver.encoding import Encoding
-from rulelawyer.solver.executor import Depth, Executor, Setting
+from rulelawyer.solver.executor import Executor
 from rulelawyer.solver.focus import Focus
 from rulelawyer.solver.goals import Given
 from rulelawyer.solver.integers import Integers
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import Contents, State
 from rulelawyer.solver.run import Run
 from rulelawyer.solver.sat import Sat
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.setting import Depth, Setting
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.vectors import Vectors
 from rulelawyer.solver.work import Undecided, Work
 

@@ -2,80 +2,33 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from typing import Any
 
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Block, Entry, Function, Site
-from rulelawyer.grammar.walk import Node, nodes
+from rulelawyer.grammar.core import Block, Entry, Function, Site
 from rulelawyer.solver import sets
-from rulelawyer.solver.code import Code, Subject, in_order
-from rulelawyer.solver.expressions import Expressions
-from rulelawyer.solver.focus import Focus, mask
-from rulelawyer.solver.memory import Cells, Contents, State
-from rulelawyer.solver.paths import ANY_NUMBER, Unset
+from rulelawyer.solver.code import Code, Subject
+from rulelawyer.solver.focus import Focus
+from rulelawyer.solver.logic import Value, bounds, mask_of
+from rulelawyer.solver.memory import Cells, State
 from rulelawyer.solver.piles import outline
-from rulelawyer.solver.run import Chosen, Ending, Event, Group, Run, Skipped
-from rulelawyer.solver.terms import Terms, Value, bounds, mask_of
-from rulelawyer.solver.work import Undecided, Work
+from rulelawyer.solver.run import Chosen, Ending, Event, Group, Run
+from rulelawyer.solver.setting import Setting
+from rulelawyer.solver.skipping import Skipping
+from rulelawyer.solver.terms import Terms
+from rulelawyer.solver.work import Undecided
 
 _COMPOUND = core.Do, core.If, core.For, core.While
-_FEW_KINDS = 8
 _LIGHT_LAPS = 300  # of a loop that only counts or copies
 
 
-@dataclass(frozen=True, slots=True)
-class Depth:
-    """How far loops and recursion are unrolled where their length depends on the position.
-
-    Past that, a run for `proofs` lets the rest do anything that it could; any other drops the
-    path. A loop of events that is longer than `longest` is not unrolled at all. Code that
-    holds none of the sites in focus and is larger than `aside` is treated in the same way.
-    """
-
-    laps: int
-    calls: int
-    proofs: bool = False
-    longest: int = 2**31
-    aside: int | None = None
-    guesses: bool = False  # at what goes over every kind in a pile
-
-
-@dataclass(slots=True, eq=False)
-class Setting:
-    """What one execution is told.
-
-    A run that has a `twin` repeats its choices, but for those in `own` and for options that only one
-    of the two has.
-    """
-
-    depth: Depth
-    name: Hashable  # sets its variables apart from those of other runs
-    most_terms: int
-    work: Work
-    unknown: Callable[[Array, Hashable], Contents]
-    focus: Focus = field(default_factory=Focus)
-    twin: Run | None = None
-    own: frozenset[Site] = frozenset()
-    script: Mapping[Site, int] = field(default_factory=dict)  # options that are fixed
-    memo: dict[Hashable, tuple[Value, list[Event | Group]]] = field(default_factory=dict)
-
-
-class Executor(Expressions):
+class Executor(Skipping):
     def __init__(self, terms: Terms, code: Code, start: State, setting: Setting) -> None:
-        super().__init__(terms, code, start)
-        self._setting, self._depth = setting, setting.depth
+        super().__init__(terms, code, start, setting)
         self._most_terms = terms.count + setting.most_terms
-        self._trail: tuple[Hashable, ...] = ()  # the calls and laps that led here
         self._stack: list[tuple[str, Value]] = []
-        self._seen: Counter[Hashable] = Counter()
-        self._offering = False
-        self._focus = setting.focus
-        self._later = 0  # the sites after the statement at hand
-        self._here = 0  # and with its own
 
     def execute(self, subject: Subject, names: Mapping[str, Value], offer: bool = False) -> Run:
         """With `offer`, an entry stops short of its body."""
@@ -117,23 +70,6 @@ class Executor(Expressions):
             else:
                 _STATEMENTS[type(statement)](self, statement)
         self._later, self._here = outer
-
-    def _in_focus(self) -> bool:
-        focus = self._focus
-        for need in focus.needs:
-            if not need & (self.met | self._here):
-                self.stop_unless(0, Ending.UNREAL)
-        if focus.until is not None and not (self._offering or focus.until & self._here):
-            self.ended = True
-        return not self.ended
-
-    def _fresh(self, what: Hashable) -> Hashable:
-        key = self._trail, what
-        self._seen[key] += 1
-        return key, self._seen[key]
-
-    def _any(self, name: Hashable, low: int = 0, high: int = 1) -> Value:
-        return self.terms.variable((name, self._fresh("any")), low, high)
 
     def _let(self, node: core.Let) -> None:
         self.locals[node.name] = self.value(node.value)
@@ -193,8 +129,8 @@ class Executor(Expressions):
 
     def _for(self, node: core.For) -> None:
         terms, count, depth = self.terms, self.value(node.count), self._depth
-        if len(node.body) == 1 and type(mark := node.body[0]) is core.Mark:
-            if core.Local(node.variable) not in nodes([mark]):
+        match node.body:
+            case (core.Mark() as mark,) if node.variable not in self.code.summary(mark).read:
                 return self._marks(mark, count)
         (least, most), heavy = bounds(count), self.code.summary(node).heavy
         unrolled = min(most, max(least, 0) + (depth.laps if heavy else _LIGHT_LAPS))
@@ -213,9 +149,6 @@ class Executor(Expressions):
             self.when(terms.less(n, count), partial(self._lap, -1, node.body))
 
         self.when(terms.less(unrolled, count), lambda: self._skip_loop(node, any_lap, count))
-
-    def _is_guessed(self, node: Node, laps: int) -> bool:
-        return self._depth.guesses and laps > _FEW_KINDS and bool(self.code.summary(node).piles)
 
     def _while(self, node: core.While, done: int = 0, open_laps: int = 0) -> None:
         condition = self.decide(self.value(node.condition))
@@ -242,47 +175,6 @@ class Executor(Expressions):
 
         self.when(condition, go_on)
 
-    def _skip_loop(
-        self, node: core.For | core.While, any_lap: Callable[[Hashable], None], count: Value
-    ) -> None:
-        """The laps that are left do anything; one of them, from any state, is executed."""
-        touched, assigned = self.code.footprint(node), self.code.summary(node).assigned
-        name = self._skip(node, [count, *self.given(node)], sampled=True)
-        if name:
-            self._forget(name, touched.writes, assigned)
-            self.when(self._any(name), partial(any_lap, name))
-            self._forget(name, touched.writes, assigned)
-
-    def _skip(self, code: Function | Node, given: list[Value], sampled: bool) -> Hashable:
-        """Drops the path, or names what the code does: alike in a twin that comes to it alike."""
-        setting, touched = self._setting, self.code.footprint(code)
-        if not self._depth.proofs:
-            self.run.whole = False
-            self.stop_unless(0, Ending.UNREAL)
-            return None
-        self.met |= mask(touched.sites)
-        self.run.skipped.append(Skipped(touched.sites, self.reached, sampled))
-        if not setting.own.isdisjoint(touched.sites):
-            return setting.name, id(code)
-        state = [self.state[array] for array in in_order(touched.reads | touched.writes)]
-        return setting.twin.name if setting.twin else setting.name, id(code), *given, *state
-
-    def given(self, node: Node) -> list[Value]:
-        """The locals that it reads."""
-        return [self.local(name) for name in self.code.summary(node).read if name in self.locals]
-
-    def guess(self, node: core.Fold) -> Value | None:
-        if not self._depth.guesses:
-            return None
-        read = in_order(self.code.footprint(node).reads)
-        given = *(self.state[array] for array in read), *self.given(node)
-        return self.terms.variable((id(node), *given), 0, 1)
-
-    def _forget(self, name: Hashable, arrays: Iterable[Array], names: Iterable[str]) -> None:
-        unknown, each = self._setting.unknown, (name, self._fresh("state"))
-        self.state = self.state | {array: unknown(array, each) for array in in_order(arrays)}
-        self.locals.update({local: Unset((each, local)) for local in names})
-
     def call(self, call: core.Call) -> Value:
         function = self.code.program.functions[call.function]
         arguments = [self.value(argument) for argument in call.arguments]
@@ -291,6 +183,8 @@ class Executor(Expressions):
             raise Undecided("the move is too large to spell out")
         if self.ended:
             return 0
+        if function.name in self._focus.clear:
+            return self._skip_call(function, arguments, self._focus.cleared)
         guards = {guard for name, guard in self._stack if name == function.name}
         if len(guards - {self.guard}) >= self._depth.calls:
             return self._skip_call(function, arguments)
@@ -309,16 +203,6 @@ class Executor(Expressions):
             sites = self.code.footprint(function).sites
             self.events.append(Group(sites, self.guard, self.alive, found[1]))
         return found[0]
-
-    def _skip_call(self, function: Function, arguments: list[Value]) -> Value:
-        touched, name = self.code.footprint(function), self._skip(function, arguments, False)
-        if not name:
-            return 0
-        self._forget(name, touched.writes, ())
-        if self._offering:
-            self.stop_unless(self._any(name), Ending.REFUSED, touched.sites)
-        self.stop_unless(self._any(name), Ending.CUT, touched.sites)
-        return self._any(name, *ANY_NUMBER)
 
     def _invoke(self, function: Function, arguments: list[Value]) -> Value:
         outer = self.locals, self._trail, self._later
@@ -355,22 +239,6 @@ class Executor(Expressions):
         if not any(self.code.summary(each).calls for each in node.call.arguments):
             self._here = self._later
         self.call(node.call)
-
-    def _set_aside(self, statement: core.Statement) -> None:
-        touched, summary = self.code.footprint(statement), self.code.summary(statement)
-        name = self._skip(statement, self.given(statement), sampled=False)
-        self._forget(name, touched.writes, summary.assigned)
-        self.stop_unless(self._any(name), Ending.CUT, touched.sites)
-
-    def _is_aside(self, block: Block) -> bool:
-        most, code = self._depth.aside, self.code
-        if most is None or sum([code.size(step) for step in block]) <= most:
-            return False
-        focus = self._focus
-        return not any(
-            code.sites(step) & focus.sites or focus.arrays & code.footprint(step).writes
-            for step in block
-        )
 
     def _side(self, block: Block) -> None:
         if not self._depth.proofs and self._is_aside(block):

@@ -9,10 +9,11 @@ from typing import Any
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr
 from rulelawyer.solver.code import Code
+from rulelawyer.solver.logic import Value, bounds
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.paths import Paths
 from rulelawyer.solver.piles import Probe, weighed
-from rulelawyer.solver.terms import Terms, Value, bounds
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.work import Undecided
 
 MOST_OPTIONS = 20_000
@@ -63,7 +64,7 @@ class Expressions(Paths):
 
     def _while_each(self, operands: Iterable[Expr], wanted: int) -> Value:
         """Whether each operand is `wanted`. One that calls is evaluated only if all before were."""
-        terms, so_far = self.terms, []
+        terms, so_far = self.terms, list[Value]()
         for operand in operands:
             if so_far and self.code.summary(operand).minds_path:
                 so_far = [terms.all(so_far)]

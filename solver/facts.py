@@ -12,10 +12,11 @@ from typing import NamedTuple
 from rulelawyer.grammar.core import Array, Position
 from rulelawyer.grammar.model import Game
 from rulelawyer.solver.classes import Classes
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.results import Tables
 from rulelawyer.solver.supply import Supply
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.traits import Family, Trait, Traits
 from rulelawyer.solver.waiting import waiting_families
 
@@ -30,12 +31,15 @@ class When(NamedTuple):
     own_turn: bool | None = None
 
 
+ALWAYS = When()
+
+
 @dataclass(frozen=True, slots=True)
 class Fact:
     """The trait never occurs then."""
 
     trait: Trait
-    when: When = When()
+    when: When = ALWAYS
 
     @property
     def doubt(self) -> int:
@@ -81,7 +85,7 @@ class Facts:
         self._flags: dict[tuple[Fact, int], tuple[State, Value]] = {}
 
     def _noticed(self, position: Position, tables: Tables) -> Iterator[tuple[list[When], int]]:
-        """For the game and each seat: the parts of play that this is, widest first, and its traits."""
+        """For the game and each seat: parts of play it is in, widest first, and its traits."""
         if self._classes.print(tables):
             for view in (view for views in self._views for view in views.values()):
                 view.memo.clear()
@@ -99,7 +103,7 @@ class Facts:
                     seen = memo[cells] = sum(each.seen(cells) << first for each, first in families)
                 bits |= seen
             own = None if seat < 0 else seat == position[self._turn.array.offset]
-            yield [When(), When(None, None, own), When(phase, waits), When(phase, waits, own)], bits
+            yield [ALWAYS, When(None, None, own), When(phase, waits), When(phase, waits, own)], bits
 
     def observe(self, position: Position, tables: Tables = ()) -> bool:
         """Returns whether it showed anything new."""
@@ -110,7 +114,7 @@ class Facts:
             for when in whens:
                 if bits & ~(seen := self._seen.get(when, 0)):
                     self._seen[when] = seen | bits
-                    news = news or when == When() or bool(bits & ~seen & ~self._timeless)
+                    news = news or when == ALWAYS or bool(bits & ~seen & ~self._timeless)
         return news
 
     def broken(self, position: Position, tables: Tables) -> list[Fact]:
@@ -119,7 +123,7 @@ class Facts:
         found += self._failed_claims(position, tables)
         for whens, bits in self._noticed(position, tables):
             for when in whens:
-                bits &= ~self._timeless if when != When() else -1
+                bits &= ~self._timeless if when != ALWAYS else -1
                 while new := bits & ~self._seen.get(when, 0):
                     number = (new & -new).bit_length() - 1
                     found.append(Fact(self._traits[number], when))
@@ -149,7 +153,7 @@ class Facts:
             self._refuted.add(fact)
             return
         phase, waits, own = fact.when
-        for when in When(), When(None, None, own), When(phase, waits), fact.when:
+        for when in ALWAYS, When(None, None, own), When(phase, waits), fact.when:
             self._seen[when] = self._seen.get(when, 0) | 1 << number
 
     def flag(self, fact: Fact, state: State) -> Value:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from rulelawyer.grammar.core import Array, Site
+from rulelawyer.grammar.core import Array, Expr, Role, Site
 from rulelawyer.solver import goals
 from rulelawyer.solver.goals import Goal
 
@@ -24,6 +24,9 @@ class Focus:
     # Code that writes these arrays or holds these sites is never set aside.
     arrays: frozenset[Array] = frozenset()
     also: int = 0
+    # Functions that have been proved never to come to the sites `cleared`, and so are set aside.
+    clear: frozenset[str] = frozenset()
+    cleared: frozenset[Site] = frozenset()
 
     @cached_property
     def sites(self) -> int:
@@ -34,15 +37,29 @@ def mask(sites: Iterable[Site]) -> int:
     return sum(1 << number for number in {site.id for site in sites})
 
 
-def focus_on(goal: Goal, hope: bool) -> Focus:
+def focus_on(goal: Goal, hope: bool, reads: Callable[[Expr], Iterable[Array]]) -> Focus:
     """With `hope`, a path that is left unfinished is taken to complete."""
     needs = tuple(mask(sites) for sites in needed(goal) if not _has_limit(sites))
-    return Focus(needs, _last_sites(goal, hope))
+    return Focus(needs, _last_sites(goal, hope), frozenset(_ends(goal, reads)))
+
+
+def _ends(goal: Goal, reads: Callable[[Expr], Iterable[Array]]) -> Iterator[Array]:
+    """The arrays that the goal reads once the move is over."""
+    match goal:
+        case goals.After():
+            yield from reads(goal.expr)
+        case goals.Changes():
+            yield from goal.arrays
+        case goals.Never():
+            yield from _ends(goal.goal, reads)
+        case goals.AllOf() | goals.AnyOf():
+            for each in goal.goals:
+                yield from _ends(each, reads)
 
 
 def _has_limit(sites: Iterable[Site]) -> bool:
     """Any store may pass a limit, and no mark says so."""
-    return any(site.role == "limit" for site in sites)
+    return any(site.role is Role.LIMIT for site in sites)
 
 
 def needed(goal: Goal) -> list[frozenset[Site]]:

@@ -11,9 +11,9 @@ from rulelawyer.solver import goals
 from rulelawyer.solver.code import body_of
 from rulelawyer.solver.engine import FULL, Engine, Scale
 from rulelawyer.solver.goals import Goal, Passed, Then
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.run import Ending, Event, Run
-from rulelawyer.solver.terms import Value
 from rulelawyer.solver.tidying import tidied
 from rulelawyer.solver.work import Undecided
 

@@ -7,7 +7,8 @@ from z3.z3types import Ast
 
 from rulelawyer.solver import sets
 from rulelawyer.solver.encoding import FREE, Encoding, Node
-from rulelawyer.solver.terms import Op, Term, Terms, Value
+from rulelawyer.solver.logic import Op, Term, Value
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.work import Work
 
 

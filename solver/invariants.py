@@ -46,9 +46,10 @@ class Invariants:
         """Whether they all survive each move: by a rough proof, or at least among few cards."""
         for entry in self._entries():
             untried = [f for f in facts if (f, entry) not in self._tried and self._bears(entry, f)]
-            if untried and not self._steps(untried, entry, BLIND, LEAN):
-                if not all(map(self.facts.stands, untried)):
-                    return False
+            if untried:
+                self._steps(untried, entry, BLIND, LEAN)
+            if not all(map(self.facts.stands, facts)):
+                return False
             self._tried.update((fact, entry) for fact in untried)
         return True
 
@@ -68,10 +69,7 @@ class Invariants:
         return None
 
     def _entries(self) -> list[Entry]:
-        engine = self._engine
-        return sorted(
-            engine.game.program.entries, key=lambda e: len(engine.code.footprint(e).sites)
-        )
+        return sorted(self._engine.game.program.entries, key=self._engine.code.weight)
 
     def _closure(self, facts: Sequence[Fact]) -> tuple[list[Fact], dict[Entry, list[Fact]]]:
         closure, unproved = list(facts), dict[Entry, list[Fact]]()

@@ -8,16 +8,16 @@ from itertools import product
 from typing import Generic, TypeVar
 
 from rulelawyer.solver.board import Board
-from rulelawyer.solver.code import Subject, body_of
+from rulelawyer.solver.code import Subject
 from rulelawyer.solver.engine import MEDIUM, SMALL, Engine, Scale
 from rulelawyer.solver.facts import Fact
 from rulelawyer.solver.invariants import Invariants
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.results import Impossible, Unknown
 from rulelawyer.solver.run import Run
 from rulelawyer.solver.search import Search
 from rulelawyer.solver.shrinking import shrink
-from rulelawyer.solver.terms import Value
 from rulelawyer.solver.work import Spent, Undecided
 
 Found = TypeVar("Found")
@@ -58,7 +58,7 @@ class Ladder(Generic[Found]):
     def climb(
         self, subjects: Sequence[Subject], scales: Sequence[Scale]
     ) -> Found | Impossible | Unknown:
-        sizes = {each: sum(map(self.engine.code.size, body_of(each))) + 1 for each in subjects}
+        sizes = {each: self.engine.code.weight(each) for each in subjects}
         steps = sorted(product(subjects, scales), key=lambda step: sizes[step[0]] * step[1].cost)
         try:
             while True:
@@ -150,7 +150,9 @@ class Ladder(Generic[Found]):
         ruled_out: list[Value] = []
         for attempt in range(posed.refines or _TRIES):
             with self.engine.sat(scale) as sat:
-                search = Search(sat, board, musts, invariants and invariants.facts, not scale.rough)
+                search = Search(
+                    sat, board, musts, invariants.facts if invariants else None, not scale.rough
+                )
                 search.add(terms.all([posed.flag, *ruled_out]))
                 model = search.solve()
                 if model is None and (posed.refines or not attempt):

@@ -1,12 +1,13 @@
-"""The contents of an array as a history of writes. A write is cheap; a cell is worked out if read."""
+"""The contents of an array as a history of writes. A cell is worked out only if it is read."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
 from rulelawyer.grammar.core import Array
+from rulelawyer.solver.logic import Op, Value, mask_of
 from rulelawyer.solver.sets import EVERY
-from rulelawyer.solver.terms import Op, Terms, Value, mask_of
+from rulelawyer.solver.terms import Terms
 
 Weights = tuple[int, ...]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Mapping, Sequence
 
 from rulelawyer.solver import sets
-from rulelawyer.solver.terms import Op, Term, Value
+from rulelawyer.solver.logic import Op, Term, Value
 
 
 class Model:
@@ -33,7 +33,7 @@ class Model:
         if op is Op.NOT:
             return 1 - value(args[0])
         if op is Op.IN:
-            return args[1] >> (value(args[0]) - sets.LEAST) & 1
+            return int(args[1] >> (value(args[0]) - sets.LEAST) & 1)
         if op is Op.ITE or op is Op.CASES:
             return value(self._taken(term))
         if op is Op.LAZY:
@@ -50,13 +50,12 @@ class Model:
         return one * other if op is Op.TIMES else one // other
 
     def _taken(self, term: Term) -> Value:
-        taken: Value
         if term.op is Op.ITE:
-            taken = term.args[1 if self.value(term.args[0]) else 2]
-        else:
-            bit = sets.only(self.value(term.args[0]))
-            taken = next(value for part, value in term.args[1] if part & bit)
-        return taken
+            sides: tuple[Value, ...] = term.args[1:3]
+            return sides[not self.value(term.args[0])]
+        cases: tuple[tuple[int, Value], ...] = term.args[1]
+        bit = sets.only(self.value(term.args[0]))
+        return next(value for part, value in cases if part & bit)
 
     def pared(self, flags: Sequence[Value]) -> Model:
         """The same, but plain wherever that leaves the flags as they are."""

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from rulelawyer.grammar.core import Site
 from rulelawyer.solver import sets
+from rulelawyer.solver.logic import Op, Term, Value
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.run import Ending, Event, Group, Run, Stop
-from rulelawyer.solver.terms import Op, Term, Terms, Value
+from rulelawyer.solver.terms import Terms
 
 ANY_NUMBER = -(2**31), 2**31 - 1
 

@@ -1,4 +1,4 @@
-"""Reading a pile without working out each of its counts, which would cost as many terms as kinds."""
+"""Reading a pile without working out each of its counts, which costs a term for each kind."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rulelawyer.grammar.core import Array
 from rulelawyer.solver import sets
+from rulelawyer.solver.logic import Later, Op, Term, Value, mask_of
 from rulelawyer.solver.memory import Cells, Contents, Weights
 from rulelawyer.solver.model import Model
-from rulelawyer.solver.terms import Later, Op, Term, Terms, Value, mask_of
+from rulelawyer.solver.terms import Terms
 
 
 class Probe(Contents):
@@ -50,9 +51,9 @@ def weighed(
             return None
         starts[at], weights[at][n] = start, weight
     found: list[tuple[Value, Weights]] = []
-    for probe, start, each in zip(probes, starts, weights, strict=True):
+    for probe, first, each in zip(probes, starts, weights, strict=True):
         run = range(min(each, default=0), max(each, default=-1) + 1)
-        found.append((probe.terms.add(start or 0, run.start), tuple(each.get(n, 0) for n in run)))
+        found.append((probe.terms.add(first or 0, run.start), tuple(each.get(n, 0) for n in run)))
     return found
 
 

@@ -8,8 +8,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from rulelawyer.grammar.core import Site
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import State
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.terms import Terms
 
 
 class Ending(Enum):

@@ -9,7 +9,7 @@ from z3 import z3core
 from z3.z3types import Ast
 
 from rulelawyer.solver.encoding import Encoding, Node
-from rulelawyer.solver.terms import Term, Value
+from rulelawyer.solver.logic import Term, Value
 from rulelawyer.solver.work import STEPS_PER_TERM, Undecided
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from rulelawyer.solver.board import Board
 from rulelawyer.solver.facts import Fact, Facts
+from rulelawyer.solver.logic import Op, Term, Value
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.sat import Sat
-from rulelawyer.solver.terms import Op, Term, Value
 from rulelawyer.solver.work import Undecided
 
 _PATIENCE = 4  # rounds
@@ -90,7 +90,7 @@ class Search:
         return bool(broken) or len(self._assumed) > known
 
     def facts_used(self, granted: Sequence[Fact] = ()) -> list[Fact]:
-        """After a solve that failed: facts that it needed, of which none but those `granted` is spare."""
+        """After a solve that failed: the facts that it needed. Only `granted` ones may be spare."""
         core = self._sat.core() if self._assumed else set()
         left = [fact for fact, flag in self._assumed.items() if flag in core]
         left.sort(key=lambda fact: fact.doubt)

@@ -62,4 +62,3 @@ def runs(mask: int, among: int) -> list[tuple[int, int]]:
 
 NO, YES = only(0), only(1)
 FLAG = NO | YES
-NONZERO = ~NO

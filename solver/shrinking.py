@@ -9,9 +9,9 @@ from functools import partial
 from rulelawyer.grammar.core import Array, Space
 from rulelawyer.solver import sets
 from rulelawyer.solver.classes import plainest_first
+from rulelawyer.solver.logic import Term, Value
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.search import Search
-from rulelawyer.solver.terms import Term, Value
 from rulelawyer.solver.work import Spent, Undecided
 
 Cell = tuple[Value, int]  # and its plain value

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -30,13 +31,14 @@ from rulelawyer.solver.focus import focus_on, needed
 from rulelawyer.solver.formula import Formula
 from rulelawyer.solver.goals import ANYTHING, AllOf, Given, Goal, Passed
 from rulelawyer.solver.invariants import Invariants
-from rulelawyer.solver.isolation import never_reached
+from rulelawyer.solver.isolation import clear_of, never_reached
 from rulelawyer.solver.ladder import Found, Ladder, Posed
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.replaying import Machine, Replayer
 from rulelawyer.solver.results import Difference, Impossible, Optimum, Result, Unknown, Witness
 from rulelawyer.solver.stuck import pose_stuck
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.witnesses import other_than, path_in, witness
 from rulelawyer.solver.work import Spent, Undecided, Work
 
@@ -44,6 +46,7 @@ Subjects = Entry | Sequence[Entry] | Expr | None
 Compared = Difference | Impossible | Unknown
 
 _RARE = Role.FAULT, Role.CASCADE  # sites that a function alone often rules out
+_HEAVY = 20_000  # a move so large that its parts are first tried alone
 _QUESTION = 400_000  # work, some ten seconds
 
 
@@ -203,7 +206,7 @@ class Solver:
             yield
 
     def _subjects(self, subject: Subjects, goal: Goal, isolate: bool = True) -> list[Subject]:
-        """Those that could meet the goal, the smallest first."""
+        """Those that could meet the goal."""
         engine = self._engine
         subjects: list[Subject] = [*self.game.program.entries]
         if subject is not None:
@@ -215,7 +218,7 @@ class Solver:
                     if isolate and site.role in _RARE and never_reached(engine, site):
                         left.remove(site)
             subjects = [s for s in subjects if not left.isdisjoint(engine.code.footprint(s).sites)]
-        return sorted(subjects, key=lambda each: len(engine.code.footprint(each).sites))
+        return subjects
 
     def _guesses(self) -> Invariants:
         engine = self._engine
@@ -258,7 +261,11 @@ class Solver:
     ) -> Posed[Witness]:
         engine, replayer = self._engine, self._replayer
         board = engine.board(scale, subject, given)
-        run = engine.run(subject, board, scale, focus_on(goal, hope=scale is not FULL))
+        focus = focus_on(goal, scale.cost < FULL.cost, lambda e: engine.code.footprint(e).reads)
+        for sites in needed(goal)[:1] if scale.rough and not given else ():
+            if engine.code.weight(subject) > _HEAVY and all(s.role is Role.FAULT for s in sites):
+                focus = replace(focus, clear=clear_of(engine, sites), cleared=sites)
+        run = engine.run(subject, board, scale, focus)
         formula = Formula(engine, run, scale)
         flag = formula.of(goal)
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from rulelawyer.grammar.core import Entry, Role
 from rulelawyer.solver.engine import Engine, Scale
 from rulelawyer.solver.formula import Formula
 from rulelawyer.solver.goals import Given, Goal
 from rulelawyer.solver.ladder import Posed
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.replaying import Path, Replayer
 from rulelawyer.solver.results import Witness
 from rulelawyer.solver.run import Run
-from rulelawyer.solver.terms import Value
 from rulelawyer.solver.witnesses import witness
 
 _MOST_MOVES = 200
@@ -24,10 +27,10 @@ def pose_stuck(
     formula = Formula(engine, engine.run(None, board, scale), scale)
     runs: list[Run] = formula.runs
 
-    def refused(entry: Entry, picks: tuple[object, ...] = ()) -> Value:
+    def refused(entry: Entry, picks: Sequence[Any] = ()) -> Value:
         script = {
             p.site: p.option for p in picks if p.site.role is Role.ARGUMENT and not p.site.group
-        }  # type: ignore[attr-defined]
+        }
         name = "offer", entry.name, *(site.id for site in script), *script.values()
         run = engine.execute(entry, board.state, scale, name, offer=True, script=script)
         if not run.whole:

@@ -15,9 +15,10 @@ from rulelawyer.grammar.types import NO_ZONE
 from rulelawyer.grammar.walk import nodes
 from rulelawyer.solver import sets
 from rulelawyer.solver.code import body_of
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.run import Run
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.traits import Trait
 
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from rulelawyer.grammar.core import Array, Program, Rows
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.terms import Terms
 
 
 def slots_in_order(terms: Terms, state: State, rows: Rows, holder: int) -> Iterator[Value]:

@@ -9,7 +9,8 @@ from z3 import z3core
 
 from rulelawyer.solver import sets
 from rulelawyer.solver.encoding import FREE, Encoding, Node
-from rulelawyer.solver.terms import Op, Term, Terms, Value, bounds
+from rulelawyer.solver.logic import Op, Term, Value, bounds
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.work import Work
 
 # Our formulas are many and easy, so that simplifying one costs more than solving it.

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from rulelawyer.grammar.core import Array, Position, Space
 from rulelawyer.grammar.model import Game
 from rulelawyer.solver.board import Board
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.work import Undecided
 
 _MISSING = -2  # a named value that the other version does not have
@@ -82,7 +83,7 @@ def carried(
 
     Cells that only the other version has hold their first values, or `any_value`.
     """
-    terms, cells, fits = board.terms, list[Value](game.program.blank()), []
+    terms, cells, fits = board.terms, list[Value](game.program.blank()), list[Value]()
     sources = {link.theirs: link for link in links}
     state: State = {}
     for array in game.program.arrays:

@@ -1,4 +1,4 @@
-"""Traits of the actions that wait for responses, without which they could be any jumble of cells."""
+"""Traits of the actions that wait for responses, which could else be any jumble of cells."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from functools import partial
 from rulelawyer.grammar.core import Array, Position, Space
 from rulelawyer.grammar.model import Game, Waiting, Zone
 from rulelawyer.solver.classes import Classes
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.terms import Terms, Value
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.traits import Family, Trait
 
 Test = tuple[str, Callable[[State], Value]]
@@ -77,7 +78,7 @@ class _Waiter:
                     yield self._family([(f"{name} has left {zone.name}", gone)], zone.array)
             yield self._family(
                 [(f"{name} is no card", lambda s, c=cell: terms.equal(s[waiting.value].load(c), 0))]
-            )  # type: ignore[misc]
+            )
 
     def _values(self, name: str, array: Array, cell: int) -> list[Test]:
         def has(value: int, state: State) -> Value:

@@ -9,11 +9,11 @@ from rulelawyer.grammar.model import CardSpec, Cell, Column, Game
 from rulelawyer.solver.board import Board
 from rulelawyer.solver.code import Subject
 from rulelawyer.solver.goals import Goal
+from rulelawyer.solver.logic import Term, Value
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.replaying import Path, Replayer
 from rulelawyer.solver.results import Tables, Witness
 from rulelawyer.solver.run import Run
-from rulelawyer.solver.terms import Term, Value
 
 _ENDINGS = 200  # ways to finish a path whose later choices the goal did not pin
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rulelawyer.solver.terms import Terms
+from rulelawyer.solver.logic import Logic
 
 STEPS_PER_TERM = 80  # z3 takes about this many steps in the time that a term takes to make
 
@@ -18,7 +18,7 @@ class Spent(Exception):
 
 
 class Work:
-    def __init__(self, terms: Terms, effort: float, stop: Callable[[], bool]) -> None:
+    def __init__(self, terms: Logic, effort: float, stop: Callable[[], bool]) -> None:
         self.effort, self.stop, self._terms = effort, stop, terms
         self.other = 0  # besides making terms
         self._until = 0

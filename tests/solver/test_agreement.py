@@ -11,11 +11,12 @@ from rulelawyer.grammar.core import Role, Space
 from rulelawyer.grammar.rulebook import load
 from rulelawyer.solver.engine import FULL, Engine, room
 from rulelawyer.solver.goals import After, AllOf, Completes, Passed, Stopped, Then
+from rulelawyer.solver.logic import Term
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.results import Impossible, Witness
 from rulelawyer.solver.run import Ending
 from rulelawyer.solver.solver import Solver
-from rulelawyer.solver.terms import Term, Terms
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.tidying import tidied
 from rulelawyer.solver.work import Undecided, Work
 

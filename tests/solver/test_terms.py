@@ -7,9 +7,10 @@ import pytest
 
 from rulelawyer.solver import sets
 from rulelawyer.solver.integers import Integers
+from rulelawyer.solver.logic import Term, bounds, mask_of
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.sat import Sat
-from rulelawyer.solver.terms import Term, Terms, bounds, mask_of
+from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.vectors import Vectors
 from rulelawyer.solver.work import Work
 
