@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from rulelawyer.checker.ask.question import Asked, Extreme, Possibly, Value
+from rulelawyer.checker.ask.question import Asked, Explain, Extreme, Possibly, Value
 from rulelawyer.checker.ask.verdict import NO, YES
 from rulelawyer.checker.english import holding
 from rulelawyer.checker.english.calls import Call, Extras
+from rulelawyer.checker.english.lexicon import lexicon_of
 from rulelawyer.checker.english.meaning import (
     ANY,
     Amount,
@@ -16,6 +18,7 @@ from rulelawyer.checker.english.meaning import (
     Clause,
     Count,
     Deed,
+    Extra,
     Measure,
     Quantity,
     Several,
@@ -23,6 +26,7 @@ from rulelawyer.checker.english.meaning import (
 )
 from rulelawyer.checker.english.scene import Figure
 from rulelawyer.checker.english.telling import Teller
+from rulelawyer.checker.english.thesaurus import gist
 from rulelawyer.checker.english.timing import whole_turn, window
 from rulelawyer.checker.english.words import spaced, stems
 from rulelawyer.grammar.model import Signature
@@ -57,8 +61,6 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
         for figure in figures:
             figure.zone, figure.owner = scene.survey.hand, cast.me
         call.arguments[parameter.name] = f"{cast.me}.{scene.survey.hand}"
-    for parameter in call.open("flag"):
-        call.arguments[parameter.name] = "no"
     if call.open("card", "kind", "enum"):
         raise UnclearError
     figures = call.figures()
@@ -72,6 +74,8 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
         extras.take("start") if "start" in _gist_of(call.signature) else None
         if not scene.figures and not scene.facts and call.parameters("player"):
             cast.any_player_may_ask()
+    for parameter in call.open("flag"):
+        call.arguments[parameter.name] = _flag(teller, parameter.name, extras)
     for parameter in call.open("number"):
         rolled = extras.take("number")
         if not rolled and teller.rolled is None:
@@ -89,9 +93,22 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
     return compared(call.text(True), call.value)
 
 
-def _gist_of(signature: Signature) -> frozenset[str]:
-    from rulelawyer.checker.english.thesaurus import gist
+def _flag(teller: Teller, name: str, extras: Extras) -> str:
+    """A flag parameter follows from a die, by the term that is named for it."""
+    for each in teller.scene.game.signatures.values():
+        if each.name in (name, f"is_{name}") and [p.type.form for p in each.parameters] == ["number"]:
+            said = [e for e in extras.left if e.kind == "outcome" and e.value.frames[0].name == each.name]
+            if said:
+                extras.left.remove(said[0])
+                return YES
+            rolled = extras.take("number")
+            face, teller.rolled = rolled.value.value if rolled else teller.rolled, None
+            if face is not None:
+                return f"{each.name}({face})"
+    return NO
 
+
+def _gist_of(signature: Signature) -> frozenset[str]:
     return gist(stems(" ".join([spaced(signature.name), *signature.reads])))
 
 
@@ -117,6 +134,9 @@ def _best_group(teller: Teller, call: Call, extras: Extras, extreme: str) -> Ask
 
 def quantity(teller: Teller, what: Quantity, count: Any, extras: Extras, can: bool = False) -> Asked:
     scene, cast, measure = teller.scene, teller.cast, what.measure
+    bound = lexicon_of(scene.game).bags.get(gist(stems(f"{what.extreme} {spaced(measure.name)}")))
+    if what.extreme and bound and bound != measure.name:
+        return quantity(teller, replace(what, measure=Measure("term", bound), extreme=""), count, extras)
     if measure.kind == "term":
         call = Call(scene.game.signatures[measure.name], value=count)
         parameters = {each.name: each for each in call.signature.parameters}
@@ -223,7 +243,7 @@ def _utmost(teller: Teller, what: Quantity, extras: Extras) -> Asked:
     return Value(f"{word} c.{name} for c in box{f' where {test}' * bool(test)}")
 
 
-def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras, can: bool) -> Asked:
+def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras, can: bool, about: Any = None) -> Asked:
     """How much of something comes or goes over the moves that the question describes."""
     scene = teller.scene
     if can:
@@ -243,10 +263,14 @@ def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras,
                 raise UnclearError
             return Possibly(f"({expression}) >= {count.value}", this_turn=True)
         return Extreme(_direction(extras), expression, "turn")
-    source = extras.take_one(("from", "for"), Cards, Several, Deed)
+    source = extras.take_one(("from", "for"), Cards, Several, Deed, Clause)
+    if purpose := extras.take("purpose"):
+        extras.left.append(Extra("if", (purpose.value,)))
     teller.conditions(extras, seat)
     if isinstance(source, Deed):
-        teller.do(teller.binder.deed(source, seat))
+        teller.do(teller.binder.deed(source, seat, about))
+    elif isinstance(source, Clause):
+        teller.tell(source)
     elif source is not None:
         for figure in teller.cast.figures(source):
             obtain(teller, figure, seat)
@@ -298,6 +322,14 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     if any(isinstance(value, list) for value in call.arguments.values()):
         raise UnclearError
     expression = f"total {asked} of {subject}" if asked else f"times {subject}"
+    if can and tally is not None and tally.value is not None and extras.has("if"):
+        can, teller.scene.doubted = False, (NO,)  # "do I get to": what simply happens can happen
+    if tally is not None and tally.extra:  # only what the move itself leads to is counted
+        if not extras.has("if", "from", "for", "on") and not teller.scene.steps:
+            raise UnclearError
+        tally = replace(tally, extra=False)
+    if fixed := _fixed(teller, [call.name], call.arguments.get(asked), extras, call.figures()):
+        return fixed
     found = flow(teller, expression, seat or teller.cast.me, tally, extras, can)
     if tally == ANY and isinstance(found, Value):
         if any(each.name == call.name for each in teller.calls):
@@ -313,6 +345,28 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     if asked and any(each.name == call.name for each in teller.calls):
         raise UnclearError  # it would only repeat the question's own number
     return found
+
+
+def _fixed(
+    teller: Teller, events: list[str], count: Any, extras: Extras, causes: Sequence[Figure] = ()
+) -> Asked | None:
+    """An amount that a keyword or a state of affairs gives is read from the rule that gives it."""
+    scene = teller.scene
+    names = [str(t.value) for f in causes for t in f.traits if t.kind == "member" and not f.name]
+    said = [c for e in extras.left if e.kind == "if" for c in e.value]
+    if not names and len(said) == len(extras.left) == 1 and said[0].frames:
+        plain = not (said[0].objects or said[0].extras or said[0].marks - {"past"})
+        names = [f.name for f in said[0].frames[:1] if f.kind == "term" and plain]
+    elif extras.left or len(causes) != 1 or causes[0].state:
+        return None
+    found = scene.survey.constant(names[0], events) if len(names) == 1 else None
+    if found is None or scene.steps or not isinstance(count, Count) or count.compare != "=":
+        return None
+    extras.left.clear()
+    scene.figures.clear()
+    rule, number = found
+    scene.convert = lambda _: number if count.value is None else YES if count.value == number else NO
+    return Explain(rule)
 
 
 def _presume(teller: Teller, seat: str, variable: str) -> None:
@@ -331,7 +385,7 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
     if measure.kind == "state" and clause.verb == "drop" and not cast.is_seat(clause.subject):
         figure = cast.figure(clause.subject)
-        found = flow(teller, f"change in {figure.value}.{measure.name}", cast.me, amount.count, extras, False)
+        found = flow(teller, f"change in {figure.value}.{measure.name}", cast.me, amount.count, extras, False, figure)
         scene.checks.append((f"{figure.value} in {scene.survey.field}", len(scene.steps)))
         return found
     if measure.kind != "player":
@@ -354,13 +408,19 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if listed:
             teller.binder.fill(call, scoring.parameters[0], listed)
         return term(teller, call, extras, can=can)
+    events = [each.name for each in scene.survey.shifting(measure.name, "+")]
+    if clause.verb == "gain" and (fixed := _fixed(teller, events, amount.count, extras)):
+        return fixed
     if clause.verb == "give" and isinstance(clause.subject, Clause):
-        seat = cast.me
-        teller.tell(replace(clause.subject, subject=seat))
+        teller.tell(clause.subject)
+        seat = teller.calls[-1].actor or cast.me
+        if (taker := extras.take("taker")) and cast.seat(taker.value) != seat:
+            raise UnclearError
         if any(not figure.name and not figure.filler for figure in scene.figures):
             scene.doubted = (0,)
     elif clause.verb == "give":
-        seat = cast.me
+        taker = extras.take("taker")
+        seat = cast.seat(taker.value) if taker else cast.me
         if cast.is_seat(clause.subject) or clause.subject is None:
             raise UnclearError
         figures = cast.figures(clause.subject)
@@ -378,4 +438,6 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         _presume(teller, seat, measure.name)
     if clause.verb != "drop" and len(adding) == 1:  # it may be spent or lost again by the end
         expression = f"total {adding[0].parameters[1].name} of {adding[0].name}({seat})"
+    if amount.count.extra and not (scene.steps and not teller.in_phase):
+        raise UnclearError
     return flow(teller, expression, seat, amount.count, extras, "can" in clause.marks)

@@ -16,6 +16,7 @@ from rulelawyer.checker.english.meaning import (
     Deed,
     Extra,
     Frame,
+    Place,
     Pronoun,
     Seat,
     Several,
@@ -25,8 +26,7 @@ from rulelawyer.checker.english.scene import Figure, PickKind
 from rulelawyer.grammar.model import Parameter, Signature
 from rulelawyer.grammar.types import CARD, PLAYER
 
-
-_CARDS = Cards | Several | Pronoun | Figure | Clause | Seat | str
+_CARDS = Place | Cards | Several | Pronoun | Figure | Clause | Seat | str
 
 
 class Extras:
@@ -161,6 +161,8 @@ class Binder:
                 return False
             if form in ("card", "kind", "cards") and not isinstance(value, _CARDS):
                 return False
+            if isinstance(value, Place) and (frame.kind != "event" or form != "card"):
+                return False
             if form in ("card", "kind") and isinstance(value, Clause):
                 return False
             single = isinstance(value, Cards) and not value.count
@@ -198,8 +200,14 @@ class Binder:
         self._take_extras(call, extras)
         return call
 
-    def deed(self, deed: Deed, actor: str) -> Call:
+    def deed(self, deed: Deed, actor: str, about: Any = None) -> Call:
         call = Call(self._scene.game.signatures[deed.name], actor, tally=deed.count or ANY)
+        if isinstance(about, Figure) and call.open("card"):
+            call.arguments[call.open("card")[-1].name] = about
+        if deed.amount is not None:
+            if not call.open("number"):
+                raise UnclearError
+            call.arguments[call.open("number")[0].name] = Count(deed.amount)
         for trait in deed.traits:
             if trait.name not in (each.name for each in call.parameters("flag")):
                 raise UnclearError
@@ -217,7 +225,8 @@ class Binder:
                 value = value.objects[0]
             value = cast.figures(value)
         elif form in ("card", "kind"):
-            listed = cast.figures(value)
+            whole = isinstance(value, Place)  # what befalls a zone befalls any card in it
+            listed = cast.figures(Cards(place=value) if whole else value)
             value = listed if len(listed) > 1 else listed[0]
         elif isinstance(value, Count) and value.compare == "<=":
             raise UnclearError

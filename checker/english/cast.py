@@ -152,6 +152,8 @@ class Cast:
         zone, holder = self.zone(thing.place, owner) if thing.place else ("", "")
         owner = holder or owner
         figure = None if fresh else self._known(thing, owner, zone)
+        if thing.article == "one" and len(scene.figures) == 2 and scene.figures[0].other:
+            figure = scene.figures[1]  # "a second ... while I have one"
         figure = figure or self._new(thing, count.value)
         figure.owner, figure.zone = owner or figure.owner, zone or figure.zone
         for trait in thing.traits:

@@ -59,9 +59,9 @@ class Decider:
         question = outcome.plan.question
         verdict = answer(self._game, question, self._budget)
         if verdict.answer != outcome.reply and verdict.answer not in OPEN:
-            turned = f"the formal question's own answer is {verdict.answer}"
-            verdict = replace(verdict, answer=outcome.reply, unless=[], summary=outcome.summary)
-            verdict.notes.append(turned)
+            notes = [*verdict.notes, f"The formal question's own answer is: {verdict.answer}"]
+            summary = outcome.summary or verdict.summary
+            verdict = replace(verdict, answer=outcome.reply, unless=[], summary=summary, notes=notes)
         verdict.unless += outcome.unless
         return question, verdict
 
@@ -83,7 +83,7 @@ class Decider:
         plain = [(k, n, o) for k, n, o in tried if not k or n < picks[k].plain]
         # A card that leaves the answer open is an exception, if most cards settle it.
         odd = [s for s in plain if s[0] and picks[s[0]].kind == "sample" and s[2].reply in OPEN]
-        if base.reply not in OPEN and 2 * len(odd) < len(plain) - 1:
+        if base.reply not in OPEN and 2 * len(odd) < len(plain):
             plain = [side for side in plain if side not in odd]
         else:
             odd = []

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rulelawyer.checker.english.chart import Grammar, Item, Literal, Slot
-from rulelawyer.checker.english.meaning import Clause, Frame, Measure, Quantity
+from rulelawyer.checker.english.meaning import ME, Clause, Frame, Measure, Quantity, Seat
 from rulelawyer.checker.english.sentences import finished, inverted
 from rulelawyer.checker.english.words import ARTICLES, PREPOSITIONS, Word, word, words
 from rulelawyer.grammar.types import Type
@@ -68,7 +68,7 @@ class Frames:
         for voice in (parts, *_other_voices(parts, frame)):
             for variant, more in _shortenings(voice, frame):
                 self._note(replace(frame, rank=frame.rank + more), variant)
-                if frame.kind == "action" and voice is parts:
+                if frame.kind in ("action", "event") and voice is parts:
                     self._note_used(frame, variant)
 
     def _note_used(self, frame: Frame, parts: list[_Part]) -> None:
@@ -77,8 +77,9 @@ class Frames:
         nouns = [p for p in rest if isinstance(p, Word) and p.text not in ARTICLES | PREPOSITIONS]
         if nouns and _is(parts[1], "use") and not any(_is(p, *PREPOSITIONS - {"of"}) for p in rest):
             roles = tuple(part.role for part in rest if isinstance(part, _Gap))
-            frames = (replace(frame, subject="me", objects=roles),)
-            self._grammar.add("doing", _items(rest), lambda *values: Clause("", values, frames))
+            frames = (replace(frame, subject=parts[0].role if isinstance(parts[0], _Gap) else "", objects=roles),)
+            user = Seat(frames[0].subject[1:]) if frames[0].subject.startswith("=") else ME
+            self._grammar.add("doing", _items(rest), lambda *values: Clause("", values, frames, user))
 
     def _add_noun(self, measure: Measure, parts: list[_Part]) -> None:
         roles = tuple(part.role for part in parts if isinstance(part, _Gap))
@@ -240,6 +241,8 @@ def _cuts(parts: list[_Part], frame: Frame) -> Iterator[tuple[range, int]]:
         elif part.category in ("owner", "whose"):
             if deed or part.category == "owner":
                 yield range(index, index + 1), 0
+        elif part.role == "value" and len(parts) == index + 2 and isinstance(parts[-1], Word):
+            yield range(index + 1, index + 2), 1  # "how much does it deal"
         elif index and part.role != "value" and (deed or _is_aside(part, parts[index - 1])):
             start, stop = index, index + 1
             while start > 2 and _is(parts[start - 1], *PREPOSITIONS, *ARTICLES, "top"):

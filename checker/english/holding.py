@@ -14,19 +14,24 @@ from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
     Cards,
+    Clause,
     Count,
     Deed,
+    Extra,
     Place,
+    Pronoun,
+    Quantity,
     Seat,
     Several,
+    Trait,
     UnclearError,
 )
 from rulelawyer.checker.english.samples import condition, fits, quoted
 from rulelawyer.checker.english.telling import Teller
-from rulelawyer.checker.english.timing import window
 from rulelawyer.checker.english.thesaurus import gist
+from rulelawyer.checker.english.timing import window
 from rulelawyer.checker.english.words import spaced, stems
-from rulelawyer.grammar.model import Signature
+from rulelawyer.grammar.model import Signature, Zone
 
 Mode = Literal["is", "can", "must"]
 
@@ -49,6 +54,8 @@ def holds(teller: Teller, holder: Any, things: tuple[Any, ...], mode: Mode, extr
     if extras.take("box"):
         inner.append(Place("box"))
     extras.take("together")
+    if Extra("extreme", {"can": "most", "must": "least"}.get(mode)) in extras.left:
+        extras.take("extreme")
     seat = holder if isinstance(holder, Seat) or teller.cast.is_seat(holder) else None
     inner += [holder] * (holder is not None and seat is None)
     if len(set(inner)) > 1 or any(each.owner for each in cards if seat or inner):
@@ -89,6 +96,10 @@ def _count(teller: Teller, seat: Any, place: Place | None, cards: list[Cards], e
     scene, survey, cast = teller.scene, teller.scene.survey, teller.cast
     owner = cast.seat(seat) if seat else ""
     start = extras.take("start") is not None or bool(place and place.at_start)
+    dealt_from = scene.game.zones.get(place.zone) if place and seat and start else None
+    if dealt_from and dealt_from.shuffled and dealt_from.holder.form == "game":
+        cards = [replace(each, traits=each.traits + _shared(teller, dealt_from)) for each in cards]
+        place = None
     if place and place.zone != "box":
         zone, owner = cast.zone(place, owner or cast.me)
         zones = [f"{owner}.{zone}".lstrip(".")]
@@ -119,6 +130,17 @@ def _count(teller: Teller, seat: Any, place: Place | None, cards: list[Cards], e
     if len(cards) == 1 and cards[0].count == HOW_MANY:
         return Value(counting(cards[0], *zones)[1:-1])
     return Value(" and ".join(_test(each, *zones) for each in cards))
+
+
+def _shared(teller: Teller, zone: Zone) -> tuple[Trait, ...]:
+    """What tells the cards of that pile from all others."""
+    survey = teller.scene.survey
+    inside = {card.name for card in survey.lying(zone)}
+    for column in survey.game.columns.values():
+        for value in column.type.values if column.type.form == "enum" else ():
+            if inside == {c.name for c in survey.cards if c.values.get(column.name) == value}:
+                return (Trait("column", column.name, value),)
+    raise UnclearError
 
 
 def _limit(
@@ -231,7 +253,31 @@ def _sides(teller: Teller, extras: Extras, zone: str) -> list[str]:
             if each.place or each.owner or (extra.kind == "without" and each.count):
                 raise UnclearError
             tests.append(_test(replace(each, count=Count(0)) if extra.kind == "without" else each, zone))
+    for extra in [each for each in extras.left if each.kind == "if"]:
+        extras.left.remove(extra)
+        tests += [_said_of_whole(teller, clause, zone) for clause in extra.value]
     return tests
+
+
+def _said_of_whole(teller: Teller, clause: Clause, zone: str) -> str:
+    """ "If it has no red cards", "if its total is less than its cost"."""
+    negated = "not " * ("not" in clause.marks)
+    if clause.extras or clause.marks - {"not"}:
+        raise UnclearError
+    if clause.verb == "have" and clause.subject in (Pronoun("it"), Seat("me")):
+        tests = [_test(each, zone) for each in listed(clause.objects)]
+        if any(each.place for each in listed(clause.objects)):
+            raise UnclearError
+        return f"{negated}({' and '.join(tests)})"
+    if clause.verb != "compare":
+        raise UnclearError
+    sides = []
+    for each in (clause.subject, clause.objects[1]):
+        term = teller.scene.game.signatures.get(each.measure.name) if isinstance(each, Quantity) else None
+        if not term or [p.type.form for p in term.parameters] != ["cards"] or each.extreme:
+            raise UnclearError
+        sides.append(f"{term.name}({zone})")
+    return f"{negated}({sides[0]} {clause.objects[0]} {sides[1]})"
 
 
 def _deck_size(teller: Teller, cards: list[Cards], mode: Mode, extras: Extras) -> Asked | None:
@@ -252,10 +298,18 @@ def _in_deck(teller: Teller, cards: list[Cards], mode: Mode, extras: Extras) -> 
     if len(cards) > 2 and all(each.name for each in cards) and mode == "can":
         counts = [(each.count or ANY).value for each in cards]
         return LegalDeck(", ".join(f"{n} {quoted(c.name)}" for n, c in zip(counts, cards, strict=True)))
-    survey = teller.scene.survey
-    for each in cards:
-        if not any(all(fits(survey, trait, card) for trait in each.traits) for card in survey.cards):
-            raise UnclearError("no card of this game is like that")
+    scene, survey = teller.scene, teller.scene.survey
+    spoken = [c for e in extras.left if e.kind == "with" for c in listed(e.value)]
+    spoken += [c for e in extras.left if e.kind == "if" for k in e.value for c in k.objects if isinstance(c, Cards)]
+    missing = [
+        each
+        for each in (*cards, *spoken)
+        if not any(all(fits(survey, trait, card) for trait in each.traits) for card in survey.cards)
+    ]
+    for each in missing:
+        scene.invented.append(scene.add(traits=list(each.traits), zone="box"))
+    if missing and not spoken:
+        scene.doubted = (0,)  # a deck for it may need other cards that this list lacks
     where = _sides(teller, extras, "me.decklist")
     direction, expression = _extreme(teller, cards, "me.decklist", mode, [])
     return Extreme(direction, expression, "deck", where=" and ".join(where))

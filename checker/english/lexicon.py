@@ -169,6 +169,8 @@ class Lexicon:
             if variable.type.form != "flag":
                 if holder != "enum":
                     self._word("measure", text, Measure(kind, name))
+                if holder == "player" and text == "score":
+                    self._own.add("verbal", "@score <figure>", _gaining(Measure(kind, name)), 1)
                 continue
             first = words(text)[0]
             verb = first.stem in ("hav", "be")
@@ -292,6 +294,7 @@ class Lexicon:
             if fields[:1] == [zone]:
                 more += thesaurus.FIELD_WORDS
                 self._own.add("located", "out", Place(zone.name), 1)
+                self._own.add("located", "in_front_of|before <seat>", lambda s, z=zone.name: Place(z, s))
             for text in (name, *zone.reads):
                 self._word("zone", text, zone.name, zone.name == "decklist")
             for text in more:
@@ -315,6 +318,10 @@ class Lexicon:
                 add("setting", (Slot("numeral"), *said), lambda n, name=name: (name, n))
                 add("setting", (*said, Slot("numeral")), lambda n, name=name: (name, n), 2)
                 add("possession", (Slot("count"), *said), _setting_amount(name), 1)
+                add("setting_name", said, Measure("setting", name))
+                if name == "players":
+                    add("setting", "<numeral> person|people", lambda n: ("players", n))
+                    add("setting_name", "person|people", Measure("setting", name))
             for choice in setting.choices:
                 if isinstance(choice, str):
                     self._word("setting", spaced(choice), (name, choice))
@@ -340,6 +347,10 @@ class Lexicon:
                 parts = (*_literal(short), *items(",? the?"), *_literal(title))
                 self._own.add("card_name", parts, Cards(name))
                 self._own.add("named", parts, name)
+
+
+def _gaining(measure: Measure) -> Any:
+    return lambda verb, count: Clause("gain", (Amount(count, measure),), form=verb.form)
 
 
 def _discarding(zone: str) -> Any:

@@ -14,10 +14,12 @@ class UnclearError(Exception):
 class Count:
     value: int | None  # None is "how many"
     compare: Literal["=", ">=", "<="] = "="
+    extra: bool = False  # beyond what there would be anyway
 
 
 HOW_MANY = Count(None)
 ANY = Count(1, ">=")
+ENOUGH = Count(-1, ">=")
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +112,7 @@ class Deed:
     name: str
     traits: tuple[Trait, ...] = ()
     count: Count | None = None
+    amount: int | None = None  # "a 4-point ..."
     roll: int | None = None  # "... of 5"
 
 

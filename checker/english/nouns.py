@@ -8,6 +8,7 @@ from typing import Any
 from rulelawyer.checker.english.chart import Grammar
 from rulelawyer.checker.english.meaning import (
     ANY,
+    ENOUGH,
     HOW_MANY,
     ME,
     Amount,
@@ -47,6 +48,9 @@ def add_nouns(grammar: Grammar) -> None:
     add("more_cards", "<more_cards> ,|and|plus|,_and <cards>", lambda more, one: (*more, one))
     for category in ("thing", "amount", "deed", "trait_noun"):
         add("possession", f"<{category}>", lambda thing: (thing,))
+    add("possession", "<numeral>", lambda n: (Amount(Count(n), Measure("player", "")),), 1)
+    add("possession", "<number> <located>", lambda n, place: (Cards(count=n, place=place),), 1)
+    add("possession", "enough|the|the_necessary <measure>", _enough, 1)
     add("possessions", "<possession>", lambda things: things)
     add("possessions", "<possessions> ,|and|but|plus|,_and <possession>", _joined)
     add("deed", "<count>? a|an|the|my|one|the_same|a_single? legal|valid|possible|different? <deed_noun>", _deed)
@@ -54,12 +58,19 @@ def add_nouns(grammar: Grammar) -> None:
     add("thing", "the|a|an? <doing>", lambda clause: clause, 1)
     add("possessions", "no <nominal> or <nominal>", lambda *cs: tuple(replace(c, count=Count(0)) for c in cs))
     add("deed", "<deed> of <numeral>", lambda deed, n: None if deed.roll else replace(deed, roll=n))
+    add("deed_noun", "normal|regular|ordinary|non_critical <deed_noun>", lambda deed: deed, 1)
+    add("deed_noun", "<numeral> <measure>? <deed_noun>", lambda n, _, d: replace(d, amount=n), 1)
+    add("deed", "<deed> of|for <numeral> <measure>", lambda d, n, _: replace(d, amount=n))
     add("deed_noun", "<option> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)))
 
 
 def _joined(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...] | None:
     """A list of cards alone is already one thing."""
     return None if all(isinstance(t, Cards | Several) for t in (one[-1], *other)) else one + other
+
+
+def _enough(measure: Measure) -> tuple[Amount] | None:
+    return (Amount(ENOUGH, measure),) if measure.kind == "player" else None
 
 
 def _deed(count: Count | None, deed: Deed) -> Deed:
@@ -81,8 +92,12 @@ def _numbers(grammar: Grammar) -> None:
     add("figure", "what|how_far|what_number|which_number|how_high", HOW_MANY)
     add("figure", "no|nothing", Count(0))
     add("tally", "<count>", lambda count: count)
-    add("tally", "a|an|any|the|my|one?", ANY)
-    add("tally", "another|a_second", Count(2))
+    add("tally", "<count> legal|valid|different|possible|distinct", lambda count: count)
+    add("tally", "how many different|distinct legal|valid|possible", HOW_MANY)
+    add("tally", "a|an|any|the|my|one? legal|valid?", ANY)
+    add("tally", "another|a_second|an_extra|one_more", Count(2, ">="))
+    add("tally", "extra|more|additional|any_extra|any_more", Count(1, ">=", extra=True))
+    add("tally", "<count> extra|more|additional", lambda count: replace(count, extra=True))
     add("count", "<number>", lambda count: count)
     add("count", "no", Count(0))
     add("count", "only|just? a_single", Count(1))
@@ -120,7 +135,7 @@ def _seats(grammar: Grammar) -> None:
     add("seat", "player <numeral>", lambda n: Seat(n) if n else None)
     add("seat", "the? starting_player", Seat(1))
     add("seat_noun", "<seat_noun> <relative>", _said_of)
-    add("seat_noun", "<seat_noun> with <possessions>", _holding, 0)
+    add("seat_noun", "<seat_noun> with <possessions>", _holding)
     add("seat_noun", "<seat_noun> without <possessions>", lambda s, t: _holding(s, t, "not"))
     add("seat_noun", "<seat_noun> at|on <amount>", lambda s, amount: _holding(s, (amount,)))
     add("seat_noun", "<seat_noun> whose <nominal> is <adjective>", _whose)
@@ -170,6 +185,7 @@ def _places(grammar: Grammar) -> None:
     add("where", "on|onto|to the? top of <place>", lambda place: replace(place, top=True))
     add("where", "where", Place(""))
     add("located", "in|on|from <place>", lambda place: place)
+    add("place", "<place> of cards", lambda place: place, 1)
 
 
 def _cards(grammar: Grammar) -> None:
@@ -194,7 +210,7 @@ def _cards(grammar: Grammar) -> None:
     for article, said in {
         "a": "a|an|any|some|only_a|just_a|only_an|only|just",
         "the": "the|that|this|those|these|all_the",
-        "another": "another|other|any_other|one_more|a_different|an_extra",
+        "another": "another|other|any_other|one_more|a_different|an_extra|more|a_new",
         "every": "each|every|all",
         "which": "which|what",
         "same": "the_same",
@@ -207,7 +223,7 @@ def _cards(grammar: Grammar) -> None:
     add("counted", "<owner> other <nominal>", lambda o, c: replace(c, owner=o, article="another"))
     add("counted", "<count> <owner> <nominal>", lambda n, o, c: replace(c, owner=o, count=n))
     add("counted", "one|any of <owner> <nominal>", lambda o, c: replace(c, owner=o, plural=False))
-    add("counted", "one|another|another_one|one_already", Cards(article="one"), 1)
+    add("counted", "one|another|another_one|one_already|a_new_one|a_second_one", Cards(article="one"), 1)
     add("counted", "anything|something", Cards(article="a"))
     add("counted", "nothing", Cards(count=Count(0)))
     add("counted", "nothing else", Cards(count=Count(0), article="another"))
@@ -215,9 +231,10 @@ def _cards(grammar: Grammar) -> None:
     add("cards", "<cards> <located>", lambda c, p: None if c.place else replace(c, place=p))
     add("cards", "<cards> <quality>", _qualified)
     add("cards", "<cards> <relative>", _said_of)
+    add("cards", "<cards> left|remaining|already", lambda cards: cards, 1)
     add("cards", "<cards> of mine|my_own|yours", lambda cards: replace(cards, owner=ME))
     add("cards", "<cards> that? <seat> control|own", lambda cards, seat: replace(cards, owner=seat))
-    add("feature", "a|an|the? <trait> keyword|ability?", lambda trait: (trait,))
+    add("feature", "a|an|the? unused|fresh? <trait> keyword|ability?", lambda trait: (trait,))
     add("feature", "<amount>", lambda a: (t,) if (t := _numeric(a.count, a.measure)) else None)
     add("feature", "a|an|any <column>", lambda name: (Trait("filled", name),), 1)
     add("feature", "no <trait>", lambda trait: (_opposite(trait),))
@@ -282,7 +299,9 @@ def _nth(place: int, cards: Cards) -> Cards | None:
 
 def _amounts(grammar: Grammar) -> None:
     add = grammar.add
-    add("amount", "<count> total|extra|more? <measure>", Amount)
+    add("amount", "the? <count> total? <measure>", Amount)
+    add("amount", "the|an? <count> extra|more|bonus|additional <measure>", _extra)
+    add("amount", "an extra|additional <count> <measure>", _extra)
     add("amount", "<count> points of <measure>", Amount)
     add("amount", "<count> <measure> points", Amount, 1)
     add("amount", "a? <measure> of? <number>", lambda measure, count: Amount(count, measure), 1)
@@ -307,6 +326,10 @@ def _amounts(grammar: Grammar) -> None:
     add("what", "what", What())
     add("what", "what|which <column>", What)
     add("what", "what|which kind|type|sort of card", What("type"), 1)
+
+
+def _extra(count: Count, measure: Measure) -> Amount:
+    return Amount(replace(count, extra=True), measure)
 
 
 def _pooled(amount: Amount) -> bool:

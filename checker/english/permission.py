@@ -5,19 +5,15 @@ from __future__ import annotations
 import itertools
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked, Can, Moves, Needed, Possibly
+from rulelawyer.checker.ask.question import Asked, Can, Moves, Possibly
 from rulelawyer.checker.ask.verdict import NO, YES, Reply
 from rulelawyer.checker.english.calls import Call, Extras, one_by_one, spent
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
-    Amount,
     Cards,
-    Clause,
     Count,
-    Extra,
     Pronoun,
-    Seat,
     UnclearError,
 )
 from rulelawyer.checker.english.scene import Figure
@@ -139,6 +135,8 @@ def _repeated(teller: Teller, call: Call, extras: Extras) -> list[Call]:
         times = ANY  # "again", where the question has told of the first time
     if times == HOW_MANY:
         times = Count(scene.pick("rung", "rung", range(RUNGS)) + 1)
+    if times.extra:
+        times = ANY if teller.calls and times.value == 1 else Count(0)
     if not times.value or times.compare == "<=" or times.value > RUNGS:
         raise UnclearError
     calls = one_by_one(call)
@@ -163,7 +161,7 @@ def _repeated(teller: Teller, call: Call, extras: Extras) -> list[Call]:
 
 
 def _stays(teller: Teller, figure: Figure) -> bool:
-    return figure.home == teller.scene.survey.field
+    return figure.home == teller.scene.survey.field or bool(figure.name)
 
 
 def _second_target(teller: Teller, call: Call, times: int) -> None:

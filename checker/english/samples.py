@@ -33,16 +33,19 @@ def compares(number: int, count: Count) -> bool:
 
 
 def samples(
-    survey: Survey, traits: Sequence[Trait], tests: Sequence[Test], taken: Sequence[str]
+    survey: Survey, traits: Sequence[Trait], tests: Sequence[Test], taken: Sequence[str], lying: bool
 ) -> tuple[list[Card], list[Card]]:
     """Plain cards that differ in all else, and then one card for each flag or keyword.
 
-    Cards that pass the `tests`, and whose names are not `taken`, are preferred.
+    Cards that pass the `tests`, and whose names are not `taken`, are preferred; and for one
+    that is `lying` in a field, those that can stay there.
     """
     cards = [card for card in survey.cards if all(fits(survey, each, card) for each in traits)]
     cards = cards or [_invented(survey, traits, tests)]
     for test in tests:
         cards = [card for card in cards if survey.holds(test, card) is not False] or cards
+    if lying and len({card.values.get(survey.sort) for card in cards}) > 1:
+        cards = [card for card in cards if survey.lasts(card)] or cards
     seated = {card.name for seat in survey.game.seats for card in survey.residents(seat)}
     cards = [card for card in cards if card.name not in seated] or cards
     marks = {card.name: frozenset(survey.marks(card)) for card in cards}
@@ -51,8 +54,27 @@ def samples(
     plain = [card for card in plain if card.name not in taken] or plain
     usual = [card.values.get(survey.sort) for card in cards]
     plain.sort(key=lambda c: (not c.copies, -usual.count(c.values.get(survey.sort)), _text(survey, c)))
+    wanted = {str(t.value if t.kind == "member" else t.name) for t in traits if not t.negated}
+    if marks[plain[0].name] - wanted and not tests:
+        plain, fewest = [_bare(survey, plain[0], wanted)], len(marks[plain[0].name] & wanted)
     marked = {marks[card.name]: card for card in cards[::-1] if len(marks[card.name]) == fewest + 1}
     return _varied(survey, plain), list(marked.values())[::-1][:_MOST_MARKED]
+
+
+def _bare(survey: Survey, card: Card, wanted: set[str]) -> Card:
+    """The card without the flags and keywords that were not asked for."""
+    values: dict[str, Cell] = dict(card.values)
+    for name, column in survey.game.columns.items():
+        if isinstance(value := values.get(name), tuple):
+            values[name] = tuple(each for each in value if each in wanted)
+        elif column.type.form == "flag" and name not in wanted:
+            values[name] = False
+    return _sample(survey, card, values)
+
+
+def _sample(survey: Survey, model: Card, values: dict[str, Cell]) -> Card:
+    label = "Sample " + spaced(str(values.get(survey.sort) or "card")).title()
+    return replace(model, name=label, values=values, copies=0, origin="described")
 
 
 def _text(survey: Survey, card: Card) -> int:
@@ -99,8 +121,7 @@ def _invented(survey: Survey, traits: Sequence[Trait], tests: Sequence[Test]) ->
     for trait in traits:
         if not fits(survey, trait, replace(model, values=values)):
             values[trait.name] = _fitting(survey, trait, values.get(trait.name))
-    label = "Sample " + spaced(str(values.get(survey.sort) or "card")).title()
-    card = replace(model, name=label, values=values, copies=0, origin="described")
+    card = _sample(survey, model, values)
     if not all(fits(survey, trait, card) for trait in traits):
         raise UnclearError("no card can be all of those things at once")
     return card

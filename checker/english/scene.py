@@ -103,6 +103,7 @@ class Scene:
         self.figures: list[Figure] = []
         self.facts: dict[str, int | str] = {}  # `Ann.gold` and the like
         self.presumed: dict[str, int] = {}  # those that hold unless the question says otherwise
+        self.invented: list[Figure] = []  # cards that the game lacks, and a deck may have
         self.emptied: list[tuple[str, str]] = []
         self.lacking: list[str] = []  # seats that are said to be without something
         self.steps: list[str] = []
@@ -177,8 +178,9 @@ class Scene:
             if not all(fits(self.survey, trait, figure.card) for trait in traits):
                 raise UnclearError(f"{figure.name} is not as the question describes it")
             return
+        lying = (figure.home or self.default_zone) == self.survey.field
         taken = [other.card.name for other in self.figures if other.card]
-        plain, marked = samples(self.survey, traits, figure.tests, taken)
+        plain, marked = samples(self.survey, traits, figure.tests, taken, lying)
         key, cards = f"card {figure.index}", plain[: 1 if figure.twin else None] if figure.filler else plain + marked
         card = self.pick(key, "way" if figure.filler else "sample", cards, [c.name for c in cards])
         self.picks[key] = replace(self.picks[key], plain=len(plain))
@@ -207,6 +209,8 @@ class Scene:
         name = figure.home or self.default_zone
         if figure.state and not figure.zone and not figure.first_use:
             name = self.survey.field
+        if figure in self.invented:
+            return [f"card {description(self.game, card)}"]
         if figure.placed or (name == "box" and card.origin == "game") or not name:
             if figure.state or not (figure.placed or card.origin == "game"):
                 raise UnclearError

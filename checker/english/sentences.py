@@ -39,6 +39,11 @@ _MARKS = {
     "only": "only",
     "ever": "ever",
 }
+_COMPARISONS = {
+    "=": "equal_to|the_same_as|tied_with",
+    ">": "more_than|higher_than|greater_than|bigger_than|above",
+    "<": "less_than|lower_than|smaller_than|fewer_than|below",
+}
 _TURN = "turn|round"
 _IF = (
     "if|when|while|after|once|whenever|as_long_as|even_if|even_when|even_though|though|although"
@@ -57,19 +62,24 @@ _VERBS = {
     "get": ["get|receive <cards>"],
     "enter": ["come|go into|onto <place>", "enter <place>"],
     "reduce": ["reduce|bring|take|drop|knock|put <seat> down? to <amount>"],
-    "cause": ["make|let|force|cause|allow <seat> to? <infinitive>"],
+    "cause": ["make|let|force|cause|allow <seat> to? <infinitive>", "let|allow <cards> to? <infinitive>"],
     "prevent": ["stop|prevent|keep|block <thing> from? <gerund>"],
     "withstand": ["survive <amount>"],
     "gain": ["gain|get|receive|earn|score|make|generate|recover|regain|collect <amount>"],
     "drop": ["lose|take|suffer|pay|spend <amount>"],
-    "give": ["give|provide|grant|produce|add|yield me|you|us? <amount>", "deal|do <amount>"],
+    "give": ["give|provide|grant|produce|add|yield|generate me|you|us? <amount>", "deal|do <amount>"],
+    "grant": ["give|grant <seat> <amount>"],
+    "work": ["work|trigger|activate|fire|apply|go_off"],
+    "stack": ["stack|combine|add_up", "stack|combine with <stacked>"],
+    "choose": ["choose|pick|decide|select <deed>"],
+    "heal": ["heal|recover"],
     "go": ["go|go_back|return|end_up|move <where>", "end_up <located>"],
     "stay": [
         "stay|remain|carry_over|last|persist|roll_over|stick_around|carry",
         "stay|remain <located>",
         "stay|remain <adjective>",
     ],
-    "leave": ["reset|disappear|go_away|expire|wear_off|vanish|heal", "leave <place>"],
+    "leave": ["reset|disappear|go_away|expire|wear_off|vanish", "leave <place>"],
     "keep": ["keep|save|bank|carry_over|retain <kept>", "carry <kept> over"],
     "forfeit": ["lose <kept>"],
     "use": ["use|activate <thing>", "use|activate <cards> 's ability"],
@@ -79,8 +89,8 @@ _VERBS = {
     "reach": ["go|rise|climb|heal|drop|fall|reach|get to? <bound>"],
     "be": ["count|act as <thing>", "belong to <belonging>"],
     "pick": ["roll|throw a|an? natural? <number>"],
-    "put": ["put|run|use <thing>"],
-    "first": ["go|play|move <ordinal>"],
+    "put": ["put|run|use|play|include <thing>"],
+    "first": ["go|play|move <ordinal>", "take|get|have the <ordinal> turn"],
 }
 
 
@@ -111,6 +121,20 @@ def _verbs(grammar: Grammar) -> None:
     for sign, said in ((">", "more|higher|greater"), ("<", "less|fewer|lower")):
         add("than", said, sign)
     add("verbal", "@have a? <than> <column> than <cards>", lambda w, *p: Clause("exceed", p, form=w.form))
+    add("stacked", "<cards>", lambda cards: cards)
+    add("stacked", "a|an? <outcome>", lambda outcome: outcome)
+    add("verbal", "=used|spent|lost|drained|hit|taken up? before <quantity>", _sooner, 1)
+    add("verbal", "=used|spent|lost|drained up? first", Clause("sooner", (None,), needs=be), 1)
+    add("verbal", "@go|drain before <quantity>", _general("sooner"), 1)
+    add("verbal", "@play", lambda word: Clause("join", form=word.form), 2)
+    add("verbal", "=played", Clause("join", needs=be), 2)
+    for sign, said in _COMPARISONS.items():
+        add("verbal", f"{said} <quantity>", lambda q, s=sign: Clause("compare", (s, q), needs=be), 1)
+    add("verbal", "@equal|match|tie <quantity>", lambda w, q: Clause("compare", ("=", q), form=w.form))
+    add("verbal", "@exceed|beat <quantity>", lambda w, q: Clause("compare", (">", q), form=w.form))
+    add("clause", "<quantity> and <quantity> is|are? =equal|tied|the_same|even", _equal)
+    add("clause", "<owner> only other? card <located>? is <cards>", _only_card)
+    add("clause", "<mark>* the|this game <mark>* <verbal>", _of_the_game, 1)
     add("price", "<amount>", lambda amount: amount)
     add("price", "how much", Amount(HOW_MANY, Measure("player", "")))
     add("price", "anything|something", Amount(ANY, Measure("player", "")))
@@ -161,6 +185,22 @@ def _general(verb: str) -> Any:
         return Clause(verb, flat, form=word.form)
 
     return clause
+
+
+def _sooner(other: Any) -> Clause:
+    return Clause("sooner", (other,), needs=frozenset({"be"}))
+
+
+def _equal(one: Any, other: Any) -> Clause:
+    return Clause("compare", ("=", other), subject=one)
+
+
+def _only_card(owner: Any, place: Place | None, cards: Cards) -> Clause:
+    return Clause("have", (replace(cards, place=cards.place or place),), subject=owner)
+
+
+def _of_the_game(before: Any, after: Any, verbal: Clause) -> Clause | None:
+    return _clause(before, ME, after, verbal) if verbal.verb in ("join", "need") else None
 
 
 def _printed(amount: Amount) -> bool:
@@ -231,6 +271,7 @@ def _clauses(grammar: Grammar) -> None:
     add("thing", "a|an <number> card? <zone>", _sized)
     add("thing", "a|an|the <zone> of|with <possessions>", _filled)
     add("thing", "a|an|the <deed_noun> of|with? <possessions>", _filled_deed, 1)
+    add("subject", "<count> <setting_name>", Amount)
     add("clause", "<mark>* <subject> <mark>* <verbal>", _clause)
     add("clause", "<mark>* there <mark>* <possessions>", _there)
     add("clause", "<possessions> <mark>* there", lambda t, marks: _there(marks, (), t))
@@ -250,11 +291,16 @@ def _clauses(grammar: Grammar) -> None:
     add("gerund", "=being|getting|having <mark>* <verbal>", _passive_gerund)
     add("gerund", "<gerund> <manner>", extended)
     who = Pronoun("who")
+    add("clause", "is rolling|getting a|an? <numeral> a|an <outcome>", _rolling)
     add("relative", "who|that|which <mark>* <verbal>", lambda m, v: finished(v, who, m))
     add("relative", "that|which|whom? <seat> <mark>* <verbal>", _object_relative)
     add("relative", "just|already? <done>", lambda clause: clause, 1)
     add("relative", "<relative> <manner>", extended)
     add("done", "newly|freshly|just? <framed>", _participle)
+
+
+def _rolling(number: int, outcome: Clause) -> Clause:
+    return replace(outcome, marks=frozenset({"asked"}), extras=(Extra("number", Count(number)),))
 
 
 def _bare(verbal: Clause, marks: Any) -> Clause | None:
@@ -360,12 +406,19 @@ def _conditions(grammar: Grammar) -> None:
     add("manner", "from|on an empty <zone>", lambda z: _if(Clause("empty", subject=Place(z))))
     add("manner", "alone|by_itself|on_its_own", Extra("alone"))
     add("manner", "together|at_once|at_the_same_time|at_a_time|simultaneously", Extra("together"))
-    add("manner", "in_total|total|altogether|in_all|by_default|normally|at_all|now", Extra("plain"))
+    add("manner", "in_total|total|altogether|in_all|by_default|normally|at_all|now|in_general|as_normal|too|as_well|usually|afterwards|anyway", Extra("plain"))
     add("manner", "without <cards> or <cards>", lambda *cards: Extra("without", cards))
+    add("manner", "at_most|max|maximum|at_maximum", Extra("extreme", "most"))
+    add("manner", "at_least|minimum|at_minimum", Extra("extreme", "least"))
+    add("manner", "against <seat>", lambda seat: Extra("against_seat", seat))
+    add("extra", "if|when <seat> can|be_able_to|have_one", lambda _: Extra("if_able"))
+    add("extra", "after|following <cards>", lambda cards: Extra("on", (cards,)), 1)
+    add("manner", "on|with|from a|an? <outcome>", lambda outcome: Extra("outcome", outcome))
     add("manner", "directly", Extra("plain"), 1)
     add("manner", "for_free|free", Extra("free"))
-    add("manner", "in|with|for|against|during|of? a|an|the? <setting> game|mode|match?", _setting)
-    add("manner", "in|with|for|against a|an|the? <setting> <setting> game|mode?", _setting)
+    mode = "game|mode|match|challenge|variant|format|version|play|rules"
+    add("manner", f"in|with|for|against|during|of|when_playing|playing|if_i_play? a|an|the? <setting> {mode}?", _setting)
+    add("manner", f"in|with|for|against a|an|the? <setting> <setting> {mode}?", _setting)
 
 
 def _second_time(clauses: tuple[Clause, ...]) -> Extra:
@@ -470,6 +523,10 @@ def _questions(grammar: Grammar) -> None:
         add("asking", f"what is the {said} <zone> size", _size(extreme), 1)
         add("asking", f"what is the {said} possible? <clause>", _utmost(extreme), 1)
     for extreme, said in EXTREMES:
+        bound = f"what is the {said} <quantity> can be|go|get"
+        add("asking", bound, lambda q, e=extreme: _what_is(replace(q, extreme=e)))
+        bound = f"how {'high' if extreme == 'most' else 'low'} can <quantity> be|go|get"
+        add("asking", bound, lambda q, e=extreme: _what_is(replace(q, extreme=e)))
         add("asking", f"what is the {said} <seat> can <measure>", _best(extreme), 1)
     add("asking", "how big|large is <place>", lambda place: Query("clause", _holds(place)))
     add("asking", "what is the size of <place>", lambda place: Query("clause", _holds(place)), 1)
@@ -511,6 +568,10 @@ def _limit(extreme: str) -> Any:
 
 def _size(extreme: str) -> Any:
     return lambda zone: _limit(extreme)(None, Place(zone))
+
+
+def _what_is(quantity: Any) -> Query:
+    return Query("clause", Clause("be", (HOW_MANY,), subject=quantity))
 
 
 def _best(extreme: str) -> Any:

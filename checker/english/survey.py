@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from rulelawyer.checker.ask.answering import answer
-from rulelawyer.checker.ask.question import Question, Value
-from rulelawyer.checker.ask.verdict import YES
+from rulelawyer.checker.ask.question import Extreme, Question, Value
+from rulelawyer.checker.ask.verdict import NO, YES
 from rulelawyer.checker.notation import Notation
 from rulelawyer.checker.notation.names import Names
 from rulelawyer.checker.notation.table import Table
+from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Card, Game, Parameter, Signature, Variable, Zone
 from rulelawyer.grammar.syntax import Node
 
 # A condition of the rules, and the name that it calls the card by.
 Test = tuple[Node, str]
+
+_MOST_TRIED = 3
 
 
 @functools.lru_cache(maxsize=16)
@@ -41,6 +46,8 @@ class Survey:
         self.deck = next((zone.name for zone in own if zone.shuffled), "")
         self.sort = next((c.name for c in game.columns.values() if c.type.form == "enum"), "")
         self._opposed: dict[tuple[str, str], bool] = {}
+        self._groups: dict[str, list[str]] = {}
+        self._lasting: dict[object, bool] = {}
         self._nodes = {
             each.node.parts[0].text: each.node
             for each in game.rulebook.declarations
@@ -76,6 +83,45 @@ class Survey:
             if phase.name in self.game.rules and (found := re.search(pattern, self.source(phase.name))):
                 return phase.name, found[2]
         return None
+
+    def lasts(self, card: Card) -> bool:
+        """Whether cards of its sort stay in the field when played, as far as trying one shows."""
+        sort = card.values.get(self.sort)
+        if sort not in self._lasting:
+            self._lasting[sort] = True
+            alike = [each for each in self.cards if each.values.get(self.sort) == sort]
+            plays = [each for each in self.actions_on(self.hand) if len(each.parameters) == 1]
+            for action, each in itertools.product(plays[:1], alike[:_MOST_TRIED]):
+                name = Names(self.game).card(each.kind)
+                there = Value(f"change in (count c in {self.field}) > 0")
+                with contextlib.suppress(RulesError):
+                    question = Question(there, after=(f"{action.name}({name})",))
+                    self._lasting[sort] = answer(self.game, question, quick=True).answer != NO
+                    break
+        return self._lasting[sort]
+
+    def some_group(self, action: Signature) -> list[str]:
+        """The names of cards that make a legal group for the action, as the solver finds them."""
+        if action.name not in self._groups:
+            group = next(each.name for each in action.parameters if each.type.form == "cards")
+            question = Question(Extreme("most", f"min(1, count c in {group})", "any", action.name))
+            moves = answer(self.game, question).moves
+            notation = Notation(self.game)
+            listed = notation.read_move(moves[-1][0]).forms[0].arguments[group] if moves else ()
+            refs = listed if isinstance(listed, tuple) else ()
+            self._groups[action.name] = [self.game.cards[ref.kind - 1].name for ref in refs]
+        return self._groups[action.name]
+
+    def constant(self, cause: str, events: Sequence[str]) -> tuple[str, int] | None:
+        """The one rule that answers `cause` by raising such an event for a fixed amount."""
+        pattern = rf"\b(?:{'|'.join(events)})\([^()]*, (\d+)\)"
+        found = [
+            (rule.name, int(amount))
+            for rule in self.game.rules.values()
+            if rule.kind == "rule" and cause in (rule.name, *rule.mentions) and events
+            for amount in re.findall(pattern, self.source(rule.name))
+        ]
+        return found[0] if len(found) == 1 else None
 
     def done_otherwise(self, event: Signature) -> tuple[str, str] | None:
         """The flag that the event sets, and to what, if some rule does that without raising it."""

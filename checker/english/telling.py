@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from rulelawyer.checker.ask.question import Asked
 from rulelawyer.checker.english.calls import Binder, Call, Extras, one_by_one, spent
 from rulelawyer.checker.english.cast import Cast
 from rulelawyer.checker.english.meaning import (
     ANY,
+    ENOUGH,
     Amount,
     Cards,
     Clause,
     Count,
     Deed,
-    Extra,
+    Measure,
     Place,
     Pronoun,
     Quantity,
@@ -32,8 +36,10 @@ _MOST_REPEATS = 12
 
 
 class Teller:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, ask: Callable[[Teller, Clause, Extras], Asked]) -> None:
         self.scene = scene
+        self.ask = functools.partial(ask, self)  # for a question that is put in terms of another
+        self.topic: Measure | None = None  # what a bare number is a number of
         self.cast = Cast(scene, self.tell)
         self.binder = Binder(self.cast)
         self.turn = ""  # whose it is after the steps so far; empty while that is open
@@ -92,11 +98,16 @@ class Teller:
                     self.tell(clause)
                 if extra.kind == "turn_after":
                     self.next_turn(self.turn)
+            elif extra.kind == "against_seat" and self.cast.is_seat(extra.value):
+                if self.cast.seat(extra.value) != self.cast.opponent():
+                    raise UnclearError
+            elif extra.kind == "on" and self._dealt(things):
+                pass
             elif things and all(isinstance(each, Deed) for each in things):
                 if extra.kind == "without":
                     continue
                 for deed in things:
-                    self.do(self.binder.deed(deed, holder if isinstance(holder, str) else ""))
+                    self.do(self.binder.deed(deed, holder if isinstance(holder, str) else "", holder))
                     if deed.roll is not None:
                         self.roll(deed.roll)
             elif things and (extra.kind[0] == "w" or all(isinstance(t, Amount) for t in things)):
@@ -107,6 +118,16 @@ class Teller:
             elif extra.kind != "setting":
                 continue
             extras.left.remove(extra)
+
+    def _dealt(self, things: tuple[Any, ...]) -> bool:
+        """ "On a red card", where a phase turns up the top card of a pile."""
+        scene = self.scene
+        events = [each for each in scene.survey.events if scene.survey.dealer(each.name)]
+        if len(events) != 1 or len(things) != 1 or not isinstance(things[0], Cards):
+            return False
+        seat = (*scene.game.seats[scene.game.players :], self.cast.me)[0]
+        self.do(Call(events[0], seat, {events[0].parameters[0].name: self.cast.figure(things[0])}))
+        return True
 
     def _holder_of(self, thing: Any, holder: Any) -> Any:
         of_card = isinstance(thing, Amount) and thing.measure.kind in ("column", "state")
@@ -138,6 +159,9 @@ class Teller:
             self._framed(clause, extras, gap, pinned=turn is not None)
         else:
             self._general(clause, extras, head)
+        echo = extras.take_one(("from", "by", "on"), Deed) if self.calls else None
+        if echo and echo != Deed(self.calls[-1].name):  # "takes 3 damage from a hit"
+            raise UnclearError
         self.conditions(extras)
         if extras.take("last_turn"):
             if not self.scene.steps:
@@ -181,6 +205,7 @@ class Teller:
             raise UnclearError
         if call.signature.kind == "action":
             self.binder.seat_actor(call)
+            self.aim(call)
             self.binder.place(call, first=True)
             self.binder.supply(call)
             self.pay_for(call)
@@ -233,6 +258,19 @@ class Teller:
             self.binder.place(call, first=True)
         if call.actor in scene.game.seats[scene.game.players :]:
             self.stage(call.actor)
+
+    def aim(self, call: Call) -> None:
+        """A move that is told of without its target is aimed at an opponent, if it can be."""
+        scene = self.scene
+        for parameter in call.open("player"):
+            seats = [self.cast.opponent(call.actor), call.actor]
+            call.arguments[parameter.name] = scene.pick(scene.key("aim"), "else", seats)
+        for parameter in call.open("cards"):
+            if scene.given or any(each.home in parameter.zones for each in scene.figures):
+                continue
+            names = scene.survey.some_group(call.signature)
+            call.arguments[parameter.name] = [scene.add(name=name, filler=True) for name in names]
+            scene.assumed.append(f"the {call.name} is one such as {', '.join(names)}")
 
     def company(self, call: Call, kind: PickKind = "else") -> None:
         """An ability may need a card like its own beside it, which a question takes for granted."""
@@ -416,9 +454,14 @@ class Teller:
 
     def _amount(self, holder: Any, amount: Amount) -> None:
         measure, count = amount.measure, amount.count
-        if count.value is None:
+        measure = measure if measure.name else self.topic
+        if count.value is None or measure is None or count.extra:
             raise UnclearError
-        if measure.kind == "setting":
+        amount = Amount(count, measure)
+        if count == ENOUGH:
+            if not self.modest:
+                raise UnclearError
+        elif measure.kind == "setting":
             if self.scene.settings.get(measure.name) != count.value:
                 raise UnclearError
         elif isinstance(holder, Figure) and measure.kind in ("column", "state", "term"):
