@@ -238,14 +238,15 @@ class Dialogue:
             ("Not legal", "bad"), f": {why_not(self._notation, position, move)}.", hang=2
         )
         found = refusal(self._notation, position, move)
-        self._show_reasons(each for each in found if not each.said.startswith("it needs"))
-        self._show_rules([each.rule for each in found] or [form.entry.name for form in move.forms])
+        self._show_reasons(each for each in found if each.said)
+        deciding = [each.rule for each in found if each.applied]
+        self._show_rules(deciding or [form.entry.name for form in move.forms])
 
     def _show_reasons(self, found: Iterable[Reason]) -> list[str]:
         distinct = list(dict.fromkeys(found))
-        for said, rule in distinct:
+        for said, rule, _ in distinct:
             self._out.line(said, (f"  ({rule})" * (rule not in said), "faint"), indent=2, hang=2)
-        return [rule for _, rule in distinct]
+        return [each.rule for each in distinct]
 
     def _show_rules(self, names: Iterable[str]) -> None:
         known = self._notation.game.rules

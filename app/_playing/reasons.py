@@ -17,6 +17,7 @@ _PATHS = 64
 class Reason(NamedTuple):
     said: str
     rule: str
+    applied: bool = True
 
 
 def reasons(notation: Notation, step: Step, *, failed: bool = False) -> Iterator[Reason]:
@@ -37,7 +38,7 @@ def reasons(notation: Notation, step: Step, *, failed: bool = False) -> Iterator
         elif site.role is Role.REPLACED:
             yield Reason(f"{site.rules[1]} replaces {site.subject}", site.rules[1])
         elif site.role is Role.FAILED and failed and term:
-            yield Reason(f"{rule} does not apply: it needs `{site.text}`", rule)
+            yield Reason(f"{rule} does not apply: it needs `{site.text}`", rule, False)
 
 
 def refusal(notation: Notation, position: Position, move: Move) -> list[Reason]:
@@ -52,6 +53,6 @@ def refusal(notation: Notation, position: Position, move: Move) -> list[Reason]:
         if note.site.role is Role.NEED:
             if note.values:
                 found += reasons(notation, step._replace(notes=step.notes[start:at]), failed=True)
-                found += [Reason(f"it needs `{note.site.text}`", rule) for rule in note.site.rules]
+                found += [Reason("", rule) for rule in note.site.rules]  # whose need it is
             start = at + 1
-    return list(dict.fromkeys(found))
+    return sorted(dict.fromkeys(found), key=lambda reason: not reason.applied)
