@@ -40,6 +40,7 @@ class Scale:
     most: int  # work for one execution, and as much again for z3
     cost: int  # as a rule, beside that of the other scales
     rough: bool = False  # what z3 finds need not be real
+    facts: bool = True  # invariants are used
 
 
 BLIND = Scale(
@@ -48,12 +49,14 @@ BLIND = Scale(
     45_000,
     8,
     rough=True,
+    facts=False,
 )
 LEAN = Scale(2, Depth(laps=1, calls=1, aside=1500), 30_000, 20)
 SMALL = Scale(2, Depth(laps=2, calls=2), 60_000, 100)
 ROUGH = Scale(
     None, Depth(laps=2, calls=1, proofs=True, aside=1500, guesses=True), 60_000, 150, rough=True
 )
+INFORMED = replace(BLIND, cost=110, facts=True)
 MEDIUM = Scale(4, Depth(laps=5, calls=3), 60_000, 400)
 FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 150_000, 800)
 COUNTING = replace(FULL, most=60_000, cost=1000)  # with integers in place of bit vectors
@@ -135,7 +138,9 @@ class Engine:
         run: Run | None = self._kept.get((subject, board, focus))
         if run is None:
             state = board.state
-            if scale is BLIND:  # what piles hold is dear to reason about, and seldom the point
+            if (
+                scale.depth is BLIND.depth
+            ):  # what piles hold is dear to reason about, and seldom the point
                 state = state | {pile: self.unknown(pile, "blind") for pile in self.code.piles}
             run = self.once(
                 (subject, board, focus, scale.depth),

@@ -60,6 +60,7 @@ class Executor(Skipping):
 
     def _block(self, block: Block) -> None:
         outer, ahead = (self._later, self._here), self.code.ahead(block)
+        self._setting.work.other += (len(block) + 1) // 2
         for n, statement in enumerate(block):
             self._later, self._here = outer[0] | ahead[n + 1], outer[0] | ahead[n]
             if self.ended or not self._in_focus():

@@ -92,7 +92,9 @@ class Ladder(Generic[Found]):
     def _step(self, subject: Subject, scale: Scale) -> Found | None:
         posed = self.pose(subject, scale)
         found, used = (
-            (None, []) if posed.flag == 0 else self._search(posed, scale, self.invariants(subject))
+            (None, [])
+            if posed.flag == 0
+            else self._search(posed, scale, self.invariants(subject) if scale.facts else None)
         )
         if found is None and posed.board.whole and all(run.whole for run in posed.runs):
             self._proofs[subject] = used

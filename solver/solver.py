@@ -18,6 +18,7 @@ from rulelawyer.solver.engine import (
     BLIND,
     COUNTING,
     FULL,
+    INFORMED,
     LEAN,
     MEDIUM,
     ROUGH,
@@ -139,7 +140,7 @@ class Solver:
 
             def pose(subject: Subject, scale: Scale) -> Posed[Any]:
                 """The cheapest proof is that the fork is never met."""
-                return (reached if scale is BLIND else apart)(subject, scale)
+                return (reached if scale.depth is BLIND.depth else apart)(subject, scale)
 
             return self._climb(pose, self._subjects(subject, goal), reachable, prove, True, True)
 
@@ -248,12 +249,14 @@ class Solver:
     ) -> Found | Impossible | Unknown:
         invariants = self._invariants if reachable else lambda _: None
         scales: tuple[Scale, ...] = (
-            (BLIND, LEAN, SMALL, ROUGH, MEDIUM, FULL, COUNTING) if prove else (BLIND, LEAN, SMALL)
+            (BLIND, INFORMED, LEAN, SMALL, ROUGH, MEDIUM, FULL, COUNTING)
+            if prove
+            else (BLIND, LEAN, SMALL)
         )
         if subjects == [self.game.deck_rules] and self.game.deck_rules:
-            scales, blind = (COUNTING,), True
+            scales = (COUNTING,)
         return Ladder(self._engine, pose, invariants, prove, shrink).climb(
-            subjects, scales[not blind :]
+            subjects, [s for s in scales if blind or s.depth is not BLIND.depth]
         )
 
     def _pose(
@@ -262,7 +265,7 @@ class Solver:
         engine, replayer = self._engine, self._replayer
         board = engine.board(scale, subject, given)
         focus = focus_on(goal, scale.cost < FULL.cost, lambda e: engine.code.footprint(e).reads)
-        for sites in needed(goal)[:1] if scale.rough and not given else ():
+        for sites in needed(goal)[:1] if scale.rough and scale is not BLIND and not given else ():
             if engine.code.weight(subject) > _HEAVY and all(s.role is Role.FAULT for s in sites):
                 focus = replace(focus, clear=clear_of(engine, sites), cleared=sites)
         run = engine.run(subject, board, scale, focus)
