@@ -21,12 +21,12 @@ class _Allowance(NamedTuple):
 
 # Budgets are counts, so that results repeat. Each pair is for the game's own settings, and for
 # all its other settings together.
-_MOVES = 32_000, 28_000
+_MOVES = 28_000, 20_000
 _POSITIONS = 100_000, 200_000
-_OWN, _OTHERS = _Allowance(1_000_000, 200_000), _Allowance(700_000, 80_000)
+_OWN, _OTHERS = _Allowance(700_000, 180_000), _Allowance(500_000, 60_000)
 _LEAST_MOVES, _LEAST_POSITIONS = 200, 1000
 _MOST_PROVED = 16  # of the other settings
-_POLISH_MOVES = 4000, 50_000  # for one finding, and for all
+_POLISH_MOVES = 4000, 36_000  # for one finding, and for all
 _SCOPE_POSITIONS = 100_000
 _SHARES = 2  # how many tasks the game's own settings are split into, whatever the number of jobs
 
@@ -71,16 +71,22 @@ class _Check:
 
     def _prove(self, some: list[Options], blanks: int, allowance: _Allowance) -> None:
         docket, work = self.docket, []
-        asked = {o: causes for o in some if (causes := docket.open_causes(o, bool(blanks)))}
-        asked = dict(list(asked.items())[:_MOST_PROVED])
+        asked = {options: docket.open_causes(options, bool(blanks)) for options in some}
+        guessed = {options: [] if blanks else docket.worth_a_guess(options) for options in some}
+        asked = {o: asked[o] for o in [o for o in some if asked[o] or guessed[o]][:_MOST_PROVED]}
         shares = _SHARES if len(asked) == 1 and not tasks.is_small(self._game) else 1
         for options, causes in asked.items():
             samples = () if blanks else tuple(docket.surveys[options].samples)
-            for part in filter(None, (causes[share::shares] for share in range(shares))):
+            for share in range(shares):
+                part = causes[share::shares]
+                guesses = (
+                    c for c in guessed[options] if c in part or (c not in causes and not share)
+                )
                 task = tasks.Prove(
                     replace(options, blanks=blanks),
                     self._seed,
                     tuple(part),
+                    tuple(guesses),
                     frozenset(c for c in part if not blanks and docket.exhausted(options, c)),
                     samples,
                     allowance.work // len(asked) // shares,

@@ -23,6 +23,7 @@ class Docket:
         self.usually_seen: set[Cause] = set()  # reached under the game's own options
         # By version, and by whether the answer is for any printable card.
         self._answers: dict[tuple[Options, bool], dict[Cause, Answer]] = {}
+        self._pursued: set[Cause] = set()
         self.unwritten = [rule.name for rule in game.rules.values() if rule.todo]
         self.unwritten += [card.name for card in game.cards if card.todo]
 
@@ -39,8 +40,13 @@ class Docket:
             known.moves += survey.moves
 
     def add_answers(
-        self, options: Options, answers: dict[Cause, Answer], plays: list[Lead]
+        self,
+        options: Options,
+        answers: dict[Cause, Answer],
+        plays: list[Lead],
+        pursued: list[Cause],
     ) -> None:
+        self._pursued.update(pursued)
         self._answers.setdefault((replace(options, blanks=0), bool(options.blanks)), {}).update(
             answers
         )
@@ -95,12 +101,20 @@ class Docket:
             answer = self.answer(own, cause)
             return answer is not None and answer.verdict == "never"
 
+        # What was too hard under the usual settings will be no easier under these.
         usual = set(self.questions(own))
-        causes = [
-            c for c in causes if printable or c not in usual or not self.exhausted(options, c)
+        new = [cause for cause in causes if cause not in usual]
+        again = [c for c in causes if proved(c) and (printable or not self.exhausted(options, c))]
+        return new + again + [c for c in dead if proved(c) or self.exhausted(own, c)]
+
+    def worth_a_guess(self, options: Options) -> list[Cause]:
+        """Faults that a move could show here, and that no steering has yet been tried for."""
+        return [
+            cause
+            for cause in self.questions(options)
+            if cause.kind not in ("stuck", "endless") and cause not in self._pursued
+            if not self.shown(cause) and not self.exhausted(options, cause)
         ]
-        causes.sort(key=lambda cause: (cause in usual, not proved(cause)))
-        return causes + [c for c in dead if proved(c) or self.exhausted(own, c)]
 
     def exhausted(self, options: Options, cause: Cause) -> bool:
         survey = self.surveys.get(options)

@@ -15,6 +15,7 @@ from rulelawyer.checker.steer import Goal, Route
 from rulelawyer.grammar.core import Position
 
 _TRAP_PATHS = 300
+_REPLAYS = 30  # of a long play, that shortening it may take
 _MOST_EFFORT = 60_000  # on one guide
 
 
@@ -63,6 +64,7 @@ def polish(table: Table, lead: Lead, effort: int) -> Lead:
     if lead.exact or lead.evidence != "reached" or not lead.moves:
         return lead
     goal, steering = _goal(table, lead.cause), table.steering
+    effort += min(_MOST_EFFORT // 2, _REPLAYS * len(lead.moves))
     route = steering.plainer(lead.route(table.interpreter), goal)
     route = steering.plainer(steering.improve(route, goal, effort), goal)
     better = _confirmed(table, lead.cause, route)

@@ -40,6 +40,7 @@ class Prove:
     options: Options
     seed: int
     causes: tuple[Cause, ...]
+    guesses: tuple[Cause, ...]  # to guess at, if the solver does not settle them
     unreachable: frozenset[Cause]
     samples: tuple[Position, ...]
     work: int  # the solver's, for all the causes
@@ -89,19 +90,23 @@ def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
     return survey
 
 
-def prove(book: Rulebook, task: Prove, budget: Budget) -> tuple[dict[Cause, Answer], list[Lead]]:
-    """The solver's answers, and the plays that steering then found."""
-    table = Table(book.compile(task.options), budget, task.seed)
-    answers = Prover(table, task.samples).answers(task.causes, task.unreachable, task.work)
+def prove(
+    book: Rulebook, task: Prove, budget: Budget
+) -> tuple[dict[Cause, Answer], list[Lead], list[Cause]]:
+    """The solver's answers, the plays that steering then found, and what it looked for."""
+    table, answers = Table(book.compile(task.options), budget, task.seed), {}
+    if task.causes:
+        answers = Prover(table, task.samples).answers(task.causes, task.unreachable, task.work)
     guides = [a.lead for a in answers.values() if a.lead and a.verdict == "may"]
-    settled = task.unreachable | {c for c, answer in answers.items() if answer.verdict != "unknown"}
-    if task.samples and (left := [cause for cause in task.causes if cause not in settled]):
-        guides += guess(table, left, task.samples, task.moves // 80).values()
+    settled = {cause for cause, answer in answers.items() if answer.verdict != "unknown"}
+    if task.samples and (left := [cause for cause in task.guesses if cause not in settled]):
+        guides += guess(table, left, task.samples, task.moves // 60).values()
     tables = {task.options: table}
     for lead in guides:
         if lead.options not in tables:
             tables[lead.options] = Table(book.compile(lead.options), budget, task.seed)
-    return answers, pursue_all([(tables[lead.options], lead) for lead in guides], task.moves)
+    plays = pursue_all([(tables[lead.options], lead) for lead in guides], task.moves)
+    return answers, plays, [lead.cause for lead in guides]
 
 
 def exhaust(book: Rulebook, task: Exhaust, budget: Budget) -> Survey | None:

@@ -23,7 +23,7 @@ class Shortener:
         before = len(route.steps) + 1
         while len(route.steps) < before and self._mover.within(limit):
             before = len(route.steps)
-            for omissions in (self._rounds, self._habits, self._singles):
+            for omissions in (self._habits, self._rounds, self._singles):
                 route = self._omit(route, omissions(route), limit)
         return route
 
