@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ from rulelawyer.checker.ask.composing import Explainer, compose, reply_of, witho
 from rulelawyer.checker.ask.desk import any_of
 from rulelawyer.checker.ask.expression import Chooses, Expression
 from rulelawyer.checker.ask.flow import in_position
-from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Inquiry, Judge
+from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Inquiry, Judge, Outcome
 from rulelawyer.checker.ask.judges import agreeing, best, chance, value_at
 from rulelawyer.checker.ask.lines import Line, Stage
 from rulelawyer.checker.ask.lumping import compares_cards
@@ -28,11 +27,11 @@ from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation import Move
 from rulelawyer.checker.notation.matching import argument_site
-from rulelawyer.grammar.core import Array, Entry, Position, Role
+from rulelawyer.grammar.core import Array, Entry, Position, Role, Site
 from rulelawyer.grammar.errors import error
 
 _SETTLE = Stage("settle")
-_VARYING = 2_500  # work on what would change the answer
+_VARYING = 1_200  # work on what would change the answer
 _MOST_WAYS = 6
 _MOST_OFFERS = 5_000
 
@@ -162,9 +161,14 @@ def _explainer(scene: Scene, expression: Expression, stages: Sequence[Stage]) ->
 
 def _refused(scene: Scene, position: Position, move: Move) -> list[Step]:
     """One offer for each need that rules some way of making the move out."""
-    with scene.desk.runner.manner(True, []):
-        steps = scene.desk.notation.steps(position, replace(move, answers=()), refused=True)
-        found = {step.refusals: step for step in itertools.islice(steps, _MOST_OFFERS)}
+    found: dict[tuple[Site, ...], Step] = {}
+
+    def judge(walker: Walker, start: Position) -> Outcome:
+        for step in walker.offers(start, replace(move, answers=())):
+            found.setdefault(step.refusals, step)
+        return Outcome("")
+
+    Inquiry(scene, work=_MOST_OFFERS).trials(judge, position, first_only=True)
     return [step for sites, step in found.items() if sites and sites[-1].role is Role.NEED]
 
 

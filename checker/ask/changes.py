@@ -119,7 +119,7 @@ class Changes:
                 left -= having
         names = [game.cards[kind - 1].name for kind in sorted(left)]
         if len(names) > _NAMED:
-            names[_NAMED - 1 :] = [f"one of {len(names) - _NAMED + 1} other cards"]
+            names[_NAMED - 1 :] = [f"one of {len(names) - _NAMED + 1} others"]
         sorts = (
             [f"{'an' if words[0][0] in 'aeiou' else 'a'} {listed(words, 'or')} card"]
             if words

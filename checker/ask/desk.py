@@ -45,6 +45,11 @@ class Runner(Interpreter):
             entry for entry in super().entries(position) if not entry.name.startswith(ADDED)
         ]
 
+    def offer_of(self, entry: Entry) -> Entry:
+        if entry not in self._offers:
+            self._offers[entry] = replace(entry, body=())
+        return self._offers[entry]
+
     def run(
         self,
         position: Position,
@@ -58,9 +63,9 @@ class Runner(Interpreter):
             chooser = self.listener(chooser)
         if not self._offers_only:
             return super().run(position, entry, chooser, trace=trace, all_needs=all_needs)
-        if entry not in self._offers:
-            self._offers[entry] = replace(entry, body=())
-        step = super().run(position, self._offers[entry], chooser, trace=trace, all_needs=all_needs)
+        step = super().run(
+            position, self.offer_of(entry), chooser, trace=trace, all_needs=all_needs
+        )
         return step._replace(entry=entry)
 
 
@@ -73,6 +78,7 @@ class Desk:
         self.turn, self.phase, self.over = (
             game.variable(name).array.offset for name in ("turn", "phase", "over")
         )
+        self.groups: tuple[tuple[Position, Entry], list[Step]] | None = None  # the last found
         self._queries: dict[str, Query] = {}
 
     def query(self, text: str, where: Location) -> Query:

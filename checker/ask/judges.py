@@ -222,7 +222,7 @@ def _failure(graph: Graph, walker: Walker, ends: list[End]) -> Outcome | None:
     line = max(graph.blocked, key=lambda line: line.stage)
     outcome, move = Outcome(NOT_LEGAL, blocked=line), graph.stages[line.stage].move
     if move is not None and move.answers:
-        offers = walker.offers(line.position, replace(move, answers=()), False)
+        offers = walker.offers(line.position, replace(move, answers=()))
         outcome.ruled_out = any(not step.refusals for step in offers)
     return outcome
 

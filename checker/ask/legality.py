@@ -27,7 +27,7 @@ def offer_reads(scene: Scene, move: Move) -> set[Array]:
     return {array for form in move.forms for array in scene.desk.flow.of_offer(form.entry).reads}
 
 
-def legal_at(scene: Scene, move: Move) -> AtEnd:
+def legal_at(scene: Scene, move: Move, why: bool = True) -> AtEnd:
     reads = offer_reads(scene, move)
 
     def at_end(walker: Walker, line: Line) -> list[End]:
@@ -39,7 +39,7 @@ def legal_at(scene: Scene, move: Move) -> AtEnd:
                 end = End(line, UNKNOWN, faults=[step.cut])
             elif not step.refusals:
                 return [left_open(scene, End(line, YES, offers=[step]), reads)]
-        if end.answer == NO and not walker.cut_short:
+        if why and end.answer == NO and not walker.cut_short:
             end.offers = refusals(walker, line.position, move)
         return [left_open(scene, end, reads)]
 

@@ -8,6 +8,7 @@ from rulelawyer.checker.ask import question as q
 from rulelawyer.checker.ask.composing import cites_of
 from rulelawyer.checker.ask.desk import ADDED, any_of
 from rulelawyer.checker.ask.doubts import branches
+from rulelawyer.checker.ask.groups import about_the_group
 from rulelawyer.checker.ask.inquiry import End, Inquiry, Judge
 from rulelawyer.checker.ask.judges import agreeing, best, value_at
 from rulelawyer.checker.ask.legality import legal_at
@@ -141,7 +142,7 @@ class _Search:
         for note in step.notes:
             if note.site.role is Role.NEED and traits & set(note.site.text.split()):
                 reasons.add(note.site.rules[0], DECIDES)
-        reasons.of_terms(step.notes, position, words, DECIDES)
+        reasons.of_terms(about_the_group(step.notes, step), position, words, DECIDES)
         reasons.of_offer(step, position, DECIDES)
         verdict.because = reasons.ranked()
         verdict.cites = cites_of(scene.game, verdict.because)

@@ -23,7 +23,7 @@ from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Reply, Verdict
 from rulelawyer.checker.notation import Move, Ref
 from rulelawyer.grammar.core import Position, Role
 
-_VARYING = 6_000  # work on what would change the answer
+_VARYING = 1_000  # work on what would change the answer
 _MOST_WAYS = 6
 
 
@@ -34,7 +34,7 @@ def may(scene: Scene, asked: q.Can) -> Verdict:
     stages = [*scene.stages, *[Stage("toward", move=move)] * bool(scene.stages)]
     inquiry = Inquiry(scene)
     take_for_granted(inquiry, stages, move)
-    trials = inquiry.trials(agreeing(scene, stages, None, legal_at(scene, move)))
+    trials = inquiry.trials(agreeing(scene, stages, None, legal_at(scene, move, not scene.quick)))
     reads = offer_reads(scene, move)
 
     def explain(reasons: Reasons, end: End) -> None:
@@ -130,14 +130,14 @@ class _Varied:
                 return [" and ".join(way) for way in ways]
         return []
 
-    def _trials(self, position: Position, move: Move) -> list[Trial[Outcome]]:
-        judge = agreeing(self._scene, (), None, legal_at(self._scene, move))
+    def _trials(self, position: Position, move: Move, why: bool = True) -> list[Trial[Outcome]]:
+        judge = agreeing(self._scene, (), None, legal_at(self._scene, move, why))
         return self._inquiry.trials(judge, position)
 
     def _reply(self, position: Position, move: Move | None = None) -> Reply | None:
         if self._inquiry.meter.spent():
             return None
-        reply = reply_of(self._trials(position, move or self._move))
+        reply = reply_of(self._trials(position, move or self._move, why=False))
         return None if reply == UNKNOWN else reply
 
     def _faults(self, position: Position) -> int | None:

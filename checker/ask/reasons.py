@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from rulelawyer.checker.ask.deeds import Deed, deeds_of
 from rulelawyer.checker.ask.desk import ADDED
 from rulelawyer.checker.ask.flow import NEW_TURN
+from rulelawyer.checker.ask.groups import about_the_group
 from rulelawyer.checker.ask.lines import Line
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.telling import said
@@ -97,12 +98,12 @@ class Reasons:
         since: list[Note] = []
         if not step.refusals:
             self.add(step.entry.name, rank)
-        for note in self._scene.desk.offer_marks(position, step):
+        for note in about_the_group(self._scene.desk.offer_marks(position, step), step):
             if note.site.role is not Role.NEED:
                 since.append(note)
                 continue
             words, rule = re.findall(r"\w+", note.site.text), note.site.rules[0]
-            if note.values:
+            if note.site in step.refusals:
                 self.of_terms(since, position, words, rank)
                 self.add(rule, rank + (rule == step.entry.name), f"needs {note.site.text}")
             elif not step.refusals:

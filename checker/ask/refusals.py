@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from rulelawyer.checker.ask.groups import about_the_group
 from rulelawyer.checker.ask.inquiry import End
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.telling import said
@@ -28,11 +29,11 @@ def refusal_told(scene: Scene, move: Move, end: End) -> str:
 
 def unmet(scene: Scene, move: Move, step: Step, position: Position) -> dict[Site, str]:
     told, since = {}, list[Note]()
-    for note in scene.desk.offer_marks(position, step):
+    for note in about_the_group(scene.desk.offer_marks(position, step), step):
         if note.site.role is not Role.NEED:
             since.append(note)
             continue
-        if note.values:
+        if note.site in step.refusals:
             told[note.site] = _need(scene, step, note.site, since, position)
         since = []
     if (last := step.refusals[-1]).role is Role.ARGUMENT:

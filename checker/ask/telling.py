@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from rulelawyer.checker.ask.groups import about_the_group
 from rulelawyer.checker.ask.lines import Line
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.interpreter import Note, Step
@@ -28,7 +29,8 @@ def told_moves(
 
 
 def traced(scene: Scene, position: Position, step: Step) -> Step:
-    return scene.desk.runner.replay(position, step.entry, step.choices, trace=True)
+    step = scene.desk.runner.replay(position, step.entry, step.choices, trace=True)
+    return step._replace(notes=about_the_group(step.notes, step))
 
 
 def said(scene: Scene, note: Note, position: Position) -> str:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rulelawyer.checker.ask.desk import ADDED, Desk
 from rulelawyer.checker.ask.doubts import Stance
 from rulelawyer.checker.ask.expression import Reading
+from rulelawyer.checker.ask.groups import open_group, with_absent_group
 from rulelawyer.checker.ask.lumping import Lumps
 from rulelawyer.checker.ask.meter import MOVE_COST, Meter
 from rulelawyer.checker.interpreter import Choice, Chooser, Step
 from rulelawyer.checker.notation import Move
-from rulelawyer.grammar.core import Call, Position, Site
+from rulelawyer.grammar.core import Call, Entry, Position, Role, Site
 from rulelawyer.grammar.model import Query
 
 
@@ -32,13 +33,22 @@ class Walker:
 
     def paths(self, position: Position, move: Move) -> Iterator[Path]:
         """Every traced path that fits the move and is not refused."""
-        for step in self._steps(position, move, offers=False, trace=True):
-            if not step.refusals:
-                yield Path(step, tuple(self._weights), frozenset(self.lumps.stand_ins))
+        starts: Iterable[tuple[int, ...]] = [()]
+        if self._open_group(position, move):
+            starts = [each.choices for each in self.offers(position, move) if not each.refusals]
+        before = frozenset(self.lumps.stand_ins)
+        for start in starts:
+            self.lumps.stand_ins = set(before)
+            for step in self._steps(position, move, False, start=start):
+                if not step.refusals:
+                    yield Path(step, tuple(self._weights), frozenset(self.lumps.stand_ins))
 
-    def offers(self, position: Position, move: Move, all_needs: bool) -> Iterator[Step]:
+    def offers(self, position: Position, move: Move, all_needs: bool = False) -> Iterator[Step]:
         """Every way to take the move or be refused, up to the point where it would be made."""
-        return self._steps(position, move, offers=True, trace=False, all_needs=all_needs)
+        if not all_needs and (entry := self._open_group(position, move)):
+            return self._groups(position, entry)
+        steps = self._steps(position, move, True, all_needs)
+        return (with_absent_group(move, step) for step in steps) if all_needs else steps
 
     def evaluate(self, position: Position, query: Query) -> list[Reading]:
         readings = [Reading((), (), ())]
@@ -57,14 +67,52 @@ class Walker:
         self.lumps.consulted(query)
         return readings
 
+    def _open_group(self, position: Position, move: Move) -> Entry | None:
+        entry = open_group(self.desk.game, move, position[self.desk.turn])
+        return entry if entry and entry in self.desk.runner.entries(position) else None
+
+    def _groups(self, position: Position, entry: Entry) -> Iterator[Step]:
+        """The legal ones, and one for each refusal. The last that met no doubt are kept."""
+        desk, key = self.desk, (position, entry)
+        self.lumps.consulted(entry)
+        if desk.groups is not None and desk.groups[0] == key:
+            yield from desk.groups[1]
+            return
+        kept, seen, plain = [], set(), True
+        offer = desk.runner.offer_of(entry)
+        for step in desk.runner.successors(position, offer, narrow=self._narrow, refused=True):
+            if self.meter.spent():
+                self.cut_short = True
+                return
+            self.meter.left -= 1
+            plain &= not step.notes and all(pick.site.role is Role.ARGUMENT for pick in step.picks)
+            self.stance.absorb(step.notes)
+            if not step.refusals or step.refusals not in seen:
+                seen.add(step.refusals)
+                kept.append(step._replace(entry=entry))
+                yield kept[-1]
+        if plain and not self.lumps.stand_ins:
+            desk.groups = key, kept
+
     def _steps(
-        self, position: Position, move: Move, offers: bool, trace: bool, all_needs: bool = False
+        self,
+        position: Position,
+        move: Move,
+        offers: bool,
+        all_needs: bool = False,
+        start: tuple[int, ...] = (),
     ) -> Iterator[Step]:
-        runner, before = self.desk.runner, frozenset(self.lumps.stand_ins)
+        """Only whole moves are traced. Their first choices may be given as `start`."""
+        runner, before, trace = self.desk.runner, frozenset(self.lumps.stand_ins), not offers
         forced = [form.entry for form in move.forms if form.entry.name.startswith(ADDED)]
         forced += [form.entry for form in move.forms if form.entry.kind == "deck"]
+
+        def narrow(choice: Choice) -> Sequence[int]:
+            made, options = len(self._weights), self._narrow(choice)
+            return start[made : made + 1] or options
+
         steps = self.desk.notation.steps(
-            position, move, trace=trace, refused=True, all_needs=all_needs, narrow=self._narrow
+            position, move, trace=trace, refused=True, all_needs=all_needs, narrow=narrow
         )
         while True:
             # Between steps, the runner is free for other work.

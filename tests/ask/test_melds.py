@@ -52,7 +52,7 @@ def dealt(cards, seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.slow) for n in range(12, 200))]
+    "seed", [*range(8), *(pytest.param(n, marks=pytest.mark.slow) for n in range(8, 200))]
 )
 def test_the_three_meld_questions_agree_with_brute_force(game, cards, seed):
     hand = dealt(cards, seed)
@@ -74,6 +74,7 @@ def test_the_three_meld_questions_agree_with_brute_force(game, cards, seed):
         assert answer(f"is {', '.join(group)} a legal meld?") == legal
 
 
+@pytest.mark.slow
 def test_the_solver_proves_the_highest_score_of_any_meld(game, cards):
     hands = "hand_size(me, hero) <= 6 and hand_size(me, foe) <= 6"
     answer = rulelawyer.ask(game, f"most meld_score(g) for any meld where {hands}")
@@ -81,6 +82,11 @@ def test_the_solver_proves_the_highest_score_of_any_meld(game, cards):
     assert answer.answer == highest(cards)
     shown = answer.moves[0].move.partition("[")[2].removesuffix("]")
     assert rulelawyer.ask(game, f"can meld [{shown}]").answer == "yes"
+
+
+def test_the_cards_of_a_meld_are_taken_to_be_in_hand(game):
+    answer = rulelawyer.ask(game, "can meld [Xena, Melodrama, Plot of Ares, 2 Skeletons]")
+    assert answer.answer == "yes"
 
 
 def highest(cards):

@@ -34,11 +34,11 @@ def hero_realms_attacks(seen):
     if seen.phase != "main_phase" or not seen.number("combat", seen.me):
         return
     theirs = seen.cards("play", 1 - seen.me)
-    guards = [state for card, state in theirs if card.values["guard"]]
+    guards = [state for card, state in theirs if card.values.get("guard")]
     kinds = ["any"] * bool(guards) + ["prepared"] * any("expended" not in each for each in guards)
     yield "attack_player", {f"{kind}_guard_protects_player" for kind in kinds}
     for card, _ in theirs:
-        blocks = () if card.values["guard"] else kinds
+        blocks = () if card.values.get("guard") else kinds
         yield (
             f"attack_champion({card.name})",
             {f"{kind}_guard_shields_champions" for kind in blocks},
@@ -50,7 +50,7 @@ def hentai_battle_attacks(seen):
         return
     theirs = [card for card, _ in seen.cards("field", 1 - seen.me)]
     creatures = [card for card in theirs if card.values["type"] == "creature"]
-    walls = [card for card in theirs if "defensive" in card.values["keywords"]]
+    walls = [card for card in theirs if "defensive" in card.values.get("keywords", ())]
     for attacker, state in seen.cards("field", seen.me):
         for target in theirs:
             blocked = {
@@ -58,7 +58,7 @@ def hentai_battle_attacks(seen):
                 "turn_one.of_each_player": seen.number("first_turn", seen.me),
                 "leader_does_not_attack": attacker.values["type"] == "leader",
                 "summoning_sickness": "just_played" in state
-                and "dash" not in attacker.values["keywords"],
+                and "dash" not in attacker.values.get("keywords", ()),
                 "one_attack_a_turn": "attacked" in state,
                 "creatures_protect_leader": target.values["type"] == "leader" and creatures,
                 "defensive": walls and target not in walls,
@@ -105,7 +105,7 @@ def check_scope(name, most_positions):
 
 @pytest.mark.parametrize(("name", "rules"), [("hero-realms", 2), ("hentai-battle", 5)])
 def test_near_the_start_of_a_scope(name, rules):
-    assert len(check_scope(name, 1500)[2]) >= rules
+    assert len(check_scope(name, 600)[2]) >= rules
 
 
 @pytest.mark.slow
