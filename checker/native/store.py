@@ -16,6 +16,7 @@ _Buffer = TypeVar("_Buffer", bound=Buffer)
 
 _FIRST_CAPACITY = 2**13
 _GROWTH = 16  # untouched memory is free, so the arrays are seldom copied
+_MARGIN = 2**24  # bytes, for what batches and memos take between two looks at the budget
 _MOST_BITS = 32
 _SMALL_BITS = 24  # below this the slots grow fourfold
 
@@ -94,7 +95,7 @@ class Store:
                 raise MemoryError
             self._need((4 << bits) - (4 << table.bits))
             self._index(bits)
-        room = self._request.budget.room()
+        room = self._room()
         if count >= self._capacity:
             self._need(8 * table.width * count)
             self._pause()
@@ -107,7 +108,7 @@ class Store:
             self.flags, self._capacity = _grown(self.flags, count, capacity), capacity
         if room < each * LOOK_AHEAD:
             raise MemoryError
-        self._afforded = count + room // each
+        self._afforded = count + min(room, _MARGIN // 2) // each
 
     def _index(self, bits: int) -> None:
         table = self.table
@@ -116,8 +117,11 @@ class Store:
         loops(table.width).index(table.address, 0, table.count)
 
     def _need(self, size: int) -> None:
-        if size > self._request.budget.room():
+        if size > self._room():
             raise MemoryError
+
+    def _room(self) -> int:
+        return max(0, self._request.budget.room() - _MARGIN)
 
 
 def _grown(buffer: _Buffer, used: int, length: int) -> _Buffer:

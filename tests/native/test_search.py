@@ -141,7 +141,7 @@ def test_ctrl_c_leaves_what_was_found(jobs):
 def test_memory_ends_the_search():
     game = skirmish(3, 3, 3, 3, 20)
     search(game, limit=10, engine="native")
-    budget = Budget(memory=memory_in_use() + 40 * 2**20)
+    budget = Budget(memory=memory_in_use() + 60 * 2**20)
     assert_cut_short(search(game, budget=budget), "memory")
     assert budget.stopped == "memory"
 
