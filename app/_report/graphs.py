@@ -66,13 +66,15 @@ def state_graph(game: Game, frames: Frames, seed: int) -> States:
     if any(more for _, more in graph.nodes(data="more")):
         graph = _grow(notation, sampled)
         about = "A sample of the opening: a few moves from each position, with chance drawn once."
+    if game.ambiguities or any(len(each.choices) > 1 for each in game.settings.values()):
+        about += " Settings and readings that were not given have their default, or first, values."
     nodes = [graph.nodes[number] for number in graph]
     columns = [list(run) for _, run in itertools.groupby(graph, lambda n: len(nodes[n]["moves"]))]
     tables = [frames.table(notation, node["position"]) for node in nodes]
     over = game.variable("over").array.offset
     return States(
         about,
-        draw(graph, columns, lambda _: 28, 28, 52),
+        draw(graph, columns, lambda _: 28, 28, max(52, 1000 // len(columns) - 28)),
         [_kind(node, bool(node["position"][over])) for node in nodes],
         [(" › ".join(n["moves"]), tables[at], tables[n["parent"]]) for at, n in enumerate(nodes)],  # noqa: RUF001
     )

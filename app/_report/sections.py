@@ -7,7 +7,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rulelawyer._api.coverage import coverage
@@ -101,10 +101,9 @@ def rule_card(rules: Rules, rule: Rule) -> RuleCard:
         head = re.sub(r" *\[[^\[\]]*\]", "", head.strip())
         text = f"{head}\n{textwrap.indent(text, '  ')}".strip()
     cites = cite_list(rule.cites).replace(f"{rules.id}:", "lines " if rule.cites[1:] else "line ")
-    said = rule.text
-    if rule.kind == "reading" and (doubt := game_of(rules).rules.get(rule.name.split(".")[0])):
-        said, text = f"{doubt.text} {said}".strip(), text if body else ""
-    return RuleCard(rule.name, said, cites, marks, quotes, text)
+    if rule.kind == "ambiguity" or (rule.kind == "reading" and not body):
+        text = ""
+    return RuleCard(rule.name, rule.text, cites, marks, quotes, text)
 
 
 def matrix(edges: Sequence[Case], keywords: Sequence[str], pairs: Sequence[Pair]) -> Matrix:
@@ -137,6 +136,7 @@ def repairs(repaired: Rules, shown: dict[str, RuleCard]) -> list[Repair]:
         name = node.parts[0].text
         if node.kind == "assume" and (rule := game.rules.get(f"{name}.{node.parts[1].text}")):
             does, others = "Settles", [name]
+            rule = replace(rule, text=f"{game.rules[name].text} {rule.text}".strip())
         elif node.kind == "repeal":
             names = list(node.parts[0].strings())
             card = RuleCard(", ".join(names), "Struck out.", "")

@@ -151,6 +151,8 @@ def _holds(column: Guess, cards: int, has_abilities: bool) -> str:
     header, cells = _words(column.header), column.cells
     if not cells or _DECORATION.search(header) or (header == "description" and has_abilities):
         return ""
+    if cards > 3 and column.header == "#" and len(set(cells)) == cards:  # it numbers the rows
+        return ""
     numbers = [number for cell in cells if (number := whole_number(cell)) is not None]
     if all(plain(cell) in YES | NO for cell in cells) and len(numbers) < len(cells):
         return "flag"

@@ -36,6 +36,9 @@ class Names:
 
 def slug(text: str, most: int = 5) -> str:
     text = re.sub("['\u2019]", "", unicodedata.normalize("NFKC", text).lower())
+    if not re.search(r"[^\W_]", text):  # a suit or an icon goes by its name in Unicode
+        text = " ".join(unicodedata.name(sign, "").lower() for sign in text)
+        text = re.sub(r"\b(black|white|suit|sign|variation selector-16)\b", "", text)
     return "_".join(re.findall(r"[^\W_]+", text)[:most])[:40].rstrip("_")
 
 

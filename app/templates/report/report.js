@@ -19,7 +19,10 @@ function drawZone(number, before) {
   let drawn = cards.map(([card, count]) => {
     const [title, face, state] = data.parts[card];
     const fresh = count > (old.get(card) ?? 0) ? " fresh" : "";
-    const element = make("div", `card${fresh}`, make("b", "", title), face.replace(/ (?=-?\d+(,|$))/g, "\u00a0"), make("i", "", state));
+    const printed = make("p", "", face.replace(/ (?=-?\d+(,|$))/g, "\u00a0"));
+    const element = make("div", `card${fresh}`, make("b", "", title), printed, make("i", "", state));
+    element.title = face;
+    element.onclick = () => element.classList.toggle("whole");
     if (count > 1) element.append(make("span", "count", `×${count}`));
     return element;
   });
