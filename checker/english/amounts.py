@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -160,6 +161,9 @@ def quantity(teller: Teller, what: Quantity, count: Any, extras: Extras, can: bo
         if what.extreme or not (what.of is None or cast.is_seat(what.of)):
             scored = replace(what, measure=Measure("term", scoring.name))
             return quantity(teller, scored, count, extras, can)
+    if measure.kind == "setting" and what.extreme and not what.of:
+        modal = frozenset({"must" if what.extreme == "least" else "can"})
+        return teller.ask(Clause("join", (), (), Amount(count, measure), modal), extras)
     if what.extreme or extras.has("extreme"):
         return _utmost(teller, what, extras)
     if measure.kind == "setting":
@@ -234,7 +238,7 @@ def _utmost(teller: Teller, what: Quantity, extras: Extras) -> Asked:
     if what.measure.kind != "column" or extras.left:
         raise UnclearError
     cards = what.of or Cards()
-    if not isinstance(cards, Cards) or cards != Cards("", cards.traits, article=cards.article, plural=cards.plural):
+    if not isinstance(cards, Cards) or cards.count not in (None, Count(1)) or cards != Cards("", cards.traits, cards.count, cards.article, cards.plural):
         raise UnclearError
     if teller.scene.game.deck_rules:
         raise UnclearError
@@ -293,7 +297,7 @@ def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras,
 def obtain(teller: Teller, figure: Figure, seat: str) -> None:
     """What a card gives is what comes of using it, in the first way that gives anything."""
     scene = teller.scene
-    scene.doubted = (0,)
+    scene.doubted += (0,)
     dealt = [each for each in scene.survey.events if scene.survey.dealer(each.name)]
     if dealt and seat in scene.game.seats[scene.game.players :]:
         teller.do(Call(dealt[0], seat, {dealt[0].parameters[0].name: figure}))
@@ -309,6 +313,9 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     for each in teller.scene.game.variables:
         if seat and call.signature in teller.scene.survey.shifting(each.name, "-"):
             _presume(teller, seat, each.name)
+    for flag in re.findall(r"\A[^=]*?\.(\w+) = no$", teller.scene.survey.source(call.name), re.M):
+        if seat and any(v.name == flag and v.holder.form == "player" for v in teller.scene.game.variables):
+            teller.scene.presumed[f"{seat}.{flag}"] = YES  # what it undoes was so
     times = extras.take("times")
     tally = times.value if times else call.tally
     stated = [n for n, v in call.arguments.items() if isinstance(v, Count) and v.value is not None]
@@ -331,6 +338,9 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     if fixed := _fixed(teller, [call.name], call.arguments.get(asked), extras, call.figures()):
         return fixed
     found = flow(teller, expression, seat or teller.cast.me, tally, extras, can)
+    doers = [each.actor for each in teller.calls if each.actor] or [teller.cast.me]
+    if call.actor and call.actor not in call.arguments.values() and call.actor != doers[-1]:
+        raise UnclearError  # the event does not say who did it, so it is whoever is playing
     if tally == ANY and isinstance(found, Value):
         if any(each.name == call.name for each in teller.calls):
             raise UnclearError

@@ -37,6 +37,7 @@ from rulelawyer.checker.english.meaning import (
     Clause,
     Count,
     Extra,
+    Pronoun,
     Quantity,
     Query,
     Seat,
@@ -153,10 +154,16 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if "ever" in clause.marks and not extras.left and clause.frames:
         if frames := teller.binder.frames(clause, "event"):
             return _ever(teller, teller.binder.bind(frames[0], clause, extras))
+    if (other := extras.take("before_that")) and len(clause.objects) == 1:
+        extras.left.append(Extra("before", replace(clause, objects=(other.value,), marks=frozenset(), extras=())))
+    elif other:
+        raise UnclearError
     if before := extras.take("before"):
         if "must" in clause.marks and clause.frames:
             return causes.must_first(teller, clause, before.value, extras)
         if "can" not in clause.marks or not clause.frames:
+            raise UnclearError
+        if other:
             raise UnclearError
         teller.tell(replace(clause, marks=frozenset(), extras=()))
         later = replace(before.value, marks=before.value.marks | {"can"})
@@ -191,7 +198,16 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     asking = [each for each in (clause.subject, *clause.objects) if _is_open(each)]
     if asking and frame.kind == "action" and can:
         return _open(teller, frame, clause, asking[0], extras)
+    if frame.kind == "event" and (left := [e for e in extras.left if e.kind == "with" and _is_asked(e.value)]):
+        extras.left.remove(left[0])  # "how much does it come back with"
+        extras.left.append(Extra("if", (replace(clause, subject=Pronoun("it") if isinstance(clause.subject, Cards) else clause.subject, marks=frozenset(), extras=()),)))
+        return teller.ask(Clause("have", left[0].value, subject=clause.subject), extras)
+    any_card = [each for each in clause.objects if frame.kind == "event" and not can and _is_any(each)]
+    if any_card:
+        clause = replace(clause, objects=tuple(None if _is_any(each) else each for each in clause.objects))
     call = binder.bind(frame, clause, extras)
+    if any_card:
+        call.tally = Count(2, ">=") if any_card[0].article == "another" else any_card[0].count or ANY
     if frame.kind == "variable":
         holder = next(iter(call.arguments.values()), None)
         outcomes.afterwards(teller, extras, holder or teller.cast.me)
@@ -201,6 +217,10 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             if must:
                 raise UnclearError
             teller.scene.doubted = (NO,)
+        if call.value is None and call.signature.result and call.signature.result.form != "flag":
+            if call.signature.result.form != "number":
+                raise UnclearError
+            call.value = ANY
         found = amounts.term(teller, call, extras, can=can)
         return outcomes.negation(found) if frame.opposite else found
     if frame.kind == "event":
@@ -218,6 +238,16 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if parameter := call.asked():
         return _farthest(teller, call, parameter, extras)
     return permission.may(teller, call, extras)
+
+
+def _is_asked(things: tuple[Any, ...]) -> bool:
+    return len(things) == 1 and isinstance(things[0], Amount) and things[0].count == HOW_MANY
+
+
+def _is_any(thing: Any) -> bool:
+    """ "A card", "two cards": how many, but not which."""
+    plain = isinstance(thing, Cards) and thing.article in ("", "a", "another")
+    return plain and thing == Cards("", (), thing.count, thing.article, thing.plural)
 
 
 def _is_open(thing: Any) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from rulelawyer.checker.english.cast import Cast
 from rulelawyer.checker.english.meaning import (
     ANY,
+    ME,
     Amount,
     Cards,
     Clause,
@@ -41,6 +42,8 @@ class Extras:
     def take(self, *kinds: str) -> Extra | None:
         found = next((each for each in self.left if each.kind in kinds), None)
         if found:
+            self.left.remove(found)
+        if found == Extra("start") and found in self.left:  # "start with ... at the start"
             self.left.remove(found)
         return found
 
@@ -225,6 +228,10 @@ class Binder:
                 value = value.objects[0]
             value = cast.figures(value)
         elif form in ("card", "kind"):
+            survey = self._scene.survey
+            if isinstance(value, Cards) and parameter.zones == (survey.hand,):
+                if value.place in (Place(survey.field), Place(survey.field, ME)):
+                    value = replace(value, place=None)  # that is where it is going
             whole = isinstance(value, Place)  # what befalls a zone befalls any card in it
             listed = cast.figures(Cards(place=value) if whole else value)
             value = listed if len(listed) > 1 else listed[0]
@@ -309,7 +316,7 @@ class Binder:
                 each
                 for each in scene.figures
                 if each not in used and not each.other and (each.side or self._cast.me) == owner
-                if (each.home or scene.default_zone) == zone and not self._seated(each, owner)
+                if self._lies_in(each, zone) and not self._seated(each, owner)
             ]
             emptied = any(holder == owner and zone in where for holder, where in scene.emptied)
             seated = owner != call.actor and zone == scene.survey.field and scene.survey.residents(owner)
@@ -320,6 +327,11 @@ class Binder:
                 each.tests += scene.survey.tests(call.signature, parameter)
             if len(there) == 1 and (there[0].filler or call.signature.kind != "action"):
                 call.arguments[parameter.name] = there[0]
+
+    def _lies_in(self, figure: Figure, zone: str) -> bool:
+        survey = self._scene.survey
+        played = figure.first_use is not None and figure.first_use[0] == survey.hand
+        return zone == (survey.field if played else figure.home or self._scene.default_zone)
 
     def _seated(self, figure: Figure, owner: str) -> bool:
         """Whether it is a card that setup puts in the field, and so no help to a move."""

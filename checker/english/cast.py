@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.english.meaning import (
+    ANY,
     Cards,
     Clause,
     Count,
@@ -122,7 +123,7 @@ class Cast:
 
     def zone(self, place: Place, owner: str = "") -> tuple[str, str]:
         """The zone's name, and its holder: empty for the game, or where nobody is named."""
-        if place.zone in ("", "box"):
+        if place.zone not in self.scene.game.zones:
             raise UnclearError
         own = self.scene.game.zones[place.zone].holder.form == "player"
         holder = self.seat(place.owner) if place.owner else owner
@@ -213,6 +214,11 @@ class Cast:
 
     def describe(self, figure: Figure, trait: Trait) -> None:
         survey = self.scene.survey
+        column = survey.game.columns.get(trait.name) if trait.kind == "column" else None
+        if column and isinstance(trait.value, Count) and column.type.form != "number":
+            if trait.value not in (ANY, Count(0)):
+                raise UnclearError
+            trait = Trait("filled", trait.name, True, trait.negated == (trait.value == ANY))
         if trait.kind == "state":
             value = trait.value
             if isinstance(value, Count):

@@ -9,6 +9,7 @@ from rulelawyer.checker.ask.question import (
     Asked,
     Can,
 )
+from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english import (
     permission,
 )
@@ -72,6 +73,7 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         clause = replace(clause, marks=clause.marks | {"can"})
     elif isinstance(means, Cards | Several) and not scene.steps:
         extras.left.insert(0, Extra("from", (means,)))
+        scene.doubted += () if getattr(means, "name", True) else (NO,)
     else:
         raise UnclearError
     return teller.ask(clause, extras)

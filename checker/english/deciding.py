@@ -76,7 +76,8 @@ class Decider:
             return None
         tried = [("", 0, base)]
         for key, index in _others(picks):
-            if base.choices.get(key, 0) != index:
+            wanted = index < picks[key].plain or isinstance(base.plan.question.asked, Can)
+            if wanted and base.choices.get(key, 0) != index:
                 fixed = {k: n for k, n in base.choices.items() if picks[k].kind in _COMPARED}
                 if other := self._outcome(query, {**fixed, key: index}, {}):
                     tried.append((key, index, other))

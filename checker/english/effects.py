@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Value
+from rulelawyer.checker.ask.question import Asked, Possibly, Value
 from rulelawyer.checker.ask.verdict import DEPENDS
 from rulelawyer.checker.english.calls import Call, Extras
 from rulelawyer.checker.english.meaning import (
+    ANY,
+    Amount,
     Cards,
     Clause,
     Count,
@@ -86,6 +88,26 @@ def sooner(teller: Teller, subject: Any, other: Any, extras: Extras) -> Asked:
     scene.checks.append((" or ".join([first, *others]), 1))
     scene.doubted = (DEPENDS,)
     return Value(f"{first} and not ({' or '.join(others)})")
+
+
+def spends(teller: Teller, amount: Any, purpose: Clause | Deed, extras: Extras) -> Asked:
+    """Whether the action, in some way of taking it, is paid for out of that number."""
+    scene, seat = teller.scene, teller.cast.me
+    if not isinstance(amount, Amount) or amount.measure.kind != "player":
+        raise UnclearError
+    if amount.count not in (ANY, Count(1)):
+        raise UnclearError
+    name = f"{seat}.{amount.measure.name}"
+    high = scene.survey.variable(amount.measure.name, "player").type.high
+    scene.state(name, 1 if amount.count == Count(1) else min(_PLENTY, high))
+    teller.conditions(extras, seat)
+    if isinstance(purpose, Deed):
+        teller.do(teller.binder.deed(purpose, seat))
+    else:
+        teller.tell(purpose)
+    if not teller.calls or teller.calls[-1].signature.kind != "action":
+        raise UnclearError
+    return Possibly(f"drop in {name} > 0")
 
 
 def chooses(teller: Teller, subject: Any, what: Deed, extras: Extras) -> Asked:

@@ -236,6 +236,8 @@ def _cuts(parts: list[_Part], frame: Frame) -> Iterator[tuple[range, int]]:
         if isinstance(part, Word):
             rest = parts[index + 1 :]
             plain = rest and all(isinstance(each, Word) for each in rest)
+            if frame.kind == "event" and index == 2 and parts[2:] == list(words("a card")):
+                yield range(2, 4), 1
             if frame.kind == "action" and index > 2 and part.text == "in" and plain:
                 yield range(index, len(parts)), 1
         elif part.category in ("owner", "whose"):
@@ -243,6 +245,7 @@ def _cuts(parts: list[_Part], frame: Frame) -> Iterator[tuple[range, int]]:
                 yield range(index, index + 1), 0
         elif part.role == "value" and len(parts) == index + 2 and isinstance(parts[-1], Word):
             yield range(index + 1, index + 2), 1  # "how much does it deal"
+            yield range(index, index + 1), 1  # "does it deal damage"
         elif index and part.role != "value" and (deed or _is_aside(part, parts[index - 1])):
             start, stop = index, index + 1
             while start > 2 and _is(parts[start - 1], *PREPOSITIONS, *ARTICLES, "top"):

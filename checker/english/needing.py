@@ -47,6 +47,11 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         actions = [a for a in scene.survey.actions if things[0].measure.name in scene.survey.prices(a) and [p.type.form for p in a.parameters] == ["card"]]
         frames = tuple(Frame("action", a.name, "me", (a.parameters[0].name,)) for a in actions)
         purpose = Extra("purpose", Clause("", (goods,), frames))
+    if purpose is None and (deed := extras.take_one(("for",), Deed)):
+        signature = scene.game.signatures[deed.name]
+        if deed != Deed(deed.name) or signature.kind != "action":
+            raise UnclearError
+        purpose = Extra("purpose", Clause("", (), (Frame("action", deed.name, "me", ()),)))
     if purpose is None and isinstance(needer, Cards) and len(scene.survey.group_actions()) == 1:
         extras.left.append(Extra("with", (needer,)))
         return holding.in_group(teller, scene.survey.group_actions()[0], holding.listed(things), "must", extras)

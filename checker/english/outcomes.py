@@ -81,6 +81,10 @@ def goes(teller: Teller, subject: Any, place: Place, extras: Extras) -> Asked:
     if place.top:
         raise UnclearError
     afterwards(teller, extras, figure)
+    if place.zone == "nowhere":
+        zones = [z.name for z in scene.game.zones.values() if z.holder.form in ("game", "player")]
+        copies = " + ".join(_copies(figure, zone) for zone in zones if zone != "decklist")
+        return Value(f"change in ({copies}) < 0")
     if not place.zone:
         zones = [z.name for z in scene.game.zones.values() if z.holder.form in ("game", "player")]
         zone, holder = scene.pick("where", "way", zones), ""

@@ -34,8 +34,12 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
         figures = call.figures()
         if not figures or figures[-1].zone:
             raise UnclearError
-        figures[-1].zone, owner = cast.zone(where.value)
-        figures[-1].owner = owner or figures[-1].owner
+        zone, owner = cast.zone(where.value)
+        played = [p.zones for p in call.parameters("card")] == [(scene.survey.hand,)]
+        if not (played and zone == scene.survey.field):
+            figures[-1].zone, figures[-1].owner = zone, owner or figures[-1].owner
+        elif owner not in ("", cast.me):
+            raise UnclearError
     if extras.has("alone") and call.open("card"):
         raise UnclearError
     binder.seat_actor(call)
@@ -167,7 +171,7 @@ def _stays(teller: Teller, figure: Figure) -> bool:
 def _second_target(teller: Teller, call: Call, times: int) -> None:
     """The first go may use up a card of the opponent's."""
     for figure in call.figures():
-        if figure.filler and figure.owner != call.actor:
+        if figure.filler and figure.owner not in ("", call.actor):
             figure.count = times
 
 

@@ -102,7 +102,7 @@ class Scene:
         self.picks: dict[str, Pick] = {}
         self.figures: list[Figure] = []
         self.facts: dict[str, int | str] = {}  # `Ann.gold` and the like
-        self.presumed: dict[str, int] = {}  # those that hold unless the question says otherwise
+        self.presumed: dict[str, int | str] = {}  # those that hold unless the question says otherwise
         self.invented: list[Figure] = []  # cards that the game lacks, and a deck may have
         self.emptied: list[tuple[str, str]] = []
         self.lacking: list[str] = []  # seats that are said to be without something

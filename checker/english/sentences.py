@@ -70,6 +70,7 @@ _VERBS = {
     "give": ["give|provide|grant|produce|add|yield|generate me|you|us? <amount>", "deal|do <amount>"],
     "grant": ["give|grant <seat> <amount>"],
     "work": ["work|trigger|activate|fire|apply|go_off"],
+    "spend": ["use|spend <amount> to <infinitive>", "use|spend <amount> for|on|as <deed>"],
     "stack": ["stack|combine|add_up", "stack|combine with <stacked>"],
     "choose": ["choose|pick|decide|select <deed>"],
     "heal": ["heal|recover"],
@@ -126,7 +127,10 @@ def _verbs(grammar: Grammar) -> None:
     add("verbal", "=used|spent|lost|drained|hit|taken up? before <quantity>", _sooner, 1)
     add("verbal", "=used|spent|lost|drained up? first", Clause("sooner", (None,), needs=be), 1)
     add("verbal", "@go|drain before <quantity>", _general("sooner"), 1)
-    add("verbal", "@play", lambda word: Clause("join", form=word.form), 2)
+    add("verbal", "=removed|banished|exiled from the game", Clause("go", (Place("nowhere"),), needs=be), 1)
+    add("verbal", "@leave the game", lambda word: Clause("go", (Place("nowhere"),), form=word.form), 1)
+    add("verbal", "=used|spent to <infinitive>", lambda c: Clause("spent", (c,), needs=be), 1)
+    add("verbal", "@play the_game|this_game?", lambda word: Clause("join", form=word.form), 2)
     add("verbal", "=played", Clause("join", needs=be), 2)
     for sign, said in _COMPARISONS.items():
         add("verbal", f"{said} <quantity>", lambda q, s=sign: Clause("compare", (s, q), needs=be), 1)
@@ -380,6 +384,8 @@ def _conditions(grammar: Grammar) -> None:
     add("extra", "when|if|while <adjective>", lambda trait: _if(Clause("be", (trait,))))
     add("extra", "when|if|while at <amount>", lambda amount: _if(Clause("have", (amount,))))
     add("extra", "without <gerund> first?", lambda c: _if(replace(c, marks=c.marks | {"not"})))
+    add("extra", "before <thing>", lambda thing: Extra("before_that", thing), 1)
+    add("manner", "through|past|despite <cards>", lambda cards: _if(Clause("exist", (cards,))), 1)
     add("extra", "before <gerund>", lambda clause: Extra("before", clause))
     add("extra", "before <statement>", lambda clauses: Extra("before", clauses[0]))
     add("extra", "to|in_order_to <infinitive>", lambda clause: Extra("purpose", clause))
@@ -458,7 +464,7 @@ def _times(grammar: Grammar) -> None:
     add("manner", f"{on}|to|into|for|until <owner> {later}", lambda o: Extra("next_turn", o))
     add("manner", "between_turns|from_turn_to_turn|across_turns|for_later", Extra("next_turn"))
     add("manner", f"{on}? the|my|a|an? last|previous|earlier {_TURN}", Extra("last_turn"))
-    add("manner", f"at|by|after the? end of the|a|each|every? turn", Extra("turn_end"))
+    add("manner", "at|by|after the? end of the|a|each|every? turn", Extra("turn_end"))
     add("manner", f"at|by|after the? end of <owner> {_TURN}", lambda o: Extra("turn_end", o))
     add("manner", f"after <owner> {_TURN}", lambda owner: Extra("turn_end", owner))
     add("manner", "after the|this turn", Extra("turn_end"))

@@ -226,7 +226,8 @@ class Teller:
             figure, (phase, pile) = call.figures()[0], dealer
             if scene.steps or figure.zone not in ("", pile):
                 raise UnclearError
-            self.stage(call.actor or self.cast.me)
+            call.actor = (*scene.game.seats[scene.game.players :], call.actor or self.cast.me)[0]
+            self.stage(call.actor)
             figure.zone, figure.top, figure.owner = pile, True, ""
             scene.state("phase", phase)
             scene.steps.append("the phase")
@@ -256,6 +257,8 @@ class Teller:
             raise UnclearError
         if not scene.survey.dealer(call.name):
             self.binder.place(call, first=True)
+        elif call.actor and call.actor not in (scene.game.seats[scene.game.players :] or [call.actor]):
+            raise UnclearError
         if call.actor in scene.game.seats[scene.game.players :]:
             self.stage(call.actor)
 

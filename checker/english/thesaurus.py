@@ -18,7 +18,7 @@ _ALIKE = """gain get receive earn obtain; buy purchase acquire afford; use activ
     make perform take do form; discard throw_away; swap exchange replace trade;
     pass succeed; deal do inflict cause; give grant hand; cost price; points value;
     health life hp hit_points; defense defence toughness; color colour; money coins;
-    each every per; keep retain; protect shield; die perish; type kind; legal valid; roll throw; kill finish_off"""
+    each every per; keep retain; protect shield; die perish; type kind; legal valid; toward towards; roll throw; kill finish_off"""
 
 _GIST = {
     **dict.fromkeys((word(each).stem for each in (*MOST, "limit", "cap")), "most"),

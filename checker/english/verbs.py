@@ -57,6 +57,11 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if verb == "use" and can and isinstance(subject, Cards) and len(teller.scene.survey.group_actions()) == 1:
         cards = holding.listed((subject, first))
         return holding.in_group(teller, teller.scene.survey.group_actions()[0], cards, "can", extras)
+    if verb in ("spend", "spent") and can:
+        amount = first if verb == "spend" else subject
+        return effects.spends(teller, amount, clause.objects[-1], extras)
+    if verb == "make" and not must:
+        return outcomes.makes(teller, clause, extras)
     if verb == "stack" and not must:
         return effects.stacks(teller, subject, first, extras)
     if verb == "sooner" and not can:
@@ -131,8 +136,6 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         raise UnclearError
     if verb == "exceed":
         return outcomes.exceeds(teller, subject, *clause.objects)
-    if verb == "make":
-        return outcomes.makes(teller, clause, extras)
     if verb == "withstand" and not cast.is_seat(subject):
         figure = cast.figure(subject)
         teller.tell(Clause("suffer", (first,), subject=figure))
@@ -191,6 +194,9 @@ def _players(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras)
     scene, amount = teller.scene, clause.subject
     if not isinstance(amount, Amount):
         amount = extras.take_one(("with",), Amount)
+    if amount is None and (said := extras.take("setting")) and len(said.value) == 1:
+        name, value = said.value[0]
+        amount = Amount(Count(value), Measure("setting", name)) if isinstance(value, int) else None
     if amount is None and extras.take("alone") and "players" in scene.game.settings:
         amount = Amount(Count(1), Measure("setting", "players"))
     if amount is None or amount.measure.kind != "setting" or scene.settings:
