@@ -27,6 +27,7 @@ COUNTS = {
 }
 SPIN_FLAGS = ["-DSAFETY", "-DNOREDUCE", "-DNOFAIR", "-DNOBOUNDCHECK", "-DMEMLIM=8000"]
 SPIN_TABLE_BITS = {"S": 15, "M": 21, "L": 24}
+PEERS = Path(__file__).resolve().parent / "peers"
 ONE_JOB = "rulelawyer --jobs 1"
 
 
@@ -88,7 +89,7 @@ def by_hand(size: str, source: Path, folder: Path) -> Contender:
     )
 
 
-def peers(size: str, sources: Path, folder: Path) -> list[Contender]:
+def peers(size: str, folder: Path) -> list[Contender]:
     found = []
     for name, build, file, tools in (
         ("SPIN", spin, "skirmish.pml", ["spin", "gcc"]),
@@ -96,17 +97,15 @@ def peers(size: str, sources: Path, folder: Path) -> list[Contender]:
     ):
         if missing := [tool for tool in tools if not shutil.which(tool)]:
             print(f"Skipping {name}: install {' and '.join(missing)}.")
-        elif not (sources / file).is_file():
-            print(f"Skipping {name}: there is no {sources / file}. Name its folder with --peers.")
         else:
-            found.append(build(size, (sources / file).resolve(), folder))
+            found.append(build(size, PEERS / file, folder))
     return found
 
 
-def compare(size: str, sources: Path, runs: int) -> list[float]:
+def compare(size: str, runs: int) -> list[float]:
     """Prints a table, and returns the time and the memory of one job for each position."""
     with tempfile.TemporaryDirectory() as name:
-        others = peers(size, sources, Path(name))
+        others = peers(size, Path(name))
         contenders = [ours(size, 1), ours(size, 2), *others]
         for _ in range(runs):
             for contender in contenders:
@@ -128,10 +127,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=["M", "L"])
     parser.add_argument("--runs", type=int, default=3)
-    beside = Path(__file__).resolve().parents[2] / "shared" / "bench"
-    parser.add_argument("--peers", type=Path, default=beside, help="has skirmish.pml and .c")
     options = parser.parse_args()
-    costs = {size: compare(size, options.peers, max(1, options.runs)) for size in options.sizes}
+    costs = {size: compare(size, max(1, options.runs)) for size in options.sizes}
     for size, (seconds, peak) in costs.items():
         print(f"{ONE_JOB}, size {size}: {seconds * 1e9:.0f} ns and {peak:.0f} bytes a position")
 
