@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.edges.detect import meeting_of
@@ -13,6 +15,7 @@ from rulelawyer.checker.edges.keywords import mentions, traits
 from rulelawyer.checker.edges.lab import Lab
 from rulelawyer.checker.edges.meeting import Key, Meeting
 from rulelawyer.checker.edges.plainness import Scene, plainer, swapped
+from rulelawyer.checker.edges.playouts import Director
 from rulelawyer.checker.edges.results import Described, Edge
 from rulelawyer.checker.edges.rulings import ruling_lines
 from rulelawyer.checker.edges.situation import smallest
@@ -21,32 +24,39 @@ from rulelawyer.checker.edges.telling import Teller, cites_of, edge_id, title_of
 from rulelawyer.checker.edges.topics import Topic, concerns_all
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation.table import kinds_in
-from rulelawyer.checker.steer import Goal, Route
+from rulelawyer.checker.steer.goal import Goal, Node, Route
 from rulelawyer.grammar.core import Position, Role
 
 # Budgets, in moves played.
-_SHORTENING = 400
-_STEERING = 1200, 6000  # with a play from setup to fall back on, and without
-_SHORT = 6  # a play of no more moves is good enough
+_SHORTENING = 300
+_SHORT_WAY, _LONG_WAY = 1000, 7500
+_STUMBLING = 200_000  # in the units of `trials.cost`
+_LONG = 25  # moves, beyond which a straighter way is looked for
 _STAND_INS = 8
 
 
 class Finisher:
     def __init__(self, lab: Lab, topics: tuple[Topic, ...], seed: int, budget: Budget) -> None:
         self._lab, self._topics = lab, topics
-        self._steering = lab.steering(seed, budget)
+        self._steering, self._budget = lab.steering(seed, budget), budget
+        self._rng = random.Random(seed)
+        self._verdicts: dict[object, bool] = {}
+        numbers = (pair for pair in lab.notation.table.variables() if pair[0].type.form == "number")
+        self._amounts = [variable.array.offset + holder for variable, holder in numbers]
 
     def edge(self, key: Key, plainest: Lead, played: Lead | None) -> Edge | None:
-        scene = _last(plainest.route(self._lab))
-        if self._find(key, *scene) is None:
-            return None
-        route = None
-        if played is None or len(played.moves) > _SHORT:
+        self._verdicts.clear()
+        lab, route = self._lab, played and self._shortened(key, played.route(self._lab))
+        scene = _last(plainest.route(lab))
+        odd = played is not None and played.oddness > plainest.oddness and not key.weak
+        if route is None or odd or len(route.steps) > _LONG:
             scene = self._plain(key, scene)
-            route = self._steer(key, scene, strictly=True, effort=_STEERING[0])
-        if route is None and played is not None:
-            route = self._shortened(key, played.route(self._lab))
-        route = route or self._steer(key, scene, strictly=False, effort=_STEERING[1])
+            strictly, effort = (False, _LONG_WAY) if lab.stock else (True, _SHORT_WAY)
+            steered = self._steer(key, scene, strictly, effort // (3 if route and lab.stock else 1))
+            if steered and (route is None or strictly or len(steered.steps) < len(route.steps)):
+                route = steered
+        route = route or self._stumble(key, scene)
+        route = route or self._steer(key, scene, False, _LONG_WAY // 3)
         return self._written(key, route or Route(scene[0], (scene[1],)), route is not None)
 
     def _find(self, key: Key, before: Position, step: Step) -> Meeting | None:
@@ -54,16 +64,69 @@ class Finisher:
         wanted = meeting is not None and concerns_all(self._lab, self._topics, before, meeting)
         return meeting if wanted else None
 
+    def _seems(self, key: Key, before: Position, model: Step) -> bool:
+        """A guess from the last move with the same trace and cards, which spares most trials."""
+        lab = self._lab
+        if model.entry not in lab.interpreter.entries(before):
+            return False
+        step = lab.trials.follow(before, model)
+        if any(site.role is not Role.NEED for site in step.refusals):
+            return False
+        if key.level == "moves":  # the later move may turn on anything
+            return self._find(key, before, step) is not None
+        held = held_cards(lab, before, step).values()
+        sort = (
+            frozenset(note.site.id for note in step.notes),
+            tuple(held),
+            tuple(sorted(cards_in_play(lab, before))),
+            tuple(before[each.array.offset] for each in lab.game.ambiguities.values()),
+            tuple(len(pick.options) for pick in step.picks if pick.site.role is Role.PLAYER),
+            step.position is not None and before[lab.clock[1]] == step.position[lab.clock[1]],
+        )
+        # What a move does with a rule switched off may turn on numbers that its own trace hides.
+        amounts = tuple(before[cell] for cell in self._amounts) if key.level == "readings" else ()
+        if (sort, amounts) not in self._verdicts:
+            self._verdicts[sort, amounts] = self._find(key, before, step) is not None
+        return self._verdicts[sort, amounts]
+
     def _smallest(self, key: Key, scene: Scene) -> Scene:
         lab, (before, step) = self._lab, scene
         if step.entry.kind == "setup":
             return scene
         whole = [flag for flag in lab.flags if flag.name in key.second[1:]]
-        before = smallest(lab.notation, before, lambda p: bool(self._find(key, p, step)), whole)
-        return before, lab.trials.follow(before, step)
+        for shows in (self._seems, self._find):
+            small = smallest(lab.notation, before, partial(_holds, shows, key, step), whole)
+            if self._find(key, small, step):
+                return small, lab.trials.follow(small, step)
+        return scene
+
+    def _stumble(self, key: Key, scene: Scene) -> Route | None:
+        """Directed plays with the scene's cards, where steering sees no way to their state."""
+        lab, goal = self._lab, self._goal(key, scene, strictly=False)
+        found: list[Route] = []
+
+        def watch(node: Node, step: Step) -> None:
+            if not found and goal.passes(node.position, step):
+                route = node.then(step).route()
+                found.extend([route] if self._find(key, *_last(route)) else [])
+
+        fixtures = cards_in_play(lab, lab.notation.plain())
+        cast = dict.fromkeys([*_cards(lab, *scene), *cards_in_play(lab, scene[0])])
+        focus = [kind for kind in cast if kind not in fixtures]
+        director, limit = Director(lab, self._rng, watch), lab.trials.work + _STUMBLING
+        cells = list(director.root(focus) or ())
+        for each in lab.game.ambiguities.values() if cells else ():
+            cells[each.array.offset] = scene[0][each.array.offset]
+        while cells and not found and lab.trials.work < limit and not self._budget.spent():
+            lab.trials.work += 100
+            extra = [self._rng.randint(1, len(lab.game.cards))] if lab.game.cards else []
+            for _ in director.play(Node(tuple(cells)), focus + extra, 120 if lab.stock else 60, 16):
+                if found:
+                    return self._shortened(key, found[0])
+        return self._shortened(key, found[0]) if found else None
 
     def _plain(self, key: Key, scene: Scene) -> Scene:
-        return plainer(self._lab, self._smallest(key, scene), lambda *s: bool(self._find(key, *s)))
+        return plainer(self._lab, self._smallest(key, scene), partial(self._find, key))
 
     def _goal(self, key: Key, scene: Scene, strictly: bool) -> Goal:
         """`strictly` asks for the very cards of the scene, and the same sides of its forks."""
@@ -81,10 +144,10 @@ class Finisher:
                 return False
             if step.refusals and (step.refusals[0] not in model.refusals or not ours <= theirs):
                 return False
-            meeting = self._find(key, before, model if step.refusals else step)
-            return bool(
-                meeting and (not strictly or _cards(lab, before, meeting.outcome.steps[0]) == cast)
-            )
+            step = model if step.refusals else step
+            if not self._seems(key, before, step):
+                return False
+            return not strictly or _cards(lab, before, lab.trials.follow(before, step)) == cast
 
         return Goal(test, entries=(model.entry.name,), refused=bool(model.refusals))
 
@@ -169,6 +232,12 @@ def described(lab: Lab, start: Position, steps: Sequence[Step]) -> Described:
     return tuple(
         (move, tuple(changes)) for move, changes in lab.notation.describe_play(start, steps)
     )
+
+
+def _holds(
+    shows: Callable[[Key, Position, Step], object], key: Key, step: Step, at: Position
+) -> bool:
+    return bool(shows(key, at, step))
 
 
 def _last(route: Route) -> Scene:

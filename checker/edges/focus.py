@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import random
+import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ class Foci:
         self._lab, self._rng, game = lab, rng, lab.game
         self._asked = [sorted(topic.kinds(lab)) for topic in topics]
         self._all_asked = set.intersection(*map(set, self._asked)) if topics else set()
+        self._topics = topics
         self._invented = [card.kind for card in game.cards if card.origin != "game"]
         self._traits = {card.kind: traits(game, card) for card in game.cards}
 
@@ -46,6 +48,8 @@ class Foci:
             for n in (0, 1)
         ]
         sources.append(self._endlessly(alone))
+        if near := self._spoken_of():
+            sources += [self._endlessly(list(itertools.product(near, repeat=2)))] * len(sources) * 2
         invented = self._endlessly(self._invented or [0])
         for source in itertools.cycle(sources):
             asked = [rng.choice(kinds) for kinds in self._asked if kinds]
@@ -59,6 +63,36 @@ class Foci:
             while len(focus) < _CARDS:
                 focus.append(self._partner(focus))
             yield tuple(focus)
+
+    def _spoken_of(self) -> list[str]:
+        """The features that a topic's rules mention, or the declarations next to them."""
+        lab, graph = self._lab, self._lab.graph.graph
+        own = {
+            name
+            for topic in self._topics
+            if not topic.cards
+            for name in topic.rules
+            if name in graph
+        }
+        near = own | {other for name in own for other in (*graph.pred[name], *graph.succ[name])}
+        near |= {
+            other
+            for name in near - own
+            if name in lab.game.signatures
+            for other in graph.succ[name]
+        }
+        rules = [rule for name, rule in lab.game.rules.items() if name in near]
+        phrases = [
+            re.sub(r"\{.*?\}.*|\(s\)", "", w.lower())
+            for r in rules
+            if r.kind == "phrase"
+            for w in re.findall(r'"(.*?)"', r.source.partition("\n")[0])
+        ]
+        return [
+            f
+            for f in lab.features
+            if any(mentions(r, f) for r in rules) or any(p and p in f for p in phrases)
+        ]
 
     def _endlessly(self, some: Sequence[T]) -> Iterator[T]:
         while True:

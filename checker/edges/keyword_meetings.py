@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -248,6 +249,22 @@ def additive(
     if any(len(each.ends) > 1 or not each.legal for each in four):
         return False
     ends = [min(each.ends) for each in four]
-    numbers = all(a - b == c - d for a, b, c, d in zip(*ends, strict=True))
-    changes = lab.notation.changes
-    return numbers or changes(ends[1], ends[0]) == changes(ends[3], ends[2])
+    if all(a - b == c - d for a, b, c, d in zip(*ends, strict=True)):
+        return True
+    facts = [_facts(lab, end) for end in ends]
+    return all(
+        facts[0][f] - facts[1][f] == facts[2][f] - facts[3][f] for each in facts for f in each
+    )
+
+
+def _facts(lab: Lab, position: Position) -> Counter[object]:
+    """Amounts that do not depend on which slot a card lies in."""
+    table, facts = lab.notation.table, Counter[object]()
+    for variable, holder in table.variables():
+        facts[variable, holder] = position[variable.array.offset + holder]
+    for place in table.places:
+        for card in table.cards(position, *place):
+            facts[place, card.kind, card.stacks] += 1
+            for variable, value in card.state:
+                facts[place, card.kind, variable] += value
+    return facts

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 from rulelawyer.grammar.cells import key
@@ -112,15 +111,15 @@ def features(game: Game, card: Card) -> list[str]:
     return found
 
 
+def weight(game: Game, card: Card) -> int:
+    """Small for a plain card, which is as a rule also a cheap one, and so soon brought into play."""
+    return sum(v for v in card.values.values() if type(v) is int) + len(features(game, card))
+
+
 def kinds_by_feature(game: Game) -> dict[str, list[int]]:
     """The plainest cards come first, and invented ones last."""
-
-    def plainness(card: Card) -> Hashable:
-        numbers = sum(v for v in card.values.values() if type(v) is int)
-        return card.origin != "game", numbers + len(features(game, card)), card.kind
-
     grouped: dict[str, list[int]] = {}
-    for card in sorted(game.cards, key=plainness):  # type: ignore[arg-type]
+    for card in sorted(game.cards, key=lambda card: (card.origin != "game", weight(game, card))):
         for feature in features(game, card):
             grouped.setdefault(feature, []).append(card.kind)
     return grouped

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.check.judge import Judge
 from rulelawyer.checker.edges.graph import RuleGraph
-from rulelawyer.checker.edges.keywords import keywords_of, kinds_by_feature, owned_flags
+from rulelawyer.checker.edges.keywords import keywords_of, kinds_by_feature, owned_flags, weight
 from rulelawyer.checker.edges.trials import Trials
 from rulelawyer.checker.interpreter import Interpreter
 from rulelawyer.checker.notation import Notation
@@ -17,6 +17,7 @@ from rulelawyer.grammar import core, walk
 from rulelawyer.grammar.core import Block, Program, Role, Statement
 from rulelawyer.grammar.model import Game
 
+_SMALL_POSITION = 200  # cells; a game with more is slow to search in full, and for the solver
 _UNUSED = (Role.FAILED, Role.DEFAULT, Role.LAP)
 
 
@@ -32,6 +33,11 @@ class Lab:
         self.keywords = {keyword.name: keyword for keyword in keywords_of(game)}
         self.flags = owned_flags(game, list(self.keywords.values()))
         self.features = kinds_by_feature(game)
+        self.weights = {card.kind: weight(game, card) for card in game.cards}
+        taken_from = {z for s in game.signatures.values() for p in s.parameters for z in p.zones}
+        self.sources = [z for z in game.zones.values() if z.form == "pile" and z.name in taken_from]
+        # Where cards must first be acquired from a common stock, the way to any situation is long.
+        self.stock = [zone for zone in self.sources if zone.holder.form == "game"]
         self.keywords_on = {
             kind: tuple(name for name, each in self.keywords.items() if kind in each.kinds)
             for kind in range(len(game.cards) + 1)
@@ -39,6 +45,7 @@ class Lab:
         # Each entry's arguments and needs alone, which is far quicker than the whole move.
         self.offers = {e: replace(e, body=()) for e in game.program.entries if e.kind == "action"}
         self.origin = self.notation.start()
+        self.is_small = len(self.origin) <= _SMALL_POSITION
         self.over = game.variable("over").array.offset
         self.clock = game.variable("phase").array.offset, game.variable("turn").array.offset
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from rulelawyer.checker.edges.keyword_meetings import cards_in_play, held_cards
-from rulelawyer.checker.edges.keywords import features, traits
+from rulelawyer.checker.edges.keywords import features
 from rulelawyer.checker.edges.lab import Lab
 from rulelawyer.checker.edges.meeting import Meeting
 from rulelawyer.checker.interpreter import Step
@@ -14,7 +14,7 @@ from rulelawyer.grammar.core import Position, Role
 
 Scene = tuple[Position, Step]
 
-_STAND_INS = 4
+_STAND_INS = 8
 
 
 def oddness(lab: Lab, before: Position, meeting: Meeting) -> int:
@@ -26,10 +26,13 @@ def oddness(lab: Lab, before: Position, meeting: Meeting) -> int:
     cards = kinds_in(list(held_cards(lab, before, step).values()))
     waits = meeting.outcome.waited or step.entry.kind == "resolve"
     events = sum(note.site.role is Role.RAISED for note in step.notes)
-    return 2 * readings + forks + 3 * waits + 2 * cards.total() - len(cards) + events // 3
+    fixtures = cards_in_play(lab, lab.notation.plain())
+    cast = {*cards, *cards_in_play(lab, before)}.difference(fixtures) if lab.stock else ()
+    dear = max((lab.weights[kind] for kind in cast), default=0) // 2
+    return dear + 2 * readings + forks + 3 * waits + 2 * cards.total() - len(cards) + events // 3
 
 
-def plainer(lab: Lab, scene: Scene, shows: Callable[[Position, Step], bool]) -> Scene:
+def plainer(lab: Lab, scene: Scene, shows: Callable[[Position, Step], object]) -> Scene:
     """With the first side of each fork, and the plainest cards, that still show the same."""
     before, step = scene
     for number, pick in enumerate(step.picks):
@@ -38,7 +41,7 @@ def plainer(lab: Lab, scene: Scene, shows: Callable[[Position, Step], bool]) -> 
             if shows(before, other):
                 return plainer(lab, (before, lab.trials.follow(before, other)), shows)
     for kind in _cast(lab, scene)[:4]:
-        for other in list(_stand_ins(lab, scene, kind))[:_STAND_INS]:
+        for other in _stand_ins(lab, scene, kind):
             if (trial := swapped(lab, scene, kind, other)) and shows(*trial):
                 scene = trial[0], lab.trials.follow(*trial)
                 break
@@ -51,17 +54,18 @@ def _cast(lab: Lab, scene: Scene) -> list[int]:
     return [k for k in dict.fromkeys([*named, *cards_in_play(lab, scene[0])]) if k not in fixtures]
 
 
-def _stand_ins(lab: Lab, scene: Scene, kind: int) -> Iterator[int]:
-    """Cards of the same type that have no trait which this one lacks, or are cheaper."""
+def _stand_ins(lab: Lab, scene: Scene, kind: int) -> list[int]:
+    """Plainer cards with no keyword that this one lacks, those most like it first."""
     game, cast = lab.game, _cast(lab, scene)
-    card = game.cards[kind - 1]
-    own, words = traits(game, card), set(lab.keywords_on[kind])
-    others = lab.features[own[0]] if own else []
-    for other in others[: others.index(kind)] if own else ():
-        fewer = len(features(game, game.cards[other - 1])) <= len(features(game, card))
-        same_type = traits(game, game.cards[other - 1])[:1] == own[:1]
-        if other not in cast and fewer and same_type and words >= set(lab.keywords_on[other]):
-            yield other
+    own, words = set(features(game, game.cards[kind - 1])), set(lab.keywords_on[kind])
+    others = [
+        card
+        for card in game.cards
+        if card.kind not in cast and card.copies and lab.weights[card.kind] < lab.weights[kind]
+        if words >= set(lab.keywords_on[card.kind])
+    ]
+    others.sort(key=lambda c: lab.weights[c.kind] - 3 * len(own.intersection(features(game, c))))
+    return sorted((card.kind for card in others[:_STAND_INS]), key=lab.weights.__getitem__)
 
 
 def swapped(lab: Lab, scene: Scene, kind: int, other: int) -> Scene | None:

@@ -28,14 +28,6 @@ class Director:
         self._start = lab.origin
         self._shared = {z.id for z in lab.game.zones.values() if z.holder.form == "game"}
         self._piles = {z.id for z in lab.game.zones.values() if z.form == "pile"}
-        bought = {
-            zone for s in lab.game.signatures.values() for p in s.parameters for zone in p.zones
-        }
-        self._stock = [
-            z
-            for z in lab.game.zones.values()
-            if z.id in self._shared & self._piles and z.name in bought
-        ]
         self._invented = {card.kind for card in lab.game.cards if card.origin != "game"}
         self._passes: Counter[Entry] = Counter()  # above 0 for an action that mostly ends a phase
         self._starts: dict[frozenset[int], Position | None] = {}
@@ -242,7 +234,7 @@ class Director:
     def _on_sale(self, cells: Sequence[int]) -> bool:
         """Until the chosen cards have been acquired, others may be needed to pay for them."""
         return any(
-            cells[zone.array.offset + kind - 1] for zone in self._stock for kind in self._focus
+            cells[zone.array.offset + kind - 1] for zone in self._lab.stock for kind in self._focus
         )
 
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.edges.detect import meetings
+from rulelawyer.checker.edges.exclusion import first_arguments
 from rulelawyer.checker.edges.graph import ACTIVE, RuleGraph
 from rulelawyer.checker.edges.lab import Lab
 from rulelawyer.checker.edges.meeting import Key, Level
@@ -16,6 +20,9 @@ from rulelawyer.checker.steer import Route
 from rulelawyer.grammar.core import Position, Site
 from rulelawyer.solver import goals
 from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
+
+if TYPE_CHECKING:
+    from rulelawyer.solver.solver import Solver
 
 Question = tuple[Level, tuple[str, ...]]
 
@@ -27,13 +34,23 @@ class Reply:
 
 
 class Prover:
-    def __init__(self, lab: Lab, budget: Budget, effort: float) -> None:
+    def __init__(self, lab: Lab, budget: Budget, effort: float, every_pair: bool) -> None:
+        """Without `every_pair`, the solver is spared pairs of rules, unless one overrides the other."""
+        # To the solver a table that can be swapped is free, so it gets the game with none.
+        self._game = lab.game.rulebook.compile(replace(lab.game.options, switches=False))
+        self._lab, self._graph = lab, RuleGraph(self._game)
+        self._budget, self._effort, self._every_pair = budget, effort, every_pair
+
+    @cached_property
+    def _solver(self) -> Solver:
         from rulelawyer.solver.solver import Solver
 
-        # To the solver a table that can be swapped is free, so it gets the game with none.
-        game = lab.game.rulebook.compile(replace(lab.game.options, switches=False))
-        self._lab, self._graph = lab, RuleGraph(game)
-        self._solver = Solver(game, Interpreter(game.program), effort=effort, stop=budget.spent)
+        interpreter = Interpreter(self._game.program)
+        return Solver(self._game, interpreter, effort=self._effort, stop=self._budget.spent)
+
+    @cached_property
+    def _first_arguments(self) -> dict[Site, set[int]]:
+        return first_arguments(self._game)
 
     def answer(self, question: Question) -> Reply:
         level, names = question
@@ -42,6 +59,15 @@ class Prover:
         if level == "readings":
             result = self._solver.readings(names[0])
         elif level == "rules":
+            if self._exclusive(*names):
+                return Reply(
+                    "with the listed cards, the two are never about the same card or player"
+                )
+            rules = self._game.rules
+            if not (
+                self._every_pair or any(a in rules[b].overrides for a, b in (names, names[::-1]))
+            ):
+                return Reply()
             result, sound = self._rules(*names)
         else:
             if basis := self._apart(*names):
@@ -58,6 +84,12 @@ class Prover:
 
     def _sites(self, rules: Iterable[str]) -> list[Site]:
         return [s for name in rules for s in self._graph.sites.get(name, ()) if s.role in ACTIVE]
+
+    def _exclusive(self, one: str, other: str) -> bool:
+        known = self._first_arguments
+        pairs = itertools.product(self._sites([one]), self._sites([other]))
+        rivals = [(a, b) for a, b in pairs if a.subject == b.subject]
+        return all(a in known and b in known and not known[a] & known[b] for a, b in rivals)
 
     def _rules(self, one: str, other: str) -> tuple[Witness | Impossible | Unknown, bool]:
         """Both at work on one term or event, with the same arguments."""

@@ -29,7 +29,8 @@ _SURPRISE: dict[Relation, float] = {
 }
 _ROUTINE = 0.6  # of the moves in which a rule is at work: then that is just how the rule works
 _COMMON = 100  # moves
-_EACH_RULE = 3
+_EACH_RULE = 2
+_USUAL_WAYS = 2
 _WAYS = 10  # for one pair of keywords, unless it was asked about
 
 
@@ -41,7 +42,9 @@ def surprise(lab: Lab, survey: Survey, key: Key) -> float:
     implied = key.level != "keywords" and any(rule and rule.implied for rule in rules)
     lead = survey.leads.get(key)
     invented = lead is not None and lead.options.cards != lab.game.options.cards
-    bonus = 1.5 * (key.level == "keywords") - 0.5 * (len(key.first + key.second) > 2)
+    twins = key.level == "keywords" and key.first == key.second
+    odd = lead.oddness / 4 if lead and key.relation != "clashes" and not lab.stock else 0
+    bonus = -odd - twins + 1.5 * (key.level == "keywords") - 0.5 * (len(key.first + key.second) > 2)
     return _SURPRISE[key.relation] + min(rarity, 3) / 2 + bonus - implied - 1.5 * invented
 
 
@@ -55,6 +58,15 @@ def worth_showing(lab: Lab, survey: Survey, asked: bool) -> list[Key]:
     for key in ranked:
         if key.level == "keywords":
             pair = frozenset((key.first[0], key.second[0]))
+            # A covered card's keywords matter in the same way, whichever keywords they are.
+            covered = any("underneath" in each for each in key.detail) and not key.second[1:]
+            if (
+                not asked
+                and ways[pair]
+                and key.relation != "clashes"
+                and (covered or (ways[pair] >= _USUAL_WAYS and not key.second[1:]))
+            ):
+                continue
             ways[pair] += 1
             if ways[pair] > (1 + 2 * asked if key.weak else _WAYS * (1 + asked)):
                 continue
@@ -102,10 +114,7 @@ def _covers(lab: Lab, shown: Key, key: Key) -> bool:
         first, second = set(key.first), set(key.second)
         crossed = (first <= ours and second <= theirs) or (first <= theirs and second <= ours)
         return key.level == "rules" and crossed and shown.first[0] != shown.second[0]
-    if (shown.level, shown.detail[: shown.level == "moves"]) != (
-        key.level,
-        key.detail[: key.level == "moves"],
-    ):
+    if shown.level != key.level:
         return False
     one, other = set(shown.first), set(shown.second)
     straight = one & set(key.first) and other & set(key.second)
@@ -113,7 +122,8 @@ def _covers(lab: Lab, shown: Key, key: Key) -> bool:
     if key.relation == shown.relation == "forbids":
         return bool(one & set(key.first))
     if key.level == "moves":
-        return key.relation == shown.relation and bool(other & set(key.second))
+        own_need = key.second == key.detail and shown.first != key.first
+        return key.relation == shown.relation and bool(other & set(key.second)) and not own_need
     if key.relation == "overlaps":
         return one | other == set(key.first + key.second)
     return bool(straight or turned)

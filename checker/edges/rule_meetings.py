@@ -113,7 +113,7 @@ class RuleMeetings:
         related = relate(*four, Outcome.differs)
         if second[0] in agreeing(self._both, self._near).get(first[0], ()):
             related = ("overlaps", False) if four[0].differs(four[3]) else None
-        elif decides_only_legality(*four):
+        elif decides_only_legality(*four) or len(self._step.refusals) > 1:
             return None
         if related is None or any(map(self._falls_apart, four)):
             return None

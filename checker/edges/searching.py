@@ -86,11 +86,21 @@ class Search:
                 for number in range(_SHARES)
             ]
         self._add(work)
-        # Keywords that have not met get plays of their own, at last with a card that has both.
+        # What has not shown gets plays of its own, at last with cards that the sheet lacks.
         for version in dict.fromkeys(task.options for task in work):
-            apart = [q[1] for q in self._questions() if q[0] == "keywords" and not self._met(q)]
-            pairs = [tuple(topic_of(lab, name) for name in names) for names in apart[:_MOST_PAIRS]]
-            self._add([tasks.Play(version, pair, 0, _PAIR_WORK, True) for pair in pairs])
+            levels = ("keywords", "readings") if version == options else ("keywords",)
+            unmet = [q for q in self._questions() if q[0] in levels and not self._met(q)]
+            work = [
+                tasks.Play(
+                    version,
+                    tuple(topic_of(lab, n) for n in names),
+                    0,
+                    min(moves, _PAIR_WORK),
+                    level,
+                )
+                for level, names in unmet[:_MOST_PAIRS]
+            ]
+            self._add(work)
 
     def _add(self, work: list[tasks.Play]) -> None:
         for survey in self._workers.map(tasks.play, self._job, work, self._budget, "playing"):

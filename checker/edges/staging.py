@@ -23,12 +23,11 @@ class Stage:
     def __init__(self, lab: Lab, rng: random.Random) -> None:
         self._lab, self._rng, self._table = lab, rng, lab.notation.table
         game, self._plain = lab.game, lab.notation.plain()
-        taken_from = {z for s in game.signatures.values() for p in s.parameters for z in p.zones}
         self._fields = [place for place in self._table.places if place[0].form == "field"]
         self._hands = [
             (zone, holder)
             for zone, holder in self._table.places
-            if zone.form == "pile" and zone.holder.form == "player" and zone.name in taken_from
+            if zone in lab.sources and zone.holder.form == "player"
             if holder < game.players
         ]
         self._fixtures = {c.kind for p in self._fields for c in self._table.cards(self._plain, *p)}
@@ -50,7 +49,11 @@ class Stage:
             own, cards = self._role(place, position), self._table.cards(position, *place)
             for card in (each for each in cards if (own, each) not in self._known):
                 self._known.add((own, card))
-                for kind in kinds_in([card]).keys() - self._fixtures:
+                for kind in (
+                    kinds_in([card])
+                    if card.kind in self._fixtures
+                    else kinds_in([card]).keys() - self._fixtures
+                ):
                     self._seen.setdefault((own, kind), {})[_state(card)] = card
                     # How a card rests in another's turn, it may start its owner's.
                     rested = card._replace(
@@ -74,7 +77,13 @@ class Stage:
             cells[variable.array.offset + holder] = moment[variable.array.offset + holder]
         try:
             for place, cards in self._cast(moment, focus).items():
-                kept = table.cards(self._plain, *place)
+                kinds = {card.kind for card in cards}
+                kept = [c for c in table.cards(self._plain, *place) if c.kind not in kinds]
+                cards = [
+                    c
+                    for n, c in enumerate(cards)
+                    if c.kind not in self._fixtures or all(c.kind != o.kind for o in cards[:n])
+                ]
                 table.put(
                     cells, *place, (kept + cards)[: None if place in self._hands else place[0].size]
                 )
@@ -94,7 +103,8 @@ class Stage:
         """Each card goes somewhere, and some go to a second place too."""
         rng, turn = self._rng, moment[self._lab.clock[1]]
         cast: dict[Place, list[Held]] = {}
-        for kind in (*focus, *(kind for kind in focus if rng.random() < 0.4)):
+        spare = (k for k in focus if not self._lab.stock or self._lab.game.cards[k - 1].copies > 1)
+        for kind in (*dict.fromkeys(focus), *(kind for kind in spare if rng.random() < 0.4)):
             card = self._lab.game.cards[kind - 1]
             places = [p for p in self._fields if (self._role(p, moment), kind) in self._seen]
             places = [place for place in places if len(cast.get(place, ())) < _ON_A_SIDE]

@@ -29,6 +29,10 @@ Moves = tuple[tuple[int, tuple[int, ...]], ...]  # each move's entry, and its ch
 
 _MOVES, _USES = 70, 14  # a play ends after so many moves, or so many with its chosen cards
 _LONG_MOVES, _LONG_EVERY = 300, 12
+_PATIENCE = (
+    100_000,
+    3,
+)  # a small game is left after so much work, plus so many times that to its last news
 _BRANCHES = 1
 _SCENES, _SCENE = 4, 8  # staged positions for each choice of cards, and moves from each
 _REAL = 0.25  # the share of the work that goes to plays from setup
@@ -111,12 +115,12 @@ class _Sort:
 
 class Surveyor:
     def __init__(
-        self, lab: Lab, topics: tuple[Topic, ...], seed: int, budget: Budget, one_will_do: bool
+        self, lab: Lab, topics: tuple[Topic, ...], seed: int, budget: Budget, only: Level | None
     ) -> None:
         self._lab, self._topics, self._budget = lab, topics, budget
-        self._one_will_do = one_will_do
+        self._one_will_do = only is not None
         with_rules = [topic.keyword and lab.keywords[topic.name].own for topic in topics]
-        self._keywords_only = one_will_do or (len(topics) == 2 and all(with_rules))
+        self._only = only or ("keywords" if len(topics) == 2 and all(with_rules) else None)
         self._rng = random.Random(seed)
         self._director = Director(lab, self._rng, self._watch)
         self._loops = Loops(lab)
@@ -132,10 +136,12 @@ class Surveyor:
     def run(self, effort: int) -> Survey:
         """`effort` is in the units of `trials.cost`."""
         lab, survey = self._lab, self._survey
-        self._began, rich = lab.trials.work, list[tuple[int, ...]]()
+        self._began, last_news, rich = lab.trials.work, 0, list[tuple[int, ...]]()
         for number, focus in enumerate(Foci(lab, self._topics, self._rng)):
             spent = lab.trials.work - self._began + 200 * number
             if spent >= effort or (self._one_will_do and survey.leads) or self._budget.spent():
+                break
+            if spent > _PATIENCE[0] + _PATIENCE[1] * last_news and lab.is_small:
                 break
             self._budget.report("playing", spent, effort)
             if rich and number % 3 == 0:  # cards that showed something new may show more
@@ -149,6 +155,7 @@ class Surveyor:
                 self._spent["real"] += lab.trials.work - work
             if len(survey.leads) > known:
                 rich.append(focus)
+                last_news = spent
         for sort in self._sorts.values():
             survey.seen.update(dict.fromkeys(sort.keys, sort.times))
         return survey
@@ -215,11 +222,11 @@ class Surveyor:
         rules = frozenset(n.site.rules[0] for n in step.notes if n.site.role in ACTIVE)
         survey.at_work[rules.union(*(site.rules for site in step.refusals))] += 1
         for level, signature in self._signatures(before, step, rules):
-            if self._keywords_only and level != "keywords":
+            if self._only not in (None, level):
                 continue
             sort = self._sorts.setdefault((level, signature), _Sort())
             sort.times += 1
-            room = self._keywords_only or self._spent[level] <= _SHARES[level] * (
+            room = self._only is not None or self._spent[level] <= _SHARES[level] * (
                 lab.trials.work - self._began
             )
             nearer = bool(sort.keys) and (self._staged, node.depth + 2) < sort.depth
@@ -234,6 +241,8 @@ class Surveyor:
         lab, survey = self._lab, self._survey
 
         def wanted(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+            if level == "readings" and self._one_will_do:
+                return first[0] == self._topics[0].name
             return level != "rules" or self._is_due((first, second, step.entry.name), _TRIES)
 
         for meeting in meetings(lab, node.position, step, (level,), wanted):

@@ -9,7 +9,7 @@ from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.edges.combos import Loops, lap_name
 from rulelawyer.checker.edges.finishing import Finisher, described
 from rulelawyer.checker.edges.lab import Lab, lab_of
-from rulelawyer.checker.edges.meeting import Key
+from rulelawyer.checker.edges.meeting import Key, Level
 from rulelawyer.checker.edges.proofs import Prover, Question, Reply
 from rulelawyer.checker.edges.results import Combo, EarliestWin, Edge
 from rulelawyer.checker.edges.survey import Lead, Survey, Surveyor
@@ -43,19 +43,20 @@ class Play:
     topics: tuple[Topic, ...]
     number: int
     effort: int
-    one_will_do: bool = False  # it is for two keywords, and ends when they meet
+    only: Level | None = None  # it is for one question of this level, and ends at an answer
 
 
 def play(job: Job, task: Play, budget: Budget) -> Survey:
     lab, seed = job.lab(task.options), job.seed * 1000 + task.number
-    return Surveyor(lab, task.topics, seed, budget, task.one_will_do).run(task.effort)
+    return Surveyor(lab, task.topics, seed, budget, task.only).run(task.effort)
 
 
 def prove(
     job: Job, task: tuple[Options, list[Question], float], budget: Budget
 ) -> dict[Question, Reply]:
     options, questions, effort = task
-    prover = Prover(job.lab(options), budget, effort)
+    lab = job.lab(options)
+    prover = Prover(lab, budget, effort, every_pair=bool(job.topics) or lab.is_small)
     return {question: prover.answer(question) for question in questions if not budget.spent()}
 
 

@@ -131,7 +131,8 @@ class Teller:
         self.findings: list[str] = []
         self.readings: list[str] = []  # the ambiguities that the account rests on
         self.contrasts: list[Contrast] = []
-        self.move = self._notation.write_move(before, self.step)
+        write = self._notation.write_action if self.step.refusals else self._notation.write_move
+        self.move = write(before, self.step)
         self.happens = self._account(meeting.outcome)
         if self._key.relation in ("clashes", "parts"):
             self._sides()

@@ -73,6 +73,12 @@ def _topic(lab: Lab, word: str) -> Topic | None:
     rule = next((rule for name, rule in game.rules.items() if key(name) == wanted), None)
     if rule is not None and rule.kind in ("rule", "reading", "claim"):
         return Topic(rule.name, frozenset([rule.name, rule.name.partition(".")[0]]))
+    if rule is not None and rule.kind == "ambiguity":
+        return Topic(
+            rule.name,
+            _rules_about(lab, rule.name)
+            | {n for n in game.rules if n.partition(".")[0] == rule.name},
+        )
     state = [*game.zones, *(variable.name for variable in game.variables)]
     if rule is not None or any(key(name) == wanted for name in state) or _rules_about(lab, word):
         name = rule.name if rule else word

@@ -15,7 +15,6 @@ from rulelawyer.checker.steer import Goal, Route
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Position
 
-_SMALL_POSITION = 200  # cells; a game with more is seldom worth a long search
 _MOVES = 400_000, 2000  # for a small position, and for any other
 _STEERING = 3000
 
@@ -25,7 +24,7 @@ def earliest_win(lab: Lab, seen: Sequence[Lead], seed: int, budget: Budget) -> E
     won = game.variable("won", "player").array
     anyone = core.Or(tuple(core.Load(won, core.Const(seat)) for seat in range(won.size)))
     start = lab.interpreter.start(notation.start())
-    most = _MOVES[len(start) > _SMALL_POSITION]
+    most = _MOVES[not lab.is_small]
     space = search(game, [start], find=anyone, watch=(), most_moves=most, budget=budget)
     bound = len(space.path(min(space.expanded, space.positions - 1))) - 1
     whole = not space.cuts and all(each.assumed for each in game.ambiguities.values())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -204,4 +205,5 @@ def _denied(sentence: str) -> str:
     ):
         if f" {verb} " in sentence:
             return sentence.replace(f" {verb} ", f" {denial} ", 1)
-    return f"it is not so that {sentence}"
+    had = re.sub(r" has (?:an? )(?=\w)", " has no ", sentence, count=1)
+    return had if had != sentence else f"it is not so that {sentence}"

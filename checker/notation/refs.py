@@ -53,9 +53,13 @@ class Refs:
         return tuple(ref for count, rest in counted for ref in [self._card(rest)] * count)
 
     def items(self, text: str) -> list[str]:
-        """Parted by commas, and by `and` unless a card's name has that word."""
-        risky = any(re.search(r"(?i)\band\b", name) for name in self._names.cards.exact)
-        return [re.sub("^and ", "", part) for part in split(text, "," if risky else ",| and ")]
+        """Parted by commas, and by an `and` that is not in a card's name."""
+        names = [name.lower() for name in self._names.cards.exact if " and " in name.lower()]
+        parts = []
+        for part in split(text, ","):
+            whole = any(name in part.lower() for name in names)
+            parts += [part] if whole else split(part, "^and | and ")
+        return parts
 
     def counted(self, text: str) -> tuple[int, str]:
         found = match(r"([0-9]{1,9}|an?) (.+)", text)

@@ -1,0 +1,58 @@
+import pytest
+
+import rulelawyer
+
+
+@pytest.fixture
+def compared(write):
+    def compare(old, new):
+        versions = [
+            rulelawyer.load(write(text, f"{n}/game.rules")) for n, text in enumerate((old, new))
+        ]
+        return versions, rulelawyer.diff(*versions)
+
+    return compare
+
+
+def test_one_changed_card(compared, arena_text):
+    (old, new), result = compared(arena_text, arena_text.replace("Rat: power 1", "Rat: power 2"))
+    (change,) = result.changes
+    assert (change.cards, change.evidence, result.same) == (("Rat",), "reached", False)
+    assert "Rat attacks" in change.move and change.old != change.new
+    assert rulelawyer.replay(old if change.played_in == "old" else new, change.play).legal
+
+
+def test_a_move_that_only_the_new_version_allows(compared, arena_text):
+    _, result = compared(
+        arena_text, arena_text.replace("when c is swift", "when c is swift or c is Rat")
+    )
+    (change,) = result.changes
+    assert change.rules == ("swift",) and change.old.startswith("not allowed")
+
+
+def test_other_words_for_the_same_rules(compared, arena_text):
+    _, result = compared(arena_text, arena_text.replace("newcomers_wait", "patience"))
+    assert (result.changes, result.same) == ((), True)
+
+
+def test_another_rule_to_the_same_effect_is_proved(compared, arena_text):
+    _, result = compared(
+        arena_text, arena_text.replace("amount = 1:", "amount > 0 and amount < 2:")
+    )
+    assert (result.changes, result.same) == ((), True)
+
+
+def test_a_change_under_another_setting_is_not_missed(compared):
+    text = 'game "Pot"\nsetting players = 2 in 2..3\nthe game has\n  pot: 0..9\naction pay\n  pot = {}\n  end game\n'
+    _, result = compared(text.format("2"), text.format("count p in players"))
+    (change,) = result.changes
+    assert "set players = 3" in change.position
+
+
+@pytest.mark.slow
+def test_a_game_and_its_errata(cli):
+    result = cli("diff", "hentai-battle", "hentai-battle", "--errata", "--json").json
+    assert any(
+        "strikes_back" in " ".join(c["rules"]) or "damage" in c["old"] for c in result["changes"]
+    )
+    assert not result["same"]

@@ -1,0 +1,63 @@
+"""The edge cases that a player of each shipped game would expect to find."""
+
+import functools
+
+import pytest
+
+import rulelawyer
+
+pytestmark = pytest.mark.slow
+
+# Each is the rules that meet, and words that its title or its summary must have.
+EXPECTED = {
+    "hentai-battle": [
+        ({"regenerate", "transform"}, "nothing settles it (Regenerate on top)"),
+        ({"regenerate", "transform"}, "nothing settles it (Regenerate underneath)"),
+        ({"regenerate", "transform"}, "Regenerate is already spent before Transform"),
+        ({"regenerate", "transform"}, "is wiped: damage"),
+        ({"transform_with_dash", "one_attack_a_turn"}, ""),
+        ({"shield_break", "stun"}, "Shield-Break keeps Stun from working"),
+        ({"defensive", "creatures_protect_leader"}, ""),
+    ],
+    "hero-realms": [
+        ({"stun_needs_no_combat", "any_guard_shields_champions"}, "limits what"),
+        ({"any_guard_shields_champions"}, "another's Guard"),
+        ({"stun", "any_guard_protects_player"}, "no longer stands in the way"),
+        ({"prepare", "expend"}, "no longer stands in the way"),
+        ({"sacrifice", "ally_needs_faction"}, "stands in the way"),
+        ({"fire_gems_return", "sacrifice"}, ""),
+    ],
+    "tibus": [({"blue_bonus", "four_factions"}, ""), ({"lethal_through_guards"}, "")],
+    "urealms": [({"critical_wipes_shield"}, ""), ({"critical_doubles", "doubling_effects"}, "")],
+    "hercules-xena": [({"needs_xena", "needs_one_legend"}, "Hercules")],
+}
+
+
+@functools.cache
+def found(game):
+    rules = rulelawyer.load(game)
+    return rules, rulelawyer.edges(rules, effort=rulelawyer.Effort(jobs=None))
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "words"),
+    [(game, *each) for game, listed in EXPECTED.items() for each in listed],
+)
+def test_it_is_reached(game, rules, words):
+    edges = [e for e in found(game)[1].edges if rules <= set(e.rules) and words in e.summary]
+    assert any(edge.evidence == "reached" for edge in edges)
+
+
+@pytest.mark.parametrize("game", EXPECTED)
+def test_every_play_replays(game):
+    rules, result = found(game)
+    shown = [*result.edges, *result.combos, result.earliest_win]
+    for play in filter(None, (each.play for each in shown)):
+        replayed = rulelawyer.replay(rules, play)
+        assert replayed.legal and replayed.from_setup, play
+
+
+def test_all_pairs_of_keywords_are_decided():
+    pairs = [pair for pair in found("hentai-battle")[1].pairs if pair.kind == "keywords"]
+    assert len(pairs) == 28
+    assert [pair.between for pair in pairs if pair.status == "undecided"] == []
