@@ -36,7 +36,7 @@ class Code:
         self.program = program = game.program
         self.piles = {zone.array for zone in game.zones.values() if zone.form == "pile"}
         self._sites: dict[int, tuple[Node, int]] = {}
-        self._sizes: dict[int, tuple[Node, int]] = {}
+        self._sizes: dict[tuple[int, bool], tuple[Node, int]] = {}
         self._function_sites: dict[str, int] = {}
         self._ahead: dict[int, tuple[Block, list[int]]] = {}
         self._footprints = Footprints(program)
@@ -84,20 +84,22 @@ class Code:
             self._sites[id(node)] = node, found
         return self._sites[id(node)][1]
 
-    def size(self, node: Node) -> int:
-        """Roughly how many nodes executing it visits."""
-        if id(node) not in self._sizes:
-            self._sizes[id(node)] = node, _RECURSION
-            size = 1 + sum([self.size(child) for child in children(node)])
+    def size(self, node: Node, kinds: bool = True) -> int:
+        """Roughly how many nodes executing it visits; without `kinds`, if piles hold but few."""
+        if (key := (id(node), kinds)) not in self._sizes:
+            self._sizes[key] = node, _RECURSION
+            inside = children(node)
             if type(node) is core.Call:
-                size += sum(map(self.size, body_of(self.program.functions[node.function])))
-            elif type(node) is core.For and type(node.count) is core.Const:
-                size *= node.count.value if self.summary(node).piles else min(4, node.count.value)
-            self._sizes[id(node)] = node, size
-        return self._sizes[id(node)][1]
+                inside = (*inside, *body_of(self.program.functions[node.function]))
+            size = 1 + sum([self.size(child, kinds) for child in inside])
+            if type(node) is core.For and type(node.count) is core.Const:
+                laps = node.count.value
+                size *= laps if kinds and self.summary(node).piles else min(4, laps)
+            self._sizes[key] = node, size
+        return self._sizes[key][1]
 
     def weight(self, subject: Subject) -> int:
-        return 1 + sum(map(self.size, body_of(subject)))
+        return 1 + sum(self.size(node, kinds=False) for node in body_of(subject))
 
     def sites_of(self, function: Function) -> int:
         if function.name not in self._function_sites:

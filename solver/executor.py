@@ -248,15 +248,15 @@ class Executor(Skipping):
         self._block(block)
 
     def _choose(self, node: core.Choose) -> None:
-        terms, site, options = self.terms, node.site, {}
-        # A pile that has changed is read just once, at the option picked.
-        piles = [
-            a for a in self.code.summary(node.weight).piles if type(self.state[a]) is not Cells
-        ]
-        piles = [] if self._offering else piles
+        terms, site, options = self.terms, node.site, dict[int, Value]()
+        # A pile is read just once, at the option picked. Its outline says which options to list.
+        piles = self.code.summary(node.weight).piles
+        dear = [a for a in piles if not self._offering and type(self.state[a]) is not Cells]
         count, exact = self.value(node.count), self.aside(self.state)
-        reader = self.aside(self.state | {a: outline(terms, a, self.state[a]) for a in piles})
-        for n, inside in enumerate(reader.laps(node.variable, count)):
+        reader = self.aside(self.state | {a: outline(terms, a, self.state[a]) for a in dear})
+        if dear and self._depth.guesses and isinstance(count, int):
+            options = dict.fromkeys(range(count), 1)
+        for n, inside in enumerate(() if options else reader.laps(node.variable, count)):
             offered = self.decide(terms.both(inside, terms.less(0, reader.value(node.weight))))
             if offered != 0:
                 options[n] = offered

@@ -10,7 +10,7 @@ from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr
 from rulelawyer.solver.code import Code
 from rulelawyer.solver.logic import Value, bounds
-from rulelawyer.solver.memory import State
+from rulelawyer.solver.memory import Cells, State
 from rulelawyer.solver.paths import Paths
 from rulelawyer.solver.piles import Probe, weighed
 from rulelawyer.solver.terms import Terms
@@ -147,7 +147,11 @@ class Expressions(Paths):
         laps = (probing.value(node.body) for _ in probing.laps(node.variable, count))
         found = weighed(list(probes.values()), laps, test)
         if found is None:
-            return self.guess(node) if test and any(state[pile].age for pile in probes) else None
+            return (
+                self.guess(node)
+                if test and any(type(state[pile]) is not Cells for pile in probes)
+                else None
+            )
         parts = [
             terms.select(start, partial(state[pile].total, weights=weights))
             for pile, (start, weights) in zip(probes, found, strict=True)

@@ -9,11 +9,12 @@ from dataclasses import replace
 from functools import partial
 
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Function, Site, Space
+from rulelawyer.grammar.core import Array, Function, Site, Space
 from rulelawyer.grammar.types import NONE, Type
 from rulelawyer.grammar.walk import nodes
 from rulelawyer.solver.engine import ROUGH, Engine, Scale
 from rulelawyer.solver.focus import Focus, mask
+from rulelawyer.solver.logic import Value
 from rulelawyer.solver.memory import State
 from rulelawyer.solver.paths import ANY_NUMBER
 from rulelawyer.solver.run import Ending
@@ -22,6 +23,7 @@ from rulelawyer.solver.work import Undecided
 
 _ALONE = replace(ROUGH, most=12_000)
 _CALLER = replace(ROUGH, most=50_000)
+_COUNTED = replace(ROUGH, depth=replace(ROUGH.depth, guesses=False), most=40_000)
 _LARGE = 5_000
 _LOOPING = replace(ROUGH, depth=replace(ROUGH.depth, laps=6), most=40_000)  # to see a loop end
 
@@ -39,17 +41,31 @@ def never_reached(engine: Engine, site: Site) -> bool:
     )
 
 
-def clear_of(engine: Engine, sites: frozenset[Site]) -> frozenset[str]:
-    """Large functions that never come to these marks, though they call others that can."""
+def clear_of(engine: Engine, sites: frozenset[Site], callers: bool) -> frozenset[str]:
+    """Functions that never come to these marks: those that hold them, given what piles hold, and
+    with `callers` the large ones that call those."""
     code, clear = engine.code, set[str]()
     holding = [f for f in engine.game.program.functions.values() if code.sites_of(f) & mask(sites)]
-    sizes = {each.name: code.weight(each) for each in holding}
-    for function in sorted(holding, key=lambda each: sizes[each.name]):
-        if sizes[function.name] > _LARGE:
-            key = "clear", sites, function.name
-            if engine.once(key, partial(_never, engine, sites, function, _CALLER, clear)):
-                clear.add(function.name)
+    for function in sorted(holding, key=code.weight):
+        home = any(function is each for site in sites for each in code.homes(site))
+        if code.weight(function) > _LARGE:
+            scale = _CALLER if callers else None
+        else:
+            scale = _COUNTED if home and code.footprint(function).reads & code.piles else None
+        if scale and engine.once(
+            ("clear", sites, function.name), partial(_never, engine, sites, function, scale, clear)
+        ):
+            clear.add(function.name)
     return frozenset(clear)
+
+
+def deciding(engine: Engine, sites: frozenset[Site]) -> frozenset[Array]:
+    """The variables that the functions holding these sites read."""
+    homes = [each for site in sites for each in engine.code.homes(site)]
+    read = {
+        a for each in homes if isinstance(each, Function) for a in engine.code.footprint(each).reads
+    }
+    return frozenset(v.array for v in engine.game.variables if v.type.form == "number") & read
 
 
 def _never(
@@ -60,7 +76,8 @@ def _never(
         name: terms.variable(("parameter", n), *ranges.get(name, ANY_NUMBER))
         for n, name in enumerate(function.parameters)
     }
-    state = engine.once(("any state", len(engine.game.program.arrays)), lambda: _any_state(engine))
+    counted, arrays = scale is _COUNTED, len(engine.game.program.arrays)
+    state = engine.once(("any state", arrays, counted), lambda: _any_state(engine, counted))
     cuts = {site for site in sites if site.role is core.Role.CASCADE}
     focus = Focus((mask(sites),), mask(sites), clear=frozenset(clear), cleared=sites)
     try:
@@ -70,19 +87,34 @@ def _never(
         if (flag := terms.any([*events, run.ends(Ending.CUT, cuts)])) == 0:
             return True
         with engine.sat(scale) as sat:
-            search = Search(sat, engine.board(ROUGH), (), None)
+            search = Search(sat, engine.board(ROUGH), _tops(engine, state) if counted else (), None)
             search.add(flag)
             return search.solve() is None
     except Undecided:
         return False
 
 
-def _any_state(engine: Engine) -> State:
-    tables = engine.board(ROUGH).state
+def _any_state(engine: Engine, counted: bool) -> State:
+    """Tables, and piles if `counted`, are those of a board, where nothing more is true of them."""
+    board, piles = engine.board(ROUGH).state, engine.code.piles if counted else ()
     return {
-        array: tables[array] if array.space is Space.TABLE else engine.unknown(array, "alone")
+        array: board[array]
+        if array.space is Space.TABLE or array in piles
+        else engine.unknown(array, "alone")
         for array in engine.game.program.arrays
     }
+
+
+def _tops(engine: Engine, state: State) -> list[Value]:
+    """Even in the middle of a move, a pile's known top card is in it."""
+    terms, found = engine.terms, []
+    for zone in engine.game.zones.values():
+        for holder in range(zone.holder.count if zone.top else 0):
+            assert zone.top
+            kind = state[zone.top].load(holder * zone.top.size // zone.holder.count)
+            copies = state[zone.array].load(terms.add(kind, holder * zone.size - 1))
+            found.append(terms.implies(terms.truth(kind), terms.less(0, copies)))
+    return found
 
 
 def _ranges(engine: Engine, function: Function) -> dict[str, tuple[int, int]]:

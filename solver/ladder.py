@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from rulelawyer.solver.board import Board
 from rulelawyer.solver.code import Subject
-from rulelawyer.solver.engine import MEDIUM, SMALL, Engine, Scale
+from rulelawyer.solver.engine import BLIND, LEAN, MEDIUM, SMALL, Engine, Scale
 from rulelawyer.solver.facts import Fact
 from rulelawyer.solver.invariants import Invariants
 from rulelawyer.solver.logic import Value
@@ -58,8 +58,10 @@ class Ladder(Generic[Found]):
     def climb(
         self, subjects: Sequence[Subject], scales: Sequence[Scale]
     ) -> Found | Impossible | Unknown:
-        sizes = {each: self.engine.code.weight(each) for each in subjects}
-        steps = sorted(product(subjects, scales), key=lambda step: sizes[step[0]] * step[1].cost)
+        weight = self.engine.code.weight
+        steps = {
+            (each, scale): weight(each) * scale.cost for each, scale in product(subjects, scales)
+        }
         try:
             while True:
                 found = self._round(steps)
@@ -75,19 +77,26 @@ class Ladder(Generic[Found]):
         except Spent as failure:
             return self._unknown(subjects, str(failure))
 
-    def _round(self, steps: Sequence[tuple[Subject, Scale]]) -> Found | None:
+    def _round(self, steps: dict[tuple[Subject, Scale], int]) -> Found | None:
         """Stops short of the dear scales while a doubtful fact may hide a small witness."""
-        for step in steps:
-            if step[0] in self._proofs or step in self._misses or step in self._failures:
-                continue
+
+        def price(step: tuple[Subject, Scale]) -> int:
+            """Where the roughest proof has failed, a witness is likely."""
+            likely = (step[0], BLIND) in self._failures and step[1] in (LEAN, SMALL)
+            return steps[step] // (5 if likely else 1)
+
+        while step := min(filter(self._is_open, steps), key=price, default=None):
             if step[1].cost >= MEDIUM.cost and self._reconsider():
-                return self._round(steps)
+                continue
             try:
                 if (found := self._step(*step)) is not None:
                     return found
             except Undecided as failure:
                 self._failures[step] = str(failure)
         return None
+
+    def _is_open(self, step: tuple[Subject, Scale]) -> bool:
+        return not (step[0] in self._proofs or step in self._misses or step in self._failures)
 
     def _step(self, subject: Subject, scale: Scale) -> Found | None:
         posed = self.pose(subject, scale)
@@ -168,6 +177,7 @@ class Ladder(Generic[Found]):
                 search.add(exact)
                 found, other = posed.confirm(model)
                 if self.shrink and (found is not None or not posed.refines):
+                    sat.allow(2 * scale.most)
                     plainer, other = posed.confirm(shrink(search, model))
                     found = plainer or (None if posed.refines else found)
                 if found is not None:

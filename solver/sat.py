@@ -33,6 +33,9 @@ class Sat:
         self._switches: dict[Value, Node] = {}
         self._assumed: dict[int, Value] = {}
 
+    def allow(self, more: int) -> None:
+        self._until = self._work.done + more
+
     def close(self) -> None:
         z3core.Z3_solver_dec_ref(self._context, self._solver)
 
