@@ -38,8 +38,7 @@ class Cause:
 
 
 NO_END = Cause("endless", "play")
-# Questions for the solver. What it finds for them has a cause of its own.
-ANY_STUCK = Cause("stuck", "")
+# A question for the solver. What it finds has a cause of its own.
 ANY_CASCADE = Cause("endless", "")
 
 

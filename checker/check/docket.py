@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, ANY_STUCK, NO_END, TODO, Cause
+from rulelawyer.checker.check.causes import ANY_CASCADE, NO_END, TODO, Cause
 from rulelawyer.checker.check.leads import Lead
 from rulelawyer.checker.check.life import EVERY_CARD, dead_card
 from rulelawyer.checker.check.prove import Answer
@@ -74,7 +74,7 @@ class Docket:
         reached = (
             c for c, lead in self.leads.items() if lead.evidence == "reached" and not lead.todo
         )
-        if cause in (ANY_STUCK, ANY_CASCADE):
+        if cause == ANY_CASCADE:
             return any(each.kind == cause.kind and each != NO_END for each in reached)
         return cause in reached
 
@@ -112,7 +112,7 @@ class Docket:
         return [
             cause
             for cause in self.questions(options)
-            if cause.kind not in ("stuck", "endless") and cause not in self._pursued
+            if cause.kind != "endless" and cause not in self._pursued
             if not self.shown(cause) and not self.exhausted(options, cause)
         ]
 

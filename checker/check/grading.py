@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, ANY_STUCK, NO_END, TODO, Cause
+from rulelawyer.checker.check.causes import ANY_CASCADE, NO_END, TODO, Cause
 from rulelawyer.checker.check.docket import Docket
 from rulelawyer.checker.check.life import dead_rule
 from rulelawyer.checker.check.results import Grade, Obligation
@@ -14,7 +14,6 @@ from rulelawyer.grammar.model import Options
 
 _GRADES: tuple[Grade, ...] = ("proved", "exhausted", "sampled", "unknown")
 _GENERAL = {
-    ANY_STUCK: "somebody always has a move",
     ANY_CASCADE: "every loop and chain of triggers ends",
     NO_END: "the game can always still end",
 }
@@ -24,6 +23,7 @@ _CLAIMS = {
     "gap": "the rules always cover `{subject}`",
     "order": "the order of {rules} in `{subject}` never matters",
     "ambiguity": "the readings of `{subject}` never play differently",
+    "stuck": "somebody always has a move in `{subject}`",
     "false-claim": "the claim {rules} holds",
 }
 
@@ -52,7 +52,7 @@ def _graded(docket: Docket, cause: Cause) -> Obligation:
 def _grade(docket: Docket, cause: Cause) -> tuple[Grade, str]:
     lead = docket.leads.get(cause)
     leads = [lead] if lead else []
-    if cause in (ANY_STUCK, ANY_CASCADE):
+    if cause == ANY_CASCADE:
         leads = [each for c, each in docket.leads.items() if c.kind == cause.kind and c != NO_END]
     if waiting := [name for each in leads for name in each.todo]:
         return "unknown", f"it depends on {listed(f'`{name}`' for name in dict.fromkeys(waiting))}"
@@ -66,8 +66,8 @@ def _grade(docket: Docket, cause: Cause) -> tuple[Grade, str]:
     if not docket.every_version and grade in ("proved", "exhausted"):
         return "sampled", f"{grade} under a sample of the settings"
     if grade == "proved":
-        answers = (docket.answer(options, cause) for options in versions)
-        used = dict.fromkeys(name for answer in answers if answer for name in answer.invariants)
+        proofs = (docket.answer(options, cause) for options in versions)
+        used = dict.fromkeys(name for proof in proofs if proof for name in proof.invariants)
         return grade, f"given that {listed(used)}" if used else "in every position"
     if grade == "exhausted":
         cards = " with the listed cards" * (docket.game.printable is not None)
@@ -82,6 +82,11 @@ def _grade(docket: Docket, cause: Cause) -> tuple[Grade, str]:
         )
     if scopes := _scopes(docket, cause):
         return "exhausted", f"in the scope {listed(scopes)}, and sampled outside it"
+    answers = [
+        get(o, cause) for o in versions for get in (docket.answer, docket.answer_for_own_cards)
+    ]
+    if any(answer and answer.far_fetched for answer in answers):
+        return grade, "the solver's position needs cards to have left the game, as none did in play"
     if all(_proved_for_own_cards(docket, options, cause) for options in versions):
         return grade, "proved for the listed cards, but not for every printable one"
     proved = [
@@ -121,7 +126,7 @@ def _scopes(docket: Docket, cause: Cause) -> list[str]:
 
 
 def _covers(cause: Cause, seen: Cause) -> bool:
-    general = cause in (ANY_STUCK, ANY_CASCADE) and seen != NO_END
+    general = cause == ANY_CASCADE and seen != NO_END
     return seen == cause or (general and seen.kind == cause.kind)
 
 

@@ -7,17 +7,21 @@ reported: it only tells steering which way to go.
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
-from rulelawyer.checker.check.causes import Cause
+from rulelawyer.checker.check.causes import Cause, stuck_in
 from rulelawyer.checker.check.leads import Lead, lead_of
+from rulelawyer.checker.check.met import is_stuck
 from rulelawyer.checker.check.table import Table
 from rulelawyer.checker.interpreter import Choice
 from rulelawyer.checker.steer import Route
 from rulelawyer.checker.steer.layout import Layout, Place, Scalar
+from rulelawyer.checker.steer.policy import like, remembered
 from rulelawyer.grammar.core import Position
 from rulelawyer.grammar.walk import Footprints
 
@@ -34,6 +38,9 @@ def guess(
         for entry in game.program.entries
         if entry.kind != "setup"
     }
+    for entry, causes_there in touches.items():
+        phases = game.signatures[entry.name].phases if entry.kind == "action" else ()
+        causes_there.update(Cause("stuck", phase) for phase in phases)
     bases = {
         entry: [s for s in samples if entry in table.interpreter.entries(s)] for entry in touches
     }
@@ -53,6 +60,11 @@ def guess(
             continue
         paths = table.interpreter.successors(position, entry, narrow=shuffled, refused=True)
         with suppress(IndexError):  # cells changed one at a time need not make sense together
+            if (stuck := stuck_in(game, position)) in wanted and is_stuck(
+                game, table.interpreter, position
+            ):
+                found[stuck] = Lead(stuck, game.options, position, (), "possible")
+                wanted.remove(stuck)
             for step in islice(paths, _PATHS):
                 for seen in list(judge.sightings(position, step, wanted.__contains__)):
                     lead = lead_of(game, seen.cause, Route(position, (step,)), seen.note)
@@ -60,6 +72,39 @@ def guess(
                         found[seen.cause] = replace(lead, evidence="possible")
                         wanted.remove(seen.cause)
     return found
+
+
+def loses_cards(table: Table, lead: Lead, samples: Sequence[Position]) -> bool:
+    """Whether the position shows its cause only with cards gone, in a game where none ever goes.
+
+    The solver knows that cards do not multiply, but not that they do not vanish. So the missing
+    ones are put back, into each pile in turn.
+    """
+    places = Layout(table.game).places
+
+    def cards(position: Position) -> Counter[int]:
+        return sum((Counter(place.cards(position)) for place in places), Counter())
+
+    usual = cards(samples[0])
+    missing = usual - cards(lead.start)
+    if not missing or any(cards(sample) != usual for sample in samples):
+        return False
+    for place in (place for place in places if place.zone.form == "pile"):
+        cells = list(lead.start)
+        for kind, count in missing.items():
+            cells[place.start + kind - 1] += count
+        if _shows(table, lead, tuple(cells)):
+            return False
+    return True
+
+
+def _shows(table: Table, lead: Lead, position: Position) -> bool:
+    if not lead.moves:
+        return is_stuck(table.game, table.interpreter, position)
+    (model,) = lead.route(table.interpreter).steps
+    narrow = partial(like, remembered(model.picks))
+    steps = islice(table.interpreter.successors(position, model.entry, narrow=narrow), 50)
+    return any(step.cut or table.judge.shows(lead.cause, position, step) for step in steps)
 
 
 class _Jumbler:

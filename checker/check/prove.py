@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, ANY_STUCK, Cause, stuck_in
+from rulelawyer.checker.check.causes import ANY_CASCADE, Cause
 from rulelawyer.checker.check.leads import Lead, lead_of
 from rulelawyer.checker.check.life import names_a_card, signs_of_life
 from rulelawyer.checker.check.met import is_stuck
@@ -32,6 +32,7 @@ class Answer:
     verdict: Literal["never", "may", "unknown"]
     invariants: tuple[str, ...] = ()
     lead: Lead | None = None
+    far_fetched: bool = False  # the solver's position was set aside: see `guessing.loses_cards`
 
 
 class Prover:
@@ -102,8 +103,11 @@ class Prover:
         solver, table = self._solver, self._table
         if cause == ANY_CASCADE and not table.sites_of(Role.CASCADE):
             return Impossible()
-        if cause == ANY_STUCK:
-            return solver.find(goals.Stuck(), reachable=reachable)
+        if cause.kind == "stuck":
+            phase = self._game.variable("phase")
+            number = core.Const(phase.type.values.index(cause.subject))
+            there = goals.Before(core.Binary("==", core.Load(phase.array, core.Const(0)), number))
+            return solver.find(goals.AllOf(goals.Stuck(), there), reachable=reachable)
         if cause == ANY_CASCADE:
             return solver.find(goals.Stopped(table.sites_of(Role.CASCADE)), reachable=reachable)
         if cause.kind == "ambiguity":
@@ -138,9 +142,9 @@ class Prover:
         for witness in [result] if isinstance(result, Witness) else [result.one, result.other]:
             table = self._with_cards(witness)
             game, before = table.game, witness.position
-            if cause == ANY_STUCK:
+            if cause.kind == "stuck":
                 if is_stuck(game, table.interpreter, before):
-                    return Lead(stuck_in(game, before), game.options, before, (), evidence)
+                    return Lead(cause, game.options, before, (), evidence)
             elif witness.entry is not None:
                 entry = game.program.entries[self._game.program.entries.index(witness.entry)]
                 step = table.interpreter.replay(before, entry, witness.choices)

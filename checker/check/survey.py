@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, ANY_STUCK, NO_END, Cause, stuck_in
+from rulelawyer.checker.check.causes import ANY_CASCADE, NO_END, Cause, stuck_in
 from rulelawyer.checker.check.leads import Lead, keep_best, lead_of
 from rulelawyer.checker.check.life import CardUse, signs_of_life
 from rulelawyer.checker.check.met import is_stuck, trap
@@ -54,7 +54,11 @@ class Surveyor:
         causes = {table.judge.causes[site] for site in table.sites_of(Role.FAULT, Role.READING)}
         if table.sites_of(Role.CASCADE):
             causes.add(ANY_CASCADE)
-        causes |= {ANY_STUCK, NO_END} if table.has_an_ending else {ANY_STUCK}
+        if table.has_an_ending:
+            causes.add(NO_END)
+        automatic = {name for name, each in table.game.signatures.items() if each.automatic}
+        phases = table.game.variable("phase").type.values[1:]
+        causes |= {Cause("stuck", phase) for phase in phases if phase not in automatic}
         self.survey = Survey(table.game.options, causes=causes, mortal=set(signs))
         for site in table.sites_of(Role.NEED):  # a need is at work even where it is always met
             self.survey.alive.update(self.signs.pop(site, ()))

@@ -6,12 +6,26 @@ from functools import cached_property, lru_cache
 
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.check.judge import Judge
-from rulelawyer.checker.interpreter import Interpreter
+from rulelawyer.checker.interpreter import Interpreter, Step
 from rulelawyer.checker.notation import Notation
 from rulelawyer.checker.steer import Steering
 from rulelawyer.grammar.core import Position, Role, Site
 from rulelawyer.grammar.model import Game
 from rulelawyer.grammar.walk import Footprint, Footprints
+
+
+class _Notation(Notation):
+    """A finding gives its play twice, and finding the words for a move is slow."""
+
+    def __init__(self, game: Game, interpreter: Interpreter) -> None:
+        super().__init__(game, interpreter)
+        self._written: dict[object, str] = {}
+
+    def write_move(self, position: Position, step: Step) -> str:
+        key = position, step.entry, step.choices
+        if key not in self._written:
+            self._written[key] = super().write_move(position, step)
+        return self._written[key]
 
 
 class Table:
@@ -21,7 +35,7 @@ class Table:
         self.game, self.budget, self.seed = game, budget, seed
         self.interpreter = _interpreter(game)
         self.judge = Judge(game, self.interpreter)
-        self.notation = Notation(game, self.interpreter)
+        self.notation = _Notation(game, self.interpreter)
 
     @cached_property
     def steering(self) -> Steering:

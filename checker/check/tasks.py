@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.check.causes import Cause
 from rulelawyer.checker.check.exhaust import Exhaustion
-from rulelawyer.checker.check.guessing import guess
+from rulelawyer.checker.check.guessing import guess, loses_cards
 from rulelawyer.checker.check.leads import Lead
 from rulelawyer.checker.check.prove import Answer, Prover
 from rulelawyer.checker.check.pursuit import polish, pursue_all
@@ -106,7 +106,19 @@ def prove(
         if lead.options not in tables:
             tables[lead.options] = Table(book.compile(lead.options), budget, task.seed)
     plays = pursue_all([(tables[lead.options], lead) for lead in guides], task.moves)
+    for lead in guides:
+        there, answer = tables[lead.options], answers.get(lead.cause)
+        if answer and answer.lead is lead and lead.cause not in {each.cause for each in plays}:
+            samples = task.samples if there is table else _sample(there)
+            if samples and loses_cards(there, lead, samples):
+                answers[lead.cause] = Answer("unknown", far_fetched=True)
     return answers, plays, [lead.cause for lead in guides]
+
+
+def _sample(table: Table) -> list[Position]:
+    surveyor = Surveyor(table)
+    surveyor.roam(_SCOUTING * 4)
+    return surveyor.survey.samples
 
 
 def exhaust(book: Rulebook, task: Exhaust, budget: Budget) -> Survey | None:

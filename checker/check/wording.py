@@ -18,6 +18,7 @@ from rulelawyer.grammar.core import Position, Role
 
 _CHANGES = 6  # listed for one side of a fork
 _REFUSALS = 4
+_NOT_THAT, _NOTHING_MORE = "that does not happen", "nothing more happens"
 _ENDING = re.compile(r'^[^"#\n]*\b(wins|end game) *(#.*)?$', re.MULTILINE)
 
 
@@ -111,7 +112,15 @@ class Narrator:
         if result is not None and result.form == "flag":
             matter = f"whether {said}" if worded else f"whether `{said}` holds"
         else:
-            matter = f"the value of `{said}`" if not worded else said
+            matter = (
+                f"the value of `{said}`"
+                if not worded
+                else said
+                if said.lower().startswith("the ")
+                else f"the {said}"
+            )
+        if site.fault == "gap" and "decided by no rule" not in site.text and not site.declared:
+            return f"for {matter}, {site.text}"
         if site.fault == "gap":
             return (
                 f"no rule says {matter}"
@@ -191,7 +200,10 @@ class Narrator:
             pick = step.picks[note.picks]
             value = (self._notation.values(pick.site, pick.values) or [str(pick.option + 1)])[-1]
             first = pick.site.names[-1:] == ("first",)
-            labels.append(f"With {value} first" if first else f"With {value}")
+            if sighting.cause.kind == "order" and value.isdecimal():
+                labels.append("In the other order" if labels else "In one order")
+            else:
+                labels.append(f"With {value} first" if first else f"With {value}")
         return labels
 
     def _sides(self, before: Position, labels: list[str], steps: Sequence[Step]) -> list[str]:
@@ -208,9 +220,13 @@ class Narrator:
                 outcome = f"the move is allowed ({self._notation.write_action(before, step)})"
             else:
                 more = ["..."] * (len(only) > _CHANGES)
-                outcome = "; ".join(only[:_CHANGES] + more) or "that does not happen"
+                outcome = "; ".join(only[:_CHANGES] + more) or (
+                    _NOT_THAT if lines else _NOTHING_MORE
+                )
             lines.append(f"{label}: {outcome}")
-        return lines[::-1] if lines[0].endswith("that does not happen") else lines
+        if lines[0].endswith(_NOTHING_MORE) and not lines[0].startswith("In one"):
+            return [lines[1], lines[0].replace(_NOTHING_MORE, _NOT_THAT)]
+        return lines
 
     def _cascade(self, sighting: Sighting) -> Account:
         rules = list(sighting.cause.rules)

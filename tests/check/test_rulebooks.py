@@ -1,4 +1,4 @@
-"""The shipped rulebooks. `defects.csv` lists faults found by close reading; it is model-labelled."""
+"""The shipped rulebooks. `defects.csv` lists faults found by reading, and is model-labelled."""
 
 import csv
 import shutil
