@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Function, Site, Space
+from rulelawyer.grammar.core import Array, Entry, Function, Site, Space
 from rulelawyer.grammar.types import NONE, Type
 from rulelawyer.grammar.walk import nodes
 from rulelawyer.solver.engine import ROUGH, Engine, Scale
@@ -23,38 +23,38 @@ from rulelawyer.solver.work import Undecided
 
 _ALONE = replace(ROUGH, most=12_000)
 _CALLER = replace(ROUGH, most=50_000)
-_COUNTED = replace(ROUGH, depth=replace(ROUGH.depth, guesses=False), most=40_000)
+_COUNTED = replace(ROUGH, depth=replace(ROUGH.depth, guesses=False, aside=None), most=40_000)
 _LARGE = 5_000
 _LOOPING = replace(ROUGH, depth=replace(ROUGH.depth, laps=6), most=40_000)  # to see a loop end
 
 
 def never_reached(engine: Engine, site: Site) -> bool:
     """Whether no path comes to a mark, a choice or a cut."""
-    homes, sites = engine.code.homes(site), frozenset([site])
-    functions = [home for home in homes if isinstance(home, Function)]
-    if not homes or len(functions) < len(homes):
-        return False
-    scale = _LOOPING if site.role is core.Role.CASCADE else _ALONE
-    return engine.once(
-        ("never", site),
-        lambda: all(_never(engine, sites, each, scale, set()) for each in functions),
-    )
+    code, sites = engine.code, frozenset([site])
+
+    def clear(home: Function | Entry) -> bool:
+        if isinstance(home, Entry):
+            return False
+        if site.role is core.Role.CASCADE:
+            return _never(engine, sites, home, _LOOPING, set())
+        counts = (
+            code.weight(home) <= _LARGE
+            and any(code.summary(s).piles for s in home.body)
+            and site.fault in ("gap", "false-claim")
+        )
+        return any(_never(engine, sites, home, s, set()) for s in (_ALONE, _COUNTED)[: 1 + counts])
+
+    homes = code.homes(site)
+    return bool(homes) and engine.once(("never", site), lambda: all(map(clear, homes)))
 
 
-def clear_of(engine: Engine, sites: frozenset[Site], callers: bool) -> frozenset[str]:
-    """Functions that never come to these marks: those that hold them, given what piles hold, and
-    with `callers` the large ones that call those."""
+def clear_of(engine: Engine, sites: frozenset[Site]) -> frozenset[str]:
+    """Large functions that never come to these marks, though they call others that can."""
     code, clear = engine.code, set[str]()
     holding = [f for f in engine.game.program.functions.values() if code.sites_of(f) & mask(sites)]
     for function in sorted(holding, key=code.weight):
-        home = any(function is each for site in sites for each in code.homes(site))
-        if code.weight(function) > _LARGE:
-            scale = _CALLER if callers else None
-        else:
-            scale = _COUNTED if home and code.footprint(function).reads & code.piles else None
-        if scale and engine.once(
-            ("clear", sites, function.name), partial(_never, engine, sites, function, scale, clear)
-        ):
+        never = partial(_never, engine, sites, function, _CALLER, clear)
+        if code.weight(function) > _LARGE and engine.once(("clear", sites, function.name), never):
             clear.add(function.name)
     return frozenset(clear)
 

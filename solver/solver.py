@@ -267,7 +267,9 @@ class Solver:
         focus = focus_on(goal, scale.cost < FULL.cost, lambda e: engine.code.footprint(e).reads)
         for sites in needed(goal)[:1] if scale.rough and scale.facts and not given else ():
             if all(site.role is Role.FAULT for site in sites):
-                clear = clear_of(engine, sites, engine.code.weight(subject) > _HEAVY)
+                clear = (
+                    clear_of(engine, sites) if engine.code.weight(subject) > _HEAVY else focus.clear
+                )
                 arrays = focus.arrays | deciding(engine, sites)
                 focus = replace(focus, arrays=arrays, clear=clear, cleared=sites)
         run = engine.run(subject, board, scale, focus)

@@ -1,6 +1,7 @@
 """The solver is held to the interpreter, on moves met in seeded random play."""
 
 import random
+from itertools import islice
 
 import pytest
 from generated_games import generated_game
@@ -13,7 +14,7 @@ from rulelawyer.solver.engine import FULL, Engine, room
 from rulelawyer.solver.goals import After, AllOf, Completes, Passed, Stopped, Then
 from rulelawyer.solver.logic import Term
 from rulelawyer.solver.model import Model
-from rulelawyer.solver.results import Impossible, Witness
+from rulelawyer.solver.results import Difference, Impossible, Witness
 from rulelawyer.solver.run import Ending
 from rulelawyer.solver.solver import Solver
 from rulelawyer.solver.terms import Terms
@@ -127,3 +128,56 @@ def test_what_play_has_shown_is_never_called_impossible(name):
             assert interpreter.tidy(found.position) == found.position
             assert interpreter.replay(found.position, entry, found.choices).position == found.after
     assert sum(isinstance(found, Witness) for found in results) > len(results) // 2
+
+
+def ends(interpreter, position, entry, start=()):
+    """Where the paths that begin with these choices end; None if that is not known for sure."""
+    waiting = list(start)
+
+    def narrow(choice):
+        return [waiting.pop(0)] if waiting else choice.options
+
+    steps = list(islice(interpreter.successors(position, entry, narrow=narrow), 200))
+    sure = len(steps) < 200 and all(step.position for step in steps)
+    return {step.position for step in steps} if sure else None
+
+
+def forks_that_differ(interpreter, position, step):
+    fault = None
+    for note in step.notes:
+        fault = note.site if note.site.forks else fault
+        if note.site.role is Role.FORK and fault:
+            starts = [(*step.choices[: note.picks], n) for n in step.picks[note.picks].options[:2]]
+            sides = [ends(interpreter, position, step.entry, start) for start in starts]
+            if None not in sides and sides[0] != sides[-1]:
+                yield fault
+            fault = None
+
+
+def readings_that_differ(game, interpreter, position, step):
+    for name in {note.site.subject for note in step.notes if note.site.role is Role.READING}:
+        at = game.ambiguities[name].array.offset
+        starts = [(*position[:at], n, *position[at + 1 :]) for n in (0, 1)]
+        sides = [ends(interpreter, start, step.entry) for start in starts]
+        if None not in sides:
+            one, other = ({end[:at] + end[at + 1 :] for end in side} for side in sides)
+            if one != other:
+                yield name
+
+
+@pytest.mark.parametrize("name", [0, 6, *slow(*range(7, 120), *RULEBOOKS)])
+def test_what_differs_in_play_is_never_called_the_same(name):
+    game, forks, readings = compiled(name), {}, {}
+    interpreter = Interpreter(game.program)
+    solver = Solver(game, interpreter, effort=0.5)
+    for position, step in played(game, interpreter, random.Random(3), 80):
+        forks |= dict.fromkeys(forks_that_differ(interpreter, position, step), step.entry)
+        readings |= dict.fromkeys(
+            readings_that_differ(game, interpreter, position, step), step.entry
+        )
+    results = [solver.fork(site, entry) for site, entry in islice(forks.items(), 3)]
+    results += [solver.readings(each, readings[each]) for each in sorted(readings)[:2]]
+    if not results:
+        pytest.skip("no side of a fork differed in this game's play")
+    assert not any(isinstance(found, Impossible) for found in results)
+    assert all(f.one.after != f.other.after for f in results if isinstance(f, Difference))
