@@ -16,7 +16,7 @@ from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Inquiry, Judge, Outco
 from rulelawyer.checker.ask.judges import agreeing, best, chance, value_at
 from rulelawyer.checker.ask.lines import Line, Stage
 from rulelawyer.checker.ask.lumping import compares_cards
-from rulelawyer.checker.ask.measures import measure
+from rulelawyer.checker.ask.measures import measure, measured_terms
 from rulelawyer.checker.ask.plainest import take_for_granted
 from rulelawyer.checker.ask.premises import premises
 from rulelawyer.checker.ask.reasons import BEARS, BEHIND, DECIDES, Reasons
@@ -133,6 +133,8 @@ def _explainer(scene: Scene, expression: Expression, stages: Sequence[Stage]) ->
 
     def explain(reasons: Reasons, end: End) -> None:
         reasons.of_terms(end.notes, end.line.position, words, DECIDES)
+        for term in measured_terms(scene):
+            reasons.add(term, DECIDES)
         if last.move is not None:
             before, step = end.line.moves()[-1]
             for each in (step, *_refused(scene, before.position, last.move)):
@@ -205,6 +207,8 @@ def _vary(scene: Scene, expression: Expression, judge: Judge, verdict: Verdict) 
     for change, other in turning(changes, scene.start, verdict.answer, reply):
         if change.number and verdict.answer not in (YES, NO):
             cell, name = change.number
+            if other in OPEN:
+                continue
             verdict.assumed.append(
                 f"{name} is {scene.start[cell]}" + " at first" * bool(scene.stages)
             )

@@ -112,17 +112,17 @@ class Changes:
                     traits.setdefault(str(word).replace("_", " "), set()).add(card.kind)
         if len(wanted) == len(cards) > 1:
             return "any card"
-        words, left = [], set(wanted)
+        shared, left = list[str](), set(wanted)
         for word, having in sorted(traits.items(), key=lambda trait: -len(trait[1])):
             if having <= wanted and len(having & left) > 1:
-                words.append(word)
+                shared.append(word)
                 left -= having
         names = [game.cards[kind - 1].name for kind in sorted(left)]
         if len(names) > _NAMED:
             names[_NAMED - 1 :] = [f"one of {len(names) - _NAMED + 1} others"]
         sorts = (
-            [f"{'an' if words[0][0] in 'aeiou' else 'a'} {listed(words, 'or')} card"]
-            if words
+            [f"{'an' if shared[0][0] in 'aeiou' else 'a'} {listed(shared, 'or')} card"]
+            if shared
             else []
         )
         return listed(sorts + names, "or")

@@ -90,7 +90,7 @@ class _Reader:
         self._heading_words |= _HEADING_WORDS | _COUNT_HEADERS | {"and"}
 
     def read(self, lines: Iterable[Location]) -> DeckList:
-        deck, problems = DeckList(), []
+        deck, problems = DeckList(), list[Problem]()
         first, aside, promised = True, False, None
         for where in lines:
             line = _COMMENT.sub("", where.text)

@@ -84,7 +84,8 @@ class _Reader:
             at += kind.width
         if raised is not None and (self._replaced or rule == site.subject):
             deed.event = site.subject
-            told = said(self._scene, raised, self._position) if raised.site.names else ""
+            worded = self._scene.game.signatures[site.subject].reads or self._replaced
+            told = said(self._scene, raised, self._position) if worded and raised.site.names else ""
             deed.note = f"instead of: {told or site.subject}" if self._replaced else told
             self._effects[site.subject] = deed
         elif rule != site.subject and (effect := self._effects.get(site.subject)) is not None:

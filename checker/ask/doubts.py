@@ -112,7 +112,7 @@ def decides_term(site: Site) -> bool:
 
 def _placeless(site: Site, values: tuple[int, ...]) -> tuple[int, ...]:
     """A card's slot changes from move to move."""
-    kept, at = [], 0
+    kept, at = list[int](), 0
     for kind in site.types[:-1]:
         kept += values[at : at + (1 if kind.form == "card" else kind.width)]
         at += kind.width

@@ -167,9 +167,9 @@ class _Ever:
         if self._tries > _MOST_TRIES:
             return Outcome(UNKNOWN)
         self._one_way.stance = walker.stance.apart()
-        route = self._steering(self._one_way).reach(self._goal(), _EFFORT)
-        if route is not None and (end := self._followed(walker, route)) is not None:
-            self._routes.append(route)
+        new = self._steering(self._one_way).reach(self._goal(), _EFFORT)
+        if new is not None and (end := self._followed(walker, new)) is not None:
+            self._routes.append(new)
             return Outcome(YES, [end])
         readings = {
             d.subject: side for d, side in walker.stance.met.items() if d.cause == "reading"
@@ -231,8 +231,8 @@ class _Ever:
         """With no play to go by, the rules that speak of what is asked."""
         game, reasons, expression = self._game, Reasons(self._scene), self._expression
         for word in sorted(expression.words & game.signatures.keys()):
-            for rule in (word, *game.signatures[word].rules):
-                reasons.add(rule, DECIDES)
+            for name in (word, *game.signatures[word].rules):
+                reasons.add(name, DECIDES)
         reads = in_position(expression.reads)
         for name, rule in game.rules.items():
             if rule.mentions & expression.events:

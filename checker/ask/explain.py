@@ -30,7 +30,7 @@ def explain(game: Game, name: str, where: Location) -> Verdict:
 def _words(game: Game) -> dict[str, str]:
     values = (value for enum in game.enums.values() for value in enum.values)
     names = [*values, *game.columns, *game.zones, *(each.name for each in game.variables)]
-    return {folded(name): name for name in [*names, *game.settings, *game.rules]}
+    return {folded(name): name for name in [*names, *game.settings, *game.enums, *game.rules]}
 
 
 def _word(game: Game, word: str) -> Verdict:

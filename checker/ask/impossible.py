@@ -9,7 +9,7 @@ from functools import cached_property
 from rulelawyer.checker.ask.expression import Count, Expression
 from rulelawyer.checker.ask.optima import pinned
 from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.text import listed, outside
+from rulelawyer.checker.ask.text import outside
 from rulelawyer.checker.interpreter import Interpreter
 from rulelawyer.checker.search import search
 from rulelawyer.checker.steer import Route
@@ -50,9 +50,8 @@ class Prover:
     def told(self, proof: Impossible) -> str:
         if not proof.invariants:
             return "It is proved of every position within the model's limits."
-        more = ["more"] * (len(proof.invariants) > 3)
-        kept = listed([*proof.invariants[:3], *more])
-        return f"It is proved within the model's limits, from what play always keeps: {kept}."
+        kept = "; ".join([*proof.invariants[:3], *["and more"] * (len(proof.invariants) > 3)])
+        return f"It is proved within the model's limits, from what all play keeps ({kept})."
 
     def search(self) -> Route | str | None:
         """A play; or a sentence, if every position was seen and none will do."""

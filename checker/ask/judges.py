@@ -9,21 +9,17 @@ from fractions import Fraction
 from functools import partial
 
 from rulelawyer.checker.ask import folding
-from rulelawyer.checker.ask.doubts import opening
 from rulelawyer.checker.ask.expression import Expression
 from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Judge, Outcome
 from rulelawyer.checker.ask.lines import Graph, Line, Stage
+from rulelawyer.checker.ask.partings import disagreement, is_choice, open_choice
 from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import told_moves
 from rulelawyer.checker.ask.verdict import DEPENDS, NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Side
 from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.interpreter import Note, Pick
-from rulelawyer.grammar.core import Array, Position, Role, Site
+from rulelawyer.grammar.core import Array, Position, Role
 from rulelawyer.grammar.types import Type
 
 AtEnd = Callable[[Walker, Line], list[End]]
-
-_MOST_SIDES = 12
 
 
 def value_at(scene: Scene, expression: Expression) -> AtEnd:
@@ -89,7 +85,7 @@ def agreeing(scene: Scene, stages: Sequence[Stage], counted: Expression | None, 
             by_answer.setdefault(repr(end.answer), end)
         firsts = list(by_answer.values())
         if len(firsts) > 1:
-            return _disagreement(scene, firsts)
+            return disagreement(scene, graph, ends, firsts)
         if (failed := _failure(graph, walker, ends)) is not None:
             if ends and failed.answer == UNKNOWN:
                 failed.notes.append(f"In all {len(ends):,} that were tried it is {ends[0].answer}.")
@@ -150,7 +146,7 @@ def best(
             least[end.line] = min(least.get(end.line, math.inf), worth(end))
         if (sure := folding.assured(graph, least)) < worth(top):
             other = next(end for end in ends if worth(end) == sure)
-            return _open_choice(scene, graph, [top, other])
+            return open_choice(scene, graph, [top, other])
         if top.answer == NO:
             return Outcome(NO, [ends[0], max(ends, key=lambda end: end.line.depth)])
         return Outcome(top.answer, [top], notes=_conditions(graph, stages), witness=True)
@@ -179,8 +175,8 @@ def chance(scene: Scene, stages: Sequence[Stage], counted: Expression, at: AtEnd
         if low == high:
             return Outcome(low, shown, notes=_conditions(graph))
         picks = [p for line in graph.lines for e in line.edges if e.path for p in e.path.step.picks]
-        chosen = any(_is_choice(pick) for pick in picks)
-        outcome = Outcome(DEPENDS, shown) if chosen else _open_choice(scene, graph, shown)
+        chosen = any(is_choice(pick) for pick in picks)
+        outcome = Outcome(DEPENDS, shown) if chosen else open_choice(scene, graph, shown)
         outcome.summary = "It turns on choices that the question leaves open."
         outcome.sides = [Side("at worst", low), Side("at best", high)]
         return outcome
@@ -231,84 +227,6 @@ def _conditions(graph: Graph, stages: Sequence[Stage] = ()) -> list[str]:
     if not graph.blocked or stages:
         return []
     return ["The ways of playing in which the later moves are not legal are left out."]
-
-
-def _is_choice(pick: Pick) -> bool:
-    return pick.site.role in (Role.PLAYER, Role.ARGUMENT) and len(pick.options) > 1
-
-
-def _disagreement(scene: Scene, firsts: list[End]) -> Outcome:
-    """Lines part at a choice, by chance, or where the rules give out."""
-    partings = [_parting(firsts[0], other) for other in firsts[1:]]
-    faults = [site for end in firsts for site in end.faults]
-    causes = []
-    for pick, notes in partings:
-        fault = _fault_of(pick, notes) if pick else None
-        faults += [fault] if fault else []
-        referee = pick is not None and pick.site.role is Role.REFEREE
-        causes.append("referee" if referee else (fault and fault.fault) or "")
-    words = {opening(cause) for cause in causes}
-    roles = {pick.site.role for pick, _ in partings if pick}
-    summary = "It turns on how the moves go."
-    if roles == {Role.CHANCE}:
-        summary = "It turns on chance."
-    elif roles and roles <= {Role.PLAYER, Role.ARGUMENT}:
-        summary = "It turns on a choice that the question leaves open."
-    elif faults:
-        summary = f"In {faults[0].subject}, {faults[0].text}."
-    firsts.sort(key=lambda end: end.answer if isinstance(end.answer, int) else math.inf)
-    sides = [Side(_way(scene, end), end.answer) for end in firsts[:_MOST_SIDES]]
-    notes = [f"There are {len(firsts)} answers in all."] * (len(firsts) > _MOST_SIDES)
-    answer = words.pop() if len(words) == 1 else DEPENDS
-    return Outcome(answer, firsts[:2], summary, sides, notes, faults)
-
-
-def _open_choice(scene: Scene, graph: Graph, ends: list[End]) -> Outcome:
-    steps = [step for end in ends for _, step in end.line.moves()]
-    steps += [edge.path.step for line in graph.lines for edge in line.edges if edge.path]
-    picks = [(p, end.notes) for end in ends for p in end.picks]
-    picks += [(p, step.notes) for step in steps for p in step.picks]
-    pick, notes = next((pair for pair in picks if folding.is_open(pair[0])), (None, ()))
-    fault = _fault_of(pick, notes) if pick else None
-    cause = "referee" if pick and pick.site.role is Role.REFEREE else fault and fault.fault
-    outcome = Outcome(opening(cause or ""), ends, faults=[fault] if fault else [])
-    outcome.summary = f"In {fault.subject}, {fault.text}." if fault else ""
-    ways = _way(scene, ends[0]), "it goes another way"
-    outcome.sides = [Side(way, end.answer) for way, end in zip(ways, ends, strict=False)]
-    return outcome
-
-
-def _parting(one: End, other: End) -> tuple[Pick | None, Sequence[Note]]:
-    """The first choice that two lines make differently."""
-    trails = [
-        [(step.picks, step.notes) for _, step in end.line.moves()] + [(end.picks, end.notes)]
-        for end in (one, other)
-    ]
-    for (picks, notes), (others, _) in zip(*trails, strict=False):
-        for pick, rival in zip(picks, others, strict=False):
-            if pick.site is not rival.site:
-                return None, ()
-            if pick.option != rival.option:
-                return pick, notes
-    return None, ()
-
-
-def _fault_of(pick: Pick, notes: Sequence[Note]) -> Site | None:
-    faults = (note.site for note in notes if note.site.forks and pick.site.role is Role.FORK)
-    return next((site for site in faults if site.subject == pick.site.subject), None)
-
-
-def _way(scene: Scene, end: End) -> str:
-    """The moves of the line that could have gone otherwise."""
-    moves = [
-        (line, step)
-        for line, step in end.line.moves()
-        if len(line.edges) > 1 and (step.picks or step.entry.kind == "action")
-    ]
-    ways = [move for move, _ in told_moves(scene, moves[-3:], changes=False)]
-    values = scene.desk.notation.values
-    ways += [f"{values(p.site, p.values)[-1]} goes first" for p in end.picks if folding.is_open(p)]
-    return ", then ".join(ways) or "nothing more is done"
 
 
 def _reply(scene: Scene, kind: Type, values: tuple[int, ...], position: Position) -> Reply:

@@ -50,6 +50,12 @@ def measure(scene: Scene, asked: q.Extreme) -> str:
     return f"total amount of {MEASURED}" if MEASURED in scene.game.signatures else asked.expression
 
 
+def measured_terms(scene: Scene) -> list[str]:
+    rule, signatures = scene.game.rules.get(f"{ADDED}rule"), scene.game.signatures
+    named = (signatures.get(word) for word in sorted(rule.mentions if rule else ()))
+    return [each.name for each in named if each is not None and each.kind == "term"]
+
+
 def no_deck_rules(game: Game, where: Location) -> Exception:
     fix = "say what a deck must be, in a rule with `legal deck needs ...`"
     return error("deck", f"{game.title} has no rules for building decks", where, fix)

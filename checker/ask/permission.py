@@ -54,9 +54,22 @@ def may(scene: Scene, asked: q.Can) -> Verdict:
         if verdict.answer == NO:
             verdict.summary = refusal_told(scene, move, end)
             verdict.unless = varied.mended()[:_MOST_WAYS] if scene.vary else []
-        elif scene.vary and not scene.exact:
-            verdict.unless = varied.spoilt()[:_MOST_WAYS]
+        else:
+            verdict.summary = _instance(scene, move, end)
+            verdict.unless = varied.spoilt()[:_MOST_WAYS] if scene.vary and not scene.exact else []
     return verdict
+
+
+def _instance(scene: Scene, move: Move, end: End) -> str:
+    """One legal move, where the question leaves more open than an amount."""
+    step, turn = end.offers[0], end.line.position[scene.desk.turn]
+    form = next(each for each in move.forms if each.entry is step.entry)
+    given = {*form.arguments, *["me"] * (form.actor is not None)}
+    for pick in (pick for pick in step.picks if pick.site.role is Role.ARGUMENT):
+        name, is_amount = pick.site.names[0], pick.site.types[0].form == "number"
+        if name not in given and not is_amount and (name, pick.values) != ("me", (turn,)):
+            return f"For one, {scene.desk.notation.write_action(end.line.position, step)}."
+    return ""
 
 
 def _with_choices(scene: Scene, move: Move) -> Verdict:
@@ -93,7 +106,7 @@ def moves(scene: Scene, asked: q.Moves) -> Verdict:
 
     verdict = compose(scene, trials, None if scene.quick else explain)
     without_shared(verdict)
-    if asked.count:
+    if asked.count and scene.game.cards:
         verdict.assumed.append("moves that differ only in which of two like cards they use are one")
     premises(scene, verdict, offer_reads(scene, move), clock=True)
     return verdict
@@ -124,8 +137,10 @@ class _Varied:
     def mended(self) -> list[str]:
         if regrouped := self._regrouped():
             return regrouped
+        # With no mover named, another seat's turn would make it another seat's move.
+        fixed = [self._scene.desk.turn] * (self._move.forms[0].actor is None)
         for unwanted in (self._named, set()):
-            changes = Changes(self._scene, self._reads, (), unwanted)
+            changes = Changes(self._scene, self._reads, fixed, unwanted)
             if ways := mending(changes, self._position, self._faults):
                 return [" and ".join(way) for way in ways]
         return []

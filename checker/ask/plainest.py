@@ -90,7 +90,7 @@ class _Filler:
             graph = Graph(walker, self._stages, None, start)
             graph.grow(lambda _: True)
             line = graph.ends[0] if graph.ends else max(graph.blocked, key=_stage, default=None)
-            move = self._asked if graph.ends else line and self._stages[line.stage].move
+            move = self._stages[line.stage].move if line and not graph.ends else self._asked
             obstacle = _Obstacle((len(self._stages) + 1, (0, 0)))
             if line is not None and move is not None:
                 steps = refusals(walker, line.position, move)

@@ -73,10 +73,12 @@ SCOPES = {
 }
 
 
-def check_scope(name, most_positions):
+def check_scope(name, start=None):
     scope, assume, attacks = SCOPES[name]
     game = game_of(rulelawyer.load(name, scope=scope, assume=assume))
-    space, notation = search(game, limit=most_positions), Notation(game)
+    notation = Notation(game)
+    starts = [notation.read_position(start).position] if start else None
+    space = search(game, starts, limit=12 if start else None)
     cases = {}
     for number in range(space.positions):
         seen = Seen(notation, space.position(number))
@@ -103,14 +105,20 @@ def check_scope(name, most_positions):
     return space, len(cases), every_block
 
 
-@pytest.mark.parametrize(("name", "rules"), [("hero-realms", 2), ("hentai-battle", 5)])
-def test_near_the_start_of_a_scope(name, rules):
-    assert len(check_scope(name, 600)[2]) >= rules
+@pytest.mark.parametrize(
+    ("name", "start", "rules"),
+    [
+        ("hero-realms", "Ann has 1 combat; Bob has Death Cultist, Wolf Shaman in play", 4),
+        ("hentai-battle", "Ann has Wall, Sprinter in hand; Bob has Wall, Sprinter in field", 5),
+    ],
+)
+def test_a_few_moves_into_a_scope(name, start, rules):
+    assert len(check_scope(name, start)[2]) == rules
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "rules"), [("hero-realms", 4), ("hentai-battle", 7)])
 def test_throughout_a_scope(name, rules):
-    space, _, every_block = check_scope(name, None)
+    space, _, every_block = check_scope(name)
     assert space.complete
     assert len(every_block) == rules
