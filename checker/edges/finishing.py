@@ -55,7 +55,9 @@ class Finisher:
             steered = self._steer(key, scene, strictly, effort // (3 if route and lab.stock else 1))
             if steered and (route is None or strictly or len(steered.steps) < len(route.steps)):
                 route = steered
-        route = route or self._stumble(key, scene)
+        if route is None or (len(route.steps) > _LONG and not lab.stock):
+            routes = filter(None, (route, self._stumble(key, scene)))
+            route = min(routes, key=lambda each: len(each.steps), default=None)
         route = route or self._steer(key, scene, False, _LONG_WAY // 3)
         return self._written(key, route or Route(scene[0], (scene[1],)), route is not None)
 
@@ -94,8 +96,18 @@ class Finisher:
         if step.entry.kind == "setup":
             return scene
         whole = [flag for flag in lab.flags if flag.name in key.second[1:]]
-        for shows in (self._seems, self._find):
-            small = smallest(lab.notation, before, partial(_holds, shows, key, step), whole)
+
+        def ends_game(position: Position) -> bool:
+            after = lab.trials.follow(position, step).position
+            return after is not None and bool(after[lab.over])
+
+        ending = ends_game(before)
+        for test in (self._seems, self._find):
+
+            def shows(at: Position, test: Callable[[Key, Position, Step], object] = test) -> bool:
+                return bool(test(key, at, step)) and ends_game(at) <= ending
+
+            small = smallest(lab.notation, before, shows, whole)
             if self._find(key, small, step):
                 return small, lab.trials.follow(small, step)
         return scene
@@ -111,7 +123,11 @@ class Finisher:
                 found.extend([route] if self._find(key, *_last(route)) else [])
 
         fixtures = cards_in_play(lab, lab.notation.plain())
-        cast = dict.fromkeys([*_cards(lab, *scene), *cards_in_play(lab, scene[0])])
+        hands = (
+            p for p in lab.notation.table.places if p[0] in lab.sources and p[0] not in lab.stock
+        )
+        held = [card.kind for place in hands for card in lab.notation.table.cards(scene[0], *place)]
+        cast = dict.fromkeys([*_cards(lab, *scene), *cards_in_play(lab, scene[0]), *held])
         focus = [kind for kind in cast if kind not in fixtures]
         director, limit = Director(lab, self._rng, watch), lab.trials.work + _STUMBLING
         cells = list(director.root(focus) or ())
@@ -232,12 +248,6 @@ def described(lab: Lab, start: Position, steps: Sequence[Step]) -> Described:
     return tuple(
         (move, tuple(changes)) for move, changes in lab.notation.describe_play(start, steps)
     )
-
-
-def _holds(
-    shows: Callable[[Key, Position, Step], object], key: Key, step: Step, at: Position
-) -> bool:
-    return bool(shows(key, at, step))
 
 
 def _last(route: Route) -> Scene:

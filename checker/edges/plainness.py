@@ -69,7 +69,7 @@ def _stand_ins(lab: Lab, scene: Scene, kind: int) -> list[int]:
 
 
 def swapped(lab: Lab, scene: Scene, kind: int, other: int) -> Scene | None:
-    """With one card in place of another. None where its numbers may not fit the new card."""
+    """With one card in place of another. None where its numbers or stack may not fit the new one."""
     table, (before, step) = lab.notation.table, scene
     fits = True
 
@@ -78,8 +78,8 @@ def swapped(lab: Lab, scene: Scene, kind: int, other: int) -> Scene | None:
         stacks = tuple((zone, tuple(map(swap, cards))) for zone, cards in card.stacks)
         if card.kind != kind:
             return card._replace(stacks=stacks)
-        fits &= all(variable.type.form != "number" for variable, _ in card.state)
-        return Held(other, card.state, stacks * (lab.keywords_on[other] != ()))
+        fits &= not stacks and all(variable.type.form != "number" for variable, _ in card.state)
+        return Held(other, card.state)
 
     cells = list(before)
     for zone, holder in table.places:

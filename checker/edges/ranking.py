@@ -29,7 +29,7 @@ _SURPRISE: dict[Relation, float] = {
 }
 _ROUTINE = 0.6  # of the moves in which a rule is at work: then that is just how the rule works
 _COMMON = 100  # moves
-_EACH_RULE = 2
+_EACH_RULE = 3
 _USUAL_WAYS = 2
 _WAYS = 10  # for one pair of keywords, unless it was asked about
 
@@ -67,6 +67,13 @@ def worth_showing(lab: Lab, survey: Survey, asked: bool) -> list[Key]:
                 and (covered or (ways[pair] >= _USUAL_WAYS and not key.second[1:]))
             ):
                 continue
+            if key.second[1:] and any(
+                (k.relation, k.first, k.second[0], k.detail)
+                == (key.relation, key.first, key.second[0], key.detail)
+                for k in chosen
+                if k.second
+            ):
+                continue  # the same, with another flag of that keyword
             ways[pair] += 1
             if ways[pair] > (1 + 2 * asked if key.weak else _WAYS * (1 + asked)):
                 continue
@@ -74,10 +81,18 @@ def worth_showing(lab: Lab, survey: Survey, asked: bool) -> list[Key]:
             _covers(lab, k, key) for k in chosen
         ):
             continue
-        elif key.level == "rules" and key.relation not in ("clashes", "overrides", "replaces"):
-            ways.update(frozenset([name]) for name in key.first + key.second)
-            if not asked and max(ways[frozenset([n])] for n in key.first + key.second) > _EACH_RULE:
+        elif key.level != "readings" and key.relation not in ("clashes", "overrides", "replaces"):
+            names = [
+                frozenset([key.level, n])
+                for n in (key.first if key.level == "moves" else key.first + key.second)
+            ]
+            if (
+                not asked
+                and key.relation != "limits"
+                and max(ways[name] for name in names) >= _EACH_RULE
+            ):
                 continue
+            ways.update(names)
         chosen.append(key)
     keyworded = [key for key in chosen if key.level == "keywords" and not key.weak]
     return [
@@ -95,6 +110,15 @@ def _routine(lab: Lab, survey: Survey, key: Key) -> bool:
             for name in key.first + key.second
         )
         return min(common) > _COMMON
+    if key.level == "rules" and key.relation in ("changes", "blocks"):
+        graph = lab.graph
+        rivals = any({a, b} <= {*key.first, *key.second} for a, b in graph.rivals)
+        replaces = any(site.text == "instead" for site in graph.sites.get(key.first[0], ()))
+        # A replacement stops all that follows the usual effect, and its own edge says so.
+        if (key.relation == "changes" and not rivals) or (
+            key.relation == "blocks" and rivals and replaces
+        ):
+            return True
     if key.relation == "forbids":  # a restriction is news only where it singles some cards out
         special = [*lab.keywords, *(card.name for card in lab.game.cards)]
         return not any(mentions(lab.game.rules[key.first[0]], word) for word in special)

@@ -20,7 +20,7 @@ from rulelawyer.checker.workers import Workers
 from rulelawyer.grammar.model import Game
 
 # Budgets are counts, in the units of `trials.cost`, so that results repeat.
-_MOST_WORK, _WORK_PER_RULE = 6_000_000, 150_000
+_MOST_WORK, _WORK_PER_RULE = 5_000_000, 150_000
 _SHARES = 2  # how many tasks a stage is split into, whatever the number of jobs
 _SOLVER_EFFORT = 0.25
 _WRITERS = 4
@@ -160,7 +160,10 @@ class Search:
         # A position that no play was found for is worth showing only for want of any other.
         sure = [key for key, edge in edges.items() if edge.evidence == "reached"]
         for key in [key for key in edges if key not in sure]:
-            if any(_answers(each, (key.level, key.first[:1] + key.second[:1])) for each in sure):
+            minor = key.level in ("rules", "moves") and not self._topics
+            if minor or any(
+                _answers(each, (key.level, key.first[:1] + key.second[:1])) for each in sure
+            ):
                 del edges[key]
 
         def rank(key: Key) -> tuple[bool, float]:

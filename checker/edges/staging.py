@@ -49,6 +49,8 @@ class Stage:
             own, cards = self._role(place, position), self._table.cards(position, *place)
             for card in (each for each in cards if (own, each) not in self._known):
                 self._known.add((own, card))
+                if any(self._fixtures & kinds_in(cards).keys() for _, cards in card.stacks):
+                    continue
                 for kind in (
                     kinds_in([card])
                     if card.kind in self._fixtures
@@ -89,7 +91,14 @@ class Stage:
                 )
         except Unreadable:
             return None
-        return self._lab.interpreter.tidy(cells)
+        position = self._lab.interpreter.tidy(cells)
+        # Where any move at all ends the game, the game would be over already.
+        moves = (self._lab.interpreter.random_move(position, self._rng) for _ in range(3))
+        return (
+            None
+            if all(not m or not m.position or m.position[self._lab.over] for m in moves)
+            else position
+        )
 
     def _moment(self) -> Position:
         """Mostly one in which a player is to act."""
