@@ -58,7 +58,10 @@ def _account(edge: Edge) -> Iterator[tuple[str, str]]:
     for contrast in edge.contrasts:
         yield contrast.case[0].upper() + contrast.case[1:], contrast.happens
     for card, others in edge.alike.items():
-        yield f"Like {card}", "; ".join(others)
+        yield (
+            f"Like {card}",
+            "; ".join(others[:4]) + f"; and {len(others) - 4} more" * (len(others) > 4),
+        )
     if edge.invented:
         yield "Not in the card list", f"{'; '.join(edge.invented)}, which the rules would allow"
 
@@ -98,7 +101,7 @@ def tallies(result: EdgeList) -> Iterator[str]:
     """What became of each sort of pair, with the undecided ones named."""
     kinds = {
         "keywords": ("Pairs of keywords", "meet", "proved never to meet"),
-        "rules": ("Pairs of rules on one term or event", "meet", "proved never to apply together"),
+        "rules": ("Pairs of rules on one term or event", "meet", "proved never to meet"),
         "readings": ("Ambiguities", "part", "proved never to part"),
     }
     for kind, (heading, meet, never) in kinds.items():
@@ -169,9 +172,7 @@ def _folded(play: str | None) -> list[str]:
 
 
 def as_rulings(rules: Rules, result: EdgeList) -> str:
-    lines = [
-        f"# {counted(len(result.edges), 'edge case')} of {' '.join(rules.title.split())}, as rulings."
-    ]
+    lines = [f"# {counted(len(result.edges), 'edge case')} of {rules.id}, as rulings."]
     for edge in result.edges:
         own = [
             int(cite.rpartition(":")[2]) for cite in edge.cites if cite.startswith(f"{rules.id}:")

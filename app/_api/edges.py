@@ -34,7 +34,7 @@ def edges(
 ) -> EdgeList:
     """The situations in which rules meet, each with a play that gets there.
 
-    `between` is two rules, keywords, card types or cards. `card` keeps what that card has a part in.
+    `between` is two rules, keywords, card types or cards. `card` keeps what it has a part in.
     """
     from rulelawyer.checker.edges.searching import Search
 

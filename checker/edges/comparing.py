@@ -74,7 +74,7 @@ def compare(old: Game, new: Game, seed: int, budget: Budget, workers: Workers) -
             return Comparison(
                 (),
                 False,
-                f"Play showed no difference, and none is ruled out in {', '.join(moves) or 'any move'}.",
+                f"None is ruled out in {', '.join(moves) or 'any move'}.",
             )
     distinct: dict[frozenset[str], Change] = {}
     for change in sorted(found, key=lambda c: (len(c.rules + c.cards), c.play is None)):
@@ -260,7 +260,7 @@ class _Writer:
         return Change(
             rules=parting.rules,
             cards=parting.cards,
-            summary=f"{names or 'A first value or limit'} changes {parting.move}. Old: {old}. New: {new}.",
+            summary=f"{names or 'A first value'} changes {parting.move}. Old: {old}. New: {new}.",
             position="setup"
             if steps[0].entry.kind == "setup"
             else notation.write_position(before, parting.rules),
@@ -294,8 +294,8 @@ def _counted(lab: Lab, position: Position) -> list[str]:
     """All of a position, as small facts that can be set beside another version's."""
     table, names = lab.notation.table, lab.notation.names
     facts = [
-        f"{names.variable(each, holder)} = {names.write(each.type, position[each.array.offset + holder])}"
-        for each, holder in table.variables()
+        f"{names.variable(each, n)} = {names.write(each.type, position[each.array.offset + n])}"
+        for each, n in table.variables()
     ]
     for place in table.places:
         cards = lab.notation.refs.write_held(table.cards(position, *place))

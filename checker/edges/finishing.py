@@ -20,7 +20,7 @@ from rulelawyer.checker.edges.results import Described, Edge
 from rulelawyer.checker.edges.rulings import ruling_lines
 from rulelawyer.checker.edges.situation import smallest
 from rulelawyer.checker.edges.survey import Lead
-from rulelawyer.checker.edges.telling import Teller, cites_of, edge_id, title_of
+from rulelawyer.checker.edges.telling import Teller, cites_of, edge_id
 from rulelawyer.checker.edges.topics import Topic, concerns_all
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation.table import kinds_in
@@ -191,8 +191,8 @@ class Finisher:
         played, meeting = self._find(key, *_last(route)), self._find(key, before, step)
         if played is None or meeting is None:
             return None
-        teller, title = Teller(lab, before, meeting), title_of(game, key)
-        rules = teller.rules()
+        teller = Teller(lab, before, meeting)
+        title, rules = teller.title, teller.rules()
         steps = [*route.steps[:-1], *(played.outcome.steps if played.outcome.legal else ())]
         steps += [played.sequel[1]] if played.sequel and played.sequel[1].position else []
         in_setup = step.entry.kind == "setup"

@@ -19,7 +19,7 @@ _DIRECT = 3  # arrows: a rule raises an event, which raises another, which a sec
 
 
 class RuleGraph:
-    """Nodes are declarations and, with a `.` in front, variables and zones. An arrow is influence."""
+    """Nodes are declarations and, after a `.`, variables and zones. An arrow is influence."""
 
     def __init__(self, game: Game) -> None:
         self.game = game

@@ -112,7 +112,7 @@ def features(game: Game, card: Card) -> list[str]:
 
 
 def weight(game: Game, card: Card) -> int:
-    """Small for a plain card, which is as a rule also a cheap one, and so soon brought into play."""
+    """Small for a plain card, which as a rule is also cheap, and so soon brought into play."""
     return sum(v for v in card.values.values() if type(v) is int) + len(features(game, card))
 
 

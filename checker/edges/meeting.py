@@ -58,7 +58,7 @@ Differ = Callable[[Outcome, Outcome], bool]
 def relate(
     both: Outcome, no_first: Outcome, no_second: Outcome, neither: Outcome, differ: Differ
 ) -> tuple[Relation, bool] | None:
-    """The relation, and whether it holds from the second to the first. `changes` may be mere company."""
+    """The relation, and whether it runs from the second to the first. `changes` may add up."""
     if any(each.cut for each in (both, no_first, no_second, neither)):
         return None
     first = differ(both, no_first), differ(no_second, neither)  # with the other, and alone
@@ -66,9 +66,9 @@ def relate(
     if not any(first) or not any(second):
         return None
     for turned, without in enumerate((no_first, no_second)):
-        if (ours := both.narrowed(without)) and (theirs := without.narrowed(both)):
-            if len(ours.options) < len(theirs.options):
-                return "limits", bool(turned)
+        ours, theirs = both.narrowed(without), without.narrowed(both)
+        if ours and theirs and len(ours.options) < len(theirs.options):
+            return "limits", bool(turned)
     if first == second:
         same: dict[tuple[bool, bool], Relation] = {
             (True, True): "changes",

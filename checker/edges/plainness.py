@@ -69,7 +69,7 @@ def _stand_ins(lab: Lab, scene: Scene, kind: int) -> list[int]:
 
 
 def swapped(lab: Lab, scene: Scene, kind: int, other: int) -> Scene | None:
-    """With one card in place of another. None where its numbers or stack may not fit the new one."""
+    """With one card in place of another. None where its numbers or stack may not fit that."""
     table, (before, step) = lab.notation.table, scene
     fits = True
 
@@ -90,6 +90,7 @@ def swapped(lab: Lab, scene: Scene, kind: int, other: int) -> Scene | None:
         elif not zone.shuffled and zone.name != DECKLIST:
             first = zone.array.offset + holder * zone.size - 1
             most = zone.array.high[other - 1]
+            fits &= zone.holder.form != "game" or not cells[first + kind]
             cells[first + other] = min(cells[first + other] + cells[first + kind], most)
             cells[first + kind] = 0
     picks = tuple(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -35,7 +36,7 @@ class Reply:
 
 class Prover:
     def __init__(self, lab: Lab, budget: Budget, effort: float, every_pair: bool) -> None:
-        """Without `every_pair`, the solver is spared pairs of rules, unless one overrides the other."""
+        """Without `every_pair`, the solver gets only rules of which one overrides the other."""
         # To the solver a table that can be swapped is free, so it gets the game with none.
         self._game = lab.game.rulebook.compile(replace(lab.game.options, switches=False))
         self._lab, self._graph = lab, RuleGraph(self._game)
@@ -63,6 +64,8 @@ class Prover:
                 return Reply(
                     "with the listed cards, the two are never about the same card or player"
                 )
+            if self._independent(*names):
+                return Reply("they follow the same event, and neither touches what the other does")
             rules = self._game.rules
             if not (
                 self._every_pair or any(a in rules[b].overrides for a, b in (names, names[::-1]))
@@ -84,6 +87,18 @@ class Prover:
 
     def _sites(self, rules: Iterable[str]) -> list[Site]:
         return [s for name in rules for s in self._graph.sites.get(name, ()) if s.role in ACTIVE]
+
+    def _independent(self, one: str, other: str) -> bool:
+        """Lowering forks on the order of any two triggers that clash, unless a rule orders them."""
+        game, timings = self._game, {site.text for site in self._sites([one, other])}
+        own = "\n".join(game.rules[name].source for name in (one, other))
+        ordered = re.search(r"\b(applies|overrides)\b", own) or any(
+            re.search(r"^ +order of ", rule.source, re.MULTILINE) for rule in game.rules.values()
+        )
+        forked = any(
+            s.fault == "order" and {one, other} <= set(s.rules) for s in game.program.sites
+        )
+        return timings in ({"after"}, {"before"}) and not ordered and not forked
 
     def _exclusive(self, one: str, other: str) -> bool:
         known = self._first_arguments

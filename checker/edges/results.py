@@ -18,7 +18,7 @@ class Contrast:
 
 @dataclass(frozen=True, slots=True)
 class Edge:
-    """A situation in which rules meet. `play` gets to one like it, and ends with `move` if legal."""
+    """A situation in which rules meet. `play` gets to one like it, and makes `move` if legal."""
 
     id: str
     between: tuple[str, ...]  # the keywords, rules or ambiguity that it is about
@@ -80,7 +80,7 @@ class EarliestWin:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A move that goes differently in two versions. `play` gets to it in the version `played_in`."""
+    """A move that goes differently in two versions. `play` gets to it in `played_in`."""
 
     rules: tuple[str, ...]
     cards: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Where rules meet in one move: among themselves, with an event's usual effect, or with an action."""
+"""Where rules meet in one move: with each other, an event's usual effect, or an action."""
 
 from __future__ import annotations
 
@@ -61,6 +61,9 @@ class RuleMeetings:
             )
         return self._outcomes[names]
 
+    def _matters(self, rule: str) -> bool:
+        return self._both.differs(self._without((rule,)))
+
     def _pair(self, relation: Relation, first: Group, second: Group, *detail: str) -> Meeting:
         without = [self._without(g) if set(g) <= set(self._near) else None for g in (first, second)]
         key = Key("rules", relation, first, second, detail)
@@ -73,23 +76,24 @@ class RuleMeetings:
         faults = (causes[n.site] for n in self._step.notes if n.site.fault in _CLASHES)
         for cause in dict.fromkeys(faults):
             first, second = cause.rules[:1], cause.rules[1:]
-            if second and wanted(first, second):
-                if self._lab.judge.shows(cause, self._before, self._step):
-                    yield self._pair("clashes", first, second, cause.kind, cause.subject)
+            if (
+                second
+                and wanted(first, second)
+                and self._lab.judge.shows(cause, self._before, self._step)
+            ):
+                yield self._pair("clashes", first, second, cause.kind, cause.subject)
 
     def _defeats(self, wanted: Wanted) -> Iterator[Meeting]:
         lost = (n.site.rules[:2] for n in self._both.notes if n.site.role is Role.DEFEATED)
         for loser, winner in dict.fromkeys(lost):
-            if winner in self._near and wanted((winner,), (loser,)):
-                if self._both.differs(self._without((winner,))):
-                    yield self._pair("overrides", (winner,), (loser,))
+            if winner in self._near and wanted((winner,), (loser,)) and self._matters(winner):
+                yield self._pair("overrides", (winner,), (loser,))
 
     def _replacements(self, wanted: Wanted) -> Iterator[Meeting]:
         replaced = (n.site.rules[:2] for n in self._both.notes if n.site.role is Role.REPLACED)
         for usual, rule in dict.fromkeys(replaced):
-            if rule in self._near and wanted((rule,), (usual,)):
-                if self._both.differs(self._without((rule,))):
-                    yield self._pair("replaces", (rule,), (usual,))
+            if rule in self._near and wanted((rule,), (usual,)) and self._matters(rule):
+                yield self._pair("replaces", (rule,), (usual,))
 
     def _refusal(self, wanted: Wanted) -> Iterator[Meeting]:
         """One rule, or several that say the same, is all that stands in the way."""
@@ -135,7 +139,7 @@ class RuleMeetings:
 
 
 def agreeing(outcome: Outcome, rules: dict[str, set[str]]) -> dict[str, Group]:
-    """Rules that give a term the same value at once, so that none is missed when it alone is off."""
+    """Rules that give a term the same value at once, so that one alone is never missed."""
     said: dict[tuple[str, tuple[int, ...]], dict[str, None]] = {}
     for note in outcome.notes:
         site = note.site

@@ -147,7 +147,7 @@ class Search:
         return replies
 
     def _finish(self) -> dict[Key, Edge]:
-        """What was found is written up even when time has run out, though with no more shortening."""
+        """The best that was found is written up even when time has run out."""
         lab, survey = self._lab, self._survey
         keys = worth_showing(lab, survey, bool(self._topics))
         work = [(key, survey.leads[key], survey.played.get(key)) for key in keys]

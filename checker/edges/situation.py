@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator
 
 from rulelawyer.checker.notation import Notation
@@ -23,7 +24,7 @@ def smallest(
     shows: Callable[[Position], bool],
     whole: Collection[Variable] = (),
 ) -> Position:
-    """As near to the plain position as `shows` allows. A card with one of `whole` keeps its state."""
+    """As plain as `shows` allows. A card with one of `whole` keeps all its state."""
     said, best, trials = _describe(notation, position), position, _TRIALS
 
     def attempt(fewer: _Said) -> bool:
@@ -51,6 +52,10 @@ def smallest(
             while any(attempt({**said, place: cards}) for cards in _plainer(said[place], whole)):
                 pass
     drop([part for part in said if isinstance(part, str)])
+    for fact in [part for part in said if isinstance(part, str)]:
+        if found := re.fullmatch(r"([^;]+ = )([0-9]+)", fact):
+            rest = {part: cards for part, cards in said.items() if part != fact}
+            any(attempt({**rest, f"{found[1]}{n}": ()}) for n in range(1, min(4, int(found[2]))))
     return best
 
 

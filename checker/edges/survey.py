@@ -36,7 +36,7 @@ _PATIENCE = (
 _BRANCHES = 1
 _SCENES, _SCENE = 4, 8  # staged positions for each choice of cards, and moves from each
 _REAL = 0.25  # the share of the work that goes to plays from setup
-# Once a sort of move has been looked into, more like it are only while its level is within its share.
+# A sort of move is looked into again only while its level is within its share of the work.
 _SHARES: dict[Level, float] = {"keywords": 0.3, "rules": 0.15, "moves": 0.15, "readings": 0.03}
 _AGAIN: dict[Level, int] = {"keywords": 2, "rules": 2, "moves": 30, "readings": 3}
 _TRIES = 40  # moves in which a pair of rules is tried, after which it is tried less and less

@@ -118,7 +118,7 @@ def combo(job: Job, task: tuple[Lead, int], budget: Budget) -> Combo | None:
     if not laps.endless:
         ending = f"It runs out: here after {laps.count} laps."
     elif laps.stop:
-        ending = f"Nothing is used up, and no rule ends it: after {laps.count} laps only the model does ({laps.stop})."
+        ending = f"Nothing is used up, and no rule ended it in {laps.count} laps ({laps.stop})."
     else:
         ending = (
             f"Nothing is used up, and it goes on until the game ends, here after {laps.count} laps."

@@ -32,8 +32,6 @@ _TITLES = {
     "changes": "{first} and {second} each change what the other does",
     "accompanies": "{first} and {second} both apply, side by side",
     "forbids": "{first} is all that forbids {action}",
-    "opens": "after {first}, {second} no longer stands in the way of {action}",
-    "closes": "after {first}, {second} stands in the way of {action}",
     "parts": "The readings of {first} part",
 }
 
@@ -47,7 +45,9 @@ def edge_id(key: Key) -> str:
 def parties(key: Key) -> tuple[str, str]:
     def name(part: tuple[str, ...]) -> str:
         if key.level != "keywords":
-            return " with ".join(f"`{each}`" for each in part)
+            return " with ".join(
+                f"`{each}`" for each in part[: None if key.relation == "clashes" else 1]
+            )
         return title(part[0]) + (f" (already `{part[1]}`)" if part[1:] else "")
 
     first, second = name(key.first), name(key.second)
@@ -68,13 +68,11 @@ def title_of(game: Game, key: Key) -> str:
         )
         result = f", and {first} wipes that" * (key.relation == "wipes")
         return _sentence(f"{state} before {first} comes into it{result}", key.detail)
-    action = f"`{key.detail[0] if key.level == 'moves' else key.second[0]}`"
-    if second == action and key.level == "moves":
-        second = "its own need"
+    action = f"`{key.second[0]}`"
     text = _TITLES[key.relation].format(first=first, second=second, action=action)
     twins = key.level == "keywords" and key.first == key.second
     details = [f"in `{key.detail[0]}`"] if twins else key.detail * (key.level == "keywords")
-    return _sentence(text, details)
+    return _sentence(f"two cards with {title(key.first[0])}: {text}" if twins else text, details)
 
 
 def _sentence(text: str, details: Sequence[str]) -> str:
@@ -134,6 +132,7 @@ class Teller:
         write = self._notation.write_action if self.step.refusals else self._notation.write_move
         self.move = write(before, self.step)
         self.happens = self._account(meeting.outcome)
+        self.title = "" if meeting.sequel else title_of(lab.game, self._key)
         if self._key.relation in ("clashes", "parts"):
             self._sides()
         if meeting.sequel:
@@ -222,7 +221,7 @@ class Teller:
             )
         if len(outcome.ends) > 1:
             ends = [changed(self._notation, self._before, end) for end in sorted(outcome.ends)]
-            text = f"either {', or '.join(each.replace('; ', ' and ') for each in without_common(ends))}"
+            text = "either " + ", or ".join(e.replace("; ", " and ") for e in without_common(ends))
         if outcome.waited and not all(each.waited for each in others if each.legal):
             text = f"it first waits for responses; {text}"
         return text
@@ -244,26 +243,43 @@ class Teller:
             if outcome is None:
                 continue
             part, factor = (self._key.first, self._key.second)[number], meeting.factors[number]
-            case = f"if not `{part[1]}`" if factor.state else f"without {names[number]}"
+            name = (
+                " and ".join(f"`{each}`" for each in factor.rules)
+                if self._key.level == "rules"
+                else names[number]
+            )
+            case = f"if not `{part[1]}`" if factor.state else f"without {name}"
             same = not outcome.differs(meeting.outcome) and outcome.waited == meeting.outcome.waited
             same &= self._key.relation != "clashes"
             self.contrasts.append(
                 Contrast(case, "the same" if same else self._account(outcome, factor))
             )
-        if meeting.neither and self._key.relation in ("overlaps", "blocks"):
-            if all(
+        if (
+            meeting.neither
+            and self._key.relation in ("overlaps", "blocks")
+            and all(
                 meeting.neither.differs(each)
                 for each in (meeting.outcome, *meeting.without)
                 if each
-            ):
-                self.contrasts.append(
-                    Contrast("without both", self._account(meeting.neither, *meeting.factors))
-                )
+            )
+        ):
+            self.contrasts.append(
+                Contrast("without both", self._account(meeting.neither, *meeting.factors))
+            )
 
     def _sequel(self, old: Step, new: Step) -> None:
         notation, after = self._notation, self.step.position
         assert after is not None
         later = notation.write_action(after, new)
+        cause, turn = self._key.first[0], notation.game.seats[after[notation.names.turn]]
+        raised = [
+            n for n in self.step.notes if n.site.role is Role.RAISED and n.site.subject == cause
+        ]
+        once = f"`{cause}` has applied"
+        if raised and notation.game.signatures[cause].reads:
+            once = notation.say(cause, notation.values(raised[-1].site, raised[-1].values), me=turn)
+        again = " again" * (self._key.second == self._key.detail)
+        self.title = f"Once {once}, `{later}` is {'no longer allowed' if new.refusals else 'allowed' + again}."
         if new.refusals:
             self.happens += f". Now `{later}` is not allowed: {refusal(notation, after, new)}"
             self.contrasts.append(Contrast("before that", "it was allowed"))

@@ -77,7 +77,7 @@ def changed_cards(old: Game, new: Game) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class Parting:
-    """The paths of one move in each version. `here` has none that is legal if it refuses the move."""
+    """The paths of one move in each version. A version that refuses it has no legal one."""
 
     rules: tuple[str, ...]
     cards: tuple[str, ...]

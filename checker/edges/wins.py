@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 from rulelawyer.checker.budget import Budget
@@ -69,4 +70,4 @@ def _turns_ended(lab: Lab, route: Route) -> int:
     played = [
         p[turn] for p, s in zip(positions, route.steps, strict=True) if s.entry.kind != "setup"
     ]
-    return sum(one != other for one, other in zip(played, played[1:], strict=False))
+    return sum(one != other for one, other in itertools.pairwise(played))

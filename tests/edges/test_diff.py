@@ -43,7 +43,15 @@ def test_another_rule_to_the_same_effect_is_proved(compared, arena_text):
 
 
 def test_a_change_under_another_setting_is_not_missed(compared):
-    text = 'game "Pot"\nsetting players = 2 in 2..3\nthe game has\n  pot: 0..9\naction pay\n  pot = {}\n  end game\n'
+    text = """
+        game "Pot"
+        setting players = 2 in 2..3
+        the game has
+          pot: 0..9
+        action pay
+          pot = {}
+          end game
+    """
     _, result = compared(text.format("2"), text.format("count p in players"))
     (change,) = result.changes
     assert "set players = 3" in change.position

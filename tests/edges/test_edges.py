@@ -119,7 +119,8 @@ def test_a_loop_that_runs_out_is_no_combo(tmp_path, engine_text):
 
 
 def test_a_planted_combo_is_found(tmp_path, engine_text):
-    planted = 'card Wheel: ability "Wind another card. Gain 1 coin"\ncard Cog: ability "Wind another card"\n'
+    planted = 'card Wheel: ability "Wind another card. Gain 1 coin"\n'
+    planted += 'card Cog: ability "Wind another card"\n'
     rules = loaded(tmp_path, engine_text + planted)
     combo = rulelawyer.edges(rules).combos[0]
     assert combo.endless and "coins" in combo.gains[0]

@@ -22,9 +22,9 @@ EXPECTED = {
     "hero-realms": [
         ({"stun_needs_no_combat", "any_guard_shields_champions"}, "limits what"),
         ({"any_guard_shields_champions"}, "another's Guard"),
-        ({"stun", "any_guard_protects_player"}, "no longer stands in the way"),
-        ({"prepare", "expend"}, "no longer stands in the way"),
-        ({"sacrifice", "ally_needs_faction"}, "stands in the way"),
+        ({"stun", "any_guard_protects_player"}, "is stunned"),
+        ({"prepare", "expend"}, "allowed again"),
+        ({"sacrifice", "ally_needs_faction"}, "no longer allowed"),
         ({"fire_gems_return", "sacrifice"}, ""),
     ],
     "tibus": [({"blue_bonus", "four_factions"}, ""), ({"lethal_through_guards"}, "")],

@@ -1,7 +1,7 @@
 import pytest
 
 OPENING = """
-setup; chance picks Sprinter, Blob, Blob, Blob, Blob, Bat, Bat, Bat, Bat, Wall; suppose first_player = Ann
+setup; chance picks Sprinter, Blob, Blob, Blob, Blob, Bat, Bat, Bat, Bat, Wall; suppose Ann
 draw_step; chance picks Wall
 """
 
