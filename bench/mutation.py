@@ -54,22 +54,30 @@ def verdict(mutant: Mutant, folder: Path, options: argparse.Namespace, counts: C
         faults, complete = planted(folder, options.paths)
         if not faults:
             return "harmless" if complete else "undecided"
-        effort = rulelawyer.Effort(jobs=options.jobs, seconds=options.time)
-        result = rulelawyer.check(rulelawyer.load(folder, errata=True), effort=effort)
-    except rulelawyer.RulesError:
-        return "ill-formed"
-    else:
-        reached = [each for each in result.findings if each.evidence == "reached"]
+        # What a check has found when it is cut short, the whole check finds too.
+        for seconds in (options.first, None):
+            effort = rulelawyer.Effort(jobs=options.jobs, seconds=seconds)
+            result = rulelawyer.check(rulelawyer.load(folder, errata=True), effort=effort)
+            reached = [each for each in result.findings if each.evidence == "reached"]
+            shown = [each for one in reached for each in (one, *one.consequences)]
+            if caught := any(is_of(each, fault) for each in shown for fault in faults):
+                break
         counts["reached"] += len(reached)
         counts["false"] += sum(is_false(folder, each) for each in reached)
-        kinds = {each.kind for one in reached for each in (one, *one.consequences)}
-        if kinds & {kind for kind, _ in faults}:
-            return "caught"
         others = ", ".join(f"{each.id} ({each.evidence})" for each in result.findings)
-        print(f"  missed: {mutant}\n    planted {sorted(faults)}; reported {others or 'nothing'}")
-        return "missed"
+        print(
+            f"  {mutant}\n    planted {sorted(faults)}; reported {others or 'nothing'}", flush=True
+        )
+        return "caught" if caught else "missed"
+    except rulelawyer.RulesError:
+        return "ill-formed"
     finally:
         shutil.copy(mutant.file, folder)
+
+
+def is_of(finding: rulelawyer.Finding, fault: Fault) -> bool:
+    kind, subject = fault
+    return finding.id.startswith(f"{kind}-{subject.replace('_', '-')}")
 
 
 def main() -> int:
@@ -80,7 +88,7 @@ def main() -> int:
     parser.add_argument("games", nargs="*", default=repaired)
     parser.add_argument("--mutants", type=int, default=1000, help="a seeded sample for each game")
     parser.add_argument("--paths", type=int, default=60_000, help="the most to search in a scope")
-    parser.add_argument("--time", type=float, help="seconds for each check")
+    parser.add_argument("--first", type=float, default=5, help="seconds for a first, short check")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     columns = ("caught", "missed", "harmless", "undecided", "ill-formed", "reached", "false")
