@@ -100,7 +100,9 @@ class _Talk:
         if not self._kept(False):
             return ask(self._rules, line, given=given, effort=effort)
         try:
-            return ask(self._rules, ". ".join([*self._kept(False), line]), given=given, effort=effort)
+            return ask(
+                self._rules, ". ".join([*self._kept(False), line]), given=given, effort=effort
+            )
         except RulesError:
             with contextlib.suppress(RulesError):  # it may be a formal question
                 formal = self._premises() + "ask " + line.removeprefix("ask ")
@@ -114,7 +116,9 @@ class _Talk:
             return
         out.line(("Remembered: ", "faint"), "; ".join(text for _, text in self._said))
         if self._kept(False):
-            out.line((f"read as: {self._premises().rstrip('; ') or 'nothing more'}", "faint"), indent=2)
+            out.line(
+                (f"read as: {self._premises().rstrip('; ') or 'nothing more'}", "faint"), indent=2
+            )
 
     def _help(self) -> None:
         from rulelawyer.checker.english import examples
@@ -132,7 +136,10 @@ def _lines(rules: Rules) -> Iterator[str]:
         from prompt_toolkit import PromptSession
 
         session: PromptSession[str] = PromptSession(
-            "ask> ", history=_history(rules), completer=completer(rules), complete_while_typing=False
+            "ask> ",
+            history=_history(rules),
+            completer=completer(rules),
+            complete_while_typing=False,
         )
         read = session.prompt
     while True:

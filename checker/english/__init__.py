@@ -44,7 +44,9 @@ def answer_english(
     return replace(question, assumed=(*parsed.slips, *question.assumed)), verdict
 
 
-def read_situation(game: Game, statements: Sequence[str], given: Sequence[str] = ()) -> Question | None:
+def read_situation(
+    game: Game, statements: Sequence[str], given: Sequence[str] = ()
+) -> Question | None:
     """The settings, facts and moves that the statements tell of; None if one is no statement."""
     parses = [parse(lexicon_of(game), each, "situation").meanings for each in statements]
     for said in itertools.islice(itertools.product(*parses), _MOST_PARSES):

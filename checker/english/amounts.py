@@ -28,7 +28,7 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.scene import Figure
 from rulelawyer.checker.english.telling import Teller
 from rulelawyer.checker.english.thesaurus import gist
-from rulelawyer.checker.english.timing import whole_turn, window
+from rulelawyer.checker.english.timing import its_own_phase, whole_turn, window
 from rulelawyer.checker.english.words import spaced, stems
 from rulelawyer.grammar.model import Signature
 
@@ -37,7 +37,9 @@ def compared(expression: str, count: Any) -> Value:
     """The value itself where it is asked for, and otherwise whether it is as stated."""
     if isinstance(count, Count) and count.value is not None:
         return Value(f"({expression}) {count.compare} {count.value}")
-    return Value(f"{expression} = {count}" if isinstance(count, str) and count != "?" else expression)
+    return Value(
+        f"{expression} = {count}" if isinstance(count, str) and count != "?" else expression
+    )
 
 
 def _direction(extras: Extras, default: str = "most") -> Literal["most", "least"]:
@@ -81,9 +83,14 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
         rolled = extras.take("number")
         if not rolled and teller.rolled is None:
             raise UnclearError
-        call.arguments[parameter.name], teller.rolled = rolled.value if rolled else Count(teller.rolled), None
+        call.arguments[parameter.name], teller.rolled = (
+            rolled.value if rolled else Count(teller.rolled),
+            None,
+        )
     if any(isinstance(n, Count) and n.compare != "=" for n in call.arguments.values()):
         raise UnclearError
+    if not scene.steps and scene.survey.is_constant(call.name):
+        extras.take("turn_end", "each_turn") if "most" in _gist_of(call.signature) else None
     window(teller, extras, cast.me)
     if scene.steps and call.value is not None and not figures:
         # Moves that leave the term as it was may be asking about another one.
@@ -97,8 +104,14 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
 def _flag(teller: Teller, name: str, extras: Extras) -> str:
     """A flag parameter follows from a die, by the term that is named for it."""
     for each in teller.scene.game.signatures.values():
-        if each.name in (name, f"is_{name}") and [p.type.form for p in each.parameters] == ["number"]:
-            said = [e for e in extras.left if e.kind == "outcome" and e.value.frames[0].name == each.name]
+        if each.name in (name, f"is_{name}") and [p.type.form for p in each.parameters] == [
+            "number"
+        ]:
+            said = [
+                e
+                for e in extras.left
+                if e.kind == "outcome" and e.value.frames[0].name == each.name
+            ]
             if said:
                 extras.left.remove(said[0])
                 return YES
@@ -118,7 +131,7 @@ def _best_group(teller: Teller, call: Call, extras: Extras, extreme: str) -> Ask
     scene = teller.scene
     actions = scene.survey.group_actions()
     action = scene.pick("group", "reading", actions, [each.name for each in actions])
-    if len(call.signature.parameters) != 1 or isinstance(call.value, Count) and call.value.value:
+    if len(call.signature.parameters) != 1 or (isinstance(call.value, Count) and call.value.value):
         raise UnclearError
     group = next(each.name for each in action.parameters if each.type.form == "cards")
     expression, direction = f"{call.name}({group})", _direction(extras, extreme)
@@ -133,11 +146,15 @@ def _best_group(teller: Teller, call: Call, extras: Extras, extreme: str) -> Ask
     return Extreme(direction, expression, "move", action.name)
 
 
-def quantity(teller: Teller, what: Quantity, count: Any, extras: Extras, can: bool = False) -> Asked:
+def quantity(
+    teller: Teller, what: Quantity, count: Any, extras: Extras, can: bool = False
+) -> Asked:
     scene, cast, measure = teller.scene, teller.cast, what.measure
     bound = lexicon_of(scene.game).bags.get(gist(stems(f"{what.extreme} {spaced(measure.name)}")))
     if what.extreme and bound and bound != measure.name:
-        return quantity(teller, replace(what, measure=Measure("term", bound), extreme=""), count, extras)
+        return quantity(
+            teller, replace(what, measure=Measure("term", bound), extreme=""), count, extras
+        )
     if measure.kind == "term":
         call = Call(scene.game.signatures[measure.name], value=count)
         parameters = {each.name: each for each in call.signature.parameters}
@@ -152,9 +169,11 @@ def quantity(teller: Teller, what: Quantity, count: Any, extras: Extras, can: bo
             single = isinstance(what.of, Cards) and not what.of.count
             if fitting and not (single and fitting[0].type.form == "cards"):
                 teller.binder.fill(call, fitting[0], what.of)
-            elif call.signature.parameters or not cast.is_seat(what.of):
-                raise UnclearError
-            elif cast.seat(what.of) not in scene.game.seats[: scene.game.players]:
+            elif (
+                call.signature.parameters
+                or not cast.is_seat(what.of)
+                or cast.seat(what.of) not in scene.game.seats[: scene.game.players]
+            ):
                 raise UnclearError
         return term(teller, call, extras, what.extreme, can)
     if measure.kind == "player" and (scoring := scene.survey.scoring(measure.name)):
@@ -207,7 +226,11 @@ def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Aske
     figure = teller.cast.figure(what.of)
     if purpose := extras.take("purpose"):
         frames = teller.binder.frames(purpose.value, "action")
-        if purpose.value.objects or purpose.value.extras or not any(name in scene.game.rules[f.name].mentions for f in frames):
+        if (
+            purpose.value.objects
+            or purpose.value.extras
+            or not any(name in scene.game.rules[f.name].mentions for f in frames)
+        ):
             raise UnclearError
     teller.conditions(extras, figure)
     window(teller, extras, figure.side or teller.cast.me)
@@ -227,7 +250,11 @@ def _left_of(teller: Teller, figure: Figure, column: str, count: Any) -> Asked:
     """By a term named for the column, such as `fuel_left`."""
     for each in teller.scene.game.signatures.values():
         named = set(stems(spaced(each.name))) - set(stems("left remaining current"))
-        if each.kind == "term" and named == set(stems(spaced(column))) and len(each.parameters) == 1:
+        if (
+            each.kind == "term"
+            and named == set(stems(spaced(column)))
+            and len(each.parameters) == 1
+        ):
             teller.scene.checks.append((f"{figure.value} in {teller.scene.survey.field}", 99))
             return compared(f"{each.name}({figure.value})", count)
     raise UnclearError
@@ -238,7 +265,11 @@ def _utmost(teller: Teller, what: Quantity, extras: Extras) -> Asked:
     if what.measure.kind != "column" or extras.left:
         raise UnclearError
     cards = what.of or Cards()
-    if not isinstance(cards, Cards) or cards.count not in (None, Count(1)) or cards != Cards("", cards.traits, cards.count, cards.article, cards.plural):
+    if (
+        not isinstance(cards, Cards)
+        or cards.count not in (None, Count(1))
+        or cards != Cards("", cards.traits, cards.count, cards.article, cards.plural)
+    ):
         raise UnclearError
     if teller.scene.game.deck_rules:
         raise UnclearError
@@ -247,7 +278,15 @@ def _utmost(teller: Teller, what: Quantity, extras: Extras) -> Asked:
     return Value(f"{word} c.{name} for c in box{f' where {test}' * bool(test)}")
 
 
-def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras, can: bool, about: Any = None) -> Asked:
+def flow(
+    teller: Teller,
+    expression: str,
+    seat: str,
+    count: Any,
+    extras: Extras,
+    can: bool,
+    about: Any = None,
+) -> Asked:
     """How much of something comes or goes over the moves that the question describes."""
     scene = teller.scene
     if can:
@@ -285,7 +324,7 @@ def flow(teller: Teller, expression: str, seat: str, count: Any, extras: Extras,
     elif teller.in_phase and not extras.left:
         teller.end_turn()
     window(teller, extras, seat)
-    if not scene.steps and not scene.from_setup:
+    if not scene.steps and not scene.from_setup and not its_own_phase(teller):
         scene.presumed.clear()
         if scene.figures or scene.facts:
             raise UnclearError
@@ -314,7 +353,9 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
         if seat and call.signature in teller.scene.survey.shifting(each.name, "-"):
             _presume(teller, seat, each.name)
     for flag in re.findall(r"\A[^=]*?\.(\w+) = no$", teller.scene.survey.source(call.name), re.M):
-        if seat and any(v.name == flag and v.holder.form == "player" for v in teller.scene.game.variables):
+        if seat and any(
+            v.name == flag and v.holder.form == "player" for v in teller.scene.game.variables
+        ):
             teller.scene.presumed[f"{seat}.{flag}"] = YES  # what it undoes was so
     times = extras.take("times")
     tally = times.value if times else call.tally
@@ -335,7 +376,16 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
         if not extras.has("if", "from", "for", "on") and not teller.scene.steps:
             raise UnclearError
         tally = replace(tally, extra=False)
-    if fixed := _fixed(teller, [call.name], call.arguments.get(asked), extras, call.figures()):
+    own = all(f.owner in ("", call.actor) for f in call.figures()) and (asked or tally == ANY)
+    if own and (
+        fixed := _fixed(
+            teller,
+            [call.name],
+            call.arguments.get(asked) or (tally if asked else None),
+            extras,
+            call.figures(),
+        )
+    ):
         return fixed
     found = flow(teller, expression, seat or teller.cast.me, tally, extras, can)
     doers = [each.actor for each in teller.calls if each.actor] or [teller.cast.me]
@@ -369,13 +419,26 @@ def _fixed(
         names = [f.name for f in said[0].frames[:1] if f.kind == "term" and plain]
     elif extras.left or len(causes) != 1 or causes[0].state:
         return None
+    if len(names) == 1 and count is None and not scene.steps and len(events) == 1:
+        rules = scene.survey.answering(names[0], events[0])
+        if len(rules) == 1 and not any(
+            f.name or f.traits or f.state
+            for f in causes
+            if not f.traits or names[0] not in [t.value for t in f.traits]
+        ):
+            extras.left.clear()
+            scene.figures.clear()
+            scene.convert = lambda _: YES
+            return Explain(rules[0])
     found = scene.survey.constant(names[0], events) if len(names) == 1 else None
     if found is None or scene.steps or not isinstance(count, Count) or count.compare != "=":
         return None
     extras.left.clear()
     scene.figures.clear()
     rule, number = found
-    scene.convert = lambda _: number if count.value is None else YES if count.value == number else NO
+    scene.convert = lambda _: (
+        number if count.value is None else YES if count.value == number else NO
+    )
     return Explain(rule)
 
 
@@ -395,7 +458,15 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
     if measure.kind == "state" and clause.verb == "drop" and not cast.is_seat(clause.subject):
         figure = cast.figure(clause.subject)
-        found = flow(teller, f"change in {figure.value}.{measure.name}", cast.me, amount.count, extras, False, figure)
+        found = flow(
+            teller,
+            f"change in {figure.value}.{measure.name}",
+            cast.me,
+            amount.count,
+            extras,
+            False,
+            figure,
+        )
         scene.checks.append((f"{figure.value} in {scene.survey.field}", len(scene.steps)))
         return found
     if measure.kind != "player":
@@ -408,9 +479,16 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             listed = listed or extras.take_one(("with", "for", "from"), Several, Clause)
         if not can and not listed and (told := extras.take("if")):
             made = told.value[0]
-            if len(told.value) > 1 or made.extras or made.marks - {"past"} or len(made.objects) != 1:
+            if (
+                len(told.value) > 1
+                or made.extras
+                or made.marks - {"past"}
+                or len(made.objects) != 1
+            ):
                 raise UnclearError
-            if not any(teller.binder.signature(f) in scene.survey.group_actions() for f in made.frames):
+            if not any(
+                teller.binder.signature(f) in scene.survey.group_actions() for f in made.frames
+            ):
                 raise UnclearError
             listed = made.objects[0]
         if isinstance(listed, Cards) or not (listed or can):

@@ -14,6 +14,7 @@ from rulelawyer.checker.ask.question import (
     Ever,
     Explain,
     Moves,
+    Possibly,
     Question,
     Value,
     WhatHappens,
@@ -37,6 +38,7 @@ from rulelawyer.checker.english.meaning import (
     Clause,
     Count,
     Extra,
+    Frame,
     Pronoun,
     Quantity,
     Query,
@@ -48,7 +50,13 @@ from rulelawyer.checker.english.survey import Survey
 from rulelawyer.checker.english.telling import Teller
 
 
-def plan(survey: Survey, query: Query, given: Sequence[str], choices: Mapping[str, int], picks: dict[str, Pick]) -> Plan:
+def plan(
+    survey: Survey,
+    query: Query,
+    given: Sequence[str],
+    choices: Mapping[str, int],
+    picks: dict[str, Pick],
+) -> Plan:
     """Fills `picks` with what was open, even if no question comes of it."""
     scene = Scene(survey, given, choices)
     try:
@@ -71,9 +79,24 @@ def _plan(teller: Teller, query: Query) -> Plan:
     extras = Extras(query.extras + (clause.extras if clause else ()))
     teller.prepare(extras) if not (clause and clause.verb == "join") else None
     if clause:
-        teller.agent = clause.subject if isinstance(clause.subject, Seat) and not clause.subject.clauses else None
-        about = [each.measure for each in (clause.subject, *clause.objects) if isinstance(each, Amount | Quantity)]
+        teller.agent = (
+            clause.subject
+            if isinstance(clause.subject, Seat) and not clause.subject.clauses
+            else None
+        )
+        about = [
+            each.measure
+            for each in (clause.subject, *clause.objects)
+            if isinstance(each, Amount | Quantity)
+        ]
         teller.topic = next((each for each in about if each.name), None)
+        counted = [
+            each for each in clause.objects if isinstance(each, Cards) and each.count == HOW_MANY
+        ]
+        if counted or (HOW_MANY in clause.objects and not about):
+            teller.topic_cards = Cards(traits=counted[0].traits if counted else ())
+        if isinstance(clause.subject, Cards):
+            teller.agent = Pronoun("subject")
         teller.modest = "can" in clause.marks
         teller.by_play = "can" not in clause.marks and clause.verb in ("win", "lose", "survive")
         early = Extras(tuple(e for e in query.extras if e.kind == "if" and query.kind != "chance"))
@@ -89,6 +112,8 @@ def _asked(teller: Teller, query: Query, extras: Extras) -> Asked:
     scene, cast, about = teller.scene, teller.cast, query.about
     if query.kind == "explain":
         return Explain(about)
+    if query.kind == "phases":
+        return Value(str(scene.pick("phases", "reading", sorted(scene.survey.turn_lengths()))))
     if query.kind == "moves":
         actor = cast.seat(about) if cast.is_seat(about) else ""
         if not actor:
@@ -137,7 +162,9 @@ def _chance(teller: Teller, about: Clause, extras: Extras) -> Asked:
 
 def _of_one_die(teller: Teller, clause: Clause, extras: Extras) -> str:
     """A test of one face of a die, if that is all that the clause speaks of."""
-    if extras.left or any(each.clauses or each.traits for each in [clause.subject] if isinstance(each, Seat)):
+    if extras.left or any(
+        each.clauses or each.traits for each in [clause.subject] if isinstance(each, Seat)
+    ):
         return ""
     if clause.verb == "pick" and clause.objects[0].value is not None:
         return f"face {clause.objects[0].compare} {clause.objects[0].value}"
@@ -155,7 +182,9 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if frames := teller.binder.frames(clause, "event"):
             return _ever(teller, teller.binder.bind(frames[0], clause, extras))
     if (other := extras.take("before_that")) and len(clause.objects) == 1:
-        extras.left.append(Extra("before", replace(clause, objects=(other.value,), marks=frozenset(), extras=())))
+        extras.left.append(
+            Extra("before", replace(clause, objects=(other.value,), marks=frozenset(), extras=()))
+        )
     elif other:
         raise UnclearError
     if before := extras.take("before"):
@@ -170,11 +199,24 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         extras.left += later.extras
         return _clause(teller, later, extras)
     if "must" in clause.marks and clause.frames and extras.take("first"):
-        other = tuple(Cards(article="another") if isinstance(each, Cards) else each for each in clause.objects)
-        return causes.must_first(teller, clause, replace(clause, objects=other, marks=frozenset(), extras=()), extras)
+        other = tuple(
+            Cards(article="another") if isinstance(each, Cards) else each for each in clause.objects
+        )
+        return causes.must_first(
+            teller, clause, replace(clause, objects=other, marks=frozenset(), extras=()), extras
+        )
+    tool = clause.objects[0] if clause.verb == "use" else None
+    if (
+        isinstance(tool, Cards)
+        and [t.kind for t in tool.traits] == ["says"]
+        and "can" in clause.marks
+    ):
+        return causes.by_effect(teller, tool, extras)
     if clause.frames and not teller.binder.frames(clause, "action", "term", "variable", "event"):
         return causes.by_means_of(teller, clause.subject, replace(clause, subject=ME), extras)
-    return _framed(teller, clause, extras) if clause.frames else verbs.general(teller, clause, extras)
+    return (
+        _framed(teller, clause, extras) if clause.frames else verbs.general(teller, clause, extras)
+    )
 
 
 def _ever(teller: Teller, call: Call) -> Asked:
@@ -198,16 +240,43 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     asking = [each for each in (clause.subject, *clause.objects) if _is_open(each)]
     if asking and frame.kind == "action" and can:
         return _open(teller, frame, clause, asking[0], extras)
-    if frame.kind == "event" and (left := [e for e in extras.left if e.kind == "with" and _is_asked(e.value)]):
+    if frame.kind == "event" and (
+        left := [e for e in extras.left if e.kind == "with" and _is_asked(e.value)]
+    ):
         extras.left.remove(left[0])  # "how much does it come back with"
-        extras.left.append(Extra("if", (replace(clause, subject=Pronoun("it") if isinstance(clause.subject, Cards) else clause.subject, marks=frozenset(), extras=()),)))
+        extras.left.append(
+            Extra(
+                "if",
+                (
+                    replace(
+                        clause,
+                        subject=Pronoun("it")
+                        if isinstance(clause.subject, Cards)
+                        else clause.subject,
+                        marks=frozenset(),
+                        extras=(),
+                    ),
+                ),
+            )
+        )
         return teller.ask(Clause("have", left[0].value, subject=clause.subject), extras)
-    any_card = [each for each in clause.objects if frame.kind == "event" and not can and _is_any(each)]
+    if asking and frame.kind == "event" and getattr(asking[0], "article", "") == "which":
+        return _which_one(teller, frame, clause, asking[0], extras)
+    any_card = [
+        each for each in clause.objects if frame.kind == "event" and not can and _is_any(each)
+    ]
     if any_card:
-        clause = replace(clause, objects=tuple(None if _is_any(each) else each for each in clause.objects))
+        clause = replace(
+            clause, objects=tuple(None if _is_any(each) else each for each in clause.objects)
+        )
+        if (kind := replace(any_card[0], count=None)).traits or kind.owner:
+            teller.conditions(extras)
+            _all_are(teller, kind)
     call = binder.bind(frame, clause, extras)
     if any_card:
-        call.tally = Count(2, ">=") if any_card[0].article == "another" else any_card[0].count or ANY
+        call.tally = (
+            Count(2, ">=") if any_card[0].article == "another" else any_card[0].count or ANY
+        )
     if frame.kind == "variable":
         holder = next(iter(call.arguments.values()), None)
         outcomes.afterwards(teller, extras, holder or teller.cast.me)
@@ -231,7 +300,18 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if must:
         extras.take("if_able")
         return permission.must(teller, call, extras)
-    if not can and (extras.has("if", "on") or teller.scene.steps) and call.actor in teller.scene.game.seats[teller.scene.game.players :]:
+    if can and (gain := extras.take_one(("for",), Amount)):
+        if gain.count != ANY or gain.measure.kind != "player":
+            raise UnclearError
+        if teller.scene.pick("gain", "also", [False, True]):
+            teller.conditions(extras, call.actor)
+            teller.do(call)
+            return Possibly(f"change in {call.actor}.{gain.measure.name} > 0")
+    if (
+        not can
+        and (extras.has("if", "on") or teller.scene.steps)
+        and call.actor in teller.scene.game.seats[teller.scene.game.players :]
+    ):
         return amounts.event(teller, call, extras, False)  # a seat that plays by itself
     if not can and frame.subject == "me":
         teller.scene.doubted = (YES, *OPEN)  # what cannot be done is not done
@@ -246,8 +326,37 @@ def _is_asked(things: tuple[Any, ...]) -> bool:
 
 def _is_any(thing: Any) -> bool:
     """ "A card", "two cards": how many, but not which."""
-    plain = isinstance(thing, Cards) and thing.article in ("", "a", "another")
-    return plain and thing == Cards("", (), thing.count, thing.article, thing.plural)
+    if not isinstance(thing, Cards) or thing.name or thing.place or thing.clauses:
+        return False
+    bare = not thing.traits and not thing.owner and thing.article in ("", "a", "another")
+    return bare or thing.count == HOW_MANY
+
+
+def _all_are(teller: Teller, kind: Cards) -> None:
+    """To count those of a kind by counting all, there must be some, and none of another kind."""
+    scene, cast = teller.scene, teller.cast
+    owner = cast.seat(kind.owner) if kind.owner else cast.me
+    own = [each for each in scene.figures if each.side == owner and not each.top]
+    if not own and kind.owner:
+        own = [cast.figure(replace(kind, count=Count(3)), fresh=True)]
+    if not own or any(not set(kind.traits) <= set(each.traits) for each in own):
+        raise UnclearError
+
+
+def _which_one(teller: Teller, frame: Frame, clause: Clause, hole: Cards, extras: Extras) -> Asked:
+    """Of the cards that the question names, the one that it is sure to happen to."""
+    scene = teller.scene
+    teller.conditions(extras)
+    named = [each for each in scene.figures if each.name and not each.top]
+    figure = scene.pick("which", "reading", named, [each.name for each in named])
+    for trait in hole.traits:
+        teller.cast.describe(figure, trait)
+    objects = tuple(figure if each is hole else each for each in clause.objects)
+    subject = figure if clause.subject is hole else clause.subject
+    call = teller.binder.bind(frame, replace(clause, subject=subject, objects=objects), extras)
+    found = amounts.event(teller, call, extras, False)
+    scene.convert, scene.doubted = lambda reply: figure.name if reply == YES else reply, (NO,)
+    return found
 
 
 def _is_open(thing: Any) -> bool:
@@ -276,6 +385,22 @@ def _farthest(teller: Teller, call: Call, parameter: str, extras: Extras) -> Ask
     from rulelawyer.checker.ask.question import Extreme
 
     del call.arguments[parameter]
+    told = [c for e in extras.left if e.kind == "if" for c in e.value if c.frames]
+    if told:  # "how far can I go when I run" is about running
+        frames = teller.binder.frames(told[0], "action")
+        signature = teller.binder.signature(frames[0]) if frames else call.signature
+        if (
+            len(told) > 1
+            or told[0].extras
+            or any(told[0].objects)
+            or told[0].marks
+            or signature.parameters[:1] == ()
+            or signature.parameters[0].name != parameter
+        ):
+            raise UnclearError
+        extras.left = [each for each in extras.left if each != Extra("if", (told[0],))]
+        call = Call(signature, call.actor)
+    teller.scene.doubted = (0, NO)
     direction = extras.take("extreme")
     found = permission.may(teller, call, extras)
     if not isinstance(found, Can) or (direction and direction.value != "most"):

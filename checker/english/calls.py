@@ -149,7 +149,11 @@ class Binder:
         return frame
 
     def _distance(self, frame: Frame) -> tuple[int, int]:
-        unsaid = [p for p in self.signature(frame).parameters if p.name not in (frame.subject, *frame.objects)]
+        unsaid = [
+            p
+            for p in self.signature(frame).parameters
+            if p.name not in (frame.subject, *frame.objects)
+        ]
         return frame.rank, sum(p.type.form == "card" for p in unsaid)
 
     def _fits(self, frame: Frame, clause: Clause) -> bool:
@@ -157,7 +161,9 @@ class Binder:
         for role, value in roles(frame, clause):
             form = "player" if role == "me" or role[0] == "=" else types.get(role)
             seat = self._cast.is_seat(value)
-            if form == "player" and not (seat or isinstance(value, Pronoun) and value.word != "it"):
+            if form == "player" and not (
+                seat or (isinstance(value, Pronoun) and value.word in ("he", "they"))
+            ):
                 return False
             stands_in = frame.kind == "action" and role == frame.subject and not clause.form
             if form in ("card", "kind", "cards") and seat and not (stands_in and role in types):
@@ -187,8 +193,10 @@ class Binder:
                 call.actor = cast.seat(value, role[1:] if role[0] == "=" else "")
                 if role[0] == "=" and call.actor != role[1:]:
                     raise UnclearError
-            elif parameter.type.form != "player" and isinstance(value, Seat | Pronoun | str) and (
-                parameter.type.form != "enum" and cast.is_seat(value)
+            elif (
+                parameter.type.form != "player"
+                and isinstance(value, Seat | Pronoun | str)
+                and (parameter.type.form != "enum" and cast.is_seat(value))
             ):
                 if not parameter.domain.startswith("me."):
                     raise UnclearError
@@ -211,7 +219,12 @@ class Binder:
             if not call.open("number"):
                 raise UnclearError
             call.arguments[call.open("number")[0].name] = Count(deed.amount)
-        for trait in deed.traits:
+        printed = tuple(trait for trait in deed.traits if trait.kind != "option")
+        if printed:
+            if not call.open("card"):
+                raise UnclearError
+            call.arguments[call.open("card")[0].name] = self._cast.figure(Cards(traits=printed))
+        for trait in (each for each in deed.traits if each.kind == "option"):
             if trait.name not in (each.name for each in call.parameters("flag")):
                 raise UnclearError
             call.arguments[trait.name] = "yes"
@@ -319,13 +332,21 @@ class Binder:
                 if self._lies_in(each, zone) and not self._seated(each, owner)
             ]
             emptied = any(holder == owner and zone in where for holder, where in scene.emptied)
-            seated = owner != call.actor and zone == scene.survey.field and scene.survey.residents(owner)
-            if not there and not seated and owner not in scene.lacking and not emptied and not scene.given:
+            seated = (
+                owner != call.actor and zone == scene.survey.field and scene.survey.residents(owner)
+            )
+            if (
+                not there
+                and not seated
+                and owner not in scene.lacking
+                and not emptied
+                and not scene.given
+            ):
                 there = [scene.add(owner=owner, zone=zone, filler=True)]
                 scene.assumed.append(f"{owner} has {there[0].kind} to use")
             for each in there:
                 each.tests += scene.survey.tests(call.signature, parameter)
-            if len(there) == 1 and (there[0].filler or call.signature.kind != "action"):
+            if len(there) == 1 and (there[0].filler or len(call.signature.parameters) == 1):
                 call.arguments[parameter.name] = there[0]
 
     def _lies_in(self, figure: Figure, zone: str) -> bool:
@@ -353,5 +374,7 @@ def one_by_one(call: Call) -> list[Call]:
         listed = value if isinstance(value, list) else [value]
         each_one = [each for each in listed if each for _ in range(each.count)]
         if len(each_one) > 1:
-            return [replace(call, arguments={**call.arguments, parameter.name: f}) for f in each_one]
+            return [
+                replace(call, arguments={**call.arguments, parameter.name: f}) for f in each_one
+            ]
     return [call]

@@ -55,7 +55,19 @@ class Cast:
         for seat in self.seats():
             if seat != of and self.scene.survey.opposes(of, seat) == foe:
                 return seat
+        if not foe and "team" not in self.scene.picks:
+            return self._in_teams(of)
         raise UnclearError(f"with these settings there is no {'opponent' if foe else 'teammate'}")
+
+    def _in_teams(self, of: str) -> str:
+        """A teammate takes for granted some setting under which there are teams."""
+        scene = self.scene
+        named = [(n, c) for n, s in scene.game.settings.items() for c in s.choices if c != s.value]
+        modes = [(n, c) for n, c in named if isinstance(c, str) and n not in scene.settings]
+        scene.set(*scene.pick("team", "else", modes))
+        if "players" in scene.game.settings and "players" not in scene.settings:
+            scene.set("players", min(4, int(scene.game.settings["players"].choices[-1])))
+        return self.opponent(of, foe=False)
 
     def any_player_may_ask(self) -> None:
         """ "I" may be first or second to play, unless the question says which."""
@@ -65,7 +77,7 @@ class Cast:
             scene.pick("me", "reading", places, [f"the {each} player" for each in places])
 
     def is_seat(self, thing: Any) -> bool:
-        if isinstance(thing, Pronoun) and thing.word != "it":
+        if isinstance(thing, Pronoun) and thing.word not in ("it", "subject"):
             if thing.word == "owner":
                 return True
             others = [seat for seat in self.seats_named if seat != self.me]
@@ -142,9 +154,14 @@ class Cast:
             return thing
         if isinstance(thing, Pronoun):
             spoken = [each for each in scene.figures if not each.filler]
+            spoken = spoken[:1] if thing.word == "subject" else spoken
             labels = [f"the {ORDINALS[min(n, 9)]} card" for n in range(len(spoken))]
             return scene.pick(scene.key("it"), "reading", spoken, labels)
-        if not isinstance(thing, Cards) or thing.article in ("which", "every") or thing.place == Place(""):
+        if (
+            not isinstance(thing, Cards)
+            or thing.article in ("which", "every")
+            or thing.place == Place("")
+        ):
             raise UnclearError
         count = thing.count or Count(1)
         if not count.value or count.value > _MOST_COPIES or (thing.place and thing.place.at_start):
@@ -164,7 +181,9 @@ class Cast:
         return figure
 
     def _known(self, cards: Cards, owner: str, zone: str) -> Figure | None:
-        definite = cards.article in ("the", "same") or cards.owner or (cards.name and not cards.article)
+        definite = (
+            cards.article in ("the", "same") or cards.owner or (cards.name and not cards.article)
+        )
         if not definite or cards.article == "another" or cards.count:
             return None
         for figure in reversed(self.scene.figures):
@@ -229,7 +248,7 @@ class Cast:
                 figure.state[trait.name] = "no" if trait.negated else "yes"
         elif trait.kind == "term" and not self._printed(trait):
             self.bring_about(figure, trait)
-        elif trait.kind in ("column", "member", "filled", "term", "like"):
+        elif trait.kind in ("column", "member", "filled", "says", "term", "like"):
             if trait not in figure.traits:
                 figure.traits.append(trait)
         else:

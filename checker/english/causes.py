@@ -21,11 +21,13 @@ from rulelawyer.checker.english.meaning import (
     Cards,
     Clause,
     Extra,
+    Frame,
     Pronoun,
     Several,
     UnclearError,
 )
 from rulelawyer.checker.english.telling import Teller
+from rulelawyer.checker.english.words import stems
 
 
 def must_first(teller: Teller, first: Clause, then: Clause, extras: Extras) -> Asked:
@@ -37,8 +39,15 @@ def must_first(teller: Teller, first: Clause, then: Clause, extras: Extras) -> A
     figure = call.figures()[0]
     figure.owner = figure.owner or teller.cast.opponent()
     extras.left += then.extras
-    found = teller.ask(replace(then, subject=then.subject or ME, marks=then.marks | {"can"}), extras)
-    if not isinstance(found, Can) or not any(p.domain.startswith("opponent") for a in scene.survey.actions if a.name in found.move for p in a.parameters):
+    found = teller.ask(
+        replace(then, subject=then.subject or ME, marks=then.marks | {"can"}), extras
+    )
+    if not isinstance(found, Can) or not any(
+        p.domain.startswith("opponent")
+        for a in scene.survey.actions
+        if a.name in found.move
+        for p in a.parameters
+    ):
         raise UnclearError
     scene.convert = permission.opposite
     return found
@@ -57,15 +66,26 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         return teller.ask(replace(clause, frames=tuple(binder.frames(clause, "event"))), extras)
     if isinstance(means, Cards | Pronoun) and not clause.objects and kinds == ["event"]:
         done_to = [(f, binder.signature(f).parameters) for f in binder.frames(clause, "event")]
-        frames = tuple(replace(f, subject=ps[0].name) for f, ps in done_to if ps and ps[0].type.form == "card")
+        frames = tuple(
+            replace(f, subject=ps[0].name) for f, ps in done_to if ps and ps[0].type.form == "card"
+        )
         if frames:  # "does it reset", for "is it reset"
             return teller.ask(replace(clause, subject=means, frames=frames), extras)
     if isinstance(means, Cards) and "can" in clause.marks and kinds[0] == "event":
         extras.left.insert(0, Extra("using", (means,)))
     elif isinstance(means, Clause) and means.frames:
         extras.left.insert(0, Extra("if", (means,)))
-    elif isinstance(means, Amount) or isinstance(means, Cards) and (kinds[0] == "action" or "can" in clause.marks):
-        if isinstance(means, Cards) and kinds[0] == "action" and not any(f.name.startswith("use") or "uses" in " ".join(binder.signature(f).reads) for f in binder.frames(clause, "action")):
+    elif isinstance(means, Amount) or (
+        isinstance(means, Cards) and (kinds[0] == "action" or "can" in clause.marks)
+    ):
+        if (
+            isinstance(means, Cards)
+            and kinds[0] == "action"
+            and not (
+                clause.objects
+                and all(f.name.startswith("use") for f in binder.frames(clause, "action"))
+            )
+        ):
             raise UnclearError
         if means in (Amount(ANY, getattr(means, "measure", None)),):
             raise UnclearError
@@ -77,6 +97,17 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
     else:
         raise UnclearError
     return teller.ask(clause, extras)
+
+
+def by_effect(teller: Teller, tool: Cards, extras: Extras) -> Asked:
+    """ "Can I use a burn effect on that card" is whether such a card can burn it."""
+    target = extras.take_one(("on", "against"), Cards)
+    events = [e for e in teller.scene.survey.events if stems(e.name) == (tool.traits[0].name,)]
+    if target is None or len(events) != 1 or not events[0].parameters:
+        raise UnclearError
+    frame = Frame("event", events[0].name, "me", (events[0].parameters[0].name,))
+    extras.left.insert(0, Extra("using", (tool,)))
+    return teller.ask(Clause("", (target,), (frame,), ME, frozenset({"can"})), extras)
 
 
 def prevents(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -61,7 +61,9 @@ class Decider:
         if verdict.answer != outcome.reply and verdict.answer not in OPEN:
             notes = [*verdict.notes, f"The formal question's own answer is: {verdict.answer}"]
             summary = outcome.summary or verdict.summary
-            verdict = replace(verdict, answer=outcome.reply, unless=[], summary=summary, notes=notes)
+            verdict = replace(
+                verdict, answer=outcome.reply, unless=[], summary=summary, notes=notes
+            )
         verdict.unless += outcome.unless
         return question, verdict
 
@@ -98,23 +100,31 @@ class Decider:
             for key, index, other in tried
             if key and index >= picks[key].plain and other.reply not in (base.reply, *OPEN)
         ]
-        base.unless += [f"the card is {picks[k].labels[n]}, which leaves it open" for k, n, _ in odd]
+        base.unless += [
+            f"the card is {picks[k].labels[n]}, which leaves it open" for k, n, _ in odd
+        ]
         return base
 
     def _is_telling(self, query: Query, outcome: Outcome, picks: dict[str, Pick], key: str) -> bool:
         """A no says nothing of the question if that card cannot make the move in any case."""
         question = outcome.plan.question
-        sampled = picks[key].kind == "sample" if key else "sample" in (p.kind for p in picks.values())
+        sampled = (
+            picks[key].kind == "sample" if key else "sample" in (p.kind for p in picks.values())
+        )
         if outcome.reply != NO or not sampled or not isinstance(question.asked, Can):
             return True
         if not isinstance(query.about, Clause) or not query.about.frames:
             return True
         bare = Query("clause", replace(query.about, extras=()))
-        own = {k: n for k, n in outcome.choices.items() if picks.get(k) and picks[k].kind == "sample"}
+        own = {
+            k: n for k, n in outcome.choices.items() if picks.get(k) and picks[k].kind == "sample"
+        }
         control = self._outcome(bare, own, {})
         return control is None or control.reply != NO
 
-    def _outcome(self, query: Query, choices: Mapping[str, int], picks: dict[str, Pick]) -> Outcome | None:
+    def _outcome(
+        self, query: Query, choices: Mapping[str, int], picks: dict[str, Pick]
+    ) -> Outcome | None:
         """Settles the picks that need not be compared: ways, rungs and what must all hold."""
         best: Outcome | None = None
         waiting = [dict(choices)]
@@ -126,7 +136,9 @@ class Decider:
             picks.update(seen)
             more = []
             for key, pick in seen.items():
-                if key not in chosen and (pick.kind == "way" or (pick.kind == "else" and not found)):
+                if key not in chosen and (
+                    pick.kind == "way" or (pick.kind == "else" and not found)
+                ):
                     more += [{**chosen, key: index} for index in range(1, len(pick.labels))]
                     chosen = {**chosen, key: 0}
             waiting = sorted([*waiting, *more], key=lambda each: sum(map(bool, each.values())))
@@ -136,7 +148,9 @@ class Decider:
                 break
         return best
 
-    def _climbed(self, query: Query, choices: dict[str, int], picks: dict[str, Pick]) -> Outcome | None:
+    def _climbed(
+        self, query: Query, choices: dict[str, int], picks: dict[str, Pick]
+    ) -> Outcome | None:
         found = self._all_of(query, choices, picks)
         if "rung" not in picks or found is None:
             return found
@@ -146,11 +160,15 @@ class Decider:
                 return found
             if found.reply != YES:
                 summary = f"{rung} can be, and one more cannot."
-                return replace(found, reply=rung, summary=summary, choices=choices) if rung else None
+                return (
+                    replace(found, reply=rung, summary=summary, choices=choices) if rung else None
+                )
         self.complaints.append(f"no limit was found: {len(picks['rung'].labels)} are allowed")
         return None
 
-    def _all_of(self, query: Query, choices: dict[str, int], picks: dict[str, Pick]) -> Outcome | None:
+    def _all_of(
+        self, query: Query, choices: dict[str, int], picks: dict[str, Pick]
+    ) -> Outcome | None:
         found = first = self._one(query, choices, picks)
         for key, pick in list(picks.items()):
             for index in range(1, len(pick.labels) if pick.kind == "also" else 0):
@@ -199,7 +217,9 @@ def _others(picks: Mapping[str, Pick]) -> list[tuple[str, int]]:
 
 
 def _any_will_do(outcome: Outcome) -> bool:
-    return isinstance(outcome.plan.question.asked, Can | Possibly) and "rung" not in outcome.plan.picks
+    return (
+        isinstance(outcome.plan.question.asked, Can | Possibly) and "rung" not in outcome.plan.picks
+    )
 
 
 def _hope(outcome: Outcome) -> int:

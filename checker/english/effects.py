@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Possibly, Value
-from rulelawyer.checker.ask.verdict import DEPENDS
+from rulelawyer.checker.ask.question import Asked, Explain, Possibly, Value
+from rulelawyer.checker.ask.verdict import DEPENDS, NO, YES
 from rulelawyer.checker.english.calls import Call, Extras
 from rulelawyer.checker.english.meaning import (
     ANY,
@@ -20,6 +21,8 @@ from rulelawyer.checker.english.meaning import (
 )
 from rulelawyer.checker.english.outcomes import afterwards
 from rulelawyer.checker.english.telling import Teller
+from rulelawyer.checker.english.words import stems
+from rulelawyer.grammar.model import Signature
 
 _PLENTY = 10
 
@@ -110,10 +113,69 @@ def spends(teller: Teller, amount: Any, purpose: Clause | Deed, extras: Extras) 
     return Possibly(f"drop in {name} > 0")
 
 
+def adds(teller: Teller, subject: Any, total: Quantity, extras: Extras) -> Asked:
+    """Whether the total is more than nothing when that card is all there is to count."""
+    scene, cast, survey = teller.scene, teller.cast, teller.scene.survey
+    name = total.measure.name
+    term = (
+        survey.scoring(name) if total.measure.kind == "player" else scene.game.signatures.get(name)
+    )
+    if term is None or total.extreme or len(term.parameters) != 1 or not isinstance(subject, Cards):
+        raise UnclearError
+    figure = cast.figure(replace(subject, owner=None), cast.me)
+    if term.parameters[0].type.form == "cards":
+        figure.zone = survey.hand
+        return Value(f"{term.name}({cast.me}.{survey.hand}) > 0")
+    piles = [
+        z.name for z in scene.game.zones.values() if z.form == "pile" and z.holder.form == "player"
+    ]
+    figure.zone = scene.pick(
+        "pile", "reading", [z for z in piles if z in scene.game.rules[term.name].mentions]
+    )
+    return Value(f"{term.name}({cast.me}) > 0")
+
+
+def affects(teller: Teller, subject: Any, target: Any, multiplies: bool) -> Asked:
+    """Whether any rule of the amount that is named for the target speaks of the subject."""
+    scene, game = teller.scene, teller.scene.game
+    if isinstance(subject, Clause) and subject.frames:
+        causes = {subject.frames[0].name.removeprefix("is_")}
+    elif isinstance(subject, Cards) and not subject.name and not subject.clauses:
+        causes = {str(t.value) for t in subject.traits if t.kind == "member" and not t.negated}
+    else:
+        raise UnclearError
+    if isinstance(target, Cards) and len(target.traits) == 1 and not target.clauses:
+        target = str(target.traits[0].value)
+    name = target.name if isinstance(target, Deed) and target == Deed(target.name) else target
+    if not isinstance(name, str) or len(causes) != 1:
+        raise UnclearError
+    numbers = [s for s in game.signatures.values() if s.result and s.result.form == "number"]
+    modified = [s for s in numbers if set(s.rules) - {s.name} and stems(name)[-1] in stems(s.name)]
+
+    def ruling(term: Signature) -> list[str]:
+        sources = ((rule, scene.survey.source(rule)) for rule in term.rules if rule != term.name)
+        return [
+            rule
+            for rule, source in sources
+            if causes & game.rules[rule].mentions and ("multiply" in source or not multiplies)
+        ]
+
+    if not any(ruling(each) for each in numbers):
+        raise UnclearError
+    found = [each for each in modified if ruling(each)]
+    term = (found or modified or [None])[0]
+    if term is None:
+        raise UnclearError
+    scene.convert = lambda _: YES if found else NO
+    return Explain(term.name)
+
+
 def chooses(teller: Teller, subject: Any, what: Deed, extras: Extras) -> Asked:
     """Whether the seat gets a choice, where the rules let someone choose for that event."""
     scene, cast = teller.scene, teller.cast
-    rules = [r for r in scene.game.rules.values() if what.name in r.mentions and "chooses" in r.source]
+    rules = [
+        r for r in scene.game.rules.values() if what.name in r.mentions and "chooses" in r.source
+    ]
     if not rules or what != Deed(what.name) or not cast.is_seat(subject):
         raise UnclearError
     seat = cast.seat(subject)

@@ -77,9 +77,17 @@ class Frames:
         nouns = [p for p in rest if isinstance(p, Word) and p.text not in ARTICLES | PREPOSITIONS]
         if nouns and _is(parts[1], "use") and not any(_is(p, *PREPOSITIONS - {"of"}) for p in rest):
             roles = tuple(part.role for part in rest if isinstance(part, _Gap))
-            frames = (replace(frame, subject=parts[0].role if isinstance(parts[0], _Gap) else "", objects=roles),)
+            frames = (
+                replace(
+                    frame,
+                    subject=parts[0].role if isinstance(parts[0], _Gap) else "",
+                    objects=roles,
+                ),
+            )
             user = Seat(frames[0].subject[1:]) if frames[0].subject.startswith("=") else ME
-            self._grammar.add("doing", _items(rest), lambda *values: Clause("", values, frames, user))
+            self._grammar.add(
+                "doing", _items(rest), lambda *values: Clause("", values, frames, user)
+            )
 
     def _add_noun(self, measure: Measure, parts: list[_Part]) -> None:
         roles = tuple(part.role for part in parts if isinstance(part, _Gap))
@@ -136,7 +144,9 @@ class Frames:
             cut = next((n for n in range(1, len(parts)) if _auxiliaries(parts[n:])[0]), len(parts))
             needs, rest = _auxiliaries(parts[cut:])
             parts = [*parts[:cut], *rest]
-            items = [each for item in _items(parts) for each in (_MARKS, item)] + [_MARKS] * (not rest)
+            items = [each for item in _items(parts) for each in (_MARKS, item)] + [_MARKS] * (
+                not rest
+            )
             category, subject = "clause", ""
         roles = tuple(part.role for part in parts if isinstance(part, _Gap))
         if any(isinstance(item, Literal) for item in items):
@@ -205,7 +215,11 @@ def _other_voices(parts: list[_Part], frame: Frame) -> Iterator[list[_Part]]:
     if len(parts) < 3 or not isinstance(parts[0], _Gap) or frame.kind == "variable":
         return
     subject, (needs, rest) = parts[0], _auxiliaries(parts[1:])
-    if not rest or not isinstance(verb := rest[0], Word) or subject.category not in ("seat", "thing"):
+    if (
+        not rest
+        or not isinstance(verb := rest[0], Word)
+        or subject.category not in ("seat", "thing")
+    ):
         return
     modal = [word("can")] * ("can" in needs)
     if "be" in needs and verb.past and subject.category == "thing" and frame.kind == "event":

@@ -39,7 +39,9 @@ def group(teller: Teller, frame: Any, clause: Clause, extras: Extras) -> Asked:
     if isinstance(thing, Clause):
         thing = Several(tuple(holding.listed(thing.objects)))
     if tally == HOW_MANY and not extras.has("each_turn"):
-        return holding.groups_in(teller, Deed(signature.name, count=HOW_MANY), (thing,) * bool(thing), extras)
+        return holding.groups_in(
+            teller, Deed(signature.name, count=HOW_MANY), (thing,) * bool(thing), extras
+        )
     if tally != ANY or extras.has("times"):
         if thing is not None:
             raise UnclearError

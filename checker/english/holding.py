@@ -43,7 +43,9 @@ def listed(things: tuple[Any, ...]) -> list[Cards]:
     return cards
 
 
-def holds(teller: Teller, holder: Any, things: tuple[Any, ...], mode: Mode, extras: Extras) -> Asked:
+def holds(
+    teller: Teller, holder: Any, things: tuple[Any, ...], mode: Mode, extras: Extras
+) -> Asked:
     """`holder` is a place, a deed, a seat, or None."""
     cards = listed(things)
     inner = [each.place for each in cards if each.place]
@@ -92,7 +94,9 @@ def _test(cards: Cards, *zones: str, exactly: bool = True) -> str:
     return f"{counting(cards, *zones)} {compare} {count.value}"
 
 
-def _count(teller: Teller, seat: Any, place: Place | None, cards: list[Cards], extras: Extras) -> Asked:
+def _count(
+    teller: Teller, seat: Any, place: Place | None, cards: list[Cards], extras: Extras
+) -> Asked:
     scene, survey, cast = teller.scene, teller.scene.survey, teller.cast
     owner = cast.seat(seat) if seat else ""
     start = extras.take("start") is not None or bool(place and place.at_start)
@@ -222,7 +226,9 @@ def _whether(reply: Reply) -> Reply:
     return YES if reply == 1 else NO if reply == 0 else reply
 
 
-def _extreme(teller: Teller, cards: list[Cards], zone: str, mode: Mode, where: list[str]) -> tuple[Literal["most", "least"], str]:
+def _extreme(
+    teller: Teller, cards: list[Cards], zone: str, mode: Mode, where: list[str]
+) -> tuple[Literal["most", "least"], str]:
     direction: Literal["most", "least"] = "most" if mode == "can" else "least"
     if len(cards) == 1 and cards[0].count == HOW_MANY:
         if cards[0].copies and not cards[0].name:
@@ -252,7 +258,9 @@ def _sides(teller: Teller, extras: Extras, zone: str) -> list[str]:
         for each in listed(extra.value):
             if each.place or each.owner or (extra.kind == "without" and each.count):
                 raise UnclearError
-            tests.append(_test(replace(each, count=Count(0)) if extra.kind == "without" else each, zone))
+            tests.append(
+                _test(replace(each, count=Count(0)) if extra.kind == "without" else each, zone)
+            )
     for extra in [each for each in extras.left if each.kind == "if"]:
         extras.left.remove(extra)
         tests += [_said_of_whole(teller, clause, zone) for clause in extra.value]
@@ -273,7 +281,11 @@ def _said_of_whole(teller: Teller, clause: Clause, zone: str) -> str:
         raise UnclearError
     sides = []
     for each in (clause.subject, clause.objects[1]):
-        term = teller.scene.game.signatures.get(each.measure.name) if isinstance(each, Quantity) else None
+        term = (
+            teller.scene.game.signatures.get(each.measure.name)
+            if isinstance(each, Quantity)
+            else None
+        )
         if not term or [p.type.form for p in term.parameters] != ["cards"] or each.extreme:
             raise UnclearError
         sides.append(f"{term.name}({zone})")
@@ -297,10 +309,19 @@ def _deck_size(teller: Teller, cards: list[Cards], mode: Mode, extras: Extras) -
 def _in_deck(teller: Teller, cards: list[Cards], mode: Mode, extras: Extras) -> Asked:
     if len(cards) > 2 and all(each.name for each in cards) and mode == "can":
         counts = [(each.count or ANY).value for each in cards]
-        return LegalDeck(", ".join(f"{n} {quoted(c.name)}" for n, c in zip(counts, cards, strict=True)))
+        return LegalDeck(
+            ", ".join(f"{n} {quoted(c.name)}" for n, c in zip(counts, cards, strict=True))
+        )
     scene, survey = teller.scene, teller.scene.survey
     spoken = [c for e in extras.left if e.kind == "with" for c in listed(e.value)]
-    spoken += [c for e in extras.left if e.kind == "if" for k in e.value for c in k.objects if isinstance(c, Cards)]
+    spoken += [
+        c
+        for e in extras.left
+        if e.kind == "if"
+        for k in e.value
+        for c in k.objects
+        if isinstance(c, Cards)
+    ]
     missing = [
         each
         for each in (*cards, *spoken)
@@ -315,12 +336,14 @@ def _in_deck(teller: Teller, cards: list[Cards], mode: Mode, extras: Extras) -> 
     return Extreme(direction, expression, "deck", where=" and ".join(where))
 
 
-def in_group(teller: Teller, action: Signature, cards: list[Cards], mode: Mode, extras: Extras) -> Asked:
+def in_group(
+    teller: Teller, action: Signature, cards: list[Cards], mode: Mode, extras: Extras
+) -> Asked:
     """Of any legal group, such as a run or a set, that holds those cards among others."""
     group = next(each.name for each in action.parameters if each.type.form == "cards")
     sides = _sides(teller, extras, group)
     extras.take("together")
-    if not cards and not sides or mode == "is" or any(each.place or each.owner for each in cards):
+    if (not cards and not sides) or mode == "is" or any(each.place or each.owner for each in cards):
         raise UnclearError
     counted = len(cards) == 1 and cards[0].count == HOW_MANY
     joined = mode == "can" and not counted

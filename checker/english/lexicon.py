@@ -28,7 +28,15 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.nouns import add_nouns
 from rulelawyer.checker.english.sentences import add_sentences
 from rulelawyer.checker.english.templates import wordings
-from rulelawyer.checker.english.words import ARTICLES, FUNCTION_WORDS, Word, spaced, stems, words
+from rulelawyer.checker.english.words import (
+    ARTICLES,
+    FUNCTION_WORDS,
+    Word,
+    spaced,
+    stems,
+    word,
+    words,
+)
 from rulelawyer.grammar.model import Column, Game, Signature, Variable
 from rulelawyer.grammar.types import NUMBER, PLAYER, Type
 
@@ -70,6 +78,12 @@ class Lexicon:
         self.bags: dict[frozenset[str], str] = {}  # number terms, by the gist of their names
         self._own = Grammar()
         self._wordings: list[Wording] = []
+        texts = (
+            t for c in game.columns.values() if c.type.form == "ability" for t in c.type.values
+        )
+        self._printed = {
+            word(each).stem for each in set(re.findall(r"[a-z]+", " ".join(texts).lower()))
+        }
         for column in game.columns.values():
             self._column(column)
         for variable in game.variables:
@@ -126,7 +140,9 @@ class Lexicon:
         names = [spaced(name), *(text for text in column.reads if "{" not in text)]
         alone = sum(each.type.name == column.type.name for each in self.game.columns.values()) == 1
         for value in column.type.values if form in ("enum", "set") and alone else ():
-            self._kind(spaced(value), Trait("member" if form == "set" else "column", name, value), value)
+            self._kind(
+                spaced(value), Trait("member" if form == "set" else "column", name, value), value
+            )
         for text in names:
             if form == "flag":
                 self._kind(text, Trait("column", name), name)
@@ -156,7 +172,9 @@ class Lexicon:
             self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
             self._own.add("verbal", "@cost|weigh <than> than <cards>", _exceeding(measure.name))
         if text in ("worth", "value", "points"):
-            self._own.add("verbal", "@worth <than> <column>? than <cards>", _worth_more(measure.name))
+            self._own.add(
+                "verbal", "@worth <than> <column>? than <cards>", _worth_more(measure.name)
+            )
             self._own.add("verbal", "worth <figure> <measure>?", worth)
 
     def _variable(self, variable: Variable) -> None:
@@ -208,7 +226,9 @@ class Lexicon:
                 self._wordings.append(Wording(Frame(kind, name, "", (), rank), text, types))
                 failing = re.sub(r"\b(passes|succeeds)\b", "fails", text)
                 if kind == "term" and failing != text:
-                    self._wordings.append(Wording(Frame(kind, name, "", (), rank, True), failing, types))
+                    self._wordings.append(
+                        Wording(Frame(kind, name, "", (), rank, True), failing, types)
+                    )
                 self._adjective(signature, text, rank)
             if kind != "term" and (noun := re.search(r"\b(?:makes|takes) an? ([\w ]+)$", text)):
                 self._word("deed_noun", noun[1], Deed(name), rank)
@@ -218,11 +238,27 @@ class Lexicon:
             self._term_noun(signature, spaced(name), types)
         elif kind != "term":
             self._word("deed_noun", spaced(name), Deed(name), kind == "event")
+            self._verb_as_adjective(signature)
             if any(p.type.form == "cards" for p in signature.parameters):
                 self._word("container", spaced(name), Deed(name))
         for parameter in signature.parameters:
             if parameter.type.form == "flag":
                 self._word("option", spaced(parameter.name), Trait("option", parameter.name))
+
+    def _verb_as_adjective(self, signature: Signature) -> None:
+        """ "An unplayed card" is where that action would take it from, and "a draw effect" says so."""
+        verb = spaced(signature.name).split()[0]
+        zones = [zone for each in signature.parameters[:1] for zone in each.zones]
+        if (
+            signature.kind == "action"
+            and len(zones) == 1
+            and self.game.zones[zones[0]].form == "pile"
+        ):
+            unused = Cards(place=Place(zones[0]), plural=True)
+            self._own.add("counted", f"my|any? =un{verb.removesuffix('e')}ed card", unused)
+        if word(verb).stem in self._printed:
+            says = Cards(traits=(Trait("says", word(verb).stem),))
+            self._own.add("head", f"={verb} effect|ability|card", says, 1)
 
     def _moment(self, event: str) -> None:
         period, _, verb = spaced(event).rpartition(" ")
@@ -231,7 +267,9 @@ class Lexicon:
             self._word("moment", f"{noun} of a {period}", event)
             self._word("period", period, period)
         if verb == "ends":
-            self._own.add("manner", (*items("after the|a?"), *_literal(period)), Extra("on", (Deed(event),)))
+            self._own.add(
+                "manner", (*items("after the|a?"), *_literal(period)), Extra("on", (Deed(event),))
+            )
 
     def _fits(self, signature: Signature, text: str) -> bool:
         """In `attack_wall`, "wall" may go unsaid only if it is a kind of card."""
@@ -293,8 +331,10 @@ class Lexicon:
             more = [f"{name} {noun}" for noun in ("pile", "area", "zone")]
             if fields[:1] == [zone]:
                 more += thesaurus.FIELD_WORDS
-                self._own.add("located", "out", Place(zone.name), 1)
-                self._own.add("located", "in_front_of|before <seat>", lambda s, z=zone.name: Place(z, s))
+                self._own.add("located", "out|up", Place(zone.name), 1)
+                self._own.add(
+                    "located", "in_front_of|before <seat>", lambda s, z=zone.name: Place(z, s)
+                )
             for text in (name, *zone.reads):
                 self._word("zone", text, zone.name, zone.name == "decklist")
             for text in more:
@@ -331,7 +371,12 @@ class Lexicon:
             add(category, "where|what", "?")
             for value in enum.values:
                 self._word(f"bare:{enum.name}", spaced(value), value)
-            add("possession", (Slot(category),), lambda value: value != "?" and (value,) or None, 2)
+            add(
+                "possession",
+                (Slot(category),),
+                lambda value: (value != "?" and (value,)) or None,
+                2,
+            )
 
     def _cards(self, taken: set[str]) -> None:
         cards = [card.name for card in self.game.cards if card.origin != "blank"]

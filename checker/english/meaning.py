@@ -36,12 +36,13 @@ class Trait:
     column, state, player   that measure has `value`: a Count, an enum's value, or True
     member                  the set column `name` holds `value`
     filled                  the column `name` is not blank
+    says                    one of its abilities has the word `name`
     term                    the flag term holds of it
     like                    its column `name` is that of the other card spoken of
     option                  the flag parameter `name` of a term or action is yes
     """
 
-    kind: Literal["column", "member", "filled", "state", "player", "term", "like", "option"]
+    kind: Literal["column", "member", "filled", "says", "state", "player", "term", "like", "option"]
     name: str
     value: Count | str | bool = True
     negated: bool = False
@@ -61,7 +62,7 @@ ME = Seat("me")
 
 @dataclass(frozen=True, slots=True)
 class Pronoun:
-    word: Literal["it", "he", "they", "who", "owner"]
+    word: Literal["it", "he", "they", "who", "owner", "subject"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +161,6 @@ class Clause:
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    kind: Literal["clause", "why", "chance", "happens", "moves", "explain"]
+    kind: Literal["clause", "why", "chance", "happens", "moves", "explain", "phases"]
     about: Any = None
     extras: tuple[Extra, ...] = ()

@@ -21,6 +21,7 @@ from rulelawyer.checker.english.meaning import (
     Cards,
     Clause,
     Count,
+    Deed,
     Extra,
     Frame,
     Measure,
@@ -43,8 +44,17 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if purpose and purpose.value.verb != "join":
             raise UnclearError
         return teller.ask(Clause("join", subject=things[0], marks=frozenset({"must"})), extras)
-    if purpose is None and isinstance(things[0], Amount) and (goods := extras.take_one(("for",), Cards)):
-        actions = [a for a in scene.survey.actions if things[0].measure.name in scene.survey.prices(a) and [p.type.form for p in a.parameters] == ["card"]]
+    if (
+        purpose is None
+        and isinstance(things[0], Amount)
+        and (goods := extras.take_one(("for",), Cards))
+    ):
+        actions = [
+            a
+            for a in scene.survey.actions
+            if things[0].measure.name in scene.survey.prices(a)
+            and [p.type.form for p in a.parameters] == ["card"]
+        ]
         frames = tuple(Frame("action", a.name, "me", (a.parameters[0].name,)) for a in actions)
         purpose = Extra("purpose", Clause("", (goods,), frames))
     if purpose is None and (deed := extras.take_one(("for",), Deed)):
@@ -54,7 +64,9 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         purpose = Extra("purpose", Clause("", (), (Frame("action", deed.name, "me", ()),)))
     if purpose is None and isinstance(needer, Cards) and len(scene.survey.group_actions()) == 1:
         extras.left.append(Extra("with", (needer,)))
-        return holding.in_group(teller, scene.survey.group_actions()[0], holding.listed(things), "must", extras)
+        return holding.in_group(
+            teller, scene.survey.group_actions()[0], holding.listed(things), "must", extras
+        )
     if purpose is None:
         if clause.verb == "enough":
             raise UnclearError
@@ -64,15 +76,28 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     first = things[0]
     if isinstance(needer, Cards) and isinstance(first, Amount) and not goal.objects:
         # "What does this card cost to play": the card is the object.
-        cards = [(f, p) for f in goal.frames for p in teller.binder.signature(f).parameters[:1] if p.type.form == "card"]
+        cards = [
+            (f, p)
+            for f in goal.frames
+            for p in teller.binder.signature(f).parameters[:1]
+            if p.type.form == "card"
+        ]
         frames = tuple(replace(f, objects=(p.name,)) for f, p in cards if f.subject == "me")
         goal, needer = replace(goal, objects=(needer,), frames=frames), None
     goal = replace(goal, subject=goal.subject or needer, marks=goal.marks | {"can"})
     if isinstance(first, Amount) and not first.measure.name:
-        paid = [n for f in teller.binder.frames(goal, "action") for n in scene.survey.prices(teller.binder.signature(f))]
+        paid = [
+            n
+            for f in teller.binder.frames(goal, "action")
+            for n in scene.survey.prices(teller.binder.signature(f))
+        ]
         price = scene.pick("price", "reading", list(dict.fromkeys(paid)) or scene.survey.prices())
         things = (first := replace(first, measure=Measure("player", price)),)
-    grouped = [f for f in teller.binder.frames(goal, "action") if teller.binder.signature(f) in scene.survey.group_actions()]
+    grouped = [
+        f
+        for f in teller.binder.frames(goal, "action")
+        if teller.binder.signature(f) in scene.survey.group_actions()
+    ]
     if grouped:
         return _needed_in_group(teller, grouped[0], goal, things, extras)
     if len(things) == 1 and isinstance(first, Amount) and first.count == HOW_MANY:
@@ -101,7 +126,9 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return found
 
 
-def _needed_in_group(teller: Teller, frame: Any, goal: Clause, things: tuple[Any, ...], extras: Extras) -> Asked:
+def _needed_in_group(
+    teller: Teller, frame: Any, goal: Clause, things: tuple[Any, ...], extras: Extras
+) -> Asked:
     signature = teller.binder.signature(frame)
     inside = tuple(each for each in goal.objects if isinstance(each, Cards | Several))
     if inside:

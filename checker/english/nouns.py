@@ -53,14 +53,23 @@ def add_nouns(grammar: Grammar) -> None:
     add("possession", "enough|the|the_necessary <measure>", _enough, 1)
     add("possessions", "<possession>", lambda things: things)
     add("possessions", "<possessions> ,|and|but|plus|,_and <possession>", _joined)
-    add("deed", "<count>? a|an|the|my|one|the_same|a_single|every|each|any? legal|valid|possible|different? <deed_noun>", _deed)
+    add(
+        "deed",
+        "<count>? a|an|the|my|one|the_same|a_single|every|each|any? legal|valid|possible|different? <deed_noun>",
+        _deed,
+    )
     add("deed", "<count> different|distinct legal|valid|possible <deed_noun>", _deed)
     add("thing", "the|a|an? <doing>", lambda clause: clause, 1)
-    add("possessions", "no <nominal> or <nominal>", lambda *cs: tuple(replace(c, count=Count(0)) for c in cs))
+    add(
+        "possessions",
+        "no <nominal> or <nominal>",
+        lambda *cs: tuple(replace(c, count=Count(0)) for c in cs),
+    )
     add("deed", "<deed> of <numeral>", lambda deed, n: None if deed.roll else replace(deed, roll=n))
     add("deed_noun", "normal|regular|ordinary|non_critical <deed_noun>", lambda deed: deed, 1)
-    add("deed_noun", "<numeral> <measure>? <deed_noun>", lambda n, _, d: replace(d, amount=n), 1)
-    add("deed", "<deed> of|for <numeral> <measure>", lambda d, n, _: replace(d, amount=n))
+    add("deed_noun", "<numeral> damage|point <deed_noun>", lambda n, d: replace(d, amount=n), 1)
+    add("deed", "<deed> of|for <numeral> damage|point", lambda d, n: replace(d, amount=n))
+    add("deed_noun", "<trait> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)), 2)
     add("deed_noun", "<option> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)))
 
 
@@ -129,7 +138,9 @@ def _seats(grammar: Grammar) -> None:
     add("seat_noun", "someone|somebody|anyone|anybody", Seat("any"))
     add("seat_noun", "another_player|someone_else", Seat("other"))
     add("seat_noun", "my|a|an|the|your? teammate|partner|team_mate|ally", Seat("teammate"))
-    add("seat", "each_player|every_player|everyone|everybody|all_players|both_players", Seat("each"))
+    add(
+        "seat", "each_player|every_player|everyone|everybody|all_players|both_players", Seat("each")
+    )
     add("seat", "the? <ordinal> player", Seat)
     add("seat", "the? player who? goes|going|plays|playing <ordinal>", Seat)
     add("seat", "player <numeral>", lambda n: Seat(n) if n else None)
@@ -139,7 +150,11 @@ def _seats(grammar: Grammar) -> None:
     add("seat_noun", "<seat_noun> without <possessions>", lambda s, t: _holding(s, t, "not"))
     add("seat_noun", "<seat_noun> at|on <amount>", lambda s, amount: _holding(s, (amount,)))
     add("seat_noun", "<seat_noun> whose <nominal> is <adjective>", _whose)
-    add("seat_noun", "<seat_noun> whose <nominal> is not <adjective>", lambda s, c, t: _whose(s, c, _opposite(t)))
+    add(
+        "seat_noun",
+        "<seat_noun> whose <nominal> is not <adjective>",
+        lambda s, c, t: _whose(s, c, _opposite(t)),
+    )
     add("whose", "<cards> 's", lambda cards: cards)
     add("whose", "<card_name>", lambda cards: cards, 1)
     add("whose", "its", Pronoun("it"))
@@ -221,11 +236,18 @@ def _cards(grammar: Grammar) -> None:
     add("counted", "<count> <nominal>", lambda count, cards: replace(cards, count=count))
     add("counted", "<count> other|more <nominal>", _others)
     add("counted", "a|an|my|the <ordinal> <nominal>", _nth)
-    add("counted", "all|all_of? <owner> <nominal>", lambda owner, cards: replace(cards, owner=owner))
+    add(
+        "counted", "all|all_of? <owner> <nominal>", lambda owner, cards: replace(cards, owner=owner)
+    )
     add("counted", "<owner> other <nominal>", lambda o, c: replace(c, owner=o, article="another"))
-    add("counted", "<count> <owner> <nominal>", lambda n, o, c: replace(c, owner=o, count=n))
+    add("counted", "<count> of? <owner> <nominal>", lambda n, o, c: replace(c, owner=o, count=n))
     add("counted", "one|any of <owner> <nominal>", lambda o, c: replace(c, owner=o, plural=False))
-    add("counted", "one|another|another_one|one_already|a_new_one|a_second_one", Cards(article="one"), 1)
+    add(
+        "counted",
+        "one|another|another_one|one_already|a_new_one|a_second_one",
+        Cards(article="one"),
+        1,
+    )
     add("counted", "anything|something", Cards(article="a"))
     add("counted", "nothing", Cards(count=Count(0)))
     add("counted", "nothing else", Cards(count=Count(0), article="another"))
@@ -308,7 +330,12 @@ def _amounts(grammar: Grammar) -> None:
     add("amount", "<count> <measure> points", Amount, 1)
     add("amount", "a? <measure> of? <number>", lambda measure, count: Amount(count, measure), 1)
     add("amount", "any|some? <measure>", lambda measure: Amount(Count(1, ">="), measure), 1)
-    add("amount", "a|an|my <measure>", lambda m: Amount(Count(1), m) if m.kind == "player" else None, 2)
+    add(
+        "amount",
+        "a|an|my <measure>",
+        lambda m: Amount(Count(1), m) if m.kind == "player" else None,
+        2,
+    )
     add("amount", "what <measure>", lambda measure: Amount(HOW_MANY, measure))
     add("amount", "<amount> left|remaining|available", lambda a: a if _pooled(a) else None, 1)
     add("bare_quantity", "total|current|base|default|normal|printed? <measure>", Quantity)
@@ -320,7 +347,11 @@ def _amounts(grammar: Grammar) -> None:
         pattern = f"{said} possible? <bare_quantity>"
         add("bare_quantity", pattern, lambda q, e=extreme: replace(q, extreme=e), 1)
     add("quantity", "the|a|an|all|all_the|any? <bare_quantity>", lambda quantity: quantity)
-    add("quantity", "all|all_of|any? <owner> <bare_quantity>", lambda owner, quantity: _of(quantity, owner))
+    add(
+        "quantity",
+        "all|all_of|any? <owner> <bare_quantity>",
+        lambda owner, quantity: _of(quantity, owner),
+    )
     add("quantity", "<cards> 's <bare_quantity>", lambda owner, quantity: _of(quantity, owner))
     add("quantity", "<card_name> <bare_quantity>", lambda owner, quantity: _of(quantity, owner), 1)
     add("quantity", "<quantity> of|on|for|to|dealt_to|done_to <thing>", _of)

@@ -22,7 +22,7 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.samples import condition
 from rulelawyer.checker.english.scene import Figure
 from rulelawyer.checker.english.telling import Teller
-from rulelawyer.checker.english.timing import window
+from rulelawyer.checker.english.timing import its_own_phase, window
 from rulelawyer.checker.english.words import spaced
 
 _A_FEW = 3
@@ -35,7 +35,7 @@ def afterwards(teller: Teller, extras: Extras, holder: Any, needs_moves: bool = 
     if teller.in_phase and not extras.left:
         teller.end_turn()
     window(teller, extras, seat or teller.cast.me)
-    if needs_moves and not teller.scene.steps and not teller.scene.given:
+    if needs_moves and not (teller.scene.steps or teller.scene.given or its_own_phase(teller)):
         raise UnclearError
 
 
@@ -52,7 +52,10 @@ def is_so(teller: Teller, subject: Any, what: Any, extras: Extras) -> Asked:
         seat = cast.seat(subject)
         if name or len(traits) != 1 or traits[0].kind not in ("player", "term"):
             raise UnclearError
-        if traits[0].kind == "term" and scene.game.signatures[traits[0].name].parameters[0].type.form != "player":
+        if (
+            traits[0].kind == "term"
+            and scene.game.signatures[traits[0].name].parameters[0].type.form != "player"
+        ):
             raise UnclearError
         afterwards(teller, extras, seat, traits[0].kind == "player")
         return Value(f"{seat} is {'not ' * traits[0].negated}{traits[0].name}")
@@ -112,7 +115,7 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
             figure.last_use = cast.zone(what)
         teller.conditions(extras, figure)
         zone = what.zone if isinstance(what, Place) else figure.zone or scene.survey.field
-        if not zone:
+        if not zone or figure.top:
             raise UnclearError
         test = f"{_copies(figure, f'{figure.side or cast.me}.{zone}' if scene.game.zones[zone].holder.form == 'player' else zone)} > 0"
         if isinstance(what, Trait):
@@ -123,7 +126,12 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
     if timed and (not extras.left or extras.left == [Extra("next_turn")]):
         labels = ["when this turn ends", "when one's own turn comes again"]
         again = isinstance(subject, Quantity) and subject.measure.kind == "player"
-        extras.left = [Extra("next_turn", scene.pick("lasting", "reading", [None, holder][: 1 + again], labels[: 1 + again]))]
+        extras.left = [
+            Extra(
+                "next_turn",
+                scene.pick("lasting", "reading", [None, holder][: 1 + again], labels[: 1 + again]),
+            )
+        ]
     afterwards(teller, extras, holder)
     return Value(test)
 

@@ -77,7 +77,7 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
 def _time(teller: Teller, call: Call, extras: Extras, answering: bool) -> bool:
     """Whether the question says whose turn it is."""
     scene, cast = teller.scene, teller.cast
-    pinned = bool(teller.turn) and not scene.steps or answering
+    pinned = (bool(teller.turn) and not scene.steps) or answering
     if first := extras.take("first_turn"):
         owner = first.value
         if owner == Pronoun("it") or (owner == Pronoun("they") and not cast.is_seat(owner)):
@@ -115,7 +115,11 @@ def _own_turn(teller: Teller, actor: str) -> None:
 def _provoke(teller: Teller, actor: str) -> None:
     """A response needs a move by someone else to answer."""
     scene = teller.scene
-    if teller.turn in ("", actor) and scene.picks.get("verb 0") and len(scene.picks["verb 0"].labels) > 1:
+    if (
+        teller.turn in ("", actor)
+        and scene.picks.get("verb 0")
+        and len(scene.picks["verb 0"].labels) > 1
+    ):
         raise UnclearError
     waiting = scene.game.waiting.actions if scene.game.waiting else ()
     actions = [each for each in scene.survey.actions if each.name in waiting and not each.response]
@@ -160,7 +164,9 @@ def _repeated(teller: Teller, call: Call, extras: Extras) -> list[Call]:
     fillers = {n for n, v in call.arguments.items() if isinstance(v, Figure) and v.filler}
     theirs = {name for name in fillers if call.arguments[name].owner != call.actor}
     last = repeated[-1]
-    repeated[-1] = replace(last, arguments={n: v for n, v in last.arguments.items() if n not in theirs})
+    repeated[-1] = replace(
+        last, arguments={n: v for n, v in last.arguments.items() if n not in theirs}
+    )
     return repeated
 
 
@@ -225,19 +231,23 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     for figure in call.figures():
         if not figure.owner:
             sides = [cast.opponent(actor), actor]
-            figure.owner = scene.pick(scene.key("side"), "way", sides)
+            figure.owner = (
+                sides[0] if _hostile(teller, call) else scene.pick(scene.key("side"), "way", sides)
+            )
     teller.binder.place(call, first=False)
     spoken = len(scene.figures)
     pools = len(scene.facts)
     lone = [e for e in extras.left if e.kind == "with" and len(e.value) == 1]
     lone = [e for e in lone if isinstance(e.value[0], Cards) and not e.value[0].count]
     labels = ["by that card's own effect", "by any play this turn"]
-    own = extras.take("using") or lone and scene.pick("means", "reading", [True, False], labels) and extras.take("with")
+    own = extras.take("using") or (
+        lone and scene.pick("means", "reading", [True, False], labels) and extras.take("with")
+    )
     if own:
         card = cast.figure(own.value[0])
         teller.conditions(extras, actor)
         teller.use(card, actor)
-        scene.doubted = () if card.name else (NO,)
+        scene.doubted = () if card.name or any(t.kind == "says" for t in card.traits) else (NO,)
         return Possibly(f"happens {call.text(True)}")
     scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone
     teller.conditions(extras, actor)
@@ -245,10 +255,28 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     teller.stage(teller.turn or actor)
     means = any(name.startswith(f"{actor}.") for name in list(scene.facts)[pools:])
     cards = [each for each in scene.figures[spoken:] if each.side == actor]
-    if not (means or scene.given or cards and all(each.name for each in cards)):
+    if not (means or scene.given or (cards and all(each.name for each in cards))):
         scene.doubted = (NO,)
         _plenty(teller, actor)
     return Possibly(f"happens {call.text(True)}", this_turn=True)
+
+
+def _hostile(teller: Teller, call: Call) -> bool:
+    """Whether the event is one that an action on an opponent's card leads to."""
+    game = teller.scene.game
+    reached = {
+        a.name
+        for a in teller.scene.survey.actions
+        if any(p.domain.startswith("opponents.") for p in a.parameters)
+    }
+    for _ in range(3):
+        rules = [
+            r
+            for r in game.rules.values()
+            if r.name in reached or (r.kind == "rule" and r.mentions & reached)
+        ]
+        reached |= {name for rule in rules for name in rule.mentions if name in game.signatures}
+    return call.name in reached
 
 
 def _plenty(teller: Teller, actor: str) -> None:
@@ -256,7 +284,9 @@ def _plenty(teller: Teller, actor: str) -> None:
     scene = teller.scene
     pools = {spent(p) for action in scene.survey.actions for p in action.parameters} - {""}
     for pool in sorted(pools):
-        scene.presumed[f"{actor}.{pool}"] = min(_PLENTY, scene.survey.variable(pool, "player").type.high)
+        scene.presumed[f"{actor}.{pool}"] = min(
+            _PLENTY, scene.survey.variable(pool, "player").type.high
+        )
 
 
 def _by_means(extras: Extras) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rulelawyer.checker.english.meaning import Count, Trait, UnclearError
 from rulelawyer.checker.english.survey import Survey, Test
-from rulelawyer.checker.english.words import spaced
+from rulelawyer.checker.english.words import spaced, stems
 from rulelawyer.grammar.model import Card, Cell
 
 _MOST_PLAIN = 6
@@ -18,6 +18,9 @@ def fits(survey: Survey, trait: Trait, card: Card) -> bool:
     value = card.values.get(trait.name)
     if trait.kind == "term":
         found = bool(survey.printed(trait.name, card))
+    elif trait.kind == "says":
+        abilities = (c.name for c in survey.game.columns.values() if c.type.form == "ability")
+        found = trait.name in stems(str(card.values.get(next(abilities, "")) or ""))
     elif trait.kind == "member":
         found = isinstance(value, tuple) and trait.value in value
     elif isinstance(trait.value, Count):
@@ -33,7 +36,11 @@ def compares(number: int, count: Count) -> bool:
 
 
 def samples(
-    survey: Survey, traits: Sequence[Trait], tests: Sequence[Test], taken: Sequence[str], lying: bool
+    survey: Survey,
+    traits: Sequence[Trait],
+    tests: Sequence[Test],
+    taken: Sequence[str],
+    lying: bool,
 ) -> tuple[list[Card], list[Card]]:
     """Plain cards that differ in all else, and then one card for each flag or keyword.
 
@@ -53,7 +60,9 @@ def samples(
     plain = [card for card in cards if len(marks[card.name]) == fewest]
     plain = [card for card in plain if card.name not in taken] or plain
     usual = [card.values.get(survey.sort) for card in cards]
-    plain.sort(key=lambda c: (not c.copies, -usual.count(c.values.get(survey.sort)), _text(survey, c)))
+    plain.sort(
+        key=lambda c: (not c.copies, -usual.count(c.values.get(survey.sort)), _text(survey, c))
+    )
     wanted = {str(t.value if t.kind == "member" else t.name) for t in traits if not t.negated}
     if marks[plain[0].name] - wanted and not tests:
         plain, fewest = [_bare(survey, plain[0], wanted)], len(marks[plain[0].name] & wanted)
@@ -93,7 +102,9 @@ def _varied(survey: Survey, cards: list[Card]) -> list[Card]:
                 if name not in ("copies", "line") and number in (min(numbers), max(numbers)):
                     shows[card.name].add((name, number))
             else:
-                shows[card.name].add((name, bool(value) if column.type.form == "ability" else value))
+                shows[card.name].add(
+                    (name, bool(value) if column.type.form == "ability" else value)
+                )
     chosen, seen = [cards[0]], set(shows[cards[0].name])
     while len(chosen) < _MOST_PLAIN:
         best = max(cards, key=lambda card: len(shows[card.name] - seen))
@@ -145,7 +156,7 @@ def condition(traits: Sequence[Trait], name: str, card: str = "c") -> str:
     """The description as an expression of the language."""
     parts = [f"{card} is {quoted(name)}"] * bool(name)
     for trait in traits:
-        if trait.kind in ("like", "option", "player"):
+        if trait.kind in ("like", "option", "player", "says"):
             raise UnclearError
         if isinstance(trait.value, Count):
             test = f"{card}.{trait.name} {trait.value.compare} {trait.value.value}"

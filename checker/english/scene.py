@@ -102,7 +102,9 @@ class Scene:
         self.picks: dict[str, Pick] = {}
         self.figures: list[Figure] = []
         self.facts: dict[str, int | str] = {}  # `Ann.gold` and the like
-        self.presumed: dict[str, int | str] = {}  # those that hold unless the question says otherwise
+        self.presumed: dict[
+            str, int | str
+        ] = {}  # those that hold unless the question says otherwise
         self.invented: list[Figure] = []  # cards that the game lacks, and a deck may have
         self.emptied: list[tuple[str, str]] = []
         self.lacking: list[str] = []  # seats that are said to be without something
@@ -169,7 +171,9 @@ class Scene:
         if figure.twin and figure.twin.card and figure.filler:
             values = figure.twin.card.values.items()
             enums = [n for n, c in self.game.columns.items() if c.type.form == "enum"]
-            traits = [Trait("column", n, v) for n, v in values if n in enums[1:] and isinstance(v, str)]
+            traits = [
+                Trait("column", n, v) for n, v in values if n in enums[1:] and isinstance(v, str)
+            ]
         elif figure.twin:
             figure.card = figure.twin.card
             return
@@ -181,7 +185,10 @@ class Scene:
         lying = (figure.home or self.default_zone) == self.survey.field
         taken = [other.card.name for other in self.figures if other.card]
         plain, marked = samples(self.survey, traits, figure.tests, taken, lying)
-        key, cards = f"card {figure.index}", plain[: 1 if figure.twin else None] if figure.filler else plain + marked
+        key, cards = (
+            f"card {figure.index}",
+            plain[: 1 if figure.twin else None] if figure.filler else plain + marked,
+        )
         card = self.pick(key, "way" if figure.filler else "sample", cards, [c.name for c in cards])
         self.picks[key] = replace(self.picks[key], plain=len(plain))
         if card.origin == "described" and card.name in taken:

@@ -52,7 +52,7 @@ _IF = (
 )
 # The verbs that any game has, with the words and objects that each takes.
 _VERBS = {
-    "have": ["have|have_got|hold|control|own|contain|include <possessions>", "have a? <place>"],
+    "have": ["have|have_got|hold|control|own|contain|include <possessions>", "have <place>"],
     "start": [
         "start|begin|open the_game|a_game|off|out? with|at|on <possessions>",
         "start|begin the_game? with|at|on <number>",
@@ -62,15 +62,25 @@ _VERBS = {
     "get": ["get|receive <cards>"],
     "enter": ["come|go into|onto <place>", "enter <place>"],
     "reduce": ["reduce|bring|take|drop|knock|put <seat> down? to <amount>"],
-    "cause": ["make|let|force|cause|allow <seat> to? <infinitive>", "let|allow <cards> to? <infinitive>"],
+    "cause": [
+        "make|let|force|cause|allow <seat> to? <infinitive>",
+        "let|allow <cards> to? <infinitive>",
+    ],
     "prevent": ["stop|prevent|keep|block <thing> from? <gerund>"],
     "withstand": ["survive <amount>"],
     "gain": ["gain|get|receive|earn|score|make|generate|recover|regain|collect <amount>"],
     "drop": ["lose|take|suffer|pay|spend <amount>"],
-    "give": ["give|provide|grant|produce|add|yield|generate me|you|us? <amount>", "deal|do <amount>"],
+    "give": [
+        "give|provide|grant|produce|add|yield|generate me|you|us? <amount>",
+        "deal|do <amount>",
+    ],
     "grant": ["give|grant <seat> <amount>"],
     "work": ["work|trigger|activate|fire|apply|go_off"],
     "spend": ["use|spend <amount> to <infinitive>", "use|spend <amount> for|on|as <deed>"],
+    "add": ["count|add|contribute|go toward|towards|to|against|for|in <quantity>"],
+    "affect": ["work|apply on|with|for|to <affected>", "affect|boost|increase <affected>"],
+    "multiply": ["double|triple|multiply <affected>"],
+    "undergo": ["take|suffer|receive <deed>"],
     "stack": ["stack|combine|add_up", "stack|combine with <stacked>"],
     "choose": ["choose|pick|decide|select <deed>"],
     "heal": ["heal|recover"],
@@ -81,7 +91,10 @@ _VERBS = {
         "stay|remain <adjective>",
     ],
     "leave": ["reset|disappear|go_away|expire|wear_off|vanish", "leave <place>"],
-    "keep": ["keep|save|bank|carry_over|retain <kept>", "carry <kept> over"],
+    "keep": [
+        "keep|save|bank|carry_over|retain|hold_on_to|hold_onto|hang_on_to <kept>",
+        "carry <kept> over",
+    ],
     "forfeit": ["lose <kept>"],
     "use": ["use|activate <thing>", "use|activate <cards> 's ability"],
     "win": ["win the_game?"],
@@ -118,26 +131,72 @@ def _verbs(grammar: Grammar) -> None:
     inside = frozenset({"in"})
     add("verbal", "in <deed>", lambda it: Clause("be", (it,), marks=inside, needs=be), 1)
     add("verbal", "allowed|permitted in|per <deed>", _allowed)
-    add("verbal", "possible? in|with|from <thing>", lambda t: Clause("be", (Extra("in", (t,)),), needs=be), 1)
+    add(
+        "verbal",
+        "possible? in|with|from <thing>",
+        lambda t: Clause("be", (Extra("in", (t,)),), needs=be),
+        1,
+    )
     for sign, said in ((">", "more|higher|greater"), ("<", "less|fewer|lower")):
         add("than", said, sign)
-    add("verbal", "@have a? <than> <column> than <cards>", lambda w, *p: Clause("exceed", p, form=w.form))
+    add(
+        "verbal",
+        "@have a? <than> <column> than <cards>",
+        lambda w, *p: Clause("exceed", p, form=w.form),
+    )
+    add("affected", "<cards> damage?", lambda cards: cards)
+    add("affected", "<deed> damage?", lambda deed: deed)
+    add("affected", "the? damage of|from|on <affected>", lambda it: it)
+    add("affected", "the|my|all|all_the? damage", "damage")
+    add("subject", "a|an? <outcome>", lambda outcome: outcome, 1)
+    add("verbal", "=hit|struck by|with <deed>", lambda it: Clause("undergo", (it,), needs=be), 1)
+    add("verbal", "@go in|into <place>", lambda w, p: Clause("belong", (p,), form=w.form), 2)
+    add("verbal", "@go in|into <deed>", lambda w, d: Clause("belong", (d,), form=w.form), 2)
+    add(
+        "asking",
+        "what is <seat> on|at|down_to|left_with",
+        lambda s: Query("clause", Clause("now", subject=s)),
+    )
+    add("asking", "how many|much is left", Query("clause", Clause("now")))
+    add(
+        "asking",
+        "how many|much do <thing> have left?",
+        lambda s: Query("clause", Clause("now", subject=s)),
+    )
+    add("asking", "how many phases|steps is there? in a|each|one|my turn", Query("phases"))
+    add("asking", "how many phases|steps do a|each|one|my turn have", Query("phases"))
     add("stacked", "<cards>", lambda cards: cards)
     add("stacked", "a|an? <outcome>", lambda outcome: outcome)
     add("verbal", "=used|spent|lost|drained|hit|taken up? before <quantity>", _sooner, 1)
     add("verbal", "=used|spent|lost|drained up? first", Clause("sooner", (None,), needs=be), 1)
     add("verbal", "@go|drain before <quantity>", _general("sooner"), 1)
-    add("verbal", "=removed|banished|exiled from the game", Clause("go", (Place("nowhere"),), needs=be), 1)
-    add("verbal", "@leave the game", lambda word: Clause("go", (Place("nowhere"),), form=word.form), 1)
+    add(
+        "verbal",
+        "=removed|banished|exiled from the game",
+        Clause("go", (Place("nowhere"),), needs=be),
+        1,
+    )
+    add(
+        "verbal",
+        "@leave the game",
+        lambda word: Clause("go", (Place("nowhere"),), form=word.form),
+        1,
+    )
     add("verbal", "=used|spent to <infinitive>", lambda c: Clause("spent", (c,), needs=be), 1)
     add("verbal", "@play the_game|this_game?", lambda word: Clause("join", form=word.form), 2)
     add("verbal", "=played", Clause("join", needs=be), 2)
     for sign, said in _COMPARISONS.items():
-        add("verbal", f"{said} <quantity>", lambda q, s=sign: Clause("compare", (s, q), needs=be), 1)
-    add("verbal", "@equal|match|tie <quantity>", lambda w, q: Clause("compare", ("=", q), form=w.form))
+        add(
+            "verbal", f"{said} <quantity>", lambda q, s=sign: Clause("compare", (s, q), needs=be), 1
+        )
+    add(
+        "verbal",
+        "@equal|match|tie <quantity>",
+        lambda w, q: Clause("compare", ("=", q), form=w.form),
+    )
     add("verbal", "@exceed|beat <quantity>", lambda w, q: Clause("compare", (">", q), form=w.form))
     add("clause", "<quantity> and <quantity> is|are? =equal|tied|the_same|even", _equal)
-    add("clause", "<owner> only other? card <located>? is <cards>", _only_card)
+    add("clause", "<owner> only other? <nominal> <located>? is <cards>", _only_card)
     add("clause", "<mark>* the|this game <mark>* <verbal>", _of_the_game, 1)
     add("price", "<amount>", lambda amount: amount)
     add("price", "how much", Amount(HOW_MANY, Measure("player", "")))
@@ -147,11 +206,21 @@ def _verbs(grammar: Grammar) -> None:
     add("verbal", "=dealt out? to <seat>", lambda it: Clause("dealt", (it,), needs=be), 1)
     add("verbal", "=dealt|laid_out|placed|put <where>", lambda p: Clause("be", (p,), needs=be), 2)
     add("verbal", "left|remaining|left_over", Clause("left", needs=be), 1)
-    add("verbal", "<amount>", lambda it: Clause("have", (it,), needs=be) if _printed(it) else None, 2)
+    add(
+        "verbal",
+        "<amount>",
+        lambda it: Clause("have", (it,), needs=be) if _printed(it) else None,
+        2,
+    )
     add("verbal", "worth <amount>", lambda it: Clause("give", (it,), needs=be), 2)
     add("verbal", "out|eliminated of|from the game", Clause("lose", needs=be), 1)
     add("verbal", "@discard <place>", _discards, 2)
-    add("verbal", "left|face_up|available|showing <located>", lambda it: Clause("be", (it,), needs=be), 1)
+    add(
+        "verbal",
+        "left|face_up|available|showing <located>",
+        lambda it: Clause("be", (it,), needs=be),
+        1,
+    )
     add("verbal", "legal|valid|allowed|ok|okay|permitted", Clause("legal", needs=be), 1)
     add("verbal", "a|an? legal|valid <place>", lambda it: Clause("legal", (it,), needs=be), 1)
     add("verbal", "allowed|permitted <located>", _allowed, 1)
@@ -199,8 +268,9 @@ def _equal(one: Any, other: Any) -> Clause:
     return Clause("compare", ("=", other), subject=one)
 
 
-def _only_card(owner: Any, place: Place | None, cards: Cards) -> Clause:
-    return Clause("have", (replace(cards, place=cards.place or place),), subject=owner)
+def _only_card(owner: Any, kind: Cards, place: Place | None, cards: Cards) -> Clause | None:
+    one = replace(cards, place=cards.place or place, traits=cards.traits + kind.traits)
+    return None if kind.name or kind.clauses else Clause("have", (one,), subject=owner)
 
 
 def _of_the_game(before: Any, after: Any, verbal: Clause) -> Clause | None:
@@ -336,7 +406,12 @@ def _and_then(first: Clause, second: Clause) -> Clause | None:
     if not {"can", "asked"} <= first.marks or "not" in first.marks or not second.frames:
         return None
     earlier = _if(replace(first, marks=frozenset()))
-    return replace(second, subject=first.subject, marks=first.marks | second.marks, extras=(Extra("after", earlier.value), *second.extras))
+    return replace(
+        second,
+        subject=first.subject,
+        marks=first.marks | second.marks,
+        extras=(Extra("after", earlier.value), *second.extras),
+    )
 
 
 def _sized(count: Count, zone: str) -> Clause:
@@ -380,7 +455,9 @@ def _conditions(grammar: Grammar) -> None:
     add("gerunds", "<gerunds> and|and_then|then <gerund>", lambda some, one: (*some, one))
     by = "after|by|when|while|on|upon|from|for|right_after|immediately_after|despite"
     add("extra", f"{by} <gerunds>", lambda clauses: Extra("if", clauses))
-    add("extra", "when|if|once|after|while <done>", lambda c: _if(replace(c, subject=Pronoun("it"))))
+    add(
+        "extra", "when|if|once|after|while <done>", lambda c: _if(replace(c, subject=Pronoun("it")))
+    )
     add("extra", "when|if|while <adjective>", lambda trait: _if(Clause("be", (trait,))))
     add("extra", "when|if|while at <amount>", lambda amount: _if(Clause("have", (amount,))))
     add("extra", "without <gerund> first?", lambda c: _if(replace(c, marks=c.marks | {"not"})))
@@ -389,7 +466,11 @@ def _conditions(grammar: Grammar) -> None:
     add("extra", "before <gerund>", lambda clause: Extra("before", clause))
     add("extra", "before <statement>", lambda clauses: Extra("before", clauses[0]))
     add("extra", "to|in_order_to <infinitive>", lambda clause: Extra("purpose", clause))
-    add("extra", "for <subject> to <infinitive>", lambda s, c: Extra("purpose", replace(c, subject=s)))
+    add(
+        "extra",
+        "for <subject> to <infinitive>",
+        lambda s, c: Extra("purpose", replace(c, subject=s)),
+    )
     same = f"on|in|during? the|that same? {_TURN}"
     add("extra", f"{same} that|when|in_which? <statements>", lambda cs: Extra("if", cs))
     add("extra", f"{same} as <gerunds>", lambda clauses: Extra("if", clauses))
@@ -412,7 +493,11 @@ def _conditions(grammar: Grammar) -> None:
     add("manner", "from|on an empty <zone>", lambda z: _if(Clause("empty", subject=Place(z))))
     add("manner", "alone|by_itself|on_its_own", Extra("alone"))
     add("manner", "together|at_once|at_the_same_time|at_a_time|simultaneously", Extra("together"))
-    add("manner", "in_total|total|altogether|in_all|by_default|normally|at_all|now|in_general|as_normal|too|as_well|usually|afterwards|anyway", Extra("plain"))
+    add(
+        "manner",
+        "in_total|total|altogether|in_all|by_default|normally|at_all|now|in_general|as_normal|too|as_well|usually|afterwards|anyway",
+        Extra("plain"),
+    )
     add("manner", "without <cards> or <cards>", lambda *cards: Extra("without", cards))
     add("manner", "at_most|max|maximum|at_maximum", Extra("extreme", "most"))
     add("manner", "at_least|minimum|at_minimum", Extra("extreme", "least"))
@@ -423,7 +508,11 @@ def _conditions(grammar: Grammar) -> None:
     add("manner", "directly", Extra("plain"), 1)
     add("manner", "for_free|free", Extra("free"))
     mode = "game|mode|match|challenge|variant|format|version|play|rules"
-    add("manner", f"in|with|for|against|during|of|when_playing|playing|if_i_play? a|an|the? <setting> {mode}?", _setting)
+    add(
+        "manner",
+        f"in|with|for|against|during|of|when_playing|playing|if_i_play? a|an|the? <setting> {mode}?",
+        _setting,
+    )
     add("manner", f"in|with|for|against a|an|the? <setting> <setting> {mode}?", _setting)
 
 
@@ -479,9 +568,16 @@ def _times(grammar: Grammar) -> None:
     add("manner", "in the game|box", Extra("box"))
     add("manner", "immediately|right_away|straight_away|instantly", Extra("at_once"))
     add("manner", f"{on}|at the|my|a|each|your|his|their? <phase>", lambda p: Extra("phase", p))
+    add("manner", "after|at_the_end_of the? <phase>", lambda phase: Extra("phase", phase), 1)
+    add("manner", "after one|a turn ends|passes?", Extra("turn_end"))
     add("manner", "again|a_second_time|twice|more_than_once", Extra("times", Count(2)))
     add("manner", "first", Extra("first"), 1)
-    add("extra", "when|once|after|if <owner>? the? turn ends|is_over", lambda o: Extra("turn_end", o), -1)
+    add(
+        "extra",
+        "when|once|after|if <owner>? the? turn ends|is_over",
+        lambda o: Extra("turn_end", o),
+        -1,
+    )
     add("manner", "once", Extra("times", Count(1)))
     add("manner", "<count> times", lambda count: Extra("times", count))
     add("manner", "how often", Extra("times", HOW_MANY))
@@ -537,7 +633,12 @@ def _questions(grammar: Grammar) -> None:
     add("asking", "how big|large is <place>", lambda place: Query("clause", _holds(place)))
     add("asking", "what is the size of <place>", lambda place: Query("clause", _holds(place)), 1)
     add("asking", "what is <place> size", lambda place: Query("clause", _holds(place)), 1)
-    add("asking", "<asking> <extra>", lambda q, e: None if q.kind == "explain" else extended(q, e), 1)
+    add(
+        "asking",
+        "<asking> <extra>",
+        lambda q, e: None if q.kind == "explain" else extended(q, e),
+        1,
+    )
     add("premise", "<extra> ,|then|,_then?", lambda extra: extra)
     add("premise", "<statements> ,|so|,_so", lambda clauses: Extra("if", clauses))
     add("question", "so|please|ok? <premise>* <asking> please|,_please|,_right?", _premised)

@@ -20,7 +20,9 @@ def nearest(game: Game, typed: Sequence[Word]) -> tuple[list[str], list[str]]:
     """Questions, and names of rules. Rare words count for more."""
     lexicon = lexicon_of(game)
     said = {each.stem for each in typed}
-    said |= {w.stem for stem in sorted(said) for s in lexicon.synonyms.get(stem, ()) for w in s.meant}
+    said |= {
+        w.stem for stem in sorted(said) for s in lexicon.synonyms.get(stem, ()) for w in s.meant
+    }
     said -= FUNCTION_WORDS | _EMPTY
     texts = {
         name: set(stems(f"{spaced(name)} {rule.text}"))
@@ -54,7 +56,11 @@ def _made(game: Game, named: Sequence[str]) -> Iterator[str]:
     survey = survey_of(game)
     cards = [*named, *(card.name for card in survey.cards[:2])]
     for signature in game.signatures.values():
-        text = next((text for text, _ in wordings(game, signature)), "") if signature.kind != "phase" else ""
+        text = (
+            next((text for text, _ in wordings(game, signature)), "")
+            if signature.kind != "phase"
+            else ""
+        )
         if text and (question := _question(game, signature, text, cards)):
             yield question
     for column in game.columns.values():
@@ -79,7 +85,10 @@ def _question(game: Game, signature: Signature, text: str, cards: Sequence[str])
             "number": str(max(2, each.type.low)),
             "enum": spaced(each.type.values[0]) if each.type.values else "",
         }.get(each.type.form) or next(spare, "a card")
-    if any(name not in values for name in re.findall(r"\{(\w+)\}", text)) or signature.kind == "event":
+    if (
+        any(name not in values for name in re.findall(r"\{(\w+)\}", text))
+        or signature.kind == "event"
+    ):
         return ""
     subject, rest = re.match(r"(\{\w+\}(?= ))? ?(.*)", text).groups()  # type: ignore[union-attr]
     verb, _, rest = rest.partition(" ")

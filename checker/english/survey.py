@@ -80,7 +80,9 @@ class Survey:
         """The automatic phase that raises the event for the top card of a pile, and the pile."""
         pattern = rf"take (\w+) from (\w+)\s+{event}\(\1\)"
         for phase in self.phases:
-            if phase.name in self.game.rules and (found := re.search(pattern, self.source(phase.name))):
+            if phase.name in self.game.rules and (
+                found := re.search(pattern, self.source(phase.name))
+            ):
                 return phase.name, found[2]
         return None
 
@@ -123,6 +125,21 @@ class Survey:
         ]
         return found[0] if len(found) == 1 else None
 
+    def answering(self, cause: str, event: str) -> list[str]:
+        """The rules that raise the event, with no `if`, when the term `cause` holds."""
+        pattern = rf"when {cause}\b.*\n(?:(?!.*\bif\b).*\n)*?\s*{event}\("
+        rules = (rule for rule in self.game.rules.values() if rule.kind == "rule")
+        return [rule.name for rule in rules if re.search(pattern, self.source(rule.name))]
+
+    def is_constant(self, term: str) -> bool:
+        alone = set(self.game.signatures[term].rules) <= {term}
+        return alone and re.search(r"means \d+$", self.source(term).rstrip()) is not None
+
+    def turn_lengths(self) -> set[int]:
+        """How many phases a turn has, by each rule that lists them."""
+        lists = (re.findall(r"^ +phases (.+)", r.source, re.M) for r in self.game.rules.values())
+        return {len(each.split(",")) for found in lists for each in found} or {len(self.phases)}
+
     def done_otherwise(self, event: Signature) -> tuple[str, str] | None:
         """The flag that the event sets, and to what, if some rule does that without raising it."""
         others = [rule.source for rule in self.game.rules.values() if rule.kind == "rule"]
@@ -156,7 +173,10 @@ class Survey:
         ]
 
     def dice(self) -> list[tuple[int, int]]:
-        rolls = (re.findall(r"\broll \w+ in (\d+) ?\.\. ?(\d+)", r.source) for r in self.game.rules.values())
+        rolls = (
+            re.findall(r"\broll \w+ in (\d+) ?\.\. ?(\d+)", r.source)
+            for r in self.game.rules.values()
+        )
         return sorted({(int(low), int(high)) for found in rolls for low, high in found})
 
     def opening_flags(self) -> list[Variable]:
@@ -194,7 +214,9 @@ class Survey:
     def tests(self, action: Signature, parameter: Parameter) -> list[Test]:
         node = self._nodes.get(action.name)
         needs = [each for each in node.walk() if each.kind == "needs"] if node else []
-        conditions = [part for each in needs if each.parts[1] is None for part in each.parts[0].parts]
+        conditions = [
+            part for each in needs if each.parts[1] is None for part in each.parts[0].parts
+        ]
         return [(each, parameter.name) for each in conditions]
 
     def holds(self, test: Test, card: Card) -> bool | None:

@@ -39,6 +39,8 @@ class Teller:
     def __init__(self, scene: Scene, ask: Callable[[Teller, Clause, Extras], Asked]) -> None:
         self.scene = scene
         self.ask = functools.partial(ask, self)  # for a question that is put in terms of another
+        self.stated: list[tuple[Any, Measure]] = []  # each number that is given, and whose it is
+        self.topic_cards: Cards | None = None
         self.topic: Measure | None = None  # what a bare number is a number of
         self.cast = Cast(scene, self.tell)
         self.binder = Binder(self.cast)
@@ -101,13 +103,20 @@ class Teller:
             elif extra.kind == "against_seat" and self.cast.is_seat(extra.value):
                 if self.cast.seat(extra.value) != self.cast.opponent():
                     raise UnclearError
+            elif extra.kind == "with" and all(isinstance(t, Clause) and t.frames for t in things):
+                if not self.calls:
+                    continue
+                for each in things:  # "with its bonus"
+                    self.tell(each)
             elif extra.kind == "on" and self._dealt(things):
                 pass
             elif things and all(isinstance(each, Deed) for each in things):
                 if extra.kind == "without":
                     continue
                 for deed in things:
-                    self.do(self.binder.deed(deed, holder if isinstance(holder, str) else "", holder))
+                    self.do(
+                        self.binder.deed(deed, holder if isinstance(holder, str) else "", holder)
+                    )
                     if deed.roll is not None:
                         self.roll(deed.roll)
             elif things and (extra.kind[0] == "w" or all(isinstance(t, Amount) for t in things)):
@@ -172,6 +181,12 @@ class Teller:
     def _framed(self, clause: Clause, extras: Extras, gap: Any, pinned: bool) -> None:
         negated, binder = "not" in clause.marks, self.binder
         frame = binder.choose(clause, ("variable", "action", "event", "term"), told=True)
+        if clause.subject is None and frame.subject not in ("", "me") and frame.kind == "action":
+            if (
+                "me" in frame.objects
+                or not self.binder.signature(frame).parameters[0].name == frame.subject
+            ):
+                raise UnclearError  # "after being ...", with nothing that it could be said of
         figures = len(self.scene.figures)
         call = binder.bind(frame, clause, extras, gap)
         subject = next(iter(call.arguments.values()), None)
@@ -186,7 +201,9 @@ class Teller:
             if isinstance(subject, Figure) and len(call.arguments) == 1:
                 self.cast.describe(subject, Trait("term", frame.name, True, negated))
             else:
-                self.scene.checks.append(("not " * negated + call.text(True), len(self.scene.steps)))
+                self.scene.checks.append(
+                    ("not " * negated + call.text(True), len(self.scene.steps))
+                )
         elif negated:
             if frame.kind != "action" or len(self.scene.figures) > figures:
                 raise UnclearError
@@ -201,7 +218,7 @@ class Teller:
     def do(self, call: Call, times: Count = ANY, pinned: bool = False) -> None:
         if times.value is None or times.compare == "<=" or not 0 < times.value <= _MOST_REPEATS:
             raise UnclearError
-        if call.asked() or call.signature.response and not self.scene.steps:
+        if call.asked() or (call.signature.response and not self.scene.steps):
             raise UnclearError
         if call.signature.kind == "action":
             self.binder.seat_actor(call)
@@ -244,7 +261,9 @@ class Teller:
         """An event needs every argument."""
         scene, cast = self.scene, self.cast
         for parameter in call.open("player"):
-            named = cast.me in call.arguments.values() or call.actor == cast.me and not parameter is call.signature.parameters[0]
+            named = cast.me in call.arguments.values() or (
+                call.actor == cast.me and parameter is not call.signature.parameters[0]
+            )
             call.arguments[parameter.name] = cast.opponent() if named else call.actor or cast.me
         for parameter in call.open("card", "kind"):
             call.arguments[parameter.name] = scene.add()
@@ -257,7 +276,9 @@ class Teller:
             raise UnclearError
         if not scene.survey.dealer(call.name):
             self.binder.place(call, first=True)
-        elif call.actor and call.actor not in (scene.game.seats[scene.game.players :] or [call.actor]):
+        elif call.actor and call.actor not in (
+            scene.game.seats[scene.game.players :] or [call.actor]
+        ):
             raise UnclearError
         if call.actor in scene.game.seats[scene.game.players :]:
             self.stage(call.actor)
@@ -375,6 +396,12 @@ class Teller:
         elif verb == "enter" and first.zone == self.scene.survey.field:
             figure = self.cast.figure(subject)
             self.use(figure, figure.side or self.cast.me, (self.scene.survey.hand,))
+        elif verb == "undergo":
+            holder = self._resolved(subject)
+            call = self.binder.deed(first, holder if isinstance(holder, str) else "", holder)
+            if call.signature.kind != "event" or first.roll is not None:
+                raise UnclearError
+            self.do(call)
         elif verb == "suffer":
             self._suffer(self._resolved(subject), first)
         elif verb == "use":
@@ -412,13 +439,15 @@ class Teller:
         holder = self._resolved(subject)
         if isinstance(what, Trait):
             return self._have(holder, what, negated)
-        if not isinstance(holder, Figure) or negated and not isinstance(what, Cards):
+        if not isinstance(holder, Figure) or (negated and not isinstance(what, Cards)):
             raise UnclearError
         if isinstance(what, Place):
             holder.zone, owner = cast.zone(what, holder.owner)
             holder.owner = owner
-        elif isinstance(what, Cards) and what == Cards(what.name, what.traits, article=what.article):
-            if negated and (what.name or len(what.traits) != 1) or holder.name and what.name:
+        elif isinstance(what, Cards) and what == Cards(
+            what.name, what.traits, article=what.article
+        ):
+            if (negated and (what.name or len(what.traits) != 1)) or (holder.name and what.name):
                 raise UnclearError
             holder.name = holder.name or what.name
             for trait in what.traits:
@@ -435,6 +464,9 @@ class Teller:
                 cast.describe(holder, trait)
             else:
                 cast.describe_seat(cast.seat(holder), trait)
+        elif isinstance(thing, Amount) and not thing.measure.name and self.topic_cards:
+            hand = Place(self.scene.survey.hand)
+            self._have(holder, replace(self.topic_cards, count=thing.count, place=hand), negated)
         elif isinstance(thing, Amount):
             if negated and thing.count != ANY:
                 raise UnclearError
@@ -461,6 +493,7 @@ class Teller:
         if count.value is None or measure is None or count.extra:
             raise UnclearError
         amount = Amount(count, measure)
+        self.stated.append((holder, measure))
         if count == ENOUGH:
             if not self.modest:
                 raise UnclearError
@@ -520,7 +553,7 @@ class Teller:
     def _lack(self, owner: str, cards: Cards) -> None:
         """The plain position has nothing in hand or in the field, but for what setup put there."""
         scene, survey = self.scene, self.scene.survey
-        if cards.clauses or cards.owner and cards.place:
+        if cards.clauses or (cards.owner and cards.place):
             raise UnclearError
         owner = self.cast.seat(cards.owner) if cards.owner else owner
         name, holder = self.cast.zone(cards.place or Place(scene.default_zone), owner)

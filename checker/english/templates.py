@@ -62,9 +62,9 @@ def _deed_wordings(game: Game, signature: Signature) -> Iterator[str]:
         subject = _slot(things.pop(0))
         if not things:
             yield f"{subject} is {_participle(verb)} {' '.join(rest)}"
-    elif len(things) > 1 and things[0].domain.startswith("me.") and _is_theirs(things[1]):
-        subject = _slot(things.pop(0))
-    elif signature.kind == "event" and len(things) == 1 and word(verb).form == "s":
+    elif (len(things) > 1 and things[0].domain.startswith("me.") and _is_theirs(things[1])) or (
+        signature.kind == "event" and len(things) == 1 and word(verb).form == "s"
+    ):
         subject = _slot(things.pop(0))
     tail, objects = " ".join(rest), [_slot(p) for p in (*things, *values)]
     yield from (f"{subject} {verb} {each}" for each in _objects(tail, objects, numbers))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulelawyer.checker.ask.verdict import DEPENDS
-from rulelawyer.checker.english.calls import Extras
+from rulelawyer.checker.english.calls import Call, Extras
 from rulelawyer.checker.english.meaning import Pronoun, UnclearError
 from rulelawyer.checker.english.telling import Teller
 
@@ -42,11 +42,29 @@ def window(teller: Teller, extras: Extras, seat: str) -> None:
             raise UnclearError
 
 
+def its_own_phase(teller: Teller) -> bool:
+    """Given a number of a seat that plays by itself, play starts in the phase that spends it."""
+    scene, game = teller.scene, teller.scene.game
+    for seat in game.seats[game.players :]:
+        stated = [name for name in scene.facts if name.startswith(f"{seat}.")]
+        for phase in scene.survey.phases:
+            if phase.automatic and any(name in scene.survey.source(phase.name) for name in stated):
+                teller.stage(seat)
+                scene.state("phase", phase.name)
+                scene.steps.append("the phase")
+                teller.calls.append(Call(phase, seat))
+                return True
+    return False
+
+
 def whole_turn(teller: Teller, seat: str) -> None:
     scene, game = teller.scene, teller.scene.game
     if scene.steps or not scene.survey.phases:
         raise UnclearError
-    if seat in game.seats[game.players :] and any(r.kind == "rule" and "phases " in r.source and seat in r.mentions for r in game.rules.values()):
+    if seat in game.seats[game.players :] and any(
+        r.kind == "rule" and "phases " in r.source and seat in r.mentions
+        for r in game.rules.values()
+    ):
         raise UnclearError(f"say what happens on {seat}'s turn")
     teller.stage(seat)
     scene.state("phase", scene.survey.phases[0].name)

@@ -8,6 +8,7 @@ from rulelawyer.checker.ask.question import (
     Asked,
     Value,
 )
+from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english import (
     amounts,
     causes,
@@ -49,19 +50,48 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     mode: holding.Mode = "can" if can else "must" if must else "is"
     if verb == "grant":
         extras.left.append(Extra("taker", first))
-        return amounts.change(teller, replace(clause, verb="give", objects=clause.objects[1:]), extras)
+        return amounts.change(
+            teller, replace(clause, verb="give", objects=clause.objects[1:]), extras
+        )
     if verb == "work" and isinstance(subject, Clause) and subject.frames and not must:
         return teller.ask(replace(subject, marks=frozenset({"can"})), extras)
-    if verb == "join" or isinstance(subject, Amount) and subject.measure.kind == "setting":
+    if verb == "join" or (isinstance(subject, Amount) and subject.measure.kind == "setting"):
         return _players(teller, clause, mode, extras)
-    if verb == "use" and can and isinstance(subject, Cards) and len(teller.scene.survey.group_actions()) == 1:
+    if (
+        verb == "use"
+        and can
+        and isinstance(subject, Cards)
+        and len(teller.scene.survey.group_actions()) == 1
+    ):
         cards = holding.listed((subject, first))
-        return holding.in_group(teller, teller.scene.survey.group_actions()[0], cards, "can", extras)
+        return holding.in_group(
+            teller, teller.scene.survey.group_actions()[0], cards, "can", extras
+        )
     if verb in ("spend", "spent") and can:
         amount = first if verb == "spend" else subject
         return effects.spends(teller, amount, clause.objects[-1], extras)
     if verb == "make" and not must:
         return outcomes.makes(teller, clause, extras)
+    if verb == "now":
+        teller.conditions(extras)
+        if len({measure for _, measure in teller.stated}) != 1:
+            raise UnclearError
+        holder, measure = teller.stated[0]
+        return amounts.quantity(teller, Quantity(measure, subject or holder), HOW_MANY, extras)
+    if verb == "add" and mode == "is":
+        return effects.adds(teller, subject, first, extras)
+    if verb in ("affect", "multiply") and not must:
+        return effects.affects(teller, subject, first, verb == "multiply")
+    if verb == "belong" and isinstance(subject, Cards) and subject.count:
+        if mode != "is":
+            return holding.holds(teller, first, (subject,), mode, extras)
+        either: list[holding.Mode] = ["can", "must"]
+        bound = teller.scene.pick("bound", "reading", either, ["at most", "at least"])
+        return holding.holds(teller, first, (subject,), bound, extras)
+    if verb == "legal" and isinstance(subject, Several) and first is None and mode == "is":
+        names = [each.name for each in teller.scene.survey.group_actions()]
+        deed = Deed(teller.scene.pick("group", "reading", names))
+        return groups.whole(teller, Clause("have", (subject,), subject=deed), extras)
     if verb == "stack" and not must:
         return effects.stacks(teller, subject, first, extras)
     if verb == "sooner" and not can:
@@ -84,11 +114,17 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if verb in ("need", "needed", "enough"):
         return needing.need(teller, clause, extras)
     if verb == "cause" and not must:
-        caused = replace(clause.objects[1], subject=first, marks=clause.objects[1].marks | clause.marks)
+        caused = replace(
+            clause.objects[1], subject=first, marks=clause.objects[1].marks | clause.marks
+        )
         extras.left += caused.extras
         keywords = subject.traits if isinstance(subject, Cards) and not subject.article else ()
         if isinstance(first, Cards):  # "does this keyword let a card ..."
-            if not keywords or subject != Cards(traits=keywords) or any(t.kind != "member" for t in keywords):
+            if (
+                not keywords
+                or subject != Cards(traits=keywords)
+                or any(t.kind != "member" for t in keywords)
+            ):
                 raise UnclearError
             able = replace(caused, subject=replace(first, traits=first.traits + keywords))
             return teller.ask(replace(able, marks=caused.marks | {"can"}), extras)
@@ -100,7 +136,11 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if verb == "dealt":
         verb, subject, first = "start", first, subject
         clause = replace(clause, subject=subject, objects=(first,))
-    if verb == "get" and (extras.take("start") or isinstance(getattr(subject, "who", ""), int)):
+    if verb == "get" and (
+        extras.take("start")
+        or (not teller.scene.survey.phases[0].automatic and extras.take("first_turn"))
+        or isinstance(getattr(subject, "who", ""), int)
+    ):
         verb = "start"
     if verb == "keep" and can and isinstance(first, Cards) and first.count:
         verb = "have"
@@ -123,6 +163,12 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return groups.whole(teller, subject, extras)
     if verb == "legal" and isinstance(subject, Cards | Several) and isinstance(first, Place):
         return holding.holds(teller, first, (subject,), "can", extras)
+    if (
+        verb == "gain"
+        and isinstance(subject, Cards | Several)
+        and not teller.scene.survey.scoring(first.measure.name)
+    ):
+        clause = replace(clause, verb="give")
     if verb in ("gain", "drop", "give"):
         return amounts.change(teller, clause, extras)
     if verb == "reach" and can:
@@ -166,7 +212,10 @@ def _have(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) ->
     subject, things = clause.subject, clause.objects
     first = things[0]
     if extreme := next((e for e in extras.left if e.kind == "extreme" and mode != "is"), None):
-        if not isinstance(first, Amount) and extreme.value == {"can": "most", "must": "least"}[mode]:
+        if (
+            not isinstance(first, Amount)
+            and extreme.value == {"can": "most", "must": "least"}[mode]
+        ):
             extras.left.remove(extreme)
     if len(things) == 1 and isinstance(first, Amount):
         if first.measure.kind == "setting":
@@ -181,9 +230,11 @@ def _have(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) ->
         return outcomes.is_so(teller, subject, first, extras)
     if len(things) == 1 and isinstance(first, Deed) and mode != "must":
         return holding.groups_in(teller, first, (), extras)
-    if isinstance(first, Place) and mode == "is" and first.owner is None:
+    if isinstance(first, Place) and mode == "is" and not isinstance(first.owner, Seat):
         extras.left.append(Extra("start"))
-        things = (Cards(place=first),)
+        things = (Cards(place=Place(first.zone)),)
+        if first.zone not in (teller.scene.survey.hand, teller.scene.survey.deck):
+            teller.scene.doubted = (NO,)  # it may only be empty for now
     if isinstance(first, Clause) and mode == "can":
         return groups.whole(teller, first, extras)
     return holding.holds(teller, subject, things, mode, extras)
@@ -225,12 +276,22 @@ def _be(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> A
         return holding.holds(teller, what, (subject,), mode, extras)
     if isinstance(subject, Place) and isinstance(what, Cards):
         return holding.holds(teller, subject, (what,), mode, extras)
-    if isinstance(subject, Quantity) and isinstance(what, What | Count) and what != What(what.column if isinstance(what, What) and what.column else "-"):
+    if (
+        isinstance(subject, Quantity)
+        and isinstance(what, What | Count)
+        and what != What(what.column if isinstance(what, What) and what.column else "-")
+    ):
         if mode == "can" and isinstance(what, Count):
             return outcomes.reaches(teller, clause, extras)
         if mode == "is":
-            return amounts.quantity(teller, subject, what if isinstance(what, Count) else HOW_MANY, extras)
-    if isinstance(subject, Several) and len(subject.things) == 2 and getattr(what, "kind", "") == "like":
+            return amounts.quantity(
+                teller, subject, what if isinstance(what, Count) else HOW_MANY, extras
+            )
+    if (
+        isinstance(subject, Several)
+        and len(subject.things) == 2
+        and getattr(what, "kind", "") == "like"
+    ):
         sign = "!=" if what.negated else "="
         return outcomes.exceeds(teller, subject.things[0], sign, what.name, subject.things[1])
     if mode != "is" or not isinstance(subject, Cards | Pronoun | Seat):
@@ -240,7 +301,9 @@ def _be(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> A
         column = Measure("column", teller.scene.pick("price", "reading", names))
         return amounts.quantity(teller, Quantity(column, subject), None, extras)
     if isinstance(what, What) and what.column in teller.scene.game.columns:
-        return amounts.quantity(teller, Quantity(Measure("column", what.column), subject), None, extras)
+        return amounts.quantity(
+            teller, Quantity(Measure("column", what.column), subject), None, extras
+        )
     if isinstance(what, Trait | Cards):
         return outcomes.is_so(teller, subject, what, extras)
     raise UnclearError
