@@ -142,7 +142,7 @@ class _Search:
         for note in step.notes:
             if note.site.role is Role.NEED and traits & set(note.site.text.split()):
                 reasons.add(note.site.rules[0], DECIDES)
-        reasons.of_terms(about_the_group(step.notes, step), position, words, DECIDES)
+        reasons.of_own_terms(about_the_group(step.notes, step), position, frozenset(words), DECIDES)
         reasons.of_offer(step, position, DECIDES)
         verdict.because = reasons.ranked()
         verdict.cites = cites_of(scene.game, verdict.because)

@@ -93,6 +93,13 @@ class Reasons:
                 if self._ranks.get(rule, (PASSED_OVER + 1,))[0] > rank + further:
                     self.add(rule, rank + further, self._case(mark, position))
 
+    def of_own_terms(
+        self, marks: Sequence[Note], position: Position, asked: frozenset[str], rank: int
+    ) -> None:
+        """Leaves out the terms that `asked` does not lead to."""
+        own = self._terms_behind(asked)
+        self.of_terms([mark for mark in marks if mark.site.subject in own], position, asked, rank)
+
     def of_offer(self, step: Step, position: Position, rank: int) -> None:
         """The needs that refuse it; or if none does, the action and all that it needs."""
         since: list[Note] = []
@@ -172,7 +179,8 @@ class Reasons:
         if words not in self._behind:
             found, waiting = set(), list(words)
             while waiting:
-                signature = self._game.signatures.get(waiting.pop())
+                word = waiting.pop()
+                signature = self._game.signatures.get("opposes" if word == "opponents" else word)
                 if (
                     signature
                     and signature.kind in ("term", "action")
@@ -195,9 +203,7 @@ class Reasons:
             for rules in each.defeats:
                 self._defeat(rules, rank + further)
             # The tests of `whenever` rules fall within a deed too, and are no part of it.
-            own = self._terms_behind(self._mentions(each))
-            marks = [mark for mark in each.marks if mark.site.subject in own]
-            self.of_terms(marks, each.position, self._mentions(each), rank + bool(further))
+            self.of_own_terms(each.marks, each.position, self._mentions(each), rank + bool(further))
             reads |= self._flow.own(each.rule).reads
             each = each.parent
         return reads
