@@ -35,6 +35,7 @@ class Code:
     def __init__(self, game: Game) -> None:
         self.program = program = game.program
         self.piles = {zone.array for zone in game.zones.values() if zone.form == "pile"}
+        self.slots = {zone.array for zone in game.zones.values()} - self.piles
         self._sites: dict[int, tuple[Node, int]] = {}
         self._sizes: dict[tuple[int, bool], tuple[Node, int]] = {}
         self._function_sites: dict[str, int] = {}

@@ -66,6 +66,8 @@ class Engine:
     def __init__(self, game: Game, terms: Terms, work: Work) -> None:
         self.game, self.terms, self.work = game, terms, work
         self.code = Code(game)
+        # Arrays that a rough proof of the question at hand has turned out to depend on.
+        self.deciding: frozenset[Array] = frozenset()
         self._kept: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, make: Callable[[], Made]) -> Made:

@@ -159,7 +159,7 @@ class Executor(Skipping):
         def go_on() -> None:
             if done == node.bound:
                 self.stop_unless(0, Ending.CUT, {node.site})
-            elif condition == 1 or open_laps < self._depth.laps:
+            elif condition == 1 or open_laps < max(1, self._depth.laps):
                 self._lap(done, node.body)
                 if not self.ended:
                     self._while(node, done + 1, open_laps + (condition != 1))

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from rulelawyer.grammar.core import Entry, Position
+from rulelawyer.grammar.core import Array, Entry, Position
 from rulelawyer.solver.claims import broken_claims
 from rulelawyer.solver.engine import BLIND, FULL, LEAN, ROUGH, Engine, Scale
 from rulelawyer.solver.facts import Fact, Facts
@@ -26,6 +26,7 @@ class Invariants:
         self._engine, self._replayer = engine, replayer
         self.facts = Facts(engine.terms, engine.game)
         self._sampled = False
+        self._deciding: frozenset[Array] = frozenset()  # that the facts under proof depend on
         self._tried: set[tuple[Fact, Entry]] = set()  # among few cards
         self._support: dict[tuple[Fact, Entry], list[Fact]] = {}
 
@@ -87,7 +88,7 @@ class Invariants:
         return entry.kind == "setup" or not writes.isdisjoint(self.facts.reads(fact))
 
     def _prove_step(self, facts: list[Fact], entry: Entry) -> bool:
-        if self._steps(facts, entry, BLIND, ROUGH, FULL):
+        if self._steps(facts, entry, ROUGH, FULL):
             return True
         if not all(map(self.facts.stands, facts)):
             return False
@@ -114,7 +115,7 @@ class Invariants:
             counted = [fact for fact in facts if fact.trait in known.supply]
             arrays = [array for fact in facts if fact not in counted for array in known.reads(fact)]
             makers = mask(known.supply.makers if counted else ())
-            focus = Focus(arrays=frozenset(arrays), also=makers)
+            focus = Focus(arrays=self._deciding.union(arrays), also=makers)
         run = engine.run(entry, board, scale, focus)
         breaks = [
             known.supply.grows(fact.trait, run, setup)
@@ -134,7 +135,9 @@ class Invariants:
                     self._support.update({(fact, entry): support for fact in facts})
                 return True
         if scale.rough:
-            return False
+            blamed = run.blamed(model.reasons([terms.any(breaks)])) - focus.arrays
+            self._deciding |= blamed
+            return bool(blamed) and self._kept(facts, entry, scale)
         position, tables = board.position(model), board.printed(model)
         with self._replayer.printed(tables):
             path = next(self._replayer.paths(position, entry, choices_in(run, model), False), None)

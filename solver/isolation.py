@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Entry, Function, Site, Space
+from rulelawyer.grammar.core import Entry, Function, Site, Space
 from rulelawyer.grammar.types import NONE, Type
 from rulelawyer.grammar.walk import nodes
 from rulelawyer.solver.engine import ROUGH, Engine, Scale
@@ -57,15 +57,6 @@ def clear_of(engine: Engine, sites: frozenset[Site]) -> frozenset[str]:
         if code.weight(function) > _LARGE and engine.once(("clear", sites, function.name), never):
             clear.add(function.name)
     return frozenset(clear)
-
-
-def deciding(engine: Engine, sites: frozenset[Site]) -> frozenset[Array]:
-    """The variables that the functions holding these sites read."""
-    homes = [each for site in sites for each in engine.code.homes(site)]
-    read = {
-        a for each in homes if isinstance(each, Function) for a in engine.code.footprint(each).reads
-    }
-    return frozenset(v.array for v in engine.game.variables if v.type.form == "number") & read
 
 
 def _never(

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from rulelawyer.solver.board import Board
 from rulelawyer.solver.code import Subject
-from rulelawyer.solver.engine import BLIND, LEAN, MEDIUM, SMALL, Engine, Scale
+from rulelawyer.solver.engine import BLIND, INFORMED, LEAN, MEDIUM, ROUGH, SMALL, Engine, Scale
 from rulelawyer.solver.facts import Fact
 from rulelawyer.solver.invariants import Invariants
 from rulelawyer.solver.logic import Value
@@ -22,6 +22,7 @@ from rulelawyer.solver.work import Spent, Undecided
 
 Found = TypeVar("Found")
 
+_INEXACT = "a loop is too long to follow to its end"
 _TRIES = 4  # of models that the interpreter does not confirm
 
 
@@ -81,18 +82,24 @@ class Ladder(Generic[Found]):
         """Stops short of the dear scales while a doubtful fact may hide a small witness."""
 
         def price(step: tuple[Subject, Scale]) -> int:
-            """Where the roughest proof has failed, a witness is likely."""
-            likely = (step[0], BLIND) in self._failures and step[1] in (LEAN, SMALL)
+            """Once facts have ruled one move out, they are likely to rule out the others. Until
+            then, a witness is likely where the roughest proof has failed."""
+            subject, scale = step
+            if any(self._proofs.values()):
+                return steps[step] // (20 if scale is INFORMED else 3 if scale is ROUGH else 1)
+            likely = self._failures.get((subject, BLIND)) == _INEXACT and scale in (LEAN, SMALL)
             return steps[step] // (5 if likely else 1)
 
         while step := min(filter(self._is_open, steps), key=price, default=None):
             if step[1].cost >= MEDIUM.cost and self._reconsider():
                 continue
+            deciding = self.engine.deciding
             try:
                 if (found := self._step(*step)) is not None:
                     return found
             except Undecided as failure:
-                self._failures[step] = str(failure)
+                if step[1] is not INFORMED or deciding == self.engine.deciding:
+                    self._failures[step] = str(failure)
         return None
 
     def _is_open(self, step: tuple[Subject, Scale]) -> bool:
@@ -165,6 +172,7 @@ class Ladder(Generic[Found]):
                     sat, board, musts, invariants.facts if invariants else None, not scale.rough
                 )
                 search.add(terms.all([posed.flag, *ruled_out]))
+                search.assume(self._leaned_on()[1] if scale.rough else ())
                 model = search.solve()
                 if model is None and (posed.refines or not attempt):
                     return None, search.facts_used()
@@ -172,8 +180,10 @@ class Ladder(Generic[Found]):
                     break
                 if not scale.rough and not model.value(exact):
                     model = search.solve(exact)
+                if model and scale.depth is BLIND.depth:
+                    self.engine.deciding |= posed.runs[0].blamed(model.reasons([posed.flag]))
                 if model is None or scale.rough:
-                    raise Undecided("a loop is too long to follow to its end")
+                    raise Undecided(_INEXACT)
                 search.add(exact)
                 found, other = posed.confirm(model)
                 if self.shrink and (found is not None or not posed.refines):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 
 from rulelawyer.grammar.core import Array
 from rulelawyer.solver.logic import Op, Value, mask_of
@@ -55,6 +55,9 @@ class Contents:
         if value is None:
             value = self._totals[start, weights] = self._total(start, weights)
         return value
+
+    def read_so_far(self) -> Iterable[Value]:
+        return self._loads.values()
 
     def write(self, index: Value, value: Value) -> Contents:
         if self._loads.get(index) == value:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rulelawyer.grammar.core import Site
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import State
+from rulelawyer.grammar.core import Array, Site
+from rulelawyer.solver.logic import Term, Value
+from rulelawyer.solver.memory import Contents, State
 from rulelawyer.solver.terms import Terms
 
 
@@ -74,6 +74,7 @@ class Run:
     stops: list[Stop] = field(default_factory=list)
     choices: dict[Hashable, Chosen] = field(default_factory=dict)  # in the order they are made
     skipped: list[Skipped] = field(default_factory=list)
+    aside: list[tuple[Array, Contents]] = field(default_factory=list)  # what code set aside wrote
     limits: set[Value] = field(default_factory=set)  # conditions that only keep within the model
     whole: bool = True  # it leaves out no path
 
@@ -97,6 +98,13 @@ class Run:
             for stop in self.stops
             if stop.ending is ending and (sites is None or not sites.isdisjoint(stop.sites))
         )
+
+    def blamed(self, reasons: Set[Term]) -> set[Array]:
+        """Arrays that code set aside has written, and that some of these terms were read from."""
+        guessed = [(array, contents) for array, contents in self.aside if not contents.pile]
+        return {
+            array for array, contents in guessed if not reasons.isdisjoint(contents.read_so_far())
+        }
 
     @property
     def real(self) -> Value:

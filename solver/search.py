@@ -38,7 +38,7 @@ class Search:
 
     def assume(self, facts: Sequence[Fact]) -> None:
         for fact in facts:
-            if self._facts and fact not in self._assumed:
+            if self._facts and fact not in self._assumed and self._facts.stands(fact):
                 self._assumed[fact] = self._facts.flag(fact, self.board.state)
 
     def solve(self, *wanted: Value) -> Model | None:

@@ -51,7 +51,11 @@ class Skipping(Expressions):
         return self.terms.variable((name, self._fresh("any")), low, high)
 
     def _is_guessed(self, node: Node, laps: int) -> bool:
-        return self._depth.guesses and laps > _FEW_KINDS and bool(self.code.summary(node).piles)
+        """Whether it is a loop over the kinds in a pile, that a rough proof does without."""
+        if not (self._depth.guesses and laps > _FEW_KINDS and self.code.summary(node).piles):
+            return False
+        touched = self.code.footprint(node)
+        return self.code.slots.isdisjoint(touched.reads | touched.writes)
 
     def _skip_loop(
         self, node: core.For | core.While, any_lap: Callable[[Hashable], None], count: Value
@@ -112,6 +116,7 @@ class Skipping(Expressions):
         touched, summary = self.code.footprint(statement), self.code.summary(statement)
         name = self._skip(statement, self.given(statement), sampled=False)
         self._forget(name, touched.writes, summary.assigned)
+        self.run.aside += [(array, self.state[array]) for array in touched.writes]
         self.stop_unless(self._any(name), Ending.CUT, touched.sites)
 
     def _is_aside(self, block: Block) -> bool:

@@ -32,7 +32,7 @@ from rulelawyer.solver.focus import focus_on, needed
 from rulelawyer.solver.formula import Formula
 from rulelawyer.solver.goals import ANYTHING, AllOf, Given, Goal, Passed
 from rulelawyer.solver.invariants import Invariants
-from rulelawyer.solver.isolation import clear_of, deciding, never_reached
+from rulelawyer.solver.isolation import clear_of, never_reached
 from rulelawyer.solver.ladder import Found, Ladder, Posed
 from rulelawyer.solver.logic import Value
 from rulelawyer.solver.model import Model
@@ -203,6 +203,7 @@ class Solver:
     @contextmanager
     def _question(self) -> Iterator[None]:
         self._engine.work.allow(_QUESTION)
+        self._engine.deciding = frozenset()
         with room():
             yield
 
@@ -265,13 +266,13 @@ class Solver:
         engine, replayer = self._engine, self._replayer
         board = engine.board(scale, subject, given)
         focus = focus_on(goal, scale.cost < FULL.cost, lambda e: engine.code.footprint(e).reads)
-        for sites in needed(goal)[:1] if scale.rough and scale.facts and not given else ():
-            if all(site.role is Role.FAULT for site in sites):
-                clear = (
-                    clear_of(engine, sites) if engine.code.weight(subject) > _HEAVY else focus.clear
-                )
-                arrays = focus.arrays | deciding(engine, sites)
-                focus = replace(focus, arrays=arrays, clear=clear, cleared=sites)
+        informed, weight = scale.rough and scale.facts, engine.code.weight(subject)
+        if informed:
+            focus = replace(focus, arrays=focus.arrays | engine.deciding)
+        if not given and scale.cost < MEDIUM.cost and weight > (_HEAVY if informed else 3 * _HEAVY):
+            for sites in needed(goal)[:1]:
+                if all(site.role is Role.FAULT for site in sites):
+                    focus = replace(focus, clear=clear_of(engine, sites), cleared=sites)
         run = engine.run(subject, board, scale, focus)
         formula = Formula(engine, run, scale)
         flag = formula.of(goal)
