@@ -16,6 +16,7 @@ from lark.indenter import DedentError, Indenter
 from lark.lexer import PatternRE, TerminalDef
 
 from rulelawyer.grammar.errors import did_you_mean
+from rulelawyer.grammar.habits import usual_fix
 
 # Games want these words for their own terms and events, so each is a keyword only where no
 # name could stand: not straight before `(`, `.` or an assignment.
@@ -134,6 +135,7 @@ def explain(failure: Any, parser: lark.Lark, text: str) -> tuple[int, int, int, 
     if len(first) == 1 and fix.startswith("expected"):
         keywords = filter(None, (_keyword(parser, each.name) for each in parser.terminals))
         fix = did_you_mean(first[0], set(keywords) - {first[0]}, fix)
+    fix = usual_fix(lines[line - 1]) or fix
     if (line, column) == (1, 1) and "RULE" in accepted:
         fix = did_you_mean(word, words, "indent it, or start it with `rule`, `term` or `action`")
     return line, column, len(word), f"`{word}` is not understood here", fix

@@ -11,6 +11,7 @@ from rulelawyer.grammar.errors import did_you_mean, error
 from rulelawyer.grammar.lowering import (
     abilities,
     choices,
+    copies,
     domains,
     events,
     expressions,
@@ -104,6 +105,7 @@ def examples(ctx: Context, action: Item) -> list[tuple[str, Value]]:
 def needs(ctx: Context, action: Item, env: Env, spent: list[Statement]) -> list[Need]:
     """`env` names the parameters, and what the action is in response to."""
     arguments = [(name, env.names[name]) for name, _ in examples(ctx, action)]
+    env = replace(env, arguments=tuple(value for _, value in arguments))
     clauses = [Clause(action, node) for node in lines(action, "needs")]
     found = []
     for clause in clauses + ctx.book.said_of(action.name, "action_needs"):
@@ -287,6 +289,7 @@ def _possible(ctx: Context, action: Item, given: Sequence[Value], node: Node) ->
         env, _ = responses.answered(ctx, action, Env(rule=action.name, subject=action.name), code)
         found = []
         for binder, value in zip(binders(action), passed, strict=False):
+            env = replace(env, arguments=(*env.arguments, value))
             found.append(Need(action.name, binder, _fits(ctx, binder, value, env)))
             env = env.bind(binder.parts[1].text, value)
         if len(passed) < len(binders(action)):
@@ -323,6 +326,10 @@ def _fits(ctx: Context, binder: Node, value: Value, env: Env) -> Expr:
     segments = domains.domain(ctx, binder.parts[2], env)
     if not choices.is_group(binder):
         inside = domains.contains(ctx, segments, value, binder)
+        if domains.is_other(binder):
+            same = expressions.equal(value, domains.oneself(ctx, value, binder, env), binder)
+            spare = copies.enough(value, env) if value.form == "card" else b.NO
+            inside = b.and_(inside, b.or_(b.not_(same), spare))
         return b.and_(inside, domains.described_by(ctx, binder, value, env)[1])
     group, index = domains.of_zone(value), ctx.local("i")
     each = domains.member(ctx, binder, group, index, env)

@@ -10,6 +10,7 @@ from rulelawyer.grammar.errors import did_you_mean, error
 from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering import cards, expressions, names, terms, traits, values, zones
 from rulelawyer.grammar.lowering.context import Context
+from rulelawyer.grammar.lowering.copies import left_out
 from rulelawyer.grammar.lowering.values import Env, Value
 from rulelawyer.grammar.model import Zone
 from rulelawyer.grammar.syntax import Node
@@ -244,10 +245,15 @@ def member(
     """`value` is the segment's item, where the caller has put it in locals."""
     value = value or segment.item(index)
     copies = segment.copies(index)
-    if binder.parts[0] and binder.parts[0].text == "other":
-        same = expressions.equal(value, _oneself(ctx, value, binder, env), binder)
-        copies = b.sub(copies, same) if segment.counted else b.and_(copies, b.not_(same))
-        copies = b.most(0, copies) if segment.counted else copies
+    apart, binder = left_out(binder, env) if segment.counted else ([], binder)
+    if is_other(binder) and (own := oneself(ctx, value, binder, env)) not in apart:
+        apart.append(own)
+    for each in apart:
+        same = expressions.equal(value, each, binder)
+        if not segment.counted:
+            copies = b.and_(copies, b.not_(same))
+        elif each not in env.gone:
+            copies = b.most(0, b.sub(copies, same))
     inner, wanted = described_by(ctx, binder, value, env)
     if segment.counted:
         return Member(inner, value, b.lt(0, copies), copies, wanted)
@@ -261,7 +267,11 @@ def described_by(ctx: Context, binder: Node, value: Value, env: Env) -> tuple[En
     return inner, b.and_(by_name, expressions.flag(ctx, where, replace(inner, spent=None)))
 
 
-def _oneself(ctx: Context, like: Value, binder: Node, env: Env) -> Value:
+def is_other(binder: Node) -> bool:
+    return bool(binder.parts[0]) and binder.parts[0].text == "other"
+
+
+def oneself(ctx: Context, like: Value, binder: Node, env: Env) -> Value:
     if like.form == "player":
         return names.me(ctx)
     at_hand = [value for value in env.names.values() if value.form == "card"]

@@ -11,6 +11,7 @@ from rulelawyer.grammar.lowering import (
     actions,
     arithmetic,
     attributes,
+    copies,
     domains,
     lasting,
     names,
@@ -72,7 +73,9 @@ def _truth(ctx: Context, node: Node, env: Env) -> Expr:
         case "negated":
             return b.not_(flag(ctx, parts[0], env))
         case "compare":
-            return _compared(ctx, parts[0], _SIGNS.get(parts[1].text, parts[1].text), parts[2], env)
+            sign = _SIGNS.get(parts[1].text, parts[1].text)
+            holds = _compared(ctx, parts[0], sign, parts[2], env)
+            return b.or_(holds, copies.enough_for_both(node, env))
         case "at_least" | "at_most":
             return _compared(
                 ctx, parts[0], ">=" if node.kind == "at_least" else "<=", parts[1], env
@@ -80,7 +83,8 @@ def _truth(ctx: Context, node: Node, env: Env) -> Expr:
         case "between":
             return b.within(*(number(ctx, part, env).expr for part in parts))
         case "tested":
-            return traits.tested(ctx, value(ctx, parts[0], env), parts[1], env)
+            holds = traits.tested(ctx, value(ctx, parts[0], env), parts[1], env)
+            return b.or_(holds, copies.enough_for_both(node, env))
         case "member" | "not_member":
             segments = domains.domain(ctx, parts[1], env)
             sought = value(ctx, parts[0], env, segments[0].type)
@@ -113,6 +117,10 @@ def mistyped(node: Node, found: Type, wanted: Type) -> RulesError:
         ("cards", "number"): f"count it: `count cards in {node.line}`",
         ("cards", "flag"): f"write `some card in {node.line}`",
         ("flag", "number"): f"write `if {node.line} then 1 else 0`",
+        ("enum", "number"): f"write `{node.line}.index`, which counts from 1",
+        ("number", "enum"): f"write `{wanted.name}({node.line})`",
+        ("enum", "flag"): f"say what has it, as in `x is {node.line}`",
+        ("cards", "card"): f"take one with `choose c in {node.line}`, or all with `every card in`",
         ("card", "player"): f"did you mean `{node.line}.owner`?",
     }.get((found.form, wanted.form), f"put {described(wanted)} here")
     message = f"`{node.line}` is {described(found)}, where {described(wanted)} is needed"

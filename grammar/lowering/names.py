@@ -14,6 +14,14 @@ from rulelawyer.grammar.types import KIND, NONE, NUMBER, PLAYER, Type
 _WORDS = ("yes", "no", "none", "me", "cause", "opponent")
 _FUNCTIONS = ("min", "max", "abs", "next", "previous", "seat", "distance")
 _SEVERAL = ("players", "seats", "opponents", "box")
+_SAID_OTHERWISE = {
+    **dict.fromkeys(("true", "True"), "write `yes`"),
+    **dict.fromkeys(("false", "False"), "write `no`"),
+    **dict.fromkeys(("null", "None", "nobody"), "write `none`"),
+    **dict.fromkeys(("I", "my", "you", "your", "self"), "write `me`"),
+    "even": "write `x mod 2 = 0`",
+    "odd": "write `x mod 2 = 1`",
+}
 
 
 def me(ctx: Context) -> Value:
@@ -121,6 +129,8 @@ def _unknown(ctx: Context, node: Node, env: Env, expected: Type | None) -> Rules
             node.where,
             "compare it with a card, player or value",
         )
+    if name in _SAID_OTHERWISE:
+        return error("name", f"unknown name `{name}`", node.where, _SAID_OTHERWISE[name])
     if name == "this":
         fix = "name the card: `this` is for phrases and `cards may`"
         return error("name", "there is no `this` here", node.where, fix)

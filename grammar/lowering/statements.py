@@ -47,6 +47,8 @@ def block(ctx: Context, nodes: Sequence[Node], env: Env) -> list[Statement]:
             if _names_something(step):
                 return code + _with_rest(ctx, step, nodes[at + 1 :], env, lenient)
             code += _statement(ctx, step, replace(env, lenient=True) if lenient else env)
+            if step.kind in ("move", "remove") and (moved := env.names.get(step.parts[0].text)):
+                env = replace(env, gone=(*env.gone, moved))
         except RulesError as failure:
             ctx.problems += failure.problems
             if _names_something(step):
@@ -167,7 +169,10 @@ def _assign(ctx: Context, node: Node, env: Env) -> list[Statement]:
         raise error("type", f"`{place.line}` lasts only as long as its block", duration.where, fix)
     if sign.text != "=" and type.form != "number":
         message = f"`{place.line}` is {described(type)}, which cannot be added to"
-        raise error("type", message, sign.where, "write `=`")
+        fix = (
+            f"write `{place.line} = {type.name}({place.line}.index {sign.text[0]} {written.line})`"
+        )
+        raise error("type", message, sign.where, fix if type.form == "enum" else "write `=`")
     value = ctx.pinned(expressions.typed(ctx, written, env, type), code).expr
     if sign.text == "-=":
         value = b.sub(0, value)

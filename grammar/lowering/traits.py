@@ -22,6 +22,8 @@ def tested(ctx: Context, subject: Value, trait: Node, env: Env) -> Expr:
 
 def _is(ctx: Context, subject: Value, word: Node, env: Env) -> Expr:
     if word.kind == "NAME" and word.text not in env.names:
+        if subject.form == "cards" and word.text == "empty":
+            return b.not_(domains.occupied(ctx, subject))
         if fixed := names.fixed(ctx, word, subject.type):
             return expressions.equal(subject, fixed, word)
         found = attributes.attribute(ctx, subject, word, env)

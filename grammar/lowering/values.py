@@ -130,6 +130,8 @@ class Env:
     lenient: bool = False  # under `if able`
     outermost: bool = False  # events raised here are inside no other
     may_wait: bool = False  # at the top level of an action
+    arguments: tuple[Value, ...] = ()  # of the action whose needs are being tested
+    gone: tuple[Value, ...] = ()  # cards that an earlier statement has moved
     spent: list[Statement] | None = None  # gathers what `once per` uses up, where it is allowed
 
     def bind(self, name: str, value: Value) -> Env:
