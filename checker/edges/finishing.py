@@ -46,7 +46,8 @@ class Finisher:
 
     def edge(self, key: Key, plainest: Lead, played: Lead | None) -> Edge | None:
         self._verdicts.clear()
-        lab, route = self._lab, played and self._shortened(key, played.route(self._lab))
+        lab = self._lab
+        route = self._shortened(key, played.route(lab)) if played else None
         scene = _last(plainest.route(lab))
         odd = played is not None and played.oddness > plainest.oddness and not key.weak
         if route is None or odd or len(route.steps) > _LONG:
@@ -58,7 +59,9 @@ class Finisher:
         if route is None or (len(route.steps) > _LONG and not lab.stock):
             routes = filter(None, (route, self._stumble(key, scene)))
             route = min(routes, key=lambda each: len(each.steps), default=None)
-        route = route or self._steer(key, scene, False, _LONG_WAY // 3)
+        route = route or self._steer(
+            key, scene, False, _LONG_WAY * 2 if key.level == "readings" else _LONG_WAY // 3
+        )
         return self._written(key, route or Route(scene[0], (scene[1],)), route is not None)
 
     def _find(self, key: Key, before: Position, step: Step) -> Meeting | None:

@@ -36,7 +36,7 @@ class Foci:
         spoken = [
             f for f in lab.features if f not in keywords and any(mentions(r, f) for r in rules)
         ]
-        paired = list(itertools.combinations_with_replacement(keywords, 2))
+        paired: list[tuple[str, ...]] = list(itertools.combinations_with_replacement(keywords, 2))
         sources = [self._endlessly(paired) for _ in range(min(2, len(paired) // 6 + 1)) if paired]
         if spoken:
             sources.append(
@@ -49,7 +49,11 @@ class Foci:
         ]
         sources.append(self._endlessly(alone))
         if near := self._spoken_of():
-            sources += [self._endlessly(list(itertools.product(near, repeat=2)))] * len(sources) * 2
+            sources += (
+                [self._endlessly(list(itertools.permutations(near, min(2, len(near)))))]
+                * len(sources)
+                * 4
+            )
         invented = self._endlessly(self._invented or [0])
         for source in itertools.cycle(sources):
             asked = [rng.choice(kinds) for kinds in self._asked if kinds]

@@ -37,9 +37,9 @@ def plainer(lab: Lab, scene: Scene, shows: Callable[[Position, Step], object]) -
     before, step = scene
     for number, pick in enumerate(step.picks):
         if pick.site.role in (Role.FORK, Role.REFEREE) and pick.option != pick.options[0]:
-            other = step._replace(picks=step.picks[:number] + step.picks[number + 1 :])
-            if shows(before, other):
-                return plainer(lab, (before, lab.trials.follow(before, other)), shows)
+            usual = step._replace(picks=step.picks[:number] + step.picks[number + 1 :])
+            if shows(before, usual):
+                return plainer(lab, (before, lab.trials.follow(before, usual)), shows)
     for kind in _cast(lab, scene)[:4]:
         for other in _stand_ins(lab, scene, kind):
             if (trial := swapped(lab, scene, kind, other)) and shows(*trial):

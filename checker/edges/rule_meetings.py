@@ -40,7 +40,9 @@ class RuleMeetings:
         yield from self._refusal(wanted)
         twins = agreeing(self._both, self._near)
         for first in dict.fromkeys(twins.get(name, (name,)) for name in self._active):
-            pairs = [((one,), (other,)) for n, one in enumerate(first) for other in first[n + 1 :]]
+            pairs: list[tuple[Group, Group]] = [
+                ((one,), (other,)) for n, one in enumerate(first) for other in first[n + 1 :]
+            ]
             near = {other for name in first for other in self._near[name]} - set(first)
             if near and wanted(first, ()):
                 shown = self._without(first)
@@ -49,6 +51,8 @@ class RuleMeetings:
                 pairs += [(first, g) for g in dict.fromkeys(theirs.get(n, (n,)) for n in others)]
             for one, other in pairs:
                 names = frozenset(one + other)
+                if self._ranked(one, other):
+                    continue
                 if names not in settled and len(names) == len(one + other) and wanted(one, other):
                     settled.add(names)
                     if meeting := self._meeting(one, other):
@@ -60,6 +64,11 @@ class RuleMeetings:
                 self._before, self._step, Factor(rules)
             )
         return self._outcomes[names]
+
+    def _ranked(self, one: Group, other: Group) -> bool:
+        """Whether the game says which of them wins, so that a defeat is the way they meet."""
+        rules = self._lab.game.rules
+        return any(a in rules[b].overrides or b in rules[a].overrides for a in one for b in other)
 
     def _matters(self, rule: str) -> bool:
         return self._both.differs(self._without((rule,)))

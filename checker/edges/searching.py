@@ -95,7 +95,7 @@ class Search:
                     version,
                     tuple(topic_of(lab, n) for n in names),
                     0,
-                    min(moves, _PAIR_WORK),
+                    min(moves, _PAIR_WORK * (1 + 2 * (level == "readings"))),
                     level,
                 )
                 for level, names in unmet[:_MOST_PAIRS]

@@ -13,6 +13,7 @@ from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Variable
 
 _TRIALS = 90
+_AMOUNTS = 1, 2, 3, 5, 8
 
 # What is said of the position: a fact, or for a zone the cards in it.
 _Said = dict[str | Place, tuple[Held, ...]]
@@ -55,7 +56,7 @@ def smallest(
     for fact in [part for part in said if isinstance(part, str)]:
         if found := re.fullmatch(r"([^;]+ = )([0-9]+)", fact):
             rest = {part: cards for part, cards in said.items() if part != fact}
-            any(attempt({**rest, f"{found[1]}{n}": ()}) for n in range(1, min(4, int(found[2]))))
+            any(attempt({**rest, f"{found[1]}{n}": ()}) for n in _AMOUNTS if n < int(found[2]))
     return best
 
 

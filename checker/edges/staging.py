@@ -6,7 +6,9 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
+from rulelawyer.checker.edges.keywords import mentions, traits
 from rulelawyer.checker.edges.lab import Lab
+from rulelawyer.checker.edges.topics import Topic
 from rulelawyer.checker.notation.table import Held, Place, kinds_in
 from rulelawyer.checker.notation.text import Unreadable
 from rulelawyer.grammar.core import Position
@@ -20,7 +22,7 @@ _Role = tuple[str, int | None, int | None]
 class Stage:
     """Each card is in a state that play has been seen to give it, though the whole may be new."""
 
-    def __init__(self, lab: Lab, rng: random.Random) -> None:
+    def __init__(self, lab: Lab, rng: random.Random, topics: Sequence[Topic] = ()) -> None:
         self._lab, self._rng, self._table = lab, rng, lab.notation.table
         game, self._plain = lab.game, lab.notation.plain()
         self._fields = [place for place in self._table.places if place[0].form == "field"]
@@ -31,6 +33,12 @@ class Stage:
             if holder < game.players
         ]
         self._fixtures = {c.kind for p in self._fields for c in self._table.cards(self._plain, *p)}
+        asked = {name for topic in topics if not topic.cards for name in topic.rules}
+        passing = lab.graph.passes.items() if asked else ()
+        self._moves = [e for e, sites in passing if any(asked & set(s.rules) for s in sites)]
+        numbers = (pair for pair in self._table.variables() if pair[0].type.form == "number")
+        self._amounts = [(variable.array, holder) for variable, holder in numbers]
+        self._kin = _kin(lab, self._fixtures)
         self._roles: dict[_Role, None] = {}
         self._known: set[tuple[_Role, Held]] = set()
         self._moments: list[Position] = []
@@ -57,6 +65,10 @@ class Stage:
                     else kinds_in([card]).keys() - self._fixtures
                 ):
                     self._seen.setdefault((own, kind), {})[_state(card)] = card
+                    for other in self._kin.get(kind, ()) if not card.state + card.stacks else ():
+                        self._seen.setdefault((own, other), {}).setdefault(
+                            _state(Held(other)), Held(other)
+                        )
                     # How a card rests in another's turn, it may start its owner's.
                     rested = card._replace(
                         state=tuple(each for each in card.state if not each[0].lasts)
@@ -77,6 +89,7 @@ class Stage:
         cells = list(self._plain)
         for variable, holder in table.variables():
             cells[variable.array.offset + holder] = moment[variable.array.offset + holder]
+        self._push_to_extremes(cells)
         try:
             for place, cards in self._cast(moment, focus).items():
                 kinds = {card.kind for card in cards}
@@ -101,12 +114,24 @@ class Stage:
         )
 
     def _moment(self) -> Position:
-        """Mostly one in which a player is to act."""
-        for _ in range(3):
+        """Mostly one in which a player is to act, or a move that was asked about is due."""
+        wanted = self._moves or self._lab.offers
+        for _ in range(12 if self._moves else 3):
             moment = self._rng.choice(self._moments)
-            if any(entry in self._lab.offers for entry in self._lab.interpreter.entries(moment)):
+            if any(entry in wanted for entry in self._lab.interpreter.entries(moment)):
                 break
         return moment
+
+    def _push_to_extremes(self, cells: list[int]) -> None:
+        """Rules meet where a stock is nearly gone or a gain is great, which play seldom shows."""
+        for array, holder in self._amounts:
+            cell = array.offset + holder
+            if self._rng.random() < (0.4 if self._moves else 0.1):
+                seen = [moment[cell] for moment in self._moments[::4]]
+                if min(seen) < self._plain[cell]:
+                    cells[cell] = min(max(array.low[holder], self._rng.randint(1, 3)), max(seen))
+                else:
+                    cells[cell] = self._rng.choice(sorted(set(seen)))
 
     def _cast(self, moment: Position, focus: Sequence[int]) -> dict[Place, list[Held]]:
         """Each card goes somewhere, and some go to a second place too."""
@@ -146,6 +171,23 @@ class Stage:
         player = zone.holder.form == "player" and holder < self._lab.game.players
         phase, turn = (position[cell] for cell in self._lab.clock)
         return zone.name, None if player else holder, phase if holder == turn else None
+
+
+def _kin(lab: Lab, fixtures: set[int]) -> dict[int, list[int]]:
+    """For each card, those that can be expected to lie on the table as it does."""
+    game = lab.game
+    rules = [rule for rule in game.rules.values() if rule.kind in ("rule", "action")]
+    spoken = {f for f in lab.features if any(mentions(rule, f) for rule in rules)}
+    stacks = {zone.name for zone in game.zones.values() if zone.holder.form == "card"}
+    spoken -= {
+        n
+        for n, k in lab.keywords.items()
+        if not any(stacks & game.rules[r].mentions for r in k.rules)
+    }
+    sorts = {
+        c.kind: spoken.intersection(traits(game, c)) for c in game.cards if c.kind not in fixtures
+    }
+    return {kind: [k for k in sorts if sorts[k] == sort] for kind, sort in sorts.items()}
 
 
 def _state(card: Held) -> object:

@@ -19,6 +19,7 @@ from rulelawyer.checker.edges.plainness import oddness
 from rulelawyer.checker.edges.playouts import Director
 from rulelawyer.checker.edges.staging import Stage
 from rulelawyer.checker.edges.topics import Topic, concerns_all
+from rulelawyer.checker.edges.trials import cost
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation.table import kinds_in
 from rulelawyer.checker.steer.goal import Node, Route
@@ -127,7 +128,7 @@ class Surveyor:
         self._survey = Survey()
         self._sorts: dict[object, _Sort] = {}
         self._tries: Counter[object] = Counter()
-        self._stage, self._staged = Stage(lab, self._rng), False
+        self._stage, self._staged = Stage(lab, self._rng, topics), False
         self._spent: Counter[str] = Counter()
         self._began = 0
         self._keyworded = {name for keyword in lab.keywords.values() for name in keyword.rules}
@@ -233,8 +234,9 @@ class Surveyor:
             fresh = sort.times == 1 and (room or step.position is not None)
             if fresh or (room and (nearer or self._rng.random() * sort.times < _AGAIN[level])):
                 sort.depth = min(sort.depth, (self._staged, node.depth))
-                work = lab.trials.work
+                work, judged = lab.trials.work, lab.judge.sides.spent
                 sort.keys.update(self._look_into(node, step, level))
+                lab.trials.work += (lab.judge.sides.spent - judged) * cost(step)
                 self._spent[level] += lab.trials.work - work
 
     def _look_into(self, node: Node, step: Step, level: Level) -> Iterator[Key]:

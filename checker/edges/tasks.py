@@ -101,11 +101,13 @@ def combo(job: Job, task: tuple[Lead, int], budget: Budget) -> Combo | None:
         if fewer and (fewer.endless or not laps.endless):
             lap, laps = rest, fewer
 
+    least = min(3, laps.count)
+
     def begins_it(before: Position, step: Step) -> bool:
         if lap_name([step]) != lap_name(lap[:1]):
             return False
         again = loops.repeat(before, lap, most=3)
-        return again is not None and again.count >= min(3, laps.count)
+        return again is not None and again.count >= least
 
     long = Route(route.start, (*route.steps[:-length], laps.first[0]))
     goal = Goal(begins_it, entries=(lap[0].entry.name,))

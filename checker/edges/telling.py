@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rulelawyer.checker.check.causes import Cause
-from rulelawyer.checker.check.judge import THOROUGH, Sighting
+from rulelawyer.checker.check.judge import Sighting
 from rulelawyer.checker.edges.detect import meeting_of
 from rulelawyer.checker.edges.keyword_meetings import held_cards
 from rulelawyer.checker.edges.keywords import mentions, title, traits
@@ -113,12 +113,15 @@ def changed(notation: Notation, before: Position, after: Position) -> str:
     return "; ".join(changes) or "nothing changes"
 
 
+def in_common(texts: Sequence[str]) -> list[str]:
+    """The changes that all the legal moves make."""
+    lists = [t.split("; ") for t in texts if not t.startswith(("not allowed", "the same"))]
+    return [c for c in lists[0] if all(c in each for each in lists)] if len(lists) > 1 else []
+
+
 def without_common(texts: Sequence[str]) -> list[str]:
-    """Each list of changes, less those that all of them have."""
-    lists = [text.split("; ") for text in texts]
-    legal = [each for each in lists if not each[0].startswith(("not allowed", "the same"))]
-    common = set.intersection(*map(set, legal)) if len(legal) > 1 else set()
-    return ["; ".join(c for c in each if c not in common) or "nothing more" for each in lists]
+    common = in_common(texts)
+    return ["; ".join(c for c in t.split("; ") if c not in common) or "nothing more" for t in texts]
 
 
 class Teller:
@@ -143,6 +146,8 @@ class Teller:
             self._other_readings()
         if not meeting.sequel:
             then = [] if self.happens == "it depends" else [self.happens]
+            if not then and (common := in_common([each.happens for each in self.contrasts])):
+                self.happens = f"either way, {'; '.join(common)}"
             shorter = without_common(then + [each.happens for each in self.contrasts])[len(then) :]
             self.contrasts = [
                 Contrast(c.case, t) for c, t in zip(self.contrasts, shorter, strict=True)
@@ -216,9 +221,8 @@ class Teller:
         others = [each for each in (self._meeting.outcome, *self._meeting.without) if each]
         if pick := next(filter(None, map(outcome.narrowed, others)), None):
             options = self._options(outcome.steps[0], outcome.steps[0].picks.index(pick), off)
-            text = (
-                f"the choice is {'only ' * (len(options) == 1)}{' or '.join(options[:6])}; {text}"
-            )
+            listed = "only " * (len(options) == 1) + " or ".join(options[:6])
+            text = f"the choice is {listed}; {text}"
         if len(outcome.ends) > 1:
             ends = [changed(self._notation, self._before, end) for end in sorted(outcome.ends)]
             text = "either " + ", or ".join(e.replace("; ", " and ") for e in without_common(ends))
@@ -279,7 +283,8 @@ class Teller:
         if raised and notation.game.signatures[cause].reads:
             once = notation.say(cause, notation.values(raised[-1].site, raised[-1].values), me=turn)
         again = " again" * (self._key.second == self._key.detail)
-        self.title = f"Once {once}, `{later}` is {'no longer allowed' if new.refusals else 'allowed' + again}."
+        now = "no longer allowed" if new.refusals else f"allowed{again}"
+        self.title = f"Once {once}, `{later}` is {now}."
         if new.refusals:
             self.happens += f". Now `{later}` is not allowed: {refusal(notation, after, new)}"
             self.contrasts.append(Contrast("before that", "it was allowed"))
@@ -330,7 +335,7 @@ class Teller:
                 return cause == Cause("ambiguity", key.first[0])
             return len(names.intersection(cause.rules)) > 1
 
-        return next(lab.judge.sightings(self._before, self.step, wanted, THOROUGH), None)
+        return next(lab.judge.sightings(self._before, self.step, wanted), None)
 
     def _other_readings(self) -> None:
         """An ambiguity leaves the edge open if, read another way, the two do not meet so."""

@@ -70,7 +70,8 @@ class Trials:
         cleared = {cell for factor in off for cell in factor.state}
         if cleared:
             before = tuple(0 if n in cleared else value for n, value in enumerate(before))
-        sides, waiting = [], list[tuple[int, ...]]([()])
+        sides: list[tuple[Step, ...]] = []
+        waiting: list[tuple[int, ...]] = [()]
         with self.switched_off(*off):
             while waiting and len(sides) < _SIDES:
                 sides.append(
