@@ -24,6 +24,8 @@ _TOO_LONG = Site(-1, Role.CASCADE, "")
 class Cascades:
     def __init__(self, game: Game, interpreter: Interpreter) -> None:
         self._game, self._interpreter = game, interpreter
+        self._endless: dict[object, tuple[Cause, bool]] = {}
+        self._out_of_bounds = False
         self.possible = any(site.role is Role.LAP for site in game.program.sites)
 
     def endless(self, before: Position, step: Step) -> tuple[Cause, bool] | None:
@@ -34,7 +36,17 @@ class Cascades:
         laps = _laps(traced)
         if not laps:
             return None
-        prefix = step.choices[: laps[len(laps) // 2].picks]
+        middle = laps[len(laps) // 2]
+        late = traced.notes[traced.notes.index(middle) :]
+        repeats = len({(lap.site, lap.values) for lap in laps}) < len(laps)
+        # One loop with the same rules at work in it is judged once, wherever it was entered.
+        way = frozenset(note.site for note in late), repeats, step.cut
+        if way not in self._endless and (found := self._judge(before, step, middle.picks)):
+            self._endless[way] = found
+        return self._endless.get(way)
+
+    def _judge(self, before: Position, step: Step, entered: int) -> tuple[Cause, bool] | None:
+        prefix = step.choices[:entered]
         run = self._run(before, step, step.choices, lambda choice: choice.options[0])
         if not self._spins(run):
             return None

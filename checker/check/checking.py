@@ -24,6 +24,7 @@ class _Allowance(NamedTuple):
 _MOVES = 28_000, 20_000
 _POSITIONS = 100_000, 200_000
 _OWN, _OTHERS = _Allowance(700_000, 180_000), _Allowance(500_000, 60_000)
+_SEARCHED = _Allowance(120_000, 0)  # where every position has been visited already
 _LEAST_MOVES, _LEAST_POSITIONS = 200, 1000
 _MOST_PROVED = 16  # of the other settings
 _POLISH_MOVES = 4000, 36_000  # for one finding, and for all
@@ -77,6 +78,8 @@ class _Check:
         shares = _SHARES if len(asked) == 1 and not tasks.is_small(self._game) else 1
         for options, causes in asked.items():
             samples = () if blanks else tuple(docket.surveys[options].samples)
+            searched = docket.surveys[options].within_limits and not blanks
+            each = _SEARCHED if searched else allowance
             for share in range(shares):
                 part = causes[share::shares]
                 guesses = (
@@ -89,8 +92,8 @@ class _Check:
                     tuple(guesses),
                     frozenset(c for c in part if not blanks and docket.exhausted(options, c)),
                     samples,
-                    allowance.work // len(asked) // shares,
-                    allowance.moves // len(asked) // shares,
+                    each.work // len(asked) // shares,
+                    each.moves // len(asked) // shares,
                 )
                 work.append(task)
         results = self._workers.map(tasks.prove, self._book, work, self._budget, "proving")

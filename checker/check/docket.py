@@ -91,6 +91,8 @@ class Docket:
             return []
         own = self.versions[0]
         causes = [c for c in self.questions(options) if c != NO_END and not self.shown(c)]
+        if self.shown(ANY_CASCADE) and not printable:  # the solver would unroll it, to no purpose
+            causes = [cause for cause in causes if not self.exhausted(options, cause)]
         dead = [cause for cause in self.maybe_dead() if cause.rules or not printable]
         if not printable:
             dead = [cause for cause in dead if not self.exhausted(options, cause)]

@@ -148,19 +148,17 @@ class Exhaustion:
     def _never_ends(self, site: Site, space: Space, exact: bool) -> bool:
         """Whether each move that was cut here is an endless cascade, and so hides no position."""
         numbers = space.marks.get(site, [space.cuts[site]])
-        endless = len(numbers) <= 8
-        for number in numbers[:8]:
+        for number in numbers:
             before = space.position(number)
             cut = (step for step in islice(self._moves(before), _PATHS // 10) if step.cut is site)
-            seen = False
-            for step in islice(cut, 2):
-                for sighting in self._judge.sightings(before, step):
-                    seen = True
-                    self._keep(sighting.cause, space, number, [step], None, exact)
-            endless = endless and seen
-        if not endless:
-            self._survey.limits.add(site.text)
-        return endless
+            step = next(cut, None)
+            sighting = step and next(self._judge.sightings(before, step), None)
+            if step is None or sighting is None:
+                self._survey.limits.setdefault(site.text, step.entry.name if step else "")
+                return False
+            if number in numbers[:8] or sighting.cause not in self._survey.leads:
+                self._keep(sighting.cause, space, number, [step], None, exact)
+        return len(numbers) < _WAYS
 
     def _scan(self, space: Space) -> None:
         """Readings and cards. Two moves that go alike under one reading need not under another."""

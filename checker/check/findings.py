@@ -50,6 +50,13 @@ def _stands(docket: Docket, lead: Lead) -> bool:
     """What rests on an unwritten rule is unknown, and what was reached leaves no room for doubt."""
     if lead.todo:
         return False
+    if lead.cause.kind == "endless" and lead.cause.rules:
+        # The same loop, with some bystander's trigger firing in it too.
+        loops = (
+            each for cause, each in docket.leads.items() if cause.kind == "endless" and cause.rules
+        )
+        if any(each.clean and set(each.cause.rules) < set(lead.cause.rules) for each in loops):
+            return False
     if lead.evidence == "possible" and lead.cause.kind in ("stuck", "endless", "false-claim"):
         return not docket.unwritten
     return True

@@ -164,7 +164,8 @@ def bounds_of(docket: Docket) -> list[str]:
         how = "cut by a limit" if scope.within_limits else "too large to search to the end"
         how = f"searched to the end, {scope.positions:,} positions" if scope.complete else how
         notes.append(f"Scope `{scope.options.scope}`: {how}.")
-    if limits := sorted({limit for survey in surveys for limit in survey.limits}):
+    cut = {limit: move for survey in reversed(surveys) for limit, move in survey.limits.items()}
+    if limits := [limit + f" (in `{move}`)" * bool(move) for limit, move in sorted(cut.items())]:
         notes.append(f"Limits of the model cut some moves: {'; '.join(limits)}.")
     if doubtful := [c.subject for c in docket.maybe_dead() if c not in docket.dead()]:
         names = listed(f"`{name}`" for name in doubtful)

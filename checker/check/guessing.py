@@ -65,7 +65,7 @@ def guess(
             ):
                 found[stuck] = Lead(stuck, game.options, position, (), "possible")
                 wanted.remove(stuck)
-            for step in islice(paths, _PATHS):
+            for step in (step for step in islice(paths, _PATHS) if step.position is not None):
                 for seen in list(judge.sightings(position, step, wanted.__contains__)):
                     lead = lead_of(game, seen.cause, Route(position, (step,)), seen.note)
                     if not lead.skips:

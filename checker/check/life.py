@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from rulelawyer.grammar.core import Role, Site, Space
 from rulelawyer.grammar.model import Game, Rule
 from rulelawyer.grammar.rulebook import ERRATA_FILE
 from rulelawyer.grammar.walk import Footprints, nodes
+
+_COMPARES = re.compile(r"[<>]|\bis (at least|at most|between)\b")
 
 
 def dead_rule(name: str) -> Cause:
@@ -92,11 +95,12 @@ class CardUse:
         self.refused: dict[str, set[str]] = {}  # card -> the rules whose needs it failed
         footprints = Footprints(game.program)
         needs = (n for e in game.program.entries for n in nodes(e.offer) if type(n) is core.Require)
-        # A need that reads only the card's own text is a ban, and is meant.
+        # A need that only asks what sort of card it is, is a ban, and is meant.
         self._conditional = {
             need.site
             for need in needs
-            if any(array.space is Space.POSITION for array in footprints.of([need]).reads)
+            if _COMPARES.search(need.site.text)
+            or any(array.space is Space.POSITION for array in footprints.of([need]).reads)
         }
 
     def see(self, step: Step) -> None:

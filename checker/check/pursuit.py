@@ -25,7 +25,7 @@ def pursue_all(guides: Sequence[tuple[Table, Lead]], effort: int) -> list[Lead]:
     waiting = list(guides)
     for parts in (4, 1):
         for number, (table, lead) in enumerate(waiting):
-            if lead.cause in found or table.budget.spent():
+            if lead.cause in found or not effort or table.budget.spent():
                 continue
             share = min(_MOST_EFFORT, effort // (len(waiting) - number)) // parts
             spent = table.steering.spent

@@ -37,7 +37,7 @@ class Survey:
     cut_short: bool = False  # by the clock, memory or Ctrl-C
     positions: int = 0  # visited by the breadth-first search
     moves: int = 0  # sampled
-    limits: set[str] = field(default_factory=set)  # of the model, which cut some move
+    limits: dict[str, str] = field(default_factory=dict)  # of the model, and a move that each cut
     samples: list[Position] = field(default_factory=list)
 
 
@@ -83,7 +83,7 @@ class Surveyor:
         if step.position is not None and survey.moves % 16 == 0:
             survey.samples.append(step.position)
         if step.cut is not None and step.cut.role is Role.LIMIT:
-            survey.limits.add(step.cut.text)
+            survey.limits.setdefault(step.cut.text, step.entry.name)
         marked = False
         for note in step.notes:
             survey.alive.update(self.signs.get(note.site, ()))
