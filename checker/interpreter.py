@@ -9,7 +9,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulelawyer.checker.pycode import PythonCode
-from rulelawyer.grammar.core import Array, Entry, Expr, Position, Program, Role, Rows, Site, Space
+from rulelawyer.checker.slots import Slots
+from rulelawyer.grammar.core import Array, Entry, Expr, Position, Program, Role, Site, Space
 
 
 class Choice(NamedTuple):
@@ -185,7 +186,7 @@ class Interpreter:
         self._compiled = {tracing: _Compiled(program, tracing) for tracing in (False, True)}
         self._blank = program.blank()
         self._scratch = (-1, 0)
-        self._runs = [_SlotRun(rows, n) for rows in program.rows for n in range(rows.holders)]
+        self._slots = [Slots(rows) for rows in program.rows]
 
     def start(self, before: Position | None = None) -> Position:
         """Where play starts: after setup if that leaves nothing to choice or chance."""
@@ -285,8 +286,8 @@ class Interpreter:
 
     def tidy(self, cells: Sequence[int]) -> Position:
         tidied = list(cells)
-        for run in self._runs:
-            run.tidy(tidied)
+        for slots in self._slots:
+            slots.tidy(tidied)
         return tuple(tidied)
 
     def _path(
@@ -329,9 +330,11 @@ class Interpreter:
         self._execute(self._compiled[trace].entry(entry), path)
         after = None
         if not path.refusals and path.cut_by is None:
-            for run in self._runs:
-                run.tidy(path.cells, position)
             after = tuple(path.cells)
+            for slots in self._slots:
+                if slots.differ(after, position):
+                    slots.tidy(path.cells, position)
+                    after = tuple(path.cells)
         picks, notes = tuple(path.picks), tuple(path.notes)
         return Step(entry, after, picks, notes, tuple(path.refusals), path.cut_by)
 
@@ -369,30 +372,3 @@ class _Branches:
         if self._untried:
             self.picks[-1] = self._untried[-1].pop()
         return bool(self._untried)
-
-
-class _SlotRun:
-    """The slots of one holder's field or stack."""
-
-    def __init__(self, rows: Rows, holder: int) -> None:
-        self._size, self._ordered = rows.size, rows.ordered
-        self._slices: list[slice] = []
-        empty = []
-        for array, width in rows.columns:
-            first = array.offset + holder * rows.size * width
-            for cell in range(width):
-                self._slices.append(slice(first + cell, first + rows.size * width, width))
-                empty.append(array.initial[cell])
-        self._empty = tuple(empty)
-
-    def tidy(self, cells: list[int], before: Position | None = None) -> None:
-        """`before` is a tidy position; where nothing differs from it there is nothing to do."""
-        columns = [tuple(cells[part]) for part in self._slices]
-        if before is not None and columns == [before[part] for part in self._slices]:
-            return
-        slots = [slot for slot in zip(*columns, strict=True) if slot[0]]
-        if not self._ordered:
-            slots.sort(reverse=True)
-        slots += [self._empty] * (self._size - len(slots))
-        for part, column in zip(self._slices, zip(*slots, strict=True), strict=True):
-            cells[part] = column
