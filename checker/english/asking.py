@@ -23,6 +23,7 @@ from rulelawyer.checker.ask.verdict import NO, OPEN, YES
 from rulelawyer.checker.english import (
     amounts,
     causes,
+    flows,
     groups,
     outcomes,
     permission,
@@ -153,7 +154,12 @@ def _chance(teller: Teller, about: Clause, extras: Extras) -> Asked:
         low, high = scene.pick("die", "reading", scene.survey.dice())
         scene.convert = lambda n: Fraction(n, high - low + 1) if isinstance(n, int) else n
         return Value(f"count face in {low}..{high} where {'not ' * negated}({test})")
-    found = _clause(teller, replace(about, marks=frozenset()), extras)
+    if not scene.steps and not extras.left:
+        teller.throw()
+    if about.verb == "happen":
+        found: Asked = flows.event(teller, teller.binder.deed(about.subject, ""), extras, False)
+    else:
+        found = _clause(teller, replace(about, marks=frozenset()), extras)
     if not isinstance(found, Value) or scene.convert or not (scene.steps or scene.from_setup):
         raise UnclearError
     scene.doubted = (0,) if scene.doubted else ()
@@ -199,11 +205,11 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         extras.left += later.extras
         return _clause(teller, later, extras)
     if "must" in clause.marks and clause.frames and extras.take("first"):
-        other = tuple(
+        others = tuple(
             Cards(article="another") if isinstance(each, Cards) else each for each in clause.objects
         )
         return causes.must_first(
-            teller, clause, replace(clause, objects=other, marks=frozenset(), extras=()), extras
+            teller, clause, replace(clause, objects=others, marks=frozenset(), extras=()), extras
         )
     tool = clause.objects[0] if clause.verb == "use" else None
     if (
@@ -230,7 +236,9 @@ def _ever(teller: Teller, call: Call) -> Asked:
 
 def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     binder, can, must = teller.binder, "can" in clause.marks, "must" in clause.marks
-    kinds = ("action", "term", "event") if can or must else ("term", "variable", "event", "action")
+    kinds: tuple[str, ...] = (
+        ("action", "term", "event") if can or must else ("term", "variable", "event", "action")
+    )
     if must and binder.frames(clause, "event") and not binder.frames(clause, "action"):
         kinds = ("event",)
     frame = binder.choose(clause, kinds)
@@ -296,7 +304,7 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         numbers = call.asked() or call.tally != ANY or call.parameters("number")
         if can and (not numbers or call.figures()):
             return permission.can_bring(teller, call, extras)
-        return amounts.event(teller, call, extras, can)
+        return flows.event(teller, call, extras, can)
     if must:
         extras.take("if_able")
         return permission.must(teller, call, extras)
@@ -312,7 +320,7 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         and (extras.has("if", "on") or teller.scene.steps)
         and call.actor in teller.scene.game.seats[teller.scene.game.players :]
     ):
-        return amounts.event(teller, call, extras, False)  # a seat that plays by itself
+        return flows.event(teller, call, extras, False)  # a seat that plays by itself
     if not can and frame.subject == "me":
         teller.scene.doubted = (YES, *OPEN)  # what cannot be done is not done
     if parameter := call.asked():
@@ -354,7 +362,7 @@ def _which_one(teller: Teller, frame: Frame, clause: Clause, hole: Cards, extras
     objects = tuple(figure if each is hole else each for each in clause.objects)
     subject = figure if clause.subject is hole else clause.subject
     call = teller.binder.bind(frame, replace(clause, subject=subject, objects=objects), extras)
-    found = amounts.event(teller, call, extras, False)
+    found = flows.event(teller, call, extras, False)
     scene.convert, scene.doubted = lambda reply: figure.name if reply == YES else reply, (NO,)
     return found
 

@@ -138,7 +138,7 @@ class Binder:
         return []
 
     def choose(self, clause: Clause, kinds: tuple[str, ...], told: bool = False) -> Frame:
-        """Of actions that go by the same words, a move that is `told` of is the first that works."""
+        """Of actions with the same words, one that is `told` of is the first that works."""
         frames = self.frames(clause, *kinds)
         way = bool(frames) and frames[0].kind == "action"
         key, names = self._scene.key("verb"), [frame.name for frame in frames]
@@ -213,6 +213,8 @@ class Binder:
 
     def deed(self, deed: Deed, actor: str, about: Any = None) -> Call:
         call = Call(self._scene.game.signatures[deed.name], actor, tally=deed.count or ANY)
+        if deed.holding:
+            raise UnclearError
         if isinstance(about, Figure) and call.open("card"):
             call.arguments[call.open("card")[-1].name] = about
         if deed.amount is not None:
@@ -242,9 +244,9 @@ class Binder:
             value = cast.figures(value)
         elif form in ("card", "kind"):
             survey = self._scene.survey
-            if isinstance(value, Cards) and parameter.zones == (survey.hand,):
-                if value.place in (Place(survey.field), Place(survey.field, ME)):
-                    value = replace(value, place=None)  # that is where it is going
+            played = isinstance(value, Cards) and parameter.zones == (survey.hand,)
+            if played and value.place in (Place(survey.field), Place(survey.field, ME)):
+                value = replace(value, place=None)  # that is where it is going
             whole = isinstance(value, Place)  # what befalls a zone befalls any card in it
             listed = cast.figures(Cards(place=value) if whole else value)
             value = listed if len(listed) > 1 else listed[0]
@@ -258,11 +260,13 @@ class Binder:
             return
         for parameter in call.open("card", "kind", "player"):
             mine = parameter.domain.startswith("me.")
-            words = ("with",) if mine else ("on", "to", "at", "against")
+            words = ("with", "from") if mine else ("on", "to", "at", "against")
             types = (Seat,) if parameter.type.form == "player" else (Cards, Pronoun)
             before = list(extras.left)
             if (thing := extras.take_one(words, *types)) is not None:
-                if isinstance(thing, Cards) and (thing.count or thing.place):
+                if isinstance(thing, Cards) and (
+                    thing.count or (thing.place and not (mine and thing.plural))
+                ):
                     extras.left = before
                 else:
                     self.fill(call, parameter, thing)
@@ -296,7 +300,7 @@ class Binder:
     def place(self, call: Call, first: bool) -> None:
         """Notes where the move takes each of its cards from."""
         for parameter in call.parameters("card", "kind", "cards"):
-            value = call.arguments.get(parameter.name)
+            value: Any = call.arguments.get(parameter.name)
             for figure in value if isinstance(value, list) else [value] * (value is not None):
                 use = self.source(call, parameter, figure)
                 if call.name not in self._asides:  # or "a card" would become one made for it

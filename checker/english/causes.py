@@ -87,7 +87,7 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
             )
         ):
             raise UnclearError
-        if means in (Amount(ANY, getattr(means, "measure", None)),):
+        if isinstance(means, Amount) and means.count == ANY:
             raise UnclearError
         extras.left.insert(0, Extra("with", (means,)))
         clause = replace(clause, marks=clause.marks | {"can"})

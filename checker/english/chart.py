@@ -180,6 +180,7 @@ def _spelling(item: Literal, at: Point) -> Iterator[tuple[Point, Word, int]]:
     if item.article:
         starts += [(end, c) for s in at.edges if s in ARTICLES for _, end, c in at.edges[s]]
         starts += [(end, c) for point, _ in starts[1:] for _, end, c in point.edges.get("same", ())]
+        starts += [(end, c) for point, _ in starts for _, end, c in point.edges.get("normal", ())]
     for start, cost in starts:
         for option in item.options:
             for first, end, more in start.edges.get(option[0].stem, ()):

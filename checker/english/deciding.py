@@ -131,7 +131,8 @@ class Decider:
         for _ in range(_MOST_WAYS):
             if not waiting:
                 break
-            chosen, seen = waiting.pop(0), {}
+            chosen = waiting.pop(0)
+            seen: dict[str, Pick] = {}
             found = self._climbed(query, chosen, seen)
             picks.update(seen)
             more = []

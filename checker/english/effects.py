@@ -163,11 +163,10 @@ def affects(teller: Teller, subject: Any, target: Any, multiplies: bool) -> Aske
     if not any(ruling(each) for each in numbers):
         raise UnclearError
     found = [each for each in modified if ruling(each)]
-    term = (found or modified or [None])[0]
-    if term is None:
+    if not modified:
         raise UnclearError
     scene.convert = lambda _: YES if found else NO
-    return Explain(term.name)
+    return Explain((found or modified)[0].name)
 
 
 def chooses(teller: Teller, subject: Any, what: Deed, extras: Extras) -> Asked:

@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rulelawyer.checker.english.chart import Grammar, Item, Literal, Slot
+from rulelawyer.checker.english.clauses import finished, inverted
 from rulelawyer.checker.english.meaning import ME, Clause, Frame, Measure, Quantity, Seat
-from rulelawyer.checker.english.sentences import finished, inverted
 from rulelawyer.checker.english.words import ARTICLES, PREPOSITIONS, Word, word, words
 from rulelawyer.grammar.types import Type
 

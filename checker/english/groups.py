@@ -71,14 +71,14 @@ def group(teller: Teller, frame: Any, clause: Clause, extras: Extras) -> Asked:
 def group_with(teller: Teller, deed: Deed, extras: Extras) -> Asked:
     actions = [each for each in teller.scene.survey.group_actions() if each.name == deed.name]
     listed = [each for extra in extras.left if extra.kind == "with" for each in extra.value]
-    if not actions or any(isinstance(each, Several) for each in listed):
+    if not actions or deed != Deed(deed.name) or any(isinstance(each, Several) for each in listed):
         raise UnclearError
     return holding.in_group(teller, actions[0], [], "can", extras)
 
 
 def whole(teller: Teller, filled: Clause, extras: Extras) -> Asked:
     """ "Is a deck of 45 cards legal", and the like of a group."""
-    if isinstance(filled.subject, Deed):
+    if isinstance(filled.subject, Deed) and not filled.subject.holding:
         cards = holding.listed(filled.objects)
         actions = [a for a in teller.scene.survey.group_actions() if a.name == filled.subject.name]
         if actions and len(cards) > 2 and all(each.name for each in cards):

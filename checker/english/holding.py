@@ -65,6 +65,9 @@ def holds(
     cards = [replace(each, place=None) for each in cards]
     container = inner[0] if inner else None
     if isinstance(container, Deed):
+        if container.holding:
+            extras.left.append(Extra("with", (container.holding,)))
+            container = replace(container, holding=None)
         return in_group(teller, _group_action(teller, container), cards, mode, extras)
     if container is not None and not isinstance(container, Place):
         raise UnclearError
@@ -75,7 +78,7 @@ def holds(
 
 def _group_action(teller: Teller, deed: Deed) -> Signature:
     found = [each for each in teller.scene.survey.group_actions() if each.name == deed.name]
-    if not found or deed.traits or deed.count:
+    if not found or deed != Deed(deed.name):
         raise UnclearError
     return found[0]
 

@@ -11,6 +11,8 @@ from typing import Any
 
 from rulelawyer.checker.english import thesaurus
 from rulelawyer.checker.english.chart import Grammar, Item, Literal, Production, Slot, items
+from rulelawyer.checker.english.clauses import add_clauses
+from rulelawyer.checker.english.conditions import add_conditions, add_times
 from rulelawyer.checker.english.frames import Frames, Wording
 from rulelawyer.checker.english.meaning import (
     Amount,
@@ -26,7 +28,8 @@ from rulelawyer.checker.english.meaning import (
     Trait,
 )
 from rulelawyer.checker.english.nouns import add_nouns
-from rulelawyer.checker.english.sentences import add_sentences
+from rulelawyer.checker.english.predicates import add_predicates
+from rulelawyer.checker.english.sentences import add_questions
 from rulelawyer.checker.english.templates import wordings
 from rulelawyer.checker.english.words import (
     ARTICLES,
@@ -48,7 +51,11 @@ _BUILT_IN = ("phase", "turn", "over", "won")
 def _general() -> Grammar:
     grammar = Grammar()
     add_nouns(grammar)
-    add_sentences(grammar)
+    add_predicates(grammar)
+    add_clauses(grammar)
+    add_conditions(grammar)
+    add_times(grammar)
+    add_questions(grammar)
     return grammar
 
 
@@ -151,6 +158,7 @@ class Lexicon:
                     self._word("trait", each, Trait("column", name), 1)
             else:
                 self._word("column", text, name)
+                self._word("trait_adjective", f"{text}less", Trait("filled", name, True, True))
                 self._word("measure", text, Measure("column", name))
             if form == "number":
                 self._column_as_verb(text, Measure("column", name))
@@ -246,7 +254,7 @@ class Lexicon:
                 self._word("option", spaced(parameter.name), Trait("option", parameter.name))
 
     def _verb_as_adjective(self, signature: Signature) -> None:
-        """ "An unplayed card" is where that action would take it from, and "a draw effect" says so."""
+        """An "unplayed card" is where that action takes it from; a "draw effect" has that word."""
         verb = spaced(signature.name).split()[0]
         zones = [zone for each in signature.parameters[:1] for zone in each.zones]
         if (

@@ -113,6 +113,7 @@ class Deed:
     name: str
     traits: tuple[Trait, ...] = ()
     count: Count | None = None
+    holding: Cards | None = None  # a card that the group has
     amount: int | None = None  # "a 4-point ..."
     roll: int | None = None  # "... of 5"
 

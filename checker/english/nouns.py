@@ -29,6 +29,7 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.words import LEAST, MOST, ORDINALS
 
 EXTREMES = (("most", "|".join(MOST)), ("least", "|".join(LEAST)))
+_ONE = "a|an|the|my|one|the_same|a_single|every|each|any"
 _OPPONENT = "opponent|enemy|foe|rival|other_player|opposing_player|enemy_player|opp"
 
 
@@ -49,13 +50,18 @@ def add_nouns(grammar: Grammar) -> None:
     for category in ("thing", "amount", "deed", "trait_noun"):
         add("possession", f"<{category}>", lambda thing: (thing,))
     add("possession", "<numeral>", lambda n: (Amount(Count(n), Measure("player", "")),), 1)
-    add("possession", "<number> <located>", lambda n, place: (Cards(count=n, place=place),), 1)
+    add(
+        "possession",
+        "<number> <located>",
+        lambda n, place: (Cards(count=n, article="elided", place=place),),
+        1,
+    )
     add("possession", "enough|the|the_necessary <measure>", _enough, 1)
     add("possessions", "<possession>", lambda things: things)
     add("possessions", "<possessions> ,|and|but|plus|,_and <possession>", _joined)
     add(
         "deed",
-        "<count>? a|an|the|my|one|the_same|a_single|every|each|any? legal|valid|possible|different? <deed_noun>",
+        f"<count>? {_ONE}? legal|valid|possible|different? <deed_noun>",
         _deed,
     )
     add("deed", "<count> different|distinct legal|valid|possible <deed_noun>", _deed)
@@ -70,6 +76,7 @@ def add_nouns(grammar: Grammar) -> None:
     add("deed_noun", "<numeral> damage|point <deed_noun>", lambda n, d: replace(d, amount=n), 1)
     add("deed", "<deed> of|for <numeral> damage|point", lambda d, n: replace(d, amount=n))
     add("deed_noun", "<trait> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)), 2)
+    add("deed_noun", "<card_name> <deed_noun>", lambda c, d: replace(d, holding=c), 1)
     add("deed_noun", "<option> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)))
 
 
@@ -266,6 +273,7 @@ def _cards(grammar: Grammar) -> None:
     add("features", "<feature>", lambda traits: traits)
     add("features", "<features> and|,|but <feature>", lambda some, more: some + more)
     add("quality", "with|of <features>", lambda traits: traits)
+    add("quality", "<measure> <number>", lambda m, n: _worth(Amount(n, m)), 2)
     add("quality", "without <feature>", lambda traits: tuple(map(_opposite, traits)))
     add("quality", "with|of <likeness>", lambda trait: (trait,))
     add("quality", "=costing|worth <amount>", _worth)
@@ -334,7 +342,7 @@ def _amounts(grammar: Grammar) -> None:
         "amount",
         "a|an|my <measure>",
         lambda m: Amount(Count(1), m) if m.kind == "player" else None,
-        2,
+        1,
     )
     add("amount", "what <measure>", lambda measure: Amount(HOW_MANY, measure))
     add("amount", "<amount> left|remaining|available", lambda a: a if _pooled(a) else None, 1)

@@ -31,6 +31,8 @@ _A_FEW = 3
 def afterwards(teller: Teller, extras: Extras, holder: Any, needs_moves: bool = True) -> None:
     teller.by_play = needs_moves
     teller.conditions(extras, holder)
+    if teller.rolled is not None:
+        teller.throw()
     seat = holder.side if isinstance(holder, Figure) else holder
     if teller.in_phase and not extras.left:
         teller.end_turn()
@@ -117,7 +119,8 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
         zone = what.zone if isinstance(what, Place) else figure.zone or scene.survey.field
         if not zone or figure.top:
             raise UnclearError
-        test = f"{_copies(figure, f'{figure.side or cast.me}.{zone}' if scene.game.zones[zone].holder.form == 'player' else zone)} > 0"
+        own = scene.game.zones[zone].holder.form == "player"
+        test = _copies(figure, f"{figure.side or cast.me}.{zone}" if own else zone) + " > 0"
         if isinstance(what, Trait):
             if not scene.steps:
                 cast.describe(figure, what)
@@ -154,7 +157,10 @@ def _number_stays(
     name = f"{seat}.{measure.name}"
     high = scene.survey.variable(measure.name, "player").type.high
     value = scene.facts.setdefault(name, count or min(high, 10 if scene.steps else _A_FEW))
-    return (f"{name} > 0" if scene.steps or what.spare else f"{name} >= {value}"), seat
+    tests = [f"{name} > 0", f"{name} >= {value}"][: 1 if what.spare else 2]
+    return scene.pick(
+        "kept", "reading", tests, ["some of it is left", "all of it is left"][: len(tests)]
+    ), seat
 
 
 def ends(teller: Teller, clause: Clause, extras: Extras) -> Asked:

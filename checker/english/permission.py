@@ -215,8 +215,11 @@ def must(teller: Teller, call: Call, extras: Extras) -> Asked:
     if turn := extras.take("turn"):
         teller.stage(teller.cast.seat(turn.value))
     teller.stage(call.actor)
+    phase = extras.take("phase")
+    if phase and (scene.steps or phase.value not in call.signature.phases):
+        raise UnclearError
     if call.signature.phases and not scene.steps:
-        scene.state("phase", call.signature.phases[0])
+        scene.state("phase", phase.value if phase else call.signature.phases[0])
     scene.convert = opposite
     ended = f"happens turn_ends({call.actor})"
     return Possibly(f"({ended}) and not (happens {call.name})", this_turn=True)
@@ -232,7 +235,9 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         if not figure.owner:
             sides = [cast.opponent(actor), actor]
             figure.owner = (
-                sides[0] if _hostile(teller, call) else scene.pick(scene.key("side"), "way", sides)
+                sides[0]
+                if scene.survey.is_hostile(call.name)
+                else scene.pick(scene.key("side"), "way", sides)
             )
     teller.binder.place(call, first=False)
     spoken = len(scene.figures)
@@ -259,24 +264,6 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         scene.doubted = (NO,)
         _plenty(teller, actor)
     return Possibly(f"happens {call.text(True)}", this_turn=True)
-
-
-def _hostile(teller: Teller, call: Call) -> bool:
-    """Whether the event is one that an action on an opponent's card leads to."""
-    game = teller.scene.game
-    reached = {
-        a.name
-        for a in teller.scene.survey.actions
-        if any(p.domain.startswith("opponents.") for p in a.parameters)
-    }
-    for _ in range(3):
-        rules = [
-            r
-            for r in game.rules.values()
-            if r.name in reached or (r.kind == "rule" and r.mentions & reached)
-        ]
-        reached |= {name for rule in rules for name in rule.mentions if name in game.signatures}
-    return call.name in reached
 
 
 def _plenty(teller: Teller, actor: str) -> None:

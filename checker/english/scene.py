@@ -252,11 +252,12 @@ class Scene:
         return value
 
     def _token(self, form: str, index: int, me: str) -> str:
+        """The form `o` is for an event, whose card could otherwise be a copy in any zone."""
         figure = self.figures[index]
         card, owner = figure.card, figure.side or me
         assert card is not None
         name = self._name(card)
-        if form != "m" and not re.fullmatch(r"[A-Z]\w*", name):
+        if form not in "mo" and not re.fullmatch(r"[A-Z]\w*", name):
             name = quoted(card.name)
         rivals = [
             other.side or me
@@ -265,4 +266,8 @@ class Scene:
         ]
         rivals += [s for s in self.game.seats if card in self.survey.residents(s)]
         shared = any(each != owner for each in rivals) and figure.home != "box"
+        zone = self.game.zones.get(figure.home)
+        shared |= (
+            form == "o" and zone is not None and zone.holder.form == "player" and not figure.placed
+        )
         return f"{owner}'s {name}" if shared and form != "k" else name

@@ -9,7 +9,7 @@ from rulelawyer.checker.english.lexicon import lexicon_of
 from rulelawyer.checker.english.reading import parse
 from rulelawyer.checker.english.survey import survey_of
 from rulelawyer.checker.english.templates import wordings
-from rulelawyer.checker.english.words import FUNCTION_WORDS, Word, spaced, stems, word
+from rulelawyer.checker.english.words import FUNCTION_WORDS, Word, spaced, stems, word, words
 from rulelawyer.grammar.model import Game, Signature
 
 _SHOWN = 3
@@ -70,7 +70,8 @@ def _made(game: Game, named: Sequence[str]) -> Iterator[str]:
             yield from (f"what does {spaced(value)} do?" for value in column.type.values)
     for variable in game.variables:
         if variable.holder.form == "player" and variable.type.form == "number":
-            yield f"how much {spaced(variable.name)} do I start with?"
+            name = spaced(variable.name)
+            yield f"how {'many' if words(name)[-1].form == 's' else 'much'} {name} do I start with?"
     yield from (f"what does {name} do?" for name in cards[:1])
 
 

@@ -1,4 +1,4 @@
-"""What a game's own declarations say about its table: which zone is the hand, what an action needs."""
+"""What a game's declarations say of its table: which zone is the hand, what an action needs."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from rulelawyer.grammar.syntax import Node
 Test = tuple[Node, str]
 
 _MOST_TRIED = 3
+_FARTHEST = 3  # rules between an action and an event that it leads to
 
 
 @functools.lru_cache(maxsize=16)
@@ -130,6 +131,25 @@ class Survey:
         pattern = rf"when {cause}\b.*\n(?:(?!.*\bif\b).*\n)*?\s*{event}\("
         rules = (rule for rule in self.game.rules.values() if rule.kind == "rule")
         return [rule.name for rule in rules if re.search(pattern, self.source(rule.name))]
+
+    def is_hostile(self, event: str) -> bool:
+        """Whether an action on an opponent's card leads to the event."""
+        reached = {each.name for each in self.aimed_actions()}
+        for _ in range(_FARTHEST):
+            rules = [
+                rule
+                for rule in self.game.rules.values()
+                if rule.name in reached or (rule.kind == "rule" and rule.mentions & reached)
+            ]
+            reached |= {
+                name for rule in rules for name in rule.mentions & set(self.game.signatures)
+            }
+        return event in reached
+
+    def aimed_actions(self) -> list[Signature]:
+        return [
+            a for a in self.actions if any(p.domain.startswith("opponents.") for p in a.parameters)
+        ]
 
     def is_constant(self, term: str) -> bool:
         alone = set(self.game.signatures[term].rules) <= {term}

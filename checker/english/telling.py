@@ -1,16 +1,14 @@
-"""Conditions: what "if ...", "with ..." and "on my next turn" add to the scene."""
+"""Conditions: what "if ..." and "with ..." add to the scene."""
 
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.ask.question import Asked
-from rulelawyer.checker.english.calls import Binder, Call, Extras, one_by_one, spent
-from rulelawyer.checker.english.cast import Cast
+from rulelawyer.checker.english.calls import Extras
 from rulelawyer.checker.english.meaning import (
     ANY,
     ENOUGH,
@@ -29,29 +27,21 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
 )
 from rulelawyer.checker.english.samples import fits
-from rulelawyer.checker.english.scene import Figure, PickKind, Scene
-from rulelawyer.checker.english.words import stems
+from rulelawyer.checker.english.scene import Figure, Scene
+from rulelawyer.checker.english.staging import Stager
 
-_MOST_REPEATS = 12
+_SOME_CARD = (Cards(article="a"), Cards(article="another"))
 
 
-class Teller:
+class Teller(Stager):
     def __init__(self, scene: Scene, ask: Callable[[Teller, Clause, Extras], Asked]) -> None:
-        self.scene = scene
+        super().__init__(scene, self.tell)
         self.ask = functools.partial(ask, self)  # for a question that is put in terms of another
         self.stated: list[tuple[Any, Measure]] = []  # each number that is given, and whose it is
-        self.topic_cards: Cards | None = None
-        self.topic: Measure | None = None  # what a bare number is a number of
-        self.cast = Cast(scene, self.tell)
-        self.binder = Binder(self.cast)
-        self.turn = ""  # whose it is after the steps so far; empty while that is open
-        self.calls: list[Call] = []
-        self.in_phase = False  # the last step leads into phases that may run by themselves
+        self.topic_cards: Cards | None = None  # what a bare number is a number of
         self.their_side = ""  # who has a card that is only said to be there
         self.by_play = False  # a stated number is to be reached, so that its triggers fire
-        self.modest = False  # a move's open numbers do not matter, so 1 will do
         self.agent: Any = None  # the subject of the question, and so of "after doing ..."
-        self.rolled: int | None = None
 
     def prepare(self, extras: Extras) -> None:
         """Settings and the order of play come first, since they say who everyone is."""
@@ -108,7 +98,7 @@ class Teller:
                     continue
                 for each in things:  # "with its bonus"
                     self.tell(each)
-            elif extra.kind == "on" and self._dealt(things):
+            elif extra.kind == "on" and self.dealt(things):
                 pass
             elif things and all(isinstance(each, Deed) for each in things):
                 if extra.kind == "without":
@@ -127,16 +117,6 @@ class Teller:
             elif extra.kind != "setting":
                 continue
             extras.left.remove(extra)
-
-    def _dealt(self, things: tuple[Any, ...]) -> bool:
-        """ "On a red card", where a phase turns up the top card of a pile."""
-        scene = self.scene
-        events = [each for each in scene.survey.events if scene.survey.dealer(each.name)]
-        if len(events) != 1 or len(things) != 1 or not isinstance(things[0], Cards):
-            return False
-        seat = (*scene.game.seats[scene.game.players :], self.cast.me)[0]
-        self.do(Call(events[0], seat, {events[0].parameters[0].name: self.cast.figure(things[0])}))
-        return True
 
     def _holder_of(self, thing: Any, holder: Any) -> Any:
         of_card = isinstance(thing, Amount) and thing.measure.kind in ("column", "state")
@@ -160,6 +140,13 @@ class Teller:
             spoken = replace(clause, subject=self.agent)
             kinds = ("variable", "action", "event", "term")
             clause = spoken if self.binder.frames(spoken, *kinds) else clause
+        if (
+            clause.subject in _SOME_CARD
+            and self.binder.frames(replace(clause, subject=None), "event")
+            and not self.binder.frames(clause, "variable", "action", "event", "term")
+        ):
+            events = tuple(each for each in clause.frames if each.kind == "event")
+            clause = replace(clause, subject=None, frames=events)  # "if a card restores it"
         extras = Extras(clause.extras)
         extras.take("this_turn")
         if turn := extras.take("turn"):
@@ -215,149 +202,9 @@ class Teller:
             if extras.take("last_only"):
                 self.scene.steps.insert(-1, "counting starts")
 
-    def do(self, call: Call, times: Count = ANY, pinned: bool = False) -> None:
-        if times.value is None or times.compare == "<=" or not 0 < times.value <= _MOST_REPEATS:
-            raise UnclearError
-        if call.asked() or (call.signature.response and not self.scene.steps):
-            raise UnclearError
-        if call.signature.kind == "action":
-            self.binder.seat_actor(call)
-            self.aim(call)
-            self.binder.place(call, first=True)
-            self.binder.supply(call)
-            self.pay_for(call)
-            self.company(call)
-            if not pinned and not call.signature.response:
-                self.stage(call.actor)
-        else:
-            self._complete(call)
-        for each in one_by_one(call) * times.value:
-            self.step(each)
-
-    def step(self, call: Call) -> None:
-        scene = self.scene
-        self.calls.append(call)
-        dealer = scene.survey.dealer(call.name) if call.signature.kind == "event" else None
-        self.in_phase = dealer is not None
-        if dealer:
-            figure, (phase, pile) = call.figures()[0], dealer
-            if scene.steps or figure.zone not in ("", pile):
-                raise UnclearError
-            call.actor = (*scene.game.seats[scene.game.players :], call.actor or self.cast.me)[0]
-            self.stage(call.actor)
-            figure.zone, figure.top, figure.owner = pile, True, ""
-            scene.state("phase", phase)
-            scene.steps.append("the phase")
-        elif call.signature.kind == "action":
-            scene.steps.append(call.move())
-            self.in_phase = "end phase" in scene.survey.source(call.name)
-        else:
-            self.turn = self.turn or scene.game.seats[0]
-            scene.steps.append(f"event {call.text()}")
-        if self.rolled is not None:
-            self.roll(self.rolled)
-
-    def _complete(self, call: Call) -> None:
-        """An event needs every argument."""
-        scene, cast = self.scene, self.cast
-        for parameter in call.open("player"):
-            named = cast.me in call.arguments.values() or (
-                call.actor == cast.me and parameter is not call.signature.parameters[0]
-            )
-            call.arguments[parameter.name] = cast.opponent() if named else call.actor or cast.me
-        for parameter in call.open("card", "kind"):
-            call.arguments[parameter.name] = scene.add()
-        for parameter in call.open("number"):
-            number = scene.pick(scene.key("amount"), "reading", [1, 5], ["by 1", "by 5"])
-            call.arguments[parameter.name] = Count(number)
-        for parameter in call.open("flag"):
-            call.arguments[parameter.name] = "no"
-        if call.open("enum", "cards"):
-            raise UnclearError
-        if not scene.survey.dealer(call.name):
-            self.binder.place(call, first=True)
-        elif call.actor and call.actor not in (
-            scene.game.seats[scene.game.players :] or [call.actor]
-        ):
-            raise UnclearError
-        if call.actor in scene.game.seats[scene.game.players :]:
-            self.stage(call.actor)
-
-    def aim(self, call: Call) -> None:
-        """A move that is told of without its target is aimed at an opponent, if it can be."""
-        scene = self.scene
-        for parameter in call.open("player"):
-            seats = [self.cast.opponent(call.actor), call.actor]
-            call.arguments[parameter.name] = scene.pick(scene.key("aim"), "else", seats)
-        for parameter in call.open("cards"):
-            if scene.given or any(each.home in parameter.zones for each in scene.figures):
-                continue
-            names = scene.survey.some_group(call.signature)
-            call.arguments[parameter.name] = [scene.add(name=name, filler=True) for name in names]
-            scene.assumed.append(f"the {call.name} is one such as {', '.join(names)}")
-
-    def company(self, call: Call, kind: PickKind = "else") -> None:
-        """An ability may need a card like its own beside it, which a question takes for granted."""
-        scene, figures = self.scene, call.figures()
-        zones = [each.zones for each in call.signature.parameters]
-        if zones != [(scene.survey.field,)] or not figures or call.actor in scene.lacking:
-            return
-        own = [each for each in scene.figures if each.side in ("", call.actor)]
-        if own == figures and not own[0].state and scene.pick("company", kind, [False, True]):
-            other = scene.add(twin=own[0], owner=call.actor, zone=scene.survey.field, filler=True)
-            scene.assumed.append(f"{call.actor} also has {other.kind}")
-
-    def pay_for(self, call: Call) -> None:
-        """An amount that comes out of a pool: the pool holds it, or else all of it is spent."""
-        for parameter in call.parameters("number"):
-            pool, amount = f"{call.actor}.{spent(parameter)}", call.arguments.get(parameter.name)
-            if spent(parameter) and amount is None and pool in self.scene.facts:
-                call.arguments[parameter.name] = Count(int(self.scene.facts[pool]) or None)
-            elif amount is None and self.modest:
-                call.arguments[parameter.name] = Count(1)
-
-    def roll(self, number: int) -> None:
-        steps = self.scene.steps
-        self.rolled = None if steps else number
-        if steps:
-            steps[-1] += f"; chance picks {number}"
-
-    def settled(self) -> None:
-        if self.rolled is not None:
-            raise UnclearError
-
-    def stage(self, seat: str) -> None:
-        """Makes it that seat's turn."""
-        if not self.turn and seat != self.scene.game.seats[0]:
-            self.scene.state("turn", seat)
-        elif self.turn and self.turn != seat:
-            self.scene.steps.append(f"until turn is {seat}")
-        self.turn = seat
-
-    def end_turn(self) -> None:
-        self.stage(self.turn or self.cast.me)
-        if self.in_phase and self.scene.steps[-1] == "the phase":
-            self.scene.steps.pop()
-        self.scene.steps.append("the turn")
-        self.turn, self.in_phase = "the next", False
-
-    def next_turn(self, seat: str) -> None:
-        self.end_turn()
-        self.stage(seat)
-
-    def first_turn(self, seat: str) -> None:
-        seats = self.scene.game.seats
-        if self.scene.steps:
-            self.stage(seat)
-        for flag in self.scene.survey.opening_flags():
-            holders = seats[seats.index(seat) :] if flag.holder.form == "player" else [""]
-            for holder in holders:
-                self.scene.state(f"{holder}.{flag.name}".lstrip("."), "yes")
-        self.stage(seat)
-
     def _general(self, clause: Clause, extras: Extras, head: Any) -> None:
         verb, subject, negated = clause.verb, clause.subject, "not" in clause.marks
-        first = clause.objects[0] if clause.objects else None
+        first: Any = clause.objects[0] if clause.objects else None
         if extras.take("already"):
             self._have(self.cast.me, first, False)
         elif verb in ("have", "exist"):
@@ -388,14 +235,16 @@ class Teller:
             self.conditions(extras, self.cast.seat(subject or Seat("me")))
             self.roll(first.value)
         elif verb == "arrive":
-            self._reach(self._resolved(subject), first)
+            self.reach(self._resolved(subject), first)
         elif verb == "reach" and isinstance(subject, Quantity) and isinstance(first, Count):
-            self._reach(self._resolved(subject.of), Amount(first, subject.measure))
+            self.reach(self._resolved(subject.of), Amount(first, subject.measure))
         elif verb == "reduce":
-            self._reach(self.cast.seat(first), clause.objects[1], subject)
+            self.reach(self.cast.seat(first), clause.objects[1], subject)
         elif verb == "enter" and first.zone == self.scene.survey.field:
             figure = self.cast.figure(subject)
             self.use(figure, figure.side or self.cast.me, (self.scene.survey.hand,))
+        elif verb == "present":
+            self.cast.figure(subject)
         elif verb == "undergo":
             holder = self._resolved(subject)
             call = self.binder.deed(first, holder if isinstance(holder, str) else "", holder)
@@ -403,20 +252,11 @@ class Teller:
                 raise UnclearError
             self.do(call)
         elif verb == "suffer":
-            self._suffer(self._resolved(subject), first)
+            self.suffer(self._resolved(subject), first)
         elif verb == "use":
             self.use(self.cast.figure(first), self.cast.seat(subject or Seat("me")))
         else:
             raise UnclearError
-
-    def use(self, figure: Figure, actor: str, zones: tuple[str, ...] = ()) -> None:
-        """Whichever action takes that card alone: from the hand, or else in the field."""
-        survey = self.scene.survey
-        zones = zones or ((figure.zone,) if figure.zone else (survey.hand, survey.field))
-        actions = [action for zone in zones for action in survey.actions_on(zone)]
-        action = self.scene.pick(self.scene.key("use"), "else", actions, [a.name for a in actions])
-        grouped = action.parameters[0].type.form == "cards"
-        self.do(Call(action, actor, {action.parameters[0].name: [figure] if grouped else figure}))
 
     def _resolved(self, subject: Any) -> Any:
         """A seat's name, a figure, or a place."""
@@ -467,6 +307,9 @@ class Teller:
         elif isinstance(thing, Amount) and not thing.measure.name and self.topic_cards:
             hand = Place(self.scene.survey.hand)
             self._have(holder, replace(self.topic_cards, count=thing.count, place=hand), negated)
+        elif isinstance(thing, Cards) and thing.article == "elided":
+            traits = self.topic_cards.traits if self.topic_cards else ()
+            self._have(holder, replace(thing, article="", traits=traits), negated)
         elif isinstance(thing, Amount):
             if negated and thing.count != ANY:
                 raise UnclearError
@@ -488,8 +331,8 @@ class Teller:
             raise UnclearError
 
     def _amount(self, holder: Any, amount: Amount) -> None:
-        measure, count = amount.measure, amount.count
-        measure = measure if measure.name else self.topic
+        count = amount.count
+        measure = amount.measure if amount.measure.name else self.topic
         if count.value is None or measure is None or count.extra:
             raise UnclearError
         amount = Amount(count, measure)
@@ -507,48 +350,11 @@ class Teller:
         elif measure.kind != "player" or not isinstance(holder, str):
             raise UnclearError
         elif self.by_play and count.value == 0 and not self.scene.steps:
-            self._reach(holder, amount)
+            self.reach(holder, amount)
         else:
             self.scene.state(f"{holder}.{measure.name}", count.value)
             if count.compare != "=":
                 self.scene.assumed.append(f"{holder} has just {count.value} {measure.name}")
-
-    def _suffer(self, holder: Any, amount: Amount) -> None:
-        """By the event that is worded as taking so much of it."""
-        scene, form = self.scene, "card" if isinstance(holder, Figure) else "player"
-        events = [
-            each
-            for each in scene.survey.events
-            if [p.type.form for p in each.parameters] == [form, "number"]
-            if amount.measure.name in each.name
-            or any(re.search(rf"takes \S+ {amount.measure.name}", text) for text in each.reads)
-        ]
-        event = scene.pick(scene.key("fall"), "reading", events, [each.name for each in events])
-        who, how_much = (each.name for each in event.parameters)
-        self.do(Call(event, "", {who: holder, how_much: amount.count}))
-
-    def _reach(self, holder: Any, amount: Amount, by: Any = None) -> None:
-        """By each event that can take one off the number, since rules may tell them apart."""
-        scene, name, value = self.scene, amount.measure.name, amount.count.value
-        if amount.measure.kind != "player" or not isinstance(holder, str) or value is None:
-            raise UnclearError
-        events = [
-            event
-            for event in scene.survey.events
-            if [each.type.form for each in event.parameters] == ["player", "number"]
-        ]
-        lowering = [e for e in events if re.search(rf"\.{name} -=", scene.survey.source(e.name))]
-        events = lowering + [event for event in events if event not in lowering]
-        if by is not None:
-            if not isinstance(by, Deed) or by.traits:
-                raise UnclearError
-            worded = [e for e in events if set(stems(by.name)) <= set(stems(" ".join(e.reads)))]
-            events = [each for each in events if each.name == by.name] or worded
-        event = scene.pick(scene.key("fall"), "reading", events, [each.name for each in events])
-        who, how_much = (each.name for each in event.parameters)
-        scene.state(f"{holder}.{name}", value + 1)
-        self.do(Call(event, "", {who: holder, how_much: Count(1)}))
-        scene.checks.append((f"{holder}.{name} = {value}", len(scene.steps)))
 
     def _lack(self, owner: str, cards: Cards) -> None:
         """The plain position has nothing in hand or in the field, but for what setup put there."""

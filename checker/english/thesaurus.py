@@ -10,15 +10,15 @@ from rulelawyer.grammar.model import Game
 
 FIELD_WORDS = ("play", "field", "board", "table", "battlefield", "side", "side of the field")
 
-_ALIKE = """gain get receive earn obtain; buy purchase acquire afford; use activate trigger
-    cast; play cast summon deploy put put_down lay_down place;
-    ability bonus effect power; attack hit strike swing_at; draw pick_up;
-    destroy kill defeat slay; heal restore recover regain; start begin open;
-    end finish; choose pick select; move walk go travel; reveal show flip turn_over; need require;
-    make perform take do form; discard throw_away; swap exchange replace trade;
-    pass succeed; deal do inflict cause; give grant hand; cost price; points value;
-    health life hp hit_points; defense defence toughness; color colour; money coins;
-    each every per; keep retain; protect shield; die perish; type kind; legal valid; toward towards; roll throw; kill finish_off"""
+_ALIKE = """gain get receive earn obtain; buy purchase acquire afford get pick_up;
+    use activate trigger cast; play cast summon deploy put put_down lay_down place;
+    ability bonus effect power; attack hit strike swing_at; draw pick_up; destroy kill defeat slay;
+    kill finish_off; heal restore recover regain; start begin open; end finish; choose pick select;
+    move walk go travel; reveal show flip turn_over; need require; make perform take do form;
+    discard throw_away; swap exchange replace trade; pass succeed; deal do inflict cause;
+    give grant hand; cost price; points value; health life hp hit_points; color colour;
+    defense defence toughness; money coins; each every per; keep retain; protect shield; die perish;
+    type kind; legal valid; toward towards; roll throw; number roll result"""
 
 _GIST = {
     **dict.fromkeys((word(each).stem for each in (*MOST, "limit", "cap")), "most"),

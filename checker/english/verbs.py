@@ -13,6 +13,7 @@ from rulelawyer.checker.english import (
     amounts,
     causes,
     effects,
+    flows,
     groups,
     holding,
     needing,
@@ -30,6 +31,7 @@ from rulelawyer.checker.english.meaning import (
     Count,
     Deed,
     Extra,
+    Frame,
     Measure,
     Place,
     Pronoun,
@@ -45,12 +47,12 @@ from rulelawyer.checker.english.telling import Teller
 
 def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     verb, subject, cast = clause.verb, clause.subject, teller.cast
-    first = clause.objects[0] if clause.objects else None
+    first: Any = clause.objects[0] if clause.objects else None
     can, must = "can" in clause.marks, "must" in clause.marks
     mode: holding.Mode = "can" if can else "must" if must else "is"
     if verb == "grant":
         extras.left.append(Extra("taker", first))
-        return amounts.change(
+        return flows.change(
             teller, replace(clause, verb="give", objects=clause.objects[1:]), extras
         )
     if verb == "work" and isinstance(subject, Clause) and subject.frames and not must:
@@ -72,6 +74,30 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return effects.spends(teller, amount, clause.objects[-1], extras)
     if verb == "make" and not must:
         return outcomes.makes(teller, clause, extras)
+    if verb == "yield" and teller.calls:
+        return flows.change(
+            teller, replace(clause, verb="gain", subject=teller.calls[-1].actor), extras
+        )
+    if verb == "total" and mode == "is":
+        return _have(teller, clause, mode, extras)
+    if verb == "pay_for" and can:
+        return effects.spends(teller, clause.objects[1], Clause("use", (first,)), extras)
+    if verb == "skip" and can:
+        deed = (
+            Clause(frames=(Frame("action", first.name, "me", ()),))
+            if isinstance(first, Deed)
+            else first
+        )
+        if isinstance(first, Deed) and (
+            first != Deed(first.name) or teller.scene.game.signatures[first.name].kind != "action"
+        ):
+            raise UnclearError
+        extras.left += deed.extras
+        found = teller.ask(replace(deed, subject=subject, marks=frozenset({"must"})), extras)
+        if teller.scene.convert is not permission.opposite:
+            raise UnclearError
+        teller.scene.convert = None
+        return found
     if verb == "now":
         teller.conditions(extras)
         if len({measure for _, measure in teller.stated}) != 1:
@@ -170,7 +196,7 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     ):
         clause = replace(clause, verb="give")
     if verb in ("gain", "drop", "give"):
-        return amounts.change(teller, clause, extras)
+        return flows.change(teller, clause, extras)
     if verb == "reach" and can:
         return outcomes.reaches(teller, clause, extras)
     if verb in ("keep", "forfeit") and cast.is_seat(subject) and not (can and verb == "forfeit"):
@@ -187,7 +213,7 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         teller.tell(Clause("suffer", (first,), subject=figure))
         return outcomes.stays(teller, figure, None, extras)
     if verb == "send" and subject == ME:
-        return outcomes.goes(teller, *clause.objects, extras)
+        return outcomes.goes(teller, first, clause.objects[1], extras)
     if verb == "go":
         return outcomes.goes(teller, subject, first, extras)
     if verb in ("stay", "leave"):
