@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -98,6 +99,27 @@ class Code:
                 size *= laps if kinds and self.summary(node).piles else min(4, laps)
             self._sizes[key] = node, size
         return self._sizes[key][1]
+
+    def most_taken(self, node: Node, pile: Array, calls: tuple[str, ...] = ()) -> float:
+        """How many cards it can take from the pile, which may be infinite."""
+        if pile not in self.footprint(node).writes:
+            return 0
+        match node:
+            case core.Store(_, index, core.Binary("+", old, core.Const(by))) if old == core.Load(
+                pile, index
+            ):
+                return max(0, -by)
+            case core.If(_, then, otherwise):
+                return max(
+                    sum(self.most_taken(s, pile, calls) for s in side) for side in (then, otherwise)
+                )
+            case core.For(_, core.Const(laps), body) if laps > 0:
+                return laps * sum(self.most_taken(step, pile, calls) for step in body)
+            case core.Do(core.Call(name)) if name not in calls:
+                body = self.program.functions[name].body
+                return sum(self.most_taken(step, pile, (*calls, name)) for step in body)
+            case _:
+                return math.inf
 
     def weight(self, subject: Subject) -> int:
         return 1 + sum(self.size(node, kinds=False) for node in body_of(subject))

@@ -145,8 +145,9 @@ class Executor(Skipping):
             if self.ended:
                 return
 
-        def any_lap(name: Hashable) -> None:
+        def any_lap(name: Hashable, before: State) -> None:
             self.locals[node.variable] = n = self._any(name, unrolled, most - 1)
+            self._drain(node.body, before, terms.add(n, -unrolled))
             self.when(terms.less(n, count), partial(self._lap, -1, node.body))
 
         self.when(terms.less(unrolled, count), lambda: self._skip_loop(node, any_lap, count))
@@ -168,7 +169,7 @@ class Executor(Skipping):
                 if not self.ended:
                     self.when(self.value(node.condition), give_up)
 
-        def any_lap(_: Hashable) -> None:
+        def any_lap(*_: object) -> None:
             self.when(self.value(node.condition), partial(self._lap, -1, node.body))
 
         def give_up() -> None:

@@ -45,7 +45,7 @@ def never_reached(engine: Engine, site: Site) -> bool:
         return any(_never(engine, sites, home, s, set()) for s in (_ALONE, _COUNTED)[: 1 + counts])
 
     homes = code.homes(site)
-    return bool(homes) and engine.once(("never", site), lambda: all(map(clear, homes)))
+    return bool(homes) and engine.once(("never", site, len(homes)), lambda: all(map(clear, homes)))
 
 
 def clear_of(engine: Engine, sites: frozenset[Site]) -> frozenset[str]:

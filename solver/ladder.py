@@ -192,5 +192,7 @@ class Ladder(Generic[Found]):
                     found = plainer or (None if posed.refines else found)
                 if found is not None:
                     return found, []
+                if other in ruled_out:
+                    break
                 ruled_out.append(other)
         raise Undecided("the interpreter confirmed none of z3's positions")

@@ -166,6 +166,27 @@ class Opaque(Contents):
         return self.terms.variable((self._name, start, weights), *ends)
 
 
+class Drained(Contents):
+    """An unknown pile that has lost no more than `lost` cards since it was `before`."""
+
+    __slots__ = ("_before", "_lost", "_unknown")
+
+    def __init__(self, unknown: Contents, before: Contents, lost: Value) -> None:
+        super().__init__(unknown.terms, True)
+        self._unknown, self._before, self._lost = unknown, before, lost
+
+    def _load(self, index: Value) -> Value:
+        return self._unknown.load(index)
+
+    def _total(self, start: int, weights: Weights) -> Value:
+        terms, total = self.terms, self._unknown.total(start, weights)
+        if min(weights, default=-1) < 0:
+            return total
+        return terms.maximum(
+            total, terms.add(self._before.total(start, weights), self._lost, -max(weights))
+        )
+
+
 class _Written(Contents):
     __slots__ = ("guard", "index", "value")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Set
 from functools import partial
@@ -13,7 +14,7 @@ from rulelawyer.solver.code import Code, in_order
 from rulelawyer.solver.expressions import Expressions
 from rulelawyer.solver.focus import mask
 from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import State
+from rulelawyer.solver.memory import Drained, State
 from rulelawyer.solver.paths import ANY_NUMBER, Unset
 from rulelawyer.solver.run import Ending, Skipped
 from rulelawyer.solver.setting import Setting
@@ -58,15 +59,24 @@ class Skipping(Expressions):
         return self.code.slots.isdisjoint(touched.reads | touched.writes)
 
     def _skip_loop(
-        self, node: core.For | core.While, any_lap: Callable[[Hashable], None], count: Value
+        self, node: core.For | core.While, any_lap: Callable[[Hashable, State], None], count: Value
     ) -> None:
         """The laps that are left do anything; one of them, from any state, is executed."""
         touched, assigned = self.code.footprint(node), self.code.summary(node).assigned
         name = self._skip(node, [count, *self.given(node)], sampled=True)
         if name:
+            before = self.state
             self._forget(name, touched.writes, assigned)
-            self.when(self._any(name), partial(any_lap, name))
+            self.when(self._any(name), partial(any_lap, name, before))
             self._forget(name, touched.writes, assigned)
+
+    def _drain(self, lap: Block, before: State, laps: Value) -> None:
+        """So that, say, discarding down to a limit is known to find a card each time."""
+        for pile in in_order(p for p in self.code.piles if self.state[p] is not before[p]):
+            most = sum(self.code.most_taken(step, pile) for step in lap)
+            if most < math.inf:
+                lost = self.terms.times(laps, int(most))
+                self.state = self.state | {pile: Drained(self.state[pile], before[pile], lost)}
 
     def _skip(
         self, code: Function | Node, given: list[Value], sampled: bool, but: Set[Site] = frozenset()

@@ -47,6 +47,9 @@ Subjects = Entry | Sequence[Entry] | Expr | None
 Compared = Difference | Impossible | Unknown
 
 _RARE = Role.FAULT, Role.CASCADE  # sites that a function alone often rules out
+SCALES = BLIND, INFORMED, LEAN, SMALL, ROUGH, MEDIUM, FULL, COUNTING
+QUICK_SCALES = BLIND, LEAN, SMALL
+
 _HEAVY = 20_000  # a move so large that its parts are first tried alone
 _QUESTION = 400_000  # work, some ten seconds
 
@@ -249,11 +252,7 @@ class Solver:
         blind: bool = False,
     ) -> Found | Impossible | Unknown:
         invariants = self._invariants if reachable else lambda _: None
-        scales: tuple[Scale, ...] = (
-            (BLIND, INFORMED, LEAN, SMALL, ROUGH, MEDIUM, FULL, COUNTING)
-            if prove
-            else (BLIND, LEAN, SMALL)
-        )
+        scales: Sequence[Scale] = SCALES if prove else QUICK_SCALES
         if subjects == [self.game.deck_rules] and self.game.deck_rules:
             scales = (COUNTING,)
         return Ladder(self._engine, pose, invariants, prove, shrink).climb(

@@ -288,7 +288,7 @@ def _is_flag(value: Value) -> bool:
 
 
 def _size(term: Term) -> int:
-    return term.mask.bit_count() or term.high - term.low + 1
+    return term.mask.bit_count() or sets.MOST
 
 
 def _split(value: Value) -> tuple[Leaves, int]:

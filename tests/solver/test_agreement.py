@@ -1,6 +1,7 @@
 """The solver is held to the interpreter, on moves met in seeded random play."""
 
 import random
+from contextlib import suppress
 from itertools import islice
 
 import pytest
@@ -10,16 +11,18 @@ from rulelawyer.checker.interpreter import Interpreter
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Role, Space
 from rulelawyer.grammar.rulebook import load
-from rulelawyer.solver.engine import FULL, Engine, room
+from rulelawyer.solver.engine import FULL, INFORMED, ROUGH, Engine, room
 from rulelawyer.solver.goals import After, AllOf, Completes, Passed, Stopped, Then
+from rulelawyer.solver.invariants import Invariants
 from rulelawyer.solver.logic import Term
 from rulelawyer.solver.model import Model
+from rulelawyer.solver.replaying import Replayer
 from rulelawyer.solver.results import Difference, Impossible, Witness
 from rulelawyer.solver.run import Ending
 from rulelawyer.solver.solver import Solver
 from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.tidying import tidied
-from rulelawyer.solver.work import Undecided, Work
+from rulelawyer.solver.work import Spent, Undecided, Work
 
 RULEBOOKS = ["hero-realms", "hentai-battle", "hercules-xena", "tibus", "urealms"]
 
@@ -63,7 +66,9 @@ def model_of(board, run, position, step):
     return model
 
 
-@pytest.mark.parametrize("name", [*range(6), "tic-tac-toe", *slow(*range(6, 120), *RULEBOOKS)])
+@pytest.mark.parametrize(
+    "name", [1, 2, 5, "tic-tac-toe", *slow(0, 3, 4, *range(6, 120), *RULEBOOKS)]
+)
 def test_a_move_over_every_position_ends_as_the_interpreter_says(name):
     game, terms, compared = compiled(name), Terms(), 0
     interpreter, engine = Interpreter(game.program), Engine(game, terms, Work(terms, 3, bool))
@@ -113,7 +118,7 @@ def goals_met(game, step, rng):
         yield After(core.Binary("==", core.Load(array, core.Const(0)), value))
 
 
-@pytest.mark.parametrize("name", [0, 1, *slow(*range(2, 80), *RULEBOOKS)])
+@pytest.mark.parametrize("name", [0, *slow(*range(1, 80), *RULEBOOKS)])
 def test_what_play_has_shown_is_never_called_impossible(name):
     game, rng = compiled(name), random.Random(2)
     interpreter = Interpreter(game.program)
@@ -128,6 +133,33 @@ def test_what_play_has_shown_is_never_called_impossible(name):
             assert interpreter.tidy(found.position) == found.position
             assert interpreter.replay(found.position, entry, found.choices).position == found.after
     assert sum(isinstance(found, Witness) for found in results) > len(results) // 2
+
+
+@pytest.mark.parametrize("name", [2, 3, *slow(*range(4, 80), *RULEBOOKS)])
+def test_no_rough_proof_rules_out_what_play_has_shown(name, monkeypatch):
+    monkeypatch.setattr("rulelawyer.solver.solver.SCALES", (INFORMED, ROUGH))
+    game, rng = compiled(name), random.Random(4)
+    interpreter = Interpreter(game.program)
+    solver = Solver(game, interpreter, effort=0.3)
+    steps = [step for _, step in played(game, interpreter, rng, 120)]
+    asked = dict.fromkeys((s.entry, goal) for s in steps for goal in goals_met(game, s, rng))
+    for entry, goal in rng.sample(list(asked), min(8, len(asked))):
+        assert not isinstance(solver.find(goal, entry), Impossible), (entry, goal)
+
+
+@pytest.mark.parametrize("name", [4, *slow(*range(5, 60), *RULEBOOKS)])
+def test_a_guess_that_play_breaks_is_never_proved(name):
+    game, terms, rng = compiled(name), Terms(), random.Random(5)
+    interpreter, engine = Interpreter(game.program), Engine(game, terms, Work(terms, 0.3, bool))
+    ends = [step.position for _, step in played(game, interpreter, rng, 150) if step.position]
+    invariants = Invariants(engine, Replayer(interpreter))
+    invariants.observe(ends[:4])
+    false = dict.fromkeys(fact for end in ends for fact in invariants.facts.broken(end, ()))
+    for fact in rng.sample(list(false), min(6, len(false))):
+        engine.work.allow(300_000)
+        with room(), suppress(Spent):
+            assert invariants.prove([fact]) is None, invariants.facts.text(fact)
+    assert not all(map(invariants.facts.stands, false)) or not false
 
 
 def ends(interpreter, position, entry, start=()):

@@ -318,6 +318,24 @@ def test_a_loop_too_long_to_follow_is_unknown_and_never_impossible():
     assert isinstance(found, Unknown) and "loop" in found.reason
 
 
+@pytest.mark.parametrize(("each_lap", "proved"), [(1, True), (2, False)])
+def test_discarding_down_to_a_limit_always_finds_a_card(each_lap, proved):
+    ask = Asker(
+        f"""
+        event give_up
+          choose c in me.hand
+          move c to me.discard
+        action trim
+          repeat max(0, (count c in me.hand) - 20) times
+            repeat {each_lap} times: give_up()
+        """,
+        roomy=True,
+        effort=0.2,
+    )
+    found = ask.solver.find(Passed(ask.faults("gap")), ask.entry("trim"), reachable=False)
+    assert isinstance(found, Impossible) == proved
+
+
 def test_a_spent_budget_is_unknown():
     ask = Asker(effort=0.0001)
     assert isinstance(ask.solver.find(ask.applied("guards")), Unknown)
