@@ -18,7 +18,8 @@ class Location:
     text: str = field(default="", compare=False, repr=False)  # the whole line, for the caret
 
     def __str__(self) -> str:
-        return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+        parts = (self.file, self.line, self.column) if self.file or self.line else ()
+        return ":".join(str(part) for part in parts if part)
 
 
 NOWHERE = Location()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,13 +19,13 @@ from rulelawyer.checker.ask.measures import measure, measured_terms
 from rulelawyer.checker.ask.plainest import take_for_granted
 from rulelawyer.checker.ask.premises import premises
 from rulelawyer.checker.ask.reasons import BEARS, BEHIND, DECIDES, Reasons
+from rulelawyer.checker.ask.rest_of_turn import rest_of_turn
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.telling import net_changes, told_moves
 from rulelawyer.checker.ask.verdict import NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Verdict
 from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation import Move
-from rulelawyer.checker.notation.matching import argument_site
 from rulelawyer.grammar.core import Array, Entry, Position, Role, Site
 from rulelawyer.grammar.errors import error
 
@@ -47,7 +46,9 @@ def value(scene: Scene, asked: q.Value) -> Verdict:
 
 def possibly(scene: Scene, asked: q.Possibly) -> Verdict:
     expression = scene.expression(asked.condition).expect("flag")
-    stages = [*scene.stages, _rest_of_turn(scene)] if asked.this_turn else _settled(scene)
+    stages = (
+        [*scene.stages, rest_of_turn(scene, expression)] if asked.this_turn else _settled(scene)
+    )
     judge = best(scene, stages, expression, value_at(scene, expression), 1)
     return _answered(scene, stages, expression, judge)
 
@@ -56,10 +57,9 @@ def extreme(scene: Scene, asked: q.Extreme) -> Verdict:
     sign, stages = 1 if asked.direction == "most" else -1, list(scene.stages)
     if asked.over == "move":
         stages.append(Stage("move", asked.subject, scene.move(asked.subject)))
-    stages += (
-        [_rest_of_turn(scene)] if asked.over == "turn" else [_SETTLE] * (asked.over == "moves")
-    )
     expression = scene.expression(measure(scene, asked)).expect("number")
+    if asked.over != "move":
+        stages.append(rest_of_turn(scene, expression) if asked.over == "turn" else _SETTLE)
     otherwise = 0 if asked.over == "move" else None
     judge = best(scene, stages, expression, value_at(scene, expression), sign, otherwise)
     return _answered(scene, stages, expression, judge)
@@ -178,15 +178,6 @@ def _bears(scene: Scene, entry: Entry, reads: set[Array], events: set[str]) -> b
     done = scene.desk.flow.of_rule(entry.name)
     raised = {entry.name, *(site.subject for site in done.sites if site.role is Role.RAISED)}
     return entry.kind == "action" and bool(done.writes & reads or raised & events)
-
-
-def _rest_of_turn(scene: Scene) -> Stage:
-    """Out of turn, only the seats that the question names may act."""
-    game, words = scene.game, set(re.findall(r"\w+", str(scene.question)))
-    actions = (entry for entry in game.program.entries if entry.kind == "action")
-    if not words.issuperset(game.seats[1:]) and any(argument_site(e, "me") for e in actions):
-        scene.assumed.append("nobody acts out of turn whom the question does not name")
-    return Stage("free", seats=tuple(n for n, seat in enumerate(game.seats) if seat in words))
 
 
 def _vary(scene: Scene, expression: Expression, judge: Judge, verdict: Verdict) -> None:

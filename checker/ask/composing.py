@@ -74,7 +74,7 @@ def compose(scene: Scene, trials: list[Trial[Outcome]], explain: Explainer | Non
             ways = (Branch({doubts[0]: n}, by_side[n], trials, []) for n in sorted(by_side))
             verdict.sides = [_side(scene, way) for way in ways]
     else:
-        _definite(scene, verdict, trials)
+        _definite(scene, verdict, parts[0].trials)
     book = scene.game.rulebook
     unsettled = verdict.answer in (DEPENDS, UNSPECIFIED) and (doubts or shown[0].faults)
     if unsettled and not book.errata and book.path.with_name(ERRATA_FILE).is_file():

@@ -190,6 +190,9 @@ class Branch(Generic[Found]):
 
 def branches(trials: list[Trial[Found]]) -> list[Branch[Found]]:
     """Just one where the answer is definite, or is open in the same way whatever side is taken."""
+    unknown = [trial for trial in trials if trial.answer == UNKNOWN]
+    if unknown and len({repr(trial.answer) for trial in trials}) == 2:  # no known answers differ
+        return [Branch({}, UNKNOWN, unknown, [])]
     doubts = mattering(trials)
     split = next((doubt for doubt in doubts if doubt.opens == DEPENDS), None)
     if split is None:

@@ -17,7 +17,7 @@ from rulelawyer.checker.ask.inquiry import End, Inquiry, Outcome
 from rulelawyer.checker.ask.lines import Line
 from rulelawyer.checker.ask.reasons import BEARS, BEHIND, DECIDES, Reasons
 from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import DEPENDS, NO, UNKNOWN, YES, Verdict
+from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Verdict
 from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.interpreter import Choice, Chooser, Interpreter, Narrower, Step
 from rulelawyer.checker.steer import Goal, Route, Steering
@@ -101,9 +101,10 @@ class _Ever:
         self._routes.append(route)
         trials = Inquiry(self._scene, exact_cards=True).trials(self._judge, route.start)
         verdict = compose(self._scene, trials, self._explain)
-        if verdict.answer == DEPENDS and all(side.answer != NO for side in verdict.sides):
-            verdict.answer = UNKNOWN
-            verdict.summary = "A play shows it on some ways of taking the rules. " + verdict.summary
+        if verdict.answer == UNKNOWN:
+            verdict.summary = (
+                "A play shows it on one way of taking the rules, but none was found on another."
+            )
         ends = (trial.found.ends[0] for trial in trials if trial.answer == YES)
         if (end := next(ends, None)) is not None:
             moves = end.line.moves()

@@ -122,4 +122,6 @@ def _literal(value: str) -> int | str:
 
 def looks_formal(text: str) -> bool:
     """Whether it has marks that English does not, so that a formal error is the one to report."""
-    return bool(re.search(r"\w\(|\w\.\w|[=<>{\[_]|^\s*(given|ask) |;\s*(ask|after|given) ", text))
+    marks = r"\w\(|\w\.\w|[=<>{\[_]|;\s*(ask|after|given) | for any | such that "
+    leads = r"^\s*((given|ask|legal deck|explain|count moves|possibly) |what happens$)"
+    return bool(re.search(f"{marks}|{leads}", text))

@@ -48,9 +48,11 @@ class Prover:
         return guide
 
     def told(self, proof: Impossible) -> str:
-        if not proof.invariants:
-            return "It is proved of every position within the model's limits."
-        kept = "; ".join([*proof.invariants[:3], *["and more"] * (len(proof.invariants) > 3)])
+        invariants = [each for each in proof.invariants if "the condition holds" not in each]
+        if not invariants:
+            scope = "play" if proof.invariants else "position"
+            return f"It is proved of every {scope} within the model's limits."
+        kept = "; ".join([*invariants[:3], *["and more"] * (len(invariants) > 3)])
         return f"It is proved within the model's limits, from what all play keeps ({kept})."
 
     def search(self) -> Route | str | None:

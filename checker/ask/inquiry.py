@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from rulelawyer.checker.ask.doubts import Doubt, Stances, Trial
+from rulelawyer.checker.ask.doubts import Doubt, Stance, Stances, Trial
 from rulelawyer.checker.ask.lines import Line
 from rulelawyer.checker.ask.lumping import Lumps
 from rulelawyer.checker.ask.meter import Meter
 from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import UNKNOWN, Reply, Side
+from rulelawyer.checker.ask.verdict import DEPENDS, UNKNOWN, Reply, Side
 from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.interpreter import Note, Pick, Step
 from rulelawyer.grammar.core import Position, Site
 
 NOT_LEGAL = "the moves are not legal"
 
+TOO_MANY = "There are too many ways for the moves to go."
+
+_CHEAP = 3_000  # work
 _ENOUGH_STANCES = 80  # once some of them disagree
 
 
@@ -75,21 +78,14 @@ class Inquiry:
     def trials(
         self, judge: Judge, start: Position | None = None, first_only: bool = False
     ) -> list[Trial[Outcome]]:
-        """The last is `unknown`, with no sides, if the budget ran out while all the rest agreed."""
+        """Just one, which is `unknown`, if the budget ran out before any disagreed."""
         scene, found = self.scene, list[Trial[Outcome]]()
-        start = scene.start if start is None else start
+        start, before = scene.start if start is None else start, self.meter.left
         agreed, left_out = True, list[Trial[Outcome]]()
         try:
             for stance in Stances(scene.game, self._doubts, frozenset(scene.situation.readings)):
                 stance.loose = self.loose
-                while True:
-                    stance.met.clear()
-                    self._lumps.stand_ins = set()
-                    walker = Walker(scene.desk, stance, self._lumps, self.meter)
-                    outcome = judge(walker, stance.applied(start))
-                    if not self._lumps.refined():
-                        break
-                outcome.ruled = list(walker.ruled)
+                outcome = self._under(stance, judge, start)
                 if outcome.answer == UNKNOWN and self.meter.spent():
                     if agreed and found:
                         said = f"Under the {len(found)} ways of taking the rules that were tried,"
@@ -101,8 +97,22 @@ class Inquiry:
                     Trial(dict(stance.met), outcome.answer, outcome)
                 )
                 agreed &= outcome.ruled_out or outcome.answer == found[0].answer
-                if first_only or (not agreed and len(found) >= _ENOUGH_STANCES):
+                # No other stance could make it definite, so they are not worth much more work.
+                dear = outcome.answer == DEPENDS and before - self.meter.left > _CHEAP
+                if first_only or dear or (not agreed and len(found) >= _ENOUGH_STANCES):
                     break
         finally:
             self._lumps.close()
         return found or left_out
+
+    def _under(self, stance: Stance, judge: Judge, start: Position) -> Outcome:
+        while True:
+            stance.met.clear()
+            self._lumps.stand_ins = set()
+            walker = Walker(self.scene.desk, stance, self._lumps, self.meter)
+            outcome = judge(walker, stance.applied(start))
+            outcome.ruled = list(walker.ruled)
+            if not self._lumps.refined():
+                return outcome
+            if self.meter.spent():
+                return outcome if outcome.answer == UNKNOWN else Outcome(UNKNOWN, summary=TOO_MANY)

@@ -10,12 +10,13 @@ from functools import partial
 
 from rulelawyer.checker.ask import folding
 from rulelawyer.checker.ask.expression import Expression
-from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Judge, Outcome
+from rulelawyer.checker.ask.inquiry import NOT_LEGAL, TOO_MANY, End, Judge, Outcome
 from rulelawyer.checker.ask.lines import Graph, Line, Stage
 from rulelawyer.checker.ask.partings import disagreement, is_choice, open_choice
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.verdict import DEPENDS, NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Side
 from rulelawyer.checker.ask.walker import Walker
+from rulelawyer.checker.notation import why_not
 from rulelawyer.grammar.core import Array, Position, Role
 from rulelawyer.grammar.types import Type
 
@@ -130,7 +131,11 @@ def best(
             return Outcome(YES, [ends[-1]], witness=True)
         if (failed := _failure(graph, walker, ends)) is not None:
             if otherwise is not None and failed.blocked and failed.blocked.stage + 1 == len(stages):
-                return Outcome(otherwise, summary="No such move is legal.", blocked=failed.blocked)
+                move, at_last = stages[-1].move, failed.blocked.position
+                why = why_not(scene.desk.notation, at_last, move) if move and move.answers else ""
+                return Outcome(
+                    otherwise, summary="No such move is legal" + f": {why}" * bool(why) + "."
+                )
             if top is not None and isinstance(top.answer, int):
                 failed.notes.append(f"The best that was found is {top.answer}.")
                 failed.ends, failed.witness = [top], True
@@ -210,7 +215,7 @@ def _failure(graph: Graph, walker: Walker, ends: list[End]) -> Outcome | None:
         what = "never end" if cut.role is Role.CASCADE else "pass a limit of the model"
         return Outcome(UNKNOWN, ends[:1], f"The moves can {what}: {cut.text}.", faults=[cut])
     if not graph.complete or walker.cut_short:
-        return Outcome(UNKNOWN, ends[:1], "There are too many ways for the moves to go.")
+        return Outcome(UNKNOWN, ends[:1], TOO_MANY)
     if ends:
         return None
     if not graph.blocked:

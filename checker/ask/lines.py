@@ -13,7 +13,7 @@ from rulelawyer.checker.ask.flow import NEW_TURN, is_skip
 from rulelawyer.checker.ask.walker import Path, Walker
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation import Form, Move
-from rulelawyer.grammar.core import Position, Role, Site
+from rulelawyer.grammar.core import Entry, Position, Role, Site
 
 _LONGEST = 400  # moves in a line
 _TURN_ENDS = "turn_ends"
@@ -38,6 +38,7 @@ class Stage:
     move: Move | None = None
     condition: Expression | None = None
     seats: tuple[int, ...] = ()
+    idle: frozenset[Entry] = frozenset()  # not worth taking
 
 
 class Edge(NamedTuple):
@@ -134,6 +135,7 @@ class Graph:
         forms = (
             Form(entry, seat, {})
             for entry in self._desk.runner.entries(position)
+            if entry not in stage.idle
             for seat in (seats if entry.kind == "action" else [None])
         )
         return Move("", tuple(forms), ())
