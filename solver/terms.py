@@ -41,7 +41,7 @@ class Terms(Logic):
             return 1 if mask else 0
         if value.op is Op.ITE and 0 in value.args[1:3]:
             condition, then, otherwise = value.args[:3]
-            inner = self.within(then or otherwise, ~mask if mask & NO else mask)
+            inner = self.within(then or otherwise, value.mask ^ mask if mask & NO else mask)
             nonzero = self.both(condition if then else self.negate(condition), inner)
             return self.negate(nonzero) if mask & NO else nonzero
         if not self._is_unary(value):
@@ -94,7 +94,7 @@ class Terms(Logic):
         """`function` of an index that has a mask, which is called for each possible value."""
         if isinstance(index, int):
             return function(index)
-        if not index.mask:
+        if not (index.mask or self._is_unary(index)):
             raise Undecided("a range is too wide to spell out")
         base, parts = self._partition(index)
         cases: dict[Value, int] = {}
