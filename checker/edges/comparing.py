@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-import random
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.check.settings import settings_text, versions
-from rulelawyer.checker.edges.focus import Foci
+from rulelawyer.checker.edges.hunting import Hunt
 from rulelawyer.checker.edges.lab import Lab, lab_of
-from rulelawyer.checker.edges.playouts import Director
 from rulelawyer.checker.edges.results import Change
 from rulelawyer.checker.edges.situation import smallest
-from rulelawyer.checker.edges.staging import Stage
 from rulelawyer.checker.edges.telling import changed, happens, without_common
-from rulelawyer.checker.edges.topics import Topic
 from rulelawyer.checker.edges.trials import named_cards
 from rulelawyer.checker.edges.versions import Comparer, Parting, same_program
 from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer.goal import Goal, Node, Route
+from rulelawyer.checker.steer.goal import Goal, Route
 from rulelawyer.checker.workers import Workers
 from rulelawyer.grammar.core import Position, Role
 from rulelawyer.grammar.errors import RulesError
@@ -28,7 +23,7 @@ from rulelawyer.grammar.model import Game, Options
 from rulelawyer.grammar.rulebook import Rulebook
 
 # Budgets are counts, in the units of `trials.cost`, so that results repeat.
-_MOST_WORK, _WORK_PER_RULE, _COMPARISON = 1_500_000, 40_000, 1500
+_MOST_WORK, _WORK_PER_RULE, _SMALL_WORK = 1_500_000, 40_000, 200_000
 _SHORTENING, _STEERING = 300, 3000
 _OTHER_SETTINGS = 8  # which share as much work as the usual ones have
 _SHOWN_ENDS = 3
@@ -53,9 +48,11 @@ def compare(old: Game, new: Game, seed: int, budget: Budget, workers: Workers) -
     books = old.rulebook, new.rulebook
     size = sum(rule.kind in ("rule", "action", "phase") for rule in new.rules.values())
     work, sides = min(_MOST_WORK, _WORK_PER_RULE * size), list[Side](["old", "new"])
+    small = lab_of(new).is_small  # then each setting may be searched to its end
+    other_work = _SMALL_WORK if small else work // _OTHER_SETTINGS
     tasks = [
-        (one.options, other.options, side, seed, work // (_OTHER_SETTINGS if number else 1))
-        for number, (one, other) in enumerate(differing[: _OTHER_SETTINGS + 1])
+        (one.options, other.options, side, seed, other_work if number else max(work, other_work))
+        for number, (one, other) in enumerate(differing[: _OTHER_SETTINGS * (1 + small) + 1])
         for side in sides
     ]
     found = [
@@ -118,7 +115,7 @@ def _comparer(books: _Books, task: _Task) -> Comparer:
 def _play(books: _Books, task: _Task, budget: Budget) -> list[Change]:
     _, _, side, seed, effort = task
     comparer = _comparer(books, task)
-    leads = _Hunt(comparer, seed).run(effort, budget)
+    leads = Hunt(comparer, seed).run(effort, budget)
     plain = [cause for cause in leads if not any(other < cause for other in leads)]
     writer = _Writer(comparer, side, seed, budget)
     return [change for cause in plain if (change := writer.change(*leads[cause]))]
@@ -145,62 +142,6 @@ def _prove(books: _Books, task: _Task, budget: Budget) -> Change | list[str]:
         if not isinstance(result, Impossible):
             undecided.append(name)
     return undecided
-
-
-class _Hunt:
-    """Plays one version, and tries each new sort of move in the other."""
-
-    def __init__(self, comparer: Comparer, seed: int) -> None:
-        self._comparer, self._lab, self._rng = comparer, comparer.here, random.Random(seed)
-        self._changed = {c.kind for c in self._lab.game.cards if c.name in comparer.cards}
-        self._sorts: Counter[object] = Counter()
-        self._staged = False
-        self._leads: dict[frozenset[str], tuple[Route, bool]] = {}
-
-    def run(self, effort: int, budget: Budget) -> dict[frozenset[str], tuple[Route, bool]]:
-        """For each cause, the best play to it and whether that starts from a staged position."""
-        lab, rng = self._lab, self._rng
-        director, stage = Director(lab, rng, self._watch), Stage(lab, rng)
-        topics = [Topic("", cards=frozenset(self._comparer.cards))] * bool(self._changed)
-        foci, began = [iter(Foci(lab, topics, rng)), iter(Foci(lab, (), rng))], lab.trials.work
-        for number in range(effort // 500):
-            if lab.trials.work - began >= effort or budget.spent():
-                break
-            focus = next(foci[bool(self._comparer.rules) and number % 2])
-            self._staged = stage.ready and number > 3 and number % 20 > 0
-            start = stage.position(focus) if self._staged else director.root(focus)
-            if start is None:
-                continue
-            root = director.under_any_readings(start)
-            for node in director.every_use(root, focus) if self._staged else ():
-                stage.observe(node.position, real=False)
-            for node in director.play(root, focus, 5 if self._staged else 150, 40):
-                stage.observe(node.position, real=not self._staged)
-        return self._leads
-
-    def _watch(self, node: Node, step: Step) -> None:
-        if step.position is None:
-            return
-        sites = frozenset(note.site.id for note in step.notes if note.site.role is not Role.VALUE)
-        read = (
-            self._lab.game.ambiguities[n.site.subject]
-            for n in step.notes
-            if n.site.role is Role.READING
-        )
-        cards = self._changed.intersection(card[0] for card in named_cards(step))
-        sort = (
-            sites,
-            frozenset(cards),
-            frozenset((a.name, node.position[a.array.offset]) for a in read),
-        )
-        self._sorts[sort] += 1
-        if self._rng.random() * self._sorts[sort] >= 1 + len(cards):
-            return
-        self._lab.trials.work += _COMPARISON
-        if parting := self._comparer.parting(node.position, step):
-            known = self._leads.get(parting.cause)
-            if known is None or (self._staged, node.depth + 1) < (known[1], len(known[0].steps)):
-                self._leads[parting.cause] = node.then(step).route(), self._staged
 
 
 class _Writer:
@@ -254,7 +195,7 @@ class _Writer:
             for lab, paths in zip(labs, (parting.here, parting.there), strict=True)
         ]
         short = iter(without_common([text for each in ends for text in each]))
-        told = [" or: ".join(next(short) for _ in each) for each in ends]
+        told = [", or else ".join(next(short) for _ in each) for each in ends]
         old, new = told if self._side == "old" else told[::-1]
         names = ", ".join([*parting.cards, *(f"`{name}`" for name in parting.rules)])
         return Change(
@@ -285,9 +226,7 @@ def _ends(lab: Lab, before: Position, steps: list[Step]) -> list[str]:
     if steps[0].entry.kind == "setup":
         return ["; ".join(_counted(lab, end)) for end in ends][:_SHOWN_ENDS]
     texts = [changed(lab.notation, before, end) for end in ends]
-    return texts[:_SHOWN_ENDS] + [f"{len(texts) - _SHOWN_ENDS} more ways"] * (
-        len(texts) > _SHOWN_ENDS
-    )
+    return texts[:_SHOWN_ENDS] + ["other ways"] * (len(texts) > _SHOWN_ENDS)
 
 
 def _counted(lab: Lab, position: Position) -> list[str]:

@@ -36,6 +36,9 @@ _TITLES = {
 }
 
 
+_FEW = 3  # changes that are worth repeating
+
+
 def edge_id(key: Key) -> str:
     names = dict.fromkeys(part[0] for part in (key.first, key.second) if part)
     words = re.sub(r"\W+|_", "-", "-".join(names).lower()).strip("-")
@@ -121,7 +124,8 @@ def in_common(texts: Sequence[str]) -> list[str]:
 
 def without_common(texts: Sequence[str]) -> list[str]:
     common = in_common(texts)
-    return ["; ".join(c for c in t.split("; ") if c not in common) or "nothing more" for t in texts]
+    only = f"only {'; '.join(common)}" if len(common) <= _FEW else "nothing more"
+    return ["; ".join(c for c in t.split("; ") if c not in common) or only for t in texts]
 
 
 class Teller:
@@ -172,14 +176,13 @@ class Teller:
             begun = [
                 n.site.rules[0] for o in outcomes for n in o.notes if n.site.role is Role.BEGIN
             ]
-            named = []
+            named: list[str] = []
             for keyword in (lab.keywords[part[0]] for part in (key.first, key.second)):
-                own = [
-                    name for name in (*working, *begun) if name in (keyword.own or keyword.rules)
-                ]
+                own = [name for name in dict.fromkeys((*working, *begun)) if name in keyword.rules]
                 rules = [name for name in own if lab.game.rules[name].kind == "rule"]
-                named += [keyword.name] * (keyword.name in keyword.own) + (rules or own[:1])
-                named += keyword.rules[:1] if not own and keyword.name not in keyword.own else ()
+                titular = [name for name in keyword.own if name == keyword.name]
+                events = [name for name in own if name in keyword.own][:1]
+                named += rules or titular + events or own[:1] or keyword.rules[:1]
         else:
             named = [*key.first, *key.second, *(key.detail if key.level == "moves" else ())]
         lost = [

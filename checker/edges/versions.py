@@ -6,6 +6,7 @@ import dataclasses
 import itertools
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from rulelawyer.checker.edges.keyword_meetings import cards_in_play
@@ -16,7 +17,7 @@ from rulelawyer.checker.notation import Move
 from rulelawyer.checker.notation.table import Held
 from rulelawyer.checker.notation.waiting import waiting_facts
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Position, Role, Site
+from rulelawyer.grammar.core import Array, Position, Role, Site, Space
 from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Game
 
@@ -50,7 +51,7 @@ def changed_rules(old: Game, new: Game) -> list[str]:
     """Those that were added, dropped or rewritten, and ambiguities that are settled otherwise."""
 
     def texts(game: Game) -> dict[str, object]:
-        own = (rule for rule in game.rules.values() if rule.kind not in ("scope", "state"))
+        own = (r for r in game.rules.values() if r.kind not in ("scope", "state", "claim"))
         found: dict[str, object] = {rule.name: _wording(rule.source, rule.text) for rule in own}
         return found | {n: (found.get(n), each.assumed) for n, each in game.ambiguities.items()}
 
@@ -102,6 +103,37 @@ class Comparer:
         )
         self._shared = ours & theirs
 
+    @cached_property
+    def same_layout(self) -> bool:
+        """Then a position of one is a position of the other, cell for cell."""
+
+        def layout(game: Game) -> object:
+            arrays = [(a.name, a.size) for a in game.program.arrays if a.space is Space.POSITION]
+            values = [each.type.values for each in game.variables]
+            readings = [(each.readings, each.assumed) for each in game.ambiguities.values()]
+            return arrays, values, readings, [card.name for card in game.cards]
+
+        return layout(self.here.game) == layout(self.there.game)
+
+    def strays(self, before: Position, step: Step) -> bool:
+        """A quick test, for the same layout: whether the same choices lead elsewhere there."""
+        interpreter = self.there.interpreter
+        entry = next((e for e in interpreter.entries(before) if e.name == step.entry.name), None)
+        return (
+            entry is None
+            or interpreter.replay(before, entry, step.choices).position != step.position
+        )
+
+    def unmatched(self, before: Position, steps: list[Step]) -> list[Step]:
+        """For the same layout: those of a position's moves that do not end so in the other."""
+
+        def gist(step: Step) -> object:
+            given = (p.values for p in step.picks if p.site.role in (Role.ARGUMENT, Role.CHANCE))
+            return step.entry.name, tuple(given), step.position
+
+        theirs = {gist(step) for step in self.there.interpreter.successors(before)}
+        return [step for step in steps if step.position is not None and gist(step) not in theirs]
+
     def parting(self, before: Position, step: Step, thorough: bool = False) -> Parting | None:
         """None if the move can end in the same ways in both, or if that cannot be told."""
         here, there = self.here, self.there
@@ -140,7 +172,18 @@ class Comparer:
                 == {self._end(there, s) for s in whole[1]}
             ):
                 return None
+        if luck and step.entry.kind != "setup":
+            text += f"; chance picks {', '.join(self._luck(step))}"
         return Parting(*self._blame(before, ours, theirs), text, (before, ours), (other, theirs))
+
+    def _luck(self, step: Step) -> list[str]:
+        notation, picks = self.here.notation, (p for p in step.picks if p.site.role is Role.CHANCE)
+        return [
+            notation.names.card(p.values[0])
+            if p.site.types[0].form == "card"
+            else notation.value(p.site.types[0], p.values)
+            for p in picks
+        ]
 
     def _setup(self, carried: Position | None) -> Position:
         """Each version starts from its own first values and deck lists."""
@@ -217,6 +260,14 @@ class Comparer:
             for name in self.rules
             if name in said and not ("." in name and name.partition(".")[0] in self.rules)
         )
+        rules = (
+            tuple(
+                name
+                for name in rules
+                if _told(name, ours) != _told(name, theirs) or _ran(name, ours + theirs)
+            )
+            or rules
+        )
         kinds = {card[0] for step in ours for card in named_cards(step)}
         if ours[0].entry.kind == "setup":
             copies = [
@@ -232,3 +283,14 @@ class Comparer:
             ]:
                 return rules, tuple(cards)
         return rules, ()
+
+
+def _told(rule: str, steps: list[Step]) -> set[object]:
+    """What the traces say of a rule. Where that is the same in both, it is not the cause."""
+    notes = (note for step in steps for note in step.notes if rule in note.site.rules)
+    return {(note.site.role, note.site.subject, note.values) for note in notes}
+
+
+def _ran(rule: str, steps: list[Step]) -> bool:
+    marks = (note.site for step in steps for note in step.notes if note.site.role is Role.BEGIN)
+    return any(rule in site.rules for site in marks)
