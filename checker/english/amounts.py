@@ -93,9 +93,10 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
     if scene.steps and call.value is not None and not figures:
         # Moves that leave the term as it was may be asking about another one.
         scene.checks.append((f"change in {call.text(True)} != 0", len(scene.steps)))
-    if call.value is None and not (scene.steps or scene.figures or scene.facts or scene.given):
-        if call.parameters("player") and len(call.signature.parameters) == 1:
-            scene.doubted = (NO,)  # "can I win" is not "have I won"
+    told = scene.steps or scene.figures or scene.facts or scene.given
+    of_a_seat = [each.type.form for each in call.signature.parameters] == ["player"]
+    if call.value is None and of_a_seat and not told:
+        scene.doubted = (NO,)  # "can I win" is not "have I won"
     return compared(call.text(True), call.value)
 
 
@@ -174,10 +175,10 @@ def quantity(
             ):
                 raise UnclearError
         return term(teller, call, extras, what.extreme, can)
-    if measure.kind == "player" and (scoring := scene.survey.scoring(measure.name)):
-        if what.extreme or not (what.of is None or cast.is_seat(what.of)):
-            scored = replace(what, measure=Measure("term", scoring.name))
-            return quantity(teller, scored, count, extras, can)
+    scoring = scene.survey.scoring(measure.name) if measure.kind == "player" else None
+    if scoring and (what.extreme or not (what.of is None or cast.is_seat(what.of))):
+        scored = replace(what, measure=Measure("term", scoring.name))
+        return quantity(teller, scored, count, extras, can)
     if measure.kind == "setting" and what.extreme and not what.of:
         modal = frozenset({"must" if what.extreme == "least" else "can"})
         return teller.ask(Clause("join", (), (), Amount(count, measure), modal), extras)

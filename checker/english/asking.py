@@ -184,9 +184,9 @@ def _of_one_die(teller: Teller, clause: Clause, extras: Extras) -> str:
 def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if "not" in clause.marks:
         raise UnclearError("ask it without `not`: a yes or no to that could be taken either way")
-    if "ever" in clause.marks and not extras.left and clause.frames:
-        if frames := teller.binder.frames(clause, "event"):
-            return _ever(teller, teller.binder.bind(frames[0], clause, extras))
+    events = teller.binder.frames(clause, "event")
+    if "ever" in clause.marks and events and not extras.left:
+        return _ever(teller, teller.binder.bind(events[0], clause, extras))
     if (other := extras.take("before_that")) and len(clause.objects) == 1:
         extras.left.append(
             Extra("before", replace(clause, objects=(other.value,), marks=frozenset(), extras=()))

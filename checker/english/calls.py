@@ -248,7 +248,7 @@ class Binder:
             if played and value.place in (Place(survey.field), Place(survey.field, ME)):
                 value = replace(value, place=None)  # that is where it is going
             whole = isinstance(value, Place)  # what befalls a zone befalls any card in it
-            listed = cast.figures(Cards(place=value) if whole else value)
+            listed = cast.figures(Cards(place=value) if whole else value, apart=call.figures())
             value = listed if len(listed) > 1 else listed[0]
         elif isinstance(value, Count) and value.compare == "<=":
             raise UnclearError

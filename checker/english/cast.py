@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -33,6 +33,7 @@ class Cast:
         self.scene, self._tell = scene, tell
         self.place_in_order = scene.choices.get("me", 0)
         self.seats_named: list[str] = []
+        self.covered: list[tuple[Figure, Figure]] = []  # a card, and "the one under it"
         self._anyone = ""
 
     @property
@@ -141,7 +142,11 @@ class Cast:
         holder = self.seat(place.owner) if place.owner else owner
         return place.zone, holder if own else ""
 
-    def figures(self, thing: Any, owner: str = "") -> list[Figure]:
+    def figures(self, thing: Any, owner: str = "", apart: Sequence[Figure] = ()) -> list[Figure]:
+        """ "It" is none of those `apart`, which the same clause names."""
+        if thing == Pronoun("it") and apart:
+            spoken = [f for f in self.scene.figures if not f.filler and f not in apart]
+            return [self._one_of(spoken)]
         if isinstance(thing, Several):
             place = next((each.place for each in thing.things[-1:]), None)
             listed = [replace(each, place=each.place or place) for each in thing.things]
@@ -155,8 +160,7 @@ class Cast:
         if isinstance(thing, Pronoun):
             spoken = [each for each in scene.figures if not each.filler]
             spoken = spoken[:1] if thing.word == "subject" else spoken
-            labels = [f"the {ORDINALS[min(n, 9)]} card" for n in range(len(spoken))]
-            return scene.pick(scene.key("it"), "reading", spoken, labels)
+            return self._one_of(spoken)
         if (
             not isinstance(thing, Cards)
             or thing.article in ("which", "every")
@@ -179,6 +183,12 @@ class Cast:
         for clause in thing.clauses:
             self._tell(clause, figure)
         return figure
+
+    def _one_of(self, spoken: Sequence[Figure]) -> Figure:
+        labels = [f.name or f"the {ORDINALS[min(n, 9)]} card" for n, f in enumerate(spoken)]
+        return self.scene.pick(
+            self.scene.key("it"), "reading", spoken, [f"`it` is {each}" for each in labels]
+        )
 
     def _known(self, cards: Cards, owner: str, zone: str) -> Figure | None:
         definite = (
@@ -203,6 +213,8 @@ class Cast:
         name = cards.name or self._in_given(cards)
         earlier = [each for each in scene.figures if not each.filler]
         figure = scene.add(name=name, count=count)
+        if cards.article == "under":
+            self.covered.append((self._one_of(earlier), figure))
         figure.other = cards.article == "another"
         figure.placed = bool(name) and cards.article != "another" and self._is_given(name)
         if cards.article == "one":

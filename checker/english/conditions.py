@@ -109,10 +109,11 @@ def add_conditions(grammar: Grammar) -> None:
     add("manner", "on|with|from a|an? <outcome>", lambda outcome: Extra("outcome", outcome))
     add("manner", "directly", Extra("plain"), 1)
     add("manner", "for_free|free", Extra("free"))
+    playing = "in|with|for|against|during|of|when_playing|playing|if_i_play"
     mode = "game|mode|match|challenge|variant|format|version|play|rules"
     add(
         "manner",
-        f"in|with|for|against|during|of|when_playing|playing|if_i_play? a|an|the? <setting> {mode}?",
+        f"{playing}? a|an|the? <setting> {mode}?",
         _setting,
     )
     add("manner", f"in|with|for|against a|an|the? <setting> <setting> {mode}?", _setting)

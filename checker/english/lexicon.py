@@ -177,6 +177,8 @@ class Lexicon:
             return clause if unit in (None, measure) else None
 
         if text in ("cost", "price", "weight"):
+            costing = "=costing|weighing <number> <measure>?"
+            self._own.add("quality", costing, lambda n, _: (Trait("column", measure.name, n),))
             self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
             self._own.add("verbal", "@cost|weigh <than> than <cards>", _exceeding(measure.name))
         if text in ("worth", "value", "points"):

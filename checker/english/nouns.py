@@ -255,6 +255,9 @@ def _cards(grammar: Grammar) -> None:
         Cards(article="one"),
         1,
     )
+    under = "under|beneath|underneath|below it?"
+    add("counted", f"the <nominal> {under}", lambda cards: replace(cards, article="under"))
+    add("counted", f"the one {under}", Cards(article="under"))
     add("counted", "anything|something", Cards(article="a"))
     add("counted", "nothing", Cards(count=Count(0)))
     add("counted", "nothing else", Cards(count=Count(0), article="another"))
@@ -276,7 +279,7 @@ def _cards(grammar: Grammar) -> None:
     add("quality", "<measure> <number>", lambda m, n: _worth(Amount(n, m)), 2)
     add("quality", "without <feature>", lambda traits: tuple(map(_opposite, traits)))
     add("quality", "with|of <likeness>", lambda trait: (trait,))
-    add("quality", "=costing|worth <amount>", _worth)
+    add("quality", "worth <amount>", _worth)
     add("likeness", "the_same|its|their|that|a_matching|matching <column>", _like)
     add("likeness", "a_different|another|different|the_wrong <column>", lambda c: _like(c, True))
     add("modifier", "same|matching <column>", _like)

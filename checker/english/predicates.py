@@ -82,6 +82,7 @@ _VERBS = {
     ],
     "total": ["add_up_to|come_to|total|sum_to <amount>"],
     "pay_for": ["pay for <cards> with|using|from <amount>"],
+    "play": ["play <cards>"],
     "stack": ["stack|combine|add_up", "stack|combine with <stacked>"],
     "choose": ["choose|pick|decide|select <deed>"],
     "heal": ["heal|recover"],
@@ -115,7 +116,12 @@ def add_predicates(grammar: Grammar) -> None:
         add("mark", f"@{said}", lambda word, m=mark: (m, "past") if word.form == "ed" else (m,))
     for verb, patterns in _VERBS.items():
         for pattern in patterns:
-            add("verbal", f"@{pattern}", _general(verb), verb not in ("pick", "forfeit"))
+            add(
+                "verbal",
+                f"@{pattern}",
+                _general(verb),
+                {"pick": 0, "forfeit": 0, "play": 3}.get(verb, 1),
+            )
     add("verbal", "<framed>", lambda clause: clause)
     be = frozenset({"be"})
     for complement in ("adjective", "thing", "located", "number", "what", "deed", "quantity"):
@@ -221,6 +227,13 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "@survive <deed>", _survives, 1)
     add("verbal", "@roll|get|score a|an? <outcome>", lambda word, it: replace(it, form=word.form))
     add("verbal", "=standing|there|around|present", Clause("present", needs=be), 1)
+    unnamed = Measure("player", "")
+    add(
+        "verbal",
+        "at|on|down_to <numeral>",
+        lambda n: Clause("have", (Amount(Count(n), unnamed),), needs=be),
+        2,
+    )
     add("verbal", "empty", Clause("empty", needs=be), 1)
     add("verbal", "needed|required", Clause("needed", needs=be), 1)
     add("verbal", "enough", Clause("enough", needs=be), 1)

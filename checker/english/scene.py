@@ -196,7 +196,7 @@ class Scene:
         figure.card = card
         if not figure.filler:
             others = [each.name for each in plain if each.name != card.name]
-            tried = f" (also tried: {', '.join(others)})" * bool(others)
+            tried = f" (also tried: {'; '.join(others)})" * bool(others)
             self.assumed.append(f"{card.name} stands for any such card{tried}")
 
     def _settled(self, trait: Trait, figure: Figure, me: str) -> Trait:

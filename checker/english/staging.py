@@ -165,6 +165,20 @@ class Stager:
         if steps:
             steps[-1] += f"; chance picks {number}"
 
+    def cover(self) -> None:
+        """What is said of the card under another was so before that one was played on it."""
+        survey = self.scene.survey
+        while self.cast.covered:
+            top, under = self.cast.covered.pop()
+            actions = [
+                each
+                for each in survey.actions_on(survey.hand)
+                if len(each.parameters) == 2 and survey.field in each.parameters[1].zones
+            ]
+            action = self.scene.pick("cover", "else", actions, [each.name for each in actions])
+            names = (each.name for each in action.parameters)
+            self.do(Call(action, "", dict(zip(names, (top, under), strict=True))))
+
     def throw(self) -> None:
         """A die that is spoken of with no move is thrown in whichever action has one."""
         scene = self.scene
@@ -177,7 +191,7 @@ class Stager:
             self.do(Call(actions[0]))
 
     def settled(self) -> None:
-        if self.rolled is not None:
+        if self.rolled is not None or self.cast.covered:
             raise UnclearError
 
     def stage(self, seat: str) -> None:

@@ -55,7 +55,12 @@ def _made(game: Game, named: Sequence[str]) -> Iterator[str]:
     """Questions made from the game's wordings, about the named cards or else its first."""
     survey = survey_of(game)
     cards = [*named, *(card.name for card in survey.cards[:2])]
-    for signature in game.signatures.values():
+    own = (
+        s
+        for s in game.signatures.values()
+        if s.name in game.rules and not game.rules[s.name].builtin
+    )
+    for signature in own:
         text = (
             next((text for text, _ in wordings(game, signature)), "")
             if signature.kind != "phase"

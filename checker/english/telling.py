@@ -159,6 +159,7 @@ class Teller(Stager):
         if echo and echo != Deed(self.calls[-1].name):  # "takes 3 damage from a hit"
             raise UnclearError
         self.conditions(extras)
+        self.cover()
         if extras.take("last_turn"):
             if not self.scene.steps:
                 raise UnclearError
@@ -168,12 +169,10 @@ class Teller(Stager):
     def _framed(self, clause: Clause, extras: Extras, gap: Any, pinned: bool) -> None:
         negated, binder = "not" in clause.marks, self.binder
         frame = binder.choose(clause, ("variable", "action", "event", "term"), told=True)
-        if clause.subject is None and frame.subject not in ("", "me") and frame.kind == "action":
-            if (
-                "me" in frame.objects
-                or not self.binder.signature(frame).parameters[0].name == frame.subject
-            ):
-                raise UnclearError  # "after being ...", with nothing that it could be said of
+        parameters = [each.name for each in binder.signature(frame).parameters]
+        passive = "me" in frame.objects or frame.subject in parameters[1:]
+        if clause.subject is None and frame.kind == "action" and passive:
+            raise UnclearError  # "after being ...", with nothing that it could be said of
         figures = len(self.scene.figures)
         call = binder.bind(frame, clause, extras, gap)
         subject = next(iter(call.arguments.values()), None)

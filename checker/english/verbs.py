@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from rulelawyer.checker.ask.question import (
     Asked,
@@ -202,7 +203,7 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if verb in ("keep", "forfeit") and cast.is_seat(subject) and not (can and verb == "forfeit"):
         found = outcomes.stays(teller, first, None, extras, cast.seat(subject))
         return found if verb == "keep" else outcomes.negation(found)
-    if verb == "use" and can:
+    if verb in ("use", "play") and can and cast.is_seat(subject):
         return _use(teller, clause, extras)
     if can or must:
         raise UnclearError
@@ -227,7 +228,8 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 def _use(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     scene, survey = teller.scene, teller.scene.survey
     actor, figure = teller.cast.seat(clause.subject), teller.cast.figure(clause.objects[0])
-    actions = [a for zone in (survey.field, survey.hand) for a in survey.actions_on(zone)]
+    zones = (survey.field, survey.hand) if clause.verb == "use" else (survey.hand,)
+    actions = [a for zone in zones for a in survey.actions_on(zone)]
     actions = [each for each in actions if each.parameters[0].type.form == "card"]
     action = scene.pick("verb 0", "way", actions, [each.name for each in actions])
     scene.lacking.append(actor)
@@ -237,12 +239,6 @@ def _use(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 def _have(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> Asked:
     subject, things = clause.subject, clause.objects
     first = things[0]
-    if extreme := next((e for e in extras.left if e.kind == "extreme" and mode != "is"), None):
-        if (
-            not isinstance(first, Amount)
-            and extreme.value == {"can": "most", "must": "least"}[mode]
-        ):
-            extras.left.remove(extreme)
     if len(things) == 1 and isinstance(first, Amount):
         if first.measure.kind == "setting":
             return _players(teller, replace(clause, subject=first), mode, extras)
@@ -296,9 +292,9 @@ def _be(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> A
     if isinstance(what, Deed) and isinstance(subject, Several) and "in" not in clause.marks:
         return groups.whole(teller, Clause("have", (subject,), subject=what), extras)
     if isinstance(what, Place | Deed) and isinstance(subject, Cards | Several):
-        if mode == "is" and isinstance(what, Place) and extras.has("if", "turn_end", "next_turn"):
-            if isinstance(subject, Cards) and not subject.count:
-                return outcomes.stays(teller, subject, what, extras)
+        later = mode == "is" and extras.has("if", "turn_end", "next_turn")
+        if later and isinstance(what, Place) and isinstance(subject, Cards) and not subject.count:
+            return outcomes.stays(teller, subject, what, extras)
         return holding.holds(teller, what, (subject,), mode, extras)
     if isinstance(subject, Place) and isinstance(what, Cards):
         return holding.holds(teller, subject, (what,), mode, extras)
