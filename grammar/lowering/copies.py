@@ -31,6 +31,11 @@ def left_out(binder: Node, env: Env) -> tuple[list[Value], Node]:
     return list(cards.values()), replace(binder, parts=(mark, name, source, rest))
 
 
+def has_gone(written: Node, env: Env) -> bool:
+    """A name does not follow its card, and must not come to stand for another copy."""
+    return written.kind == "NAME" and env.names.get(written.text) in env.gone
+
+
 def _told_apart(test: Node) -> set[str]:
     """The two names of `c != d` or `c is not d`."""
     if test.kind == "compare" and test.parts[1].text in ("!=", "\u2260"):

@@ -89,6 +89,8 @@ def _truth(ctx: Context, node: Node, env: Env) -> Expr:
             segments = domains.domain(ctx, parts[1], env)
             sought = value(ctx, parts[0], env, segments[0].type)
             there = domains.contains(ctx, segments, sought, parts[0])
+            if copies.has_gone(parts[0], env) and segments[0].zone:
+                there = b.NO
             return there if node.kind == "member" else b.not_(there)
         case "could":
             return actions.could(ctx, node, env)

@@ -11,6 +11,7 @@ from rulelawyer.grammar.errors import error
 from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering import domains, expressions, layout, loops, values, zones
 from rulelawyer.grammar.lowering.context import Context
+from rulelawyer.grammar.lowering.copies import has_gone
 from rulelawyer.grammar.lowering.values import NO_CARD, Env, Frame, Value
 from rulelawyer.grammar.model import Zone
 from rulelawyer.grammar.syntax import Node
@@ -131,6 +132,16 @@ def _is_there(card: Value) -> Expr:
     return b.or_(*(zones.still_in(card, zone) for zone in card.zones if zone.name != "decklist"))
 
 
+def _in_a_zone(ctx: Context, written: Node, env: Env) -> Value:
+    found = expressions.value(ctx, written, env, CARD)
+    card = expressions.converted(ctx, found, CARD, written)
+    if found.form == "kind" and not card.zones:
+        message = f"`{written.line}` says which card, but not where it is"
+        fix = f"write `the c in me.hand where c is {written.line}`, or `create` a new one"
+        raise error("type", message, written.where, fix)
+    return card
+
+
 def _no_such_zone(ctx: Context, env: Env, node: Node) -> list[Statement]:
     return ctx.gap(env, f"there is no {node.line} to put a card in", node.where)
 
@@ -138,7 +149,7 @@ def _no_such_zone(ctx: Context, env: Env, node: Node) -> list[Statement]:
 def move(ctx: Context, node: Node, env: Env, rest: Rest) -> list[Statement]:
     written, on_top, to, name = node.parts
     code: list[Statement] = []
-    card = ctx.pinned(expressions.card(ctx, written, env), code)
+    card = ctx.pinned(_in_a_zone(ctx, written, env), code)
     target = _destination(ctx, to, bool(on_top), env, code)
     entering, placed = _enter(ctx, card.expr, target, bool(on_top))
     steps = [*_leave(ctx, card, env, node), *entering, _moved(ctx, env, card, placed)]
@@ -146,7 +157,7 @@ def move(ctx: Context, node: Node, env: Env, rest: Rest) -> list[Statement]:
         steps += rest(env.bind(name.text, placed))
     steps = b.when(target.exists, steps, _no_such_zone(ctx, env, to))
     missing = ctx.gap(env, f"{written.line} is not there to be moved", node.where)
-    return code + b.when(_is_there(card), steps, missing)
+    return code + b.when(b.NO if has_gone(written, env) else _is_there(card), steps, missing)
 
 
 def create(ctx: Context, node: Node, env: Env, rest: Rest) -> list[Statement]:
@@ -164,13 +175,13 @@ def create(ctx: Context, node: Node, env: Env, rest: Rest) -> list[Statement]:
 
 def remove(ctx: Context, node: Node, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    card = ctx.pinned(expressions.card(ctx, node.parts[0], env), code)
+    card = ctx.pinned(_in_a_zone(ctx, node.parts[0], env), code)
     steps = [
         *_leave(ctx, card, env, node),
         _moved(ctx, env, card, replace(NO_CARD, parts=(card.expr, b.NO, b.NO))),
     ]
     missing = ctx.gap(env, f"{node.parts[0].line} is not there to be removed", node.where)
-    return code + b.when(_is_there(card), steps, missing)
+    return code + b.when(b.NO if has_gone(node.parts[0], env) else _is_there(card), steps, missing)
 
 
 def move_every(ctx: Context, node: Node, env: Env) -> list[Statement]:

@@ -47,13 +47,17 @@ def block(ctx: Context, nodes: Sequence[Node], env: Env) -> list[Statement]:
             if _names_something(step):
                 return code + _with_rest(ctx, step, nodes[at + 1 :], env, lenient)
             code += _statement(ctx, step, replace(env, lenient=True) if lenient else env)
-            if step.kind in ("move", "remove") and (moved := env.names.get(step.parts[0].text)):
-                env = replace(env, gone=(*env.gone, moved))
+            env = env if lenient else _without_moved(step, env)
         except RulesError as failure:
             ctx.problems += failure.problems
             if _names_something(step):
                 break  # what follows would only fail for want of that name
     return code
+
+
+def _without_moved(step: Node, env: Env) -> Env:
+    moved = env.names.get(step.parts[0].text) if step.kind in ("move", "remove") else None
+    return replace(env, gone=(*env.gone, moved)) if moved and moved.zones else env
 
 
 def _names_something(node: Node) -> bool:
@@ -81,7 +85,8 @@ def _with_rest(
         return responses.wait(ctx, node, rest, env)
 
     def following(inner: Env) -> list[Statement]:
-        return block(ctx, rest, replace(inner, lenient=env.lenient))
+        gone = _without_moved(node, env).gone
+        return block(ctx, rest, replace(inner, lenient=env.lenient, gone=gone))
 
     lower = moving.move if node.kind == "move" else moving.create
     return lower(ctx, node, replace(env, lenient=env.lenient or lenient), following)

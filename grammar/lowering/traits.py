@@ -21,6 +21,9 @@ def tested(ctx: Context, subject: Value, trait: Node, env: Env) -> Expr:
 
 
 def _is(ctx: Context, subject: Value, word: Node, env: Env) -> Expr:
+    if subject.form == "cards" and names.could_be_card(word) and word.text not in env.names:
+        fix = f"write `{word.text} in …`"
+        raise error("type", "a zone is not one of its cards", word.where, fix)
     if word.kind == "NAME" and word.text not in env.names:
         if subject.form == "cards" and word.text == "empty":
             return b.not_(domains.occupied(ctx, subject))
