@@ -42,7 +42,8 @@ def read_accepted(path: Path) -> dict[str, Acceptance]:
 
 def record_accepted(path: Path, finding: str, acceptance: Acceptance) -> None:
     """Whatever else the file holds stays as it is."""
-    document = json.loads(read_text(path)) if read_accepted(path) else {"format": 1, "accepted": {}}
+    read_accepted(path)  # a damaged file is an error, and is not overwritten
+    document = json.loads(read_text(path) if path.exists() else '{"format": 1, "accepted": {}}')
     document["accepted"][finding] = acceptance._asdict()
     document["accepted"] = dict(sorted(document["accepted"].items()))
     replace_file(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")

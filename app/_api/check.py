@@ -62,7 +62,7 @@ def check(rules: Rules, *, effort: Effort = USUAL_EFFORT) -> CheckResult:
         docket = run_check(game_of(rules), budget, workers_of(effort), effort.seed)
     findings = [_marked(finding, intended) for finding in findings_of(docket)]
     checked = obligations_of(docket)
-    grades = [each.grade for each in checked]
+    grades: list[str] = [each.grade for each in checked]
     return CheckResult(
         tuple(finding for finding in findings if finding.accepted is None),
         Obligations(*map(grades.count, ("proved", "exhausted", "sampled", "unknown"))),

@@ -36,6 +36,7 @@ def run_check(game: Game, budget: Budget, workers: Workers, seed: int) -> Docket
     check = _Check(game, budget, workers, seed)
     check.play()
     check.prove()
+    check.pursue()
     check.exhaust_scopes()
     check.polish()
     return check.docket
@@ -100,6 +101,21 @@ class _Check:
         for task, result in zip(work, results, strict=True):
             if result is not None:
                 docket.add_answers(task.options, *result)
+
+    def pursue(self) -> None:
+        """Steering under the other settings was spread thin, so what it missed gets another try."""
+        leads = self.docket.leads.values()
+        missed = [
+            lead
+            for lead in leads
+            if lead.evidence == "possible" and lead.options.settings != self._own.settings
+        ]
+        work = [
+            tasks.Pursue(lead, self._seed, _OTHERS.moves // 2) for lead in missed[: _SHARES * 2]
+        ]
+        for plays in self._workers.map(tasks.steer, self._book, work, self._budget, "steering"):
+            for lead in plays or ():
+                self.docket.add_lead(lead)
 
     def exhaust_scopes(self) -> None:
         causes: frozenset[Cause] = frozenset(self.docket.only_sampled())

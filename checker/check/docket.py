@@ -29,7 +29,7 @@ class Docket:
 
     def add_survey(self, survey: Survey) -> None:
         for lead in survey.leads.values():
-            self._add_lead(lead)
+            self.add_lead(lead)
         known = self.surveys.setdefault(survey.options, survey)
         if known is not survey:
             known.alive |= survey.alive
@@ -51,9 +51,9 @@ class Docket:
             answers
         )
         for lead in filter(None, [*(answer.lead for answer in answers.values()), *plays]):
-            self._add_lead(lead)
+            self.add_lead(lead)
 
-    def _add_lead(self, lead: Lead) -> None:
+    def add_lead(self, lead: Lead) -> None:
         if lead.clean and lead.options == self.versions[0]:
             self.usually_seen.add(lead.cause)
         known = self.leads.get(lead.cause)

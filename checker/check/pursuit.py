@@ -97,4 +97,4 @@ def _confirmed(table: Table, cause: Cause, route: Route) -> Lead | None:
     if cause.kind == "stuck" or cause == NO_END:
         return lead_of(table.game, cause, route, None)
     sighting = table.judge.shows(cause, route.positions[-1], route.steps[-1], THOROUGH)
-    return sighting and lead_of(table.game, cause, route, sighting.note)
+    return None if sighting is None else lead_of(table.game, cause, route, sighting.note)

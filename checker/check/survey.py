@@ -108,10 +108,10 @@ class Surveyor:
             if cause is None or not self._worth_judging(cause, way, route):
                 continue
             spent = judge.sides.spent
-            sighting = judge.shows(cause, before, step)
+            shown = judge.shows(cause, before, step)
             self._cost[cause] += judge.sides.spent - spent
-            if sighting is not None:
-                keep_best(leads, lead_of(self.table.game, cause, route(), sighting.note))
+            if shown is not None:
+                keep_best(leads, lead_of(self.table.game, cause, route(), shown.note))
 
     def _worth_judging(self, cause: Cause, way: int, route: Callable[[], Route]) -> bool:
         known = self.survey.leads.get(cause)

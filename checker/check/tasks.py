@@ -48,6 +48,13 @@ class Prove:
 
 
 @dataclass(frozen=True, slots=True)
+class Pursue:
+    guide: Lead
+    seed: int
+    moves: int
+
+
+@dataclass(frozen=True, slots=True)
 class Exhaust:
     options: Options
     causes: frozenset[Cause]
@@ -113,6 +120,11 @@ def prove(
             if samples and loses_cards(there, lead, samples):
                 answers[lead.cause] = Answer("unknown", far_fetched=True)
     return answers, plays, [lead.cause for lead in guides]
+
+
+def steer(book: Rulebook, task: Pursue, budget: Budget) -> list[Lead]:
+    table = Table(book.compile(task.guide.options), budget, task.seed)
+    return pursue_all([(table, task.guide)], task.moves)
 
 
 def _sample(table: Table) -> list[Position]:

@@ -195,7 +195,7 @@ class Narrator:
         if sighting.cause.kind == "ambiguity":
             readings = self._game.ambiguities[sighting.cause.subject].readings
             return [f"Read as `{readings[side]}`" for side in sighting.sides]
-        labels = []
+        labels: list[str] = []
         for step in steps:
             pick = step.picks[note.picks]
             value = (self._notation.values(pick.site, pick.values) or [str(pick.option + 1)])[-1]
@@ -211,7 +211,7 @@ class Narrator:
         changes = [self._notation.changes(before, s.position) if s.position else [] for s in steps]
         if None not in (ends := [step.position for step in steps]) and changes[0] == changes[1]:
             changes = [self._notation.changes(a, b) for a, b in (ends[::-1], ends) if a and b]
-        lines = []
+        lines: list[str] = []
         for label, step, own, other in zip(labels, steps, changes, changes[::-1], strict=True):
             only = [change for change in own if change not in other]
             if step.position is None:
@@ -243,7 +243,8 @@ class Narrator:
     def _stuck(self, cause: Cause, position: Position) -> Account:
         interpreter = self._table.interpreter
         paths = interpreter.successors(position, refused=True, trace=True)
-        rules, reasons = {}, {}
+        rules: dict[str, None] = {}
+        reasons: dict[str, None] = {}
         for step in islice(paths, 200):
             refusal = step.refusals[0]
             rules.update(dict.fromkeys([step.entry.name, *refusal.rules]))

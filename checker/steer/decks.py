@@ -65,10 +65,10 @@ class Decks:
         """Adds the wanted cards one at a time, and puts right what each breaks."""
         counts, floor = list(given), [min(pair) for pair in zip(given, least, strict=True)]
         additions = [kind for kind, n in enumerate(least) for _ in range(n - floor[kind])]
-        for kind in additions or [None]:
-            if kind is not None:
-                floor[kind] += 1
-                counts[kind] = max(counts[kind], floor[kind])
+        counts = self._repair(start, seat, counts, floor)
+        for kind in additions:
+            floor[kind] += 1
+            counts[kind] = max(counts[kind], floor[kind])
             counts = self._repair(start, seat, counts, floor)
         position = self._with(start, seat, counts)
         return None if self._broken(position, seat) else position

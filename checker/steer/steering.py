@@ -122,7 +122,7 @@ class Steering:
             target = relax(
                 self._mover, self._flow, self._layout, goal, number, usual or guide, effort
             )
-            start = target and self._start_for(guide, target)
+            start = None if target is None else self._start_for(guide, target)
             if target is None or start is None:
                 continue
             steered = True
