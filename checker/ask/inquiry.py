@@ -56,6 +56,8 @@ Judge = Callable[[Walker, Position], Outcome]
 
 
 class Inquiry:
+    """The cards named in `telling` are told from all others; with `exact_cards`, every card is."""
+
     def __init__(
         self,
         scene: Scene,
@@ -66,14 +68,10 @@ class Inquiry:
         self.scene = scene
         self.meter = scene.meter if work is None else Meter(work, scene.meter.budget)
         self.loose = False
-        named = scene.desk.named_kinds(str(scene.question))
         self._doubts: dict[Hashable, Doubt] = {}
-        self._lumps = Lumps(
-            scene.desk,
-            named if telling is None else scene.desk.named_kinds(telling),
-            named,
-            exact_cards,
-        )
+        question, named = scene.question, scene.desk.named_kinds
+        telling = " ".join([*question.after, str(question.asked)]) if telling is None else telling
+        self._lumps = Lumps(scene.desk, named(telling), named(str(question)), exact_cards)
 
     def trials(
         self, judge: Judge, start: Position | None = None, first_only: bool = False
