@@ -23,7 +23,7 @@ class _Allowance(NamedTuple):
 # all its other settings together.
 _MOVES = 28_000, 20_000
 _POSITIONS = 100_000, 200_000
-_OWN, _OTHERS = _Allowance(700_000, 180_000), _Allowance(500_000, 60_000)
+_OWN, _OTHERS = _Allowance(700_000, 180_000), _Allowance(400_000, 60_000)
 _SEARCHED = _Allowance(120_000, 0)  # where every position has been visited already
 _LEAST_MOVES, _LEAST_POSITIONS = 200, 1000
 _MOST_PROVED = 16  # of the other settings

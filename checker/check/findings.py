@@ -39,11 +39,19 @@ def findings_of(docket: Docket) -> list[Finding]:
         dead = _dead(docket, cause)
         # An action that is never allowed is part of why play gets stuck, not a fault apart.
         stuck = (c for c, f in found.items() if c.kind == "stuck" and f.certain)
-        if home := next((c for c in stuck if cause.subject in found[c].rules), None):
+        if home := next((c for c in stuck if _barred(docket.game, cause, found[c])), None):
             found[home] = replace(found[home], details=(*found[home].details, dead.summary))
         else:
             found[cause] = dead
     return sorted(found.values(), key=_rank)
+
+
+def _barred(game: Game, dead: Cause, stuck: Finding) -> bool:
+    """Whether it is an action that a rule behind the stuck position keeps out of reach."""
+    if dead.subject not in stuck.rules:
+        return False
+    terms = (game.signatures.get(name) for name in game.rules[dead.subject].mentions)
+    return any(t and t.kind == "term" and set(t.rules) & set(stuck.rules) for t in terms)
 
 
 def _stands(docket: Docket, lead: Lead) -> bool:

@@ -68,7 +68,9 @@ def _grade(docket: Docket, cause: Cause) -> tuple[Grade, str]:
     if grade == "proved":
         proofs = (docket.answer(options, cause) for options in versions)
         used = dict.fromkeys(name for proof in proofs if proof for name in proof.invariants)
-        return grade, f"given that {listed(used)}" if used else "in every position"
+        others = [name for name in used if not any(f"claim {r} " in name for r in cause.rules)]
+        how = "by induction over moves" if used else "in every position"
+        return grade, how + f", with these invariants: {'; '.join(others)}" * bool(others)
     if grade == "exhausted":
         cards = " with the listed cards" * (docket.game.printable is not None)
         return grade, f"in every position that play can reach{cards}"

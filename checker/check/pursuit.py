@@ -63,6 +63,8 @@ def polish(table: Table, lead: Lead, effort: int) -> Lead:
     """The same cause by a shorter and plainer play, if one can be found."""
     if lead.exact or lead.evidence != "reached" or not lead.moves:
         return lead
+    if lead.cause == NO_END and lead.skips:
+        return lead  # it is listed under its gap, and each test of it is a search
     goal, steering = _goal(table, lead.cause), table.steering
     effort += min(_MOST_EFFORT // 2, _REPLAYS * len(lead.moves))
     route = steering.plainer(lead.route(table.interpreter), goal)
@@ -77,6 +79,7 @@ def _goal(table: Table, cause: Cause) -> Goal:
             return step.position is not None and _stuck(table, cause, step.position)
         if cause == NO_END:
             after = step.position
+            table.steering.charge(_TRAP_PATHS)
             return after is not None and bool(
                 trap(table.game, table.interpreter, after, _TRAP_PATHS)
             )
