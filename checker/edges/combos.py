@@ -104,7 +104,7 @@ class Loops:
                 if position[self._lab.over]:
                     return Laps(count + 1, True, "", first) if count >= 2 and not spends else None
             if position == before or self.shape(position) != self.shape(before):
-                return None
+                return Laps(count, False, "", first) if count >= 2 else None
             first = first or tuple(steps)  # type: ignore[assignment]
             spends = self._spends(before, position)
         return Laps(most, not spends, "the search stopped there", first)

@@ -25,7 +25,7 @@ _SHARES = 2  # how many tasks a stage is split into, whatever the number of jobs
 _SOLVER_EFFORT = 0.25
 _WRITERS = 4
 _MOST_LOOPS = 12
-_PAIR_WORK, _MOST_PAIRS = 200_000, 40
+_PAIR_WORK, _MOST_PAIRS = 300_000, 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,7 @@ class Search:
                     version,
                     tuple(topic_of(lab, n) for n in names),
                     0,
-                    min(moves, _PAIR_WORK * (1 + 2 * (level == "readings"))),
+                    min(moves, _PAIR_WORK * (1 + (level == "readings"))),
                     level,
                 )
                 for level, names in unmet[:_MOST_PAIRS]

@@ -65,10 +65,10 @@ class Stage:
                     else kinds_in([card]).keys() - self._fixtures
                 ):
                     self._seen.setdefault((own, kind), {})[_state(card)] = card
-                    for other in self._kin.get(kind, ()) if not card.state + card.stacks else ():
-                        self._seen.setdefault((own, other), {}).setdefault(
-                            _state(Held(other)), Held(other)
-                        )
+                    for other in self._kin.get(kind, ()) if not card.stacks else ():
+                        if self._would_fit(card, other):
+                            like = card._replace(kind=other)
+                            self._seen.setdefault((own, other), {}).setdefault(_state(like), like)
                     # How a card rests in another's turn, it may start its owner's.
                     rested = card._replace(
                         state=tuple(each for each in card.state if not each[0].lasts)
@@ -83,6 +83,15 @@ class Stage:
             self._moments.append(position)
         elif real:
             self._moments[self._rng.randrange(_MOMENTS)] = position
+
+    def _would_fit(self, card: Held, kind: int) -> bool:
+        """Whether a card of that kind could be in the same state, as far as can be guessed."""
+        ours, theirs = (self._lab.game.cards[each - 1].values for each in (card.kind, kind))
+        numbers = [
+            (value, theirs.get(name) or 0) for name, value in ours.items() if type(value) is int
+        ]
+        as_large = all(isinstance(other, int) and other >= own for own, other in numbers)
+        return all(as_large if each.type.form == "number" else each.lasts for each, _ in card.state)
 
     def position(self, focus: Sequence[int]) -> Position | None:
         table, moment = self._table, self._moment()

@@ -17,7 +17,7 @@ card Hare: power 1, life 1, swift
 
 each player has
   hand, discard: pile
-  field: up to 5 cards with
+  field: up to 3 cards with
     damage: 0..5
     tired: flag until end of turn
     fresh: flag until end of turn
@@ -76,8 +76,8 @@ card Clock: ability "Pay 1 fuel to wind another card"
 card Spring: ability "Pay 1 fuel to wind another card"
 
 each player has
-  coins: number up to 60
-  fuel: 0..9 = 4
+  coins: number up to 30
+  fuel: 0..9 = 8
   hand: pile
   field: up to 4 cards with
     used: flag until end of turn

@@ -22,6 +22,7 @@ def test_one_changed_card(compared, arena_text):
     assert rulelawyer.replay(old if change.played_in == "old" else new, change.play).legal
 
 
+@pytest.mark.slow
 def test_a_move_that_only_the_new_version_allows(compared, arena_text):
     _, result = compared(
         arena_text, arena_text.replace("when c is swift", "when c is swift or c is Rat")
@@ -35,11 +36,19 @@ def test_other_words_for_the_same_rules(compared, arena_text):
     assert (result.changes, result.same) == ((), True)
 
 
-def test_another_rule_to_the_same_effect_is_proved(compared, arena_text):
-    _, result = compared(
-        arena_text, arena_text.replace("amount = 1:", "amount > 0 and amount < 2:")
-    )
+def test_another_rule_to_the_same_effect_is_proved(compared):
+    text = """
+        game "Pot"
+        the game has
+          pot: 0..9
+        action pay(n in 1..3)
+          needs {}
+          pot += n
+    """
+    _, result = compared(text.format("pot + n < 8"), text.format("not (7 - n < pot)"))
     assert (result.changes, result.same) == ((), True)
+    _, result = compared(text.format("pot + n < 8"), text.format("pot + n < 9"))
+    assert [change.old.startswith("not allowed") for change in result.changes] == [True]
 
 
 def test_a_change_under_another_setting_is_not_missed(compared):

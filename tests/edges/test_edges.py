@@ -124,7 +124,7 @@ def test_a_planted_combo_is_found(tmp_path, engine_text):
     rules = loaded(tmp_path, engine_text + planted)
     combo = rulelawyer.edges(rules).combos[0]
     assert combo.endless and "coins" in combo.gains[0]
-    assert {move.split(";")[0].split()[-1] for move in combo.lap} == {"Wheel", "Cog"}
+    assert {move.split()[2].strip(";") for move in combo.lap} == {"Wheel", "Cog"}
     assert rulelawyer.replay(rules, "\n".join([combo.play, *combo.lap * 5])).legal
 
 
