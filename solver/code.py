@@ -25,7 +25,7 @@ _NOT_QUIET = frozenset([*_CHOICES, Role.NEED, Role.CASCADE])
 class Summary:
     node: object  # kept, so that its id stays its own
     calls: bool
-    heavy: bool  # it raises events or makes choices
+    heavy: bool  # it raises events, makes choices or moves cards in slots
     assigned: tuple[str, ...]
     read: tuple[str, ...]
     piles: tuple[Array, ...]  # that it reads itself
@@ -59,13 +59,17 @@ class Code:
             found = self._summaries[id(node)] = Summary(
                 node,
                 calls,
-                any(type(each) in (core.Do, core.Choose) for each in inside),
+                any(map(self._is_heavy, inside)),
                 tuple(dict.fromkeys(name for each in inside for name in _sets(each))),
                 tuple(dict.fromkeys(each.name for each in inside if type(each) is core.Local)),
                 piles,
                 calls or bool(piles),
             )
         return found
+
+    def _is_heavy(self, node: Node) -> bool:
+        moves = type(node) is core.Store and node.array in self.slots
+        return moves or type(node) in (core.Do, core.Choose)
 
     def footprint(self, of: Subject | Node) -> Footprint:
         """All that it may touch, with the limits of what it writes among the sites."""

@@ -137,7 +137,9 @@ class Executor(Skipping):
         unrolled = min(most, max(least, 0) + (depth.laps if heavy else _LIGHT_LAPS))
         if heavy and most <= depth.laps + 2:
             unrolled = most
-        if (heavy and unrolled > depth.longest) or self._is_guessed(node, least):
+        if (
+            heavy and self.code.summary(node).calls and unrolled > depth.longest
+        ) or self._is_guessed(node, least):
             unrolled = 0
         for n in range(unrolled):
             self.locals[node.variable] = n
