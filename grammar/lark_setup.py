@@ -124,7 +124,13 @@ def explain(failure: Any, parser: lark.Lark, text: str) -> tuple[int, int, int, 
     words = sorted(filter(None, (_keyword(parser, name) for name in accepted)))
     wanted = _listed(accepted, words)
     if not rest or found == "_NL":
-        return line, column, 1, "the line ends too soon", f"add {wanted}"
+        return (
+            line,
+            column,
+            1,
+            "the line ends too soon",
+            usual_fix(lines[line - 1]) or f"add {wanted}",
+        )
     if rest[0] in '"“„' and found != "STRING":
         return line, column, len(rest), "this text has no closing quote", 'end it with `"`'
     match = re.match(r'\w+|"[^"]*"|\S', rest)
@@ -135,9 +141,9 @@ def explain(failure: Any, parser: lark.Lark, text: str) -> tuple[int, int, int, 
     if len(first) == 1 and fix.startswith("expected"):
         keywords = filter(None, (_keyword(parser, each.name) for each in parser.terminals))
         fix = did_you_mean(first[0], set(keywords) - {first[0]}, fix)
-    fix = usual_fix(lines[line - 1]) or fix
     if (line, column) == (1, 1) and "RULE" in accepted:
         fix = did_you_mean(word, words, "indent it, or start it with `rule`, `term` or `action`")
+    fix = usual_fix(lines[line - 1]) or fix
     return line, column, len(word), f"`{word}` is not understood here", fix
 
 

@@ -14,6 +14,7 @@ from rulelawyer.grammar.types import KIND, NONE, NUMBER, PLAYER, Type
 _WORDS = ("yes", "no", "none", "me", "cause", "opponent")
 _FUNCTIONS = ("min", "max", "abs", "next", "previous", "seat", "distance")
 _SEVERAL = ("players", "seats", "opponents", "box")
+_FLAG_WORDS = {"yes", "no"}
 _SAID_OTHERWISE = {
     **dict.fromkeys(("true", "True"), "write `yes`"),
     **dict.fromkeys(("false", "False"), "write `no`"),
@@ -41,6 +42,7 @@ def _choice_types(ctx: Context) -> list[Type]:
     found += [variable.type for variable in ctx.variables[:1]]
     found += [Type("enum", name, each.readings) for name, each in ctx.ambiguities.items()]
     worded = [each for each in ctx.settings.values() if isinstance(each.value, str)]
+    worded = [each for each in worded if not set(each.choices) <= _FLAG_WORDS]
     return found + [Type("enum", each.name, tuple(map(str, each.choices))) for each in worded]
 
 
@@ -79,6 +81,8 @@ def named(ctx: Context, node: Node, env: Env, expected: Type | None = None) -> V
     if setting := ctx.settings.get(name):
         if isinstance(setting.value, int):
             return values.number(setting.value, 0, 0)
+        if set(setting.choices) <= _FLAG_WORDS:
+            return values.flag(b.lift(setting.value == "yes"))
         type = Type("enum", name, tuple(map(str, setting.choices)))
         return Value(type, (Const(type.values.index(setting.value)),))
     if variable := ctx.variable(name):
