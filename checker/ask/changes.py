@@ -10,7 +10,7 @@ from rulelawyer.checker.ask.lumping import named_by
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.text import listed
 from rulelawyer.checker.ask.verdict import Reply
-from rulelawyer.checker.notation.table import DECKLIST, Held, Place
+from rulelawyer.checker.notation.table import DECKLIST, Held, Place, kinds_in
 from rulelawyer.grammar.core import Array, Position
 from rulelawyer.grammar.model import Variable
 
@@ -201,8 +201,12 @@ class Changes:
         fact = f"{owner} has {{}} in {zone.name}" if owner else f"{zone.name} has {{}}"
         for kinds in self._alike if zone.form == "pile" or len(cards) < zone.size else ():
             cell = holder * zone.size + kinds[0] - 1
+            if self._scene.desk.beyond_the_box(kinds[0], 1 + kinds_in(cards)[kinds[0]]):
+                continue
             if zone.form != "pile" or position[zone.array.offset + cell] < zone.array.high[cell]:
-                yield Change(self._holding(position, place, [Held(kinds[0]), *cards]), fact, kinds)
+                more = self._holding(position, place, [Held(kinds[0]), *cards])
+                again = len(kinds) == 1 and any(card.kind == kinds[0] for card in cards)
+                yield Change(more, fact.replace("{}", "another {}") if again else fact, kinds)
 
     def _holding(self, position: Position, place: Place, cards: list[Held]) -> Position:
         cells = list(position)

@@ -114,6 +114,11 @@ class Desk:
         with self.runner.manner(True, []):
             return self.runner.run(position, step.entry, follow, trace=True, all_needs=True).notes
 
+    def beyond_the_box(self, kind: int, copies: int) -> bool:
+        """Whether one zone cannot have so many. Built decks and made cards have no such bound."""
+        card = self.game.cards[kind - 1]
+        return self.game.deck_rules is None and 0 < card.copies < copies
+
     def is_waiting(self, position: Position) -> bool:
         waiting = self.game.waiting
         return waiting is not None and position[waiting.action.offset] != 0

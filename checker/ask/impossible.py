@@ -7,7 +7,7 @@ import math
 from functools import cached_property
 
 from rulelawyer.checker.ask.expression import Count, Expression
-from rulelawyer.checker.ask.optima import pinned
+from rulelawyer.checker.ask.optima import pinned, worded
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.text import outside
 from rulelawyer.checker.interpreter import Interpreter
@@ -48,7 +48,9 @@ class Prover:
         return guide
 
     def told(self, proof: Impossible) -> str:
-        invariants = [each for each in proof.invariants if "the condition holds" not in each]
+        invariants = [
+            worded(each) for each in proof.invariants if "the condition holds" not in each
+        ]
         if not invariants:
             scope = "play" if proof.invariants else "position"
             return f"It is proved of every {scope} within the model's limits."

@@ -15,10 +15,10 @@ from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation import Form, Move
 from rulelawyer.grammar.core import Entry, Position, Role, Site
 
+_WIDE = 1_000  # paths from one position
 _LONGEST = 400  # moves in a line
 _TURN_ENDS = "turn_ends"
 _HAPPENINGS = (Role.RAISED, Role.REPLACED)
-_WIDEST = 3_000  # paths from one position
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,8 +199,10 @@ class Graph:
         return self._moves[key]
 
     def _walked(self, position: Position, move: Move) -> Iterator[Path]:
+        meter = self._walker.meter
+        reserve = meter.left // 2  # for following the paths that are found
         for count, path in enumerate(self._walker.paths(position, move)):
-            if count >= _WIDEST and not any(pick.site.group for pick in path.step.picks):
+            if meter.left < reserve and count >= _WIDE and path.step.entry.kind != "action":
                 self.complete = False
                 return
             if path.step.cut is not None:

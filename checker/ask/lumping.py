@@ -128,6 +128,8 @@ def named_by(desk: Desk, rules: Iterable[str]) -> set[int]:
     game = desk.game
     words = {word for rule in rules if rule in game.rules for word in game.rules[rule].mentions}
     own = {*game.zones, *game.columns, *game.rules, *(each.name for each in game.variables)}
+    own |= {value for enum in game.enums.values() for value in enum.values}
+    own -= {card.name for card in game.cards}
     wordings = (
         wording
         for column in game.columns.values()

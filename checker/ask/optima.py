@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from rulelawyer.checker.ask import question as q
@@ -34,6 +35,11 @@ _MOST_PINS = 3  # ambiguities that are taken apart
 def pinned(game: Game, readings: dict[str, int]) -> list[goals.Goal]:
     cells = ((core.Load(game.ambiguities[n].array, core.Const(0)), v) for n, v in readings.items())
     return [goals.Before(core.Binary("==", cell, core.Const(side))) for cell, side in cells]
+
+
+def worded(invariant: str) -> str:
+    held = re.sub(r"^never: (the claim \w+) fails$", r"\1 always holds", invariant)
+    return held.replace("never: ", "it is never so that ", 1)
 
 
 def optimum(scene: Scene, asked: q.Extreme) -> Verdict:
@@ -77,11 +83,9 @@ class _Search:
             verdict = Verdict(
                 found.value, f"It is proved that no {what} does better.", evidence="proved"
             )
-            if found.invariants:
-                verdict.notes.append(
-                    f"The proof uses what play always keeps: {listed(found.invariants[:4])}"
-                    + (", and more." if len(found.invariants) > 4 else ".")
-                )
+            if kept := [worded(each) for each in found.invariants]:
+                some = "; ".join(kept[:3] + ["and more"] * (len(kept) > 3))
+                verdict.notes.append(f"The proof uses what all play keeps: {some}.")
             return self._explained(verdict, found.witness, step)
         split = next((doubt for doubt in doubts if doubt.cause == "reading"), None)
         if split is None or len(readings) == _MOST_PINS:

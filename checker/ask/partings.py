@@ -55,7 +55,7 @@ def disagreement(scene: Scene, graph: Graph, ends: list[End], firsts: list[End])
 def _with_its_chance(side: Side, graph: Graph, ends: list[End]) -> Side:
     truths = {end.line: (end.answer == side.answer, end.answer == side.answer) for end in ends}
     odds = folding.odds(graph, truths) if len(truths) == len(ends) else None
-    if odds is None or odds.true[0] != odds.true[1] or odds.made != (1, 1):
+    if odds is None or odds.true[0] != odds.true[1] or odds.made[0] != 1:
         return side
     return replace(side, when=f"{side.when} (this answer has a chance of {odds.true[0]})")
 

@@ -13,7 +13,7 @@ from rulelawyer.checker.ask.legality import Nearness, nearness, refusals
 from rulelawyer.checker.ask.lines import Graph, Line, Stage
 from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation import Form, Move, Ref
+from rulelawyer.checker.notation import Form, Move, Notation, Ref
 from rulelawyer.checker.notation.table import Place, kinds_in
 from rulelawyer.grammar.core import Position, Role
 from rulelawyer.grammar.errors import RulesError
@@ -114,7 +114,8 @@ class _Filler:
             cards = [
                 self._notation.names.card(r.kind) + f" ({r.state})" * bool(r.state) for r in refs
             ]
-            kept = table.cards(scene.start, zone, holder) if zone.form == "pile" else []
+            kept, kinds = table.cards(scene.start, zone, holder), {ref.kind for ref in refs}
+            kept = [card for card in kept if zone.form == "pile" or card.kind in kinds]
             listed = ", ".join([*self._notation.refs.write_held(kept), *cards])
             owner = self._notation.names.holder(zone.holder, holder)
             fact = f"{owner} has {listed} in {zone.name}" if owner else f"{zone.name} has {listed}"
@@ -122,10 +123,19 @@ class _Filler:
                 start = self._notation.read_position(fact, base=scene.start).position
             except RulesError:
                 continue
-            if (then := self._obstacle(start)).progress > now.progress:
-                scene.start = start
+            held = kinds_in(table.cards(start, zone, holder))
+            if any(scene.desk.beyond_the_box(kind, held[kind]) for kind in kinds):
+                scene.assumed.append(
+                    f"there is no more of {', '.join(dict.fromkeys(cards))} in the box"
+                )
+            elif (then := self._obstacle(start)).progress > now.progress:
+                before, scene.start = scene.start, start
                 self._placed |= {ref.kind: place for ref in refs}
                 verb = "is" if len(cards) == 1 else "are"
+                there = kinds_in(table.cards(before, zone, holder))
+                cards = [
+                    f"another {c}" if there[r.kind] else c for c, r in zip(cards, refs, strict=True)
+                ]
                 self._said.append(
                     f"{', '.join(cards)} {verb} in {self._notation.names.place(*place)}"
                 )
@@ -150,6 +160,7 @@ class _Filler:
                 holders = sorted(range(zone.holder.count), key=lambda holder: holder != actor)
                 for holder in holders if zone.holder.form != "card" else ():
                     there = kinds_in(table.cards(position, zone, holder))
+                    there -= Counter(_taken(self._notation, step, (zone, holder)))
                     missing = _beyond(refs, there)
                     if missing and all(self._may_place(form, (zone, holder), r) for r in missing):
                         yield (zone, holder), missing
@@ -164,8 +175,13 @@ class _Filler:
             return False
         for name, whose in scene.situation.zones:
             stated = scene.game.zones[name]
-            if (stated, whose) == place and home.form == "pile":
-                return False
+            if (stated, whose) == place:
+                if (
+                    home.form == "pile"
+                    or kinds_in(table.cards(scene.situation.position, *place))[ref.kind]
+                ):
+                    return False
+                continue
             if kinds_in(table.cards(scene.situation.position, stated, whose))[ref.kind]:
                 others = stated.holder.form == home.holder.form == "player" and whose != holder
                 distinct = stated is not home or ref.holder or _twice(form, ref)
@@ -247,6 +263,16 @@ def _whose_turn(refused: Sequence[Step]) -> bool:
 
 def _twice(form: Form, ref: Ref) -> bool:
     return sum(isinstance(r, Ref) and r.kind == ref.kind for r in form.arguments.values()) > 1
+
+
+def _taken(notation: Notation, step: Step, place: Place) -> Iterator[int]:
+    """The cards that the move's earlier arguments took from there."""
+    zone, holder = place
+    for pick in step.picks:
+        if not pick.site.group and pick.site.types[0].form == "card":
+            kind, number, at = pick.values[:3]
+            if number == zone.id and notation.table.holder_of(zone, at) == holder:
+                yield kind
 
 
 def _beyond(refs: list[Ref], there: Counter[int]) -> list[Ref]:

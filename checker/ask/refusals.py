@@ -88,7 +88,7 @@ def _need(scene: Scene, step: Step, site: Site, marks: list[Note], position: Pos
     facts = list(dict.fromkeys(said(scene, mark, position) for mark in values))
     if len(facts) == 1 and re.fullmatch(r"(not )?(\w+(\([^()]*\))?|\w+ is (not )?\w+)", site.text):
         return facts[0]
-    facts = _measured(scene, step, site, position) or facts[:2]
+    facts = (not scene.quick and _measured(scene, step, site, position)) or facts[:2]
     return f"it needs `{site.text}`" + (f" (here {listed(facts)})" if facts else "")
 
 

@@ -216,3 +216,21 @@ def test_explain_gives_a_rule_with_what_overrides_it(ask):
 def test_bad_questions_say_what_is_wrong(ask, question, said):
     with pytest.raises(rulelawyer.RulesError, match=said):
         ask(question)
+
+
+def test_a_card_that_is_named_twice_is_there_twice_if_the_box_allows(write):
+    path = write("""
+        game "Pairs"
+        card Gem: copies 2
+        card Crown: copies 1
+        each player has
+          hand: pile
+        setup deal
+          fill Ann.hand with c in box where no
+        action sell(c in me.hand, d in me.hand where d != c)
+          remove c
+          remove d
+    """)
+    pairs = rulelawyer.load(path)
+    assert rulelawyer.ask(pairs, "can sell(Gem, Gem)").answer == "yes"
+    assert rulelawyer.ask(pairs, "can sell(Crown, Crown)").answer == "no"
