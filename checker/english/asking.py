@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -323,6 +324,10 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return flows.event(teller, call, extras, False)  # a seat that plays by itself
     if not can and frame.subject == "me":
         teller.scene.doubted = (YES, *OPEN)  # what cannot be done is not done
+    stops = re.search(r"end (phase|turn)$", teller.scene.survey.source(call.name), re.MULTILINE)
+    if stops and not signature.parameters and (held := extras.take("with")):
+        extras.left.append(Extra("turn_end"))  # it is about what may be kept, not about stopping
+        return teller.ask(Clause("have", held.value, (), ME, clause.marks), extras)
     if parameter := call.asked():
         return _farthest(teller, call, parameter, extras)
     return permission.may(teller, call, extras)

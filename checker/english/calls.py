@@ -23,7 +23,9 @@ from rulelawyer.checker.english.meaning import (
     Several,
     UnclearError,
 )
+from rulelawyer.checker.english.samples import fits
 from rulelawyer.checker.english.scene import Figure, PickKind
+from rulelawyer.checker.english.survey import Test
 from rulelawyer.grammar.model import Parameter, Signature
 from rulelawyer.grammar.types import CARD, PLAYER
 
@@ -34,7 +36,8 @@ class Extras:
     """The phrases of a clause that have not been made sense of yet. None may be left over."""
 
     def __init__(self, extras: tuple[Extra, ...]) -> None:
-        self.left = [each for each in extras if each.kind != "plain"]
+        self.left = [each for each in extras if each.kind not in ("plain", "total")]
+        self.total = Extra("total") in extras
 
     def has(self, *kinds: str) -> bool:
         return any(each.kind in kinds for each in self.left)
@@ -87,6 +90,9 @@ class Call:
         return next((n for n, v in self.arguments.items() if v == Count(None)), "")
 
     def text(self, as_value: bool = False) -> str:
+        cards = (self.arguments.get(each.name) for each in self.parameters("card", "kind"))
+        if any(isinstance(each, list) for each in cards):
+            raise UnclearError("ask about one card at a time")
         parts = [_text(self.arguments.get(p.name), as_value) for p in self.signature.parameters]
         while parts[-1:] == ["_"]:
             parts.pop()
@@ -334,6 +340,7 @@ class Binder:
                 for each in scene.figures
                 if each not in used and not each.other and (each.side or self._cast.me) == owner
                 if self._lies_in(each, zone) and not self._seated(each, owner)
+                if self._could_serve(each, scene.survey.tests(call.signature, parameter))
             ]
             emptied = any(holder == owner and zone in where for holder, where in scene.emptied)
             seated = (
@@ -352,6 +359,18 @@ class Binder:
                 each.tests += scene.survey.tests(call.signature, parameter)
             if len(there) == 1 and (there[0].filler or len(call.signature.parameters) == 1):
                 call.arguments[parameter.name] = there[0]
+
+    def _could_serve(self, figure: Figure, tests: list[Test]) -> bool:
+        """Whether some card that fits its description is of a sort that the move can use."""
+        survey = self._scene.survey
+        printed = [trait for trait in figure.traits if trait.kind != "like"]
+        cards = [
+            card
+            for card in survey.cards
+            if figure.name in ("", card.name) and all(fits(survey, t, card) for t in printed)
+        ]
+        usable = (all(survey.holds(test, card) is not False for test in tests) for card in cards)
+        return not cards or any(usable)
 
     def _lies_in(self, figure: Figure, zone: str) -> bool:
         survey = self._scene.survey

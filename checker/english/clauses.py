@@ -42,12 +42,14 @@ def finished(clause: Clause, subject: Any, *runs: tuple[tuple[str, ...], ...]) -
         spare.add("past")
     if "only" in marks and (clause.verb != "have" or marks & {"can", "must", "not"}):
         return None
-    kept = (spare - {"do", "be", "have", "only"}) | clause.marks
+    if "also" in spare and "can" not in marks and clause.frames:
+        clause = extended(clause, Extra("total"))
+    kept = (spare - {"do", "be", "have", "only", "also"}) | clause.marks
     return replace(clause, subject=subject, marks=frozenset(kept), needs=frozenset(), form="")
 
 
 def inverted(clause: Clause | None, before: tuple[tuple[str, ...], ...]) -> Clause | None:
-    if clause is None or not any(marks[0] not in ("", "just") for marks in before):
+    if clause is None or not any(marks[0] not in ("", "just", "also") for marks in before):
         return clause
     return replace(clause, marks=clause.marks | {"asked"})
 

@@ -97,7 +97,7 @@ def add_conditions(grammar: Grammar) -> None:
     add("manner", "together|at_once|at_the_same_time|at_a_time|simultaneously", Extra("together"))
     add(
         "manner",
-        "in_total|total|altogether|in_all|by_default|normally|at_all|now|in_general|as_normal|too|as_well|usually|afterwards|after|after_that|anyway",
+        "by_default|normally|at_all|now|in_general|as_normal|too|as_well|usually|afterwards|after|after_that|anyway",
         Extra("plain"),
     )
     add("manner", "without <cards> or <cards>", lambda *cards: Extra("without", cards))
@@ -107,6 +107,7 @@ def add_conditions(grammar: Grammar) -> None:
     add("extra", "if|when <seat> can|be_able_to|have_one", lambda _: Extra("if_able"))
     add("extra", "after|following <cards>", lambda cards: Extra("on", (cards,)), 1)
     add("manner", "on|with|from a|an? <outcome>", lambda outcome: Extra("outcome", outcome))
+    add("manner", "in_total|total|altogether|in_all|overall", Extra("total"))
     add("manner", "directly", Extra("plain"), 1)
     add("manner", "for_free|free", Extra("free"))
     playing = "in|with|for|against|during|of|when_playing|playing|if_i_play"

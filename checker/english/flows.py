@@ -202,6 +202,34 @@ def _presume(teller: Teller, seat: str, variable: str) -> None:
         scene.presumed[f"{seat}.{variable}"] = min(10, number.type.high)
 
 
+def _use_each(
+    teller: Teller, figures: list[Figure], seat: str, number: str, extras: Extras
+) -> None:
+    """What cards give "in total" includes playing them; and beside others, what those enable."""
+    scene, survey = teller.scene, teller.scene.survey
+    told = [clause for each in extras.left if each.kind == "if" for clause in each.value]
+    if any(each.frames for each in told) and (
+        extras.total or any(Extra("total") in each.extras for each in told)
+    ):
+        for figure in figures:
+            teller.use(figure, seat, (survey.hand,))
+    teller.conditions(extras, seat)
+    others = len(scene.figures) > len(figures)
+    for figure in figures:
+        if any(figure in call.figures() for call in teller.calls):
+            continue
+        obtain(teller, figure, seat)
+        printed = next((each.values for each in survey.cards if each.name == figure.name), {})
+        for action in survey.actions_on(survey.field) if others else ():
+            texts = map(printed.get, scene.game.rules[action.name].mentions)
+            gives = any(isinstance(text, str) and number in text.lower() for text in texts)
+            fresh = all(call.name != action.name for call in teller.calls)
+            enabled = gives and fresh and survey.needs_company(action)
+            if enabled and scene.pick(scene.key("enabled"), "else", [True, False]):
+                scene.checks.append((f"change in {seat}.{number} > 0", len(scene.steps)))
+                teller.do(Call(action, seat, {action.parameters[0].name: figure}))
+
+
 def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     """ "Gain", "lose" and "give", of any number that a player has."""
     scene, cast = teller.scene, teller.cast
@@ -265,11 +293,7 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if cast.is_seat(clause.subject) or clause.subject is None:
             raise UnclearError
         figures = cast.figures(clause.subject)
-        if extras.has("if"):
-            teller.conditions(extras, seat)
-        for figure in figures:
-            if not any(figure in call.figures() for call in teller.calls):
-                obtain(teller, figure, seat)
+        _use_each(teller, figures, seat, measure.name, extras)
     else:
         seat = cast.seat(clause.subject) if clause.subject else cast.me
     name = f"{seat}.{measure.name}"

@@ -56,6 +56,8 @@ def holds(
     if extras.take("box"):
         inner.append(Place("box"))
     extras.take("together")
+    if mode == "can" and Extra("extreme", "least") in extras.left:
+        mode = "must"  # the fewest that it can have
     if Extra("extreme", {"can": "most", "must": "least"}.get(mode)) in extras.left:
         extras.take("extreme")
     seat = holder if isinstance(holder, Seat) or teller.cast.is_seat(holder) else None

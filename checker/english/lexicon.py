@@ -370,7 +370,7 @@ class Lexicon:
                 add("possession", (Slot("count"), *said), _setting_amount(name), 1)
                 add("setting_name", said, Measure("setting", name))
                 if name == "players":
-                    add("setting", "<numeral> person|people", lambda n: ("players", n))
+                    add("setting", "<numeral> person|people|of_us", lambda n: ("players", n))
                     add("setting_name", "person|people", Measure("setting", name))
             for choice in setting.choices:
                 if isinstance(choice, str):

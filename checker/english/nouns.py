@@ -72,7 +72,12 @@ def add_nouns(grammar: Grammar) -> None:
         lambda *cs: tuple(replace(c, count=Count(0)) for c in cs),
     )
     add("deed", "<deed> of <numeral>", lambda deed, n: None if deed.roll else replace(deed, roll=n))
-    add("deed_noun", "normal|regular|ordinary|non_critical <deed_noun>", lambda deed: deed, 1)
+    add(
+        "deed_noun",
+        "normal|regular|ordinary|standard|non_critical <deed_noun>",
+        lambda deed: deed,
+        1,
+    )
     add("deed_noun", "<numeral> damage|point <deed_noun>", lambda n, d: replace(d, amount=n), 1)
     add("deed", "<deed> of|for <numeral> damage|point", lambda d, n: replace(d, amount=n))
     add("deed_noun", "<trait> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)), 2)
@@ -243,6 +248,7 @@ def _cards(grammar: Grammar) -> None:
     add("counted", "<count> <nominal>", lambda count, cards: replace(cards, count=count))
     add("counted", "<count> other|more <nominal>", _others)
     add("counted", "a|an|my|the <ordinal> <nominal>", _nth)
+    add("counted", "a second card", Cards(article="another"))
     add(
         "counted", "all|all_of? <owner> <nominal>", lambda owner, cards: replace(cards, owner=owner)
     )

@@ -253,7 +253,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         teller.conditions(extras, actor)
         teller.use(card, actor)
         scene.doubted = () if card.name or any(t.kind == "says" for t in card.traits) else (NO,)
-        return Possibly(f"happens {call.text(True)}")
+        return Possibly(_brought(teller, call))
     scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone
     teller.conditions(extras, actor)
     extras.take("this_turn", "each_turn")
@@ -263,7 +263,20 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     if not (means or scene.given or (cards and all(each.name for each in cards))):
         scene.doubted = (NO,)
         _plenty(teller, actor)
-    return Possibly(f"happens {call.text(True)}", this_turn=True)
+    return Possibly(_brought(teller, call), this_turn=True)
+
+
+def _brought(teller: Teller, call: Call) -> str:
+    """A card that an event takes from the field is as much gone if a rule reroutes it."""
+    survey, figures = teller.scene.survey, call.figures()
+    happens = f"happens {call.text(True)}"
+    rerouted = any(f"instead of {call.name}(" in rule.source for rule in survey.game.rules.values())
+    if len(figures) != 1 or not rerouted or not survey.is_hostile(call.name):
+        return happens
+    if "move " not in survey.source(call.name) or figures[0].home != survey.field:
+        return happens
+    copies = f"count c in {figures[0].side}.{survey.field} where c is {figures[0].kind}"
+    return f"({happens}) or drop in ({copies}) > 0"
 
 
 def _plenty(teller: Teller, actor: str) -> None:

@@ -23,7 +23,7 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.words import Word
 
 _MARKS = {
-    "": "still|also|even|really|actually|normally|usually|legally|then|now|already|automatically",
+    "": "still|even|really|actually|normally|usually|legally|then|now|already|automatically",
     "do": "do|will|would|shall",
     "can": "can|could|may|might|get_to",
     "able": "able_to|allowed_to|permitted_to",
@@ -33,6 +33,7 @@ _MARKS = {
     "have": "have",
     "be": "be|get|become",
     "just": "just",
+    "also": "also",
     "only": "only",
     "ever": "ever",
 }
@@ -102,10 +103,11 @@ _VERBS = {
     "win": ["win the_game?"],
     "lose": ["lose the_game?"],
     "survive": ["survive|live|stay_alive"],
-    "reach": ["go|rise|climb|heal|drop|fall|reach|get to? <bound>"],
+    "reach": ["go|rise|climb|heal|drop|fall|reach|hit|get to? <bound>"],
     "be": ["count|act as <thing>", "belong to <belonging>"],
     "pick": ["roll|throw a|an? natural? <number>"],
-    "put": ["put|run|use|play|include <thing>"],
+    "put": ["put|use|play <thing>"],
+    "include": ["run|include|add <thing>"],
     "first": ["go|play|move <ordinal>", "take|get|have the <ordinal> turn"],
 }
 
@@ -234,6 +236,7 @@ def add_predicates(grammar: Grammar) -> None:
         lambda n: Clause("have", (Amount(Count(n), unnamed),), needs=be),
         2,
     )
+    add("verbal", "allowed|legal|valid|ok as <deed>", lambda it: Clause("be", (it,), needs=be), 1)
     add("verbal", "empty", Clause("empty", needs=be), 1)
     add("verbal", "needed|required", Clause("needed", needs=be), 1)
     add("verbal", "enough", Clause("enough", needs=be), 1)

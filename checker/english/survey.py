@@ -151,6 +151,13 @@ class Survey:
             a for a in self.actions if any(p.domain.startswith("opponents.") for p in a.parameters)
         ]
 
+    def needs_company(self, action: Signature) -> bool:
+        """Whether one of its needs is a term that looks at the other cards in the field."""
+        rules = (self.game.rules[name] for name in action.rules if name in self.game.rules)
+        terms = {name for rule in rules for name in rule.mentions & set(self.game.rules)}
+        looking = (n for n in terms if self.game.rules[n].kind == "term")
+        return any(self.field in self.game.rules[name].mentions for name in looking)
+
     def is_constant(self, term: str) -> bool:
         alone = set(self.game.signatures[term].rules) <= {term}
         return alone and re.search(r"means \d+$", self.source(term).rstrip()) is not None

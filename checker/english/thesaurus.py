@@ -18,7 +18,8 @@ _ALIKE = """gain get receive earn obtain; buy purchase acquire afford get pick_u
     discard throw_away; swap exchange replace trade; pass succeed; deal do inflict cause;
     give grant hand; cost price; points value; health life hp hit_points; color colour;
     defense defence toughness; money coins; each every per; keep retain; protect shield; die perish;
-    type kind; legal valid; toward towards; roll throw; number roll result"""
+    normal standard ordinary; type kind; legal valid; toward towards;
+    roll throw; number roll result"""
 
 _GIST = {
     **dict.fromkeys((word(each).stem for each in (*MOST, "limit", "cap")), "most"),
@@ -43,6 +44,7 @@ def synonyms(game: Game, own: Collection[str]) -> dict[str, list[Synonym]]:
         for other in found
         if each.meant == other.said
     ]
+    wanted = {*own, "normal"}  # which any wording may have
     taken = {each.said[0].stem for each in found if len(each.said) == 1}
     for group in _ALIKE.split(";"):
         for said in map(words, listed(group)):
@@ -50,7 +52,7 @@ def synonyms(game: Game, own: Collection[str]) -> dict[str, list[Synonym]]:
             found += [
                 Synonym(said, meant, 1 if foreign else 2)
                 for meant in map(words, listed(group))
-                if meant != said and all(each.stem in own for each in meant)
+                if meant != said and all(each.stem in wanted for each in meant)
             ]
     table: dict[str, list[Synonym]] = {}
     for each in found:

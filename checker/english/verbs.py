@@ -178,6 +178,11 @@ def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if isinstance(first, Count) and isinstance(subject, Quantity):
             return amounts.quantity(teller, subject, first, extras)
         verb = "have"
+    if verb == "include":
+        placed = extras.has("where", "in") or getattr(first, "place", None)
+        if not placed and teller.scene.game.deck_rules:
+            extras.left.append(Extra("where", Place(teller.scene.survey.deck)))
+        verb = "put"
     if verb in ("have", "exist", "put"):
         if verb == "put" and not extras.has("where", "in") and not getattr(first, "place", None):
             raise UnclearError
