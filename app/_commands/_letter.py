@@ -12,6 +12,8 @@ from rulelawyer._terminal import cite_list, counted
 from rulelawyer.grammar.model import Game, Rule
 from rulelawyer.grammar.rulebook import ERRATA_FILE
 
+_LONG_PLAY, _ENDING = 40, 5  # moves
+
 
 def letter(rules: Rules, result: CheckResult, effort: Effort) -> str:
     lines = [
@@ -52,7 +54,11 @@ def _section(game: Game, number: str, finding: Finding) -> Iterator[str]:
     if finding.details:
         yield from ("", "What follows from it:", "")
         yield from (f"- {detail}" for detail in finding.details)
-    if finding.play is not None:
+    if finding.play is not None and len(finding.moves) > _LONG_PLAY:
+        length = counted(len(finding.moves), "move")
+        yield from ("", f"A play of {length} shows it, which `--json` gives whole. It ends:", "")
+        yield from ("```text", *(move for move, _ in finding.moves[-_ENDING:]), "```")
+    elif finding.play is not None:
         title = f"A play that shows it ({counted(len(finding.moves), 'move')})"
         yield from ("", f"<details><summary>{title}</summary>", "", "```text", finding.play, "```")
         yield from ("", "</details>")
@@ -92,7 +98,8 @@ def _bounds(result: CheckResult) -> Iterator[str]:
     counts = result.obligations
     yield (
         f"- Of {counted(len(result.checked), 'other thing')} that could go wrong, {counts.proved} "
-        f"are proved impossible, {counts.exhausted} were ruled out by a complete search, "
+        f"are proved impossible, {counts.exhausted} were ruled out in a complete search of the "
+        "game or of a small version of it, "
         f"{counts.sampled} were only sampled, and {counts.unknown} are unknown."
     )
     yield from (f"- {note}" for note in result.notes)
