@@ -132,7 +132,10 @@ class Finisher:
         held = [card.kind for place in hands for card in lab.notation.table.cards(scene[0], *place)]
         cast = dict.fromkeys([*_cards(lab, *scene), *cards_in_play(lab, scene[0]), *held])
         focus = [kind for kind in cast if kind not in fixtures]
-        director, limit = Director(lab, self._rng, watch), lab.trials.work + _STUMBLING
+        director, limit = (
+            Director(lab, self._rng, watch),
+            lab.trials.work + _STUMBLING * (1 if key.level == "moves" else 2),
+        )
         cells = list(director.root(focus) or ())
         for each in lab.game.ambiguities.values() if cells else ():
             cells[each.array.offset] = scene[0][each.array.offset]

@@ -32,10 +32,7 @@ class Foci:
         if not lab.features:
             yield from itertools.repeat(())
         keywords = [name for name in lab.keywords if name in lab.features]
-        rules = [rule for rule in lab.game.rules.values() if rule.kind in ("rule", "action")]
-        spoken = [
-            f for f in lab.features if f not in keywords and any(mentions(r, f) for r in rules)
-        ]
+        spoken = [feature for feature in lab.spoken if feature not in keywords]
         paired: list[tuple[str, ...]] = list(itertools.combinations_with_replacement(keywords, 2))
         sources = [self._endlessly(paired) for _ in range(min(2, len(paired) // 6 + 1)) if paired]
         if spoken:

@@ -8,7 +8,13 @@ from functools import cached_property, lru_cache
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.check.judge import Judge
 from rulelawyer.checker.edges.graph import RuleGraph
-from rulelawyer.checker.edges.keywords import keywords_of, kinds_by_feature, owned_flags, weight
+from rulelawyer.checker.edges.keywords import (
+    keywords_of,
+    kinds_by_feature,
+    mentions,
+    owned_flags,
+    weight,
+)
 from rulelawyer.checker.edges.trials import Trials
 from rulelawyer.checker.interpreter import Interpreter
 from rulelawyer.checker.notation import Notation
@@ -33,6 +39,8 @@ class Lab:
         self.keywords = {keyword.name: keyword for keyword in keywords_of(game)}
         self.flags = owned_flags(game, list(self.keywords.values()))
         self.features = kinds_by_feature(game)
+        rules = [rule for rule in game.rules.values() if rule.kind in ("rule", "action")]
+        self.spoken = [f for f in self.features if any(mentions(rule, f) for rule in rules)]
         self.weights = {card.kind: weight(game, card) for card in game.cards}
         taken_from = {z for s in game.signatures.values() for p in s.parameters for z in p.zones}
         self.sources = [z for z in game.zones.values() if z.form == "pile" and z.name in taken_from]

@@ -55,14 +55,17 @@ def _cast(lab: Lab, scene: Scene) -> list[int]:
 
 
 def _stand_ins(lab: Lab, scene: Scene, kind: int) -> list[int]:
-    """Plainer cards with no keyword that this one lacks, those most like it first."""
+    """Plainer cards of its type with no keyword that this one lacks, those most like it first."""
     game, cast = lab.game, _cast(lab, scene)
     own, words = set(features(game, game.cards[kind - 1])), set(lab.keywords_on[kind])
+    enums = (column.type for column in game.columns.values() if column.type.form == "enum")
+    sorts = {value for enum in enums for value in enum.values}.intersection(lab.spoken)
     others = [
         card
         for card in game.cards
         if card.kind not in cast and card.copies and lab.weights[card.kind] < lab.weights[kind]
         if words >= set(lab.keywords_on[card.kind])
+        and sorts & own == sorts & set(features(game, card))
     ]
     others.sort(key=lambda c: lab.weights[c.kind] - 3 * len(own.intersection(features(game, c))))
     return sorted((card.kind for card in others[:_STAND_INS]), key=lab.weights.__getitem__)

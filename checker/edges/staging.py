@@ -6,7 +6,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from rulelawyer.checker.edges.keywords import mentions, traits
+from rulelawyer.checker.edges.keywords import traits
 from rulelawyer.checker.edges.lab import Lab
 from rulelawyer.checker.edges.topics import Topic
 from rulelawyer.checker.notation.table import Held, Place, kinds_in
@@ -185,8 +185,7 @@ class Stage:
 def _kin(lab: Lab, fixtures: set[int]) -> dict[int, list[int]]:
     """For each card, those that can be expected to lie on the table as it does."""
     game = lab.game
-    rules = [rule for rule in game.rules.values() if rule.kind in ("rule", "action")]
-    spoken = {f for f in lab.features if any(mentions(rule, f) for rule in rules)}
+    spoken = set(lab.spoken)
     stacks = {zone.name for zone in game.zones.values() if zone.holder.form == "card"}
     spoken -= {
         n
