@@ -48,7 +48,7 @@ def command(
     if result.unexplained:
         out.line()
         out.line(
-            "Changed, with no difference found in play: ", ", ".join(result.unexplained), hang=2
+            "Changed, but not seen to make a difference: ", ", ".join(result.unexplained), hang=2
         )
     if not result.complete:
         out.line(("The work was cut short, so there may be more.", "warn"))

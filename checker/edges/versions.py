@@ -176,6 +176,12 @@ class Comparer:
             text += f"; chance picks {', '.join(self._luck(step))}"
         return Parting(*self._blame(before, ours, theirs), text, (before, ours), (other, theirs))
 
+    def _ousts(self, name: str, others: tuple[str, ...]) -> bool:
+        """Whether the rule takes the place of one of the others, even where it does not apply."""
+        rule = self.here.game.rules.get(name) or self.there.game.rules[name]
+        found = re.search(r"\breplaces +([\w, ]+)", rule.source.partition("\n")[0])
+        return found is not None and not set(re.findall(r"\w+", found[1])).isdisjoint(others)
+
     def _luck(self, step: Step) -> list[str]:
         notation, picks = self.here.notation, (p for p in step.picks if p.site.role is Role.CHANCE)
         return [
@@ -267,6 +273,9 @@ class Comparer:
                 if _told(name, ours) != _told(name, theirs) or _ran(name, ours + theirs)
             )
             or rules
+        )
+        rules += tuple(
+            name for name in self.rules if name not in rules and self._ousts(name, rules)
         )
         kinds = {card[0] for step in ours for card in named_cards(step)}
         if ours[0].entry.kind == "setup":
