@@ -29,7 +29,7 @@ from rulelawyer.solver.tidying import tidied
 from rulelawyer.solver.versions import Link, carried, linked
 from rulelawyer.solver.witnesses import choices_in, other_than, witness
 
-_MOST_PATHS = 3000
+_MOST_PATHS = 600
 _MOST_FORKS = 6  # on one path, whose sides are compared
 
 Outcome = tuple[object, ...]

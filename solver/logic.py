@@ -84,6 +84,7 @@ class Logic:
     def __init__(self) -> None:
         self._made: dict[Hashable, Term] = {}
         self.count = 0
+        self.watch: Callable[[], None] = lambda: None  # is called now and then, and may raise
 
     def variable(self, name: Hashable, low: int, high: int, mask: int = sets.EVERY) -> Value:
         mask = mask & sets.span(low, high) if sets.LEAST <= low <= high <= sets.MOST else 0
@@ -107,6 +108,8 @@ class Logic:
         term = self._made.get(key := (op, args))
         if term is None:
             self.count += 1
+            if not self.count & 1023:
+                self.watch()
             term = self._made[key] = Term(self.count, op, args, 0, 1, FLAG, True)
         return term
 

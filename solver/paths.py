@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Set
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rulelawyer.grammar.core import Site
@@ -15,12 +16,14 @@ from rulelawyer.solver.terms import Terms
 ANY_NUMBER = -(2**31), 2**31 - 1
 
 
-class _Joined(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Joined:
     """A local that two branches left different. Most are never read again."""
 
     condition: Value
     then: Held
     otherwise: Held
+    value: Value | None = None
 
 
 class Unset(NamedTuple):
@@ -53,7 +56,7 @@ class Paths:
 
     def local(self, name: str) -> Value:
         value = self.locals.get(name, 0)
-        if isinstance(value, tuple):
+        if isinstance(value, (_Joined, Unset)):
             value = self.locals[name] = self._resolve(value)
         return value if isinstance(value, int) else self._narrowed(value)
 
@@ -77,8 +80,10 @@ class Paths:
             return self.terms.variable(value.name, *ANY_NUMBER)
         if not isinstance(value, _Joined):
             return value
-        condition, then, otherwise = value
-        return self.terms.ite(condition, self._resolve(then), self._resolve(otherwise))
+        if value.value is None:
+            sides = self._resolve(value.then), self._resolve(value.otherwise)
+            value.value = self.terms.ite(value.condition, *sides)
+        return value.value
 
     def decide(self, value: Value, depth: int = 2) -> Value:
         """The truth of `value`, as a constant if the branches taken settle it."""

@@ -14,6 +14,9 @@ from rulelawyer.solver import goals
 from rulelawyer.solver.code import Subject
 from rulelawyer.solver.goals import Goal, Passed
 from rulelawyer.solver.results import Tables
+from rulelawyer.solver.work import Work
+
+_PATH_WORK = 4  # for each choice on it
 
 
 class Machine(Protocol):
@@ -56,8 +59,8 @@ class Path(NamedTuple):
 
 
 class Replayer:
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
+    def __init__(self, machine: Machine, work: Work) -> None:
+        self.machine, self._work = machine, work
 
     @contextmanager
     def printed(self, tables: Tables) -> Iterator[None]:
@@ -122,6 +125,7 @@ class Replayer:
         for step in self.machine.successors(
             position, entry, narrow=narrow, trace=trace, refused=True
         ):
+            self._work.other += _PATH_WORK * (1 + len(step.picks))
             yield Path(step.position, step.picks, step.notes, step.refusals, step.cut)
 
     def values(self, position: Position, expr: Expr, names: Mapping[str, int]) -> list[int]:

@@ -67,7 +67,7 @@ class Solver:
         self.game = game
         terms = Terms()
         self._engine = Engine(game, terms, Work(terms, effort, stop))
-        self._replayer = Replayer(machine)
+        self._replayer = Replayer(machine, self._engine.work)
 
     @property
     def spent(self) -> int:

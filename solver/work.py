@@ -7,6 +7,7 @@ from collections.abc import Callable
 from rulelawyer.solver.logic import Logic
 
 STEPS_PER_TERM = 80  # z3 takes about this many steps in the time that a term takes to make
+_MARGIN = 30_000
 
 
 class Undecided(Exception):
@@ -22,6 +23,12 @@ class Work:
         self.effort, self.stop, self._terms = effort, stop, terms
         self.other = 0  # besides making terms
         self._until = 0
+        terms.watch = self._watch
+
+    def _watch(self) -> None:
+        """Reading an array can make any number of terms. The margin lets a witness be finished."""
+        if self.done > self._until + _MARGIN:
+            self.left()
 
     @property
     def done(self) -> int:

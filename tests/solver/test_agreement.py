@@ -152,7 +152,7 @@ def test_a_guess_that_play_breaks_is_never_proved(name):
     game, terms, rng = compiled(name), Terms(), random.Random(5)
     interpreter, engine = Interpreter(game.program), Engine(game, terms, Work(terms, 0.3, bool))
     ends = [step.position for _, step in played(game, interpreter, rng, 150) if step.position]
-    invariants = Invariants(engine, Replayer(interpreter))
+    invariants = Invariants(engine, Replayer(interpreter, engine.work))
     invariants.observe(ends[:4])
     false = dict.fromkeys(fact for end in ends for fact in invariants.facts.broken(end, ()))
     for fact in rng.sample(list(false), min(6, len(false))):
