@@ -115,6 +115,9 @@ def tallies(result: EdgeList) -> Iterator[str]:
                 f"{heading}: {counts['meet']} {meet}, {counts['never']} {never}{named}, "
                 f"{counts['undecided']} undecided{f' ({undecided})' * bool(undecided)}."
             )
+    if result.settings:
+        used = ", ".join(f"{name} = {value}" for name, value in result.settings.items())
+        yield f"All of this is with {used}; --set tries other values."
     if not result.complete:
         yield "The work was cut short, so there may be more."
 

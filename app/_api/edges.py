@@ -21,6 +21,7 @@ class EdgeList(Result):
     pairs: tuple[Pair, ...]
     combos: tuple[Combo, ...]
     earliest_win: EarliestWin | None
+    settings: dict[str, int | str]  # those that have other values, which were not tried
     sampled: int  # moves of play that were looked at
     complete: bool  # false if time, memory or Ctrl-C cut the work short
 
@@ -48,6 +49,11 @@ def edges(
         found.pairs,
         found.combos,
         found.earliest_win,
+        {
+            name: each.value
+            for name, each in game_of(rules).settings.items()
+            if len(each.choices) > 1
+        },
         found.moves,
         budget.stopped is None,
     )

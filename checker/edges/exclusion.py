@@ -43,9 +43,11 @@ def first_arguments(game: Game) -> dict[Site, set[int]]:
         asked: dict[tuple[str, range], set[Site]] = {}
         for mark in marks:
             first, values = mark.values[0] if mark.values else None, _range(game, mark.site)
-            if isinstance(first, core.Const):
+            if not values:
+                unbounded.add(mark.site)
+            elif isinstance(first, core.Const):
                 found.setdefault(mark.site, set()).add(first.value)
-            elif isinstance(first, core.Local) and first.name in steady and values:
+            elif isinstance(first, core.Local) and first.name in steady:
                 asked.setdefault((first.name, values), set()).add(mark.site)
                 found.setdefault(mark.site, set())
             else:
@@ -60,9 +62,14 @@ def first_arguments(game: Game) -> dict[Site, set[int]]:
 
 
 def _range(game: Game, site: Site) -> range:
-    kind = site.types[0] if site.types else None
-    if kind is None or site.names[0] == "value":
+    signature = game.signatures.get(site.subject)
+    if (
+        signature is None
+        or not signature.parameters
+        or site.names[:1] != (signature.parameters[0].name,)
+    ):
         return range(0)
+    kind = site.types[0]
     return {
         "card": range(len(game.cards) + 1),
         "player": range(NONE, len(game.seats)),

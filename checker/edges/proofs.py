@@ -122,13 +122,15 @@ class Prover:
                 (subject, goals.Then(first, second, same)),
                 (subject, goals.Then(second, first, same)),
             ]
-            # A replacement hides what follows the usual effect, so that never shows as applied.
-            kinds = {site.text for site in ours + theirs}
-            sound &= not {"instead", "after"} <= kinds
-        if not ways:
-            return Impossible(), True
+            # One trigger or replacement can hide another, so only cases are sure to show together.
+            sound &= signature is not None and signature.kind == "term"
+        forks = [
+            s for s in game.program.sites if s.fault == "order" and {one, other} <= set(s.rules)
+        ]
+        if forks and isinstance(found := self._solver.fork(forks, prove=False), Difference):
+            return found.one, False
         goal = goals.AnyOf(*(way for _, way in sorted(ways, key=lambda pair: pair[0])))
-        return self._solver.find(goal), sound
+        return self._solver.find(goal, prove=sound), sound
 
     def _apart(self, one: str, other: str) -> str:
         lab = self._lab

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 
 from rulelawyer.checker.budget import Budget
@@ -14,7 +13,7 @@ from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.search import search
 from rulelawyer.checker.steer import Goal, Route
 from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Position
+from rulelawyer.grammar.core import Position, Role
 
 _MOVES = 400_000, 2000  # for a small position, and for any other
 _STEERING = 3000
@@ -66,8 +65,9 @@ def _steered(lab: Lab, seen: Sequence[Lead], seed: int, budget: Budget) -> Route
 
 
 def _turns_ended(lab: Lab, route: Route) -> int:
-    turn, positions = lab.clock[1], route.positions
-    played = [
-        p[turn] for p, s in zip(positions, route.steps, strict=True) if s.entry.kind != "setup"
-    ]
-    return sum(one != other for one, other in itertools.pairwise(played))
+    """Before its last move. A seat may follow itself, so the marks are counted."""
+    traced = (
+        lab.trials.follow(p, s) for p, s in zip(route.positions, route.steps[:-1], strict=False)
+    )
+    raised = (note.site for step in traced for note in step.notes if note.site.role is Role.RAISED)
+    return sum(site.subject == "turn_ends" for site in raised)

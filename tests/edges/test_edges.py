@@ -79,6 +79,28 @@ def test_rules_that_never_meet_are_told_from_undecided_ones(tmp_path, arena_text
     assert [(pair.status, bool(pair.basis)) for pair in result.pairs] == [("never", True)]
 
 
+def test_replacements_that_hide_each_other_are_not_proved_apart(cli, write):
+    game = write("""
+        game "Rare"
+        the game has
+          n: 0..60
+          saved: 0..2
+        event bust
+          n = 0
+        action step
+          needs n < 60
+          n += 1
+        action stop
+          bust()
+        rule one [1]
+          instead of bust when n = 55: saved = 1
+        rule other [2]
+          instead of bust when n > 54: saved = 2
+    """)
+    (pair,) = cli("edges", game, "--json", "--jobs", 1).json["pairs"]
+    assert pair["status"] != "never"
+
+
 def test_an_open_edge_points_to_its_finding(cli, write):
     game = write("""
         game "Toll"
