@@ -25,7 +25,7 @@ def findings_of(docket: Docket) -> list[Finding]:
     leads = [lead for lead in docket.leads.values() if _stands(docket, lead)]
     found = {lead.cause: _shown(docket, lead) for lead in leads}
     for lead in sorted(leads, key=lambda each: -len(each.skips)):
-        gap = next((cause for cause in lead.skips if cause in found), None)
+        gap = next((cause for cause in reversed(lead.skips) if cause in found), None)
         if gap is None or lead.evidence != "reached":
             continue
         if lead.exact or lead.cause.kind in ("stuck", "endless"):
