@@ -285,7 +285,10 @@ class Teller:
         once = f"`{cause}` has applied"
         if raised and notation.game.signatures[cause].reads:
             once = notation.say(cause, notation.values(raised[-1].site, raised[-1].values), me=turn)
-        again = " again" * (self._key.second == self._key.detail)
+        graph, need = self._lab.graph, (old.refusals + new.refusals)[0]
+        spent = graph.writes.get(new.entry.name, set()) & graph.need_reads.get(need, set())
+        flags = {each.array for each in notation.game.variables if each.type.form == "flag"}
+        again = " again" * bool(spent & flags)  # the action itself had used up its chance
         now = "no longer allowed" if new.refusals else f"allowed{again}"
         self.title = f"Once {once}, `{later}` is {now}."
         if new.refusals:
