@@ -28,6 +28,7 @@ _SEARCHED = _Allowance(120_000, 0)  # where every position has been visited alre
 _LEAST_MOVES, _LEAST_POSITIONS = 200, 1000
 _MOST_PROVED = 16  # of the other settings
 _POLISH_MOVES = 4000, 36_000  # for one finding, and for all
+_LAST_TRIES, _LAST_TRY_MOVES = 4, 80_000
 _SCOPE_POSITIONS = 100_000
 _SHARES = 2  # how many tasks the game's own settings are split into, whatever the number of jobs
 
@@ -103,16 +104,11 @@ class _Check:
                 docket.add_answers(task.options, *result)
 
     def pursue(self) -> None:
-        """Steering under the other settings was spread thin, so what it missed gets another try."""
-        leads = self.docket.leads.values()
-        missed = [
-            lead
-            for lead in leads
-            if lead.evidence == "possible" and lead.options.settings != self._own.settings
-        ]
-        work = [
-            tasks.Pursue(lead, self._seed, _OTHERS.moves // 2) for lead in missed[: _SHARES * 2]
-        ]
+        """Steering was shared among many guides, so the few that it missed get a try each."""
+        possible = [lead for lead in self.docket.leads.values() if lead.evidence == "possible"]
+        # The position between two conditions is the one most often out of reach.
+        missed = [lead for lead in possible if lead.cause.kind != "mismatch"][:_LAST_TRIES]
+        work = [tasks.Pursue(lead, self._seed + 1, _LAST_TRY_MOVES) for lead in missed]
         for plays in self._workers.map(tasks.steer, self._book, work, self._budget, "steering"):
             for lead in plays or ():
                 self.docket.add_lead(lead)
