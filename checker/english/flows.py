@@ -67,7 +67,7 @@ def flow(
         teller.tell(source)
     elif source is not None:
         for figure in teller.cast.figures(source):
-            obtain(teller, figure, seat)
+            obtain(teller, figure, seat, about)
     if extras.take("start") or ("order" in scene.picks and not scene.steps and not extras.left):
         scene.from_setup = True
         teller.cast.seats_named.append(seat)
@@ -86,15 +86,31 @@ def flow(
     return compared(expression, count)
 
 
-def obtain(teller: Teller, figure: Figure, seat: str) -> None:
+def obtain(teller: Teller, figure: Figure, seat: str, target: Figure | None = None) -> None:
     """What a card gives is what comes of using it, in the first way that gives anything."""
     scene = teller.scene
+    if target is not None:
+        _use_on(teller, figure, target)
+        return
     scene.doubted += (0,) if figure.name else (0, NO)
     dealt = [each for each in scene.survey.events if scene.survey.dealer(each.name)]
     if dealt and seat in scene.game.seats[scene.game.players :]:
         teller.do(Call(dealt[0], seat, {dealt[0].parameters[0].name: figure}))
     else:
         teller.use(figure, figure.side or teller.cast.me)
+
+
+def _use_on(teller: Teller, figure: Figure, target: Figure) -> None:
+    """One card does something to another only by a move that takes them both."""
+    scene = teller.scene
+    aimed = scene.survey.aimed_actions()
+    actions = [each for each in aimed if [p.type.form for p in each.parameters] == ["card"] * 2]
+    action = scene.pick(scene.key("use"), "reading", actions, [each.name for each in actions])
+    theirs = [each.domain.startswith("opponents.") for each in action.parameters]
+    cards = (target if each else figure for each in theirs)
+    target.owner = target.owner or teller.cast.opponent(figure.side)
+    names = (each.name for each in action.parameters)
+    teller.do(Call(action, "", dict(zip(names, cards, strict=True))))
 
 
 def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
@@ -140,7 +156,8 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
         )
     ):
         return fixed
-    found = flow(teller, expression, seat or teller.cast.me, tally, extras, can)
+    about = next(iter(call.figures()), None)
+    found = flow(teller, expression, seat or teller.cast.me, tally, extras, can, about)
     doers = [each.actor for each in teller.calls if each.actor] or [teller.cast.me]
     if call.actor and call.actor not in call.arguments.values() and call.actor != doers[-1]:
         raise UnclearError  # the event does not say who did it, so it is whoever is playing

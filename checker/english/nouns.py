@@ -74,7 +74,7 @@ def add_nouns(grammar: Grammar) -> None:
     add("deed", "<deed> of <numeral>", lambda deed, n: None if deed.roll else replace(deed, roll=n))
     add(
         "deed_noun",
-        "normal|regular|ordinary|standard|non_critical <deed_noun>",
+        "normal|regular|ordinary|standard <deed_noun>",
         lambda deed: deed,
         1,
     )

@@ -162,9 +162,9 @@ class Scene:
         ]
         return Plan(question, self.picks, checks, self.convert, self.doubted)
 
-    def _turn_to_choose(self, figure: Figure) -> tuple[bool, bool, bool]:
+    def _turn_to_choose(self, figure: Figure) -> tuple[bool, ...]:
         alike = any(trait.kind == "like" for trait in figure.traits)
-        return figure.twin is not None, alike, not figure.name
+        return figure.twin is not None, alike, figure.filler, not figure.name
 
     def _choose(self, figure: Figure, me: str) -> None:
         traits = [self._settled(trait, figure, me) for trait in figure.traits]
@@ -185,18 +185,22 @@ class Scene:
         lying = (figure.home or self.default_zone) == self.survey.field
         taken = [other.card.name for other in self.figures if other.card]
         plain, marked = samples(self.survey, traits, figure.tests, taken, lying)
-        key, cards = (
-            f"card {figure.index}",
-            plain[: 1 if figure.twin else None] if figure.filler else plain + marked,
-        )
+        key, cards = f"card {figure.index}", plain + marked
+        if figure.filler:
+            # One card's keyword may call for another's, so then any card that would do is tried.
+            others = [each.card for each in self.figures if each.card and not each.filler]
+            special = any(any(self.survey.marks(each)) for each in others) and not self.steps
+            cards = plain[:1] if figure.twin else cards if special else plain
+            if special and not figure.twin:
+                cards = cards + [each for each in others if each not in cards]
         card = self.pick(key, "way" if figure.filler else "sample", cards, [c.name for c in cards])
         self.picks[key] = replace(self.picks[key], plain=len(plain))
         if card.origin == "described" and card.name in taken:
             card = replace(card, name=f"{card.name} {figure.index + 1}")
         figure.card = card
         if not figure.filler:
-            others = [each.name for each in plain if each.name != card.name]
-            tried = f" (also tried: {'; '.join(others)})" * bool(others)
+            rest = [each.name for each in plain if each.name != card.name]
+            tried = f" (also tried: {'; '.join(rest)})" * bool(rest)
             self.assumed.append(f"{card.name} stands for any such card{tried}")
 
     def _settled(self, trait: Trait, figure: Figure, me: str) -> Trait:

@@ -66,6 +66,8 @@ def _deed_wordings(game: Game, signature: Signature) -> Iterator[str]:
         signature.kind == "event" and len(things) == 1 and word(verb).form == "s"
     ):
         subject = _slot(things.pop(0))
+    if verb in ("destroy", "kill") and not rest and signature.kind == "event" and len(things) == 1:
+        yield f"{_slot(things[0])} dies"
     tail, objects = " ".join(rest), [_slot(p) for p in (*things, *values)]
     yield from (f"{subject} {verb} {each}" for each in _objects(tail, objects, numbers))
     if not objects and not numbers and not rest and "take " in game.rules[signature.name].source:

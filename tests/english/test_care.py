@@ -1,0 +1,123 @@
+"""Every word counts, doubt is shown, and a game's author can widen what is understood."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import rulelawyer
+
+HARBOUR = Path(__file__).with_name("harbour.rules")
+
+
+@pytest.fixture(scope="module")
+def harbour():
+    return rulelawyer.load(HARBOUR)
+
+
+def refusal(rules, text):
+    with pytest.raises(rulelawyer.RulesError) as caught:
+        rulelawyer.ask(rules, text)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ("if my opponent has a fort", "no"),
+        ("if my opponent has no fort", "yes"),
+        ("if my opponent does not have a fort", "yes"),
+        ("if I have a fort", "yes"),
+        ("if my opponent has a fort in hand", "yes"),
+        ("while they have Sea Wall in port", "no"),
+    ],
+)
+def test_the_condition_decides(harbour, condition, expected):
+    assert rulelawyer.ask(harbour, f"can I raid a Galleon {condition}?").answer == expected
+    assert rulelawyer.ask(harbour, f"{condition}, can I raid a Galleon?").answer == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "can I raid a Galleon unless my opponent has a fort?",
+        "can I not launch a Sloop?",
+        "can I launch a Sloop on Tuesday?",
+        "can I launch a Sloop with -2 coins?",
+        "can I only launch a Sloop?",
+        "can I launch a Sloop or a Galleon with 2 coins?",
+        "can I launch a Sloop with 2 coins and 1 coin?",
+        "is Sloop a swift Cutter with 3?",
+        "can " * 200,
+    ],
+)
+def test_a_word_that_is_not_accounted_for_is_refused(harbour, text):
+    assert "error[" in refusal(harbour, text)
+
+
+def test_a_slip_is_mended_and_reported(harbour):
+    answer = rulelawyer.ask(harbour, "CAN I LAUNHC THE GALLEON WITH FIVE COINS")
+    assert answer.answer == "yes"
+    assert "`launhc` is read as `launch`" in answer.assumed
+    assert "Ann.coins = 5" in answer.understood
+
+
+def test_a_negating_prefix_is_no_slip(harbour):
+    assert "no word `unsheltered`" in refusal(harbour, "is Sloop unsheltered?")
+
+
+def test_a_generic_answer_names_its_exception(harbour):
+    answer = rulelawyer.ask(harbour, "can a ship raid the turn it is launched?")
+    assert answer.answer == "no"
+    assert any("Cutter" in each for each in answer.unless)
+
+
+def test_cards_that_disagree_are_shown_and_none_is_picked(harbour):
+    message = refusal(harbour, "how much does a ship cost?")
+    assert "2: Sloop" in message
+    assert "5: Galleon" in message
+
+
+def test_what_is_not_understood_gets_near_questions_and_rules(harbour):
+    message = refusal(harbour, "is it rude to raid a Galleon behind a fort?")
+    assert "forts_shelter" in message
+    suggested = message.partition("nearest questions are\n")[2].splitlines()[0].strip()
+    assert "Galleon" in suggested
+    assert rulelawyer.ask(harbour, suggested).understood
+
+
+def test_reads_and_synonyms_widen_it(harbour, write):
+    questions = {
+        "can a boat raid the turn it is launched?": "no",
+        "can I send Galleon to sea with 5 doubloons?": "yes",
+        "can Galleon be sent to sea with 4 doubloons?": "no",
+    }
+    for text in questions:
+        refusal(harbour, text)
+    text = HARBOUR.read_text(encoding="utf-8").replace(
+        "action launch(c in me.hand)\n",
+        'action launch(c in me.hand)\n  reads "{me} sends {c} to sea"\n',
+    )
+    text += 'synonym "boat" for "ship"\nsynonym "doubloons" for "coins"\n'
+    wider = rulelawyer.load(write(text))
+    assert {each: rulelawyer.ask(wider, each).answer for each in questions} == questions
+
+
+def test_a_given_position_is_used(harbour):
+    given = "Ann has Sloop in port; Bob has Galleon, Sea Wall in port"
+    assert rulelawyer.ask(harbour, "can Sloop raid Galleon?", given=given).answer == "no"
+    assert rulelawyer.ask(harbour, "can Sloop raid the fort?", given=given).answer == "yes"
+
+
+def test_spliced_questions_are_answered_or_refused(harbour):
+    lines = HARBOUR.with_name("questions").joinpath("harbour.jsonl").read_text().splitlines()
+    questions = [line.split('"')[7].rstrip("?").split() for line in lines]
+    rng, answered = random.Random(7), 0
+    for _ in range(150):
+        one, other = rng.choice(questions), rng.choice(questions)
+        text = " ".join(one[: rng.randint(2, len(one))] + other[rng.randrange(len(other)) :])
+        try:
+            answered += bool(rulelawyer.ask(harbour, text + "?").understood)
+        except rulelawyer.RulesError as failure:
+            assert failure.problems[0].fix
+    assert 0 < answered < 150

@@ -1,0 +1,41 @@
+"""Short questions as players type them. Every answer in questions/ is model-labelled.
+
+An entry is answered right unless it is marked `refused`, and then it may be refused but never
+answered wrongly. Where the rulebook's text is against the label, `instead` is the answer and `why`
+says so. The `fresh` files were written without sight of the grammar.
+"""
+
+import functools
+import json
+from pathlib import Path
+
+import pytest
+
+import rulelawyer
+
+HERE = Path(__file__).parent
+QUICK = ("short", "harbour")
+
+
+@functools.cache
+def rules(game):
+    return rulelawyer.load(HERE / "harbour.rules" if game == "harbour" else game)
+
+
+def entries():
+    for file in sorted((HERE / "questions").glob("*.jsonl")):
+        for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
+            entry = json.loads(line)
+            marks = [] if file.stem in QUICK else [pytest.mark.slow]
+            marks += [pytest.mark.skip(reason=entry["skip"])] if "skip" in entry else []
+            yield pytest.param(entry, id=f"{file.stem}-{number}", marks=marks)
+
+
+@pytest.mark.parametrize("entry", entries())
+def test_is_answered_right_or_not_at_all(entry):
+    try:
+        found = rulelawyer.ask(rules(entry["game"]), entry["question"]).answer
+    except rulelawyer.RulesError:
+        assert entry.get("refused"), entry["question"]
+    else:
+        assert str(found).lower() == str(entry.get("instead", entry["answer"])).lower()
