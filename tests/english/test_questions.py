@@ -31,7 +31,7 @@ def entries():
             yield pytest.param(entry, id=f"{file.stem}-{number}", marks=marks)
 
 
-@pytest.mark.parametrize("entry", entries())
+@pytest.mark.parametrize("entry", list(entries()))
 def test_is_answered_right_or_not_at_all(entry):
     try:
         found = rulelawyer.ask(rules(entry["game"]), entry["question"]).answer
