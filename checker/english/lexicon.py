@@ -158,7 +158,8 @@ class Lexicon:
                     self._word("trait", each, Trait("column", name), 1)
             else:
                 self._word("column", text, name)
-                self._word("trait_adjective", f"{text}less", Trait("filled", name, True, True))
+                if f"{text}less" not in column.type.values:
+                    self._word("trait_adjective", f"{text}less", Trait("filled", name, True, True))
                 self._word("measure", text, Measure("column", name))
             if form == "number":
                 self._column_as_verb(text, Measure("column", name))

@@ -44,6 +44,10 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
         raise UnclearError
     binder.seat_actor(call)
     binder.place(call, first=False)
+    for figure in call.figures():
+        stated = scene.game.zones.get(figure.zone)
+        if stated and stated.shuffled and figure.last_use and figure.last_use[0] != figure.zone:
+            raise UnclearError  # "play it in my deck" is about building one
     if any(p.domain.startswith("opponent") for p in call.signature.parameters):
         teller.their_side = cast.opponent(call.actor)
     subject = call.figures()[0] if call.figures() else None

@@ -118,12 +118,12 @@ def _varied(survey: Survey, cards: list[Card]) -> list[Card]:
 def _invented(survey: Survey, traits: Sequence[Trait], tests: Sequence[Test]) -> Card:
     """The game's nearest card, changed to fit."""
 
-    def nearness(card: Card) -> tuple[int, int, int, int]:
+    def nearness(card: Card) -> tuple[int, ...]:
         met = [trait for trait in traits if fits(survey, trait, card)]
         sort = sum(trait.name == survey.sort for trait in met)
         passed = sum(survey.holds(test, card) is not False for test in tests)
         filled = sum(bool(card.values.get(trait.name)) for trait in traits)
-        return sort, len(met) + filled, passed, -len(list(survey.marks(card)))
+        return sort, len(met) + filled, passed, -len(list(survey.marks(card))), card.copies
 
     if not survey.cards:
         raise UnclearError
