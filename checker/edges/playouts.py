@@ -67,7 +67,7 @@ class Director:
         self._picky = bool(focus) and rng.random() < 0.85
         self._sparing = rng.random() < 0.7
         self._late = rng.choice(focus) if focus and moves > 20 and rng.random() < 0.6 else 0
-        early = rng.randrange(2, 10)
+        early = rng.randrange(2, 12)
         seats = range(lab.game.players)
         self._idle = (
             {rng.choice(seats)} if len(seats) > 1 and moves > 20 and rng.random() < 0.3 else set()
@@ -223,7 +223,7 @@ class Director:
                 o for o in options if shown[o][1] not in self._shared or shown[o][0] in focus
             ]
             held = (o for o in options if shown[o][1] in self._piles - self._shared)
-            kept = {o for o in held if shown[o][0] == self._late and rng.random() < 0.9}
+            kept = {o for o in held if shown[o][0] == self._late and rng.random() < 0.97}
             options = [o for o in options if o not in kept]
             if self._sparing and rng.random() < 0.9 and not self._on_sale(choice.cells):
                 options = [

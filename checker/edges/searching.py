@@ -60,7 +60,8 @@ class Search:
     def run(self) -> Found:
         self._play()
         replies = self._prove()
-        edges = self._finish()
+        edges = self._finish(worth_showing(self._lab, self._survey, bool(self._topics)))
+        edges = self._settle(edges)
         combos = self._combos() if not self._between else ()
         win = None
         if not self._topics:
@@ -146,10 +147,9 @@ class Search:
                 self._survey.keep(key, lead)
         return replies
 
-    def _finish(self) -> dict[Key, Edge]:
+    def _finish(self, keys: list[Key]) -> dict[Key, Edge]:
         """The best that was found is written up even when time has run out."""
         lab, survey = self._lab, self._survey
-        keys = worth_showing(lab, survey, bool(self._topics))
         work = [(key, survey.leads[key], survey.played.get(key)) for key in keys]
         shares = [share for number in range(_WRITERS) if (share := work[number::_WRITERS])]
         edges: dict[Key, Edge] = {}
@@ -171,6 +171,27 @@ class Search:
             return edges[key].evidence != "reached", -surprise(lab, survey, key) - doubt / 2
 
         return {key: edges[key] for key in sorted(edges, key=rank)}
+
+    def _settle(self, edges: dict[Key, Edge]) -> dict[Key, Edge]:
+        """Keywords that met only in a staged position get plays from setup to meet in."""
+        lab, survey = self._lab, self._survey
+        asked = [q for q in self._questions() if q[0] == "keywords" and self._met(q)]
+        unsure = [q for q in asked if self._pair(q, edges, {}).status == "undecided"]
+        topics = [tuple(topic_of(lab, name) for name in names) for _, names in unsure]
+        self._add(
+            [
+                tasks.Play(self._options, pair, 1, 7 * _PAIR_WORK, "keywords", False)
+                for pair in topics
+            ]
+        )
+        found = (next((key for key in survey.played if _answers(key, q)), None) for q in unsure)
+        keys = [key for key in found if key is not None]
+        survey.leads.update({key: survey.played[key] for key in keys})
+        late = self._finish(keys)
+        pairs = [{key.first[0], key.second[0]} for key in late]
+        return {
+            k: e for k, e in edges.items() if k.level != "keywords" or set(e.between) not in pairs
+        } | late
 
     def _combos(self) -> tuple[Combo, ...]:
         loops = self._survey.loops

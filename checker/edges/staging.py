@@ -161,7 +161,9 @@ class Stage:
                     if place in self._hands
                     else self._in_some_state(place, moment, kind, focus)
                 )
-                cast.setdefault(place, []).append(held)
+                own = [c for p, cards in cast.items() if p[1] == place[1] for c in cards]
+                if kinds_in(own)[kind] < card.copies or not card.copies:
+                    cast.setdefault(place, []).append(held)
         return cast
 
     def _in_some_state(

@@ -100,7 +100,9 @@ class Survey:
             self.keep(key, lead)
         self.seen += other.seen
         self.at_work += other.at_work
-        self.loops = other.loops | self.loops
+        for name, loop in other.loops.items():
+            if name not in self.loops or loop[0].staged < self.loops[name][0].staged:
+                self.loops[name] = loop
         self.wins += other.wins
         self.moves += other.moves
 
@@ -134,7 +136,7 @@ class Surveyor:
         self._keyworded = {name for keyword in lab.keywords.values() for name in keyword.rules}
         self._asked = {kind for topic in topics if topic.by_card for kind in topic.kinds(lab)}
 
-    def run(self, effort: int) -> Survey:
+    def run(self, effort: int, staging: bool) -> Survey:
         """`effort` is in the units of `trials.cost`."""
         lab, survey = self._lab, self._survey
         self._began, last_news, rich = lab.trials.work, 0, list[tuple[int, ...]]()
@@ -148,11 +150,11 @@ class Surveyor:
             if rich and number % 3 == 0:  # cards that showed something new may show more
                 focus = rich.pop()
             known, work = len(survey.leads), lab.trials.work
-            self._staged = self._stage.ready and self._spent["real"] > _REAL * spent
+            self._staged = staging and self._stage.ready and self._spent["real"] > _REAL * spent
             if self._staged:
                 self._act_out(focus)
             else:
-                self._play(focus)
+                self._play(focus, brief=not staging and number % 3 > 0)
                 self._spent["real"] += lab.trials.work - work
             if len(survey.leads) > known:
                 rich.append(focus)
@@ -161,12 +163,12 @@ class Surveyor:
             survey.seen.update(dict.fromkeys(sort.keys, sort.times))
         return survey
 
-    def _play(self, focus: tuple[int, ...]) -> None:
+    def _play(self, focus: tuple[int, ...], brief: bool) -> None:
         """From setup, and then on again from a few places where the cards were in use."""
         director, start = self._director, self._director.root(focus)
         self._tries["plays"] += 1
-        long = self._tries["plays"] % _LONG_EVERY == 0
-        moves, uses = (_LONG_MOVES, _LONG_MOVES) if long else (_MOVES, _USES)
+        long = self._tries["plays"] % _LONG_EVERY == 0 and not self._one_will_do
+        moves, uses = (_LONG_MOVES, _LONG_MOVES) if long else (_MOVES // (1 + 2 * brief), _USES)
         lively = (
             self._follow(
                 director.play(self._director.under_any_readings(start), focus, moves, uses)
@@ -209,8 +211,11 @@ class Surveyor:
         elif found := self._loops.lap_ending_at(node):
             start, lap = found
             name = lap_name(lap)
-            self._tries[name] += 1
-            if self._tries[name] <= 3 and not any(known <= name for known in survey.loops):
+            self._tries[name, self._staged] += 1
+            if self._tries[name, self._staged] <= 3 and not any(
+                known <= name and lead.staged <= self._staged
+                for known, (lead, _) in survey.loops.items()
+            ):
                 laps = self._loops.repeat(start.position, lap)
                 if laps and (laps.endless or len(lap) > 1):
                     survey.loops[name] = lead_of(lab, node.route(), self._staged), len(lap)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.edges.combos import Loops, lap_name
@@ -21,7 +21,7 @@ from rulelawyer.grammar.core import Position
 from rulelawyer.grammar.model import Options
 from rulelawyer.grammar.rulebook import Rulebook
 
-_SHORTENING = 600
+_SHORTENING, _STEERING = 600, 8000
 _HURRIED = 3  # edges that a task still writes up when time has run out
 
 
@@ -44,11 +44,12 @@ class Play:
     number: int
     effort: int
     only: Level | None = None  # it is for one question of this level, and ends at an answer
+    staging: bool = True
 
 
 def play(job: Job, task: Play, budget: Budget) -> Survey:
     lab, seed = job.lab(task.options), job.seed * 1000 + task.number
-    return Surveyor(lab, task.topics, seed, budget, task.only).run(task.effort)
+    return Surveyor(lab, task.topics, seed, budget, task.only).run(task.effort, task.staging)
 
 
 def prove(
@@ -111,9 +112,19 @@ def combo(job: Job, task: tuple[Lead, int], budget: Budget) -> Combo | None:
 
     long = Route(route.start, (*route.steps[:-length], laps.first[0]))
     goal = Goal(begins_it, entries=(lap[0].entry.name,))
-    short = lab.steering(job.seed, budget).shorten(long, goal, _SHORTENING)
-    again = loops.repeat(short.positions[-1], lap)
-    route, laps = (short, again) if again and again.endless == laps.endless else (long, laps)
+    steering = lab.steering(job.seed, budget)
+    if lead.staged:
+        guided = replace(goal, guides=(start,), choices=(laps.first[0].choices,))
+        short = steering.reach(guided, _STEERING)
+    else:
+        short = steering.shorten(long, goal, _SHORTENING)
+    again = loops.repeat(short.positions[-1], lap) if short else None
+    if short and again and again.endless == laps.endless:
+        route, laps = short, again
+    elif lead.staged:  # a position that no play was found for may be one that cannot arise
+        return None
+    else:
+        route = long
     start, steps = route.positions[-1], [*route.steps[:-1], *laps.first]
     moves = tuple(move for move, _ in described(lab, start, list(laps.first)))
     gains = tuple(notation.changes(start, Route(start, laps.first).end))

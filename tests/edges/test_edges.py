@@ -147,7 +147,8 @@ def test_a_planted_combo_is_found(tmp_path, engine_text):
     combo = rulelawyer.edges(rules).combos[0]
     assert combo.endless and "coins" in combo.gains[0]
     assert {move.split()[2].strip(";") for move in combo.lap} == {"Wheel", "Cog"}
-    assert rulelawyer.replay(rules, "\n".join([combo.play, *combo.lap * 5])).legal
+    replayed = rulelawyer.replay(rules, "\n".join([combo.play, *combo.lap * 5]))
+    assert replayed.legal and replayed.from_setup
 
 
 def test_the_earliest_win_is_proved_in_a_small_game(cli):
