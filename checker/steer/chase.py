@@ -16,6 +16,7 @@ from rulelawyer.grammar.core import Entry, Position
 
 _BREADTH = 14  # paths tried for each entry in an expansion
 _PATIENCE = 50, 250  # moves that a dive goes on for without getting nearer
+_OVERTIME = 3  # times the effort, that a chase may take if it keeps getting nearer
 _UNDEALT = 10_000.0
 _DEPTH_COST, _GUESS_COST = 0.02, 6
 
@@ -36,12 +37,13 @@ class Chase:
         self._seen: set[int] = set()
         # Where dives got nearer, with the temperament that did it.
         self._camps: list[tuple[float, int, Node, Policy | None]] = []
+        self._record, self._gained = _UNDEALT, 0  # the least cost so far, and when it was met
         self._finishing = partial(like, target.picks)
         self._vital = [s for s in self._layout.scalars if s.array in self._flow.vital]
 
     def run(self, effort: int) -> Node | None:
         mover = self._mover
-        limit = mover.spent + effort
+        limit, last_call = mover.spent + effort, mover.spent + _OVERTIME * effort
         for root in self._roots:
             self._offer(root, None)
         turn = 0
@@ -57,6 +59,8 @@ class Chase:
                 while mover.within(min(limit, until)):
                     self._dive(limit)
                 turn += 1
+                # A long way is not given up while it is still being gone.
+                limit = min(last_call, max(limit, self._gained + effort // 3))
         except _Arrived as arrival:
             return arrival.node
         return None
@@ -154,6 +158,8 @@ class Chase:
             idle += 1
             if cost < best:
                 best, idle = cost, 0
+                if cost < self._record - 0.9:
+                    self._record, self._gained = cost, self._mover.spent
                 self._offer(node, policy)
 
     def _next(
