@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulelawyer.checker.pycode import PythonCode
@@ -64,14 +63,6 @@ class Step(NamedTuple):
     @property
     def faults(self) -> tuple[Site, ...]:
         return tuple(note.site for note in self.notes if note.site.role is Role.FAULT)
-
-    @property
-    def probability(self) -> Fraction:
-        chance = Fraction(1)
-        for pick in self.picks:
-            if pick.site.role is Role.CHANCE:
-                chance *= Fraction(pick.weight, pick.total)
-        return chance
 
 
 Chooser = Callable[[Choice], int]
