@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
-
 from rulelawyer.checker.edges.graph import ACTIVE
 from rulelawyer.grammar import core, walk
 from rulelawyer.grammar.core import Block, Expr, Site, Space
@@ -12,19 +9,6 @@ from rulelawyer.grammar.model import Game
 from rulelawyer.grammar.types import NONE
 
 _Known = dict[str, int]  # the locals whose values are certain
-_OPERATORS: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "min": min,
-    "max": max,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-}
 
 
 def first_arguments(game: Game) -> dict[Site, set[int]]:
@@ -133,5 +117,5 @@ def _value(expr: Expr, known: _Known) -> int | None:
         case core.Binary():
             left, right = _value(expr.left, known), _value(expr.right, known)
             if left is not None and right is not None and (right or expr.op not in ("//", "%")):
-                return int(_OPERATORS[expr.op](left, right))
+                return int(core.OPERATIONS[expr.op](left, right))
     return None

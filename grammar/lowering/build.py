@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from rulelawyer.grammar import core
@@ -14,20 +13,6 @@ YES, NO = Const(1), Const(0)
 Term = Expr | int
 
 _LONG_CHAIN = 24  # past which a chain is built as a tree, since its readers recurse
-
-_OPERATIONS: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "min": min,
-    "max": max,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-}
 
 
 def lift(term: Term) -> Expr:
@@ -41,7 +26,7 @@ def known(expr: Expr) -> int | None:
 def binary(op: Operator, left: Term, right: Term) -> Expr:
     left, right = lift(left), lift(right)
     if isinstance(left, Const) and isinstance(right, Const):
-        return Const(int(_OPERATIONS[op](left.value, right.value)))
+        return Const(int(core.OPERATIONS[op](left.value, right.value)))
     return core.Binary(op, left, right)
 
 
