@@ -194,9 +194,14 @@ class Search:
         } | late
 
     def _combos(self) -> tuple[Combo, ...]:
-        loops = self._survey.loops
-        names = [name for name in loops if not any(other < name for other in loops)]
-        work = sorted((loops[name] for name in names), key=lambda loop: (loop[1], loop[0].cost))
+        loops, endless = self._survey.loops, self._survey.endless
+        # A staged loop may prove out of reach, so it stands in for no other.
+        sure = [name for name, (lead, _) in loops.items() if not lead.staged]
+        names = [
+            n for n in loops if not any(o < n and (o in endless) >= (n in endless) for o in sure)
+        ]
+        names.sort(key=lambda name: (name not in endless, loops[name][1], loops[name][0].cost))
+        work = [loops[name] for name in names]
         found = self._workers.map(
             tasks.combo, self._job, work[:_MOST_LOOPS], self._budget, "combos"
         )

@@ -36,7 +36,7 @@ def sequel_meetings(
             (need,) = old.refusals + new.refusals
             if (new.refusals and entry is step.entry) or not _same_cards(lab, old, before, after):
                 continue  # an action that uses up its own chance
-            if (cause := _cause(lab, step, need, before, after)) is None:
+            if (cause := _cause(lab, step, old, need, before, after)) is None:
                 continue
             old = lab.trials.follow(before, old, entry)
             new = lab.trials.follow(after, new, entry)
@@ -96,7 +96,9 @@ def _count(lab: Lab, position: Position, card: Sequence[int]) -> int:
     return own[card[0] - 1] if zone.form == "pile" else own.count(card[0])
 
 
-def _cause(lab: Lab, step: Step, need: Site, before: Position, after: Position) -> str | None:
+def _cause(
+    lab: Lab, step: Step, later: Step, need: Site, before: Position, after: Position
+) -> str | None:
     """The last declaration to change what the need reads. Paying and earning are no news."""
     reads, zones = lab.graph.need_reads.get(need, set()), lab.notation.table.zones
     changed = [
@@ -108,6 +110,10 @@ def _cause(lab: Lab, step: Step, need: Site, before: Position, after: Position) 
             for n in range(each.array.size)
         )
     ]
+    table = lab.notation.table
+    cards = [p.values for p in later.picks if p.site.types and p.site.types[0].form == "card"]
+    owners = {table.owner(zones[card[1]], card[2]) for card in cards if card[1] in zones}
+    near = None  # a card of the same owner as the later move's is the likelier cause
     running, mover, writer = [step.entry.name], None, None
     for note in step.notes:
         site = note.site
@@ -123,4 +129,5 @@ def _cause(lab: Lab, step: Step, need: Site, before: Position, after: Position) 
                 read = card[1] in zones and zones[card[1]].array in reads
                 if read and _count(lab, before, card) != _count(lab, after, card):
                     mover = running[-1]
-    return mover or writer
+                    near = mover if table.owner(zones[card[1]], card[2]) in owners else near
+    return near or mover or writer

@@ -85,6 +85,7 @@ class Survey:
     seen: Counter[Key] = field(default_factory=Counter)  # in how many moves
     at_work: Counter[frozenset[str]] = field(default_factory=Counter)  # moves, by their rules
     loops: dict[frozenset[tuple[str, int]], tuple[Lead, int]] = field(default_factory=dict)
+    endless: set[frozenset[tuple[str, int]]] = field(default_factory=set)  # of those loops
     wins: list[Lead] = field(default_factory=list)
     moves: int = 0
 
@@ -103,6 +104,7 @@ class Survey:
         for name, loop in other.loops.items():
             if name not in self.loops or loop[0].staged < self.loops[name][0].staged:
                 self.loops[name] = loop
+        self.endless |= other.endless
         self.wins += other.wins
         self.moves += other.moves
 
@@ -149,14 +151,14 @@ class Surveyor:
             self._budget.report("playing", spent, effort)
             if rich and number % 3 == 0:  # cards that showed something new may show more
                 focus = rich.pop()
-            known, work = len(survey.leads), lab.trials.work
+            known, work = len(survey.leads) + len(survey.loops), lab.trials.work
             self._staged = staging and self._stage.ready and self._spent["real"] > _REAL * spent
             if self._staged:
                 self._act_out(focus)
             else:
                 self._play(focus, brief=not staging and number % 3 > 0)
                 self._spent["real"] += lab.trials.work - work
-            if len(survey.leads) > known:
+            if len(survey.leads) + len(survey.loops) > known:
                 rich.append(focus)
                 last_news = spent
         for sort in self._sorts.values():
@@ -187,7 +189,9 @@ class Surveyor:
                 node = self._rng.choice(after or [root])
                 self._follow(self._director.play(node, focus, 2 if after else _SCENE // 2, _SCENE))
                 for node in (
-                    self._loops.search(root, focus) if scene == 0 and len(after) > 1 else ()
+                    self._loops.search(root, focus)
+                    if len(after) > 1 and (scene == 0 or self._lab.is_small or self._topics)
+                    else ()
                 ):
                     self._lab.trials.work += 60
                     self._arrive(node)
@@ -213,11 +217,13 @@ class Surveyor:
             name = lap_name(lap)
             self._tries[name, self._staged] += 1
             if self._tries[name, self._staged] <= 3 and not any(
-                known <= name and lead.staged <= self._staged
+                (known == name or (known < name and known in survey.endless))
+                and lead.staged <= self._staged
                 for known, (lead, _) in survey.loops.items()
             ):
                 laps = self._loops.repeat(start.position, lap)
                 if laps and (laps.endless or len(lap) > 1):
+                    survey.endless |= {name} if laps.endless else set()
                     survey.loops[name] = lead_of(lab, node.route(), self._staged), len(lap)
 
     def _watch(self, node: Node, step: Step) -> None:
