@@ -87,6 +87,18 @@ class Search:
                 for number in range(_SHARES)
             ]
         self._add(work)
+        # A rule on what an ability may pick shows only with the few cards that have the ability.
+        picked = {w for r in lab.game.rules.values() if r.kind == "phrase" for w in r.mentions}
+        shown = {name for key in self._survey.leads for name in key.first + key.second}
+        terms = {name for name, each in lab.game.signatures.items() if each.kind == "term"}
+        silent = [n for n in lab.graph.rules if n not in shown and not self._topics]
+        silent = [n for n in silent if picked & terms & lab.graph.speaks_of.get(n, {}).keys()]
+        self._add(
+            [
+                tasks.Play(options, (topic_of(lab, n),), 0, 5 * _PAIR_WORK, "rules")
+                for n in silent[:_WRITERS]
+            ]
+        )
         # What has not shown gets plays of its own, at last with cards that the sheet lacks.
         for version in dict.fromkeys(task.options for task in work):
             levels = ("keywords", "readings") if version == options else ("keywords",)

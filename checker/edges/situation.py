@@ -89,6 +89,9 @@ def _describe(notation: Notation, position: Position) -> _Said:
         for name, each in notation.game.ambiguities.items()
         if position[each.array.offset] != plain[each.array.offset]
     ]
+    clock = [fact for fact in facts if fact.startswith(("phase = ", "turn = "))]
+    if len(clock) > 1:  # a phase may belong to one seat's turn alone
+        facts = ["; ".join(clock), *(fact for fact in facts if fact not in clock)]
     said: _Said = dict.fromkeys(facts, ())
     if waiting := waiting_facts(table, notation.refs, position):
         said["; ".join(waiting)] = ()

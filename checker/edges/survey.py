@@ -152,7 +152,11 @@ class Surveyor:
             if rich and number % 3 == 0:  # cards that showed something new may show more
                 focus = rich.pop()
             known, work = len(survey.leads) + len(survey.loops), lab.trials.work
-            self._staged = staging and self._stage.ready and self._spent["real"] > _REAL * spent
+            self._staged = (
+                staging
+                and self._stage.ready
+                and self._spent["real"] > _REAL * (1 + (self._only == "readings")) * spent
+            )
             if self._staged:
                 self._act_out(focus)
             else:
@@ -167,9 +171,11 @@ class Surveyor:
 
     def _play(self, focus: tuple[int, ...], brief: bool) -> None:
         """From setup, and then on again from a few places where the cards were in use."""
+        if self._only == "readings" and self._tries["plays"] % 2:
+            focus = ()  # the chosen cards may crowd out the variety that a rule asks for
         director, start = self._director, self._director.root(focus)
         self._tries["plays"] += 1
-        long = self._tries["plays"] % _LONG_EVERY == 0 and not self._one_will_do
+        long = self._tries["plays"] % _LONG_EVERY == 0 and self._only != "keywords"
         moves, uses = (_LONG_MOVES, _LONG_MOVES) if long else (_MOVES // (1 + 2 * brief), _USES)
         lively = (
             self._follow(

@@ -27,7 +27,7 @@ EXPECTED = {
         ({"sacrifice", "ally_needs_faction"}, "no longer allowed"),
         ({"fire_gems_return", "sacrifice"}, ""),
     ],
-    "tibus": [({"blue_bonus", "four_factions"}, ""), ({"lethal_through_guards"}, "")],
+    "tibus": [({"full_set_timing"}, ""), ({"lethal_through_guards"}, "")],
     "urealms": [({"critical_wipes_shield"}, ""), ({"critical_doubles", "doubling_effects"}, "")],
     "hercules-xena": [({"needs_xena", "needs_one_legend"}, "Hercules")],
 }
