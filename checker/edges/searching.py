@@ -89,7 +89,7 @@ class Search:
         self._add(work)
         # A rule on what an ability may pick shows only with the few cards that have the ability.
         picked = {w for r in lab.game.rules.values() if r.kind == "phrase" for w in r.mentions}
-        shown = {name for key in self._survey.leads for name in key.first + key.second}
+        shown = {name for key in self._survey.played for name in key.first + key.second}
         terms = {name for name, each in lab.game.signatures.items() if each.kind == "term"}
         silent = [n for n in lab.graph.rules if n not in shown and not self._topics]
         silent = [n for n in silent if picked & terms & lab.graph.speaks_of.get(n, {}).keys()]
