@@ -140,7 +140,7 @@ def take(ctx: Context, node: Node, rest: Sequence[Node], env: Env) -> list[State
     name, written = node.parts[0].text, node.parts[1]
     source = ctx.pinned(expressions.zone(ctx, written, env), code)
     (zone,), holder = source.zones, source.parts[1]
-    what = f"there is no card to take from {written.line}"
+    what = f"there is no card to take from the {zone.name.replace('_', ' ')}"
     ruled, otherwise, after = _ruled_over(ctx, node, rest, env, what)
     if zone.form == "field":
         fix = f"write `choose {name} in {written.line}`"

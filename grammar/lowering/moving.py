@@ -255,7 +255,7 @@ def orphans(ctx: Context) -> list[Statement]:
             gaps: list[Statement] = []
             for n, (subject, rule, node) in enumerate(ctx.made(("movers", zone)) or (), 1):
                 text = (
-                    f"nothing says what becomes of the cards in {stack.name} when their card leaves"
+                    f"nothing says what becomes of the cards left in a card's `{stack.name}` stack"
                 )
                 gap = ctx.gap(Env(rule=rule, subject=subject), text, node.where)
                 gaps += b.when(b.eq(b.load(vacated, place), n), gap)
