@@ -11,12 +11,12 @@ from rulelawyer.checker.ask.verdict import Verdict
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.english.asking import situation
 from rulelawyer.checker.english.deciding import Decider, DoubtError
-from rulelawyer.checker.english.lexicon import lexicon_of
 from rulelawyer.checker.english.meaning import UnclearError
-from rulelawyer.checker.english.reading import LONGEST, Parsed, parse
+from rulelawyer.checker.english.parsing.lexicon import lexicon_of
+from rulelawyer.checker.english.parsing.reading import LONGEST, Parsed, parse
+from rulelawyer.checker.english.parsing.words import spaced
+from rulelawyer.checker.english.scenes.survey import survey_of
 from rulelawyer.checker.english.suggesting import examples, nearest
-from rulelawyer.checker.english.survey import survey_of
-from rulelawyer.checker.english.words import spaced
 from rulelawyer.grammar.errors import RulesError, error
 from rulelawyer.grammar.model import Game
 

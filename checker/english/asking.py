@@ -21,7 +21,7 @@ from rulelawyer.checker.ask.question import (
     WhatHappens,
 )
 from rulelawyer.checker.ask.verdict import NO, OPEN, YES
-from rulelawyer.checker.english import (
+from rulelawyer.checker.english.kinds import (
     amounts,
     causes,
     flows,
@@ -30,7 +30,6 @@ from rulelawyer.checker.english import (
     permission,
     verbs,
 )
-from rulelawyer.checker.english.calls import Call, Extras
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
@@ -47,9 +46,10 @@ from rulelawyer.checker.english.meaning import (
     Seat,
     UnclearError,
 )
-from rulelawyer.checker.english.scene import Pick, Plan, Scene
-from rulelawyer.checker.english.survey import Survey
-from rulelawyer.checker.english.telling import Teller
+from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.scene import Pick, Plan, Scene
+from rulelawyer.checker.english.scenes.survey import Survey
+from rulelawyer.checker.english.scenes.telling import Teller
 
 
 def plan(

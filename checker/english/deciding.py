@@ -11,8 +11,8 @@ from rulelawyer.checker.ask.verdict import NO, OPEN, YES, Reply, Verdict
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.english.asking import plan
 from rulelawyer.checker.english.meaning import Clause, Query, UnclearError
-from rulelawyer.checker.english.scene import Pick, Plan
-from rulelawyer.checker.english.survey import survey_of
+from rulelawyer.checker.english.scenes.scene import Pick, Plan
+from rulelawyer.checker.english.scenes.survey import survey_of
 from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Game
 

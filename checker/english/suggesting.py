@@ -5,11 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from rulelawyer.checker.english.lexicon import lexicon_of
-from rulelawyer.checker.english.reading import parse
-from rulelawyer.checker.english.survey import survey_of
-from rulelawyer.checker.english.templates import wordings
-from rulelawyer.checker.english.words import FUNCTION_WORDS, Word, spaced, stems, word, words
+from rulelawyer.checker.english.parsing.lexicon import lexicon_of
+from rulelawyer.checker.english.parsing.reading import parse
+from rulelawyer.checker.english.parsing.templates import wordings
+from rulelawyer.checker.english.parsing.words import (
+    FUNCTION_WORDS,
+    Word,
+    spaced,
+    stems,
+    word,
+    words,
+)
+from rulelawyer.checker.english.scenes.survey import survey_of
 from rulelawyer.grammar.model import Game, Signature
 
 _SHOWN = 3

@@ -1,0 +1,1 @@
+"""The kinds of question, each made into a formal one."""

@@ -1,0 +1,277 @@
+"""Questions whose answer is a number or another value, or that compare one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from rulelawyer.checker.ask.question import Asked, Extreme, Value
+from rulelawyer.checker.ask.verdict import NO, YES
+from rulelawyer.checker.english.kinds import holding
+from rulelawyer.checker.english.meaning import (
+    ME,
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Deed,
+    Measure,
+    Quantity,
+    Several,
+    UnclearError,
+)
+from rulelawyer.checker.english.parsing.lexicon import lexicon_of
+from rulelawyer.checker.english.parsing.thesaurus import gist
+from rulelawyer.checker.english.parsing.words import spaced, stems
+from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.samples import condition
+from rulelawyer.checker.english.scenes.scene import Figure
+from rulelawyer.checker.english.scenes.telling import Teller
+from rulelawyer.checker.english.scenes.timing import window
+from rulelawyer.grammar.model import Signature
+
+
+def compared(expression: str, count: Any) -> Value:
+    """The value itself where it is asked for, and otherwise whether it is as stated."""
+    if isinstance(count, Count) and count.value is not None:
+        return Value(f"({expression}) {count.compare} {count.value}")
+    return Value(
+        f"{expression} = {count}" if isinstance(count, str) and count != "?" else expression
+    )
+
+
+def direction_of(extras: Extras, default: str = "most") -> Literal["most", "least"]:
+    said = extras.take("extreme")
+    return "least" if (said.value if said else default) == "least" else "most"
+
+
+def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: bool = False) -> Asked:
+    scene, cast = teller.scene, teller.cast
+    groups = call.parameters("cards")
+    if groups and (extreme or can):
+        return _best_group(teller, call, extras, extreme or "most")
+    if extreme or call.asked() or any(value == "?" for value in call.arguments.values()):
+        raise UnclearError
+    for parameter in call.open("player"):
+        call.arguments[parameter.name] = call.actor or cast.me
+        cast.seats_named.append(cast.me)
+    for parameter in groups:
+        figures = call.arguments.get(parameter.name)
+        if not figures or not scene.survey.hand or any(not each.name for each in figures):
+            raise UnclearError
+        for figure in figures:
+            figure.zone, figure.owner = scene.survey.hand, cast.me
+        call.arguments[parameter.name] = f"{cast.me}.{scene.survey.hand}"
+    if call.open("card", "kind", "enum"):
+        raise UnclearError
+    figures = call.figures()
+    rules = [scene.game.rules[name] for name in call.signature.rules if name in scene.game.rules]
+    if any("opposes(me, " in rule.source for rule in rules):
+        for figure in figures:
+            figure.owner = figure.owner or cast.opponent(call.actor)
+    holder = next((v for v in call.arguments.values() if v in cast.seats()), call.actor)
+    teller.conditions(extras, figures[0] if figures and not holder else holder)
+    if call.value is not None and not scene.steps and not call.parameters("card"):
+        extras.take("start") if "start" in _gist_of(call.signature) else None
+        if not scene.figures and not scene.facts and call.parameters("player"):
+            cast.any_player_may_ask()
+    for parameter in call.open("flag"):
+        call.arguments[parameter.name] = _flag(teller, parameter.name, extras)
+    for parameter in call.open("number"):
+        rolled = extras.take("number")
+        if not rolled and teller.rolled is None:
+            raise UnclearError
+        call.arguments[parameter.name], teller.rolled = (
+            rolled.value if rolled else Count(teller.rolled),
+            None,
+        )
+    if any(isinstance(n, Count) and n.compare != "=" for n in call.arguments.values()):
+        raise UnclearError
+    if not scene.steps and scene.survey.is_constant(call.name):
+        extras.take("turn_end", "each_turn") if "most" in _gist_of(call.signature) else None
+    window(teller, extras, cast.me)
+    if scene.steps and call.value is not None and not figures:
+        # Moves that leave the term as it was may be asking about another one.
+        scene.checks.append((f"change in {call.text(True)} != 0", len(scene.steps)))
+    told = scene.steps or scene.figures or scene.facts or scene.given
+    of_a_seat = [each.type.form for each in call.signature.parameters] == ["player"]
+    if call.value is None and of_a_seat and not told:
+        scene.doubted = (NO,)  # "can I win" is not "have I won"
+    return compared(call.text(True), call.value)
+
+
+def _flag(teller: Teller, name: str, extras: Extras) -> str:
+    """A flag parameter follows from a die, by the term that is named for it."""
+    for each in teller.scene.game.signatures.values():
+        if each.name in (name, f"is_{name}") and [p.type.form for p in each.parameters] == [
+            "number"
+        ]:
+            said = [
+                e
+                for e in extras.left
+                if e.kind == "outcome" and e.value.frames[0].name == each.name
+            ]
+            if said:
+                extras.left.remove(said[0])
+                return YES
+            rolled = extras.take("number")
+            face, teller.rolled = rolled.value.value if rolled else teller.rolled, None
+            if face is not None:
+                return f"{each.name}({face})"
+    return NO
+
+
+def _gist_of(signature: Signature) -> frozenset[str]:
+    return gist(stems(" ".join([spaced(signature.name), *signature.reads])))
+
+
+def _best_group(teller: Teller, call: Call, extras: Extras, extreme: str) -> Asked:
+    """Over the groups that the listed cards make or, with none listed, over any."""
+    scene = teller.scene
+    actions = scene.survey.group_actions()
+    action = scene.pick("group", "reading", actions, [each.name for each in actions])
+    if len(call.signature.parameters) != 1 or (isinstance(call.value, Count) and call.value.value):
+        raise UnclearError
+    group = next(each.name for each in action.parameters if each.type.form == "cards")
+    expression, direction = f"{call.name}({group})", direction_of(extras, extreme)
+    deed = extras.take_one(("in", "with", "for", "from"), Deed)
+    if deed and deed != Deed(action.name):
+        raise UnclearError
+    if not (scene.figures or scene.given or extras.left):
+        return Extreme(direction, expression, "any", action.name)
+    holding.deal(teller, action, (), extras)
+    if sum(figure.count for figure in scene.figures) < 3 and not scene.given:
+        raise UnclearError("list all the cards that there are to choose from")
+    return Extreme(direction, expression, "move", action.name)
+
+
+def quantity(
+    teller: Teller, what: Quantity, count: Any, extras: Extras, can: bool = False
+) -> Asked:
+    scene, cast, measure = teller.scene, teller.cast, what.measure
+    bound = lexicon_of(scene.game).bags.get(gist(stems(f"{what.extreme} {spaced(measure.name)}")))
+    if what.extreme and bound and bound != measure.name:
+        return quantity(
+            teller, replace(what, measure=Measure("term", bound), extreme=""), count, extras
+        )
+    if measure.kind == "term":
+        call = Call(scene.game.signatures[measure.name], value=count)
+        parameters = {each.name: each for each in call.signature.parameters}
+        for name, value in what.arguments:
+            teller.binder.fill(call, parameters[name], value) if name in parameters else None
+        if isinstance(what.of, Deed):
+            if not call.parameters("cards") or not what.extreme:
+                raise UnclearError
+        elif what.of is not None and not (what.of == ME and call.parameters("cards")):
+            forms = ("player",) if cast.is_seat(what.of) else ("card", "kind", "cards")
+            fitting = call.open(*forms)
+            single = isinstance(what.of, Cards) and not what.of.count
+            if fitting and not (single and fitting[0].type.form == "cards"):
+                teller.binder.fill(call, fitting[0], what.of)
+            elif (
+                call.signature.parameters
+                or not cast.is_seat(what.of)
+                or cast.seat(what.of) not in scene.game.seats[: scene.game.players]
+            ):
+                raise UnclearError
+        return term(teller, call, extras, what.extreme, can)
+    scoring = scene.survey.scoring(measure.name) if measure.kind == "player" else None
+    if scoring and (what.extreme or not (what.of is None or cast.is_seat(what.of))):
+        scored = replace(what, measure=Measure("term", scoring.name))
+        return quantity(teller, scored, count, extras, can)
+    if measure.kind == "setting" and what.extreme and not what.of:
+        modal = frozenset({"must" if what.extreme == "least" else "can"})
+        return teller.ask(Clause("join", (), (), Amount(count, measure), modal), extras)
+    if what.extreme or extras.has("extreme"):
+        return _utmost(teller, what, extras)
+    if measure.kind == "setting":
+        raise UnclearError
+    if measure.kind in ("column", "state"):
+        return _of_card(teller, what, count, extras)
+    seat = cast.seat(what.of) if what.of else cast.me
+    cast.seats_named.append(seat)
+    name = f"{seat}.{measure.name}" if measure.kind == "player" else measure.name
+    start = extras.take("start")
+    teller.conditions(extras, seat)
+    if teller.in_phase and seat != teller.turn and not extras.left:
+        teller.end_turn()
+    window(teller, extras, seat)
+    if can:
+        raise UnclearError
+    if start or not (scene.steps or scene.given):
+        if scene.steps or scene.figures or scene.facts:
+            raise UnclearError
+        scene.from_setup = True
+        cast.any_player_may_ask()
+        if _set_up_later(teller, measure.name):
+            raise UnclearError
+    return compared(name, count)
+
+
+def _set_up_later(teller: Teller, name: str) -> bool:
+    """Whether play opens with phases of preparation, so that setup's end is not the start."""
+    survey = teller.scene.survey
+    return any("go to " in r.source for r in survey.game.rules.values() if r.kind == "setup")
+
+
+def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Asked:
+    scene, name = teller.scene, what.measure.name
+    if isinstance(what.of, Several):
+        extras.take("together")
+        figures = teller.cast.figures(what.of)
+        for figure in figures:
+            figure.last_use = ("box", "")
+        return compared(" + ".join(f"{f.count} * {f.kind}.{name}" for f in figures), count)
+    figure = teller.cast.figure(what.of)
+    if purpose := extras.take("purpose"):
+        frames = teller.binder.frames(purpose.value, "action")
+        if (
+            purpose.value.objects
+            or purpose.value.extras
+            or not any(name in scene.game.rules[f.name].mentions for f in frames)
+        ):
+            raise UnclearError
+    teller.conditions(extras, figure)
+    window(teller, extras, figure.side or teller.cast.me)
+    if what.measure.kind == "column":
+        if scene.steps or figure.state:  # what is printed is not what play has made of it
+            return _left_of(teller, figure, name, count)
+        if scene.facts or len(scene.figures) > 1:
+            raise UnclearError
+        figure.last_use = ("box", "")
+        return compared(f"{figure.count} * " * (figure.count > 1) + f"{figure.kind}.{name}", count)
+    if not scene.steps and not figure.placed:
+        raise UnclearError
+    return compared(f"{figure.value}.{name}", count)
+
+
+def _left_of(teller: Teller, figure: Figure, column: str, count: Any) -> Asked:
+    """By a term named for the column, such as `fuel_left`."""
+    for each in teller.scene.game.signatures.values():
+        named = set(stems(spaced(each.name))) - set(stems("left remaining current"))
+        if (
+            each.kind == "term"
+            and named == set(stems(spaced(column)))
+            and len(each.parameters) == 1
+        ):
+            teller.scene.checks.append((f"{figure.value} in {teller.scene.survey.field}", 99))
+            return compared(f"{each.name}({figure.value})", count)
+    raise UnclearError
+
+
+def _utmost(teller: Teller, what: Quantity, extras: Extras) -> Asked:
+    direction, name = direction_of(extras, what.extreme), what.measure.name
+    if what.measure.kind != "column" or extras.left:
+        raise UnclearError
+    cards = what.of or Cards()
+    if (
+        not isinstance(cards, Cards)
+        or cards.count not in (None, Count(1))
+        or cards != Cards("", cards.traits, cards.count, cards.article, cards.plural)
+    ):
+        raise UnclearError
+    if teller.scene.game.deck_rules:
+        raise UnclearError
+    test = condition(cards.traits, "")
+    word = {"most": "highest", "least": "lowest"}[direction]
+    return Value(f"{word} c.{name} for c in box{f' where {test}' * bool(test)}")

@@ -1,0 +1,184 @@
+"""Questions of how effects meet: whether they add up, which number goes first, and who chooses."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from rulelawyer.checker.ask.question import Asked, Explain, Possibly, Value
+from rulelawyer.checker.ask.verdict import DEPENDS, NO, YES
+from rulelawyer.checker.english.kinds.outcomes import afterwards
+from rulelawyer.checker.english.meaning import (
+    ANY,
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Deed,
+    Quantity,
+    Several,
+    UnclearError,
+)
+from rulelawyer.checker.english.parsing.words import stems
+from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.telling import Teller
+from rulelawyer.grammar.model import Signature
+
+_PLENTY = 10
+
+
+def stacks(teller: Teller, subject: Any, other: Any, extras: Extras) -> Asked:
+    """Whether a player with both cards gets more than one who has either alone."""
+    scene, cast = teller.scene, teller.cast
+    things = list(subject.things if isinstance(subject, Several) else [subject])
+    things += [other] * (other is not None)
+    cards = [each for each in things if isinstance(each, Cards)]
+    outcomes = [each.frames[0].name for each in things if isinstance(each, Clause) and each.frames]
+    if len(things) == 1 and cards and cards[0].count in (None, Count(2)):
+        cards *= 2
+    if len(cards) + len(outcomes) != 2 or len(things) > 2 or not cards or len(cast.seats()) < 2:
+        raise UnclearError
+    if any(each.clauses or each.place or each.owner for each in cards):
+        raise UnclearError
+    words = {str(t.value) for each in cards for t in each.traits if t.kind == "member"}
+    rules = {rule.name for rule in scene.game.rules.values() if words & rule.mentions}
+    terms = [
+        each
+        for each in scene.game.signatures.values()
+        if each.result and each.result.form == "number" and rules & set(each.rules)
+        if [p.type.form for p in each.parameters if p.type.form != "flag"] == ["player"]
+    ]
+    term = scene.pick("term", "reading", terms, [each.name for each in terms])
+    flags = [p.name for p in term.parameters if {p.name, f"is_{p.name}"} & set(outcomes)]
+    if len(flags) != len(outcomes):
+        raise UnclearError
+    both, one = cast.seats()[:2]
+    alone = scene.pick("alone", "also", [0, 1])
+    for index, each in enumerate(cards):
+        for seat in (both, one)[: 1 + (index == alone)]:
+            cast.figure(Cards(each.name, each.traits), seat, fresh=True)
+
+    def value(seat: str, with_flag: bool) -> str:
+        said = {p.name: "yes" if with_flag and p.name in flags else "no" for p in term.parameters}
+        said |= {p.name: seat for p in term.parameters if p.type.form == "player"}
+        return Call(term, arguments=said).text()
+
+    return Value(f"{value(both, True)} > {value(one, alone == 1)}")
+
+
+def sooner(teller: Teller, subject: Any, other: Any, extras: Extras) -> Asked:
+    """With plenty of both, every event that costs a little of either takes it from the first."""
+    scene, seat = teller.scene, teller.cast.me
+    said = [each for each in (subject, other) if each is not None]
+    if not all(isinstance(q, Quantity) and q.measure.kind == "player" for q in said):
+        raise UnclearError
+    names = [each.measure.name for each in said]
+    falling = [v.name for v in scene.game.variables if scene.survey.shifting(v.name, "-")]
+    rest = names[1:] or [name for name in falling if name != names[0]]
+    direct = [event for name in falling for event in scene.survey.shifting(name, "-")]
+    events = [
+        each
+        for each in scene.survey.events
+        if [p.type.form for p in each.parameters] == ["player", "number"] and each not in direct
+    ]
+    event = scene.pick("loss", "reading", events, [each.name for each in events])
+    for name in (names[0], *rest):
+        scene.state(f"{seat}.{name}", min(_PLENTY, scene.survey.variable(name, "player").type.high))
+    scene.steps.append(f"event {event.name}({seat}, 1)")
+    first, *others = (f"drop in {seat}.{name} > 0" for name in (names[0], *rest))
+    if not others:
+        raise UnclearError
+    scene.checks.append((" or ".join([first, *others]), 1))
+    scene.doubted = (DEPENDS,)
+    return Value(f"{first} and not ({' or '.join(others)})")
+
+
+def spends(teller: Teller, amount: Any, purpose: Clause | Deed, extras: Extras) -> Asked:
+    """Whether the action, in some way of taking it, is paid for out of that number."""
+    scene, seat = teller.scene, teller.cast.me
+    if not isinstance(amount, Amount) or amount.measure.kind != "player":
+        raise UnclearError
+    if amount.count not in (ANY, Count(1)):
+        raise UnclearError
+    name = f"{seat}.{amount.measure.name}"
+    high = scene.survey.variable(amount.measure.name, "player").type.high
+    scene.state(name, 1 if amount.count == Count(1) else min(_PLENTY, high))
+    teller.conditions(extras, seat)
+    if isinstance(purpose, Deed):
+        teller.do(teller.binder.deed(purpose, seat))
+    else:
+        teller.tell(purpose)
+    if not teller.calls or teller.calls[-1].signature.kind != "action":
+        raise UnclearError
+    return Possibly(f"drop in {name} > 0")
+
+
+def adds(teller: Teller, subject: Any, total: Quantity, extras: Extras) -> Asked:
+    """Whether the total is more than nothing when that card is all there is to count."""
+    scene, cast, survey = teller.scene, teller.cast, teller.scene.survey
+    name = total.measure.name
+    term = (
+        survey.scoring(name) if total.measure.kind == "player" else scene.game.signatures.get(name)
+    )
+    if term is None or total.extreme or len(term.parameters) != 1 or not isinstance(subject, Cards):
+        raise UnclearError
+    figure = cast.figure(replace(subject, owner=None), cast.me)
+    if term.parameters[0].type.form == "cards":
+        figure.zone = survey.hand
+        return Value(f"{term.name}({cast.me}.{survey.hand}) > 0")
+    piles = [
+        z.name for z in scene.game.zones.values() if z.form == "pile" and z.holder.form == "player"
+    ]
+    figure.zone = scene.pick(
+        "pile", "reading", [z for z in piles if z in scene.game.rules[term.name].mentions]
+    )
+    return Value(f"{term.name}({cast.me}) > 0")
+
+
+def affects(teller: Teller, subject: Any, target: Any, multiplies: bool) -> Asked:
+    """Whether any rule of the amount that is named for the target speaks of the subject."""
+    scene, game = teller.scene, teller.scene.game
+    if isinstance(subject, Clause) and subject.frames:
+        causes = {subject.frames[0].name.removeprefix("is_")}
+    elif isinstance(subject, Cards) and not subject.name and not subject.clauses:
+        causes = {str(t.value) for t in subject.traits if t.kind == "member" and not t.negated}
+    else:
+        raise UnclearError
+    if isinstance(target, Cards) and len(target.traits) == 1 and not target.clauses:
+        target = str(target.traits[0].value)
+    name = target.name if isinstance(target, Deed) and target == Deed(target.name) else target
+    if not isinstance(name, str) or len(causes) != 1:
+        raise UnclearError
+    numbers = [s for s in game.signatures.values() if s.result and s.result.form == "number"]
+    modified = [s for s in numbers if set(s.rules) - {s.name} and stems(name)[-1] in stems(s.name)]
+
+    def ruling(term: Signature) -> list[str]:
+        sources = ((rule, scene.survey.source(rule)) for rule in term.rules if rule != term.name)
+        return [
+            rule
+            for rule, source in sources
+            if causes & game.rules[rule].mentions and ("multiply" in source or not multiplies)
+        ]
+
+    if not any(ruling(each) for each in numbers):
+        raise UnclearError
+    found = [each for each in modified if ruling(each)]
+    if not modified:
+        raise UnclearError
+    scene.convert = lambda _: YES if found else NO
+    return Explain((found or modified)[0].name)
+
+
+def chooses(teller: Teller, subject: Any, what: Deed, extras: Extras) -> Asked:
+    """Whether the seat gets a choice, where the rules let someone choose for that event."""
+    scene, cast = teller.scene, teller.cast
+    rules = [
+        r for r in scene.game.rules.values() if what.name in r.mentions and "chooses" in r.source
+    ]
+    if not rules or what != Deed(what.name) or not cast.is_seat(subject):
+        raise UnclearError
+    seat = cast.seat(subject)
+    teller.conditions(extras, seat)
+    if not teller.in_phase or extras.left:
+        afterwards(teller, extras, seat)
+    return Value(f"{seat} chooses")

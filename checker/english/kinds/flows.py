@@ -1,0 +1,325 @@
+"""Questions of what comes and goes over some moves: gains, losses, and how often."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from rulelawyer.checker.ask.question import Asked, Explain, Extreme, Possibly, Value
+from rulelawyer.checker.ask.verdict import NO, YES
+from rulelawyer.checker.english.kinds.amounts import compared, direction_of, quantity, term
+from rulelawyer.checker.english.meaning import (
+    ANY,
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Deed,
+    Extra,
+    Measure,
+    Quantity,
+    Several,
+    UnclearError,
+)
+from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.scene import Figure
+from rulelawyer.checker.english.scenes.telling import Teller
+from rulelawyer.checker.english.scenes.timing import its_own_phase, whole_turn, window
+
+
+def flow(
+    teller: Teller,
+    expression: str,
+    seat: str,
+    count: Any,
+    extras: Extras,
+    can: bool,
+    about: Any = None,
+) -> Asked:
+    """How much of something comes or goes over the moves that the question describes."""
+    scene = teller.scene
+    if can:
+        scene.default_zone = scene.survey.hand
+        while extra := extras.take("from"):
+            extras.left.append(replace(extra, kind="with"))
+        teller.conditions(extras, seat)
+        extras.take("this_turn", "each_turn")
+        if not scene.given and not (scene.figures and all(each.name for each in scene.figures)):
+            raise UnclearError("name the cards that there are to do it with")
+        for figure in scene.figures:
+            figure.zone = figure.home or scene.survey.hand
+        teller.stage(teller.turn or seat)
+        scene.doubted = (0,)
+        if isinstance(count, Count) and count.value is not None:
+            if count.compare == "<=":
+                raise UnclearError
+            return Possibly(f"({expression}) >= {count.value}", this_turn=True)
+        return Extreme(direction_of(extras), expression, "turn")
+    source = extras.take_one(("from", "for"), Cards, Several, Deed, Clause)
+    if purpose := extras.take("purpose"):
+        extras.left.append(Extra("if", (purpose.value,)))
+    teller.conditions(extras, seat)
+    if isinstance(source, Deed):
+        teller.do(teller.binder.deed(source, seat, about))
+    elif isinstance(source, Clause):
+        teller.tell(source)
+    elif source is not None:
+        for figure in teller.cast.figures(source):
+            obtain(teller, figure, seat, about)
+    if extras.take("start") or ("order" in scene.picks and not scene.steps and not extras.left):
+        scene.from_setup = True
+        teller.cast.seats_named.append(seat)
+        teller.cast.any_player_may_ask()
+    elif teller.in_phase and not extras.left:
+        teller.end_turn()
+    window(teller, extras, seat)
+    if teller.rolled is not None:
+        teller.throw()
+    if not scene.steps and not scene.from_setup and not its_own_phase(teller):
+        scene.presumed.clear()
+        if scene.figures or scene.facts:
+            raise UnclearError
+        whole_turn(teller, seat)
+        scene.doubted += (0, NO)
+    return compared(expression, count)
+
+
+def obtain(teller: Teller, figure: Figure, seat: str, target: Figure | None = None) -> None:
+    """What a card gives is what comes of using it, in the first way that gives anything."""
+    scene = teller.scene
+    if target is not None:
+        _use_on(teller, figure, target)
+        return
+    scene.doubted += (0,) if figure.name else (0, NO)
+    dealt = [each for each in scene.survey.events if scene.survey.dealer(each.name)]
+    if dealt and seat in scene.game.seats[scene.game.players :]:
+        teller.do(Call(dealt[0], seat, {dealt[0].parameters[0].name: figure}))
+    else:
+        teller.use(figure, figure.side or teller.cast.me)
+
+
+def _use_on(teller: Teller, figure: Figure, target: Figure) -> None:
+    """One card does something to another only by a move that takes them both."""
+    scene = teller.scene
+    aimed = scene.survey.aimed_actions()
+    actions = [each for each in aimed if [p.type.form for p in each.parameters] == ["card"] * 2]
+    action = scene.pick(scene.key("use"), "reading", actions, [each.name for each in actions])
+    theirs = [each.domain.startswith("opponents.") for each in action.parameters]
+    cards = (target if each else figure for each in theirs)
+    target.owner = target.owner or teller.cast.opponent(figure.side)
+    names = (each.name for each in action.parameters)
+    teller.do(Call(action, "", dict(zip(names, cards, strict=True))))
+
+
+def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
+    """ "How many cards do I draw", "how much damage does it take", "does it come back"."""
+    asked = call.asked()
+    seat = next((v for v in call.arguments.values() if v in teller.cast.seats()), call.actor)
+    teller.binder.place(call, first=False)
+    for each in teller.scene.game.variables:
+        if seat and call.signature in teller.scene.survey.shifting(each.name, "-"):
+            _presume(teller, seat, each.name)
+    for flag in re.findall(r"\A[^=]*?\.(\w+) = no$", teller.scene.survey.source(call.name), re.M):
+        if seat and any(
+            v.name == flag and v.holder.form == "player" for v in teller.scene.game.variables
+        ):
+            teller.scene.presumed[f"{seat}.{flag}"] = YES  # what it undoes was so
+    times = extras.take("times")
+    tally = times.value if times else call.tally
+    stated = [n for n, v in call.arguments.items() if isinstance(v, Count) and v.value is not None]
+    if stated and not asked and tally == ANY:
+        asked, tally = stated[0], call.arguments.pop(stated[0])
+    elif asked:
+        if tally != ANY:
+            raise UnclearError
+        tally = None
+    subject = call.text(True)
+    if any(isinstance(value, list) for value in call.arguments.values()):
+        raise UnclearError
+    expression = f"total {asked} of {subject}" if asked else f"times {subject}"
+    if can and tally is not None and tally.value is not None and extras.has("if"):
+        can, teller.scene.doubted = False, (NO,)  # "do I get to": what simply happens can happen
+    if tally is not None and tally.extra:  # only what the move itself leads to is counted
+        if not extras.has("if", "from", "for", "on") and not teller.scene.steps:
+            raise UnclearError
+        tally = replace(tally, extra=False)
+    own = all(f.owner in ("", call.actor) for f in call.figures()) and (asked or tally == ANY)
+    if own and (
+        fixed := _fixed(
+            teller,
+            [call.name],
+            call.arguments.get(asked) or (tally if asked else None),
+            extras,
+            call.figures(),
+        )
+    ):
+        return fixed
+    about = next(iter(call.figures()), None)
+    found = flow(teller, expression, seat or teller.cast.me, tally, extras, can, about)
+    doers = [each.actor for each in teller.calls if each.actor] or [teller.cast.me]
+    if call.actor and call.actor not in call.arguments.values() and call.actor != doers[-1]:
+        raise UnclearError  # the event does not say who did it, so it is whoever is playing
+    if tally == ANY and isinstance(found, Value):
+        if any(each.name == call.name for each in teller.calls):
+            raise UnclearError
+        if (effect := teller.scene.survey.done_otherwise(call.signature)) is not None:
+            flag, value = effect
+            if len(figures := call.figures()) != 1 or figures[0].first_use:
+                teller.scene.doubted += (NO,)
+            else:
+                figures[0].state.setdefault(flag, YES if value == NO else NO)
+                return Value(f"{figures[0].value}.{flag} = {value}")
+        return Value(f"happens {subject}")
+    if asked and any(each.name == call.name for each in teller.calls):
+        raise UnclearError  # it would only repeat the question's own number
+    return found
+
+
+def _fixed(
+    teller: Teller, events: list[str], count: Any, extras: Extras, causes: Sequence[Figure] = ()
+) -> Asked | None:
+    """An amount that a keyword or a state of affairs gives is read from the rule that gives it."""
+    scene = teller.scene
+    names = [str(t.value) for f in causes for t in f.traits if t.kind == "member" and not f.name]
+    said = [c for e in extras.left if e.kind == "if" for c in e.value]
+    if not names and len(said) == len(extras.left) == 1 and said[0].frames:
+        plain = not (said[0].objects or said[0].extras or said[0].marks - {"past"})
+        names = [f.name for f in said[0].frames[:1] if f.kind == "term" and plain]
+    elif extras.left or len(causes) != 1 or causes[0].state:
+        return None
+    if len(names) == 1 and count is None and not scene.steps and len(events) == 1:
+        rules = scene.survey.answering(names[0], events[0])
+        if len(rules) == 1 and not any(
+            f.name or f.traits or f.state
+            for f in causes
+            if not f.traits or names[0] not in [t.value for t in f.traits]
+        ):
+            extras.left.clear()
+            scene.figures.clear()
+            scene.convert = lambda _: YES
+            return Explain(rules[0])
+    found = scene.survey.constant(names[0], events) if len(names) == 1 else None
+    if found is None or scene.steps or not isinstance(count, Count) or count.compare != "=":
+        return None
+    extras.left.clear()
+    scene.figures.clear()
+    rule, number = found
+    scene.convert = lambda _: (
+        number if count.value is None else YES if count.value == number else NO
+    )
+    return Explain(rule)
+
+
+def _presume(teller: Teller, seat: str, variable: str) -> None:
+    """To ask about losing something takes it for granted that there is some to lose."""
+    scene, number = teller.scene, teller.scene.survey.variable(variable, "player")
+    if not number.array.initial[0]:
+        scene.presumed[f"{seat}.{variable}"] = min(10, number.type.high)
+
+
+def _use_each(
+    teller: Teller, figures: list[Figure], seat: str, number: str, extras: Extras
+) -> None:
+    """What cards give "in total" includes playing them; and beside others, what those enable."""
+    scene, survey = teller.scene, teller.scene.survey
+    told = [clause for each in extras.left if each.kind == "if" for clause in each.value]
+    if any(each.frames for each in told) and (
+        extras.total or any(Extra("total") in each.extras for each in told)
+    ):
+        for figure in figures:
+            teller.use(figure, seat, (survey.hand,))
+    teller.conditions(extras, seat)
+    others = len(scene.figures) > len(figures)
+    for figure in figures:
+        if any(figure in call.figures() for call in teller.calls):
+            continue
+        obtain(teller, figure, seat)
+        printed = next((each.values for each in survey.cards if each.name == figure.name), {})
+        for action in survey.actions_on(survey.field) if others else ():
+            texts = map(printed.get, scene.game.rules[action.name].mentions)
+            gives = any(isinstance(text, str) and number in text.lower() for text in texts)
+            fresh = all(call.name != action.name for call in teller.calls)
+            enabled = gives and fresh and survey.needs_company(action)
+            if enabled and scene.pick(scene.key("enabled"), "else", [True, False]):
+                scene.checks.append((f"change in {seat}.{number} > 0", len(scene.steps)))
+                teller.do(Call(action, seat, {action.parameters[0].name: figure}))
+
+
+def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Gain", "lose" and "give", of any number that a player has."""
+    scene, cast = teller.scene, teller.cast
+    amount: Amount = clause.objects[0]
+    measure: Measure = amount.measure
+    if measure.kind == "column" and clause.verb == "give" and not extras.left:
+        return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
+    if measure.kind == "state" and clause.verb == "drop" and not cast.is_seat(clause.subject):
+        figure = cast.figure(clause.subject)
+        found = flow(
+            teller,
+            f"change in {figure.value}.{measure.name}",
+            cast.me,
+            amount.count,
+            extras,
+            False,
+            figure,
+        )
+        scene.checks.append((f"{figure.value} in {scene.survey.field}", len(scene.steps)))
+        return found
+    if measure.kind != "player":
+        raise UnclearError
+    if clause.verb != "drop" and (scoring := scene.survey.scoring(measure.name)):
+        call = Call(scoring, value=amount.count)
+        listed = None if cast.is_seat(clause.subject) else clause.subject
+        can = "can" in clause.marks
+        if not can:
+            listed = listed or extras.take_one(("with", "for", "from"), Several, Clause)
+        if not can and not listed and (told := extras.take("if")):
+            made = told.value[0]
+            if (
+                len(told.value) > 1
+                or made.extras
+                or made.marks - {"past"}
+                or len(made.objects) != 1
+            ):
+                raise UnclearError
+            if not any(
+                teller.binder.signature(f) in scene.survey.group_actions() for f in made.frames
+            ):
+                raise UnclearError
+            listed = made.objects[0]
+        if isinstance(listed, Cards) or not (listed or can):
+            raise UnclearError
+        if listed:
+            teller.binder.fill(call, scoring.parameters[0], listed)
+        return term(teller, call, extras, can=can)
+    events = [each.name for each in scene.survey.shifting(measure.name, "+")]
+    if clause.verb == "gain" and (fixed := _fixed(teller, events, amount.count, extras)):
+        return fixed
+    if clause.verb == "give" and isinstance(clause.subject, Clause):
+        teller.tell(clause.subject)
+        seat = teller.calls[-1].actor or cast.me
+        if (taker := extras.take("taker")) and cast.seat(taker.value) != seat:
+            raise UnclearError
+        if any(not figure.name and not figure.filler for figure in scene.figures):
+            scene.doubted = (0,)
+    elif clause.verb == "give":
+        taker = extras.take("taker")
+        seat = cast.seat(taker.value) if taker else cast.me
+        if cast.is_seat(clause.subject) or clause.subject is None:
+            raise UnclearError
+        figures = cast.figures(clause.subject)
+        _use_each(teller, figures, seat, measure.name, extras)
+    else:
+        seat = cast.seat(clause.subject) if clause.subject else cast.me
+    name = f"{seat}.{measure.name}"
+    expression = f"{'drop' if clause.verb == 'drop' else 'change'} in {name}"
+    adding = scene.survey.shifting(measure.name, "+")
+    if clause.verb == "drop":
+        _presume(teller, seat, measure.name)
+    if clause.verb != "drop" and len(adding) == 1:  # it may be spent or lost again by the end
+        expression = f"total {adding[0].parameters[1].name} of {adding[0].name}({seat})"
+    if amount.count.extra and not (scene.steps and not teller.in_phase):
+        raise UnclearError
+    return flow(teller, expression, seat, amount.count, extras, "can" in clause.marks)

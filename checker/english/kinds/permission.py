@@ -1,0 +1,297 @@
+"""Questions of what is allowed: may I, must I, what can I, how often, and what it takes."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import replace
+
+from rulelawyer.checker.ask.question import Asked, Can, Moves, Possibly
+from rulelawyer.checker.ask.verdict import NO, YES, Reply
+from rulelawyer.checker.english.meaning import (
+    ANY,
+    HOW_MANY,
+    Cards,
+    Count,
+    Pronoun,
+    UnclearError,
+)
+from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one, spent
+from rulelawyer.checker.english.scenes.scene import Figure
+from rulelawyer.checker.english.scenes.telling import Teller
+
+RUNGS = 12
+_PLENTY = 10
+
+
+def opposite(reply: Reply) -> Reply:
+    return YES if reply == NO else NO if reply == YES else reply
+
+
+def may(teller: Teller, call: Call, extras: Extras) -> Asked:
+    """Whether the action can be taken, after whatever the question says came first."""
+    scene, binder, cast = teller.scene, teller.binder, teller.cast
+    if where := extras.take("where"):
+        figures = call.figures()
+        if not figures or figures[-1].zone:
+            raise UnclearError
+        zone, owner = cast.zone(where.value)
+        played = [p.zones for p in call.parameters("card")] == [(scene.survey.hand,)]
+        if not (played and zone == scene.survey.field):
+            figures[-1].zone, figures[-1].owner = zone, owner or figures[-1].owner
+        elif owner not in ("", cast.me):
+            raise UnclearError
+    if extras.has("alone") and call.open("card"):
+        raise UnclearError
+    binder.seat_actor(call)
+    binder.place(call, first=False)
+    for figure in call.figures():
+        stated = scene.game.zones.get(figure.zone)
+        if stated and stated.shuffled and figure.last_use and figure.last_use[0] != figure.zone:
+            raise UnclearError  # "play it in my deck" is about building one
+    if any(p.domain.startswith("opponent") for p in call.signature.parameters):
+        teller.their_side = cast.opponent(call.actor)
+    subject = call.figures()[0] if call.figures() else None
+    answering = extras.has("answering")
+    teller.conditions(extras, call.actor)
+    if extras.take("at_once") and not scene.steps and subject:
+        teller.use(subject, call.actor, (scene.survey.hand,))
+    pinned = _time(teller, call, extras, answering)
+    binder.supply(call)
+    if extras.take("free"):
+        for price in scene.survey.prices(call.signature):
+            scene.state(f"{call.actor}.{price}", 0)
+    if not pinned and not call.signature.response:
+        _own_turn(teller, call.actor)
+    if call.signature.response and not teller.calls:
+        _provoke(teller, call.actor)
+    *earlier, last = _repeated(teller, call, extras)
+    # In "again if I restore it", the first time comes before the restoring.
+    since = list(itertools.takewhile(lambda step: step.startswith("event "), scene.steps[::-1]))
+    del scene.steps[len(scene.steps) - len(since) * bool(earlier) :]
+    for each in earlier:
+        binder.place(each, first=True)
+        teller.step(each)
+    scene.steps += since[::-1] * bool(earlier)
+    subject = call.figures()[0] if call.figures() else None
+    if subject and (earlier or not subject.name):
+        teller.company(call, "way")
+    return Can(last.move())
+
+
+def _time(teller: Teller, call: Call, extras: Extras, answering: bool) -> bool:
+    """Whether the question says whose turn it is."""
+    scene, cast = teller.scene, teller.cast
+    pinned = (bool(teller.turn) and not scene.steps) or answering
+    if first := extras.take("first_turn"):
+        owner = first.value
+        if owner == Pronoun("it") or (owner == Pronoun("they") and not cast.is_seat(owner)):
+            teller.use(cast.figure(owner), call.actor, (scene.survey.hand,))
+        else:
+            teller.first_turn(cast.seat(owner) if owner else call.actor)
+            pinned = True
+    if later := extras.take("next_turn"):
+        stated = any(figure.state for figure in scene.figures) or scene.facts
+        labels = ["as things stand now", "as they stand then"]
+        if not stated or scene.pick("later", "reading", [True, False], labels):
+            own = later.value in (None, Pronoun("it"))
+            teller.next_turn(call.actor if own else cast.seat(later.value))
+        pinned = True
+    if turn := extras.take("turn"):
+        teller.stage(call.actor if turn.value == Pronoun("it") else cast.seat(turn.value))
+        pinned = True
+    if phase := extras.take("phase"):
+        if scene.steps:
+            raise UnclearError
+        scene.state("phase", phase.value)
+    pinned |= extras.take("this_turn") is not None and bool(scene.steps)
+    return pinned
+
+
+def _own_turn(teller: Teller, actor: str) -> None:
+    """After another's move, "can I" may mean there and then, or on my own turn."""
+    labels = ["there and then", f"on {actor}'s own turn"]
+    others = bool(teller.calls) and teller.calls[-1].signature.kind == "action"
+    if others and teller.turn != actor and teller.scene.pick("now", "reading", [1, 0], labels):
+        return
+    teller.stage(actor)
+
+
+def _provoke(teller: Teller, actor: str) -> None:
+    """A response needs a move by someone else to answer."""
+    scene = teller.scene
+    if (
+        teller.turn in ("", actor)
+        and scene.picks.get("verb 0")
+        and len(scene.picks["verb 0"].labels) > 1
+    ):
+        raise UnclearError
+    waiting = scene.game.waiting.actions if scene.game.waiting else ()
+    actions = [each for each in scene.survey.actions if each.name in waiting and not each.response]
+    action = scene.pick("provoked", "else", actions, [each.name for each in actions])
+    other = teller.turn if teller.turn not in ("", actor) else teller.cast.opponent(actor)
+    move = Call(action, other)
+    for parameter in move.open("player"):
+        move.arguments[parameter.name] = actor
+    teller.do(move)
+
+
+def _repeated(teller: Teller, call: Call, extras: Extras) -> list[Call]:
+    """To do it twice is to do it once, and then be able to again."""
+    scene = teller.scene
+    said = extras.take("times")
+    times: Count = said.value if said else call.tally
+    counted = len(one_by_one(call)) > 1
+    if said or times != ANY or counted:
+        extras.take("each_turn", "per")
+    if said and teller.calls and times == Count(2) and teller.calls[-1].name == call.name:
+        times = ANY  # "again", where the question has told of the first time
+    if times == HOW_MANY:
+        times = Count(scene.pick("rung", "rung", range(RUNGS)) + 1)
+    if times.extra:
+        times = ANY if teller.calls and times.value == 1 else Count(0)
+    if not times.value or times.compare == "<=" or times.value > RUNGS:
+        raise UnclearError
+    calls = one_by_one(call)
+    if times.value > 1:
+        for parameter in call.open("number"):
+            if not counted:
+                call.arguments[parameter.name] = Count(1)
+        for figure in call.figures():
+            if figure.filler and not _stays(teller, figure):
+                figure.count = times.value
+        _second_target(teller, call, times.value)
+        _second_user(teller, call, times.value)
+    if len(calls) > 1:
+        for parameter in call.open("number"):
+            calls = [replace(c, arguments={**c.arguments, parameter.name: Count(1)}) for c in calls]
+    repeated = calls * times.value
+    fillers = {n for n, v in call.arguments.items() if isinstance(v, Figure) and v.filler}
+    theirs = {name for name in fillers if call.arguments[name].owner != call.actor}
+    last = repeated[-1]
+    repeated[-1] = replace(
+        last, arguments={n: v for n, v in last.arguments.items() if n not in theirs}
+    )
+    return repeated
+
+
+def _stays(teller: Teller, figure: Figure) -> bool:
+    return figure.home == teller.scene.survey.field or bool(figure.name)
+
+
+def _second_target(teller: Teller, call: Call, times: int) -> None:
+    """The first go may use up a card of the opponent's."""
+    for figure in call.figures():
+        if figure.filler and figure.owner not in ("", call.actor):
+            figure.count = times
+
+
+def _second_user(teller: Teller, call: Call, times: int) -> None:
+    """ "Can I do it twice" may mean with one card, or with two."""
+    own = [each for each in call.figures() if each.filler and each.owner == call.actor]
+    labels = ["with one card", "with several"]
+    if own and len(call.parameters("card")) > 1:
+        own[0].count = teller.scene.pick("users", "reading", [1, times], labels)
+
+
+def which(teller: Teller, call: Call, extras: Extras) -> Asked:
+    """ "What can I buy?" lists the moves, in the position as it is described."""
+    teller.binder.seat_actor(call)
+    teller.binder.place(call, first=False)
+    teller.conditions(extras, call.actor)
+    if not teller.scene.given and not teller.scene.figures:
+        raise UnclearError("say which cards are on the table")
+    teller.stage(teller.turn or call.actor)
+    return Moves(call.move())
+
+
+def must(teller: Teller, call: Call, extras: Extras) -> Asked:
+    """An action is not compulsory if the turn can end without it."""
+    scene = teller.scene
+    if any(figure.traits or figure.name for figure in call.figures()) or call.tally != ANY:
+        raise UnclearError
+    if any(isinstance(value, str) for value in call.arguments.values()):
+        raise UnclearError
+    teller.binder.seat_actor(call)
+    teller.binder.place(call, first=False)
+    teller.conditions(extras, call.actor)
+    extras.take("each_turn", "this_turn")
+    teller.binder.supply(call)
+    if turn := extras.take("turn"):
+        teller.stage(teller.cast.seat(turn.value))
+    teller.stage(call.actor)
+    phase = extras.take("phase")
+    if phase and (scene.steps or phase.value not in call.signature.phases):
+        raise UnclearError
+    if call.signature.phases and not scene.steps:
+        scene.state("phase", phase.value if phase else call.signature.phases[0])
+    scene.convert = opposite
+    ended = f"happens turn_ends({call.actor})"
+    return Possibly(f"({ended}) and not (happens {call.name})", this_turn=True)
+
+
+def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
+    """Whether some way of playing the turn makes the event happen."""
+    scene, cast = teller.scene, teller.cast
+    if call.tally != ANY or call.asked():
+        raise UnclearError
+    actor = call.actor or cast.me
+    for figure in call.figures():
+        if not figure.owner:
+            sides = [cast.opponent(actor), actor]
+            figure.owner = (
+                sides[0]
+                if scene.survey.is_hostile(call.name)
+                else scene.pick(scene.key("side"), "way", sides)
+            )
+    teller.binder.place(call, first=False)
+    spoken = len(scene.figures)
+    pools = len(scene.facts)
+    lone = [e for e in extras.left if e.kind == "with" and len(e.value) == 1]
+    lone = [e for e in lone if isinstance(e.value[0], Cards) and not e.value[0].count]
+    labels = ["by that card's own effect", "by any play this turn"]
+    own = extras.take("using") or (
+        lone and scene.pick("means", "reading", [True, False], labels) and extras.take("with")
+    )
+    if own:
+        card = cast.figure(own.value[0])
+        teller.conditions(extras, actor)
+        teller.use(card, actor)
+        scene.doubted = () if card.name or any(t.kind == "says" for t in card.traits) else (NO,)
+        return Possibly(_brought(teller, call))
+    scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone
+    teller.conditions(extras, actor)
+    extras.take("this_turn", "each_turn")
+    teller.stage(teller.turn or actor)
+    means = any(name.startswith(f"{actor}.") for name in list(scene.facts)[pools:])
+    cards = [each for each in scene.figures[spoken:] if each.side == actor]
+    if not (means or scene.given or (cards and all(each.name for each in cards))):
+        scene.doubted = (NO,)
+        _plenty(teller, actor)
+    return Possibly(_brought(teller, call), this_turn=True)
+
+
+def _brought(teller: Teller, call: Call) -> str:
+    """A card that an event takes from the field is as much gone if a rule reroutes it."""
+    survey, figures = teller.scene.survey, call.figures()
+    happens = f"happens {call.text(True)}"
+    rerouted = any(f"instead of {call.name}(" in rule.source for rule in survey.game.rules.values())
+    if len(figures) != 1 or not rerouted or not survey.is_hostile(call.name):
+        return happens
+    if "move " not in survey.source(call.name) or figures[0].home != survey.field:
+        return happens
+    copies = f"count c in {figures[0].side}.{survey.field} where c is {figures[0].kind}"
+    return f"({happens}) or drop in ({copies}) > 0"
+
+
+def _plenty(teller: Teller, actor: str) -> None:
+    """With no means named, there is plenty of whatever the game's actions spend as they like."""
+    scene = teller.scene
+    pools = {spent(p) for action in scene.survey.actions for p in action.parameters} - {""}
+    for pool in sorted(pools):
+        scene.presumed[f"{actor}.{pool}"] = min(
+            _PLENTY, scene.survey.variable(pool, "player").type.high
+        )
+
+
+def _by_means(extras: Extras) -> bool:
+    return any(each.kind == "with" for each in extras.left)

@@ -1,0 +1,1 @@
+"""From typed words to every meaning that they can have in a game."""

@@ -1,0 +1,441 @@
+"""A game's own words, added to the general grammar: its cards, columns, zones and wordings."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from rulelawyer.checker.english.meaning import (
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Deed,
+    Extra,
+    Frame,
+    Measure,
+    Place,
+    Seat,
+    Trait,
+)
+from rulelawyer.checker.english.parsing import thesaurus
+from rulelawyer.checker.english.parsing.chart import Grammar, Item, Literal, Production, Slot, items
+from rulelawyer.checker.english.parsing.clauses import add_clauses
+from rulelawyer.checker.english.parsing.conditions import add_conditions, add_times
+from rulelawyer.checker.english.parsing.frames import Frames, Wording
+from rulelawyer.checker.english.parsing.nouns import add_nouns
+from rulelawyer.checker.english.parsing.predicates import add_predicates
+from rulelawyer.checker.english.parsing.sentences import add_questions
+from rulelawyer.checker.english.parsing.templates import wordings
+from rulelawyer.checker.english.parsing.words import (
+    ARTICLES,
+    FUNCTION_WORDS,
+    Word,
+    spaced,
+    stems,
+    word,
+    words,
+)
+from rulelawyer.grammar.model import Column, Game, Signature, Variable
+from rulelawyer.grammar.types import NUMBER, PLAYER, Type
+
+_COMMON = FUNCTION_WORDS | {"hav"}
+_BUILT_IN = ("phase", "turn", "over", "won")
+
+
+@functools.cache
+def _general() -> Grammar:
+    grammar = Grammar()
+    add_nouns(grammar)
+    add_predicates(grammar)
+    add_clauses(grammar)
+    add_conditions(grammar)
+    add_times(grammar)
+    add_questions(grammar)
+    return grammar
+
+
+@functools.lru_cache(maxsize=16)
+def lexicon_of(game: Game) -> Lexicon:
+    return Lexicon(game)
+
+
+def _literal(text: str, kept: bool = False) -> tuple[Item, ...]:
+    said = [each for each in words(text) if each.text != ","]
+    while len(said) > 1 and said[0].text in ARTICLES:
+        del said[0]
+    return tuple(
+        Literal(
+            ((each,),),
+            optional=0 < n < len(said) - 1 and each.text in (*ARTICLES, "'s"),
+            exact=True,
+            kept=kept and n == len(said) - 1,
+        )
+        for n, each in enumerate(said)
+    )
+
+
+class Lexicon:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.bags: dict[frozenset[str], str] = {}  # number terms, by the gist of their names
+        self._own = Grammar()
+        self._wordings: list[Wording] = []
+        texts = (
+            t for c in game.columns.values() if c.type.form == "ability" for t in c.type.values
+        )
+        self._printed = {
+            word(each).stem for each in set(re.findall(r"[a-z]+", " ".join(texts).lower()))
+        }
+        for column in game.columns.values():
+            self._column(column)
+        for variable in game.variables:
+            if variable.name not in _BUILT_IN:
+                self._variable(variable)
+        for signature in game.signatures.values():
+            self._signature(signature)
+        self._zones()
+        self._seats_and_settings()
+        worded = {w for each in self._wordings for w in each.words}
+        own = {each.stem for each in self._own.vocabulary() | worded}
+        self._cards(own)
+        own |= {stem for card in game.cards for stem in stems(card.name)}
+        for name in game.rules:
+            self._word("named", spaced(name), name, 1)
+        self._bags()
+        self.synonyms = thesaurus.synonyms(game, own)
+        known = _general().vocabulary() | self._own.vocabulary() | worded
+        known |= {w for each in self.synonyms.values() for s in each for w in s.said}
+        self.stems = {each.stem for each in known} | FUNCTION_WORDS | self._gist
+        self.spellings = sorted({each.text for each in known})
+
+    def productions(self, said: set[str]) -> list[Production]:
+        """Wordings have many forms, so only those that share a word with the text are spelt out."""
+        grammar, game = Grammar(), self.game
+        frames = Frames(grammar, {seat.casefold(): seat for seat in game.seats[game.players :]})
+        for each in self._wordings:
+            content = [w.stem for w in each.words if w.stem not in _COMMON] or None
+            if content is None or not said.isdisjoint(content):
+                frames.add(each)
+        frames.finish()
+        return _general().productions + self._own.productions + grammar.productions
+
+    def _word(self, category: str, text: str, meaning: Any, cost: int = 0) -> None:
+        if parts := _literal(text):
+            self._own.add(category, parts, meaning, cost)
+
+    def _noun(self, category: str, text: str, cards: Cards, cost: int = 0) -> None:
+        if parts := _literal(text, kept=True):
+            singular = words(text)[-1].form != "s"
+
+            def noun(last: Word) -> Cards:
+                return replace(cards, plural=singular and last.form == "s")
+
+            self._own.add(category, parts, noun, cost)
+
+    def _kind(self, text: str, trait: Trait, name: str) -> None:
+        self._word("trait", text, trait)
+        self._noun("kind", text, Cards(traits=(trait,)))
+        self._word("named", text, name)
+
+    def _column(self, column: Column) -> None:
+        name, form = column.name, column.type.form
+        names = [spaced(name), *(text for text in column.reads if "{" not in text)]
+        alone = sum(each.type.name == column.type.name for each in self.game.columns.values()) == 1
+        for value in column.type.values if form in ("enum", "set") and alone else ():
+            self._kind(
+                spaced(value), Trait("member" if form == "set" else "column", name, value), value
+            )
+        for text in names:
+            if form == "flag":
+                self._kind(text, Trait("column", name), name)
+            elif form == "ability":
+                for each in (text, f"{text} ability"):
+                    self._word("trait", each, Trait("column", name), 1)
+            else:
+                self._word("column", text, name)
+                if f"{text}less" not in column.type.values:
+                    self._word("trait_adjective", f"{text}less", Trait("filled", name, True, True))
+                self._word("measure", text, Measure("column", name))
+            if form == "number":
+                self._column_as_verb(text, Measure("column", name))
+
+    def _column_as_verb(self, text: str, measure: Measure) -> None:
+        """ "It costs 3 coins" and "it is worth 3 points" say that its column is 3."""
+        rules = [rule for rule in self.game.rules.values() if measure.name in rule.mentions]
+
+        def verbal(verb: Word, count: Count, unit: Measure | None) -> Clause | None:
+            if unit and not any(unit.name in r.mentions for r in rules if r.kind == "action"):
+                return None
+            return Clause("have", (Amount(count, measure),), form=verb.form)
+
+        def worth(count: Count, unit: Measure | None) -> Clause | None:
+            clause = Clause("have", (Amount(count, measure),), needs=frozenset({"be"}))
+            return clause if unit in (None, measure) else None
+
+        if text in ("cost", "price", "weight"):
+            costing = "=costing|weighing <number> <measure>?"
+            self._own.add("quality", costing, lambda n, _: (Trait("column", measure.name, n),))
+            self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
+            self._own.add("verbal", "@cost|weigh <than> than <cards>", _exceeding(measure.name))
+        if text in ("worth", "value", "points"):
+            self._own.add(
+                "verbal", "@worth <than> <column>? than <cards>", _worth_more(measure.name)
+            )
+            self._own.add("verbal", "worth <figure> <measure>?", worth)
+
+    def _variable(self, variable: Variable) -> None:
+        holder, name = variable.holder.form, variable.name
+        names = [spaced(name), *variable.reads]
+        kind: Any = {"card": "state"}.get(holder, holder)
+        if variable.lasts and variable.lasts.split()[-1] != "turn":
+            self._word("period", spaced(variable.lasts.split()[-1]), variable.lasts.split()[-1])
+        for text in names:
+            if variable.type.form != "flag":
+                if holder != "enum":
+                    self._word("measure", text, Measure(kind, name))
+                if holder == "player" and text == "score":
+                    self._own.add("verbal", "@score <figure>", _gaining(Measure(kind, name)), 1)
+                continue
+            first = words(text)[0]
+            verb = first.stem in ("hav", "be")
+            if holder in ("card", "player") and not verb:
+                category = "trait_adjective" if holder == "card" else "seat_trait"
+                self._word(category, text, Trait(kind, name))
+                self._word(category, f"un{text}", Trait(kind, name, negated=True))
+            if holder == "game":
+                self._wordings.append(Wording(Frame("variable", name, "", ()), text, {}))
+            elif verb or holder == "enum":
+                owner = self.game.enums.get(variable.holder.name) if holder == "enum" else None
+                types = {"holder": owner or (PLAYER if holder == "player" else Type("card"))}
+                said = f"{{holder}} {text}" if verb else f"{{holder}} is {text}"
+                self._wordings.append(Wording(Frame("variable", name, "", ()), said, types))
+
+    def _signature(self, signature: Signature) -> None:
+        name, kind = signature.name, signature.kind
+        self._word("named", spaced(name), name)
+        if kind == "phase":
+            short = re.sub(r" (phase|step|stage)$", "", spaced(name))
+            for text in (spaced(name), f"{short} phase", f"{short} step"):
+                self._word("phase", text, name)
+            return
+        types = {p.name: p.type for p in signature.parameters}
+        types["value"] = signature.result or NUMBER
+        valued = signature.result is not None and signature.result.form != "flag"
+        for text, rank in wordings(self.game, signature):
+            if valued and "{value}" not in text:
+                self._term_noun(signature, text, types)
+            elif kind != "term" and "{" not in text and words(text)[0].text in ("a", "an"):
+                self._word("deed_noun", text, Deed(name))
+            elif self._fits(signature, text):
+                if kind == "event" and re.fullmatch(r"\{\w+\} rolls (a )?\{\w+\}", text):
+                    rank += 2  # what is rolled is first of all the chance of the move at hand
+                self._wordings.append(Wording(Frame(kind, name, "", (), rank), text, types))
+                failing = re.sub(r"\b(passes|succeeds)\b", "fails", text)
+                if kind == "term" and failing != text:
+                    self._wordings.append(
+                        Wording(Frame(kind, name, "", (), rank, True), failing, types)
+                    )
+                self._adjective(signature, text, rank)
+            if kind != "term" and (noun := re.search(r"\b(?:makes|takes) an? ([\w ]+)$", text)):
+                self._word("deed_noun", noun[1], Deed(name), rank)
+        if kind == "event" and not signature.parameters:
+            self._moment(name)
+        if valued:
+            self._term_noun(signature, spaced(name), types)
+        elif kind != "term":
+            self._word("deed_noun", spaced(name), Deed(name), kind == "event")
+            self._verb_as_adjective(signature)
+            if any(p.type.form == "cards" for p in signature.parameters):
+                self._word("container", spaced(name), Deed(name))
+        for parameter in signature.parameters:
+            if parameter.type.form == "flag":
+                self._word("option", spaced(parameter.name), Trait("option", parameter.name))
+
+    def _verb_as_adjective(self, signature: Signature) -> None:
+        """An "unplayed card" is where that action takes it from; a "draw effect" has that word."""
+        verb = spaced(signature.name).split()[0]
+        zones = [zone for each in signature.parameters[:1] for zone in each.zones]
+        if (
+            signature.kind == "action"
+            and len(zones) == 1
+            and self.game.zones[zones[0]].form == "pile"
+        ):
+            unused = Cards(place=Place(zones[0]), plural=True)
+            self._own.add("counted", f"my|any? =un{verb.removesuffix('e')}ed card", unused)
+        if word(verb).stem in self._printed:
+            says = Cards(traits=(Trait("says", word(verb).stem),))
+            self._own.add("head", f"={verb} effect|ability|card", says, 1)
+
+    def _moment(self, event: str) -> None:
+        period, _, verb = spaced(event).rpartition(" ")
+        for noun in {"ends": ("end",), "begins": ("start", "beginning")}.get(verb, ()):
+            self._word("moment", f"{noun} of the {period}", event)
+            self._word("moment", f"{noun} of a {period}", event)
+            self._word("period", period, period)
+        if verb == "ends":
+            self._own.add(
+                "manner", (*items("after the|a?"), *_literal(period)), Extra("on", (Deed(event),))
+            )
+
+    def _fits(self, signature: Signature, text: str) -> bool:
+        """In `attack_wall`, "wall" may go unsaid only if it is a kind of card."""
+        tail = re.search(r"<(.*?)>", text)
+        sorts = [c for c in self.game.columns.values() if c.type.form != "ability"]
+        kinds = (spaced(each) for column in sorts for each in (column.name, *column.type.values))
+        return tail is None or tail[1] in kinds
+
+    def _adjective(self, signature: Signature, text: str, rank: int) -> None:
+        found = re.fullmatch(r"\{\w+\} is (an? )?([\w -]+?) *", text)
+        if signature.kind != "term" or len(signature.parameters) != 1 or not found:
+            return
+        trait, form = Trait("term", signature.name), signature.parameters[0].type.form
+        if len(said := words(found[2])) == 1 and said[0].past and form in ("player", "card"):
+            verb = (Literal(((said[0],),), kept=True), Slot("thing"))
+            self._own.add("verbal", verb, lambda w, it: Clause("make", (it, trait), form=w.form), 2)
+        if form == "player":
+            self._word("seat_trait", found[2], trait, rank)
+        elif form == "number":
+            self._word("outcome", found[2], Clause(frames=(Frame("term", signature.name, "", ()),)))
+        elif form == "card":
+            self._word("trait_adjective", found[2], trait, rank)
+            if found[1] or (rank and not words(found[2])[-1].past):
+                self._noun("kind", found[2], Cards(traits=(trait,)), 1 + rank)
+
+    def _term_noun(self, signature: Signature, text: str, types: dict[str, Type]) -> None:
+        measure = Measure("term", signature.name)
+        if "{" in text:
+            self._wordings.append(Wording(measure, text, types))
+        bare = re.sub(r"^(the )?\{\w+\}'s | (of|for|on) \{\w+\}$", "", text)
+        if "{" not in bare:
+            self._word("measure", bare, measure)
+            if all(p.type.form == "player" for p in signature.parameters):
+                self.bags.setdefault(thesaurus.gist(stems(bare)), signature.name)
+
+    def _bags(self) -> None:
+        """ "Largest number of cards in hand" is `hand_limit`: the same gist in other words."""
+        named = {stem for bag in self.bags for stem in bag}
+        self._gist = named | thesaurus.GIST_WORDS
+
+        def grown(bag: tuple[str, ...], word: Word) -> tuple[str, ...] | None:
+            fits = word.stem in self._gist and (bag or word.stem not in FUNCTION_WORDS)
+            return (*bag, word.stem) if fits and len(bag) < 7 else None
+
+        def measure(bag: tuple[str, ...]) -> Measure | None:
+            name = self.bags.get(thesaurus.gist(bag))
+            whole = len(bag) > 1 and bag[-1] not in FUNCTION_WORDS
+            return Measure("term", name) if name and whole else None
+
+        self._own.add("bag", "<word>", lambda word: grown((), word))
+        self._own.add("bag", "<bag> <word>", grown)
+        self._own.add("measure", "<bag>", measure, 1)
+
+    def _zones(self) -> None:
+        zones = [z for z in self.game.zones.values() if z.holder.form in ("game", "player")]
+        fields = [zone for zone in zones if zone.form == "field"]
+        for zone in zones:
+            name = spaced(zone.name)
+            more = [f"{name} {noun}" for noun in ("pile", "area", "zone")]
+            if fields[:1] == [zone]:
+                more += thesaurus.FIELD_WORDS
+                self._own.add("located", "out|up", Place(zone.name), 1)
+                self._own.add(
+                    "located", "in_front_of|before <seat>", lambda s, z=zone.name: Place(z, s)
+                )
+            for text in (name, *zone.reads):
+                self._word("zone", text, zone.name, zone.name == "decklist")
+            for text in more:
+                self._word("zone", text, zone.name, 1)
+            self._word("container", name, Place(zone.name))
+            if name.startswith("discard"):
+                gone = Clause("go", (Place(zone.name),), needs=frozenset({"be"}))
+                self._own.add("verbal", "=discarded", gone, 2)
+                self._own.add("verbal", "@discard <cards>", _discarding(zone.name), 3)
+        if "deck" not in self.game.zones:
+            self._word("zone", "deck", "box", 2)
+
+    def _seats_and_settings(self) -> None:
+        add = self._own.add
+        for seat in self.game.seats:
+            self._word("seat_name", spaced(seat), Seat(seat))
+        for name, setting in self.game.settings.items():
+            said = _literal(spaced(name))
+            self._word("measure", f"number of {spaced(name)}", Measure("setting", name))
+            if isinstance(setting.value, int):
+                add("setting", (Slot("numeral"), *said), lambda n, name=name: (name, n))
+                add("setting", (*said, Slot("numeral")), lambda n, name=name: (name, n), 2)
+                add("possession", (Slot("count"), *said), _setting_amount(name), 1)
+                add("setting_name", said, Measure("setting", name))
+                if name == "players":
+                    add("setting", "<numeral> person|people|of_us", lambda n: ("players", n))
+                    add("setting_name", "person|people", Measure("setting", name))
+            for choice in setting.choices:
+                if isinstance(choice, str):
+                    self._word("setting", spaced(choice), (name, choice))
+        for enum in self.game.enums.values():
+            category = f"value:{enum.name}"
+            add(category, f"a|an|the|my? <bare:{enum.name}>", lambda value: value)
+            add(category, "where|what", "?")
+            for value in enum.values:
+                self._word(f"bare:{enum.name}", spaced(value), value)
+            add(
+                "possession",
+                (Slot(category),),
+                lambda value: (value != "?" and (value,)) or None,
+                2,
+            )
+
+    def _cards(self, taken: set[str]) -> None:
+        cards = [card.name for card in self.game.cards if card.origin != "blank"]
+        uses = Counter(stem for name in cards for stem in set(stems(name)))
+        general = {each.stem for each in _general().vocabulary()}
+        for name in cards:
+            cost = int(set(stems(name)) <= taken and len(stems(name)) == 1)
+            for text, more in _names(name, uses, taken | general):
+                self._noun("card_name", text, Cards(name), cost + more)
+                self._word("named", text, name, more)
+            if "," in name:
+                short, _, title = name.partition(",")
+                parts = (*_literal(short), *items(",? the?"), *_literal(title))
+                self._own.add("card_name", parts, Cards(name))
+                self._own.add("named", parts, name)
+
+
+def _gaining(measure: Measure) -> Any:
+    return lambda verb, count: Clause("gain", (Amount(count, measure),), form=verb.form)
+
+
+def _discarding(zone: str) -> Any:
+    return lambda verb, cards: Clause("send", (cards, Place(zone)), form=verb.form)
+
+
+def _exceeding(column: str) -> Any:
+    return lambda verb, sign, other: Clause("exceed", (sign, column, other), form=verb.form)
+
+
+def _worth_more(column: str) -> Any:
+    def clause(_: Word, sign: str, unit: str | None, other: Cards) -> Clause:
+        return Clause("exceed", (sign, unit or column, other), needs=frozenset({"be"}))
+
+    return clause
+
+
+def _setting_amount(name: str) -> Any:
+    return lambda count: (Amount(count, Measure("setting", name)),)
+
+
+def _names(name: str, uses: Counter[str], taken: set[str]) -> Iterator[tuple[str, int]]:
+    """A card goes by its name, by what precedes a comma, or by a word that only it has."""
+    yield name, 0
+    if "'" in name:
+        yield name.replace("'", ""), 0
+    if "," in name:
+        yield name.partition(",")[0], 0
+    elif len(said := words(name)) > 1:
+        for each in (said[0], said[-1]):
+            if uses[each.stem] == 1 and each.stem not in taken and len(each.text) > 3:
+                yield each.text, 2

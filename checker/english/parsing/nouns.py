@@ -1,0 +1,395 @@
+"""The grammar of numbers, players, cards, places and amounts, in any game."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from rulelawyer.checker.english.meaning import (
+    ANY,
+    ENOUGH,
+    HOW_MANY,
+    ME,
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Deed,
+    Extra,
+    Measure,
+    Place,
+    Pronoun,
+    Quantity,
+    Seat,
+    Several,
+    Trait,
+    What,
+)
+from rulelawyer.checker.english.parsing.chart import Grammar
+from rulelawyer.checker.english.parsing.words import LEAST, MOST, ORDINALS
+
+EXTREMES = (("most", "|".join(MOST)), ("least", "|".join(LEAST)))
+_ONE = "a|an|the|my|one|the_same|a_single|every|each|any"
+_OPPONENT = "opponent|enemy|foe|rival|other_player|opposing_player|enemy_player|opp"
+
+
+def add_nouns(grammar: Grammar) -> None:
+    _numbers(grammar)
+    _seats(grammar)
+    _places(grammar)
+    _cards(grammar)
+    _amounts(grammar)
+    add = grammar.add
+    for category in ("seat", "cards"):
+        add("thing", f"<{category}>", lambda thing: thing)
+    add("thing", "it|that_card|this_card|that_one|itself", Pronoun("it"))
+    add("thing", "<cards> <more_cards>", lambda one, more: Several((one, *more)))
+    add("thing", "both <cards> <more_cards>", lambda one, more: Several((one, *more)))
+    add("more_cards", ",|and|plus|,_and <cards>", lambda one: (one,))
+    add("more_cards", "<more_cards> ,|and|plus|,_and <cards>", lambda more, one: (*more, one))
+    for category in ("thing", "amount", "deed", "trait_noun"):
+        add("possession", f"<{category}>", lambda thing: (thing,))
+    add("possession", "<numeral>", lambda n: (Amount(Count(n), Measure("player", "")),), 1)
+    add(
+        "possession",
+        "<number> <located>",
+        lambda n, place: (Cards(count=n, article="elided", place=place),),
+        1,
+    )
+    add("possession", "enough|the|the_necessary <measure>", _enough, 1)
+    add("possessions", "<possession>", lambda things: things)
+    add("possessions", "<possessions> ,|and|but|plus|,_and <possession>", _joined)
+    add(
+        "deed",
+        f"<count>? {_ONE}? legal|valid|possible|different? <deed_noun>",
+        _deed,
+    )
+    add("deed", "<count> different|distinct legal|valid|possible <deed_noun>", _deed)
+    add("thing", "the|a|an? <doing>", lambda clause: clause, 1)
+    add(
+        "possessions",
+        "no <nominal> or <nominal>",
+        lambda *cs: tuple(replace(c, count=Count(0)) for c in cs),
+    )
+    add("deed", "<deed> of <numeral>", lambda deed, n: None if deed.roll else replace(deed, roll=n))
+    add(
+        "deed_noun",
+        "normal|regular|ordinary|standard <deed_noun>",
+        lambda deed: deed,
+        1,
+    )
+    add("deed_noun", "<numeral> damage|point <deed_noun>", lambda n, d: replace(d, amount=n), 1)
+    add("deed", "<deed> of|for <numeral> damage|point", lambda d, n: replace(d, amount=n))
+    add("deed_noun", "<trait> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)), 2)
+    add("deed_noun", "<card_name> <deed_noun>", lambda c, d: replace(d, holding=c), 1)
+    add("deed_noun", "<option> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)))
+
+
+def _joined(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...] | None:
+    """A list of cards alone is already one thing."""
+    return None if all(isinstance(t, Cards | Several) for t in (one[-1], *other)) else one + other
+
+
+def _enough(measure: Measure) -> tuple[Amount] | None:
+    return (Amount(ENOUGH, measure),) if measure.kind == "player" else None
+
+
+def _deed(count: Count | None, deed: Deed) -> Deed:
+    return replace(deed, count=count)
+
+
+def _numbers(grammar: Grammar) -> None:
+    add = grammar.add
+    add("numeral", "<word>", lambda word: word.number)
+    add("number", "exactly|only|just? <numeral>", Count)
+    add("number", "how many|much", HOW_MANY)
+    add("number", "more_than|over|above|beyond|past|higher_than <numeral>", _more)
+    add("number", "less_than|fewer_than|under|below|lower_than <numeral>", _fewer)
+    add("number", "at_least <numeral>", lambda n: Count(n, ">="))
+    add("number", "<numeral> or more|higher|above|better", lambda n: Count(n, ">="))
+    add("number", "at_most|up_to|no_more_than <numeral>", lambda n: Count(n, "<="))
+    add("number", "<numeral> or less|fewer|lower|below", lambda n: Count(n, "<="))
+    add("figure", "a|an? <number>", lambda count: count)
+    add("figure", "what|how_far|what_number|which_number|how_high", HOW_MANY)
+    add("figure", "no|nothing", Count(0))
+    add("tally", "<count>", lambda count: count)
+    add("tally", "<count> legal|valid|different|possible|distinct", lambda count: count)
+    add("tally", "how many different|distinct legal|valid|possible", HOW_MANY)
+    add("tally", "a|an|any|the|my|one? legal|valid?", ANY)
+    add("tally", "another|a_second|an_extra|one_more", Count(2, ">="))
+    add("tally", "extra|more|additional|any_extra|any_more", Count(1, ">=", extra=True))
+    add("tally", "<count> extra|more|additional", lambda count: replace(count, extra=True))
+    add("count", "<number>", lambda count: count)
+    add("count", "no", Count(0))
+    add("count", "only|just? a_single", Count(1))
+    add("count", "multiple|several", Count(2, ">="))
+    for place, text in enumerate(ORDINALS, 1):
+        add("ordinal", text, place)
+
+
+def _more(number: int) -> Count:
+    return Count(number + 1, ">=")
+
+
+def _fewer(number: int) -> Count:
+    return Count(number - 1, "<=")
+
+
+def _seats(grammar: Grammar) -> None:
+    add = grammar.add
+    add("seat", "i|me|we|us|you|myself|yourself", ME)
+    add("seat", "he|she|him|her", Pronoun("he"))
+    add("seat", "they|them", Pronoun("they"))
+    add("seat", "its|their owner|controller|player", Pronoun("owner"))
+    add("seat", "who|whom|which_player", Seat("who"))
+    add("seat", "<seat_noun>", lambda seat: seat)
+    add("seat", "the? <seat_name>", lambda seat: seat)
+    add("seat_noun", f"my|the|an|your|our? <seat_trait>* {_OPPONENT}", _seat("opponent"))
+    add("seat_noun", "a|an|the|any|one? <seat_trait>* player|character|person", _seat("any"))
+    add("seat_noun", "my|your <seat_trait>* character", _seat("me"))
+    add("seat_noun", "someone|somebody|anyone|anybody", Seat("any"))
+    add("seat_noun", "another_player|someone_else", Seat("other"))
+    add("seat_noun", "my|a|an|the|your? teammate|partner|team_mate|ally", Seat("teammate"))
+    add(
+        "seat", "each_player|every_player|everyone|everybody|all_players|both_players", Seat("each")
+    )
+    add("seat", "the? <ordinal> player", Seat)
+    add("seat", "the? player who? goes|going|plays|playing <ordinal>", Seat)
+    add("seat", "player <numeral>", lambda n: Seat(n) if n else None)
+    add("seat", "the? starting_player", Seat(1))
+    add("seat_noun", "<seat_noun> <relative>", _said_of)
+    add("seat_noun", "<seat_noun> with <possessions>", _holding)
+    add("seat_noun", "<seat_noun> without <possessions>", lambda s, t: _holding(s, t, "not"))
+    add("seat_noun", "<seat_noun> at|on <amount>", lambda s, amount: _holding(s, (amount,)))
+    add("seat_noun", "<seat_noun> whose <nominal> is <adjective>", _whose)
+    add(
+        "seat_noun",
+        "<seat_noun> whose <nominal> is not <adjective>",
+        lambda s, c, t: _whose(s, c, _opposite(t)),
+    )
+    add("whose", "<cards> 's", lambda cards: cards)
+    add("whose", "<card_name>", lambda cards: cards, 1)
+    add("whose", "its", Pronoun("it"))
+    add("whose", "his|her", Pronoun("he"))
+    add("owner", "my|our|your own?", ME)
+    add("owner", "his|her own?", Pronoun("he"))
+    add("owner", "their own?", Pronoun("they"))
+    add("owner", "its own?", Pronoun("it"))
+    add("owner", "its|the|their owner|controller 's?", Pronoun("owner"))
+    add("owner", "<seat> 's own?", lambda seat: seat if isinstance(seat, Seat) else None)
+    add("owner", f"my|the|an|your? {_OPPONENT}|opposing", Seat("opponent"))
+    add("owner", "<seat_name>", lambda seat: seat, 1)
+
+
+def _seat(who: str) -> Any:
+    return lambda traits: Seat(who, traits)
+
+
+def _said_of(thing: Any, clause: Clause) -> Any:
+    return replace(thing, clauses=(*thing.clauses, clause))
+
+
+def _holding(seat: Seat, things: tuple[Any, ...], *marks: str) -> Seat | None:
+    """In "attack my opponent with 3 coins", the coins are not the opponent's."""
+    if seat.who != "any" and all(isinstance(thing, Amount) for thing in things):
+        return None
+    held: Seat = _said_of(seat, Clause("have", things, (), Pronoun("who"), frozenset(marks)))
+    return held
+
+
+def _whose(seat: Seat, cards: Cards, trait: Trait) -> Seat | None:
+    return _holding(seat, (_qualified(cards, (trait,)),))
+
+
+def _places(grammar: Grammar) -> None:
+    add = grammar.add
+    add("place", "the|a|an? <zone>", Place)
+    add("place", "<owner> <zone>", lambda owner, zone: Place(zone, owner))
+    start = "starting|opening|initial|starter|first"
+    add("place", f"the|a|an|each? {start} <zone>", lambda zone: Place(zone, None, True))
+    add("place", f"<owner> {start} <zone>", lambda owner, zone: Place(zone, owner, True))
+    add("where", "in|on|into|onto|to|inside|from <place>", lambda place: place)
+    add("where", "on|onto|to the? top of <place>", lambda place: replace(place, top=True))
+    add("where", "straight|directly|right|back <where>", lambda place: place)
+    add("where", "where", Place(""))
+    add("located", "in|on|from <place>", lambda place: place)
+    add("place", "<place> of cards", lambda place: place, 1)
+
+
+def _cards(grammar: Grammar) -> None:
+    add = grammar.add
+    add("modifier", "<trait>", lambda trait: trait)
+    add("modifier", "<trait_adjective>", lambda trait: trait)
+    add("modifier", "<done>", lambda clause: clause, 1)
+    add("modifier", "<count> <measure>", _numeric)
+    add("modifier", "<measure> <number>", lambda m, count: _numeric(count, m), 1)
+    add("modifier", "non|not <modifier>", _opposite)
+    add("modifier", "normal|regular|plain|ordinary|vanilla|basic", (), 1)
+    add("head", "@card|cards", lambda word: Cards(plural=word.form == "s"))
+    add("head", "<card_name>", lambda cards: cards)
+    add("head", "<card_name> @card", lambda cards, word: replace(cards, plural=word.form == "s"))
+    add("head", "<kind>", lambda cards: cards)
+    add("head", "non <kind>", lambda c: replace(c, traits=(_opposite(c.traits[0]),)))
+    add("nominal", "<modifier>* <head>", _modified)
+    add("nominal", "<modifier> <modifier>* one", lambda m, ms: _modified((m, *ms), Cards()), 1)
+    add("nominal", "copy of a|an|the|one|each|any|the_same|a_single? <nominal>", _copies)
+    add("nominal", "of the_same <nominal>", _copies)
+    add("nominal", "<nominal> of|with the_same_name", _copies)
+    add("counted", "<nominal>", lambda cards: cards)
+    for article, said in {
+        "a": "a|an|any|some|only_a|just_a|only_an|only|just",
+        "the": "the|that|this|those|these|all_the",
+        "another": "another|other|any_other|one_more|a_different|an_extra|more|a_new",
+        "every": "each|every|all",
+        "which": "which|what",
+        "same": "the_same",
+    }.items():
+        add("counted", f"{said} <nominal>", lambda cards, a=article: replace(cards, article=a))
+    add("counted", "<count> <nominal>", lambda count, cards: replace(cards, count=count))
+    add("counted", "<count> other|more <nominal>", _others)
+    add("counted", "a|an|my|the <ordinal> <nominal>", _nth)
+    add("counted", "a second card", Cards(article="another"))
+    add(
+        "counted", "all|all_of? <owner> <nominal>", lambda owner, cards: replace(cards, owner=owner)
+    )
+    add("counted", "<owner> other <nominal>", lambda o, c: replace(c, owner=o, article="another"))
+    add("counted", "<count> of? <owner> <nominal>", lambda n, o, c: replace(c, owner=o, count=n))
+    add("counted", "one|any of <owner> <nominal>", lambda o, c: replace(c, owner=o, plural=False))
+    add(
+        "counted",
+        "one|another|another_one|one_already|a_new_one|a_second_one",
+        Cards(article="one"),
+        1,
+    )
+    under = "under|beneath|underneath|below it?"
+    add("counted", f"the <nominal> {under}", lambda cards: replace(cards, article="under"))
+    add("counted", f"the one {under}", Cards(article="under"))
+    add("counted", "anything|something", Cards(article="a"))
+    add("counted", "nothing", Cards(count=Count(0)))
+    add("counted", "nothing else", Cards(count=Count(0), article="another"))
+    add("cards", "<counted>", lambda cards: cards)
+    add("cards", "<cards> <located>", lambda c, p: None if c.place else replace(c, place=p))
+    add("cards", "<cards> <quality>", _qualified)
+    add("cards", "<cards> <relative>", _said_of)
+    add("cards", "<cards> left|remaining|already", lambda cards: cards, 1)
+    add("cards", "<cards> of mine|my_own|yours", lambda cards: replace(cards, owner=ME))
+    add("cards", "<cards> that? <seat> control|own", lambda cards, seat: replace(cards, owner=seat))
+    add("feature", "a|an|the? unused|fresh? <trait> keyword|ability?", lambda trait: (trait,))
+    add("feature", "<amount>", lambda a: (t,) if (t := _numeric(a.count, a.measure)) else None)
+    add("feature", "a|an|any <column>", lambda name: (Trait("filled", name),), 1)
+    add("feature", "no <trait>", lambda trait: (_opposite(trait),))
+    add("feature", "no <column>", lambda name: (Trait("filled", name, True, True),))
+    add("features", "<feature>", lambda traits: traits)
+    add("features", "<features> and|,|but <feature>", lambda some, more: some + more)
+    add("quality", "with|of <features>", lambda traits: traits)
+    add("quality", "<measure> <number>", lambda m, n: _worth(Amount(n, m)), 2)
+    add("quality", "without <feature>", lambda traits: tuple(map(_opposite, traits)))
+    add("quality", "with|of <likeness>", lambda trait: (trait,))
+    add("quality", "worth <amount>", _worth)
+    add("likeness", "the_same|its|their|that|a_matching|matching <column>", _like)
+    add("likeness", "a_different|another|different|the_wrong <column>", lambda c: _like(c, True))
+    add("modifier", "same|matching <column>", _like)
+    add("modifier", "different <column>", lambda column: _like(column, True))
+    add("trait_noun", "<feature>", lambda traits: traits[0], 1)
+
+
+def _like(column: str, negated: bool = False) -> Trait:
+    return Trait("like", column, True, negated)
+
+
+def _worth(amount: Amount) -> tuple[Trait, ...] | None:
+    trait = _numeric(amount.count, amount.measure)
+    return (trait,) if trait else None
+
+
+def _numeric(count: Count, measure: Measure) -> Trait | None:
+    if count.value is None or measure.kind not in ("column", "state", "term"):
+        return None
+    return Trait(measure.kind, measure.name, count)
+
+
+def _opposite(trait: Any) -> Any:
+    return replace(trait, negated=not trait.negated) if isinstance(trait, Trait) else None
+
+
+def _modified(modifiers: tuple[Any, ...], head: Cards) -> Cards:
+    traits = tuple(each for each in modifiers if isinstance(each, Trait))
+    clauses = tuple(each for each in modifiers if isinstance(each, Clause))
+    return replace(head, traits=traits + head.traits, clauses=clauses)
+
+
+def _qualified(cards: Cards, traits: tuple[Trait, ...]) -> Cards:
+    return replace(cards, traits=cards.traits + traits)
+
+
+def _copies(cards: Cards) -> Cards:
+    return replace(cards, copies=True)
+
+
+def _others(count: Count, cards: Cards) -> Cards:
+    return replace(cards, count=count, article="another")
+
+
+def _nth(place: int, cards: Cards) -> Cards | None:
+    """A third card is one more, with two there already."""
+    if place == 1:
+        return None
+    earlier = Clause("have", (replace(cards, count=Count(place - 1)),), extras=(Extra("already"),))
+    return replace(cards, article="another", clauses=(*cards.clauses, earlier))
+
+
+def _amounts(grammar: Grammar) -> None:
+    add = grammar.add
+    add("amount", "the? <count> total? <measure>", Amount)
+    add("amount", "the|an? <count> extra|more|bonus|additional <measure>", _extra)
+    add("amount", "an extra|additional <count> <measure>", _extra)
+    add("amount", "<count> points of <measure>", Amount)
+    add("amount", "<count> <measure> points", Amount, 1)
+    add("amount", "a? <measure> of? <number>", lambda measure, count: Amount(count, measure), 1)
+    add("amount", "any|some? <measure>", lambda measure: Amount(Count(1, ">="), measure), 1)
+    add(
+        "amount",
+        "a|an|my <measure>",
+        lambda m: Amount(Count(1), m) if m.kind == "player" else None,
+        1,
+    )
+    add("amount", "what <measure>", lambda measure: Amount(HOW_MANY, measure))
+    add("amount", "<amount> left|remaining|available", lambda a: a if _pooled(a) else None, 1)
+    add("bare_quantity", "total|current|base|default|normal|printed? <measure>", Quantity)
+    add("bare_quantity", "<term_phrase>", lambda quantity: quantity)
+    add("bare_quantity", "amount|number of <measure>", Quantity)
+    spare = "unspent|unused|leftover|left_over|remaining|extra|excess|spare"
+    add("bare_quantity", f"{spare} <measure>", _spare)
+    for extreme, said in EXTREMES:
+        pattern = f"{said} possible? <bare_quantity>"
+        add("bare_quantity", pattern, lambda q, e=extreme: replace(q, extreme=e), 1)
+    add("quantity", "the|a|an|all|all_the|any? <bare_quantity>", lambda quantity: quantity)
+    add(
+        "quantity",
+        "all|all_of|any? <owner> <bare_quantity>",
+        lambda owner, quantity: _of(quantity, owner),
+    )
+    add("quantity", "<cards> 's <bare_quantity>", lambda owner, quantity: _of(quantity, owner))
+    add("quantity", "<card_name> <bare_quantity>", lambda owner, quantity: _of(quantity, owner), 1)
+    add("quantity", "<quantity> of|on|for|to|dealt_to|done_to <thing>", _of)
+    add("quantity", "<quantity> of|for|from|in <deed>", _of)
+    add("quantity", "<quantity> of|for any <deed>", _of)
+    add("what", "what", What())
+    add("what", "what|which <column>", What)
+    add("what", "what|which kind|type|sort of card", What("type"), 1)
+
+
+def _extra(count: Count, measure: Measure) -> Amount:
+    return Amount(replace(count, extra=True), measure)
+
+
+def _pooled(amount: Amount) -> bool:
+    return amount.measure.kind in ("player", "game", "state")
+
+
+def _spare(measure: Measure) -> Quantity | None:
+    return Quantity(measure, spare=True) if measure.kind in ("player", "game") else None
+
+
+def _of(quantity: Quantity, owner: Any) -> Quantity | None:
+    return None if quantity.of else replace(quantity, of=owner)

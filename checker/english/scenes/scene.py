@@ -1,0 +1,277 @@
+"""The situation that a question describes: who and what it speaks of, and what has been done.
+
+Cards are chosen only when all that is said of them is known, so texts hold a token for each until
+the end. Wherever the words leave something open the scene makes a `pick`; the same sentence is
+then built again with the other options.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, Literal, TypeVar
+
+from rulelawyer.checker.ask.question import Asked, Question, Value
+from rulelawyer.checker.ask.verdict import Reply
+from rulelawyer.checker.english.meaning import Trait, UnclearError
+from rulelawyer.checker.english.scenes.samples import fits, quoted, samples
+from rulelawyer.checker.english.scenes.survey import Survey, Test, survey_of
+from rulelawyer.checker.notation.described import description, game_for
+from rulelawyer.checker.notation.names import Names
+from rulelawyer.grammar.model import Card
+
+T = TypeVar("T")
+
+# way      any one will do: the first that works or, for "can", the first that gives a yes
+# else     tried only if those before it make no question that can be asked
+# reading  all must give the same answer
+# sample   likewise, for the plain cards; the rest are exceptions to be noted
+# also     each must give a yes; the first that does not is the answer
+# rung     0, 1, 2 ... until the answer turns to no
+PickKind = Literal["way", "else", "reading", "sample", "also", "rung"]
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    kind: PickKind
+    labels: tuple[str, ...]
+    plain: int
+
+
+@dataclass(slots=True)
+class Plan:
+    question: Question
+    picks: dict[str, Pick]
+    checks: list[Question]  # each must be a yes, or the scene is not what was described
+    convert: Callable[[Reply], Reply] | None  # from the formal answer to the one that was asked
+    doubted: tuple[Reply, ...]  # answers that would only show that the scene lacks something
+
+
+@dataclass(eq=False, slots=True)
+class Figure:
+    """A card, or several alike, that the question speaks of."""
+
+    index: int
+    name: str = ""
+    traits: list[Trait] = field(default_factory=list)
+    count: int = 1
+    owner: str = ""
+    zone: str = ""
+    top: bool = False
+    state: dict[str, int | str] = field(default_factory=dict)
+    tests: list[Test] = field(default_factory=list)
+    first_use: tuple[str, str] | None = None  # the zone and owner that the first move needs
+    last_use: tuple[str, str] | None = None  # those that the question itself needs
+    filler: bool = False  # not spoken of, but a move needs it
+    other: bool = False  # "another": not the card that the move is made with
+    placed: bool = False  # by the position that came with the question
+    twin: Figure | None = None  # another copy of that one or, for a filler, one like it
+    card: Card | None = None
+
+    @property
+    def move(self) -> str:
+        """Its token in a move or position."""
+        return f"\0m{self.index}\0"
+
+    @property
+    def value(self) -> str:
+        """Its token in an expression."""
+        return f"\0v{self.index}\0"
+
+    @property
+    def kind(self) -> str:
+        """Its token where any copy is meant."""
+        return f"\0k{self.index}\0"
+
+    @property
+    def side(self) -> str:
+        uses = (use[1] for use in (self.first_use, self.last_use) if use)
+        return self.owner or next((owner for owner in uses if owner), "")
+
+    @property
+    def home(self) -> str:
+        return self.zone or (self.first_use or self.last_use or ("", ""))[0]
+
+
+class Scene:
+    def __init__(self, survey: Survey, given: Sequence[str], choices: Mapping[str, int]) -> None:
+        self.survey, self.game = survey, survey.game
+        self.given = tuple(given)
+        self.choices = choices
+        self.picks: dict[str, Pick] = {}
+        self.figures: list[Figure] = []
+        self.facts: dict[str, int | str] = {}  # `Ann.gold` and the like
+        self.presumed: dict[
+            str, int | str
+        ] = {}  # those that hold unless the question says otherwise
+        self.invented: list[Figure] = []  # cards that the game lacks, and a deck may have
+        self.emptied: list[tuple[str, str]] = []
+        self.lacking: list[str] = []  # seats that are said to be without something
+        self.steps: list[str] = []
+        self.settings: dict[str, int | str] = {}
+        self.assumed: list[str] = []
+        self.checks: list[tuple[str, int]] = []  # a condition, and how many steps come before it
+        self.from_setup = False
+        self.default_zone = survey.field or survey.hand
+        self.convert: Callable[[Reply], Reply] | None = None
+        self.doubted: tuple[Reply, ...] = ()
+
+    def pick(self, key: str, kind: PickKind, options: Sequence[T], labels: Sequence[str] = ()) -> T:
+        if not options or self.choices.get(key, 0) >= len(options):
+            raise UnclearError
+        self.picks[key] = Pick(kind, tuple(labels or map(str, options)), len(options))
+        return options[self.choices.get(key, 0)]
+
+    def key(self, word: str) -> str:
+        return f"{word} {sum(each.startswith(word + ' ') for each in self.picks)}"
+
+    def state(self, name: str, value: int | str) -> None:
+        if self.facts.setdefault(name, value) != value:
+            raise UnclearError(f"the question gives two values for {name}")
+
+    def set(self, name: str, value: int | str) -> None:
+        if self.settings.setdefault(name, value) != value:
+            raise UnclearError(f"the question gives two values for {name}")
+        if value not in (choices := self.game.settings[name].choices):
+            raise UnclearError(f"{name} goes from {choices[0]} to {choices[-1]}")
+        self.game = game_for(self.game, f"set {name} = {value}")
+        self.survey = survey_of(self.game)
+
+    def add(self, **properties: Any) -> Figure:
+        self.figures.append(Figure(len(self.figures), **properties))
+        return self.figures[-1]
+
+    def plan(self, asked: Asked, me: str) -> Plan:
+        for figure in sorted(self.figures, key=self._turn_to_choose):
+            self._choose(figure, me)
+        facts = [fact for figure in self.figures for fact in self._placing(figure, me)]
+        facts += [f"{holder} has nothing{zone}" for holder, zone in self.emptied]
+        if not self.given:
+            self.facts = {**self.presumed, **self.facts}
+        facts += [f"{name} = {value}" for name, value in self.facts.items()]
+        if self.from_setup and (facts or self.given):
+            raise UnclearError("the start of the game cannot be mixed with other facts")
+        given = ("setup",) if self.from_setup else (*self.given, *facts)
+        settings = tuple(sorted(self.settings.items()))
+        question = Question(asked, given, tuple(self.steps), settings, (), tuple(self.assumed))
+        question = self._written(question, me)
+        checks = [
+            replace(question, asked=Value(self._written(text, me)), after=question.after[:steps])
+            for text, steps in self.checks
+        ]
+        return Plan(question, self.picks, checks, self.convert, self.doubted)
+
+    def _turn_to_choose(self, figure: Figure) -> tuple[bool, ...]:
+        alike = any(trait.kind == "like" for trait in figure.traits)
+        return figure.twin is not None, alike, figure.filler, not figure.name
+
+    def _choose(self, figure: Figure, me: str) -> None:
+        traits = [self._settled(trait, figure, me) for trait in figure.traits]
+        if figure.twin and figure.twin.card and figure.filler:
+            values = figure.twin.card.values.items()
+            enums = [n for n, c in self.game.columns.items() if c.type.form == "enum"]
+            traits = [
+                Trait("column", n, v) for n, v in values if n in enums[1:] and isinstance(v, str)
+            ]
+        elif figure.twin:
+            figure.card = figure.twin.card
+            return
+        if figure.name:
+            figure.card = next(card for card in self.game.cards if card.name == figure.name)
+            if not all(fits(self.survey, trait, figure.card) for trait in traits):
+                raise UnclearError(f"{figure.name} is not as the question describes it")
+            return
+        lying = (figure.home or self.default_zone) == self.survey.field
+        taken = [other.card.name for other in self.figures if other.card]
+        plain, marked = samples(self.survey, traits, figure.tests, taken, lying)
+        key, cards = f"card {figure.index}", plain + marked
+        if figure.filler:
+            # One card's keyword may call for another's, so then any card that would do is tried.
+            others = [each.card for each in self.figures if each.card and not each.filler]
+            special = any(any(self.survey.marks(each)) for each in others) and not self.steps
+            cards = plain[:1] if figure.twin else cards if special else plain
+            if special and not figure.twin:
+                cards = cards + [each for each in others if each not in cards]
+        card = self.pick(key, "way" if figure.filler else "sample", cards, [c.name for c in cards])
+        self.picks[key] = replace(self.picks[key], plain=len(plain))
+        if card.origin == "described" and card.name in taken:
+            card = replace(card, name=f"{card.name} {figure.index + 1}")
+        figure.card = card
+        if not figure.filler:
+            rest = [each.name for each in plain if each.name != card.name]
+            tried = f" (also tried: {'; '.join(rest)})" * bool(rest)
+            self.assumed.append(f"{card.name} stands for any such card{tried}")
+
+    def _settled(self, trait: Trait, figure: Figure, me: str) -> Trait:
+        """ "Of the same colour" is the colour of the one other card that is spoken of."""
+        if trait.kind != "like":
+            return trait
+        others = [f.card for f in self.figures if f.card and f is not figure and not f.filler]
+        others = others or [f.card for f in self.figures if f.card and f is not figure]
+        values = {card.values.get(trait.name) for card in others}
+        if len(values) != 1 or not isinstance(value := values.pop(), str):
+            raise UnclearError
+        return Trait("column", trait.name, value, trait.negated)
+
+    def _placing(self, figure: Figure, me: str) -> list[str]:
+        card, owner = figure.card, figure.side or me
+        assert card is not None
+        name = figure.home or self.default_zone
+        if figure.state and not figure.zone and not figure.first_use:
+            name = self.survey.field
+        if figure in self.invented:
+            return [f"card {description(self.game, card)}"]
+        if figure.placed or (name == "box" and card.origin == "game") or not name:
+            if figure.state or not (figure.placed or card.origin == "game"):
+                raise UnclearError
+            return []
+        zone = self.game.zones[self.default_zone if name == "box" else name]
+        if figure.state and zone.form != "field":
+            raise UnclearError
+        text = self._name(card) if card.origin == "game" else description(self.game, card)
+        states = [
+            n if v == "yes" else f"not {n}" if v == "no" else f"{n} {v}"
+            for n, v in figure.state.items()
+        ]
+        text = f"{figure.count} " * (figure.count > 1) + text
+        text += f" ({', '.join(states)})" * bool(states) + " on top" * figure.top
+        if zone.holder.form == "game":
+            return [f"{zone.name} has {text}"]
+        if figure.top:
+            return [f"{owner}.{zone.name} has {text}"]
+        return [f"{owner} has {text} in {zone.name}"]
+
+    def _name(self, card: Card) -> str:
+        return Names(self.game).card(card.kind) if card.origin == "game" else card.name
+
+    def _written(self, value: Any, me: str) -> Any:
+        if isinstance(value, str):
+            return re.sub(r"\0(\w)(\d+)\0", lambda m: self._token(m[1], int(m[2]), me), value)
+        if isinstance(value, tuple):
+            return tuple(self._written(each, me) for each in value)
+        if is_dataclass(value) and not isinstance(value, type):
+            parts = (f.name for f in fields(value) if f.compare)
+            return replace(value, **{n: self._written(getattr(value, n), me) for n in parts})
+        return value
+
+    def _token(self, form: str, index: int, me: str) -> str:
+        """The form `o` is for an event, whose card could otherwise be a copy in any zone."""
+        figure = self.figures[index]
+        card, owner = figure.card, figure.side or me
+        assert card is not None
+        name = self._name(card)
+        if form not in "mo" and not re.fullmatch(r"[A-Z]\w*", name):
+            name = quoted(card.name)
+        rivals = [
+            other.side or me
+            for other in self.figures
+            if other.card and other.card.name == card.name and other.home != "box"
+        ]
+        rivals += [s for s in self.game.seats if card in self.survey.residents(s)]
+        shared = any(each != owner for each in rivals) and figure.home != "box"
+        zone = self.game.zones.get(figure.home)
+        shared |= (
+            form == "o" and zone is not None and zone.holder.form == "player" and not figure.placed
+        )
+        return f"{owner}'s {name}" if shared and form != "k" else name

@@ -1,0 +1,83 @@
+"""The stretch of play that a question looks back on: "at the end of my turn", "each turn"."""
+
+from __future__ import annotations
+
+from rulelawyer.checker.ask.verdict import DEPENDS
+from rulelawyer.checker.english.meaning import Pronoun, UnclearError
+from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.telling import Teller
+
+
+def window(teller: Teller, extras: Extras, seat: str) -> None:
+    """Plays on as far as the question says. `seat` is whose turn is meant, unless it is named."""
+    scene, cast = teller.scene, teller.cast
+    if phase := extras.take("phase"):
+        extras.take("each_turn")
+        if scene.steps:
+            scene.steps += [f"until phase is {phase.value}", "counting starts"]
+        else:
+            teller.stage(teller.turn or seat)
+            scene.state("phase", phase.value)
+        scene.steps.append("the phase")
+    elif time := extras.take("turn_end", "next_turn", "turn_start", "first_turn"):
+        owner = cast.seat(time.value) if time.value not in (None, Pronoun("it")) else ""
+        if time.kind == "turn_end":
+            teller.stage(owner or teller.turn or seat)
+            teller.end_turn()
+        elif time.kind == "next_turn":
+            teller.end_turn()
+            if owner:
+                teller.stage(owner)
+        elif time.kind == "turn_start":
+            _opening(teller, owner or seat)
+        else:
+            teller.first_turn(owner or seat)
+            whole_turn(teller, owner or seat)
+    elif time := extras.take("each_turn", "turn", "this_turn"):
+        if teller.in_phase:
+            teller.end_turn()
+        elif not scene.steps:
+            whole_turn(teller, cast.seat(time.value) if time.value else seat)
+        elif time.kind != "this_turn":
+            raise UnclearError
+
+
+def its_own_phase(teller: Teller) -> bool:
+    """Given a number of a seat that plays by itself, play starts in the phase that spends it."""
+    scene, game = teller.scene, teller.scene.game
+    for seat in game.seats[game.players :]:
+        stated = [name for name in scene.facts if name.startswith(f"{seat}.")]
+        for phase in scene.survey.phases:
+            if phase.automatic and any(name in scene.survey.source(phase.name) for name in stated):
+                teller.stage(seat)
+                scene.state("phase", phase.name)
+                scene.steps.append("the phase")
+                teller.calls.append(Call(phase, seat))
+                return True
+    return False
+
+
+def whole_turn(teller: Teller, seat: str) -> None:
+    scene, game = teller.scene, teller.scene.game
+    if scene.steps or not scene.survey.phases:
+        raise UnclearError
+    if seat in game.seats[game.players :] and any(
+        r.kind == "rule" and "phases " in r.source and seat in r.mentions
+        for r in game.rules.values()
+    ):
+        raise UnclearError(f"say what happens on {seat}'s turn")
+    teller.stage(seat)
+    scene.state("phase", scene.survey.phases[0].name)
+    teller.end_turn()
+    scene.doubted += (DEPENDS,)  # on the order of the phases, say, which is not what was asked
+
+
+def _opening(teller: Teller, seat: str) -> None:
+    """The phases that run by themselves before the first choice of action."""
+    scene, phases = teller.scene, teller.scene.survey.phases
+    first = next((each for each in phases if not each.automatic), None)
+    if first is None or first is phases[0] or scene.steps:
+        raise UnclearError
+    teller.stage(seat)
+    scene.state("phase", phases[0].name)
+    scene.steps.append(f"until phase is {first.name}")
