@@ -278,14 +278,23 @@ class Executor(Skipping):
             return terms.both(listed, terms.less(0, exact.value(node.weight)))
 
         key = self._fresh((site.role, site.subject, site.names))
-        option = self._option(site, key, sets.of(options), valid)
+        grouped = site in self._setting.groups
+        option = self._taken(node) if grouped else self._option(site, key, sets.of(options), valid)
         self.run.choices[key] = Chosen(site, self.reached, option, valid)
-        scripted = site in self._setting.script
+        scripted = grouped or site in self._setting.script
         self.stop_unless(valid(option), Ending.REFUSED if scripted else Ending.UNREAL, {site})
         self.locals[node.variable] = option
         if not self.ended:
             self._learn(terms.less(0, self.value(node.weight)))
         self.note(site, tuple([self.value(shown) for shown in node.shows]))
+
+    def _taken(self, node: core.Choose) -> Value:
+        terms, card = self.terms, [self.value(shown) for shown in node.shows[:-1]]
+        return terms.total(
+            terms.ite(terms.all(map(terms.equal, card, wanted)), copies, 0)
+            for wanted, copies in self._setting.groups[node.site].items()
+            if copies
+        )
 
     def _option(
         self, site: Site, key: Hashable, options: int, valid: Callable[[Value], Value]

@@ -47,4 +47,6 @@ class Setting:
     twin: Run | None = None
     own: frozenset[Site] = frozenset()
     script: Mapping[Site, int] = field(default_factory=dict)  # options that are fixed
+    # For a group that is fixed: how many of each card are taken.
+    groups: Mapping[Site, Mapping[tuple[int, ...], int]] = field(default_factory=dict)
     memo: dict[Hashable, tuple[Value, list[Event | Group]]] = field(default_factory=dict)

@@ -38,6 +38,7 @@ from rulelawyer.solver.logic import Value
 from rulelawyer.solver.model import Model
 from rulelawyer.solver.replaying import Machine, Replayer
 from rulelawyer.solver.results import Difference, Impossible, Optimum, Result, Unknown, Witness
+from rulelawyer.solver.standing import Answer, Challenge
 from rulelawyer.solver.stuck import pose_stuck
 from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.witnesses import other_than, path_in, witness
@@ -116,6 +117,27 @@ class Solver:
                 return found
         texts = {self._guesses().facts.text(fact) for fact in proved or ()}
         return found if proved is None else Impossible(tuple(sorted(texts)))
+
+    def exception(
+        self,
+        answer: Answer,
+        given: Given,
+        kept: Expr,
+        differs: Callable[[Position], bool],
+        *,
+        reachable: bool = True,
+    ) -> Result:
+        """A position of `given` that keeps `kept` and the invariants, where the answer fails.
+
+        Invariants that the given position breaks are dropped, or they would prove anything.
+        """
+
+        def pose(_: Subject, scale: Scale) -> Posed[Witness]:
+            return Challenge(self._engine, scale, answer, given, kept, differs).posed()
+
+        self.observe([given.position])
+        with self._question():
+            return self._climb(pose, [None], reachable, True, False)
 
     def fork(
         self,

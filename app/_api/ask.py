@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -42,6 +42,17 @@ class AnswerMove:
 
 
 @dataclass(frozen=True, slots=True)
+class AnswerProof:
+    """What z3 says of the facts that the question leaves out."""
+
+    proved: bool  # that the answer holds whatever they are, but for `unless`
+    unless: tuple[str, ...]  # each gave another answer in the interpreter
+    kept: tuple[str, ...]  # what was not free, besides the stated facts
+    invariants: tuple[str, ...]  # that the proof uses
+    reason: str  # why it is not proved
+
+
+@dataclass(frozen=True, slots=True)
 class Answer(Result):
     """`answer` is "yes", "no", a number, a fraction, a name or a list; or else "depends",
     "unspecified", "discretion" or "unknown".
@@ -60,22 +71,37 @@ class Answer(Result):
     position: str | None  # where they start, if the question did not say
     play: str | None  # from setup, as `replay` takes it
     evidence: str | None  # for a question about all play: reached, proved or exhausted
+    proof: AnswerProof | None = None  # only when it is asked for
 
 
 def ask(
-    rules: Rules, question: str, *, given: str | None = None, effort: Effort = USUAL_EFFORT
+    rules: Rules,
+    question: str,
+    *,
+    given: str | None = None,
+    prove: bool = False,
+    effort: Effort = USUAL_EFFORT,
 ) -> Answer:
-    """Answers a formal or an English question. `given` is a position. Raises `RulesError`."""
+    """Answers a formal or an English question. `given` is a position. Raises `RulesError`.
+
+    With `prove`, z3 is asked whether facts that the question leaves out could change the answer.
+    """
     with budget_of(effort) as budget:
-        facts = (given,) if given and given.strip() else ()
-        return answer_of(rules, *_answered(game_of(rules), question, facts, budget, effort.seed))
+        game, facts = game_of(rules), (given,) if given and given.strip() else ()
+        formal, verdict = _answered(game, question, facts, budget, effort.seed)
+        answer = answer_of(rules, formal, verdict)
+        if not prove:
+            return answer
+        from rulelawyer.checker.ask.proving import proof_of
+
+        found = proof_of(game, formal, verdict.answer, budget)
+        proof = AnswerProof(found.proved, found.unless, found.kept, found.invariants, found.reason)
+        return replace(answer, proof=proof)
 
 
 def _answered(
     game: Game, text: str, given: tuple[str, ...], budget: Budget, seed: int
 ) -> tuple[Question, Verdict]:
-    from dataclasses import replace
-
     from rulelawyer.checker.ask.answering import answer
     from rulelawyer.checker.ask.formal import looks_formal, read_question
 

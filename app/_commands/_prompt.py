@@ -6,11 +6,12 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rulelawyer._api.load import Rules, game_of
 from rulelawyer._run import Run
-from rulelawyer.grammar.errors import RulesError
+from rulelawyer.grammar.errors import RulesError, error
 
 if TYPE_CHECKING:
     from prompt_toolkit.completion import Completer
@@ -21,16 +22,19 @@ if TYPE_CHECKING:
 _HELP = """\
 Ask a question, or say how things stand and it is remembered ("my opponent has 3 cards in hand").
   given FACTS   remember facts in the notation of positions
+  prove         ask z3 whether facts left unsaid could change the last answer
   situation     show what is remembered
   undo          forget the last thing said
   forget        forget it all
   quit          leave; so does Ctrl-D"""
-_COMMANDS = ("given", "situation", "undo", "forget", "help", "quit")
+_COMMANDS = ("given", "prove", "situation", "undo", "forget", "help", "quit")
 _LONGEST_NAME = 5  # words
 
 
-def prompt(run: Run, rules: Rules, given: str | Sequence[str] | None = None) -> int:
-    talk = _Talk(run, rules, [given] if isinstance(given, str) else list(given or ()))
+def prompt(
+    run: Run, rules: Rules, given: str | Sequence[str] | None = None, prove: bool = False
+) -> int:
+    talk = _Talk(run, rules, [given] if isinstance(given, str) else list(given or ()), prove)
     if not run.json and sys.stdin.isatty():
         run.out.line((game_of(rules).title, "title"), ": ask a question, or type `help`.")
     for line in _lines(rules):
@@ -46,16 +50,15 @@ def prompt(run: Run, rules: Rules, given: str | Sequence[str] | None = None) -> 
 
 
 class _Talk:
-    def __init__(self, run: Run, rules: Rules, given: list[str]) -> None:
+    def __init__(self, run: Run, rules: Rules, given: list[str], prove: bool) -> None:
         self._run, self._rules, self._game = run, rules, game_of(rules)
         self._said = [(True, facts) for facts in given]  # whether it is formal, and the text
+        self._prove, self._last = prove, ""
 
     def _kept(self, formal: bool) -> list[str]:
         return [text for is_formal, text in self._said if is_formal == formal]
 
     def hear(self, line: str) -> None:
-        from rulelawyer._commands.ask import show
-
         command = line.lower().rstrip(".")
         if command in ("help", "?"):
             self._help()
@@ -63,12 +66,24 @@ class _Talk:
             kept = {"undo": self._said[:-1], "forget": []}
             self._said = kept.get(command, self._said)
             self._show_situation()
+        elif command.split()[:1] == ["prove"]:
+            question = line[len("prove") :].strip(" .") or self._last
+            if not question:
+                raise error("usage", "there is no answer to prove", fix="ask a question first")
+            self._reply(question, prove=True)
         elif self._remember(line):
             self._show_situation()
-        elif self._run.json:
-            self._run.print_json(self._answer(line).to_json())
         else:
-            show(self._run, self._rules, self._answer(line))
+            self._reply(line, self._prove)
+
+    def _reply(self, question: str, prove: bool) -> None:
+        from rulelawyer._commands.ask import show
+
+        answer, self._last = self._answer(question, prove), question
+        if self._run.json:
+            self._run.print_json(answer.to_json())
+        else:
+            show(self._run, self._rules, answer)
             self._run.out.line()
 
     def _remember(self, line: str) -> bool:
@@ -93,20 +108,18 @@ class _Talk:
         told = read_situation(self._game, self._kept(False), self._kept(True))
         return str(replace(told, assumed=())).rpartition("ask ")[0] if told else ""
 
-    def _answer(self, line: str) -> Answer:
+    def _answer(self, line: str, prove: bool) -> Answer:
         from rulelawyer._api.ask import ask
 
-        given, effort = "; ".join(self._kept(True)) or None, self._run.effort
+        answer = partial(ask, self._rules, prove=prove, effort=self._run.effort)
+        given = "; ".join(self._kept(True)) or None
         if not self._kept(False):
-            return ask(self._rules, line, given=given, effort=effort)
+            return answer(line, given=given)
         try:
-            return ask(
-                self._rules, ". ".join([*self._kept(False), line]), given=given, effort=effort
-            )
+            return answer(". ".join([*self._kept(False), line]), given=given)
         except RulesError:
             with contextlib.suppress(RulesError):  # it may be a formal question
-                formal = self._premises() + "ask " + line.removeprefix("ask ")
-                return ask(self._rules, formal, effort=effort)
+                return answer(self._premises() + "ask " + line.removeprefix("ask "))
             raise
 
     def _show_situation(self) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from rulelawyer._api.ask import Answer, AnswerSide, Because, ask
+from rulelawyer._api.ask import Answer, AnswerProof, AnswerSide, Because, ask
 from rulelawyer._api.load import Rules
 from rulelawyer._api.result import FORMAT, as_json, errors_json
 from rulelawyer._run import GameArgument, Run
@@ -20,6 +20,7 @@ _STYLES = {"yes": "good", "no": "bad"} | dict.fromkeys(
     ("depends", "unspecified", "discretion", "unknown"), "warn"
 )
 _IN_FULL = 6  # rules; the rest are only named
+_INVARIANTS = 3
 
 
 def command(
@@ -36,6 +37,9 @@ def command(
         str | None,
         typer.Option("--batch", metavar="FILE", help="One question a line; - is standard input."),
     ] = None,
+    prove: Annotated[
+        bool, typer.Option("--prove", help="Ask z3 whether facts left unsaid could change it.")
+    ] = False,
 ) -> int:
     """Answer a rules question, with the rules that decide it. With none, open a prompt."""
     if question and batch is not None:
@@ -44,12 +48,12 @@ def command(
         raise error("usage", "--json needs a question, or --batch", fix="add one")
     rules, position = run.load(game, roomy=True), "; ".join(given or ()) or None
     if batch is not None:
-        return _batch(run, rules, run.read(batch), position)
+        return _batch(run, rules, run.read(batch), position, prove)
     if not question:
         from rulelawyer._commands._prompt import prompt
 
-        return prompt(run, rules, position)
-    answer = ask(rules, " ".join(question), given=position, effort=run.effort)
+        return prompt(run, rules, position, prove)
+    answer = ask(rules, " ".join(question), given=position, prove=prove, effort=run.effort)
     if run.json:
         run.print_json(answer.to_json())
     else:
@@ -57,7 +61,7 @@ def command(
     return 0
 
 
-def _batch(run: Run, rules: Rules, text: str, given: str | None) -> int:
+def _batch(run: Run, rules: Rules, text: str, given: str | None, prove: bool) -> int:
     """A question that is not understood is bad input, but the rest are still answered."""
     lines = (line.strip() for line in split_lines(text))
     entries: list[dict[str, Any]] = []
@@ -65,7 +69,7 @@ def _batch(run: Run, rules: Rules, text: str, given: str | None) -> int:
         if not run.json:
             run.out.line("\n" * bool(entries), (f"> {question}", "title"))
         try:
-            answer = ask(rules, question, given=given, effort=run.effort)
+            answer = ask(rules, question, given=given, prove=prove, effort=run.effort)
         except RulesError as failure:
             entries.append(
                 {"question": question, "errors": errors_json(failure.problems)["errors"]}
@@ -98,16 +102,40 @@ def show(run: Run, rules: Rules, answer: Answer) -> None:
     show_because(run, rules, answer.because, answer.cites, whole=explains)
     if answer.assumed:
         out.line(("Assumed: ", "faint"), "; ".join(answer.assumed) + ".", hang=2)
-    if answer.unless:
+    exceptions = answer.proof.unless if answer.proof else ()
+    if unless := [change for change in answer.unless if change not in exceptions]:
         allowing = reply == "no" and (
             " can " in f" {answer.understood}" or "why not " in answer.understood
         )
         out.line(("It would be allowed if:" if allowing else "Unless:", "faint"))
-        for change in answer.unless:
+        for change in unless:
             out.line("- ", change, indent=2, hang=2)
     for note in answer.notes:
         out.line(note, hang=2)
+    if answer.proof:
+        _show_proof(run, answer.proof)
     out.line(("Understood as: ", "faint"), answer.understood, hang=2)
+
+
+def _show_proof(run: Run, proof: AnswerProof) -> None:
+    out = run.out
+    if proof.proved:
+        ending = ", unless:" if proof.unless else "."
+        out.line(("Proved: ", "good"), f"the answer holds whatever is left unsaid{ending}", hang=2)
+    elif proof.unless:
+        out.line(("The answer changes if:", "faint"))
+    for fact in proof.unless:
+        out.line("- ", fact, indent=2, hang=2)
+    if not proof.proved:
+        what = "anything else" if proof.unless else "anything"
+        doubt = f"whether {what} left unsaid would change the answer; {proof.reason}."
+        out.line(("Not known: ", "warn"), doubt, hang=2)
+        return
+    if proof.kept:
+        out.line(("Kept as assumed: ", "faint"), "; ".join(proof.kept) + ".", indent=2, hang=2)
+    if kept := proof.invariants:
+        some = "; ".join([*kept[:_INVARIANTS], *["and more"] * (len(kept) > _INVARIANTS)])
+        out.line(("All play keeps: ", "faint"), f"{some}.", indent=2, hang=2)
 
 
 def show_sides(run: Run, sides: Sequence[AnswerSide]) -> None:

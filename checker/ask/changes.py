@@ -180,7 +180,7 @@ class Changes:
             return Change(with_cell(at, cell, value), "", number=(cell, name))
         fact = f"{name} is {self._notation.names.write(variable.type, value)}"
         if variable.type.form == "flag" and "." in name:
-            fact = _flag_said(name.rpartition(".")[0], variable, bool(value))
+            fact = flag_said(name.rpartition(".")[0], variable, bool(value))
         return Change(with_cell(at, cell, value), fact)
 
     def _without_cards(self, position: Position, place: Place) -> Iterator[Change]:
@@ -267,7 +267,7 @@ def _at_most(faults: Callable[[Position], int | None], most: int) -> Callable[[P
     return lambda position: (count := faults(position)) is not None and count <= most
 
 
-def _flag_said(subject: str, variable: Variable, value: bool) -> str:
+def flag_said(subject: str, variable: Variable, value: bool) -> str:
     words = (variable.reads or [variable.name.replace("_", " ")])[0]
     if words.startswith("has "):
         return f"{subject} has {'not ' * (not value)}{words.removeprefix('has ')}"

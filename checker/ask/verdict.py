@@ -28,6 +28,17 @@ class Side:
     settle: str = ""  # the flags that pick this side
 
 
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """What z3 says of the facts that a question leaves out."""
+
+    proved: bool  # that the answer holds whatever they are, but for `unless`
+    unless: tuple[str, ...] = ()  # each gave another answer in the interpreter
+    kept: tuple[str, ...] = ()  # what was not free, besides the stated facts
+    invariants: tuple[str, ...] = ()  # that the proof uses
+    reason: str = ""  # why it is not proved
+
+
 @dataclass(slots=True)
 class Verdict:
     answer: Reply

@@ -1,0 +1,182 @@
+"""A position in which an answer fails: a move is refused or allowed, or a value differs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site
+from rulelawyer.solver.engine import Engine, Scale
+from rulelawyer.solver.formula import Formula
+from rulelawyer.solver.goals import Before, Given, Passed
+from rulelawyer.solver.ladder import Posed
+from rulelawyer.solver.logic import Value
+from rulelawyer.solver.model import Model
+from rulelawyer.solver.results import Witness
+from rulelawyer.solver.run import Ending, Event, Run
+
+_MOST_MOVES = 40  # that are ruled out in turn
+
+Fit = frozenset[tuple[int, ...]]  # a value fits if it begins with one of these
+
+
+@dataclass(frozen=True, slots=True)
+class Way:
+    """An entry, with the arguments that are given. In a group, no card fits two different fits."""
+
+    entry: Entry
+    arguments: tuple[tuple[str, Fit | tuple[Fit, ...]], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Legal:
+    """One of the ways is offered. `example` gives the interpreter's step for one, if it has any."""
+
+    ways: tuple[Way, ...]
+    example: Callable[[Position], Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Illegal:
+    ways: tuple[Way, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Equal:
+    values: tuple[tuple[Expr, int], ...]
+
+
+Answer = Legal | Illegal | Equal
+
+
+class Challenge:
+    """Ranges over the positions of `given` where `kept` is true. `differs` has the last word.
+
+    The answer must stand on every side of a fork, and the referee rules as usual.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        scale: Scale,
+        answer: Answer,
+        given: Given,
+        kept: Expr,
+        differs: Callable[[Position], bool],
+    ) -> None:
+        self._engine, self._terms, self._scale = engine, engine.terms, scale
+        self._answer, self._given, self._kept, self._differs = answer, given, kept, differs
+        self._board = engine.board(scale, None, given)
+        sites = engine.game.program.sites
+        self._usual = {site: 0 for site in sites if site.role is Role.REFEREE and site.usual}
+        self._unwritten = Passed(
+            s for s in sites if s.role is Role.FAULT and not s.forks and s.fault in ("gap", "todo")
+        )
+        self._runs: list[Run] = []
+
+    def posed(self) -> Posed[Witness]:
+        engine, terms, answer = self._engine, self._terms, self._answer
+        formula = Formula(engine, engine.run(None, self._board, self._scale), self._scale)
+        kept = formula.of(Before(self._kept))
+        self._runs += formula.runs
+        match answer:
+            case Legal():
+                fails = self._refused(answer, self._given.position)
+            case Illegal():
+                fails = terms.any([self._allowed(n, way) for n, way in enumerate(answer.ways)])
+            case Equal():
+                fails = terms.any([self._other(*each) for each in answer.values])
+        refines = _MOST_MOVES if isinstance(answer, Legal) else 0
+        return Posed(self._board, terms.both(kept, fails), self._runs, self._confirm, (), refines)
+
+    def _confirm(self, model: Model) -> tuple[Witness | None, Value]:
+        position, terms = self._board.position(model), self._terms
+        if self._differs(position):
+            return Witness(position, None, (), None, ()), 1
+        if isinstance(self._answer, Legal):
+            return None, self._refused(self._answer, position)
+        cells = (cell for cell in self._board.offsets if cell in model.chosen)
+        return None, terms.negate(terms.all(terms.equal(cell, model.value(cell)) for cell in cells))
+
+    def _execute(self, subject: Entry | Expr, name: Hashable, **more: Any) -> Run:
+        engine, board, scale = self._engine, self._board, self._scale
+        more["script"] = self._usual | more.get("script", {})
+        run = engine.once(
+            ("standing", subject, name, board, scale.depth),
+            lambda: engine.execute(
+                subject, board.state, scale, (subject, name), offer=True, **more
+            ),
+        )
+        self._runs.append(run)
+        return run
+
+    def _other(self, expr: Expr, value: int) -> Value:
+        terms, run = self._terms, self._execute(expr, "value")
+        same = terms.both(run.completes, terms.equal(run.value, value))
+        return terms.both(run.real, terms.negate(same))
+
+    def _allowed(self, number: int, way: Way) -> Value:
+        """Or else left open, by a limit of the model or a rule that is not written."""
+        terms, run = self._terms, self._execute(way.entry, number)
+        fits = terms.either(self._fits(way, run), self._unseen(way, run))
+        unsettled = terms.either(run.ends(Ending.CUT), self._left_open(run))
+        return terms.both(run.enabled, terms.either(terms.both(run.offered, fits), unsettled))
+
+    def _refused(self, answer: Legal, position: Position) -> Value:
+        """That the move which is legal there is not. This is true of every real exception."""
+        terms, step = self._terms, answer.example(position)
+        if step is None:
+            return 1
+        picks = [pick for pick in step.picks if pick.site.role is Role.ARGUMENT]
+        groups = {
+            site: {pick.values[:-1]: pick.option for pick in picks if pick.site is site}
+            for site in self._arguments(step.entry)
+            if site.group
+        }
+        script = {pick.site: pick.option for pick in picks if not pick.site.group}
+        name = tuple((pick.site.id, pick.option, pick.values) for pick in picks)
+        run = self._execute(step.entry, name, script=script, groups=groups)
+        fitting = [
+            terms.both(self._fits(way, run), terms.negate(self._unseen(way, run)))
+            for way in answer.ways
+            if way.entry is step.entry
+        ]
+        legal = [run.enabled, run.offered, terms.any(fitting), terms.negate(self._left_open(run))]
+        return terms.implies(run.enabled, terms.both(run.real, terms.negate(terms.all(legal))))
+
+    def _left_open(self, run: Run) -> Value:
+        return Formula(self._engine, run, self._scale).of(self._unwritten)
+
+    def _arguments(self, entry: Entry, name: str | None = None) -> set[Site]:
+        sites = self._engine.code.footprint(entry).sites
+        return {s for s in sites if s.role is Role.ARGUMENT and name in (None, *s.names[:1])}
+
+    def _unseen(self, way: Way, run: Run) -> Value:
+        """An argument was picked in code that was skipped."""
+        sites = self._arguments(way.entry)
+        return self._terms.any(e.reached for e in run.skipped if not sites.isdisjoint(e.sites))
+
+    def _fits(self, way: Way, run: Run) -> Value:
+        terms, tests = self._terms, list[Value]()
+        for name, wanted in way.arguments:
+            events = run.passed(self._arguments(way.entry, name))
+            if isinstance(wanted, frozenset):
+                tests += [terms.implies(e.guard, self._among(e.values, wanted)) for e in events]
+                continue
+            members = [(fit, wanted.count(fit)) for fit in dict.fromkeys(wanted)]
+            tests += [terms.equal(self._taken(events, fit), count) for fit, count in members]
+            for event in events:
+                known = terms.any([self._among(event.values, fit) for fit, _ in members])
+                taken = terms.both(event.guard, terms.truth(event.values[-1]))
+                tests.append(terms.implies(taken, known))
+        return terms.all(tests)
+
+    def _taken(self, events: Sequence[Event], fit: Fit) -> Value:
+        terms = self._terms
+        fitting = ((terms.both(e.guard, self._among(e.values, fit)), e.values[-1]) for e in events)
+        return terms.total(terms.ite(fits, copies, 0) for fits, copies in fitting)
+
+    def _among(self, values: Sequence[Value], fit: Fit) -> Value:
+        terms = self._terms
+        return terms.any([terms.all(map(terms.equal, values, each)) for each in sorted(fit)])
