@@ -8,8 +8,6 @@ import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from rulelawyer._api.effort import Effort
 from rulelawyer._api.load import Rules, loaded, options_of
 from rulelawyer._progress import ProgressBar
@@ -17,12 +15,11 @@ from rulelawyer._terminal import Terminal
 from rulelawyer.grammar.errors import error
 from rulelawyer.grammar.files import MAX_FILE_BYTES, decode, read_text
 
-GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help="A shipped id, a .rules file or a folder.")
-]
-
 
 def _flag(name: str, value: str | None, text: str, **more: Any) -> Any:
+    """Called only when typer reads the annotations, which a plain question does without."""
+    import typer
+
     panel = "Common options"
     return typer.Option(
         name, metavar=value, help=text, rich_help_panel=panel, show_default=False, **more

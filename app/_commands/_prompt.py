@@ -77,7 +77,7 @@ class _Talk:
             self._reply(line, self._prove)
 
     def _reply(self, question: str, prove: bool) -> None:
-        from rulelawyer._commands.ask import show
+        from rulelawyer._commands._answers import show
 
         answer, self._last = self._answer(question, prove), question
         if self._run.json:

@@ -11,7 +11,8 @@ from rulelawyer._api.check import accept, as_ruling, check
 from rulelawyer._api.load import Rules
 from rulelawyer._api.result import FORMAT
 from rulelawyer._commands._findings import show_check
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._commands._game import GameArgument
+from rulelawyer._run import Run
 from rulelawyer.grammar.errors import error
 
 

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from rulelawyer._api.coverage import Citation, Coverage, coverage, keep_record
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._commands._game import GameArgument
+from rulelawyer._run import Run
 from rulelawyer._terminal import Terminal, counted, line_ranges
 
 _MOVES_SHOWN = 5

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from rulelawyer._api.deck import deck
-from rulelawyer._commands.ask import show_because, show_sides
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._commands._answers import show_because, show_sides
+from rulelawyer._commands._game import GameArgument
+from rulelawyer._run import Run
 
 _VERDICTS = {"yes": ("Legal.", "good"), "no": ("Not legal.", "bad")}
 

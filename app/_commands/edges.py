@@ -7,8 +7,9 @@ import typer
 
 from rulelawyer._api.edges import EdgeList, edges
 from rulelawyer._api.load import Rules
+from rulelawyer._commands._game import GameArgument
 from rulelawyer._edge_text import as_markdown, as_rulings, show_edge, show_matrix, tallies
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._run import Run
 from rulelawyer._terminal import Terminal, counted
 from rulelawyer.grammar.errors import error
 

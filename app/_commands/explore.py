@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from rulelawyer._api.explore import Exploration, explore
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._commands._game import GameArgument
+from rulelawyer._run import Run
 from rulelawyer._saving import check_output, write_output
 from rulelawyer._terminal import Terminal, counted
 from rulelawyer.grammar.errors import error

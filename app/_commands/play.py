@@ -9,9 +9,10 @@ import typer
 
 from rulelawyer._api.load import game_of
 from rulelawyer._api.result import FORMAT
+from rulelawyer._commands._game import GameArgument
 from rulelawyer._playing.dialogue import Dialogue
 from rulelawyer._playing.session import Session
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._run import Run
 from rulelawyer.checker.notation import Notation, read_play
 from rulelawyer.grammar.errors import RulesError
 

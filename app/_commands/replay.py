@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from rulelawyer._api.replay import replay
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._commands._game import GameArgument
+from rulelawyer._run import Run
 from rulelawyer._terminal import counted
 
 

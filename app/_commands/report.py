@@ -9,7 +9,8 @@ import typer
 
 from rulelawyer._api.report import report
 from rulelawyer._api.result import FORMAT
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._commands._game import GameArgument
+from rulelawyer._run import Run
 from rulelawyer._saving import check_output, write_output
 
 

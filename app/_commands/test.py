@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from rulelawyer._api.test import run_rulings
-from rulelawyer._commands.ask import spelt
-from rulelawyer._run import GameArgument, Run
+from rulelawyer._commands._answers import spelt
+from rulelawyer._commands._game import GameArgument
+from rulelawyer._run import Run
 from rulelawyer._terminal import cite_list, counted
 
 

@@ -266,7 +266,7 @@ class Dialogue:
 
     def _ask(self, question: str) -> None:
         from rulelawyer._api.ask import ask
-        from rulelawyer._commands.ask import show
+        from rulelawyer._commands._answers import show
 
         given = f"exactly; {self._notation.write_position(self._session.position)}"
         show(

@@ -1,5 +1,8 @@
 """`ask`, `test` and `deck` on the command line."""
 
+import subprocess
+import sys
+
 import openpyxl
 import pytest
 
@@ -113,3 +116,31 @@ def test_a_line_that_is_not_understood_is_never_skipped(cli, duel_file, line):
 
 def test_a_game_with_no_deck_rules_says_so(cli):
     assert "no rules for building decks" in cli("deck", "nim", "-", stdin="1 Imp").err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["can", "summon(Ogre)"],
+        ["--json", "Ann.mana", "--given", "Ann.mana = 2", "--given", "Ann.health = 1"],
+        ["walled(Bob)", "--assume", "wounded_walls=falls", "--prove"],
+        ["Ann.mana", "--set", "players"],
+        ["Ann.mana", "--errata"],
+        ["--json"],
+    ],
+)
+def test_a_plain_question_is_read_as_one_with_other_flags_is(cli, duel_file, words):
+    assert cli("ask", duel_file, *words) == cli("ask", duel_file, *words, "--seed", 0)
+
+
+@pytest.mark.parametrize("words", [["--given"], ["--wibble"], ["--given", "--json"]])
+def test_a_bad_flag_is_bad_input(cli, duel_file, words):
+    assert cli("ask", duel_file, "Ann.mana", *words).status == 2
+
+
+def test_a_plain_question_does_without_the_heavy_imports(duel_file):
+    code = "import sys, rulelawyer.cli as c; c.main(['ask', *sys.argv[1:]]); print(*sys.modules)"
+    words = [sys.executable, "-c", code, duel_file, "can summon(Imp)"]
+    loaded = subprocess.run(words, capture_output=True, text=True, check=True).stdout.split()
+    assert "Yes." in loaded
+    assert {"typer", "z3", "networkx", "rich"}.isdisjoint(loaded)

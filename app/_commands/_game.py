@@ -1,0 +1,9 @@
+"""The argument that most commands start with."""
+
+from typing import Annotated
+
+import typer
+
+GameArgument = Annotated[
+    str, typer.Argument(metavar="GAME", help="A shipped id, a .rules file or a folder.")
+]
