@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from rulelawyer.checker.pycode import PythonCode
 from rulelawyer.checker.slots import Slots
 from rulelawyer.grammar.core import Array, Entry, Expr, Position, Program, Role, Site, Space
+from rulelawyer.grammar.records import dataclass
 
 
 class Choice(NamedTuple):
@@ -161,14 +162,21 @@ class _Compiled:
         return self._made[key]
 
     def _define(self, source: str, name: str) -> Any:
-        sources = [source]
         while self.code.called:
             called = self.code.called.pop()
             if called not in self._functions:
                 self._functions.add(called)
-                sources.append(self.code.function(self._program.functions[called]))
-        exec(compile("\n".join(sources), "<rules>", "exec"), self.names)
+                self.names[self.code.function_name(called)] = partial(self._first_call, called)
+        exec(compile(source, "<rules>", "exec"), self.names)
         return self.names.pop(name)
+
+    def _first_call(self, function: str, *arguments: int) -> Any:
+        """A short question runs only a small part of what its moves could call."""
+        name = self.code.function_name(function)
+        if isinstance(self.names[name], partial):
+            source = self.code.function(self._program.functions[function])
+            self.names[name] = self._define(source, name)
+        return self.names[name](*arguments)
 
 
 class Interpreter:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from rulelawyer.grammar.columns import WantedColumn
 from rulelawyer.grammar.errors import did_you_mean
@@ -34,11 +35,13 @@ class BadCell(Exception):
         self.complaint, self.fix = complaint, fix
 
 
+@lru_cache(maxsize=4096)  # each header is sought in each cell of a sheet's first rows
 def plain(text: str) -> str:
     """Without letter case, typographic marks or wide forms."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
 
 
+@lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """What is left of a header or a value when spacing and punctuation are set aside too."""
     text = plain(text)

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import Literal
 
 from rulelawyer.grammar.errors import NOWHERE, Location
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.types import Type
 
 Position = tuple[int, ...]

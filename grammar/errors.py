@@ -21,6 +21,10 @@ class Location:
         parts = (self.file, self.line, self.column) if self.file or self.line else ()
         return ":".join(str(part) for part in parts if part)
 
+    def __reduce__(self) -> tuple[type[Location], tuple[object, ...]]:
+        """The usual way to unpickle a frozen class takes three times as long."""
+        return Location, (self.file, self.line, self.column, self.width, self.text)
+
 
 NOWHERE = Location()
 

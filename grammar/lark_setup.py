@@ -17,6 +17,7 @@ from lark.lexer import PatternRE, TerminalDef
 
 from rulelawyer.grammar.errors import did_you_mean
 from rulelawyer.grammar.habits import usual_fix
+from rulelawyer.grammar.parser_store import restored, stored
 
 # Games want these words for their own terms and events, so each is a keyword only where no
 # name could stand: not straight before `(`, `.` or an assignment.
@@ -79,10 +80,9 @@ def make_parser() -> lark.Lark:
     grammar = Path(__file__).with_name("rules.lark").read_text(encoding="utf-8")
     identity = f"{grammar}{sorted(_ALSO_NAMES)}{lark.__version__}{sys.version_info[:2]}"
     digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
-    cached = user_cache_path("rulelawyer") / f"grammar-{digest}"
-    with contextlib.suppress(Exception), cached.open("rb") as file:  # any bad copy is rebuilt
-        loaded: lark.Lark = lark.Lark.load(file)
-        return loaded
+    cached = user_cache_path("rulelawyer") / f"parser-{digest}"
+    with contextlib.suppress(Exception):  # any bad copy is rebuilt
+        return restored(cached.read_bytes())
     parser = lark.Lark(
         grammar,
         parser="lalr",
@@ -94,8 +94,7 @@ def make_parser() -> lark.Lark:
     with contextlib.suppress(OSError):
         cached.parent.mkdir(parents=True, exist_ok=True)
         partial = cached.with_suffix(f".{os.getpid()}")
-        with partial.open("wb") as out:
-            parser.save(out, exclude_options=["edit_terminals"])
+        partial.write_bytes(stored(parser))
         partial.replace(cached)
     return parser
 

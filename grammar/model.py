@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from rulelawyer.grammar.core import Array, Entry, Expr, Program
 from rulelawyer.grammar.errors import NOWHERE, Location
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.types import Type
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from rulelawyer.grammar.errors import Problem
 from rulelawyer.grammar.parser import parse_file
 from rulelawyer.grammar.syntax import Node
 
-_SHAPERS = ("rules.lark", "lark_setup.py", "parser.py", "syntax.py", "errors.py")
+_SHAPERS = ("rules.lark", "lark_setup.py", "parser.py", "syntax.py", "errors.py", "records.py")
 
 
 @functools.cache

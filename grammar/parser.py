@@ -5,10 +5,11 @@ from __future__ import annotations
 import functools
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rulelawyer.grammar.errors import Location, Problem, RulesError, error
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from rulelawyer.grammar.errors import NOWHERE, Location, Problem, RulesError, di
 from rulelawyer.grammar.files import read_text
 from rulelawyer.grammar.model import Game, Options
 from rulelawyer.grammar.parse_cache import parsed
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 
 MAIN_FILE = "game.rules"

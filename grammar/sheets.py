@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from rulelawyer.grammar.cells import BadCell, key, plain, read_cell, read_lines, whole_number
 from rulelawyer.grammar.columns import SheetCard, WantedColumn
 from rulelawyer.grammar.errors import Location, Problem, RulesError, did_you_mean, error
 from rulelawyer.grammar.model import Cell
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.tables import UNCALCULATED, Row, Table, read_tables
 from rulelawyer.grammar.types import Type
 
@@ -93,8 +93,8 @@ def _headers(column: WantedColumn, wanted: dict[str, WantedColumn]) -> list[str]
 def _matching(row: Row, headers: Sequence[str]) -> list[int]:
     for header in headers:
         for same in (plain, key):
-            sought = same(header)
-            if found := [index for index in row.filled if same(row[index]) == sought]:
+            sought, cells = same(header), enumerate(row.cells)
+            if found := [index for index, cell in cells if cell and same(cell) == sought]:
                 return found
     return []
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from rulelawyer.grammar.errors import Location
+from rulelawyer.grammar.records import dataclass
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -42,7 +43,8 @@ class Node:
         while waiting:
             node = waiting.pop()
             yield node
-            waiting.extend(part for part in reversed(node.parts) if part is not None)
+            if node.parts:
+                waiting += filter(None, reversed(node.parts))
 
     def names(self) -> set[str]:
         return {node.text for node in self.walk() if node.kind == "NAME"}

@@ -7,14 +7,13 @@ import io
 import re
 import unicodedata
 import warnings
-import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from rulelawyer.grammar.errors import NOWHERE, Location, RulesError, error
 from rulelawyer.grammar.files import decode, read_bytes
+from rulelawyer.grammar.records import dataclass
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 500
@@ -144,6 +143,8 @@ def _workbook(data: bytes, file: str) -> list[Table]:
 
 
 def _check_archive(data: bytes, file: str) -> None:
+    import zipfile
+
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
     if not any(part.filename.startswith("xl/") for part in parts):

@@ -2,51 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import field
+from operator import attrgetter
+from typing import Any
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Array, Expr, Program, Site, Statement
+from rulelawyer.grammar.records import dataclass
 
 Node = Expr | Statement
 
 
+# A table, since `match` tries the classes one by one and this is the inmost loop of loading a game.
+_CHILDREN: dict[type, Callable[[Any], tuple[Node, ...]]] = {
+    core.Const: lambda _: (),
+    core.Local: lambda _: (),
+    core.Cut: lambda _: (),
+    core.Load: lambda node: (node.index,),
+    core.Binary: attrgetter("left", "right"),
+    core.And: attrgetter("operands"),
+    core.Or: attrgetter("operands"),
+    core.Not: lambda node: (node.operand,),
+    core.IfElse: attrgetter("condition", "then", "otherwise"),
+    core.Fold: attrgetter("count", "body"),
+    core.Call: attrgetter("arguments"),
+    core.Let: lambda node: (node.value,),
+    core.Store: attrgetter("value", "index"),
+    core.If: lambda node: (node.condition, *node.then, *node.otherwise),
+    core.For: lambda node: (node.count, *node.body),
+    core.While: lambda node: (node.condition, *node.body),
+    core.Do: lambda node: (node.call,),
+    core.Choose: lambda node: (node.count, node.weight, node.who, *node.shows),
+    core.Require: lambda node: (node.condition,),
+    core.Mark: attrgetter("values"),
+}
+_SITED = frozenset({core.Mark, core.Choose, core.Require, core.Cut, core.While})
+
+
 def children(node: Node) -> tuple[Node, ...]:
-    match node:
-        case core.Const() | core.Local() | core.Cut():
-            return ()
-        case core.Load():
-            return (node.index,)
-        case core.Binary():
-            return node.left, node.right
-        case core.And() | core.Or():
-            return node.operands
-        case core.Not():
-            return (node.operand,)
-        case core.IfElse():
-            return node.condition, node.then, node.otherwise
-        case core.Fold():
-            return node.count, node.body
-        case core.Call():
-            return node.arguments
-        case core.Let():
-            return (node.value,)
-        case core.Store():
-            return node.value, node.index
-        case core.If():
-            return node.condition, *node.then, *node.otherwise
-        case core.For():
-            return node.count, *node.body
-        case core.While():
-            return node.condition, *node.body
-        case core.Do():
-            return (node.call,)
-        case core.Choose():
-            return node.count, node.weight, node.who, *node.shows
-        case core.Require():
-            return (node.condition,)
-        case core.Mark():
-            return node.values
+    return _CHILDREN[type(node)](node)
 
 
 def nodes(code: Iterable[Node]) -> Iterator[Node]:
@@ -55,7 +50,7 @@ def nodes(code: Iterable[Node]) -> Iterator[Node]:
     while waiting:
         node = waiting.pop()
         yield node
-        waiting.extend(children(node))
+        waiting += _CHILDREN[type(node)](node)
 
 
 def has_call(expr: Expr) -> bool:
@@ -100,14 +95,18 @@ class Footprints:
 
 def _own_footprint(code: Iterable[Node]) -> Footprint:
     found = Footprint()
-    for node in nodes(code):
-        match node:
-            case core.Load():
-                found.reads.add(node.array)
-            case core.Call():
-                found.calls.add(node.function)
-            case core.Store():
-                found.writes.add(node.array)
-            case core.Mark() | core.Choose() | core.Require() | core.Cut() | core.While():
-                found.sites.add(node.site)
+    waiting: list[Any] = list(code)
+    while waiting:
+        form = type(node := waiting.pop())
+        if form is core.Const or form is core.Local:
+            continue
+        if form is core.Load:
+            found.reads.add(node.array)
+        elif form is core.Call:
+            found.calls.add(node.function)
+        elif form is core.Store:
+            found.writes.add(node.array)
+        elif form in _SITED:
+            found.sites.add(node.site)
+        waiting += _CHILDREN[form](node)
     return found

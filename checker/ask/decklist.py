@@ -6,7 +6,7 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from rulelawyer.checker.ask.text import folded
@@ -14,6 +14,7 @@ from rulelawyer.grammar.cells import whole_number
 from rulelawyer.grammar.errors import Location, Problem, RulesError, did_you_mean
 from rulelawyer.grammar.files import read_text, split_lines
 from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.tables import Table, read_tables
 
 MAX_COPIES = 9_999

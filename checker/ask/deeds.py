@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from rulelawyer.checker.ask.flow import NEW_TURN
 from rulelawyer.checker.ask.lines import Line
@@ -10,6 +10,7 @@ from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.telling import said, traced
 from rulelawyer.checker.interpreter import Note
 from rulelawyer.grammar.core import Position, Role
+from rulelawyer.grammar.records import dataclass
 
 
 @dataclass(eq=False, slots=True)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rulelawyer.checker.ask.changes import Changes, flag_said
@@ -15,6 +14,7 @@ from rulelawyer.checker.notation.text import Unreadable
 from rulelawyer.grammar.core import Expr, Position
 from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.model import Variable, Zone
+from rulelawyer.grammar.records import dataclass
 
 
 class Span(NamedTuple):

@@ -80,12 +80,18 @@ class Desk:
         )
         self.groups: tuple[tuple[Position, Entry], list[Step]] | None = None  # the last found
         self._queries: dict[str, Query] = {}
+        self._moves: dict[str, Move] = {}
 
     def query(self, text: str, where: Location) -> Query:
         if text not in self._queries:
             place = Location(where.file, where.line)
             self._queries[text] = self.game.query(self.spelt(text), place)
         return self._queries[text]
+
+    def move(self, text: str, where: Location) -> Move:
+        if text not in self._moves:
+            self._moves[text] = self.notation.read_move(text, Location(where.file, where.line))
+        return self._moves[text]
 
     def spelt(self, text: str, same_length: bool = False) -> str:
         """Quotes the card names of several words, or else hides what parts those words."""

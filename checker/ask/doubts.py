@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Generic, TypeVar
 
 from rulelawyer.checker.ask.verdict import DEPENDS, DISCRETION, UNKNOWN, UNSPECIFIED, Reply
 from rulelawyer.checker.interpreter import Choice, Note
 from rulelawyer.grammar.core import Position, Role, Site
 from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.records import dataclass
 
 Found = TypeVar("Found")
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rulelawyer.checker.ask.desk import Desk
@@ -16,6 +15,7 @@ from rulelawyer.grammar.core import Array, Position, Role
 from rulelawyer.grammar.errors import Location, did_you_mean, error
 from rulelawyer.grammar.model import Query, Signature
 from rulelawyer.grammar.parser import parse_expression
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import Type
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from rulelawyer.checker.ask.doubts import Doubt, Stance, Stances, Trial
 from rulelawyer.checker.ask.lines import Line
@@ -14,6 +14,7 @@ from rulelawyer.checker.ask.verdict import DEPENDS, UNKNOWN, Reply, Side
 from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.interpreter import Note, Pick, Step
 from rulelawyer.grammar.core import Position, Site
+from rulelawyer.grammar.records import dataclass
 
 NOT_LEGAL = "the moves are not legal"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
 from rulelawyer.checker.ask.desk import ADDED, Desk, any_of, with_cell
@@ -14,6 +14,7 @@ from rulelawyer.checker.ask.walker import Path, Walker
 from rulelawyer.checker.interpreter import Step
 from rulelawyer.checker.notation import Form, Move
 from rulelawyer.grammar.core import Entry, Position, Role, Site
+from rulelawyer.grammar.records import dataclass
 
 _WIDE = 1_000  # paths from one position
 _LONGEST = 400  # moves in a line

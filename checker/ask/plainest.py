@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from rulelawyer.checker.ask.desk import with_cell
 from rulelawyer.checker.ask.inquiry import Inquiry, Outcome
@@ -18,6 +17,7 @@ from rulelawyer.checker.notation.table import Place, kinds_in
 from rulelawyer.grammar.core import Position, Role
 from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.records import dataclass
 
 _MOST_REPAIRS = 24
 _PLENTY = 99

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from rulelawyer.checker.ask import question as q
@@ -20,6 +20,7 @@ from rulelawyer.grammar.core import Position
 from rulelawyer.grammar.errors import Location, RulesError, error
 from rulelawyer.grammar.model import Game, Options
 from rulelawyer.grammar.parser import parse_file
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.rulebook import Declaration, Rulebook
 
 _EVENT = re.compile(r"event +(\w+) *(?:\((.*?)\))? *(;.*)?", re.DOTALL)
@@ -57,7 +58,7 @@ class Scene:
         return Expression(self.desk, without_descriptions(text), self.where)
 
     def move(self, text: str) -> Move:
-        return self.desk.notation.read_move(text, Location(self.where.file, self.where.line))
+        return self.desk.move(text, self.where)
 
 
 def scene_for(

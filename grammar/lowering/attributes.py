@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulelawyer.grammar.core import Const, Expr, Statement
 from rulelawyer.grammar.errors import RulesError, did_you_mean, error
@@ -11,6 +11,7 @@ from rulelawyer.grammar.lowering import cards, expressions, names, terms, values
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import Env, Value, described
 from rulelawyer.grammar.model import Column, Holder, Variable
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import KIND, NONE
 

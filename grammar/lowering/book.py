@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 from rulelawyer.grammar.citations import read_citations
 from rulelawyer.grammar.errors import Problem, RulesError, did_you_mean
 from rulelawyer.grammar.model import Rule
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.rulebook import Declaration
 from rulelawyer.grammar.syntax import Node
 
@@ -81,7 +82,7 @@ class Book:
         return [each for each in self._others if each.node.kind in kinds]
 
     def of_kind(self, *kinds: str) -> list[Item]:
-        return [item for item in self.items.values() if item.kind in kinds]
+        return [item for item in self.items.values() if item.rule.kind in kinds]
 
     def subject(self, name: str, *kinds: str) -> Item | None:
         item = self.items.get(name)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulelawyer.grammar.core import Const, Expr, Local, Mark, Role, Statement
 from rulelawyer.grammar.errors import error
@@ -13,6 +13,7 @@ from rulelawyer.grammar.lowering.book import Clause, Item
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.precedence import cycle_in
 from rulelawyer.grammar.lowering.values import Env, described
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.walk import has_call
 
 KINDS = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr, Role, Statement
@@ -22,6 +22,7 @@ from rulelawyer.grammar.lowering import (
 )
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import Env, Frame, Value
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import CARD, FLAG, NUMBER, Type
 from rulelawyer.grammar.walk import has_call

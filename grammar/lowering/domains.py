@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulelawyer.grammar.core import Expr, Statement
 from rulelawyer.grammar.errors import did_you_mean, error
@@ -13,6 +13,7 @@ from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.copies import left_out
 from rulelawyer.grammar.lowering.values import Env, Value
 from rulelawyer.grammar.model import Zone
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import CARD, KIND, PLAYER, Type
 

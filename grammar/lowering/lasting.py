@@ -5,8 +5,6 @@ Each keeps a variable of its own in the position, which is cleared when its peri
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr, Statement
 from rulelawyer.grammar.errors import did_you_mean, error
@@ -16,6 +14,7 @@ from rulelawyer.grammar.lowering.book import Clause
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import MAYBE_PLAYER, Env, Value
 from rulelawyer.grammar.model import Holder, Variable
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import FLAG, NONE, Type
 

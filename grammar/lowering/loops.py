@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr, Local, Role, Statement
@@ -12,6 +12,7 @@ from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering import domains, expressions, orders
 from rulelawyer.grammar.lowering.context import MAX_DEPTH, MAX_LAPS, Context
 from rulelawyer.grammar.lowering.values import Env, Frame, Value, merged
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 
 MAX_REPEATS = 1000

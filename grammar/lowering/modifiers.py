@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Expr, Local, Role, Statement
@@ -22,6 +22,7 @@ from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering.book import Clause, Item
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import LARGEST, Env, described
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import Type
 

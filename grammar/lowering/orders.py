@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Array, Expr, Role, Space, Statement
@@ -12,6 +12,7 @@ from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering import expressions, implication, patterns, turns
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import Env, Frame
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.types import Type
 from rulelawyer.grammar.walk import Node, children
 
@@ -46,7 +47,9 @@ def _touched(ctx: Context, body: Sequence[Statement]) -> _Touch:
     for name in footprint.calls & ctx.program.functions.keys():
         waiting += [*ctx.program.functions[name].body, ctx.program.functions[name].result]
     while waiting:
-        match node := waiting.pop():
+        if type(node := waiting.pop()) in (core.Const, core.Local):
+            continue
+        match node:
             case core.Store(array, index, core.Binary("+", core.Load() as old, amount)) if (
                 old == core.Load(array, index)
             ):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Array, Expr, Role, Statement
 from rulelawyer.grammar.errors import did_you_mean, error
@@ -21,6 +19,7 @@ from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.lowering.book import Item
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import Env
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 
 PHASE_ENDS, TURN_ENDS = 1, 2

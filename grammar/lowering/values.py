@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from rulelawyer.grammar.core import Array, Const, Expr, Statement
 from rulelawyer.grammar.lowering import build as b
 from rulelawyer.grammar.model import Zone
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.types import CARD, CARDS, FLAG, NONE, PLAYER, Type
 
 MAYBE_PLAYER = replace(PLAYER, optional=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Array, Expr, Role, Statement
@@ -12,6 +12,7 @@ from rulelawyer.grammar.lowering import domains, expressions, loops, orders, sta
 from rulelawyer.grammar.lowering.book import Clause
 from rulelawyer.grammar.lowering.context import MAX_LAPS, Context
 from rulelawyer.grammar.lowering.values import Env, Frame
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.walk import has_call
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from rulelawyer.grammar.errors import Location, did_you_mean, error
 from rulelawyer.grammar.lowering.book import Item
 from rulelawyer.grammar.lowering.context import Context
 from rulelawyer.grammar.lowering.values import LARGEST
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import Type
 
@@ -173,8 +173,8 @@ class _Matcher:
             self._uses[start, end] = None
             found: dict[Use, int] = {}
             for phrase, _, template in self._abilities.templates():
-                own_words = sum(not isinstance(part, Hole) for part in template)
                 for filled in self._fillings(template, start, end):
+                    own_words = sum(not isinstance(part, Hole) for part in template)
                     found[Use(phrase, tuple(sorted(filled, key=lambda f: f[0].name)))] = own_words
             best = [use for use, own_words in found.items() if own_words == max(found.values())]
             if len(best) > 1:
