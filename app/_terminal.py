@@ -105,8 +105,13 @@ class Terminal:
             if number:
                 self.line()
             self.line((place, "title"), (label, "bad"), message, hang=2)
-            for line in rest:  # not folded, so that the caret stays under its place
-                print(_CONTROL.sub("\ufffd", line), file=self._stream)
+            folding = False  # not before the fix, so that the caret stays under its place
+            for line in rest:
+                folding |= self._stream.isatty() and line.startswith("  fix: ")
+                if folding:
+                    self.line(line.lstrip(), indent=len(line) - len(line.lstrip()), hang=2)
+                else:
+                    print(_CONTROL.sub("\ufffd", line), file=self._stream)
 
 
 def cite_list(cites: Iterable[str]) -> str:

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from rulelawyer._api.load import Rules, game_of
+from rulelawyer._commands._keyboard import completer, typed_lines
 from rulelawyer._run import Run
 from rulelawyer.grammar.errors import RulesError, error
 
 if TYPE_CHECKING:
-    from prompt_toolkit.completion import Completer
-    from prompt_toolkit.history import History
-
     from rulelawyer._api.ask import Answer
+
+__all__ = ["completer", "prompt"]
 
 _HELP = """\
 Ask a question, or say how things stand and it is remembered ("my opponent has 3 cards in hand").
@@ -27,8 +27,6 @@ Ask a question, or say how things stand and it is remembered ("my opponent has 3
   undo          forget the last thing said
   forget        forget it all
   quit          leave; so does Ctrl-D"""
-_COMMANDS = ("given", "prove", "situation", "undo", "forget", "help", "quit")
-_LONGEST_NAME = 5  # words
 
 
 def prompt(
@@ -37,8 +35,8 @@ def prompt(
     talk = _Talk(run, rules, [given] if isinstance(given, str) else list(given or ()), prove)
     if not run.json and sys.stdin.isatty():
         run.out.line((game_of(rules).title, "title"), ": ask a question, or type `help`.")
-    for line in _lines(rules):
-        if line.lower() in ("quit", "exit"):
+    for line in typed_lines(rules):
+        if line.lower().rstrip(".") in ("quit", "exit"):
             break
         try:
             talk.hear(line)
@@ -66,6 +64,8 @@ class _Talk:
             kept = {"undo": self._said[:-1], "forget": []}
             self._said = kept.get(command, self._said)
             self._show_situation()
+        elif command == "given":
+            raise error("usage", "`given` needs facts", fix="write `given Ann has CARD in ZONE`")
         elif command.split()[:1] == ["prove"]:
             question = line[len("prove") :].strip(" .") or self._last
             if not question:
@@ -96,7 +96,8 @@ class _Talk:
             self._said.append((True, line.removeprefix("given ")))
             return True
         statements = [*self._kept(False), line.rstrip(".")]
-        if line.endswith("?") or not read_situation(self._game, statements, self._kept(True)):
+        asks = line.endswith("?") or " " not in line  # a lone name is a formal question
+        if asks or not read_situation(self._game, statements, self._kept(True)):
             return False
         self._said.append((False, statements[-1]))
         return True
@@ -141,61 +142,3 @@ class _Talk:
         out.line("For example:")
         for question in examples(self._game)[:5]:
             out.line(question, indent=2)
-
-
-def _lines(rules: Rules) -> Iterator[str]:
-    read: Callable[[], str] = input
-    if sys.stdin.isatty() and sys.stdout.isatty():
-        from prompt_toolkit import PromptSession
-
-        session: PromptSession[str] = PromptSession(
-            "ask> ",
-            history=_history(rules),
-            completer=completer(rules),
-            complete_while_typing=False,
-        )
-        read = session.prompt
-    while True:
-        try:
-            if line := read().strip():
-                yield line
-        except KeyboardInterrupt:
-            continue
-        except EOFError:
-            return
-
-
-def _history(rules: Rules) -> History:
-    """One file for each game. Where none can be written, it lasts until the prompt is left."""
-    from platformdirs import user_state_path
-    from prompt_toolkit.history import FileHistory, InMemoryHistory
-
-    file = user_state_path("rulelawyer") / f"{game_of(rules).id}.history"
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.touch()
-    except OSError:
-        return InMemoryHistory()
-    return FileHistory(file)
-
-
-def completer(rules: Rules) -> Completer:
-    """Completes names of several words too, from wherever they began."""
-    from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-    from prompt_toolkit.document import Document
-
-    from rulelawyer.checker.english import vocabulary
-
-    names = [*vocabulary(game_of(rules)), *_COMMANDS]
-
-    class Names(Completer):
-        def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
-            typed = document.text_before_cursor.split(" ")
-            for first in range(max(0, len(typed) - _LONGEST_NAME), len(typed)):
-                start = " ".join(typed[first:]).casefold()
-                found = [name for name in names if start and name.casefold().startswith(start)]
-                if found:
-                    yield from (Completion(name, -len(start)) for name in dict.fromkeys(found))
-                    return
-
-    return Names()
