@@ -23,7 +23,7 @@ _BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 3, 130, 141
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status."""
     if arguments is None:  # the process is ours, and most of what it makes lasts until it ends
-        gc.set_threshold(100_000, 20, 20)
+        gc.set_threshold(250_000, 8, 20)
         atexit.register(gc.freeze)
     words = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):

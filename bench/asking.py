@@ -19,6 +19,11 @@ _QUESTIONS = {
     "hercules-xena": ["is Hercules, Bad Puns, Plot of Ares, Cyclops a legal meld?"],
     "urealms": ["what is the chance of dying on a death roll?"],
 }
+_PROVED = [
+    ("hero-realms", "can I buy Fire Bomb with 7 gold?"),
+    ("hero-realms", "can I attack a player who has a guard?"),
+    ("tibus", "can I attack Tibus if he has a guard?"),
+]
 _BATCH = 50
 
 
@@ -58,6 +63,8 @@ def main() -> int:
                 worst = max(worst, ratio([*ask, game, question], f"{game}: {question}", runs))
         lines = "".join(f"can I buy Fire Bomb with {n} gold?\n" for n in range(_BATCH))
         ratio([*ask, "hero-realms", "--batch", "-"], f"hero-realms: a batch of {_BATCH}", 1, lines)
+        for game, question in _PROVED:
+            ratio([*ask, game, question, "--prove"], f"{game}: {question} --prove", 1)
     print(f"the slowest single question takes {worst:.2f}x; the target is {_TARGET:.0f}x")
     return int(worst > _TARGET)
 

@@ -186,11 +186,13 @@ class Departures:
             cards = ", ".join(self._notation.refs.write_held(fact.cards, zone.form == "stack"))
             return f"{where} holds just {cards}" if cards else f"{where} is empty"
         if isinstance(fact, Fewer):
-            name = self._names.card(fact.kind)
-            if fact.count > 1:
-                return f"{fact.count} of {name} are gone from {where}"
-            several = self._counted(More(fact.place, (fact.kind,)))[1] > 1
-            return f"{'one ' * several}{name} is gone from {where}"
+            name, had = (
+                self._names.card(fact.kind),
+                self._counted(More(fact.place, (fact.kind,)))[1],
+            )
+            if fact.count == had:
+                return f"{where} has no {name}"
+            return f"{where} has at most {had - fact.count} of {name}"
         return self._more(fact)
 
     def _more(self, fact: More) -> str:

@@ -30,6 +30,7 @@ class Flow:
     def __init__(self, game: Game) -> None:
         self._game, self._program = game, game.program
         self.footprints = Footprints(game.program)
+        self._lasting = in_position(game.program.arrays)
         self._loose: dict[str, Touch] = {}
         self._offers: dict[Entry, Footprint] = {}
         self._wholes: dict[object, Footprint] = {}
@@ -136,8 +137,8 @@ class Flow:
 
     def _read(self, code: Iterable[walk.Node], touch: Touch) -> None:
         found = self.footprints.of(code)
-        touch.reads |= in_position(found.reads)
-        touch.writes |= in_position(found.writes)
+        touch.reads |= found.reads & self._lasting
+        touch.writes |= found.writes & self._lasting
 
     @cached_property
     def _skipped(self) -> dict[Site, list[core.Statement]]:

@@ -145,7 +145,7 @@ def _ranged(span: Span, index: int, plain: int, holds: Callable[[int], bool]) ->
     """A range is tried at its ends."""
     variable, value = span.variable, span.value
     low, high = variable.array.low[index], variable.array.high[index]
-    if variable.type.form == "enum" and high - low > 1:
+    if variable.type.form != "number" and high - low > 1:
         others = (each for each in range(low, high + 1) if each != plain)
         return span._replace(outside=all(map(holds, others)))
     if variable.type.form != "number" or not holds(high if value > plain else low):

@@ -46,7 +46,7 @@ def proof_of(game: Game, question: q.Question, answer: Reply, budget: Budget | N
         return Proof(False, reason="there is no definite answer to prove")
     scene = scene_for(game, question, Meter(WORK, budget))
     if scene.exact:
-        return Proof(False, reason="z3 is not asked, since the question leaves no fact out")
+        return Proof(False, reason="z3 is not asked about `given setup` or `given exactly`")
     try:
         if scene.stages:
             raise BeyondError("a question with moves made first")

@@ -165,3 +165,10 @@ def test_the_command_line_a_batch_and_the_prompt(cli, duel_file):
     talk = cli("ask", duel_file, stdin="prove\nOgre.cost\nprove\nprove Imp.cost")
     assert (talk.out.count("Understood as"), talk.out.count("Proved: ")) == (3, 2)
     assert "no answer to prove" in talk.err
+
+
+def test_cards_that_must_be_gone_and_a_value_that_may_be_any_other():
+    rules = rulelawyer.load("kuhn")
+    assert rulelawyer.ask(rules, "can check", prove=True).proof.unless == ("bettor is not none",)
+    rules = rulelawyer.load("goofspiel")
+    assert rulelawyer.ask(rules, "can bid", prove=True).proof.unless == ("Ann's hand is empty",)
