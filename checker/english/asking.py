@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from rulelawyer.checker.ask.question import (
     Asked,
     Can,
-    Chance,
     Ever,
     Explain,
+    Extreme,
     Moves,
     Possibly,
     Question,
@@ -24,8 +23,12 @@ from rulelawyer.checker.ask.verdict import NO, OPEN, YES
 from rulelawyer.checker.english.kinds import (
     amounts,
     causes,
+    chances,
+    decks,
     flows,
     groups,
+    limits,
+    ordering,
     outcomes,
     permission,
     verbs,
@@ -38,6 +41,7 @@ from rulelawyer.checker.english.meaning import (
     Cards,
     Clause,
     Count,
+    Deed,
     Extra,
     Frame,
     Pronoun,
@@ -45,11 +49,24 @@ from rulelawyer.checker.english.meaning import (
     Query,
     Seat,
     UnclearError,
+    parts,
 )
 from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Pick, Plan, Scene
 from rulelawyer.checker.english.scenes.survey import Survey
 from rulelawyer.checker.english.scenes.telling import Teller
+from rulelawyer.checker.english.tidying import expected, tidied
+
+_FAR = 999
+
+
+def is_automaton(teller: Teller, subject: Any) -> bool:
+    """Whether it is a seat whose whole turn the rules play."""
+    survey, cast = teller.scene.survey, teller.cast
+    if not survey.dealing() or not survey.automata or not cast.is_seat(subject):
+        return False
+    return subject in (Pronoun("he"), *map(Seat, survey.automata), *survey.automata)
 
 
 def plan(
@@ -69,7 +86,8 @@ def plan(
 
 def situation(survey: Survey, said: Sequence[Extra], given: Sequence[str]) -> Question:
     """What statements alone come to, with each open pick at its first option."""
-    teller, extras = Teller(Scene(survey, given, {}), _clause), Extras(tuple(said))
+    teller = Teller(Scene(survey, given, {}), _clause)
+    extras = Extras(tidied(survey, Query("moves", None, tuple(said))).extras)
     teller.prepare(extras)
     teller.conditions(extras)
     extras.done()
@@ -79,43 +97,73 @@ def situation(survey: Survey, said: Sequence[Extra], given: Sequence[str]) -> Qu
 def _plan(teller: Teller, query: Query) -> Plan:
     clause = query.about if isinstance(query.about, Clause) else None
     extras = Extras(query.extras + (clause.extras if clause else ()))
-    teller.prepare(extras) if not (clause and clause.verb == "join") else None
-    if clause:
-        teller.agent = (
-            clause.subject
-            if isinstance(clause.subject, Seat) and not clause.subject.clauses
-            else None
-        )
-        about = [
-            each.measure
-            for each in (clause.subject, *clause.objects)
-            if isinstance(each, Amount | Quantity)
-        ]
-        teller.topic = next((each for each in about if each.name), None)
-        counted = [
-            each for each in clause.objects if isinstance(each, Cards) and each.count == HOW_MANY
-        ]
-        if counted or (HOW_MANY in clause.objects and not about):
-            teller.topic_cards = Cards(traits=counted[0].traits if counted else ())
-        if isinstance(clause.subject, Cards):
-            teller.agent = Pronoun("subject")
-        teller.modest = "can" in clause.marks
-        teller.by_play = "can" not in clause.marks and clause.verb in ("win", "lose", "survive")
+    scene, asked = teller.scene, None
+    if not (clause and clause.verb == "join"):
+        teller.prepare(extras)
+    if clause and query.kind == "clause":
+        scene.existential = "ever" in clause.marks
+        for kind in (limits.about_a_gap, decks.about_a_deck, groups.about_a_group):
+            asked = asked or kind(teller, clause, extras)
+    if clause and asked is None:
+        _note_topic(teller, clause)
         early = Extras(tuple(e for e in query.extras if e.kind == "if" and query.kind != "chance"))
         extras.left = [each for each in extras.left if each not in early.left]
         teller.conditions(early)
-    asked = _asked(teller, query, extras)
+    asked = asked or _asked(teller, query, extras)
     extras.done()
     teller.settled()
-    return teller.scene.plan(asked, teller.cast.me)
+    if scene.existential and not (
+        isinstance(asked, Ever) or getattr(asked, "over", "") in ("any", "deck")
+    ):
+        scene.doubted += (
+            YES if scene.convert is permission.opposite else NO,
+        )  # only a proof shows "never"
+    return scene.plan(_as_provided(teller, asked, expected(query)), teller.cast.me)
+
+
+def _note_topic(teller: Teller, clause: Clause) -> None:
+    """What the question is about tells how to take its conditions."""
+    subject = clause.subject
+    teller.agent = subject if isinstance(subject, Seat) and not subject.clauses else None
+    if isinstance(subject, Cards):
+        teller.agent = Pronoun("subject")
+    about = [e.measure for e in (subject, *clause.objects) if isinstance(e, Amount | Quantity)]
+    teller.topic = next((each for each in about if each.name), None)
+    counted = [e for e in clause.objects if isinstance(e, Cards) and e.count == HOW_MANY]
+    if counted or (HOW_MANY in clause.objects and not about):
+        teller.topic_cards = Cards(traits=counted[0].traits if counted else ())
+    teller.modest = "can" in clause.marks
+    teller.by_play = "can" not in clause.marks and clause.verb in ("win", "lose", "survive")
+
+
+def _as_provided(teller: Teller, asked: Asked, kind: str) -> Asked:
+    """Over just those ways of making the moves that the question tells of."""
+    scene = teller.scene
+    if not scene.provided:
+        return asked
+    met = " and ".join(f"({each})" for each in scene.provided)
+    scene.premises.append(Possibly(met))
+    if isinstance(asked, Possibly):
+        return replace(asked, condition=f"{met} and ({asked.condition})")
+    if not isinstance(asked, Value) or not kind:
+        raise UnclearError
+    most = scene.pick("provided", "reading", [True, False], ["at best", "at worst"])
+    if kind == "number":
+        amount = f"(if {met} then {asked.expression} else {0 if most else _FAR})"
+        return Extreme("most" if most else "least", amount)
+    if not most:
+        scene.doubted = tuple(map(permission.opposite, scene.doubted))
+        before = scene.convert or (lambda reply: reply)
+        scene.convert = lambda reply: before(permission.opposite(reply))
+    return Possibly(f"{met} and {'' if most else 'not '}({asked.expression})")
 
 
 def _asked(teller: Teller, query: Query, extras: Extras) -> Asked:
     scene, cast, about = teller.scene, teller.cast, query.about
     if query.kind == "explain":
         return Explain(about)
-    if query.kind == "phases":
-        return Value(str(scene.pick("phases", "reading", sorted(scene.survey.turn_lengths()))))
+    if query.kind == "tally":
+        return Value(str(scene.pick("tally", "reading", _tallies(scene.survey, about))))
     if query.kind == "moves":
         actor = cast.seat(about) if cast.is_seat(about) else ""
         if not actor:
@@ -140,53 +188,34 @@ def _asked(teller: Teller, query: Query, extras: Extras) -> Asked:
             outcomes.afterwards(teller, extras, holder or cast.me)
         return WhatHappens()
     if query.kind == "chance":
-        return _chance(teller, about, extras)
+        return chances.chance(teller, about, extras)
     if query.kind == "why":
         found = _clause(teller, replace(about, marks=about.marks - {"not"}), extras)
         return replace(found, why_not="not" in about.marks) if isinstance(found, Can) else found
     return _clause(teller, about, extras)
 
 
-def _chance(teller: Teller, about: Clause, extras: Extras) -> Asked:
-    scene, negated = teller.scene, "not" in about.marks
-    if about.marks - {"not"}:
-        raise UnclearError
-    if test := _of_one_die(teller, about, extras):
-        low, high = scene.pick("die", "reading", scene.survey.dice())
-        scene.convert = lambda n: Fraction(n, high - low + 1) if isinstance(n, int) else n
-        return Value(f"count face in {low}..{high} where {'not ' * negated}({test})")
-    if not scene.steps and not extras.left:
-        teller.throw()
-    if about.verb == "happen":
-        found: Asked = flows.event(teller, teller.binder.deed(about.subject, ""), extras, False)
-    else:
-        found = _clause(teller, replace(about, marks=frozenset()), extras)
-    if not isinstance(found, Value) or scene.convert or not (scene.steps or scene.from_setup):
-        raise UnclearError
-    scene.doubted = (0,) if scene.doubted else ()
-    return Chance(f"not ({found.expression})" if negated else found.expression)
-
-
-def _of_one_die(teller: Teller, clause: Clause, extras: Extras) -> str:
-    """A test of one face of a die, if that is all that the clause speaks of."""
-    if extras.left or any(
-        each.clauses or each.traits for each in [clause.subject] if isinstance(each, Seat)
-    ):
-        return ""
-    if clause.verb == "pick" and clause.objects[0].value is not None:
-        return f"face {clause.objects[0].compare} {clause.objects[0].value}"
-    for frame in clause.frames:
-        forms = [each.type.form for each in teller.binder.signature(frame).parameters]
-        if frame.kind == "term" and forms == ["number"] and not clause.objects:
-            return f"{'not ' * frame.opposite}{frame.name}(face)"
-    return ""
+def _tallies(survey: Survey, what: str) -> list[int]:
+    if what == "faces":
+        return [high - low + 1 for low, high in survey.dice()]
+    if what == "decks":
+        decks = [zone.holder.form for zone in survey.game.zones.values() if zone.shuffled]
+        return [len(decks)] if set(decks) == {"game"} else []
+    return sorted(survey.turn_lengths())
 
 
 def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if "not" in clause.marks:
         raise UnclearError("ask it without `not`: a yes or no to that could be taken either way")
     events = teller.binder.frames(clause, "event")
-    if "ever" in clause.marks and events and not extras.left:
+    named = all(each.name for each in parts(clause) if isinstance(each, Cards))
+    if (
+        "ever" in clause.marks
+        and events
+        and named
+        and not extras.left
+        and not any(isinstance(each, Count) and each != ANY for each in parts(clause))
+    ):
         return _ever(teller, teller.binder.bind(events[0], clause, extras))
     if (other := extras.take("before_that")) and len(clause.objects) == 1:
         extras.left.append(
@@ -195,8 +224,10 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     elif other:
         raise UnclearError
     if before := extras.take("before"):
+        if clause.frames and is_automaton(teller, clause.subject):
+            return ordering.prefers(teller, clause, before.value, extras)
         if "must" in clause.marks and clause.frames:
-            return causes.must_first(teller, clause, before.value, extras)
+            return ordering.must_first(teller, clause, before.value, extras)
         if "can" not in clause.marks or not clause.frames:
             raise UnclearError
         if other:
@@ -205,11 +236,24 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         later = replace(before.value, marks=before.value.marks | {"can"})
         extras.left += later.extras
         return _clause(teller, later, extras)
+    if clause.frames and is_automaton(teller, clause.subject) and extras.take("first"):
+        if not any(getattr(each, "rank", None) for each in clause.objects):
+            extras.left.append(Extra("before", replace(clause, objects=(ME,), extras=())))
+            return _clause(teller, clause, extras)
+    if any(getattr(each, "rank", None) for each in clause.objects) and clause.frames:
+        return ordering.by_rank(teller, clause, extras)
+    if (
+        "can" in clause.marks
+        and clause.frames
+        and extras.has("first")
+        and (extras.has("if") or teller.scene.figures)
+    ):
+        extras.take("first")  # with all else as it is told
     if "must" in clause.marks and clause.frames and extras.take("first"):
         others = tuple(
             Cards(article="another") if isinstance(each, Cards) else each for each in clause.objects
         )
-        return causes.must_first(
+        return ordering.must_first(
             teller, clause, replace(clause, objects=others, marks=frozenset(), extras=()), extras
         )
     tool = clause.objects[0] if clause.verb == "use" else None
@@ -242,10 +286,40 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     )
     if must and binder.frames(clause, "event") and not binder.frames(clause, "action"):
         kinds = ("event",)
+    flow = causation_of(teller.scene.game)
+    by_itself = is_automaton(teller, clause.subject) and not (
+        can and not binder.frames(clause, "event")
+    )
+    by_itself &= bool(
+        {f.name for f in clause.frames} & flow.reach(*(p.name for p in teller.scene.survey.phases))
+    )
+    if can and binder.frames(clause, "action") and extras.has("if"):
+        teller.conditions(extras) if any(
+            c.verb == "cause" for e in extras.left if e.kind == "if" for c in e.value
+        ) else None
+    last = teller.calls[-1].signature if teller.calls else None
+    set_off = (
+        last
+        and last.kind == "event"
+        and {f.name for f in clause.frames if f.kind == "event"} & flow.reach(last.name)
+    )
+    if by_itself or (can and set_off):
+        kinds = ("event", "action")  # what it can do is what it does
+        clause = (
+            replace(
+                clause, frames=tuple(f for f in clause.frames if f.kind == "event") or clause.frames
+            )
+            if set_off
+            else clause
+        )
+    if not can and (purpose := extras.take("purpose")):
+        extras.left.append(
+            Extra("if", (replace(purpose.value, subject=purpose.value.subject or clause.subject),))
+        )
     frame = binder.choose(clause, kinds)
     signature = binder.signature(frame)
     if frame.kind == "action" and signature in teller.scene.survey.group_actions():
-        return groups.group(teller, frame, clause, extras)
+        return groups.repeated(teller, frame, clause, extras)
     asking = [each for each in (clause.subject, *clause.objects) if _is_open(each)]
     if asking and frame.kind == "action" and can:
         return _open(teller, frame, clause, asking[0], extras)
@@ -280,11 +354,11 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         )
         if (kind := replace(any_card[0], count=None)).traits or kind.owner:
             teller.conditions(extras)
-            _all_are(teller, kind)
-    call = binder.bind(frame, clause, extras)
+            _all_are(teller, kind, frame)
+    call = binder.bind(frame, clause, Extras(()) if any_card else extras)
     if any_card:
-        call.tally = (
-            Count(2, ">=") if any_card[0].article == "another" else any_card[0].count or ANY
+        call.tally = any_card[0].count or (
+            Count(2, ">=") if any_card[0].article in ("another", "one") else ANY
         )
     if frame.kind == "variable":
         holder = next(iter(call.arguments.values()), None)
@@ -300,7 +374,14 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
                 raise UnclearError
             call.value = ANY
         found = amounts.term(teller, call, extras, can=can)
+        able = can or "said_can" in clause.marks
+        if able and is_automaton(teller, clause.subject) and not teller.scene.facts:
+            teller.scene.doubted += (NO,)
+        if able and call.value is None and teller.scene.steps and isinstance(found, Value):
+            found = Possibly(found.expression)
         return outcomes.negation(found) if frame.opposite else found
+    if by_itself and not call.asked():
+        return flows.event(teller, call, extras, False)
     if frame.kind == "event":
         numbers = call.asked() or call.tally != ANY or call.parameters("number")
         if can and (not numbers or call.figures()):
@@ -309,21 +390,21 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if must:
         extras.take("if_able")
         return permission.must(teller, call, extras)
-    if can and (gain := extras.take_one(("for",), Amount)):
+    gains = [
+        e for e in extras.left if e.kind == "for" and getattr(e.value[0], "count", None) == ANY
+    ]
+    if can and gains and (gain := extras.take_one(("for",), Amount)):
         if gain.count != ANY or gain.measure.kind != "player":
             raise UnclearError
         if teller.scene.pick("gain", "also", [False, True]):
             teller.conditions(extras, call.actor)
             teller.do(call)
             return Possibly(f"change in {call.actor}.{gain.measure.name} > 0")
-    if (
-        not can
-        and (extras.has("if", "on") or teller.scene.steps)
-        and call.actor in teller.scene.game.seats[teller.scene.game.players :]
-    ):
-        return flows.event(teller, call, extras, False)  # a seat that plays by itself
     if not can and frame.subject == "me":
-        teller.scene.doubted = (YES, *OPEN)  # what cannot be done is not done
+        later = signature.phases and teller.scene.survey.plain_phase not in signature.phases
+        teller.scene.doubted = (YES, *OPEN, *[NO] * bool(later))  # what cannot be done is not done
+    if "far" in clause.marks and len(call.open("number")) == 1:
+        call.arguments[call.open("number")[0].name] = HOW_MANY
     stops = re.search(r"end (phase|turn)$", teller.scene.survey.source(call.name), re.MULTILINE)
     if stops and not signature.parameters and (held := extras.take("with")):
         extras.left.append(Extra("turn_end"))  # it is about what may be kept, not about stopping
@@ -341,16 +422,17 @@ def _is_any(thing: Any) -> bool:
     """ "A card", "two cards": how many, but not which."""
     if not isinstance(thing, Cards) or thing.name or thing.place or thing.clauses:
         return False
-    bare = not thing.traits and not thing.owner and thing.article in ("", "a", "another")
-    return bare or thing.count == HOW_MANY
+    bare = not thing.traits and not thing.owner and thing.article in ("", "a", "another", "one")
+    return bare or (thing.count is not None and thing.count != Count(1))
 
 
-def _all_are(teller: Teller, kind: Cards) -> None:
+def _all_are(teller: Teller, kind: Cards, frame: Frame) -> None:
     """To count those of a kind by counting all, there must be some, and none of another kind."""
     scene, cast = teller.scene, teller.cast
     owner = cast.seat(kind.owner) if kind.owner else cast.me
     own = [each for each in scene.figures if each.side == owner and not each.top]
-    if not own and kind.owner:
+    if not own and (kind.owner or (scene.survey.automata and scene.survey.is_hostile(frame.name))):
+        kind = replace(kind, owner=kind.owner or ME, article="")
         own = [cast.figure(replace(kind, count=Count(3)), fresh=True)]
     if not own or any(not set(kind.traits) <= set(each.traits) for each in own):
         raise UnclearError
@@ -398,7 +480,16 @@ def _farthest(teller: Teller, call: Call, parameter: str, extras: Extras) -> Ask
     from rulelawyer.checker.ask.question import Extreme
 
     del call.arguments[parameter]
-    told = [c for e in extras.left if e.kind == "if" for c in e.value if c.frames]
+    told = [
+        c
+        for e in extras.left
+        if e.kind == "if"
+        for c in e.value
+        if c.frames and "not" not in c.marks
+    ]
+    extras.take_one(("with", "on"), Deed) if Extra(
+        "with", (Deed(call.name),)
+    ) in extras.left else None
     if told:  # "how far can I go when I run" is about running
         frames = teller.binder.frames(told[0], "action")
         signature = teller.binder.signature(frames[0]) if frames else call.signature

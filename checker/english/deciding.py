@@ -13,11 +13,12 @@ from rulelawyer.checker.english.asking import plan
 from rulelawyer.checker.english.meaning import Clause, Query, UnclearError
 from rulelawyer.checker.english.scenes.scene import Pick, Plan
 from rulelawyer.checker.english.scenes.survey import survey_of
+from rulelawyer.checker.english.tidying import expected, tidied
 from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Game
 
 _MOST_WAYS = 60
-_SLACK = 2  # how much dearer than the cheapest parse one may be, and still be tried
+_SLACK = 3  # how much dearer than the cheapest parse one may be, and still be tried
 
 
 class DoubtError(Exception):
@@ -33,7 +34,7 @@ class Outcome:
     plan: Plan
     reply: Reply
     choices: dict[str, int]
-    picks: dict[str, Pick] = field(default_factory=dict)  # of every way that was tried
+    formal: Reply  # before it was converted
     unless: list[str] = field(default_factory=list)
     summary: str = ""
 
@@ -46,6 +47,7 @@ class Decider:
 
     def decide(self, parses: Sequence[tuple[int, Query]]) -> tuple[Question, Verdict] | None:
         near = [((c, not _is_wording(q)), q) for c, q in parses if c <= parses[0][0] + _SLACK]
+        near = [(tier, tidied(survey_of(self._game), query)) for tier, query in near]
         for tier in sorted({tier for tier, _ in near}):
             settled = (self._settle(query) for each, query in near if each == tier)
             if outcomes := [each for each in settled if each]:
@@ -185,12 +187,13 @@ class Decider:
         except UnclearError as unclear:
             self.complaints += unclear.args
             return None
-        if any(self._reply(check) != YES for check in made.checks):
+        if any(self._reply(check) not in (YES, 1) for check in made.checks):
             return None
         reply = self._reply(made.question)
         if reply is None or reply in made.doubted:
             return None
-        return Outcome(made, made.convert(reply) if made.convert else reply, choices)
+        meant = made.convert(reply) if made.convert else reply
+        return Outcome(made, meant, choices, reply) if _is_of_kind(meant, query, made) else None
 
     def _reply(self, question: Question) -> Reply | None:
         if (text := str(question)) not in self._replies:
@@ -203,6 +206,12 @@ class Decider:
 
 
 _COMPARED = ("reading", "sample")
+
+
+def _is_of_kind(reply: Reply, query: Query, made: Plan) -> bool:
+    """A yes to "how many", or a number to "can I", shows that the question was misread."""
+    wanted = "" if reply in OPEN or "rung" in made.picks else expected(query)
+    return {"number": isinstance(reply, int), "flag": reply in (YES, NO)}.get(wanted, True)
 
 
 def _is_wording(query: Query) -> bool:
@@ -218,14 +227,15 @@ def _others(picks: Mapping[str, Pick]) -> list[tuple[str, int]]:
 
 
 def _any_will_do(outcome: Outcome) -> bool:
-    return (
-        isinstance(outcome.plan.question.asked, Can | Possibly) and "rung" not in outcome.plan.picks
+    made = outcome.plan
+    return made.existential or (
+        isinstance(made.question.asked, Can | Possibly) and "rung" not in made.picks
     )
 
 
 def _hope(outcome: Outcome) -> int:
     """Of the formal question: 2 for a yes, 0 for a no."""
-    reply = outcome.plan.convert(outcome.reply) if outcome.plan.convert else outcome.reply
+    reply = outcome.reply if outcome.plan.existential else outcome.formal
     return 2 if reply == YES else 0 if reply == NO else 1
 
 

@@ -5,17 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Literal
 
-from rulelawyer.checker.ask.question import Asked, Extreme, Value
+from rulelawyer.checker.ask.question import Asked, Value
 from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import holding
+from rulelawyer.checker.english.kinds import outcomes, printed
+from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
-    ME,
     Amount,
     Cards,
     Clause,
     Count,
     Deed,
     Measure,
+    Pronoun,
     Quantity,
     Several,
     UnclearError,
@@ -23,21 +24,11 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.parsing.lexicon import lexicon_of
 from rulelawyer.checker.english.parsing.thesaurus import gist
 from rulelawyer.checker.english.parsing.words import spaced, stems
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.samples import condition
+from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
 from rulelawyer.checker.english.scenes.scene import Figure
 from rulelawyer.checker.english.scenes.telling import Teller
 from rulelawyer.checker.english.scenes.timing import window
 from rulelawyer.grammar.model import Signature
-
-
-def compared(expression: str, count: Any) -> Value:
-    """The value itself where it is asked for, and otherwise whether it is as stated."""
-    if isinstance(count, Count) and count.value is not None:
-        return Value(f"({expression}) {count.compare} {count.value}")
-    return Value(
-        f"{expression} = {count}" if isinstance(count, str) and count != "?" else expression
-    )
 
 
 def direction_of(extras: Extras, default: str = "most") -> Literal["most", "least"]:
@@ -48,9 +39,7 @@ def direction_of(extras: Extras, default: str = "most") -> Literal["most", "leas
 def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: bool = False) -> Asked:
     scene, cast = teller.scene, teller.cast
     groups = call.parameters("cards")
-    if groups and (extreme or can):
-        return _best_group(teller, call, extras, extreme or "most")
-    if extreme or call.asked() or any(value == "?" for value in call.arguments.values()):
+    if extreme or (groups and can) or call.asked() or "?" in call.arguments.values():
         raise UnclearError
     for parameter in call.open("player"):
         call.arguments[parameter.name] = call.actor or cast.me
@@ -65,6 +54,8 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
     if call.open("card", "kind", "enum"):
         raise UnclearError
     figures = call.figures()
+    if any(figure.count > 1 for figure in figures):
+        raise UnclearError
     rules = [scene.game.rules[name] for name in call.signature.rules if name in scene.game.rules]
     if any("opposes(me, " in rule.source for rule in rules):
         for figure in figures:
@@ -97,6 +88,9 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
     of_a_seat = [each.type.form for each in call.signature.parameters] == ["player"]
     if call.value is None and of_a_seat and not told:
         scene.doubted = (NO,)  # "can I win" is not "have I won"
+    several = [n for n, v in call.arguments.items() if isinstance(v, list)]
+    if several and call.value is None:  # "are A and B allied"
+        return Value(" and ".join(each.text(True) for each in one_by_one(call)))
     return compared(call.text(True), call.value)
 
 
@@ -125,26 +119,6 @@ def _gist_of(signature: Signature) -> frozenset[str]:
     return gist(stems(" ".join([spaced(signature.name), *signature.reads])))
 
 
-def _best_group(teller: Teller, call: Call, extras: Extras, extreme: str) -> Asked:
-    """Over the groups that the listed cards make or, with none listed, over any."""
-    scene = teller.scene
-    actions = scene.survey.group_actions()
-    action = scene.pick("group", "reading", actions, [each.name for each in actions])
-    if len(call.signature.parameters) != 1 or (isinstance(call.value, Count) and call.value.value):
-        raise UnclearError
-    group = next(each.name for each in action.parameters if each.type.form == "cards")
-    expression, direction = f"{call.name}({group})", direction_of(extras, extreme)
-    deed = extras.take_one(("in", "with", "for", "from"), Deed)
-    if deed and deed != Deed(action.name):
-        raise UnclearError
-    if not (scene.figures or scene.given or extras.left):
-        return Extreme(direction, expression, "any", action.name)
-    holding.deal(teller, action, (), extras)
-    if sum(figure.count for figure in scene.figures) < 3 and not scene.given:
-        raise UnclearError("list all the cards that there are to choose from")
-    return Extreme(direction, expression, "move", action.name)
-
-
 def quantity(
     teller: Teller, what: Quantity, count: Any, extras: Extras, can: bool = False
 ) -> Asked:
@@ -160,9 +134,8 @@ def quantity(
         for name, value in what.arguments:
             teller.binder.fill(call, parameters[name], value) if name in parameters else None
         if isinstance(what.of, Deed):
-            if not call.parameters("cards") or not what.extreme:
-                raise UnclearError
-        elif what.of is not None and not (what.of == ME and call.parameters("cards")):
+            raise UnclearError
+        if what.of is not None:
             forms = ("player",) if cast.is_seat(what.of) else ("card", "kind", "cards")
             fitting = call.open(*forms)
             single = isinstance(what.of, Cards) and not what.of.count
@@ -175,16 +148,16 @@ def quantity(
             ):
                 raise UnclearError
         return term(teller, call, extras, what.extreme, can)
-    scoring = scene.survey.scoring(measure.name) if measure.kind == "player" else None
-    if scoring and (what.extreme or not (what.of is None or cast.is_seat(what.of))):
-        scored = replace(what, measure=Measure("term", scoring.name))
-        return quantity(teller, scored, count, extras, can)
     if measure.kind == "setting" and what.extreme and not what.of:
         modal = frozenset({"must" if what.extreme == "least" else "can"})
         return teller.ask(Clause("join", (), (), Amount(count, measure), modal), extras)
-    if what.extreme or extras.has("extreme"):
-        return _utmost(teller, what, extras)
-    if measure.kind == "setting":
+    rank = getattr(what.of, "rank", None)
+    if what.extreme or extras.has("extreme") or rank:
+        direction = direction_of(extras, what.extreme or (rank or "m")[0])
+        if measure.kind == "player" and direction == "most":
+            return outcomes.ceiling(teller, measure.name, count)
+        return printed.utmost(teller, what, direction, extras)
+    if measure.kind in ("setting", "unit"):
         raise UnclearError
     if measure.kind in ("column", "state"):
         return _of_card(teller, what, count, extras)
@@ -217,12 +190,11 @@ def _set_up_later(teller: Teller, name: str) -> bool:
 def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Asked:
     scene, name = teller.scene, what.measure.name
     if isinstance(what.of, Several):
-        extras.take("together")
-        figures = teller.cast.figures(what.of)
-        for figure in figures:
-            figure.last_use = ("box", "")
-        return compared(" + ".join(f"{f.count} * {f.kind}.{name}" for f in figures), count)
-    figure = teller.cast.figure(what.of)
+        grouped = [a for a in scene.survey.group_actions() if len(what.of.things) > 2]
+        if grouped and Measure("column", name) == scene.survey.worth():
+            raise UnclearError("ask what the cards add up to, or what they score")
+        return printed.total(teller, what.of, name, count, extras)
+    figure = teller.cast.figure(what.of or Pronoun("it"))
     if purpose := extras.take("purpose"):
         frames = teller.binder.frames(purpose.value, "action")
         if (
@@ -240,9 +212,8 @@ def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Aske
             raise UnclearError
         figure.last_use = ("box", "")
         return compared(f"{figure.count} * " * (figure.count > 1) + f"{figure.kind}.{name}", count)
-    if not scene.steps and not figure.placed:
-        raise UnclearError
-    return compared(f"{figure.value}.{name}", count)
+
+    return compared(f"{teller.in_its_place(figure).value}.{name}", count)
 
 
 def _left_of(teller: Teller, figure: Figure, column: str, count: Any) -> Asked:
@@ -257,21 +228,3 @@ def _left_of(teller: Teller, figure: Figure, column: str, count: Any) -> Asked:
             teller.scene.checks.append((f"{figure.value} in {teller.scene.survey.field}", 99))
             return compared(f"{each.name}({figure.value})", count)
     raise UnclearError
-
-
-def _utmost(teller: Teller, what: Quantity, extras: Extras) -> Asked:
-    direction, name = direction_of(extras, what.extreme), what.measure.name
-    if what.measure.kind != "column" or extras.left:
-        raise UnclearError
-    cards = what.of or Cards()
-    if (
-        not isinstance(cards, Cards)
-        or cards.count not in (None, Count(1))
-        or cards != Cards("", cards.traits, cards.count, cards.article, cards.plural)
-    ):
-        raise UnclearError
-    if teller.scene.game.deck_rules:
-        raise UnclearError
-    test = condition(cards.traits, "")
-    word = {"most": "highest", "least": "lowest"}[direction]
-    return Value(f"{word} c.{name} for c in box{f' where {test}' * bool(test)}")

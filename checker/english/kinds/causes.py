@@ -1,4 +1,4 @@
-"""Questions of what a card does to play: what it brings about, prevents, or makes one do first."""
+"""Questions of what a card does to play: what it brings about, allows or prevents."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from rulelawyer.checker.ask.question import (
 )
 from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english.kinds import (
+    outcomes,
     permission,
 )
 from rulelawyer.checker.english.meaning import (
@@ -19,9 +20,13 @@ from rulelawyer.checker.english.meaning import (
     Amount,
     Cards,
     Clause,
+    Deed,
     Extra,
     Frame,
+    Place,
     Pronoun,
+    Quantity,
+    Seat,
     Several,
     UnclearError,
 )
@@ -30,27 +35,47 @@ from rulelawyer.checker.english.scenes.calls import Extras
 from rulelawyer.checker.english.scenes.telling import Teller
 
 
-def must_first(teller: Teller, first: Clause, then: Clause, extras: Extras) -> Asked:
-    """One thing must come first if, while its card is there, the other cannot be done."""
-    scene, binder = teller.scene, teller.binder
-    call = binder.bind(binder.choose(first, ("action", "event")), first, Extras(()))
-    if len(call.figures()) != 1 or scene.convert:
-        raise UnclearError
-    figure = call.figures()[0]
-    figure.owner = figure.owner or teller.cast.opponent()
-    extras.left += then.extras
-    found = teller.ask(
-        replace(then, subject=then.subject or ME, marks=then.marks | {"can"}), extras
-    )
-    if not isinstance(found, Can) or not any(
-        p.domain.startswith("opponent")
-        for a in scene.survey.actions
-        if a.name in found.move
-        for p in a.parameters
+def caused(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Does it make me ...", "does this keyword let a card ..."."""
+    subject, (whom, deed) = clause.subject, clause.objects
+    deed = replace(deed, subject=whom, marks=deed.marks | clause.marks)
+    extras.left += deed.extras
+    if not isinstance(whom, Cards):
+        return by_means_of(teller, subject, deed, extras)
+    keywords = subject.traits if isinstance(subject, Cards) else ()
+    if (
+        not keywords
+        or subject != Cards(traits=keywords)
+        or any(t.kind != "member" for t in keywords)
     ):
         raise UnclearError
-    scene.convert = permission.opposite
-    return found
+    able = replace(deed, subject=replace(whom, traits=whom.traits + keywords))
+    return teller.ask(replace(able, marks=deed.marks | {"can"}), extras)
+
+
+def enables(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Does this card turn on that one's ability": whether it can be used, with this beside it."""
+    if not isinstance(clause.subject, Cards) or not clause.first.frames:
+        raise UnclearError
+    extras.left.append(
+        Extra("with", (replace(clause.subject, place=Place(teller.scene.survey.field)),))
+    )
+    return teller.ask(replace(clause.first, marks=frozenset({"can"})), extras)
+
+
+def kills(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """Whether a seat or card is gone, after the subject has done what it does."""
+    cast, subject, victim = teller.cast, clause.subject, clause.first
+    if isinstance(subject, Cards) and not cast.is_seat(victim):
+        figure = cast.figure(victim)
+        teller.conditions(extras, figure)
+        teller.use_on(cast.figure(subject, fresh=True), figure)
+        return outcomes.negation(outcomes.stays(teller, figure, None, extras))
+    if isinstance(subject, Clause):
+        teller.tell(subject)
+    elif subject not in (None, Pronoun("it")) or not cast.is_seat(victim):
+        raise UnclearError
+    return outcomes.negation(outcomes.ends(teller, Clause("survive", subject=victim), extras))
 
 
 def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> Asked:
@@ -61,7 +86,7 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         raise UnclearError
     if isinstance(means, Amount) and means.measure.kind == "state" and len(clause.objects) == 1:
         figure = teller.cast.figure(clause.objects[0])
-        teller.tell(Clause("suffer", (means,), subject=figure))
+        teller.suffer(figure, means)
         clause = replace(clause, objects=(figure,), marks=clause.marks - {"can"})
         return teller.ask(replace(clause, frames=tuple(binder.frames(clause, "event"))), extras)
     if isinstance(means, Cards | Pronoun) and not clause.objects and kinds == ["event"]:
@@ -71,9 +96,21 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         )
         if frames:  # "does it reset", for "is it reset"
             return teller.ask(replace(clause, subject=means, frames=frames), extras)
-    if isinstance(means, Cards) and "can" in clause.marks and kinds[0] == "event":
+    if (
+        isinstance(means, Quantity)
+        and means.spare
+        and means.measure.kind == "player"
+        and scene.survey.automata
+    ):
+        seat = scene.survey.automata[0]  # "does its leftover strength hit me"
+        if means.of and teller.cast.seat(means.of) != seat:
+            raise UnclearError
+        return teller.ask(replace(clause, subject=Seat(seat), marks=clause.marks - {"can"}), extras)
+    if isinstance(means, Deed) and not means.count and kinds == ["event"]:
+        extras.left.insert(0, Extra("on", (means,)))
+    elif isinstance(means, Cards) and "can" in clause.marks and kinds[0] == "event":
         extras.left.insert(0, Extra("using", (means,)))
-    elif isinstance(means, Clause) and means.frames:
+    elif isinstance(means, Clause) and means.frames and ("event" in kinds or "can" in clause.marks):
         extras.left.insert(0, Extra("if", (means,)))
     elif isinstance(means, Amount) or (
         isinstance(means, Cards) and (kinds[0] == "action" or "can" in clause.marks)
@@ -96,7 +133,18 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         scene.doubted += () if getattr(means, "name", True) else (NO,)
     else:
         raise UnclearError
+    if clause.subject == ME and scene.survey.dealing() and _is_theirs(teller, means):
+        clause = replace(clause, subject=scene.survey.automata[0])
     return teller.ask(clause, extras)
+
+
+def _is_theirs(teller: Teller, means: Any) -> bool:
+    """Whether it is something that the seat which plays by itself does."""
+    automata = teller.scene.survey.automata
+    if isinstance(means, Clause):
+        return any(frame.subject.lstrip("=") in automata for frame in means.frames)
+    reads = teller.scene.game.signatures[means.name].reads if isinstance(means, Deed) else ()
+    return any(text.startswith(automata) for text in reads)
 
 
 def by_effect(teller: Teller, tool: Cards, extras: Extras) -> Asked:

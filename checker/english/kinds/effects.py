@@ -5,31 +5,35 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Explain, Possibly, Value
+from rulelawyer.checker.ask.question import Asked, Explain, Value
 from rulelawyer.checker.ask.verdict import DEPENDS, NO, YES
-from rulelawyer.checker.english.kinds.outcomes import afterwards
 from rulelawyer.checker.english.meaning import (
-    ANY,
-    Amount,
+    ME,
     Cards,
     Clause,
     Count,
     Deed,
+    Extra,
     Quantity,
     Several,
     UnclearError,
 )
 from rulelawyer.checker.english.parsing.words import stems
 from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.telling import Teller
 from rulelawyer.grammar.model import Signature
 
 _PLENTY = 10
+_SEVERAL = 6
 
 
-def stacks(teller: Teller, subject: Any, other: Any, extras: Extras) -> Asked:
+def stacks(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     """Whether a player with both cards gets more than one who has either alone."""
-    scene, cast = teller.scene, teller.cast
+    scene, cast, subject, other = teller.scene, teller.cast, clause.subject, clause.first
+    if subject == ME:
+        subject, other = other, None
+    extras.take_one(("on", "in", "for"), Deed)
     things = list(subject.things if isinstance(subject, Several) else [subject])
     things += [other] * (other is not None)
     cards = [each for each in things if isinstance(each, Cards)]
@@ -93,26 +97,6 @@ def sooner(teller: Teller, subject: Any, other: Any, extras: Extras) -> Asked:
     return Value(f"{first} and not ({' or '.join(others)})")
 
 
-def spends(teller: Teller, amount: Any, purpose: Clause | Deed, extras: Extras) -> Asked:
-    """Whether the action, in some way of taking it, is paid for out of that number."""
-    scene, seat = teller.scene, teller.cast.me
-    if not isinstance(amount, Amount) or amount.measure.kind != "player":
-        raise UnclearError
-    if amount.count not in (ANY, Count(1)):
-        raise UnclearError
-    name = f"{seat}.{amount.measure.name}"
-    high = scene.survey.variable(amount.measure.name, "player").type.high
-    scene.state(name, 1 if amount.count == Count(1) else min(_PLENTY, high))
-    teller.conditions(extras, seat)
-    if isinstance(purpose, Deed):
-        teller.do(teller.binder.deed(purpose, seat))
-    else:
-        teller.tell(purpose)
-    if not teller.calls or teller.calls[-1].signature.kind != "action":
-        raise UnclearError
-    return Possibly(f"drop in {name} > 0")
-
-
 def adds(teller: Teller, subject: Any, total: Quantity, extras: Extras) -> Asked:
     """Whether the total is more than nothing when that card is all there is to count."""
     scene, cast, survey = teller.scene, teller.cast, teller.scene.survey
@@ -144,7 +128,11 @@ def affects(teller: Teller, subject: Any, target: Any, multiplies: bool) -> Aske
         causes = {str(t.value) for t in subject.traits if t.kind == "member" and not t.negated}
     else:
         raise UnclearError
-    if isinstance(target, Cards) and len(target.traits) == 1 and not target.clauses:
+    if (
+        isinstance(target, Cards)
+        and len(target.traits) == 1
+        and all(c.verb == "be" and "not" in c.marks for c in target.clauses)
+    ):
         target = str(target.traits[0].value)
     name = target.name if isinstance(target, Deed) and target == Deed(target.name) else target
     if not isinstance(name, str) or len(causes) != 1:
@@ -169,16 +157,34 @@ def affects(teller: Teller, subject: Any, target: Any, multiplies: bool) -> Aske
     return Explain((found or modified)[0].name)
 
 
-def chooses(teller: Teller, subject: Any, what: Deed, extras: Extras) -> Asked:
-    """Whether the seat gets a choice, where the rules let someone choose for that event."""
-    scene, cast = teller.scene, teller.cast
-    rules = [
-        r for r in scene.game.rules.values() if what.name in r.mentions and "chooses" in r.source
-    ]
-    if not rules or what != Deed(what.name) or not cast.is_seat(subject):
+def chooses(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """Whether the seat has a choice to make, where just one rule on the way could give one."""
+    scene, cast, what = teller.scene, teller.cast, clause.first
+    if not cast.is_seat(clause.subject):
         raise UnclearError
-    seat = cast.seat(subject)
+    seat = cast.seat(clause.subject)
+    if source := extras.take_one(("for",), Cards):
+        extras.left.append(Extra("on", (source,)))
     teller.conditions(extras, seat)
-    if not teller.in_phase or extras.left:
-        afterwards(teller, extras, seat)
+    teller.set_going()
+    if not scene.steps and not any(teller.own_phase(a.name) for a in scene.survey.aimed_actions()):
+        raise UnclearError
+    named = [v for call in teller.calls for v in call.arguments.values() if isinstance(v, str)]
+    for holder in (each for each in named if each in scene.survey.automata):
+        for card in scene.survey.distinct(())[:_SEVERAL]:  # so that there is something to choose
+            scene.add(name=card.name, owner=holder, filler=True)
+    flow = causation_of(scene.game)
+    starts = [call.name for call in teller.calls]
+    reached = {*starts, *flow.reach(*starts)}
+    rules = [
+        r
+        for r in scene.game.rules.values()
+        if " chooses " in r.source
+        and r.mentions & reached
+        or r.name in reached
+        and " chooses " in r.source
+    ]
+    if isinstance(what, Deed) and not any(what.name in rule.mentions for rule in rules):
+        raise UnclearError
+    scene.doubted = (NO,) * (seat not in scene.survey.automata and not isinstance(what, Deed))
     return Value(f"{seat} chooses")

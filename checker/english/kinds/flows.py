@@ -9,9 +9,11 @@ from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Explain, Extreme, Possibly, Value
 from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds.amounts import compared, direction_of, quantity, term
+from rulelawyer.checker.english.kinds import permission
+from rulelawyer.checker.english.kinds.amounts import compared, direction_of, quantity
 from rulelawyer.checker.english.meaning import (
     ANY,
+    HOW_MANY,
     Amount,
     Cards,
     Clause,
@@ -20,13 +22,21 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Measure,
     Quantity,
+    Seat,
     Several,
     UnclearError,
 )
+from rulelawyer.checker.english.parsing.templates import units_of
 from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Figure
+from rulelawyer.checker.english.scenes.survey import spent
 from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.timing import its_own_phase, whole_turn, window
+from rulelawyer.checker.english.scenes.timing import comes_later, whole_turn, window
+from rulelawyer.checker.english.scenes.traits import compares
+from rulelawyer.grammar.model import Signature
+
+_MOST_HELPERS = 30
 
 
 def flow(
@@ -37,6 +47,7 @@ def flow(
     extras: Extras,
     can: bool,
     about: Any = None,
+    event: str = "",
 ) -> Asked:
     """How much of something comes or goes over the moves that the question describes."""
     scene = teller.scene
@@ -46,11 +57,14 @@ def flow(
             extras.left.append(replace(extra, kind="with"))
         teller.conditions(extras, seat)
         extras.take("this_turn", "each_turn")
-        if not scene.given and not (scene.figures and all(each.name for each in scene.figures)):
+        means = [each for each in scene.figures if each.side in ("", teller.cast.me)]
+        pooled = any(f"{teller.cast.me}.{pool}" in scene.facts for pool in scene.survey.pools)
+        if not scene.given and not ((means or pooled) and all(each.name for each in means)):
             raise UnclearError("name the cards that there are to do it with")
-        for figure in scene.figures:
+        for figure in means:
             figure.zone = figure.home or scene.survey.hand
-        teller.stage(teller.turn or seat)
+        scene.default_zone = scene.survey.field or scene.survey.hand
+        teller.stage(teller.turn or (teller.cast.me if means or pooled else seat))
         scene.doubted = (0,)
         if isinstance(count, Count) and count.value is not None:
             if count.compare == "<=":
@@ -62,22 +76,38 @@ def flow(
         extras.left.append(Extra("if", (purpose.value,)))
     teller.conditions(extras, seat)
     if isinstance(source, Deed):
-        teller.do(teller.binder.deed(source, seat, about))
+        teller.act(source, about or seat)
     elif isinstance(source, Clause):
         teller.tell(source)
     elif source is not None:
         for figure in teller.cast.figures(source):
             obtain(teller, figure, seat, about)
+    teller.set_going()
     if extras.take("start") or ("order" in scene.picks and not scene.steps and not extras.left):
         scene.from_setup = True
         teller.cast.seats_named.append(seat)
         teller.cast.any_player_may_ask()
-    elif teller.in_phase and not extras.left:
+    elif teller.in_phase and scene.dealt and event == teller.calls[-1].name:
+        scene.steps.append("the phase")
+        scene.doubted += (len(scene.steps),)  # there may be more yet
+    elif teller.in_phase and not extras.left and (not event or comes_later(teller, event)):
         teller.end_turn()
+    elif teller.in_phase and scene.dealt and not extras.left:
+        scene.assumed.append("only what comes of the cards that are named is counted")
     window(teller, extras, seat)
     if teller.rolled is not None:
         teller.throw()
-    if not scene.steps and not scene.from_setup and not its_own_phase(teller):
+    if event and not scene.figures and _at_a_moment(teller, event):
+        helpers = [None, *scene.survey.cards]
+        if card := scene.pick("helper", "else", helpers[:_MOST_HELPERS]):
+            scene.add(name=card.name, owner=teller.cast.me, filler=True)
+            scene.assumed.append(f"{teller.cast.me} has a card such as {card.name}")
+        scene.doubted += (NO, 0)
+    if (
+        not scene.steps
+        and not scene.from_setup
+        and not teller.own_phase(event * (teller.turn in scene.survey.automata))
+    ):
         scene.presumed.clear()
         if scene.figures or scene.facts:
             raise UnclearError
@@ -86,37 +116,103 @@ def flow(
     return compared(expression, count)
 
 
+def _at_a_moment(teller: Teller, event: str) -> bool:
+    """Whether all that is told is a moment at which the event may come, given the right card."""
+    calls = teller.calls
+    bare = len(calls) == 1 and calls[0].signature.kind == "event" and not calls[0].arguments
+    return (
+        bare
+        and not teller.scene.facts
+        and event in causation_of(teller.scene.game).reach(calls[0].name)
+    )
+
+
 def obtain(teller: Teller, figure: Figure, seat: str, target: Figure | None = None) -> None:
     """What a card gives is what comes of using it, in the first way that gives anything."""
     scene = teller.scene
-    if target is not None:
-        _use_on(teller, figure, target)
-        return
-    scene.doubted += (0,) if figure.name else (0, NO)
-    dealt = [each for each in scene.survey.events if scene.survey.dealer(each.name)]
-    if dealt and seat in scene.game.seats[scene.game.players :]:
-        teller.do(Call(dealt[0], seat, {dealt[0].parameters[0].name: figure}))
-    else:
+    dealt = scene.survey.dealing()
+    if dealt and seat in scene.survey.automata:
+        if figure not in scene.dealt:
+            teller.do(Call(dealt, seat, {dealt.parameters[0].name: figure}))
+    elif target is not None:
+        teller.use_on(figure, target)
+    elif not any(figure in call.figures() for call in teller.calls):
+        scene.doubted += (0,) if figure.name else (0, NO)
         teller.use(figure, figure.side or teller.cast.me)
 
 
-def _use_on(teller: Teller, figure: Figure, target: Figure) -> None:
-    """One card does something to another only by a move that takes them both."""
+def yields(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "How much is that", of the moves that are told of."""
+    scene, amount = teller.scene, clause.first
+    teller.conditions(
+        extras, teller.cast.seat(clause.subject) if clause.subject else teller.cast.me
+    )
+    teller.set_going()
+    loose = [each for each in scene.figures if any(t.kind == "text" for t in each.traits)]
+    if loose and not teller.calls:
+        teller.use_on(loose[0], teller.cast.opponent())
+    if not teller.calls:
+        raise UnclearError
+    if amount.measure.kind == "unit":
+        return _in_units(teller, amount, None, extras)
+    seat = clause.subject or next((c.actor for c in reversed(teller.calls) if c.actor), None)
+    return change(teller, replace(clause, verb="gain", subject=seat), extras)
+
+
+def _in_units(teller: Teller, amount: Amount, target: Any, extras: Extras) -> Asked:
+    """By whichever events count in that word. Those that come to anything must agree."""
     scene = teller.scene
-    aimed = scene.survey.aimed_actions()
-    actions = [each for each in aimed if [p.type.form for p in each.parameters] == ["card"] * 2]
-    action = scene.pick(scene.key("use"), "reading", actions, [each.name for each in actions])
-    theirs = [each.domain.startswith("opponents.") for each in action.parameters]
-    cards = (target if each else figure for each in theirs)
-    target.owner = target.owner or teller.cast.opponent(figure.side)
-    names = (each.name for each in action.parameters)
-    teller.do(Call(action, "", dict(zip(names, cards, strict=True))))
+    form = "card" if isinstance(target, Figure) else "player"
+    events = units_of(scene.game).get(amount.measure.name, [])
+    events = [e for e in events if target is None or e[0].parameters[0].type.form == form]
+    event, number = scene.pick("unit", "reading", events, [each.name for each, _ in events])
+    whom = Call(event, arguments={event.parameters[0].name: target}).text(True)
+    if amount.count != HOW_MANY:
+        scene.then(
+            lambda n: (YES if compares(n, amount.count) else NO) if isinstance(n, int) else n
+        )
+    if any(call.name == event.name for call in teller.calls):
+        scene.assumed.append(f"what is counted is the {amount.measure.name} that takes effect")
+    scene.doubted += (0,)
+    teller.roll_as_usual()
+    return flow(
+        teller, f"total {number} of {whom}", teller.cast.me, None, extras, False, event=event.name
+    )
+
+
+def _deals(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "How much damage does it do to that"."""
+    cast, subject = teller.cast, clause.subject
+    said = extras.take_one(("to", "on", "against"), Cards, Seat)
+    target = said and (
+        cast.seat(said, cast.opponent()) if cast.is_seat(said) else cast.figure(said, fresh=True)
+    )
+    if isinstance(subject, Deed):
+        teller.conditions(extras, cast.me)
+        teller.act(subject, cast.me)
+    elif cast.is_seat(subject):
+        teller.conditions(extras, cast.seat(subject))
+        teller.set_going()
+    else:
+        figure = cast.figure(subject)
+        teller.conditions(extras, figure)
+        if not any(figure in call.figures() for call in teller.calls):
+            teller.use_on(figure, target or cast.opponent())
+    if not teller.calls:
+        raise UnclearError
+    return _in_units(teller, clause.first, target, extras)
 
 
 def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     """ "How many cards do I draw", "how much damage does it take", "does it come back"."""
     asked = call.asked()
     seat = next((v for v in call.arguments.values() if v in teller.cast.seats()), call.actor)
+    if call.actor in teller.scene.survey.automata:
+        teller.stage(teller.turn or call.actor)
+        for figure in (
+            each for each in call.figures() if teller.scene.survey.is_hostile(call.name)
+        ):
+            figure.owner = figure.owner or teller.cast.me
     teller.binder.place(call, first=False)
     for each in teller.scene.game.variables:
         if seat and call.signature in teller.scene.survey.shifting(each.name, "-"):
@@ -157,11 +253,17 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     ):
         return fixed
     about = next(iter(call.figures()), None)
-    found = flow(teller, expression, seat or teller.cast.me, tally, extras, can, about)
-    doers = [each.actor for each in teller.calls if each.actor] or [teller.cast.me]
-    if call.actor and call.actor not in call.arguments.values() and call.actor != doers[-1]:
+    if asked and _is_yet_to_spend(teller, call):
+        can = True
+    found = flow(teller, expression, seat or teller.cast.me, tally, extras, can, about, call.name)
+    doers = [each.actor for each in teller.calls if each.actor] or [teller.turn or teller.cast.me]
+    if (
+        call.actor
+        and call.actor not in call.arguments.values()
+        and call.actor not in (doers[-1], teller.turn)
+    ):
         raise UnclearError  # the event does not say who did it, so it is whoever is playing
-    if tally == ANY and isinstance(found, Value):
+    if tally == ANY and isinstance(found, Value) and not teller.scene.convert:
         if any(each.name == call.name for each in teller.calls):
             raise UnclearError
         if (effect := teller.scene.survey.done_otherwise(call.signature)) is not None:
@@ -171,10 +273,23 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
             else:
                 figures[0].state.setdefault(flag, YES if value == NO else NO)
                 return Value(f"{figures[0].value}.{flag} = {value}")
-        return Value(f"happens {subject}")
-    if asked and any(each.name == call.name for each in teller.calls):
+        return Value(permission.brought(teller, call))
+    rerouted = any(
+        f"instead of {call.name}(" in rule.source for rule in teller.scene.game.rules.values()
+    )
+    if asked and not rerouted and any(each.name == call.name for each in teller.calls):
         raise UnclearError  # it would only repeat the question's own number
     return found
+
+
+def _is_yet_to_spend(teller: Teller, event: Call) -> bool:
+    """Whether the event comes of spending a pool that the asker has, and is not told to spend."""
+    scene, flow = teller.scene, causation_of(teller.scene.game)
+    actions = [a for a in scene.survey.actions if a.parameters and event.name in flow.reach(a.name)]
+    pools = [f"{teller.cast.me}.{spent(each.parameters[-1])}" for each in actions]
+    return any(pool in scene.facts for pool in pools) and not any(
+        c.signature in actions for c in teller.calls
+    )
 
 
 def _fixed(
@@ -210,6 +325,24 @@ def _fixed(
         number if count.value is None else YES if count.value == number else NO
     )
     return Explain(rule)
+
+
+def _bonus(teller: Teller, events: list[Signature], extras: Extras) -> Asked:
+    """The fixed amount that a rule adds for such a card, beside what any card gives."""
+    scene = teller.scene
+    source = extras.take_one(("from", "for", "on"), Cards)
+    teller.conditions(extras)
+    traits = [t for each in (*scene.figures, *filter(None, [source])) for t in each.traits]
+    found = (
+        scene.survey.constant(str(traits[0].value), [e.name for e in events])
+        if len(traits) == 1
+        else None
+    )
+    if found is None:
+        raise UnclearError
+    scene.forget()
+    scene.convert = lambda _: found[1]
+    return Explain(found[0])
 
 
 def _presume(teller: Teller, seat: str, variable: str) -> None:
@@ -252,6 +385,8 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     scene, cast = teller.scene, teller.cast
     amount: Amount = clause.objects[0]
     measure: Measure = amount.measure
+    if measure.kind == "unit" and clause.verb == "give":
+        return _deals(teller, clause, extras)
     if measure.kind == "column" and clause.verb == "give" and not extras.left:
         return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
     if measure.kind == "state" and clause.verb == "drop" and not cast.is_seat(clause.subject):
@@ -269,31 +404,10 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return found
     if measure.kind != "player":
         raise UnclearError
-    if clause.verb != "drop" and (scoring := scene.survey.scoring(measure.name)):
-        call = Call(scoring, value=amount.count)
-        listed = None if cast.is_seat(clause.subject) else clause.subject
-        can = "can" in clause.marks
-        if not can:
-            listed = listed or extras.take_one(("with", "for", "from"), Several, Clause)
-        if not can and not listed and (told := extras.take("if")):
-            made = told.value[0]
-            if (
-                len(told.value) > 1
-                or made.extras
-                or made.marks - {"past"}
-                or len(made.objects) != 1
-            ):
-                raise UnclearError
-            if not any(
-                teller.binder.signature(f) in scene.survey.group_actions() for f in made.frames
-            ):
-                raise UnclearError
-            listed = made.objects[0]
-        if isinstance(listed, Cards) or not (listed or can):
-            raise UnclearError
-        if listed:
-            teller.binder.fill(call, scoring.parameters[0], listed)
-        return term(teller, call, extras, can=can)
+    if not measure.name:
+        measure = replace(measure, name=scene.pick("pool", "reading", scene.survey.pools))
+    if clause.verb == "give" and scene.survey.scoring(measure.name):
+        raise UnclearError
     events = [each.name for each in scene.survey.shifting(measure.name, "+")]
     if clause.verb == "gain" and (fixed := _fixed(teller, events, amount.count, extras)):
         return fixed
@@ -320,6 +434,9 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         _presume(teller, seat, measure.name)
     if clause.verb != "drop" and len(adding) == 1:  # it may be spent or lost again by the end
         expression = f"total {adding[0].parameters[1].name} of {adding[0].name}({seat})"
+    if amount.count.extra and amount.count.value and len(adding) == 1 and clause.verb != "drop":
+        gain = f"times {adding[0].name}({seat}, {amount.count.value})"  # "the 15": that very gain
+        return flow(teller, gain, seat, ANY, extras, False, event=adding[0].name)
     if amount.count.extra and not (scene.steps and not teller.in_phase):
-        raise UnclearError
+        return _bonus(teller, adding, extras)
     return flow(teller, expression, seat, amount.count, extras, "can" in clause.marks)

@@ -2,87 +2,366 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import (
-    Asked,
-)
-from rulelawyer.checker.english.kinds import (
-    holding,
-    permission,
-)
+from rulelawyer.checker.ask.question import Asked, Can, Extreme, Moves, Value
+from rulelawyer.checker.english.kinds import permission
+from rulelawyer.checker.english.kinds.collections import Contents, counting, listed, number_in
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
+    ME,
+    Amount,
+    Cards,
     Clause,
+    Count,
     Deed,
-    Extra,
+    Frame,
+    Pronoun,
+    Quantity,
     Several,
+    Trait,
     UnclearError,
+    What,
+    parts,
+    spread,
 )
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.telling import Teller
+from rulelawyer.checker.english.scenes.traits import compares
+from rulelawyer.grammar.model import Signature
+
+_INCLUDING = ("use", "put", "include", "play", "used", "belong")
+_SCORING = ("gain", "give", "yield", "be", "have", "total")
+_FEWEST_LISTED = 3  # cards in a list that is the whole group, and not just part of one
 
 
-def group(teller: Teller, frame: Any, clause: Clause, extras: Extras) -> Asked:
-    """A list of three or more named cards is the whole group. Anything less is part of one."""
-    signature = teller.binder.signature(frame)
-    parts = [(clause.subject, frame.subject), *zip(clause.objects, frame.objects, strict=True)]
-    name = next(each.name for each in signature.parameters if each.type.form == "cards")
-    thing = next((value for value, role in parts if role == name), None)
-    tally = next((value for value, role in parts if role == "#"), ANY)
-    if "must" in clause.marks and thing is None and not extras.has("with"):
+def about_a_group(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
+    """None if it is not about what a group holds or is worth."""
+    survey = teller.scene.survey
+    said = list(parts((clause, tuple(extras.left))))
+    names = {each.name for each in said if isinstance(each, Deed | Frame)}
+    actions = [a for a in survey.group_actions() if a.name in names] or survey.group_actions()
+    if len(actions) != 1 or "not" in clause.marks:
+        return None
+    contents = Contents(survey, actions[0])
+    own = [each for each in said if isinstance(each, Deed) and each.name == actions[0].name]
+    handler = _handler(teller, contents, clause, extras, bool(own))
+    if handler is None:
+        return None
+    contents.hear(extras)
+    extras.take("this_turn")
+    found: Asked = handler(teller, contents, clause, extras)
+    return found
+
+
+def _handler(
+    teller: Teller, contents: Contents, clause: Clause, extras: Extras, named: bool
+) -> Any:
+    survey, verb, subject = teller.scene.survey, clause.verb, clause.subject
+    things = spread((subject, *clause.objects))
+    goals = [each.value for each in extras.left if each.kind == "purpose"]
+    if any(
+        isinstance(each, Amount | Quantity) and survey.group_term(each.measure) for each in things
+    ):
+        return (
+            _needed
+            if verb == "need"
+            else _worth
+            if _is_scored(clause, extras)
+            else _compared
+            if verb == "compare"
+            else None
+        )
+    if any(isinstance(each, Deed) and each.count == HOW_MANY for each in things) and named:
+        return None if extras.has("each_turn") else _how_many
+    if contents.is_made_by(clause) and clause.mode == "can":
+        repeated = extras.has("times", "each_turn", "turn", "first_turn", "before", "next_turn")
+        if "ways" in clause.marks or (HOW_MANY in clause.objects and not repeated):
+            return _how_many
+        tallies = [each for each in clause.objects if isinstance(each, Count) and each != ANY]
+        return None if repeated or tallies or _tells_of_play(contents, extras) else _allowed
+    listing = isinstance(subject, Several) and len(subject.things) >= _FEWEST_LISTED
+    if verb in ("legal", "count", "possible") and (named or listing):
+        return _allowed
+    if verb == "be" and isinstance(subject, Several) and named and "in" not in clause.marks:
+        return _allowed
+    beside = not survey.field and (
+        extras.has("with", "without", "if", "together") or isinstance(subject, Cards)
+    )
+    if verb in _INCLUDING and (named or beside) and (clause.mode == "can" or verb == "belong"):
+        return None if verb == "play" and not named and isinstance(subject, Cards) else _holds
+    if verb == "need" and (
+        named or any(map(contents.is_made_by, goals)) or isinstance(subject, Cards)
+    ):
+        return _needs
+    if verb in ("have", "be", "exist") and named and clause.mode != "is":
+        return _holds
+    return _compared if verb == "compare" and named else None
+
+
+def _is_scored(clause: Clause, extras: Extras) -> bool:
+    """A player's own score, with no cards in sight, is a number like any other."""
+    said = list(parts((clause, tuple(extras.left))))
+    extreme = any(getattr(e, "extreme", "") or getattr(e, "kind", "") == "extreme" for e in said)
+    lists = [len(each.things) for each in said if isinstance(each, Several)]
+    grouped = max(lists, default=0) >= _FEWEST_LISTED or any(
+        isinstance(each, Deed)
+        or getattr(each, "verb", "") in ("total", "all")
+        or getattr(each, "frames", ())
+        for each in said[2:]
+    )
+    lone = isinstance(clause.subject, Cards) or isinstance(
+        getattr(clause.subject, "of", None), Cards
+    )
+    return clause.verb in _SCORING and not lone and (extreme or grouped or clause.mode == "can")
+
+
+def _tells_of_play(contents: Contents, extras: Extras) -> bool:
+    told = (clause for each in extras.left if each.kind in ("if", "after") for clause in each.value)
+    return any(clause.frames for clause in told)
+
+
+def _allowed(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
+    """Whether such a group is legal."""
+    offered = list(contents.cards)
+    things = (clause.subject, *clause.objects)
+    contents.add(
+        *(
+            e
+            for e in things
+            if e not in (None, ME)
+            and not isinstance(e, Count)
+            and not (e == Pronoun("it") and contents.made)
+        )
+    )
+    cards, action = contents.cards, contents.action
+    assert action is not None
+    if clause.mode == "must":
+        raise UnclearError
+    if len(cards) >= _FEWEST_LISTED and cards == offered and clause.frames and not contents.made:
+        contents.held, contents.cards = [*contents.held, *cards], []  # "can I meld with ..."
+    if contents.held or not (contents.cards or contents.tests):
+        if contents.tests or not (contents.held or teller.scene.given):
+            raise UnclearError
+        _deal(teller, contents, contents.held)
+        if not contents.cards:
+            return Can(action.name)
+    named = all(each.name for each in cards) and not contents.tests
+    whole = extras.take("alone") is not None
+    if not whole and not contents.among_others and not contents.tests:
+        size = sum((each.count or ANY).value or 0 for each in cards)
+        whole = named and size >= _FEWEST_LISTED
+        if (
+            not whole
+            and cards != offered
+            and not offered
+            and (named or len(cards) >= _FEWEST_LISTED)
+        ):
+            whole = teller.scene.pick("whole", "reading", [False, True], ["with others", "alone"])
+    if whole and named:
+        if contents.held:
+            raise UnclearError
+        return permission.may(teller, _call(teller, contents), extras)
+    if contents.held:
+        raise UnclearError
+    if whole:
+        contents.tests.append(f"{counting(Cards(), contents.name)} = {sum(map(number_in, cards))}")
+    contents.cards = []
+    return _limit(teller, contents, cards, "can")
+
+
+def _call(teller: Teller, contents: Contents) -> Call:
+    assert contents.action is not None
+    figures = teller.cast.figures(Several(tuple(contents.cards)))
+    return Call(contents.action, teller.cast.me, {contents.name: figures})
+
+
+def _limit(teller: Teller, contents: Contents, cards: list[Cards], mode: Any) -> Asked:
+    if contents.held and not set(contents.held) <= {*cards, *contents.cards}:
+        raise UnclearError
+    either = [each for each in contents.cards if each.article == "each"]
+    for each in either:  # "with either captain"
+        names = [c.name for c in teller.scene.survey.fitting(each.traits)]
+        contents.cards[contents.cards.index(each)] = Cards(teller.scene.pick("each", "also", names))
+    found, teller.scene.convert = contents.limit(cards, mode)
+    return found
+
+
+def _holds(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
+    """Whether it can or must hold those cards, or how many."""
+    around, contents.cards = contents.cards, []
+    contents.add(*(each for each in (clause.subject, *clause.objects) if each not in (None, ME)))
+    cards, contents.cards, mode = contents.cards, around, clause.mode
+    if clause.verb == "play" and len(cards) >= _FEWEST_LISTED and not contents.among_others:
+        return _allowed(teller, contents, clause, extras)
+    bound = extras.take("extreme")
+    if mode == "is":
+        either = ["can", "must"]
+        mode = teller.scene.pick("bound", "reading", either, ["at most", "at least"])
+    if bound and mode == "can":
+        mode = "can" if bound.value == "most" else "must"
+    return _limit(teller, contents, cards, mode)
+
+
+def _needs(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
+    _hear_goal(contents, extras)
+    if clause.subject not in (None, ME, Pronoun("it")):
+        contents.add(clause.subject)
+    if clause.mode == "can" and "ever" not in clause.marks:
+        raise UnclearError
+    if clause.mode == "can":  # some such card does
+        sort = contents.cards.pop()
+        contents.cards.append(
+            Cards(
+                teller.scene.pick(
+                    "some", "way", [c.name for c in teller.scene.survey.distinct(sort.traits)]
+                )
+            )
+        )
+    return _limit(teller, contents, listed(clause.objects), "must")
+
+
+def _hear_goal(contents: Contents, extras: Extras) -> None:
+    if purpose := extras.take("purpose"):
+        goal = purpose.value
+        if goal.verb == "legal":
+            contents.add(goal.subject)
+        else:
+            contents.told(replace(goal, verb="play") if goal.verb in _INCLUDING else goal)
+
+
+def _compared(teller: Teller, contents: Contents, clause: Clause, _: Extras) -> Asked:
+    test = contents.comparison(clause)
+    if clause.mode == "is":
+        raise UnclearError
+    if clause.mode == "can":
+        contents.tests.append(test)
+        return _limit(teller, contents, [], "can")
+    teller.scene.convert = lambda n: {0: "no", 1: "yes"}.get(n, n) if isinstance(n, int) else n
+    return contents.extreme("least", f"(if {test} then 1 else 0)", contents.conditions())
+
+
+def _how_many(teller: Teller, contents: Contents, clause: Clause, _: Extras) -> Asked:
+    """How many legal groups the listed cards make."""
+    things = (
+        replace(e, count=None) if isinstance(e, Deed) else e
+        for e in (clause.subject, *clause.objects)
+    )
+    contents.add(
+        *(each for each in things if each not in (None, ME) and not isinstance(each, Count))
+    )
+    assert contents.action is not None
+    if contents.tests or (contents.held and contents.cards):
+        raise UnclearError
+    _deal(teller, contents, contents.held + contents.cards)
+    return Moves(contents.action.name, count=True)
+
+
+def _deal(teller: Teller, contents: Contents, cards: list[Cards]) -> None:
+    """Puts the cards where the action picks its group from."""
+    scene = teller.scene
+    assert contents.action is not None
+    zones = next(p.zones for p in contents.action.parameters if p.name == contents.name)
+    scene.default_zone = zones[0] if zones else scene.default_zone
+    if not cards and not scene.given:
+        raise UnclearError("say which cards there are")
+    if any(not each.name for each in cards):
+        raise UnclearError("name the cards")
+    teller.cast.figures(Several(tuple(cards)), teller.cast.me) if cards else None
+
+
+def _worth(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
+    """What a group scores, or the most or least that one can."""
+    scene = teller.scene
+    things = (clause.subject, *clause.objects)
+    about = next(
+        e for e in things if isinstance(e, Amount | Quantity) and scene.survey.group_term(e.measure)
+    )
+    term = scene.survey.group_term(about.measure)
+    count = about.count if isinstance(about, Amount) else clause.first
+    owners = [*(value for _, value in getattr(about, "arguments", ())), getattr(about, "of", None)]
+    contents.add(
+        *(
+            e
+            for e in (*things, *owners)
+            if e not in (None, ME, about, What()) and not isinstance(e, Count)
+        )
+    )
+    said = extras.take("extreme")
+    extreme = (
+        said.value if said else getattr(about, "extreme", "") or "most" * (clause.mode == "can")
+    )
+    assert term is not None and contents.action is not None
+    if isinstance(count, Count) and count.value is not None:
+        if extreme:
+            raise UnclearError
+        scene.convert = lambda n: (
+            ("yes" if compares(n, count) else "no") if isinstance(n, int) else n
+        )
+    if not extreme:
+        return _value_of(teller, contents, term)
+    expression, cards = f"{term.name}({contents.name})", contents.held + contents.cards
+    direction: Any = extreme
+    if not cards and not scene.given:
+        extras.done()
+        return contents.extreme(direction, expression, contents.tests)
+    if contents.tests or (sum(map(number_in, cards)) < _FEWEST_LISTED and not scene.given):
+        raise UnclearError("list all the cards that there are to choose from")
+    _deal(teller, contents, cards)
+    return Extreme(direction, expression, "move", contents.action.name)
+
+
+def _value_of(teller: Teller, contents: Contents, term: Signature) -> Asked:
+    """Of the listed cards or, if some are only described, of every legal group like that."""
+    scene, cards = teller.scene, contents.cards
+    if contents.held or not (cards or contents.tests):
+        raise UnclearError
+    if all(each.name for each in cards) and not contents.tests and not contents.among_others:
+        call = _call(teller, contents)
+        for figure in call.figures():
+            figure.zone, figure.owner = scene.survey.hand, teller.cast.me
+        if scene.pick("complete", "else", [True, False][: 1 + contents.made]):
+            scene.premises += [Can(call.move())] * (term.name in scene.survey.scoring_terms())
+            return Value(f"{term.name}({teller.cast.me}.{scene.survey.hand})")
+        scene.figures.clear()
+    totals: Counter[Trait] = Counter()
+    for each in cards:
+        totals[scene.survey.sorts_of(each)] += number_in(each)
+    tests = [f"{counting(Cards(traits=(t,)), contents.name)} = {n}" for t, n in totals.items()]
+    scene.doubted = (0,)
+    direction = scene.pick("bound", "reading", ["least", "most"], ["at least", "at most"])
+    return contents.extreme(
+        direction, f"{term.name}({contents.name})", [*contents.conditions(), *tests]
+    )
+
+
+def _needed(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
+    """Where one number of a group has to reach another, what is needed is that other."""
+    survey, action = teller.scene.survey, contents.action
+    assert action is not None
+    _hear_goal(contents, extras)
+    term = survey.group_term(clause.first.measure)
+    pattern = rf"needs {term.name if term else ''}\(\w+\) (?:is at least|>=) (\w+)\(\w+\)$"
+    sources = "\n".join(survey.source(name) for name in (action.name, *action.rules))
+    bound = re.search(pattern, sources, re.MULTILINE)
+    if bound is None or clause.first.count != HOW_MANY or clause.mode != "is":
+        raise UnclearError
+    contents.among_others = True
+    return _value_of(teller, contents, survey.game.signatures[bound[1]])
+
+
+def repeated(teller: Teller, frame: Frame, clause: Clause, extras: Extras) -> Asked:
+    """The action as a move like any other: whether it must be taken, when, and how often."""
+    call = teller.binder.bind(frame, clause, extras)
+    if "must" in clause.marks and not call.figures():
         extras.take("if_able")
-        return permission.must(teller, teller.binder.bind(frame, clause, extras), extras)
+        return permission.must(teller, call, extras)
     if "can" not in clause.marks:
         raise UnclearError
-    if isinstance(thing, Clause):
-        thing = Several(tuple(holding.listed(thing.objects)))
-    if tally == HOW_MANY and not extras.has("each_turn"):
-        return holding.groups_in(
-            teller, Deed(signature.name, count=HOW_MANY), (thing,) * bool(thing), extras
-        )
-    if tally != ANY or extras.has("times"):
-        if thing is not None:
-            raise UnclearError
-        call = teller.binder.bind(frame, clause, extras)
-        call.actor = call.actor or teller.cast.me
-        teller.aim(call)
-        return permission.may(teller, call, extras)
-    if thing is None and extras.has("from"):
-        return holding.groups_in(teller, Deed(signature.name), (), extras)
-    cards = holding.listed((thing,)) if thing else []
-    if not cards and (given := extras.take_one(("with",), Several)) and len(given.things) > 2:
-        return holding.groups_in(teller, Deed(signature.name), (given,), extras)
-    elif not cards and given:
-        cards = holding.listed((given,))
-        extras.left.append(Extra("together"))
-    extras.left = [each for each in extras.left if each != Extra("in", (Deed(signature.name),))]
-    named = all(each.name for each in cards)
-    whole = named and sum((each.count or ANY).value or 0 for each in cards) > 2
-    if cards and not whole and named and not extras.has("with", "without", "together"):
-        whole = teller.scene.pick("whole", "reading", [False, True], ["with others", "alone"])
-    if whole or extras.has("alone"):
-        call = Call(signature, teller.cast.me, {name: teller.cast.figures(Several(tuple(cards)))})
-        return permission.may(teller, call, extras)
-    return holding.in_group(teller, signature, cards, "can", extras)
-
-
-def group_with(teller: Teller, deed: Deed, extras: Extras) -> Asked:
-    actions = [each for each in teller.scene.survey.group_actions() if each.name == deed.name]
-    listed = [each for extra in extras.left if extra.kind == "with" for each in extra.value]
-    if not actions or deed != Deed(deed.name) or any(isinstance(each, Several) for each in listed):
-        raise UnclearError
-    return holding.in_group(teller, actions[0], [], "can", extras)
-
-
-def whole(teller: Teller, filled: Clause, extras: Extras) -> Asked:
-    """ "Is a deck of 45 cards legal", and the like of a group."""
-    if isinstance(filled.subject, Deed) and not filled.subject.holding:
-        cards = holding.listed(filled.objects)
-        actions = [a for a in teller.scene.survey.group_actions() if a.name == filled.subject.name]
-        if actions and len(cards) > 2 and all(each.name for each in cards):
-            figures = teller.cast.figures(Several(tuple(cards)))
-            call = Call(actions[0], teller.cast.me, {actions[0].parameters[0].name: figures})
-            return permission.may(teller, call, extras)
-    return holding.holds(teller, filled.subject, filled.objects, "can", extras)
+    call.actor = call.actor or teller.cast.me
+    teller.aim(call)
+    return permission.may(teller, call, extras)

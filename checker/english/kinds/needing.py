@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
-from typing import Any
 
 from rulelawyer.checker.ask.question import (
     Asked,
     Can,
+    Explain,
     Needed,
     Possibly,
 )
-from rulelawyer.checker.ask.verdict import NO
-from rulelawyer.checker.english.kinds import holding, permission
+from rulelawyer.checker.ask.verdict import NO, YES
+from rulelawyer.checker.english.kinds import permission
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
@@ -25,7 +26,9 @@ from rulelawyer.checker.english.meaning import (
     Frame,
     Measure,
     Pronoun,
+    Seat,
     Several,
+    Sorts,
     UnclearError,
 )
 from rulelawyer.checker.english.scenes.calls import Extras
@@ -40,6 +43,10 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     purpose = extras.take("purpose")
     if clause.marks & {"can", "must"}:
         raise UnclearError
+    if isinstance(things[0], Sorts):
+        return _sorts_needed(teller, clause, things[0], purpose, extras)
+    if isinstance(things[0], Clause) and things[0].frames:
+        return _is_a_need(teller, things[0].frames[0].name, purpose, extras)
     if isinstance(things[0], Amount) and things[0].measure.kind == "setting":
         if purpose and purpose.value.verb != "join":
             raise UnclearError
@@ -47,7 +54,7 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if (
         purpose is None
         and isinstance(things[0], Amount)
-        and (goods := extras.take_one(("for",), Cards))
+        and (goods := extras.take_one(("for",), Cards, Several))
     ):
         actions = [
             a
@@ -62,15 +69,11 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if deed != Deed(deed.name) or signature.kind != "action":
             raise UnclearError
         purpose = Extra("purpose", Clause("", (), (Frame("action", deed.name, "me", ()),)))
-    if purpose is None and isinstance(needer, Cards) and len(scene.survey.group_actions()) == 1:
-        extras.left.append(Extra("with", (needer,)))
-        return holding.in_group(
-            teller, scene.survey.group_actions()[0], holding.listed(things), "must", extras
-        )
     if purpose is None:
         if clause.verb == "enough":
             raise UnclearError
         return teller.ask(Clause("have", things, (), needer, frozenset({"must"})), extras)
+    extras.take("together")
     goal: Clause = purpose.value
     extras.left += goal.extras
     first = things[0]
@@ -93,13 +96,6 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         ]
         price = scene.pick("price", "reading", list(dict.fromkeys(paid)) or scene.survey.prices())
         things = (first := replace(first, measure=Measure("player", price)),)
-    grouped = [
-        f
-        for f in teller.binder.frames(goal, "action")
-        if teller.binder.signature(f) in scene.survey.group_actions()
-    ]
-    if grouped:
-        return _needed_in_group(teller, grouped[0], goal, things, extras)
     if len(things) == 1 and isinstance(first, Amount) and first.count == HOW_MANY:
         found = teller.ask(goal, extras)
         if first.measure.kind != "player" or not isinstance(found, Can | Possibly):
@@ -126,13 +122,43 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return found
 
 
-def _needed_in_group(
-    teller: Teller, frame: Any, goal: Clause, things: tuple[Any, ...], extras: Extras
-) -> Asked:
-    signature = teller.binder.signature(frame)
-    inside = tuple(each for each in goal.objects if isinstance(each, Cards | Several))
-    if inside:
-        extras.left.append(Extra("with", inside))
-    if goal.subject is not None and not teller.cast.is_seat(goal.subject):
+def _is_a_need(teller: Teller, term: str, purpose: Extra | None, extras: Extras) -> Asked:
+    """Whether the action lists that term among its needs."""
+    deed = extras.take_one(("for",), Deed)
+    names = [f.name for f in purpose.value.frames if f.kind == "action"] if purpose else []
+    names += [deed.name] if deed and deed == Deed(deed.name) else []
+    if len(set(names)) != 1 or (
+        purpose
+        and (purpose.value.extras or any(isinstance(e, Cards) for e in purpose.value.objects))
+    ):
         raise UnclearError
-    return holding.in_group(teller, signature, holding.listed(things), "must", extras)
+    if not re.search(rf"^ +needs (.*, )?{term}(,|$)", teller.scene.survey.source(names[0]), re.M):
+        raise UnclearError
+    teller.scene.convert = lambda _: YES
+    return Explain(names[0])
+
+
+def _sorts_needed(
+    teller: Teller, clause: Clause, sorts: Sorts, purpose: Extra | None, extras: Extras
+) -> Asked:
+    """ "How many colours does it take to get the bonus", "are three enough"."""
+    scene = teller.scene
+    prize = extras.take_one(("for",), Amount)
+    goal = purpose.value if purpose else Clause("gain", (prize,)) if prize else None
+    if goal is None:
+        raise UnclearError
+    seat = clause.subject if clause.verb == "need" else Seat((*scene.survey.automata, "me")[0])
+    number = 0
+    if sorts.count == HOW_MANY:
+        number = scene.pick(
+            "sorts", "else", range(1, len(scene.game.columns[sorts.column].type.values) + 1)
+        )
+        sorts = replace(sorts, count=Count(number))
+    elif clause.verb != "enough":
+        raise UnclearError
+    teller.have(teller.cast.seat(seat), sorts, False)
+    found = teller.ask(replace(goal, subject=seat), extras)
+    if number:
+        scene.doubted += (NO,)
+        scene.then(lambda reply: number if reply == YES else reply)
+    return found

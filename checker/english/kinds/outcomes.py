@@ -6,24 +6,31 @@ from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Possibly, Value
-from rulelawyer.checker.ask.verdict import NO, YES
+from rulelawyer.checker.ask.verdict import NO, OPEN, YES
+from rulelawyer.checker.english.kinds.collections import counting
+from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
+    ANY,
+    HOW_MANY,
+    ME,
+    PRINTED,
     Amount,
     Cards,
     Clause,
     Count,
     Extra,
     Place,
+    Pronoun,
     Quantity,
     Trait,
     UnclearError,
 )
 from rulelawyer.checker.english.parsing.words import spaced
 from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.samples import condition
 from rulelawyer.checker.english.scenes.scene import Figure
 from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.timing import its_own_phase, window
+from rulelawyer.checker.english.scenes.timing import window
+from rulelawyer.checker.english.scenes.traits import condition
 
 _A_FEW = 3
 
@@ -31,13 +38,18 @@ _A_FEW = 3
 def afterwards(teller: Teller, extras: Extras, holder: Any, needs_moves: bool = True) -> None:
     teller.by_play = needs_moves
     teller.conditions(extras, holder)
+    teller.set_going() if needs_moves else None
+    if teller.scene.survey.dice() and (face := extras.take("number")):
+        teller.tell(Clause("pick", (face.value,)))
     if teller.rolled is not None:
         teller.throw()
     seat = holder.side if isinstance(holder, Figure) else holder
     if teller.in_phase and not extras.left:
         teller.end_turn()
+    if teller.turn == "the next" and extras.left == [Extra("next_turn")]:
+        extras.take("next_turn")
     window(teller, extras, seat or teller.cast.me)
-    if needs_moves and not (teller.scene.steps or teller.scene.given or its_own_phase(teller)):
+    if needs_moves and not (teller.scene.steps or teller.scene.given or teller.own_phase()):
         raise UnclearError
 
 
@@ -62,7 +74,11 @@ def is_so(teller: Teller, subject: Any, what: Any, extras: Extras) -> Asked:
         afterwards(teller, extras, seat, traits[0].kind == "player")
         return Value(f"{seat} is {'not ' * traits[0].negated}{traits[0].name}")
     figure = cast.figure(subject)
-    printed = all(trait.kind in ("column", "member", "filled") for trait in traits)
+    printed = all(trait.kind in PRINTED for trait in traits)
+    numbers = [
+        t for t in traits if t.kind == "filled" and scene.game.columns[t.name].type.form == "number"
+    ]
+    traits = tuple(Trait("column", t.name, ANY, t.negated) if t in numbers else t for t in traits)
     afterwards(teller, extras, figure, any(trait.kind == "state" for trait in traits))
     if printed:
         if scene.steps or len(scene.figures) > 1 or not (traits or name):
@@ -82,9 +98,13 @@ def _copies(figure: Figure, zone: str) -> str:
 
 def goes(teller: Teller, subject: Any, place: Place, extras: Extras) -> Asked:
     scene, cast = teller.scene, teller.cast
-    figure = cast.figure(subject)
     if place.top:
         raise UnclearError
+    if subject == Pronoun("both") or getattr(subject, "count", None) == HOW_MANY:
+        afterwards(teller, extras, cast.me)
+        cards = Cards(count=Count(2)) if isinstance(subject, Pronoun) else subject
+        return compared(f"change in {counting(cards, cast.zone(place)[0])}", cards.count)
+    figure = cast.figure(subject)
     afterwards(teller, extras, figure)
     if place.zone == "nowhere":
         zones = [z.name for z in scene.game.zones.values() if z.holder.form in ("game", "player")]
@@ -117,6 +137,13 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
             figure.last_use = cast.zone(what)
         teller.conditions(extras, figure)
         zone = what.zone if isinstance(what, Place) else figure.zone or scene.survey.field
+        figure = teller.in_its_place(figure)
+        teller.set_going()
+        if scene.dealt and keeper in scene.survey.automata and what is None:
+            kept = _copies(figure, f"{keeper}.{scene.survey.field}")
+            return Value(
+                f"{kept if figure.top else counting(Cards(), f'{keeper}.{scene.survey.field}')} > 0"
+            )
         if not zone or figure.top:
             raise UnclearError
         own = scene.game.zones[zone].holder.form == "player"
@@ -144,12 +171,21 @@ def _number_stays(
 ) -> tuple[str, Any]:
     scene, cast, measure = teller.scene, teller.cast, what.measure
     if measure.kind == "state":
-        on = what.of or extras.take_one(("on",), Cards) or Cards()
+        on = what.of or extras.take_one(("on",), Cards, Pronoun)
+        if on is None:
+            teller.conditions(extras)
+            on = Pronoun("it") if any(not each.filler for each in scene.figures) else None
+            covered = [
+                c.figures()[1] for c in teller.calls if c.signature in scene.survey.covering()
+            ]
+            on = covered[0] if covered else on or Cards()
         figure = cast.figure(on)
-        figure.owner = figure.owner or cast.opponent()
         teller.conditions(extras, figure)
-        value = figure.state.setdefault(measure.name, count or 1)
-        return f"{figure.value}.{measure.name} >= {value}", cast.me
+        figure.owner = figure.side or cast.opponent()
+        hurt = any(figure in call.figures() and call.parameters("number") for call in teller.calls)
+        value = 1 if hurt else figure.state.setdefault(measure.name, count or 1)
+        scene.checks += [(f"{figure.value}.{measure.name} > 0", len(scene.steps))] * hurt
+        return f"{teller.in_its_place(figure).value}.{measure.name} >= {value}", cast.me
     if measure.kind != "player":
         raise UnclearError
     seat = cast.seat(what.of) if what.of else keeper or cast.me
@@ -176,6 +212,7 @@ def ends(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return stays(teller, clause.subject, None, _needing_moves(extras))
     seat = cast.seat(clause.subject) if clause.subject else cast.me
     afterwards(teller, extras, seat)
+    extras.take("at_once")
     flags = [v.name for v in scene.game.variables if v.holder.form == "player" and v.name == "dead"]
     out = " or ".join(f"{seat}.{name}" for name in ("out", *flags))
     lost = f"{seat}.out or (over and not {seat}.won)"
@@ -194,12 +231,22 @@ def reaches(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     bound, subject = clause.objects[0], clause.subject
     if isinstance(subject, Quantity) and isinstance(bound, Count):
         bound, subject = Amount(bound, subject.measure), subject.of
+    if isinstance(bound, Count):
+        bound = Amount(bound, scene.survey.vital())
+    if (
+        isinstance(bound, Amount)
+        and bound.count == HOW_MANY
+        and Extra("extreme", "most") in extras.left
+    ):
+        extras.take("extreme")
     if not isinstance(bound, Amount) or bound.measure.kind != "player" or extras.left:
         raise UnclearError
     count, seat = bound.count, cast.seat(subject) if subject else cast.me
-    if count.value is None or count.value < 1 or count.compare == "<=":
-        raise UnclearError
     name = bound.measure.name
+    if count.value is None:
+        return ceiling(teller, name, count)
+    if count.value < 1 or count.compare == "<=":
+        raise UnclearError
     events = scene.survey.shifting(name, "+")
     event = scene.pick("rise", "way", events, [each.name for each in events])
     scene.state(f"{seat}.{name}", count.value - 1)
@@ -207,10 +254,42 @@ def reaches(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return Possibly(f"{seat}.{name} >= {count.value}")
 
 
-def exceeds(teller: Teller, subject: Any, sign: str, column: str, other: Any) -> Asked:
-    one, two = (teller.cast.figure(each, fresh=True) for each in (subject, other))
-    one.last_use = two.last_use = ("box", "")
-    return Value(f"{one.kind}.{column} {sign} {two.kind}.{column}")
+def ceiling(teller: Teller, name: str, count: Any) -> Asked:
+    """The top of a number's range is its limit only if a rule stops it there, and not the model."""
+    scene, seat = teller.scene, teller.cast.me
+    events = scene.survey.shifting(name, "+")
+    event = scene.pick("rise", "reading", events, [each.name for each in events])
+    scene.state(f"{seat}.{name}", scene.survey.variable(name, "player").type.high)
+    scene.steps.append(f"event {event.name}({seat}, 1)")
+    scene.doubted = OPEN
+    return compared(f"{seat}.{name}", count)
+
+
+def discards(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """Whether, or how many, cards leave the hand or the field for the discard pile."""
+    scene, cast, cards = teller.scene, teller.cast, clause.first or Cards(article="a")
+    piles = [
+        z for z in scene.game.zones.values() if any("discard" in t for t in (z.name, *z.reads))
+    ]
+    piles = piles or [
+        scene.game.zones[m]
+        for s, m in scene.game.synonyms
+        if "discard" in s and m in scene.game.zones
+    ]
+    if len(piles) != 1 or clause.mode == "can" or cast.seat(clause.subject or ME) != cast.me:
+        raise UnclearError
+    if cards.name or cards.clauses or (cards.traits and not cards.count) or cards.owner:
+        if clause.mode == "must" and not scene.steps and not extras.left:
+            extras.left.append(Extra("turn_end"))
+        return goes(teller, cards, Place(piles[0].name), extras)
+    if not cards.traits and any("discard" in " ".join(each.reads) for each in scene.survey.events):
+        raise UnclearError  # the game has its own word for it, which other losses are not
+    teller.conditions(extras, cast.me)
+    if not scene.steps and not extras.has("turn_end", "phase") and scene.figures:
+        extras.left.append(Extra("turn_end"))
+    afterwards(teller, extras, cast.me)
+    pile = f"{cast.me}.{piles[0].name}" if piles[0].holder.form == "player" else piles[0].name
+    return compared(f"change in {counting(cards, pile)}", cards.count or ANY)
 
 
 def makes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -230,6 +309,14 @@ def makes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     cause.owner = cause.owner or side
     afterwards(teller, extras, side, needs_moves=False)
     return Value(f"{trait.name}({subject})")
+
+
+def renders(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Does that knock me out": whether the seat is so afterwards."""
+    if not isinstance(clause.subject, Clause):
+        raise UnclearError
+    teller.tell(clause.subject)
+    return is_so(teller, clause.first, clause.objects[1], extras)
 
 
 def negation(asked: Asked) -> Asked:

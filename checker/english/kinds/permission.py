@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import itertools
+import re
 from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Can, Moves, Possibly
-from rulelawyer.checker.ask.verdict import NO, YES, Reply
+from rulelawyer.checker.ask.verdict import NO, OPEN, YES, Reply
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
+    Amount,
     Cards,
     Count,
+    Place,
     Pronoun,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one, spent
+from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Figure
 from rulelawyer.checker.english.scenes.telling import Teller
 
@@ -30,7 +34,8 @@ def opposite(reply: Reply) -> Reply:
 def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     """Whether the action can be taken, after whatever the question says came first."""
     scene, binder, cast = teller.scene, teller.binder, teller.cast
-    if where := extras.take("where"):
+    where = extras.take("where")
+    if where and not any(where.value == Place(z) for p in call.open("card") for z in p.zones[:1]):
         figures = call.figures()
         if not figures or figures[-1].zone:
             raise UnclearError
@@ -51,17 +56,33 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     if any(p.domain.startswith("opponent") for p in call.signature.parameters):
         teller.their_side = cast.opponent(call.actor)
     subject = call.figures()[0] if call.figures() else None
-    answering = extras.has("answering")
+    answering = extras.has("answering", "answered")
     teller.conditions(extras, call.actor)
     if extras.take("at_once") and not scene.steps and subject:
         teller.use(subject, call.actor, (scene.survey.hand,))
     pinned = _time(teller, call, extras, answering)
     binder.supply(call)
+    if (price := extras.take_one(("for",), Amount)) and price.measure.name in scene.survey.prices(
+        call.signature
+    ):
+        teller.have(call.actor, price, False)
+    elif price:
+        raise UnclearError
     if extras.take("free"):
         for price in scene.survey.prices(call.signature):
             scene.state(f"{call.actor}.{price}", 0)
     if not pinned and not call.signature.response:
         _own_turn(teller, call.actor)
+    if (
+        scene.steps
+        and call.signature.phases
+        and all(c.signature.kind == "event" for c in teller.calls)
+        and not scene.dealt
+        and not any(s.startswith(("the ", "until")) for s in scene.steps)
+    ):
+        scene.facts.setdefault("phase", call.signature.phases[0]) if call.signature.phases[
+            0
+        ] != scene.survey.plain_phase else None
     if call.signature.response and not teller.calls:
         _provoke(teller, call.actor)
     *earlier, last = _repeated(teller, call, extras)
@@ -71,11 +92,27 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     for each in earlier:
         binder.place(each, first=True)
         teller.step(each)
+    if scene.existential and earlier and last.figures():
+        _helped(teller, last.figures()[0])
     scene.steps += since[::-1] * bool(earlier)
     subject = call.figures()[0] if call.figures() else None
     if subject and (earlier or not subject.name):
         teller.company(call, "way")
     return Can(last.move())
+
+
+def _helped(teller: Teller, figure: Figure) -> None:
+    """ "Ever" allows for anything that a card's text can do to it in between."""
+    scene = teller.scene
+    possible = causation_of(scene.game).by_cards()
+    events = [
+        e
+        for e in scene.survey.events
+        if e.name in possible and [p.type.form for p in e.parameters] == ["card"]
+    ]
+    if event := scene.pick("help", "way", [None, *events]):
+        teller.step(Call(event, "", {event.parameters[0].name: figure}))
+        scene.assumed.append(f"some card's effect brings about {event.name} in between")
 
 
 def _time(teller: Teller, call: Call, extras: Extras, answering: bool) -> bool:
@@ -143,7 +180,7 @@ def _repeated(teller: Teller, call: Call, extras: Extras) -> list[Call]:
     counted = len(one_by_one(call)) > 1
     if said or times != ANY or counted:
         extras.take("each_turn", "per")
-    if said and teller.calls and times == Count(2) and teller.calls[-1].name == call.name:
+    if said and times == Count(2) and any(each.name == call.name for each in teller.calls):
         times = ANY  # "again", where the question has told of the first time
     if times == HOW_MANY:
         times = Count(scene.pick("rung", "rung", range(RUNGS)) + 1)
@@ -235,6 +272,12 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     if call.tally != ANY or call.asked():
         raise UnclearError
     actor = call.actor or cast.me
+    if purpose := extras.take("purpose"):  # "can I scrap this to build that"
+        teller.binder.place(call, first=True)
+        teller.conditions(extras, actor)
+        teller.tell(purpose.value)
+        scene.doubted = (NO,)
+        return Possibly(brought(teller, call))
     for figure in call.figures():
         if not figure.owner:
             sides = [cast.opponent(actor), actor]
@@ -257,25 +300,53 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         teller.conditions(extras, actor)
         teller.use(card, actor)
         scene.doubted = () if card.name or any(t.kind == "says" for t in card.traits) else (NO,)
-        return Possibly(_brought(teller, call))
+        return Possibly(brought(teller, call))
     scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone
     teller.conditions(extras, actor)
     extras.take("this_turn", "each_turn")
+    if (
+        scene.steps
+        and call.name in causation_of(scene.game).reach(teller.calls[-1].name)
+        and teller.calls[-1].signature.kind == "event"
+    ):
+        scene.doubted = OPEN  # it is asked of what has just been set off
+        for figure in call.figures():
+            bystanders(teller, figure)
+        return Possibly(brought(teller, call))
     teller.stage(teller.turn or actor)
     means = any(name.startswith(f"{actor}.") for name in list(scene.facts)[pools:])
     cards = [each for each in scene.figures[spoken:] if each.side == actor]
     if not (means or scene.given or (cards and all(each.name for each in cards))):
         scene.doubted = (NO,)
         _plenty(teller, actor)
-    return Possibly(_brought(teller, call), this_turn=True)
+    return Possibly(brought(teller, call), this_turn=True)
 
 
-def _brought(teller: Teller, call: Call) -> str:
+def bystanders(teller: Teller, figure: Figure) -> None:
+    """A card of another sort lies beside it, so that a choice among them is never empty."""
+    sort = teller.scene.survey.sort
+    own = [replace(t, negated=not t.negated) for t in figure.traits if t.name == sort]
+    if len(own) == 1:
+        teller.scene.add(traits=own, owner=figure.side, zone=figure.home, filler=True)
+
+
+def brought(teller: Teller, call: Call) -> str:
     """A card that an event takes from the field is as much gone if a rule reroutes it."""
     survey, figures = teller.scene.survey, call.figures()
+    if len(figures) > 1 and len(each := one_by_one(call)) == len(figures):
+        return " and ".join(f"({brought(teller, one)})" for one in each)
+    if any(figure.count > 1 for figure in figures):
+        return f"times {call.text(True)} >= {figures[0].count}"
     happens = f"happens {call.text(True)}"
+    if len(figures) == 1 and (
+        pile := re.search(r"move \w+ to (?:\w+\.)*(\w+)$", survey.source(call.name))
+    ):
+        if pile[1] in call.name:  # other rules may put it there too, and that is the same thing
+            return (
+                f"({happens}) or change in (count c in {pile[1]} where c is {figures[0].kind}) > 0"
+            )
     rerouted = any(f"instead of {call.name}(" in rule.source for rule in survey.game.rules.values())
-    if len(figures) != 1 or not rerouted or not survey.is_hostile(call.name):
+    if len(figures) != 1 or not rerouted or figures[0].side in ("", call.actor or teller.cast.me):
         return happens
     if "move " not in survey.source(call.name) or figures[0].home != survey.field:
         return happens
@@ -286,8 +357,7 @@ def _brought(teller: Teller, call: Call) -> str:
 def _plenty(teller: Teller, actor: str) -> None:
     """With no means named, there is plenty of whatever the game's actions spend as they like."""
     scene = teller.scene
-    pools = {spent(p) for action in scene.survey.actions for p in action.parameters} - {""}
-    for pool in sorted(pools):
+    for pool in scene.survey.pools:
         scene.presumed[f"{actor}.{pool}"] = min(
             _PLENTY, scene.survey.variable(pool, "player").type.high
         )

@@ -1,25 +1,26 @@
-"""Questions made with the verbs that any game has: have, be, start, keep, go, win."""
+"""Which kind of question each general verb makes: have, be, start, keep, go, win."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-from rulelawyer.checker.ask.question import (
-    Asked,
-    Value,
-)
+from rulelawyer.checker.ask.question import Asked
 from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english.kinds import (
     amounts,
     causes,
+    chances,
     effects,
     flows,
-    groups,
     holding,
+    keywords,
     needing,
     outcomes,
     permission,
+    printed,
+    seating,
+    spending,
 )
 from rulelawyer.checker.english.meaning import (
     ANY,
@@ -45,292 +46,341 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.telling import Teller
 
+_Handler = Callable[[Teller, Clause, Extras], Asked]
+
 
 def general(teller: Teller, clause: Clause, extras: Extras) -> Asked:
-    verb, subject, cast = clause.verb, clause.subject, teller.cast
-    first: Any = clause.objects[0] if clause.objects else None
-    can, must = "can" in clause.marks, "must" in clause.marks
-    mode: holding.Mode = "can" if can else "must" if must else "is"
-    if verb == "grant":
-        extras.left.append(Extra("taker", first))
-        return flows.change(
-            teller, replace(clause, verb="give", objects=clause.objects[1:]), extras
-        )
-    if verb == "work" and isinstance(subject, Clause) and subject.frames and not must:
-        return teller.ask(replace(subject, marks=frozenset({"can"})), extras)
-    if verb == "join" or (isinstance(subject, Amount) and subject.measure.kind == "setting"):
-        return _players(teller, clause, mode, extras)
-    if (
-        verb == "use"
-        and can
-        and isinstance(subject, Cards)
-        and len(teller.scene.survey.group_actions()) == 1
-    ):
-        cards = holding.listed((subject, first))
-        return holding.in_group(
-            teller, teller.scene.survey.group_actions()[0], cards, "can", extras
-        )
-    if verb in ("spend", "spent") and can:
-        amount = first if verb == "spend" else subject
-        return effects.spends(teller, amount, clause.objects[-1], extras)
-    if verb == "make" and not must:
-        return outcomes.makes(teller, clause, extras)
-    if verb == "yield" and teller.calls:
-        return flows.change(
-            teller, replace(clause, verb="gain", subject=teller.calls[-1].actor), extras
-        )
-    if verb == "total" and mode == "is":
-        return _have(teller, clause, mode, extras)
-    if verb == "pay_for" and can:
-        return effects.spends(teller, clause.objects[1], Clause("use", (first,)), extras)
-    if verb == "skip" and can:
-        deed = (
-            Clause(frames=(Frame("action", first.name, "me", ()),))
-            if isinstance(first, Deed)
-            else first
-        )
-        if isinstance(first, Deed) and (
-            first != Deed(first.name) or teller.scene.game.signatures[first.name].kind != "action"
-        ):
-            raise UnclearError
-        extras.left += deed.extras
-        found = teller.ask(replace(deed, subject=subject, marks=frozenset({"must"})), extras)
-        if teller.scene.convert is not permission.opposite:
-            raise UnclearError
-        teller.scene.convert = None
-        return found
-    if verb == "now":
-        teller.conditions(extras)
-        if len({measure for _, measure in teller.stated}) != 1:
-            raise UnclearError
-        holder, measure = teller.stated[0]
-        return amounts.quantity(teller, Quantity(measure, subject or holder), HOW_MANY, extras)
-    if verb == "add" and mode == "is":
-        return effects.adds(teller, subject, first, extras)
-    if verb in ("affect", "multiply") and not must:
-        return effects.affects(teller, subject, first, verb == "multiply")
-    if verb == "belong" and isinstance(subject, Cards) and subject.count:
-        if mode != "is":
-            return holding.holds(teller, first, (subject,), mode, extras)
-        either: list[holding.Mode] = ["can", "must"]
-        bound = teller.scene.pick("bound", "reading", either, ["at most", "at least"])
-        return holding.holds(teller, first, (subject,), bound, extras)
-    if verb == "legal" and isinstance(subject, Several) and first is None and mode == "is":
-        names = [each.name for each in teller.scene.survey.group_actions()]
-        deed = Deed(teller.scene.pick("group", "reading", names))
-        return groups.whole(teller, Clause("have", (subject,), subject=deed), extras)
-    if verb == "stack" and not must:
-        return effects.stacks(teller, subject, first, extras)
-    if verb == "sooner" and not can:
-        return effects.sooner(teller, subject, first, extras)
-    if verb == "choose" and not must:
-        return effects.chooses(teller, subject, first, extras)
-    if verb == "first" and mode == "is" and first == 1:
-        teller.conditions(extras)
-        teller.scene.from_setup = True
-        return Value("turn" if subject == Seat("who") else f"turn = {cast.seat(subject)}")
-    if verb == "heal" and mode == "is":
-        wounds = [v for v in teller.scene.survey.states() if v.name in ("damage", "wounds")]
-        if isinstance(subject, Cards) and wounds:
-            subject = Quantity(Measure("state", wounds[0].name), subject)
-        if isinstance(subject, Quantity):
-            return outcomes.negation(outcomes.stays(teller, subject, None, extras))
-    if verb == "pay" and must:
-        price = first or Amount(ANY, Measure("player", ""))
-        return needing.need(teller, Clause("need", (price,), subject=subject), extras)
-    if verb in ("need", "needed", "enough"):
-        return needing.need(teller, clause, extras)
-    if verb == "cause" and not must:
-        caused = replace(
-            clause.objects[1], subject=first, marks=clause.objects[1].marks | clause.marks
-        )
-        extras.left += caused.extras
-        keywords = subject.traits if isinstance(subject, Cards) and not subject.article else ()
-        if isinstance(first, Cards):  # "does this keyword let a card ..."
-            if (
-                not keywords
-                or subject != Cards(traits=keywords)
-                or any(t.kind != "member" for t in keywords)
-            ):
-                raise UnclearError
-            able = replace(caused, subject=replace(first, traits=first.traits + keywords))
-            return teller.ask(replace(able, marks=caused.marks | {"can"}), extras)
-        return causes.by_means_of(teller, subject, caused, extras)
-    if verb == "prevent" and mode == "is":
-        return causes.prevents(teller, clause, extras)
-    if verb == "left" and isinstance(subject, Amount):
-        return _have(teller, Clause("have", (subject,)), mode, extras)
-    if verb == "dealt":
-        verb, subject, first = "start", first, subject
-        clause = replace(clause, subject=subject, objects=(first,))
-    if verb == "get" and (
-        extras.take("start")
-        or (not teller.scene.survey.phases[0].automatic and extras.take("first_turn"))
-        or isinstance(getattr(subject, "who", ""), int)
-    ):
-        verb = "start"
-    if verb == "keep" and can and isinstance(first, Cards) and first.count:
-        verb = "have"
-    if verb == "start":
-        extras.left.append(Extra("start"))
-        if isinstance(first, Place) and isinstance(subject, Cards):
-            return holding.holds(teller, first, (replace(subject, owner=None),), "is", extras)
-        if isinstance(first, Count) and isinstance(subject, Quantity):
-            return amounts.quantity(teller, subject, first, extras)
-        verb = "have"
-    if verb == "include":
-        placed = extras.has("where", "in") or getattr(first, "place", None)
-        if not placed and teller.scene.game.deck_rules:
-            extras.left.append(Extra("where", Place(teller.scene.survey.deck)))
-        verb = "put"
-    if verb in ("have", "exist", "put"):
-        if verb == "put" and not extras.has("where", "in") and not getattr(first, "place", None):
-            raise UnclearError
-        return _have(teller, replace(clause, verb=verb), mode, extras)
-    if verb == "be":
-        return _be(teller, clause, mode, extras)
-    if verb == "legal" and isinstance(subject, Deed) and mode == "is":
-        return groups.group_with(teller, subject, extras)
-    if verb == "legal" and isinstance(subject, Clause) and mode == "is":
-        return groups.whole(teller, subject, extras)
-    if verb == "legal" and isinstance(subject, Cards | Several) and isinstance(first, Place):
-        return holding.holds(teller, first, (subject,), "can", extras)
-    if (
-        verb == "gain"
-        and isinstance(subject, Cards | Several)
-        and not teller.scene.survey.scoring(first.measure.name)
-    ):
-        clause = replace(clause, verb="give")
-    if verb in ("gain", "drop", "give"):
-        return flows.change(teller, clause, extras)
-    if verb == "reach" and can:
-        return outcomes.reaches(teller, clause, extras)
-    if verb in ("keep", "forfeit") and cast.is_seat(subject) and not (can and verb == "forfeit"):
-        found = outcomes.stays(teller, first, None, extras, cast.seat(subject))
-        return found if verb == "keep" else outcomes.negation(found)
-    if verb in ("use", "play") and can and cast.is_seat(subject):
-        return _use(teller, clause, extras)
-    if can or must:
+    if isinstance(clause.subject, Amount) and clause.subject.measure.kind == "setting":
+        return seating.players(teller, clause, extras)
+    handler, modes = _VERBS.get(clause.verb, (None, ""))
+    if handler is None or clause.mode not in modes.split():
         raise UnclearError
-    if verb == "exceed":
-        return outcomes.exceeds(teller, subject, *clause.objects)
-    if verb == "withstand" and not cast.is_seat(subject):
-        figure = cast.figure(subject)
-        teller.tell(Clause("suffer", (first,), subject=figure))
-        return outcomes.stays(teller, figure, None, extras)
-    if verb == "send" and subject == ME:
-        return outcomes.goes(teller, first, clause.objects[1], extras)
-    if verb == "go":
-        return outcomes.goes(teller, subject, first, extras)
-    if verb in ("stay", "leave"):
-        found = outcomes.stays(teller, subject, first, extras)
-        return found if verb == "stay" else outcomes.negation(found)
-    if verb in ("win", "lose", "survive", "over"):
-        return outcomes.ends(teller, clause, extras)
-    raise UnclearError
+    return handler(teller, clause, extras)
 
 
-def _use(teller: Teller, clause: Clause, extras: Extras) -> Asked:
-    scene, survey = teller.scene, teller.scene.survey
-    actor, figure = teller.cast.seat(clause.subject), teller.cast.figure(clause.objects[0])
-    zones = (survey.field, survey.hand) if clause.verb == "use" else (survey.hand,)
-    actions = [a for zone in zones for a in survey.actions_on(zone)]
-    actions = [each for each in actions if each.parameters[0].type.form == "card"]
-    action = scene.pick("verb 0", "way", actions, [each.name for each in actions])
-    scene.lacking.append(actor)
-    return permission.may(teller, Call(action, actor, {action.parameters[0].name: figure}), extras)
-
-
-def _have(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> Asked:
-    subject, things = clause.subject, clause.objects
-    first = things[0]
+def _have(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    subject, things, first, mode = clause.subject, clause.objects, clause.first, clause.mode
+    if all(isinstance(each, Trait) for each in things) and mode == "is":
+        return outcomes.is_so(teller, subject, Cards(traits=things), extras)
     if len(things) == 1 and isinstance(first, Amount):
         if first.measure.kind == "setting":
-            return _players(teller, replace(clause, subject=first), mode, extras)
-        if mode == "can" and first.count.value is not None:
-            return outcomes.reaches(teller, clause, extras)
+            return seating.players(teller, replace(clause, subject=first), extras)
         if mode == "must":
             raise UnclearError
+        if mode == "can" and first.measure.kind == "player":
+            return outcomes.reaches(teller, clause, extras)
         what = Quantity(first.measure, subject)
         return amounts.quantity(teller, what, first.count, extras, mode == "can")
-    if len(things) == 1 and isinstance(first, Trait) and mode == "is":
-        return outcomes.is_so(teller, subject, first, extras)
-    if len(things) == 1 and isinstance(first, Deed) and mode != "must":
-        return holding.groups_in(teller, first, (), extras)
     if isinstance(first, Place) and mode == "is" and not isinstance(first.owner, Seat):
         extras.left.append(Extra("start"))
         things = (Cards(place=Place(first.zone)),)
         if first.zone not in (teller.scene.survey.hand, teller.scene.survey.deck):
             teller.scene.doubted = (NO,)  # it may only be empty for now
-    if isinstance(first, Clause) and mode == "can":
-        return groups.whole(teller, first, extras)
+    if "held" in clause.marks and not extras.has("where"):
+        extras.left.append(Extra("where", Place(teller.scene.survey.hand)))
     return holding.holds(teller, subject, things, mode, extras)
 
 
-def _players(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> Asked:
-    """How many can play, from the range of the setting."""
-    scene, amount = teller.scene, clause.subject
-    if not isinstance(amount, Amount):
-        amount = extras.take_one(("with",), Amount)
-    if amount is None and (said := extras.take("setting")) and len(said.value) == 1:
-        name, value = said.value[0]
-        amount = Amount(Count(value), Measure("setting", name)) if isinstance(value, int) else None
-    if amount is None and extras.take("alone") and "players" in scene.game.settings:
-        amount = Amount(Count(1), Measure("setting", "players"))
-    if amount is None or amount.measure.kind != "setting" or scene.settings:
+def _start(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    subject, first = clause.subject, clause.first
+    extras.left.append(Extra("start"))
+    if isinstance(first, Place) and isinstance(subject, Cards):
+        return holding.holds(teller, first, (replace(subject, owner=None),), "is", extras)
+    if isinstance(first, Count) and isinstance(subject, Quantity):
+        return amounts.quantity(teller, subject, first, extras)
+    return _have(teller, clause, extras)
+
+
+def _dealt(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    return _start(teller, replace(clause, subject=clause.first, objects=(clause.subject,)), extras)
+
+
+def _get(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    first_turn = not teller.scene.survey.phases[0].automatic and extras.take("first_turn")
+    numbered = isinstance(getattr(clause.subject, "who", ""), int)
+    if isinstance(clause.first, Place):
+        return _have(teller, clause, extras)
+    if not (extras.take("start") or first_turn or numbered):
         raise UnclearError
-    choices = scene.game.settings[amount.measure.name].choices
-    low, high, count = choices[0], choices[-1], amount.count
-    if count.value is None and mode == "must":
-        return Value(str(low))
-    if count.value is None or mode != "can" or count.value > int(high):
-        # The top of the range is as far as the model goes, which the rules may pass.
-        raise UnclearError(f"the rules are written for {low} to {high} {amount.measure.name}")
-    scene.assumed.append(f"{amount.measure.name} goes from {low} to {high}")
-    return Value("yes" if count.compare == ">=" else f"{count.value} >= {low}")
+    return _start(teller, clause, extras)
 
 
-def _be(teller: Teller, clause: Clause, mode: holding.Mode, extras: Extras) -> Asked:
-    subject, what = clause.subject, clause.objects[0]
-    if isinstance(subject, Deed) and subject.count == HOW_MANY and isinstance(what, Extra):
-        return holding.groups_in(teller, subject, what.value, extras)
-    if isinstance(what, Deed) and isinstance(subject, Several) and "in" not in clause.marks:
-        return groups.whole(teller, Clause("have", (subject,), subject=what), extras)
-    if isinstance(what, Place | Deed) and isinstance(subject, Cards | Several):
+def _put(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    if not extras.has("where", "in") and not getattr(clause.first, "place", None):
+        raise UnclearError
+    return _have(teller, clause, extras)
+
+
+def _left(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    if isinstance(clause.subject, Amount):
+        return _now(teller, Clause("now", (clause.subject,)), extras)
+    extras.left.append(Extra("left"))
+    return holding.holds(teller, None, (clause.subject,), "is", extras)
+
+
+def _now(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """Of the number that the question gives, or the one that it names."""
+    teller.conditions(extras)
+    amount = clause.first
+    stated = [each for each in teller.stated if amount is None or each[1] == amount.measure]
+    if len(set(stated)) > 1 or not (stated or amount):
+        raise UnclearError
+    holder, measure = stated[0] if stated else (None, amount.measure)
+    if on := extras.take_one(("on",), Cards, Pronoun):
+        holder = on
+    count = amount.count if amount else HOW_MANY
+    return amounts.quantity(teller, Quantity(measure, clause.subject or holder), count, extras)
+
+
+def _be(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    subject, what, mode = clause.subject, clause.first, clause.mode
+    if isinstance(what, Place) and isinstance(subject, Cards | Several):
         later = mode == "is" and extras.has("if", "turn_end", "next_turn")
-        if later and isinstance(what, Place) and isinstance(subject, Cards) and not subject.count:
+        if later and isinstance(subject, Cards) and not subject.count:
             return outcomes.stays(teller, subject, what, extras)
         return holding.holds(teller, what, (subject,), mode, extras)
     if isinstance(subject, Place) and isinstance(what, Cards):
         return holding.holds(teller, subject, (what,), mode, extras)
-    if (
-        isinstance(subject, Quantity)
-        and isinstance(what, What | Count)
-        and what != What(what.column if isinstance(what, What) and what.column else "-")
-    ):
+    if isinstance(subject, Quantity) and (isinstance(what, Count) or what == What()):
         if mode == "can" and isinstance(what, Count):
             return outcomes.reaches(teller, clause, extras)
         if mode == "is":
-            return amounts.quantity(
-                teller, subject, what if isinstance(what, Count) else HOW_MANY, extras
-            )
+            return amounts.quantity(teller, subject, HOW_MANY if what == What() else what, extras)
     if (
         isinstance(subject, Several)
         and len(subject.things) == 2
         and getattr(what, "kind", "") == "like"
     ):
         sign = "!=" if what.negated else "="
-        return outcomes.exceeds(teller, subject.things[0], sign, what.name, subject.things[1])
-    if mode != "is" or not isinstance(subject, Cards | Pronoun | Seat):
+        return printed.exceeds(teller, subject.things[0], sign, what.name, subject.things[1])
+    if mode != "is":
         raise UnclearError
+    if what == HOW_MANY and isinstance(subject, Deed):
+        extras.left.insert(0, Extra("on", (subject,)))
+        unit = teller.scene.pick("noun", "reading", teller.scene.survey.units_from(subject.name))
+        return flows.yields(teller, Clause("yield", (Amount(what, Measure("unit", unit)),)), extras)
+    if not isinstance(subject, Cards | Pronoun | Seat):
+        raise UnclearError
+    columns = teller.scene.game.columns
     if what == HOW_MANY and isinstance(subject, Cards):
-        names = [name for name in ("cost", "price") if name in teller.scene.game.columns]
-        column = Measure("column", teller.scene.pick("price", "reading", names))
-        return amounts.quantity(teller, Quantity(column, subject), None, extras)
-    if isinstance(what, What) and what.column in teller.scene.game.columns:
+        what = What(
+            teller.scene.pick("price", "reading", [n for n in ("cost", "price") if n in columns])
+        )
+    if isinstance(what, What) and what.column in columns:
         return amounts.quantity(
             teller, Quantity(Measure("column", what.column), subject), None, extras
         )
     if isinstance(what, Trait | Cards):
         return outcomes.is_so(teller, subject, what, extras)
     raise UnclearError
+
+
+def _total(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    amount = clause.first
+    if amount.measure.kind != "column":
+        return _have(teller, clause, extras)
+    return printed.total(teller, clause.subject, amount.measure.name, amount.count, extras)
+
+
+def _belong(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    if clause.mode == "is" or not getattr(clause.subject, "count", None):
+        raise UnclearError
+    return holding.holds(teller, clause.first, (clause.subject,), clause.mode, extras)
+
+
+def _fit(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    return holding.holds(teller, None, (clause.subject,), "can", extras)
+
+
+def _change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    if clause.verb == "grant":
+        extras.left.append(Extra("taker", clause.first))
+        clause = replace(clause, verb="give", objects=clause.objects[1:])
+    if clause.verb == "suffer":
+        if clause.first.measure.kind != "state":
+            raise UnclearError
+        clause = replace(clause, verb="drop")
+    if clause.verb == "gain" and isinstance(clause.subject, Cards | Several):
+        clause = replace(clause, verb="give")
+    return flows.change(teller, clause, extras)
+
+
+def _work(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    if isinstance(clause.subject, Clause) and clause.subject.frames:
+        return teller.ask(replace(clause.subject, marks=frozenset({"can"})), extras)
+    return keywords.replaces(teller, clause, extras)
+
+
+def _use(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    scene, survey = teller.scene, teller.scene.survey
+    if clause.verb == "used":
+        clause = replace(clause, verb="use", subject=ME, objects=(clause.subject,))
+    tools = [t for each in extras.left if each.kind == "with" for t in each.value]
+    if not teller.cast.is_seat(clause.subject) or any(
+        isinstance(t, Cards) and t.name for t in tools
+    ):
+        raise UnclearError
+    actor, figure = teller.cast.seat(clause.subject), teller.cast.figure(clause.first)
+    zones = (survey.field, survey.hand) if clause.verb == "use" else (survey.hand,)
+    actions = [a for zone in zones for a in survey.actions_on(zone) if not survey.only_moves(a)]
+    actions = [each for each in actions if each.parameters[0].type.form == "card"]
+    action = scene.pick("verb 0", "way", actions, [each.name for each in actions])
+    scene.lacking.append(actor)
+    return permission.may(teller, Call(action, actor, {action.parameters[0].name: figure}), extras)
+
+
+def _skip(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    deed = clause.first
+    if isinstance(deed, Deed):
+        if deed != Deed(deed.name) or teller.scene.game.signatures[deed.name].kind != "action":
+            raise UnclearError
+        deed = Clause(frames=(Frame("action", deed.name, "me", ()),))
+    extras.left += deed.extras
+    found = teller.ask(replace(deed, subject=clause.subject, marks=frozenset({"must"})), extras)
+    if teller.scene.convert is not permission.opposite:
+        raise UnclearError
+    teller.scene.convert = None
+    return found
+
+
+def _wait(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """To have to wait a turn is not to be able to at once."""
+    extras.left += [*clause.first.extras, Extra("at_once")]
+    found = teller.ask(
+        replace(clause.first, subject=clause.subject, marks=frozenset({"can"})), extras
+    )
+    if teller.scene.convert:
+        raise UnclearError
+    teller.scene.convert = permission.opposite
+    return found
+
+
+def _keep(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    first, cast = clause.first, teller.cast
+    listed = first.things if isinstance(first, Several) else (first,)
+    if (
+        clause.verb == "keep"
+        and clause.mode == "can"
+        and all(getattr(e, "count", None) and isinstance(e, Cards) for e in listed)
+    ):
+        return _have(teller, clause, extras)
+    if not cast.is_seat(clause.subject):
+        raise UnclearError
+    if isinstance(first, Amount) and first.count == HOW_MANY and clause.verb == "keep":
+        return _now(teller, replace(clause, verb="now"), extras)
+    found = outcomes.stays(teller, first, None, extras, cast.seat(clause.subject))
+    return found if clause.verb == "keep" else outcomes.negation(found)
+
+
+def _stay(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    if isinstance(clause.subject, Amount) and clause.subject.count == HOW_MANY:
+        return _left(teller, clause, extras)
+    if clause.first is None and (where := extras.take("where")):
+        clause = replace(clause, objects=(where.value,))
+    found = outcomes.stays(teller, clause.subject, clause.first, extras)
+    return found if clause.verb == "stay" else outcomes.negation(found)
+
+
+def _remove(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Does doing that remove the damage" is whether it leaves when that is done."""
+    if not isinstance(clause.subject, Clause):
+        raise UnclearError
+    extras.left.insert(0, Extra("if", (clause.subject,)))
+    return _stay(teller, Clause("leave", subject=clause.first), extras)
+
+
+def _heal(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    subject = clause.subject
+    wounds = [v for v in teller.scene.survey.states() if v.name in ("damage", "wounds")]
+    if isinstance(subject, Cards) and wounds:
+        subject = Quantity(Measure("state", wounds[0].name), subject)
+    if not isinstance(subject, Quantity):
+        raise UnclearError
+    return outcomes.negation(outcomes.stays(teller, subject, None, extras))
+
+
+def _withstand(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    extras.left.append(Extra("if", (Clause("suffer", clause.objects, subject=clause.subject),)))
+    return outcomes.ends(teller, replace(clause, verb="survive"), extras)
+
+
+def _pay(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    price = clause.first or Amount(ANY, Measure("player", ""))
+    return needing.need(teller, Clause("need", (price,), subject=clause.subject), extras)
+
+
+def _affect(teller: Teller, clause: Clause, _: Extras) -> Asked:
+    return effects.affects(teller, clause.subject, clause.first, clause.verb == "multiply")
+
+
+_ANY_MODE = "is can must"
+_VERBS: dict[str, tuple[_Handler, str]] = {
+    "add": (lambda t, c, e: effects.adds(t, c.subject, c.first, e), "is"),
+    "affect": (_affect, "is can"),
+    "afford": (spending.affords, "can"),
+    "be": (_be, _ANY_MODE),
+    "belong": (_belong, _ANY_MODE),
+    "block": (keywords.replaces, "is can"),
+    "cause": (causes.caused, "is can"),
+    "choose": (effects.chooses, "is can"),
+    "consume": (spending.consumes, "is"),
+    "dealt": (_dealt, "is"),
+    "discard": (outcomes.discards, _ANY_MODE),
+    "drop": (_change, _ANY_MODE),
+    "enable": (causes.enables, "is can"),
+    "enough": (needing.need, "is"),
+    "exceed": (lambda t, c, _: printed.exceeds(t, c.subject, *c.objects), "is"),
+    "exist": (_have, _ANY_MODE),
+    "face": (chances.face, "is"),
+    "first": (seating.goes_first, "is can"),
+    "fit": (_fit, "is can"),
+    "follow": (seating.follows, "is"),
+    "forfeit": (_keep, "is must"),
+    "fund": (spending.spends, "is can"),
+    "gain": (_change, _ANY_MODE),
+    "get": (_get, "is"),
+    "give": (_change, _ANY_MODE),
+    "go": (lambda t, c, e: outcomes.goes(t, c.subject, c.first, e), "is"),
+    "grant": (_change, _ANY_MODE),
+    "have": (_have, _ANY_MODE),
+    "heal": (_heal, "is"),
+    "include": (_put, _ANY_MODE),
+    "join": (seating.players, _ANY_MODE),
+    "keep": (_keep, _ANY_MODE),
+    "kill": (causes.kills, "is can"),
+    "leave": (_stay, "is"),
+    "left": (_left, "is"),
+    "lose": (outcomes.ends, "is"),
+    "make": (outcomes.makes, "is can"),
+    "multiply": (_affect, "is can"),
+    "need": (needing.need, "is"),
+    "needed": (needing.need, "is"),
+    "now": (_now, "is"),
+    "over": (outcomes.ends, "is"),
+    "pay": (_pay, "must"),
+    "pay_for": (spending.spends, "can"),
+    "play": (_use, "can"),
+    "precede": (seating.goes_first, "is can"),
+    "prevent": (causes.prevents, "is"),
+    "put": (_put, _ANY_MODE),
+    "reach": (outcomes.reaches, "can"),
+    "remove": (_remove, "is"),
+    "render": (outcomes.renders, "is"),
+    "skip": (_skip, "can"),
+    "sooner": (lambda t, c, e: effects.sooner(t, c.subject, c.first, e), "is must"),
+    "spend": (spending.spends, "can"),
+    "spent": (spending.spends, "can"),
+    "stack": (effects.stacks, "is can"),
+    "start": (_start, _ANY_MODE),
+    "stay": (_stay, "is can"),
+    "suffer": (_change, "is"),
+    "survive": (outcomes.ends, "is"),
+    "total": (_total, "is"),
+    "use": (_use, "can"),
+    "used": (_use, "can"),
+    "wait": (_wait, "must"),
+    "win": (outcomes.ends, "is"),
+    "withstand": (_withstand, "is"),
+    "work": (_work, "is can"),
+    "yield": (flows.yields, "is"),
+}

@@ -199,4 +199,8 @@ def _following(rest: tuple[Word, ...], at: Point) -> Iterator[tuple[Point, int]]
 
 
 def _same_ending(one: Word, other: Word) -> bool:
-    return one.form == other.form or {one.form, other.form} == {"", "s"}
+    return (
+        one.form == other.form
+        or {one.form, other.form} == {"", "s"}
+        or (one.past and other.form == "ed")
+    )

@@ -16,6 +16,7 @@ from rulelawyer.checker.english.meaning import (
     Pronoun,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
+from rulelawyer.checker.english.parsing.nouns import solely
 from rulelawyer.checker.english.parsing.words import Word
 
 
@@ -42,9 +43,12 @@ def finished(clause: Clause, subject: Any, *runs: tuple[tuple[str, ...], ...]) -
         spare.add("past")
     if "only" in marks and (clause.verb != "have" or marks & {"can", "must", "not"}):
         return None
+    if "only" in marks:
+        clause = replace(clause, objects=tuple(map(solely, clause.objects)))
     if "also" in spare and "can" not in marks and clause.frames:
         clause = extended(clause, Extra("total"))
     kept = (spare - {"do", "be", "have", "only", "also"}) | clause.marks
+    kept |= {"said_can"} if "can" in clause.needs else set()
     return replace(clause, subject=subject, marks=frozenset(kept), needs=frozenset(), form="")
 
 
@@ -70,6 +74,9 @@ def add_clauses(grammar: Grammar) -> None:
     add("thing", "a|an|the <zone> of|with <possessions>", _filled)
     add("thing", "a|an|the <deed_noun> of|with? <possessions>", _filled_deed, 1)
     add("subject", "<count> <setting_name>", Amount)
+    add("subject", "<sorts>", lambda sorts: sorts)
+    add("subject", "<deed> that|which <mark>* <verbal>", lambda d, m, v: finished(v, d, m), 1)
+    add("thing", "the <zone>", Place, 2)
     add("clause", "<mark>* <subject> <mark>* <verbal>", with_subject)
     add("clause", "<mark>* there <mark>* <possessions>", _there)
     add("clause", "<possessions> <mark>* there", lambda t, marks: _there(marks, (), t))
@@ -77,14 +84,19 @@ def add_clauses(grammar: Grammar) -> None:
     add("clause", "<mark>* it <mark>* <owner> turn", _whose_turn)
     add("clause", "<mark>* the? game <mark>* @end|over|finish", _game_ends, 1)
     legal = "legal|possible|ok|okay|allowed|permitted|fine"
-    add("clause", f"is it {legal} to <infinitive>", lambda clause: _permitted(ME, clause))
-    add("clause", f"is it {legal} for <subject> to <infinitive>", _permitted)
-    add("clause", "is there a|any way to <infinitive>", lambda clause: _permitted(ME, clause))
+    add("doable", "to <infinitive>", lambda clause: _permitted(ME, clause))
+    add("doable", "for <subject> to <infinitive>", _permitted)
+    add("clause", f"is it {legal} <doable>", lambda clause: clause)
+    add("clause", f"is it ever {legal} <doable>", _ever)
+    add("clause", "is there ever? a|any way <doable>", _ever)
     add("clause", f"is <gerund> {legal}", lambda clause: _permitted(ME, clause))
     add("clause", "<clause> <extra>", extended)
     add("clause", "<clause> and|and_then|then|and_also|and_still <infinitive>", _and_then)
     add("infinitive", "<mark>* <verbal>", lambda m, v: None if v.form and not m else _bare(v, m))
     add("infinitive", "<infinitive> <manner>", extended)
+    add("infinitive", "go_back_to|carry_on <gerund>", lambda clause: clause)
+    add("verbal", "go_back_to|carry_on|keep|continue <verbal>", _going_on)
+    add("verbal", "@put <thing> in|into|onto|on play|the_field|the_table", _put_out, 1)
     add("gerund", "<verbal>", lambda verbal: _bare(verbal, ()) if verbal.form == "ing" else None)
     add("gerund", "=being|getting|having <mark>* <verbal>", _passive_gerund)
     add("gerund", "<gerund> <manner>", extended)
@@ -99,6 +111,18 @@ def add_clauses(grammar: Grammar) -> None:
 
 def _rolling(number: int, outcome: Clause) -> Clause:
     return replace(outcome, marks=frozenset({"asked"}), extras=(Extra("number", Count(number)),))
+
+
+def _ever(clause: Clause) -> Clause:
+    return replace(clause, marks=clause.marks | {"ever"})
+
+
+def _going_on(verbal: Clause) -> Clause | None:
+    return replace(verbal, form="") if verbal.form == "ing" and verbal.frames else None
+
+
+def _put_out(word: Word, thing: Any) -> Clause:
+    return Clause("play", (thing,), form=word.form)
 
 
 def _bare(verbal: Clause, marks: Any) -> Clause | None:

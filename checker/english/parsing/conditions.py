@@ -38,6 +38,12 @@ def add_conditions(grammar: Grammar) -> None:
     add("statements", f"<statements> {link} <statement>", lambda some, more: some + more)
     add("statements", f"<statements> {link} <mark>* <verbal> <manner>*", _same_subject)
     add("extra", f",? {_IF} <statements>", lambda clauses: Extra("if", clauses))
+    add("extra", "where <statements>", lambda clauses: Extra("if", clauses), 1)
+    add("extra", "the|a first_time that? <statements>", lambda clauses: Extra("if", clauses))
+    add("extra", ",? counting|including <cards>", lambda cards: Extra("counting", cards))
+    add("extra", "instead_of|rather_than <thing>", lambda thing: Extra("before_that", thing))
+    add("extra", "instead_of|rather_than <gerund>", lambda clause: Extra("before", clause))
+    add("extra", "at|on|upon|during <outcomes>", lambda outcome: Extra("outcome", outcome), 1)
     add("gerunds", "<gerund>", lambda clause: (clause,))
     add("gerunds", "<gerunds> and|and_then|then <gerund>", lambda some, one: (*some, one))
     by = "after|by|when|while|on|upon|from|for|right_after|immediately_after|despite"
@@ -69,14 +75,24 @@ def add_conditions(grammar: Grammar) -> None:
     add("extra", f"{same} that|when|in_which? <statements>", lambda cs: Extra("if", cs))
     add("extra", f"{same} as <gerunds>", lambda clauses: Extra("if", clauses))
     add("extra", f"on|in? the {_TURN} after <statements>", lambda cs: Extra("turn_after", cs))
-    add("extra", "the first_time that? <statements>", lambda clauses: Extra("if", clauses))
+    ending = f"at the end of a|the {_TURN} that|when|in_which? <statements>"
+    add("extra", ending, lambda cs: Extra("if", (*cs, Clause("when", extras=(Extra("turn_end"),)))))
+    add(
+        "extra",
+        "in_response_to <seat> <gerund>",
+        lambda s, c: Extra("answered", replace(c, subject=s)),
+    )
     add("extra", "the|a second_time that? <statement>", _second_time)
     add("extra", "in_response_to|against|during <deed>", lambda deed: Extra("answering", deed))
     add("extra", "after|following <deed>", lambda deed: Extra("on", (deed,)), 1)
     add("extra", "<manner>", lambda extra: extra)
     add("extra", "if|when? going|playing <ordinal>", lambda n: provided(Clause("first", (n,))))
     add("extra", "as the? <ordinal> player", lambda n: provided(Clause("first", (n,))))
-    add("extra", "in_response_to|against <gerund>", lambda clause: provided(clause))
+    add(
+        "extra",
+        "in_response_to|against <gerund>",
+        lambda clause: Extra("answered", replace(clause, subject=Seat("opponent"))),
+    )
     for word in ("with", "without", "from", "for", "by", "at", "on", "to", "against", "in"):
         said = {"with": "with|using|even_with", "from": "from|out_of|off"}.get(word, word)
         add("manner", f"{said} <possessions>", lambda t, w=word: Extra(w, t), 1)
@@ -104,8 +120,20 @@ def add_conditions(grammar: Grammar) -> None:
     add("manner", "at_most|max|maximum|at_maximum", Extra("extreme", "most"))
     add("manner", "at_least|minimum|at_minimum", Extra("extreme", "least"))
     add("manner", "against <seat>", lambda seat: Extra("against_seat", seat))
-    add("extra", "if|when <seat> can|be_able_to|have_one", lambda _: Extra("if_able"))
-    add("extra", "after|following <cards>", lambda cards: Extra("on", (cards,)), 1)
+    add("extra", "if|when <seat> can|be_able_to|be_able", lambda _: Extra("if_able"))
+    add(
+        "premise",
+        "<seat> have|can_make a legal? <deed_noun> <located>? ,",
+        lambda *_: Extra("if_able"),
+    )
+    add("extra", "if|when <seat> have <word>", _if_one)
+    add("extra", "after|following <thing>", lambda cards: Extra("on", (cards,)), 1)
+    add("manner", "with a full <zone>", lambda zone: provided(Clause("full", subject=Place(zone))))
+    add("manner", "as a|an legal|valid? <deed_noun>", lambda deed: Extra("as", (deed,)))
+    add("manner", "with_each_other|each_other|on_it|at_that_point", Extra("plain"), 1)
+    add("manner", "from <seat>", lambda seat: Extra("against_seat", seat), 1)
+    add("manner", "to <seat>", lambda seat: Extra("to", (seat,)), 1)
+    add("manner", "in|into <deed>", lambda deed: Extra("in", (deed,)), 1)
     add("manner", "on|with|from a|an? <outcome>", lambda outcome: Extra("outcome", outcome))
     add("manner", "in_total|total|altogether|in_all|overall", Extra("total"))
     add("manner", "directly", Extra("plain"), 1)
@@ -118,6 +146,10 @@ def add_conditions(grammar: Grammar) -> None:
         _setting,
     )
     add("manner", f"in|with|for|against a|an|the? <setting> <setting> {mode}?", _setting)
+
+
+def _if_one(_: Any, word: Any) -> Extra | None:
+    return Extra("if_able") if word.text == "one" else None
 
 
 def _second_time(clauses: tuple[Clause, ...]) -> Extra:
@@ -178,7 +210,11 @@ def add_times(grammar: Grammar) -> None:
     add("manner", f"{on}|at the|my|a|each|your|his|their? <phase>", lambda p: Extra("phase", p))
     add("manner", "after|at_the_end_of the? <phase>", lambda phase: Extra("phase", phase), 1)
     add("manner", "after one|a turn ends|passes?", Extra("turn_end"))
-    add("manner", "again|a_second_time|twice|more_than_once", Extra("times", Count(2)))
+    add("manner", "again|a_second_time|twice|more_than_once|twice_over", Extra("times", Count(2)))
+    add("manner", "for the first time", Extra("plain"))
+    add("manner", f"{on} the middle of <owner> turn", lambda owner: Extra("turn", owner))
+    add("manner", "at the end of the|a|my? game", Extra("game_end"))
+    add("manner", "at? end of turn", Extra("turn_end"))
     add("manner", "first", Extra("first"), 1)
     add(
         "extra",

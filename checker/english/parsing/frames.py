@@ -65,6 +65,14 @@ class Frames:
         first = parts[0]
         if frame.kind == "action" and isinstance(first, Word) and first.text not in ARTICLES:
             parts = [_Gap("me", "seat"), *parts]
+        if (
+            frame.kind == "term"
+            and first == _Gap("me", "seat")
+            and _is(parts[1], "hav")
+            and all(isinstance(p, Word) for p in parts[2:])
+        ):
+            had = Clause(frames=(frame,))  # "{me} has leave" makes "leave" something to need
+            self._grammar.add("possession", _items(parts[2:]), (had,))
         for voice in (parts, *_other_voices(parts, frame)):
             for variant, more in _shortenings(voice, frame):
                 self._note(replace(frame, rank=frame.rank + more), variant)

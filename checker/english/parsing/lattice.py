@@ -1,4 +1,4 @@
-"""Every way to take a sentence's words: as typed, by a synonym, or with a slip mended.
+"""Every way to take a sentence's words: as typed, by a synonym, or with an unsaid noun put back.
 
 A question word is also offered at each later place, where the answer would stand in a statement,
 so that "how many cards do I draw" is parsed as "do I draw HOW-MANY cards".
@@ -6,7 +6,7 @@ so that "how many cards do I draw" is parsed as "do I draw HOW-MANY cards".
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rulelawyer.checker.english.parsing.words import FUNCTION_WORDS, LEAST, MOST, Word, listed, word
@@ -19,6 +19,7 @@ _LONGEST_QUESTION_PHRASE = 7
 _SUPERLATIVES = frozenset(MOST + LEAST)
 _NEGATING = ("un", "non", "dis", "in", "im", "il")
 _HOW_MANY = (word("how"), word("many"))
+_SUBJECTS = frozenset(listed("i you we he she a an any"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +42,22 @@ class Point:
         if step is not end:
             step.link(path[1:], end)
 
-    def join(self, other: Point) -> None:
+    def join(self, other: Point, cost: int = 0) -> None:
+        self.final |= other.final
         for stem, edges in other.edges.items():
-            self.edges.setdefault(stem, []).extend(edges)
+            self.edges.setdefault(stem, []).extend((w, end, c + cost) for w, end, c in edges)
 
 
-_Span = tuple[int, int, tuple[Word, ...], int]
+# From one place to another by those words, at a cost. With no words, it passes over some.
+Span = tuple[int, int, tuple[Word, ...], int]
 
 
 def lattice(
-    typed: Sequence[Word], synonyms: Mapping[str, Sequence[Synonym]]
+    typed: Sequence[Word], synonyms: Mapping[str, Sequence[Synonym]], more: Iterable[Span] = ()
 ) -> tuple[Point, set[str]]:
     """The first place, and every stem on any path."""
-    spans = list(_spans(typed, synonyms))
-    plain = _layer(spans, 0, len(typed))
-    plain[len(typed)].final = True
+    spans = [*_spans(typed, synonyms), *more]
+    plain = _layer(spans, 0, len(typed), Point(final=True))
     for cut, start, stop, resume in _question_phrases(typed):
         # After the phrase has been put back, what is left of the sentence is as typed.
         waiting = _layer(spans, resume, len(typed))
@@ -71,17 +73,19 @@ def lattice(
 
 
 def _layer(
-    spans: Sequence[_Span], start: int, stop: int, end: Point | None = None
+    spans: Sequence[Span], start: int, stop: int, end: Point | None = None
 ) -> dict[int, Point]:
     points = {index: Point() for index in range(start, stop + 1)}
     points[stop] = end or points[stop]
-    for first, last, path, cost in spans:
-        if start <= first and last <= stop:
+    for first, last, path, cost in sorted(spans, key=lambda span: -span[0]):
+        if start <= first and last <= stop and path:
             points[first].link(path, points[last], cost)
+        elif start <= first and last <= stop:
+            points[first].join(points[last], cost)
     return points
 
 
-def _spans(typed: Sequence[Word], synonyms: Mapping[str, Sequence[Synonym]]) -> Iterator[_Span]:
+def _spans(typed: Sequence[Word], synonyms: Mapping[str, Sequence[Synonym]]) -> Iterator[Span]:
     for index, each in enumerate(typed):
         yield index, index + 1, (each,), 0
         for synonym in synonyms.get(each.stem, ()):
@@ -93,7 +97,7 @@ def _spans(typed: Sequence[Word], synonyms: Mapping[str, Sequence[Synonym]]) -> 
 def _inflected(synonym: Synonym, typed: Sequence[Word]) -> tuple[Word, ...]:
     """The synonym's meaning, with any ending that the player added to it."""
     for said, each in zip(synonym.said, typed, strict=True):
-        if said.form != each.form:
+        if said.form != each.form and synonym.meant:
             return (synonym.meant[0]._replace(form=each.form), *synonym.meant[1:])
     return synonym.meant
 
@@ -114,6 +118,8 @@ def _question_phrases(typed: Sequence[Word]) -> Iterator[tuple[int, int, int, in
             for stop in stops:
                 if stop > first:
                     yield start, first, stop, stop + (texts[stop] == "that")
+            if typed[first : first + 1] and texts[first] in _SUBJECTS:
+                yield start, first, first, first
 
 
 def mended(typed: Word, known: Collection[str]) -> list[Word]:
@@ -139,4 +145,6 @@ def _is_slip(text: str, other: str) -> bool:
         return False
     if text.startswith(_NEGATING) != other.startswith(_NEGATING):
         return False
+    if text[:-1] == other[:-1] and {text[-2:], other[-2:]} == {"er", "ed"}:
+        return False  # who does it, and to whom it is done
     return len(text) > 5 or len(text) != len(other)

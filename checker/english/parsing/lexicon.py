@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.english.meaning import (
+    ANY,
     Amount,
     Cards,
     Clause,
@@ -25,12 +26,15 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.parsing import thesaurus
 from rulelawyer.checker.english.parsing.chart import Grammar, Item, Literal, Production, Slot, items
 from rulelawyer.checker.english.parsing.clauses import add_clauses
+from rulelawyer.checker.english.parsing.comparisons import add_comparisons
 from rulelawyer.checker.english.parsing.conditions import add_conditions, add_times
 from rulelawyer.checker.english.parsing.frames import Frames, Wording
 from rulelawyer.checker.english.parsing.nouns import add_nouns
+from rulelawyer.checker.english.parsing.odds import add_odds
 from rulelawyer.checker.english.parsing.predicates import add_predicates
+from rulelawyer.checker.english.parsing.remarks import add_remarks
 from rulelawyer.checker.english.parsing.sentences import add_questions
-from rulelawyer.checker.english.parsing.templates import wordings
+from rulelawyer.checker.english.parsing.templates import units_of, wordings
 from rulelawyer.checker.english.parsing.words import (
     ARTICLES,
     FUNCTION_WORDS,
@@ -56,6 +60,9 @@ def _general() -> Grammar:
     add_conditions(grammar)
     add_times(grammar)
     add_questions(grammar)
+    add_remarks(grammar)
+    add_comparisons(grammar)
+    add_odds(grammar)
     return grammar
 
 
@@ -83,6 +90,8 @@ class Lexicon:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.bags: dict[frozenset[str], str] = {}  # number terms, by the gist of their names
+        self.nouns = {"card"}  # the stems of words for cards
+        self.units: list[tuple[Word, ...]] = []  # what "how much" may ask about
         self._own = Grammar()
         self._wordings: list[Wording] = []
         texts = (
@@ -98,6 +107,7 @@ class Lexicon:
                 self._variable(variable)
         for signature in game.signatures.values():
             self._signature(signature)
+        self._units()
         self._zones()
         self._seats_and_settings()
         worded = {w for each in self._wordings for w in each.words}
@@ -141,6 +151,25 @@ class Lexicon:
         self._word("trait", text, trait)
         self._noun("kind", text, Cards(traits=(trait,)))
         self._word("named", text, name)
+        if trait.kind == "column" and trait.name in ("type", "kind", *self._sorts[:1]):
+            self.nouns.add(stems(text)[-1])
+        if len(said := words(text)) == 1 and said[0].form == "ing":  # "it flies", "a doubled ..."
+            verb = (Literal((said,), kept=True), *items("<affected>?"))
+            self._own.add("verbal", verb, lambda w, _: Clause("have", (trait,), form=w.form), 2)
+            self._own.add("trait", (Literal((said,)),), trait, 1)
+
+    @property
+    def _sorts(self) -> list[str]:
+        return [each.name for each in self.game.columns.values() if each.type.form == "enum"]
+
+    def _units(self) -> None:
+        """Players' numbers, and words such as "damage" in "{p} takes {amount} damage"."""
+        numbers = [v for v in self.game.variables if v.type.form == "number"]
+        own = [spaced(v.name) for v in numbers if v.holder.form == "player" and not v.lasts]
+        counted = [unit for unit in units_of(self.game) if unit not in own]
+        for unit in counted:
+            self._word("measure", unit, Measure("unit", unit), 1)
+        self.units = [words(each) for each in (*own, *counted)]
 
     def _column(self, column: Column) -> None:
         name, form = column.name, column.type.form
@@ -155,7 +184,7 @@ class Lexicon:
                 self._kind(text, Trait("column", name), name)
             elif form == "ability":
                 for each in (text, f"{text} ability"):
-                    self._word("trait", each, Trait("column", name), 1)
+                    self._word("trait", each, Trait("ability", name), 1)
             else:
                 self._word("column", text, name)
                 if f"{text}less" not in column.type.values:
@@ -163,6 +192,8 @@ class Lexicon:
                 self._word("measure", text, Measure("column", name))
             if form == "number":
                 self._column_as_verb(text, Measure("column", name))
+            if form == "enum":
+                self._word("sorting", text, name)
 
     def _column_as_verb(self, text: str, measure: Measure) -> None:
         """ "It costs 3 coins" and "it is worth 3 points" say that its column is 3."""
@@ -181,10 +212,17 @@ class Lexicon:
             costing = "=costing|weighing <number> <measure>?"
             self._own.add("quality", costing, lambda n, _: (Trait("column", measure.name, n),))
             self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
-            self._own.add("verbal", "@cost|weigh <than> than <cards>", _exceeding(measure.name))
+            self._own.add("verbal", "@cost|weigh <versus> <cards>", _exceeding(measure.name))
+        if text in ("cost", "price"):
+            for sign, said in ((">", "more_expensive|dearer|pricier"), ("<", "cheaper")):
+                self._own.add("verbal", f"{said} than <cards>", _worth_more(measure.name, sign))
+            self._own.add("rank", "most_expensive|dearest|priciest", ("most", measure.name))
+            self._own.add("rank", "cheapest|least_expensive", ("least", measure.name))
         if text in ("worth", "value", "points"):
+            compared = _worth_more(measure.name)
+            self._own.add("verbal", "worth <versus> <cards>", lambda s, c: compared(c, s))
             self._own.add(
-                "verbal", "@worth <than> <column>? than <cards>", _worth_more(measure.name)
+                "verbal", "worth <sign> <column> than <cards>", lambda s, u, c: _worth_more(u, s)(c)
             )
             self._own.add("verbal", "worth <figure> <measure>?", worth)
 
@@ -199,10 +237,12 @@ class Lexicon:
                 if holder != "enum":
                     self._word("measure", text, Measure(kind, name))
                 if holder == "player" and text == "score":
-                    self._own.add("verbal", "@score <figure>", _gaining(Measure(kind, name)), 1)
+                    self._own.add("verbal", "@score <figure>?", _gaining(Measure(kind, name)), 1)
                 continue
             first = words(text)[0]
             verb = first.stem in ("hav", "be")
+            if holder == "enum" and not verb:
+                self._word(f"bare:{variable.holder.name}", text, Trait("state", name), 1)
             if holder in ("card", "player") and not verb:
                 category = "trait_adjective" if holder == "card" else "seat_trait"
                 self._word(category, text, Trait(kind, name))
@@ -252,6 +292,9 @@ class Lexicon:
             self._verb_as_adjective(signature)
             if any(p.type.form == "cards" for p in signature.parameters):
                 self._word("container", spaced(name), Deed(name))
+                self._own.add("link", "against|versus|vs", True)
+            if signature.kind == "action" and "_" in name:
+                self._word("deed_noun", spaced(name).split()[0], Deed(name), 3)
         for parameter in signature.parameters:
             if parameter.type.form == "flag":
                 self._word("option", spaced(parameter.name), Trait("option", parameter.name))
@@ -354,7 +397,6 @@ class Lexicon:
             if name.startswith("discard"):
                 gone = Clause("go", (Place(zone.name),), needs=frozenset({"be"}))
                 self._own.add("verbal", "=discarded", gone, 2)
-                self._own.add("verbal", "@discard <cards>", _discarding(zone.name), 3)
         if "deck" not in self.game.zones:
             self._word("zone", "deck", "box", 2)
 
@@ -371,7 +413,10 @@ class Lexicon:
                 add("possession", (Slot("count"), *said), _setting_amount(name), 1)
                 add("setting_name", said, Measure("setting", name))
                 if name == "players":
-                    add("setting", "<numeral> person|people|of_us", lambda n: ("players", n))
+                    counted = "just|only? <numeral> person|people|of_us"
+                    add("setting", counted, lambda n: ("players", n))
+                    people = _setting_amount(name)
+                    add("possession", "<count> person|people", people, 1)
                     add("setting_name", "person|people", Measure("setting", name))
             for choice in setting.choices:
                 if isinstance(choice, str):
@@ -406,20 +451,16 @@ class Lexicon:
 
 
 def _gaining(measure: Measure) -> Any:
-    return lambda verb, count: Clause("gain", (Amount(count, measure),), form=verb.form)
-
-
-def _discarding(zone: str) -> Any:
-    return lambda verb, cards: Clause("send", (cards, Place(zone)), form=verb.form)
+    return lambda verb, count: Clause("gain", (Amount(count or ANY, measure),), form=verb.form)
 
 
 def _exceeding(column: str) -> Any:
     return lambda verb, sign, other: Clause("exceed", (sign, column, other), form=verb.form)
 
 
-def _worth_more(column: str) -> Any:
-    def clause(_: Word, sign: str, unit: str | None, other: Cards) -> Clause:
-        return Clause("exceed", (sign, unit or column, other), needs=frozenset({"be"}))
+def _worth_more(column: str, usual: str = "") -> Any:
+    def clause(other: Cards, sign: str = usual) -> Clause:
+        return Clause("exceed", (sign, column, other), needs=frozenset({"be"}))
 
     return clause
 

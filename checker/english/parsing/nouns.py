@@ -9,19 +9,20 @@ from rulelawyer.checker.english.meaning import (
     ANY,
     ENOUGH,
     HOW_MANY,
+    LAST,
     ME,
     Amount,
     Cards,
     Clause,
     Count,
     Deed,
-    Extra,
     Measure,
     Place,
     Pronoun,
     Quantity,
     Seat,
     Several,
+    Sorts,
     Trait,
     What,
 )
@@ -45,9 +46,11 @@ def add_nouns(grammar: Grammar) -> None:
     add("thing", "it|that_card|this_card|that_one|itself", Pronoun("it"))
     add("thing", "<cards> <more_cards>", lambda one, more: Several((one, *more)))
     add("thing", "both <cards> <more_cards>", lambda one, more: Several((one, *more)))
-    add("more_cards", ",|and|plus|,_and <cards>", lambda one: (one,))
-    add("more_cards", "<more_cards> ,|and|plus|,_and <cards>", lambda more, one: (*more, one))
-    for category in ("thing", "amount", "deed", "trait_noun"):
+    add("thing", "both|them_both|both_of_them|the_two|both_cards", Pronoun("both"))
+    add("link", ",|and|plus|,_and|and_then|then|,_then|followed_by", True)
+    add("more_cards", "<link> <cards>", lambda _, one: (one,))
+    add("more_cards", "<more_cards> <link> <cards>", lambda more, _, one: (*more, one))
+    for category in ("thing", "amount", "deed"):
         add("possession", f"<{category}>", lambda thing: (thing,))
     add("possession", "<numeral>", lambda n: (Amount(Count(n), Measure("player", "")),), 1)
     add(
@@ -72,15 +75,14 @@ def add_nouns(grammar: Grammar) -> None:
         lambda *cs: tuple(replace(c, count=Count(0)) for c in cs),
     )
     add("deed", "<deed> of <numeral>", lambda deed, n: None if deed.roll else replace(deed, roll=n))
-    add(
-        "deed_noun",
-        "normal|regular|ordinary|standard <deed_noun>",
-        lambda deed: deed,
-        1,
-    )
+    add("deed_noun", "regular|unarmed <deed_noun>", lambda deed: deed, 1)
+    add("deed_noun", "non <outcome> <deed_noun>", lambda _, deed: deed, 1)
+    add("deed_noun", "<outcome> <deed_noun>", lambda o, d: replace(d, outcome=o.frames[0].name), 2)
+    add("deed", "<owner> <deed_noun>", lambda o, deed: deed if isinstance(o, Pronoun) else None, 1)
+    add("deed", "its|a|the first <deed_noun>", lambda deed: deed, 1)
     add("deed_noun", "<numeral> damage|point <deed_noun>", lambda n, d: replace(d, amount=n), 1)
     add("deed", "<deed> of|for <numeral> damage|point", lambda d, n: replace(d, amount=n))
-    add("deed_noun", "<trait> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)), 2)
+    add("deed_noun", "<trait> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)), 1)
     add("deed_noun", "<card_name> <deed_noun>", lambda c, d: replace(d, holding=c), 1)
     add("deed_noun", "<option> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)))
 
@@ -143,7 +145,8 @@ def _seats(grammar: Grammar) -> None:
     add("seat", "its|their owner|controller|player", Pronoun("owner"))
     add("seat", "who|whom|which_player", Seat("who"))
     add("seat", "<seat_noun>", lambda seat: seat)
-    add("seat", "the? <seat_name>", lambda seat: seat)
+    add("seat", "the? <seat_name> himself|herself?", lambda seat: seat)
+    add("seat", "his|her owner|controller", Pronoun("owner"))
     add("seat_noun", f"my|the|an|your|our? <seat_trait>* {_OPPONENT}", _seat("opponent"))
     add("seat_noun", "a|an|the|any|one? <seat_trait>* player|character|person", _seat("any"))
     add("seat_noun", "my|your <seat_trait>* character", _seat("me"))
@@ -157,6 +160,7 @@ def _seats(grammar: Grammar) -> None:
     add("seat", "the? player who? goes|going|plays|playing <ordinal>", Seat)
     add("seat", "player <numeral>", lambda n: Seat(n) if n else None)
     add("seat", "the? starting_player", Seat(1))
+    add("seat", "a|the? new player", Seat("any"))
     add("seat_noun", "<seat_noun> <relative>", _said_of)
     add("seat_noun", "<seat_noun> with <possessions>", _holding)
     add("seat_noun", "<seat_noun> without <possessions>", lambda s, t: _holding(s, t, "not"))
@@ -214,6 +218,24 @@ def _places(grammar: Grammar) -> None:
     add("where", "where", Place(""))
     add("located", "in|on|from <place>", lambda place: place)
     add("place", "<place> of cards", lambda place: place, 1)
+    add("whole", "full|complete|fresh|freshly|shuffled|newly", 0)
+    add("whole", "<numeral> card", lambda size: size)
+    add("place", f"the|a|an|my <whole> <whole>* {start}? <zone>", _whole)
+    add("place", "<cards> 's <zone>", lambda cards, zone: Place(zone, holding=cards), 1)
+    add("place", "a|an|my <trait> <zone>", lambda t, z: Place(z, holding=Cards(traits=(t,))), 2)
+    add("place", "a legal|valid <zone>", Place, 1)
+    add("place", "the|its pile|stack", Place("own"), 1)
+    add("place", "each|both|either|either_of_the deck", Place("each"))
+
+
+def _whole(first: int, more: tuple[int, ...], zone: str) -> Place:
+    return Place(zone, full=0 in (first, *more), size=max(first, *more, 0) or None)
+
+
+def solely(thing: Any) -> Any:
+    """ "Only ships" leaves out all other cards. "Only 3" and "only a ship" say how many."""
+    sole = isinstance(thing, Cards) and thing.plural and not thing.count and not thing.name
+    return replace(thing, only=True) if sole else thing
 
 
 def _cards(grammar: Grammar) -> None:
@@ -224,7 +246,8 @@ def _cards(grammar: Grammar) -> None:
     add("modifier", "<count> <measure>", _numeric)
     add("modifier", "<measure> <number>", lambda m, count: _numeric(count, m), 1)
     add("modifier", "non|not <modifier>", _opposite)
-    add("modifier", "normal|regular|plain|ordinary|vanilla|basic", (), 1)
+    add("modifier", "normal|regular|plain|ordinary|vanilla|basic|fresh|single", (), 1)
+    add("modifier", "<trait> <column>", _named_value, 1)
     add("head", "@card|cards", lambda word: Cards(plural=word.form == "s"))
     add("head", "<card_name>", lambda cards: cards)
     add("head", "<card_name> @card", lambda cards, word: replace(cards, plural=word.form == "s"))
@@ -237,7 +260,7 @@ def _cards(grammar: Grammar) -> None:
     add("nominal", "<nominal> of|with the_same_name", _copies)
     add("counted", "<nominal>", lambda cards: cards)
     for article, said in {
-        "a": "a|an|any|some|only_a|just_a|only_an|only|just",
+        "a": "a|an|any|some|only_a|just_a|only_an",
         "the": "the|that|this|those|these|all_the",
         "another": "another|other|any_other|one_more|a_different|an_extra|more|a_new",
         "every": "each|every|all",
@@ -245,6 +268,10 @@ def _cards(grammar: Grammar) -> None:
         "same": "the_same",
     }.items():
         add("counted", f"{said} <nominal>", lambda cards, a=article: replace(cards, article=a))
+    add("counted", "only|just|nothing_but <nominal>", lambda c: solely(replace(c, article="a")))
+    add("counted", "a couple of <nominal>", lambda cards: replace(cards, count=Count(2)))
+    add("counted", "both|either <nominal>", lambda cards: replace(cards, article="each"), 1)
+    add("counted", "<count> different|distinct <nominal>", _different)
     add("counted", "<count> <nominal>", lambda count, cards: replace(cards, count=count))
     add("counted", "<count> other|more <nominal>", _others)
     add("counted", "a|an|my|the <ordinal> <nominal>", _nth)
@@ -271,10 +298,21 @@ def _cards(grammar: Grammar) -> None:
     add("cards", "<cards> <located>", lambda c, p: None if c.place else replace(c, place=p))
     add("cards", "<cards> <quality>", _qualified)
     add("cards", "<cards> <relative>", _said_of)
-    add("cards", "<cards> left|remaining|already", lambda cards: cards, 1)
+    add("cards", "<cards> left|remaining|already", lambda c: None if c.count == HOW_MANY else c, 1)
     add("cards", "<cards> of mine|my_own|yours", lambda cards: replace(cards, owner=ME))
     add("cards", "<cards> that? <seat> control|own", lambda cards, seat: replace(cards, owner=seat))
     add("feature", "a|an|the? unused|fresh? <trait> keyword|ability?", lambda trait: (trait,))
+    add(
+        "feature",
+        "a|an|the <trait> <column>",
+        lambda *said: (t,) if (t := _named_value(*said)) else None,
+    )
+    add("feature", "a|an <column> stat|value|number", lambda name: (Trait("filled", name),))
+    add(
+        "feature",
+        "a|an <column> and <column> stat",
+        lambda *ns: tuple(Trait("filled", n) for n in ns),
+    )
     add("feature", "<amount>", lambda a: (t,) if (t := _numeric(a.count, a.measure)) else None)
     add("feature", "a|an|any <column>", lambda name: (Trait("filled", name),), 1)
     add("feature", "no <trait>", lambda trait: (_opposite(trait),))
@@ -290,7 +328,25 @@ def _cards(grammar: Grammar) -> None:
     add("likeness", "a_different|another|different|the_wrong <column>", lambda c: _like(c, True))
     add("modifier", "same|matching <column>", _like)
     add("modifier", "different <column>", lambda column: _like(column, True))
-    add("trait_noun", "<feature>", lambda traits: traits[0], 1)
+    add("possession", "<feature>", lambda traits: traits, 1)
+    add("sorts", "all? <count> different? <sorting>", lambda n, column: Sorts(column, n))
+    add("sorts", "all|all_the <sorting>", Sorts)
+    add("sorts", "a|one card? of each|every <sorting>", Sorts)
+    add("sorts", "<owner> <ordinal> <sorting>", lambda _, n, column: Sorts(column, Count(n)))
+    add("sorts", "<sorts> <located>", lambda sorts, place: replace(sorts, place=place))
+    add("counted", "the? other <nominal>", lambda cards: replace(cards, article="another"))
+    add("counted", "<owner> only <nominal>", lambda owner, cards: replace(cards, owner=owner), 1)
+    add("head", "effect", Cards(), 2)
+    add("possession", "<sorts>", lambda sorts: (sorts,))
+
+
+def _named_value(trait: Trait, column: str) -> Trait | None:
+    """ "A red colour" is red."""
+    return trait if trait.name == column and isinstance(trait.value, str) else None
+
+
+def _different(count: Count, cards: Cards) -> Cards:
+    return replace(cards, count=count, article="different")
 
 
 def _like(column: str, negated: bool = False) -> Trait:
@@ -334,13 +390,17 @@ def _nth(place: int, cards: Cards) -> Cards | None:
     """A third card is one more, with two there already."""
     if place == 1:
         return None
-    earlier = Clause("have", (replace(cards, count=Count(place - 1)),), extras=(Extra("already"),))
+    earlier = Clause("already", (replace(cards, count=Count(place - 1)),))
     return replace(cards, article="another", clauses=(*cards.clauses, earlier))
 
 
 def _amounts(grammar: Grammar) -> None:
     add = grammar.add
-    add("amount", "the? <count> total? <measure>", Amount)
+    add("amount", "<count> total? <measure>", Amount)
+    add("amount", "the <count> <measure>", _extra)
+    add("amount", "the extra|bonus <count>", lambda n: _extra(n, Measure("player", "")), 1)
+    add("amount", "the|its|his <count> extra|bonus? <measure> bonus|ability?", _extra, 1)
+    add("amount", "my|his|their last <measure>", lambda measure: Amount(LAST, measure))
     add("amount", "the|an? <count> extra|more|bonus|additional <measure>", _extra)
     add("amount", "an extra|additional <count> <measure>", _extra)
     add("amount", "<count> points of <measure>", Amount)
@@ -354,6 +414,16 @@ def _amounts(grammar: Grammar) -> None:
         1,
     )
     add("amount", "what <measure>", lambda measure: Amount(HOW_MANY, measure))
+    add("amount", "my|its|his|their <count> <measure>", Amount, 1)
+    add("amount", "<count> of my|its|his|their <measure>", Amount, 1)
+    add(
+        "amount",
+        "<amount> left_over|unspent|unused|to_spend",
+        lambda a: a if _pooled(a) else None,
+        1,
+    )
+    add("amount", "<amount> on it|him|her|them", lambda a: a if a.measure.kind == "state" else None)
+    add("measure", "<column> stat|number|value|score", lambda name: Measure("column", name), 1)
     add("amount", "<amount> left|remaining|available", lambda a: a if _pooled(a) else None, 1)
     add("bare_quantity", "total|current|base|default|normal|printed? <measure>", Quantity)
     add("bare_quantity", "<term_phrase>", lambda quantity: quantity)

@@ -16,14 +16,15 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Measure,
     Place,
-    Query,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
 from rulelawyer.checker.english.parsing.clauses import with_subject
+from rulelawyer.checker.english.parsing.remarks import in_hand
 from rulelawyer.checker.english.parsing.words import Word
 
 _MARKS = {
-    "": "still|even|really|actually|normally|usually|legally|then|now|already|automatically",
+    "": "still|even|really|actually|normally|usually|legally|then|now|already|automatically"
+    "|go_back_and|at_least",
     "do": "do|will|would|shall",
     "can": "can|could|may|might|get_to",
     "able": "able_to|allowed_to|permitted_to",
@@ -39,24 +40,23 @@ _MARKS = {
 }
 
 
-_COMPARISONS = {
-    "=": "equal_to|the_same_as|tied_with",
-    ">": "more_than|higher_than|greater_than|bigger_than|above",
-    "<": "less_than|lower_than|smaller_than|fewer_than|below",
-}
-
-
 _VERBS = {
-    "have": ["have|have_got|hold|control|own|contain|include <possessions>", "have <place>"],
+    "have": [
+        "have|control|own|contain|include <possessions> on_it|in_it|on_them?",
+        "have <place>",
+    ],
     "start": [
         "start|begin|open the_game|a_game|off|out? with|at|on <possessions>",
         "start|begin the_game? with|at|on <number>",
         "start|begin the_game? <where>",
     ],
     "need": ["need|require|take <possessions>", "cost me|you? <price>"],
-    "get": ["get|receive <cards>"],
+    "get": ["get|receive <cards>", "get <sorts>", "get <place>"],
+    "render": ["knock|make|leave <seat> <seat_trait>"],
     "enter": ["come|go into|onto <place>", "enter <place>"],
-    "reduce": ["reduce|bring|take|drop|knock|put <seat> down? to <amount>"],
+    "reduce": ["reduce|bring|take|drop|knock|put <seat> down? to <level>"],
+    "tie": ["tie for|on the? highest|most|lowest? <column>"],
+    "complete": ["complete <sorts>"],
     "cause": [
         "make|let|force|cause|allow <seat> to? <infinitive>",
         "let|allow <cards> to? <infinitive>",
@@ -64,14 +64,30 @@ _VERBS = {
     "prevent": ["stop|prevent|keep|block <thing> from? <gerund>"],
     "withstand": ["survive <amount>"],
     "gain": ["gain|get|receive|earn|score|make|generate|recover|regain|collect <amount>"],
-    "drop": ["lose|take|suffer|pay|spend <amount>"],
+    "drop": ["lose|pay|spend <amount>"],
+    "suffer": ["take|suffer <amount>"],
     "give": [
         "give|provide|grant|produce|add|yield|generate|heal|restore me|you|us? <amount>",
         "deal|do <amount>",
+        "hit for|with <amount>",
     ],
-    "grant": ["give|grant <seat> <amount>"],
+    "grant": ["give|grant|earn <seat> <amount>"],
     "work": ["work|trigger|activate|fire|apply|go_off"],
-    "spend": ["use|spend <amount> to <infinitive>", "use|spend <amount> for|on|as <deed>"],
+    "spend": [
+        "use|spend <amount> to <infinitive>",
+        "use|spend <amount> for|on|as <deed>",
+        "use|spend <amount> on <thing>",
+    ],
+    "consume": ["cost|use|spend|take|drain me? <price>"],
+    "fund": ["pay for <thing>"],
+    "block": ["block|absorb|prevent|stop|soak <amount>", "block|absorb"],
+    "enable": ["turn_on|trigger|activate|enable|unlock <doing>"],
+    "remove": ["remove|clear|reset|wipe <kept>"],
+    "discard": ["discard|lose <cards>", "discard"],
+    "kill": ["kill <thing>"],
+    "follow": ["take|get|have a turn after <seat>", "go|play after <seat>"],
+    "precede": ["go|play|start before <seat>"],
+    "wait": ["wait a|one turn to|before <infinitive>"],
     "add": ["count|add|contribute|go toward|towards|to|against|for|in <quantity>"],
     "affect": ["work|apply on|with|for|to <affected>", "affect|boost|increase <affected>"],
     "multiply": ["double|triple|multiply <affected>"],
@@ -81,12 +97,16 @@ _VERBS = {
         "choose|decide not_to <infinitive>",
         "skip <deed>",
     ],
-    "total": ["add_up_to|come_to|total|sum_to <amount>"],
     "pay_for": ["pay for <cards> with|using|from <amount>"],
     "play": ["play <cards>"],
     "stack": ["stack|combine|add_up", "stack|combine with <stacked>"],
-    "choose": ["choose|pick|decide|select <deed>"],
+    "choose": [
+        "choose|pick|decide|select <deed>",
+        "choose|pick|decide|select the|which? card|one?",
+        "choose|pick|decide|select <choice>",
+    ],
     "heal": ["heal|recover"],
+    "count": ["count", "count|work as <deed>", "make|form <deed>"],
     "go": ["go|go_back|return|end_up|move <where>", "end_up <located>"],
     "stay": [
         "stay|remain|carry_over|last|persist|roll_over|stick_around|carry",
@@ -103,6 +123,7 @@ _VERBS = {
     "win": ["win the_game?"],
     "lose": ["lose the_game?"],
     "survive": ["survive|live|stay_alive"],
+    "afford": ["afford <thing>"],
     "reach": ["go|rise|climb|heal|drop|fall|reach|hit|get to? <bound>"],
     "be": ["count|act as <thing>", "belong to <belonging>"],
     "pick": ["roll|throw a|an? natural? <number>"],
@@ -138,13 +159,10 @@ def add_predicates(grammar: Grammar) -> None:
         lambda t: Clause("be", (Extra("in", (t,)),), needs=be),
         1,
     )
-    for sign, said in ((">", "more|higher|greater"), ("<", "less|fewer|lower")):
-        add("than", said, sign)
-    add(
-        "verbal",
-        "@have a? <than> <column> than <cards>",
-        lambda w, *p: Clause("exceed", p, form=w.form),
-    )
+    add("verbal", "@hold <possessions>", lambda w, things: replace(in_hand(things), form=w.form), 1)
+    add("choice", "which <nominal> <seat>? <verbal>", lambda cards, *_: cards)
+    add("choice", "which one <seat>? <verbal>", lambda *_: Cards())
+    add("choice", "<owner> <deed_noun>", lambda _, deed: deed)
     add("affected", "<cards> damage?", lambda cards: cards)
     add("affected", "<deed> damage?", lambda deed: deed)
     add("affected", "the? damage of|from|on <affected>", lambda it: it)
@@ -153,19 +171,6 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "=hit|struck by|with <deed>", lambda it: Clause("undergo", (it,), needs=be), 1)
     add("verbal", "@go in|into <place>", lambda w, p: Clause("belong", (p,), form=w.form), 2)
     add("verbal", "@go in|into <deed>", lambda w, d: Clause("belong", (d,), form=w.form), 2)
-    add(
-        "asking",
-        "what is <seat> on|at|down_to|left_with",
-        lambda s: Query("clause", Clause("now", subject=s)),
-    )
-    add("asking", "how many|much is left", Query("clause", Clause("now")))
-    add(
-        "asking",
-        "how many|much do <thing> have left?",
-        lambda s: Query("clause", Clause("now", subject=s)),
-    )
-    add("asking", "how many phases|steps is there? in a|each|one|my turn", Query("phases"))
-    add("asking", "how many phases|steps do a|each|one|my turn have", Query("phases"))
     add("stacked", "<cards>", lambda cards: cards)
     add("stacked", "a|an? <outcome>", lambda outcome: outcome)
     add("verbal", "=used|spent|lost|drained|hit|taken up? before <quantity>", _sooner, 1)
@@ -186,17 +191,10 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "=used|spent to <infinitive>", lambda c: Clause("spent", (c,), needs=be), 1)
     add("verbal", "@play the_game|this_game?", lambda word: Clause("join", form=word.form), 2)
     add("verbal", "=played", Clause("join", needs=be), 2)
-    for sign, said in _COMPARISONS.items():
-        add(
-            "verbal", f"{said} <quantity>", lambda q, s=sign: Clause("compare", (s, q), needs=be), 1
-        )
-    add(
-        "verbal",
-        "@equal|match|tie <quantity>",
-        lambda w, q: Clause("compare", ("=", q), form=w.form),
-    )
-    add("verbal", "@exceed|beat <quantity>", lambda w, q: Clause("compare", (">", q), form=w.form))
-    add("clause", "<quantity> and <quantity> is|are? =equal|tied|the_same|even", _equal)
+    add("verbal", "=used|played|included|added", Clause("used", needs=be), 2)
+    add("verbal", "full", Clause("full", needs=be), 1)
+    add("verbal", "possible|made|formed", Clause("possible", needs=be), 1)
+    add("verbal", "@give|make me? <deed>", lambda w, deed: Clause("have", (deed,), form=w.form), 2)
     add("clause", "<owner> only other? <nominal> <located>? is <cards>", _only_card)
     add("clause", "<mark>* the|this game <mark>* <verbal>", _of_the_game, 1)
     add("price", "<amount>", lambda amount: amount)
@@ -218,7 +216,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "@discard <place>", _discards, 2)
     add(
         "verbal",
-        "left|face_up|available|showing <located>",
+        "face_up|available|showing <located>",
         lambda it: Clause("be", (it,), needs=be),
         1,
     )
@@ -226,8 +224,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "a|an? legal|valid <place>", lambda it: Clause("legal", (it,), needs=be), 1)
     add("verbal", "allowed|permitted <located>", _allowed, 1)
     add("verbal", "allowed|permitted <possessions>", lambda t: _allowed(*t, verb="have"), 1)
-    add("verbal", "@survive <deed>", _survives, 1)
-    add("verbal", "@roll|get|score a|an? <outcome>", lambda word, it: replace(it, form=word.form))
+    add("verbal", "@survive|live_through <deed>", _survives, 1)
     add("verbal", "=standing|there|around|present", Clause("present", needs=be), 1)
     unnamed = Measure("player", "")
     add(
@@ -241,12 +238,13 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "needed|required", Clause("needed", needs=be), 1)
     add("verbal", "enough", Clause("enough", needs=be), 1)
     add("verbal", "alive|still_in_the_game", Clause("survive", needs=be), 1)
+    add("clause", "<mark>* it|that|the_game <mark>* game? over for <seat>", _over_for)
     add("verbal", "=lost|reset|wasted|cleared|removed", Clause("leave", needs=be), 1)
     add("verbal", "=kept|saved|carried_over", Clause("stay", needs=be), 1)
     add("verbal", "=put|placed|sent|returned|moved <where>", _sent, 1)
     add("verbal", "@run out of cards?", lambda word: Clause("empty", form=word.form), 1)
     add("verbal", "@run out", lambda word: Clause("empty", form=word.form), 1)
-    add("verbal", "@reach|hit|drop_to|fall_to|go_to|get_to <amount>", _general("arrive"), 1)
+    add("verbal", "@reach|hit|drop_to|fall_to|go_to|get_to <level>", _general("arrive"), 1)
     add("verbal", "=reduced|brought to <amount>", lambda a: Clause("arrive", (a,), needs=be), 1)
     add("verbal", "<ordinal>", lambda place: Clause("first", (place,), needs=be), 1)
     add("adjective", "<trait>", lambda trait: trait)
@@ -257,6 +255,11 @@ def add_predicates(grammar: Grammar) -> None:
     add("belonging", "<what>", lambda what: what)
     add("kept", "<quantity>", lambda quantity: quantity)
     add("kept", "<thing>", lambda thing: thing)
+    add("level", "<amount>", lambda amount: amount)
+    add("level", "<number>", lambda count: Amount(count, unnamed), 1)
+    add("verbal", "<outcome>", lambda outcome: outcome, 2)
+    add("verbal", "@get a|an <number>", _general("pick"), 1)
+    add("subject", "<gerund>", lambda clause: clause, 1)
     add("bound", "<number>", lambda count: count)
     add("bound", "<amount>", lambda amount: amount)
     add("bound", "negative", Count(-1, "<="))
@@ -274,10 +277,6 @@ def _sooner(other: Any) -> Clause:
     return Clause("sooner", (other,), needs=frozenset({"be"}))
 
 
-def _equal(one: Any, other: Any) -> Clause:
-    return Clause("compare", ("=", other), subject=one)
-
-
 def _only_card(owner: Any, kind: Cards, place: Place | None, cards: Cards) -> Clause | None:
     one = replace(cards, place=cards.place or place, traits=cards.traits + kind.traits)
     return None if kind.name or kind.clauses else Clause("have", (one,), subject=owner)
@@ -285,6 +284,10 @@ def _only_card(owner: Any, kind: Cards, place: Place | None, cards: Cards) -> Cl
 
 def _of_the_game(before: Any, after: Any, verbal: Clause) -> Clause | None:
     return with_subject(before, ME, after, verbal) if verbal.verb in ("join", "need") else None
+
+
+def _over_for(before: Any, after: Any, seat: Any) -> Clause | None:
+    return with_subject(before, seat, after, Clause("lose", needs=frozenset({"be"})))
 
 
 def _printed(amount: Amount) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulelawyer.checker.english.parsing.chart import Chart, TooTangledError
+from rulelawyer.checker.english.parsing.elisions import restored
 from rulelawyer.checker.english.parsing.lattice import lattice, mended
 from rulelawyer.checker.english.parsing.lexicon import Lexicon
 from rulelawyer.checker.english.parsing.words import Word, words
@@ -44,7 +45,7 @@ def parse(lexicon: Lexicon, text: str, category: str = "question") -> Parsed:
 
 
 def _meanings(lexicon: Lexicon, typed: Sequence[Word], category: str) -> list[tuple[int, Any]]:
-    start, stems = lattice(typed, lexicon.synonyms)
+    start, stems = lattice(typed, lexicon.synonyms, restored(typed, lexicon.nouns, lexicon.units))
     try:
         return Chart(lexicon.productions(stems), stems).meanings(category, start)
     except (TooTangledError, RecursionError):

@@ -11,14 +11,17 @@ from rulelawyer.checker.english.meaning import (
     Amount,
     Cards,
     Clause,
+    Count,
+    Deed,
     Extra,
     Measure,
-    Place,
+    Quantity,
     Query,
     Seat,
+    Several,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.clauses import extended
+from rulelawyer.checker.english.parsing.clauses import extended, finished
 from rulelawyer.checker.english.parsing.nouns import EXTREMES
 
 
@@ -26,17 +29,7 @@ def add_questions(grammar: Grammar) -> None:
     add = grammar.add
     add("asking", "<clause>", lambda clause: Query("clause", clause))
     add("asking", "why|how_come <clause>", lambda clause: Query("why", clause))
-    add("asking", "how many|much <measure> to <infinitive>", _needed_for)
-    chance = "what is the|my? chance|odds|probability|likelihood"
-    add("asking", f"{chance} of <gerund>", lambda clause: Query("chance", clause))
-    add("asking", f"{chance} to <infinitive>", lambda clause: Query("chance", clause))
-    add("asking", f"{chance} that|of? <statement>", lambda cs: Query("chance", cs[0]))
-    add("asking", f"{chance} of a|an? <outcome>", lambda clause: Query("chance", clause))
-    for asked in (f"{chance} of", "how likely is"):
-        add("asking", f"{asked} <deed>", lambda d: Query("chance", Clause("happen", subject=d)), 2)
-    add("asking", "how likely is it that? <statement>", lambda cs: Query("chance", cs[0]))
-    add("asking", "how likely is <subject> to <infinitive>", _likely)
-    add("asking", "how likely is a|an? <outcome>", lambda clause: Query("chance", clause))
+    add("asking", "how many|much more? <measure> to <infinitive>", _needed_for)
     add("asking", "what will|would? happen", Query("happens"))
     add("asking", "what will|would? happen to <kept>", lambda thing: Query("happens", thing))
     add("asking", "what if <statements>", lambda cs: Query("happens", None, (Extra("if", cs),)))
@@ -57,19 +50,29 @@ def add_questions(grammar: Grammar) -> None:
         counted = f"what is the {said} possible? number_of|amount_of?"
         add("asking", f"{counted} <nominal> <located>", _limit(extreme), 1)
         add("asking", f"{counted} <nominal> in|per <deed>", _limit(extreme), 1)
-        add("asking", f"what is the {said} <place> can be", lambda p, e=extreme: _limit(e)(None, p))
-        add("asking", f"what is the {said} <zone> size", _size(extreme), 1)
         add("asking", f"what is the {said} possible? <clause>", _utmost(extreme), 1)
+        add("asking", f"what is the {said} <quantity> <seat> can get|have|make", _mine(extreme), 1)
+        add("asking", f"what is the {said} roll|number? <rolling>", _face(extreme), 1)
+        add("asking", f"what is the {said} <deed_noun> <rolling>", _face_of(extreme), 1)
     for extreme, said in EXTREMES:
         bound = f"what is the {said} <quantity> can be|go|get"
         add("asking", bound, lambda q, e=extreme: _what_is(replace(q, extreme=e)))
         bound = f"how {'high' if extreme == 'most' else 'low'} can <quantity> be|go|get"
         add("asking", bound, lambda q, e=extreme: _what_is(replace(q, extreme=e)))
         add("asking", f"what is the {said} <seat> can <measure>", _best(extreme), 1)
-    add("asking", "how big|large can <place> be", lambda place: _limit("most")(None, place))
-    add("asking", "how small can <place> be", lambda place: _limit("least")(None, place))
+    add("rolling", "that|which <mark>* <verbal> <manner>*", _faces_that)
+    add("rolling", "<seat> can roll and|to <infinitive>", _faces_for)
+    add("rolling", "needed? to <infinitive>", lambda clause: replace(clause, subject=ME))
+    add("asking", "what|which roll|number|result is <outcomes>", _face(""))
+    add("asking", "what|which roll|number|result <verbal>", _face(""), 1)
+    must_roll = "what number? do <seat> have_to|need_to roll"
+    add("asking", f"{must_roll} for|to_get <outcomes>", lambda _, clause: _face("")(clause))
+    add(
+        "asking", f"{must_roll} to <infinitive>", lambda *said: _face("least")(_faces_for(*said)), 1
+    )
+    add("asking", "what is the farthest|furthest <seat> can <infinitive>", _farthest)
+    _fragments(grammar)
     add("asking", "what do|will <quantity> go_to|become|end_up_at|drop_to|go_up_to", _what_is)
-    add("asking", "how many|much <measure> is that", _that)
     add("asking", "how big|large is <place>", lambda place: Query("clause", _holds(place)))
     add("asking", "what is the size of <place>", lambda place: Query("clause", _holds(place)), 1)
     add("asking", "what is <place> size", lambda place: Query("clause", _holds(place)), 1)
@@ -80,7 +83,8 @@ def add_questions(grammar: Grammar) -> None:
         1,
     )
     add("premise", "<extra> ,|then|,_then?", lambda extra: extra)
-    add("premise", "<statements> ,|so|,_so", lambda clauses: Extra("if", clauses))
+    add("premise", "<statements> ,|so|,_so|,_but|,_and", lambda clauses: Extra("if", clauses))
+    add("asking", "<thing> , is that|this <verbal>", _is_that)
     add("question", "so|please|ok? <premise>* <asking> please|,_please|,_right?", _premised)
     add("situation", "suppose|assume|say? <statements>", lambda clauses: Extra("if", clauses))
     add("situation", "<manner>", lambda extra: extra if extra.kind == "setting" else None)
@@ -95,8 +99,107 @@ def _needed_for(measure: Any, clause: Clause) -> Query:
     return Query("clause", need)
 
 
-def _likely(subject: Any, clause: Clause) -> Query:
-    return Query("chance", replace(clause, subject=subject))
+def _fragments(grammar: Grammar) -> None:
+    """Questions with no verb of their own."""
+    add = grammar.add
+    add("wanted", "how many|much total? <measure>", lambda measure: Amount(HOW_MANY, measure))
+    add(
+        "wanted",
+        "how many|much extra|bonus <measure>",
+        lambda m: Amount(Count(None, extra=True), m),
+    )
+    add("asking", "<wanted> is_that|is_it|does_that_make|does_that_give?", _yield, 1)
+    add("asking", "<wanted> for <seat>", _yield, 1)
+    add(
+        "asking", "<wanted> is <deed>", lambda a, deed: extended(_yield(a), Extra("on", (deed,))), 1
+    )
+    add("asking", "<wanted> is|for <thing>", _given_by, 2)
+    add("asking", "<wanted> go|get through", _yield, 1)
+    add("asking", "<wanted> is left|remaining to_spend?", lambda a: _has(ME, a, "left"), 1)
+    add("asking", "<wanted> can <seat> spend", lambda a, seat: _has(seat, a))
+    add("asking", "<wanted> do <seat> have to spend", lambda a, seat: _has(seat, a))
+    add("asking", "how much of <owner> <amount> is left", _left_of)
+    add("asking", "what do <seat> set <quantity> to|at", _set_to)
+    counted = "legal|valid|possible? <deed_noun> in|from|with <thing>"
+    add("asking", f"count|what_is? the? number of {counted}", _how_many)
+    add("asking", f"count the {counted}", _how_many)
+    add("asking", "how many ways can <seat> <infinitive>", _ways)
+    add("asking", "how many phases|steps is there? in a|each|one|my turn", Query("tally", "phases"))
+    add("asking", "how many phases|steps do a|each|one|my turn have", Query("tally", "phases"))
+    add("asking", "how many decks is there", Query("tally", "decks"))
+    add("asking", "what is <seat> on|at|down_to|left_with", _now)
+    add("asking", "what do that put|leave <seat> on|at|with", _now)
+    add("asking", "how many|much is left", Query("clause", Clause("now")))
+    add("asking", "how many|much do <thing> have left?", _now)
+    says = "do_it_say|is_printed|is_written|is_shown"
+    add("asking", f"<wanted> {says} on <cards>", lambda amount, cards: _has(cards, amount))
+
+
+def _yield(amount: Amount, seat: Any = None) -> Query:
+    return Query("clause", Clause("yield", (amount,), subject=seat))
+
+
+def _given_by(amount: Amount, thing: Any) -> Query | None:
+    listed = isinstance(thing, Cards | Several)
+    return Query("clause", Clause("give", (amount,), subject=thing)) if listed else None
+
+
+def _has(holder: Any, amount: Amount, verb: str = "have") -> Query:
+    if verb == "left":
+        return Query("clause", Clause("left", subject=amount))
+    return Query("clause", Clause("have", (amount,), subject=holder))
+
+
+def _left_of(owner: Any, amount: Amount) -> Query:
+    had = Extra("if", (Clause("have", (amount,), subject=owner),))
+    return replace(_has(owner, Amount(HOW_MANY, amount.measure)), extras=(had,))
+
+
+def _set_to(_: Any, quantity: Quantity) -> Query:
+    return replace(_what_is(quantity), extras=(Extra("start"),))
+
+
+def _how_many(deed: Deed, thing: Any) -> Query:
+    counted = replace(deed, count=HOW_MANY)
+    return Query("clause", Clause("be", (Extra("in", (thing,)),), subject=counted))
+
+
+def _ways(seat: Any, clause: Clause) -> Query:
+    return Query("clause", replace(clause, subject=seat, marks=frozenset({"can", "ways"})))
+
+
+def _now(holder: Any) -> Query:
+    return Query("clause", Clause("now", subject=holder))
+
+
+def _faces_that(marks: Any, verbal: Clause, more: tuple[Extra, ...]) -> Clause | None:
+    clause = finished(verbal, None, marks)
+    return clause and extended(clause, *more)
+
+
+def _faces_for(seat: Any, clause: Clause) -> Clause:
+    return replace(clause, subject=seat)
+
+
+def _face(extreme: str) -> Any:
+    return lambda clause: Query("clause", Clause("face", (extreme, clause)))
+
+
+def _face_of(extreme: str) -> Any:
+    return lambda deed, clause: _face(extreme)(extended(clause, Extra("on", (deed,))))
+
+
+def _farthest(seat: Any, clause: Clause) -> Query:
+    return Query("clause", replace(clause, subject=seat, marks=frozenset({"can", "far"})))
+
+
+def _mine(extreme: str) -> Any:
+    return lambda quantity, _: _what_is(replace(quantity, extreme=extreme))
+
+
+def _is_that(thing: Any, verbal: Clause) -> Query | None:
+    clause = finished(verbal, thing, (("be",),))
+    return clause and Query("clause", clause)
 
 
 def _moves(seat: Seat) -> Query:
@@ -111,14 +214,6 @@ def _holds(holder: Any, cards: Cards | None = None, *marks: str) -> Clause:
 def _limit(extreme: str) -> Any:
     modal = "can" if extreme == "most" else "must"
     return lambda cards, holder: Query("clause", _holds(holder, cards, modal))
-
-
-def _size(extreme: str) -> Any:
-    return lambda zone: _limit(extreme)(None, Place(zone))
-
-
-def _that(measure: Measure) -> Query:
-    return Query("clause", Clause("yield", (Amount(HOW_MANY, measure),)))
 
 
 def _what_is(quantity: Any) -> Query:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rulelawyer.checker.english.parsing.words import PREPOSITIONS, spaced, word
+from rulelawyer.checker.english.parsing.words import FUNCTION_WORDS, PREPOSITIONS, spaced, word
 from rulelawyer.grammar.model import Game, Parameter, Signature
 
 _FLAG_VERBS = ("is", "has", "can", "may", "must")
@@ -16,6 +16,19 @@ def wordings(game: Game, signature: Signature) -> Iterator[tuple[str, int]]:
     yield from ((text, 0) for text in signature.reads)
     implied = _term_wordings if signature.kind == "term" else _deed_wordings
     yield from ((text, 1) for text in implied(game, signature))
+
+
+def units_of(game: Game) -> dict[str, list[tuple[Signature, str]]]:
+    """The words that events count in, each with those events and their parameters."""
+    found: dict[str, list[tuple[Signature, str]]] = {}
+    for event in (each for each in game.signatures.values() if each.kind == "event"):
+        for parameter in (each for each in event.parameters if each.type.form == "number"):
+            texts = " | ".join(text for text, _ in wordings(game, event))
+            nouns = re.findall(rf"\{{{parameter.name}\}} (\w+)", texts)
+            for noun in dict.fromkeys(each.lower() for each in nouns):
+                if noun not in FUNCTION_WORDS and noun != parameter.name:
+                    found.setdefault(noun, []).append((event, parameter.name))
+    return found
 
 
 def _slot(parameter: Parameter) -> str:

@@ -2,24 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+import itertools
+from collections.abc import Collection, Iterable, Iterator
 
 from rulelawyer.checker.english.parsing.lattice import Synonym
-from rulelawyer.checker.english.parsing.words import LEAST, MOST, listed, spaced, stems, word, words
+from rulelawyer.checker.english.parsing.words import (
+    LEAST,
+    MOST,
+    Word,
+    listed,
+    spaced,
+    stems,
+    word,
+    words,
+)
 from rulelawyer.grammar.model import Game
 
 FIELD_WORDS = ("play", "field", "board", "table", "battlefield", "side", "side of the field")
 
+# Any word of a group may stand for any other that the game uses.
 _ALIKE = """gain get receive earn obtain; buy purchase acquire afford get pick_up;
-    use activate trigger cast; play cast summon deploy put put_down lay_down place;
-    ability bonus effect power; attack hit strike swing_at; draw pick_up; destroy kill defeat slay;
-    kill finish_off; heal restore recover regain; start begin open; end finish; choose pick select;
-    move walk go travel; reveal show flip turn_over; need require; make perform take do form;
-    discard throw_away; swap exchange replace trade; pass succeed; deal do inflict cause;
+    use activate trigger cast; play cast summon deploy put place; ability bonus effect power;
+    attack hit strike; destroy kill defeat slay; heal restore recover regain; start begin open;
+    end finish; choose pick select; move walk go travel; reveal show flip; need require;
+    make perform form create; swap exchange replace trade; pass succeed; deal do inflict cause;
     give grant hand; cost price; points value; health life hp hit_points; color colour;
-    defense defence toughness; money coins; each every per; keep retain; protect shield; die perish;
-    normal standard ordinary; type kind; legal valid; toward towards;
-    roll throw; number roll result"""
+    defense defence toughness; money coins; each every per; keep retain; protect shield shelter;
+    die perish; normal standard ordinary; type kind; legal valid; toward towards; roll throw;
+    number roll result; hurt damage; permission leave; enter step_into walk_into move_into"""
+
+# What is before the colon may stand for what is after it, but not the other way round.
+_LOOSELY = """go_for go_after swing_at swing aim_at target: attack; swing_with: attack_with;
+    get_rid_of: discard destroy kill sacrifice; throw_away ditch toss dump: discard;
+    put_down put_out lay_down lay bring_out put_into_play: play; pick_up pull: draw;
+    turn_over turn_up flip_over: reveal; come_up turn_up: is_revealed; take do try attempt: make;
+    finish_off finish bring_down take_down clear beat: kill; come_in arrive: is_played;
+    cover: move; go_face: attack_the_player; their_face his_face her_face: my_opponent;
+    a_round in_a_round every_round per_round in_a_round_of_combat: each_round;
+    a_turn every_turn per_turn: each_turn; use_up: spend; save: keep; knock drop: reduce; stick: put; anyone_else: someone_else"""
+
+# Words of the general grammar, which every game has.
+_GRAMMAR = """'s: is has; have_got: have; gone: go; anymore any_more: now; pay_out: give;
+    each_of_us we_each we_all: each_player; someone_else's another_player's: my_opponent's"""
+
+# Words that say only that nothing unusual is meant, so that a sentence is the same without them.
+_IDLE = """normally usually typically generally actually really simply still already currently
+    anyway right_now at_all in_general whole entire normal ordinary standard plain regular usual
+    exactly outright possibly"""
 
 _GIST = {
     **dict.fromkeys((word(each).stem for each in (*MOST, "limit", "cap")), "most"),
@@ -36,25 +65,40 @@ def gist(said: Iterable[str]) -> frozenset[str]:
 
 def synonyms(game: Game, own: Collection[str]) -> dict[str, list[Synonym]]:
     """By the stem of their first word. `own` holds the stems that the game uses."""
-    found = [Synonym(words(said), words(spaced(meant))) for said, meant in game.synonyms]
-    found = [each for each in found if each.said and each.meant]
-    found += [  # a synonym of a synonym
-        Synonym(each.said, other.meant, 1)
-        for each in found
-        for other in found
-        if each.meant == other.said
-    ]
-    wanted = {*own, "normal"}  # which any wording may have
-    taken = {each.said[0].stem for each in found if len(each.said) == 1}
-    for group in _ALIKE.split(";"):
-        for said in map(words, listed(group)):
-            foreign = len(said) > 1 or not (said[0].stem in own or said[0].stem in taken)
-            found += [
-                Synonym(said, meant, 1 if foreign else 2)
-                for meant in map(words, listed(group))
-                if meant != said and all(each.stem in wanted for each in meant)
-            ]
+    authors = [Synonym(words(said), words(spaced(meant))) for said, meant in game.synonyms]
+    authors = [each for each in authors if each.said and each.meant]
+    taken = {*own, *(each.said[0].stem for each in authors if len(each.said) == 1)}
+    named = {stems(spaced(name)) for name in (*game.columns, *(v.name for v in game.variables))}
+    wanted = {*own, *stems("normal is with the my opponent player keep spend reduce put play")}
+    wanted |= set(stems("draw discard kill someone else each"))
+    found = authors + _chained(authors, authors, 1)
+    for said, meant in _pairs():
+        usual = Synonym(said, meant, 1 if len(said) > 1 or said[0].stem not in taken else 2)
+        # Two of the game's own numbers are never each other.
+        if tuple(each.stem for each in said) not in named:
+            found += [usual] * all(each.stem in wanted for each in meant)
+            found += _chained([usual], authors, usual.cost)
+    found += [Synonym(said, meant, 1) for said, meant in _one_way(_GRAMMAR)]
+    idle = (said for said in map(words, listed(_IDLE)) if len(said) > 1 or said[0].stem not in own)
+    found += [Synonym(said, (), 1) for said in idle]
     table: dict[str, list[Synonym]] = {}
-    for each in found:
+    for each in dict.fromkeys(found):
         table.setdefault(each.said[0].stem, []).append(each)
     return table
+
+
+def _chained(first: list[Synonym], then: list[Synonym], cost: int) -> list[Synonym]:
+    return [Synonym(a.said, b.meant, cost) for a in first for b in then if a.meant == b.said]
+
+
+def _pairs() -> Iterator[tuple[tuple[Word, ...], tuple[Word, ...]]]:
+    for group in _ALIKE.split(";"):
+        alike = [words(each) for each in listed(group)]
+        yield from itertools.permutations(alike, 2)
+    yield from _one_way(_LOOSELY)
+
+
+def _one_way(table: str) -> Iterator[tuple[tuple[Word, ...], tuple[Word, ...]]]:
+    for entry in table.split(";"):
+        said, meant = ([words(each) for each in listed(side)] for side in entry.split(":"))
+        yield from itertools.product(said, meant)

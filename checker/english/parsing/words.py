@@ -27,7 +27,7 @@ ARTICLES = frozenset(listed("a an the my your their its our"))
 PREPOSITIONS = frozenset(
     listed("of on onto in into to from with for by at against over under as after before during")
 )
-MOST = listed("most highest best maximum max biggest largest greatest")
+MOST = listed("most highest best maximum max biggest largest greatest top")
 LEAST = listed("least lowest worst minimum min smallest fewest")
 
 _PAST = """be:was,were,been have:had do:did,done get:got,gotten go:went,gone buy:bought pay:paid
@@ -37,7 +37,8 @@ _PAST = """be:was,were,been have:had do:did,done get:got,gotten go:went,gone buy
     build:built fight:fought strike:struck break:broke,broken see:saw,seen send:sent shoot:shot
     wake:woke,woken run:ran fly:flew,flown hide:hid,hidden catch:caught bring:brought dig:dug
     eat:ate,eaten feed:fed find:found freeze:froze,frozen grow:grew,grown lead:led say:said
-    slay:slew,slain sink:sank,sunk stand:stood wear:wore,worn become:became beat:beaten"""
+    slay:slew,slain sink:sank,sunk stand:stood wear:wore,worn become:became beat:beaten
+    sit:sat write:wrote,written show:shown swing:swung mean:meant stick:stuck"""
 _IRREGULAR = {
     **{
         past: (entry.partition(":")[0], "ed")
@@ -70,6 +71,8 @@ _CONTRACTIONS = [
     (r"\b(what|there|that)s\b", r"\1 is"),
     (r"\bi'?m\b", "i am"),
     (r"\bi'?ve\b", "i have"),
+    (r"\bi'd\b", "i would"),
+    (r"\b(\d+) ?(?:-|to) ?(\d+)(?= cards?\b)", r"\1 to \2"),
     (r"'re\b", " are"),
     (r"'ve\b", " have"),
     (r"'ll\b", " will"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,12 +19,13 @@ from rulelawyer.checker.english.meaning import (
     Pronoun,
     Seat,
     Several,
+    Trait,
     UnclearError,
 )
 from rulelawyer.checker.english.scenes.cast import Cast
-from rulelawyer.checker.english.scenes.samples import fits
 from rulelawyer.checker.english.scenes.scene import Figure, PickKind
-from rulelawyer.checker.english.scenes.survey import Test
+from rulelawyer.checker.english.scenes.survey import Test, spent
+from rulelawyer.checker.english.scenes.traits import fits
 from rulelawyer.grammar.model import Parameter, Signature
 from rulelawyer.grammar.types import CARD, PLAYER
 
@@ -172,7 +172,8 @@ class Binder:
             ):
                 return False
             stands_in = frame.kind == "action" and role == frame.subject and not clause.form
-            if form in ("card", "kind", "cards") and seat and not (stands_in and role in types):
+            card = not seat or (frame.kind != "action" and self._cast.may_be_card(value))
+            if form in ("card", "kind", "cards") and not card and not (stands_in and role in types):
                 return False
             if form in ("card", "kind", "cards") and not isinstance(value, _CARDS):
                 return False
@@ -203,6 +204,7 @@ class Binder:
                 parameter.type.form != "player"
                 and isinstance(value, Seat | Pronoun | str)
                 and (parameter.type.form != "enum" and cast.is_seat(value))
+                and (frame.kind == "action" or not cast.may_be_card(value))
             ):
                 if not parameter.domain.startswith("me."):
                     raise UnclearError
@@ -215,11 +217,14 @@ class Binder:
                 raise UnclearError
             self.fill(call, open_[0], gap)
         self._take_extras(call, extras)
+        cards = [each.name for each in call.parameters("card")]
+        if frame.subject in cards[1:] and isinstance(by := call.arguments.get(cards[0]), Figure):
+            by.aside = True
         return call
 
     def deed(self, deed: Deed, actor: str, about: Any = None) -> Call:
         call = Call(self._scene.game.signatures[deed.name], actor, tally=deed.count or ANY)
-        if deed.holding:
+        if deed.holding or deed.roll is not None or deed.outcome:
             raise UnclearError
         if isinstance(about, Figure) and call.open("card"):
             call.arguments[call.open("card")[-1].name] = about
@@ -228,10 +233,15 @@ class Binder:
                 raise UnclearError
             call.arguments[call.open("number")[0].name] = Count(deed.amount)
         printed = tuple(trait for trait in deed.traits if trait.kind != "option")
-        if printed:
-            if not call.open("card"):
-                raise UnclearError
+        valued = [p for p in call.open("enum") if printed and printed[0].value in p.type.values]
+        if valued and len(printed) == 1:
+            call.arguments[valued[0].name] = printed[0].value
+        elif printed and call.open("card"):
             call.arguments[call.open("card")[0].name] = self._cast.figure(Cards(traits=printed))
+        elif printed and all(trait.kind == "member" for trait in printed):
+            self._cast.figure(Cards(traits=printed), actor or self._cast.me).aside = True
+        elif printed:
+            raise UnclearError
         for trait in (each for each in deed.traits if each.kind == "option"):
             if trait.name not in (each.name for each in call.parameters("flag")):
                 raise UnclearError
@@ -253,9 +263,15 @@ class Binder:
             played = isinstance(value, Cards) and parameter.zones == (survey.hand,)
             if played and value.place in (Place(survey.field), Place(survey.field, ME)):
                 value = replace(value, place=None)  # that is where it is going
+            if played and value.place == Place("each") and not value.count:
+                decks = [z for z in survey.game.zones.values() if z.shuffled]
+                value = replace(value, place=None, count=Count(len(decks)))
             whole = isinstance(value, Place)  # what befalls a zone befalls any card in it
             listed = cast.figures(Cards(place=value) if whole else value, apart=call.figures())
             value = listed if len(listed) > 1 else listed[0]
+        elif form == "enum" and isinstance(value, Trait):  # any one that has that flag
+            value, flag = parameter.type.values[len(parameter.type.values) // 2], value.name
+            self._scene.state(f"{value}.{flag}", "yes")
         elif isinstance(value, Count) and value.compare == "<=":
             raise UnclearError
         call.arguments[parameter.name] = value
@@ -284,7 +300,7 @@ class Binder:
 
     def _amount_for(self, parameter: Parameter, extras: Extras) -> Amount | None:
         for extra in extras.left:
-            amount = extra.value[0] if extra.kind == "for" else None
+            amount = extra.value[0] if extra.kind == "for" and len(extra.value) == 1 else None
             if isinstance(amount, Amount) and spent(parameter) == amount.measure.name:
                 extras.left.remove(extra)
                 return amount
@@ -357,13 +373,15 @@ class Binder:
                 scene.assumed.append(f"{owner} has {there[0].kind} to use")
             for each in there:
                 each.tests += scene.survey.tests(call.signature, parameter)
-            if len(there) == 1 and (there[0].filler or len(call.signature.parameters) == 1):
+            if len(there) == 1 and (
+                there[0].filler or owner == call.actor or len(call.signature.parameters) == 1
+            ):
                 call.arguments[parameter.name] = there[0]
 
     def _could_serve(self, figure: Figure, tests: list[Test]) -> bool:
         """Whether some card that fits its description is of a sort that the move can use."""
         survey = self._scene.survey
-        printed = [trait for trait in figure.traits if trait.kind != "like"]
+        printed = [trait for trait in figure.traits if trait.kind not in ("like", "text")]
         cards = [
             card
             for card in survey.cards
@@ -382,12 +400,6 @@ class Binder:
         survey = self._scene.survey
         sorts = {card.values.get(survey.sort) for card in survey.residents(owner)}
         return any(trait.name == survey.sort and trait.value in sorts for trait in figure.traits)
-
-
-def spent(parameter: Parameter) -> str:
-    """The player's number that bounds the parameter, as in `amount in 1..me.coins`."""
-    found = re.search(r"\.\. ?me\.(\w+)$", parameter.domain)
-    return found[1] if found else ""
 
 
 def one_by_one(call: Call) -> list[Call]:

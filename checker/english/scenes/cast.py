@@ -9,6 +9,7 @@ from typing import Any
 
 from rulelawyer.checker.english.meaning import (
     ANY,
+    PRINTED,
     Cards,
     Clause,
     Count,
@@ -16,12 +17,13 @@ from rulelawyer.checker.english.meaning import (
     Pronoun,
     Seat,
     Several,
+    Sorts,
     Trait,
     UnclearError,
 )
 from rulelawyer.checker.english.parsing.words import ORDINALS
-from rulelawyer.checker.english.scenes.samples import fits
 from rulelawyer.checker.english.scenes.scene import Figure, Scene
+from rulelawyer.checker.english.scenes.traits import fits
 
 _MOST_COPIES = 99
 
@@ -65,7 +67,8 @@ class Cast:
         scene = self.scene
         named = [(n, c) for n, s in scene.game.settings.items() for c in s.choices if c != s.value]
         modes = [(n, c) for n, c in named if isinstance(c, str) and n not in scene.settings]
-        scene.set(*scene.pick("team", "else", modes))
+        if mode := scene.pick("team", "else", modes or [()]):
+            scene.set(*mode)
         if "players" in scene.game.settings and "players" not in scene.settings:
             scene.set("players", min(4, int(scene.game.settings["players"].choices[-1])))
         return self.opponent(of, foe=False)
@@ -78,13 +81,20 @@ class Cast:
             scene.pick("me", "reading", places, [f"the {each} player" for each in places])
 
     def is_seat(self, thing: Any) -> bool:
-        if isinstance(thing, Pronoun) and thing.word not in ("it", "subject"):
+        if isinstance(thing, Pronoun) and thing.word not in ("it", "subject", "both"):
             if thing.word == "owner":
                 return True
             others = [seat for seat in self.seats_named if seat != self.me]
-            named = [f for f in self.scene.figures if f.name or thing.word == "they"]
+            named = [
+                f for f in self.scene.figures if (f.name and not f.top) or thing.word == "they"
+            ]
             return bool(others or self._anyone) or not named
         return isinstance(thing, Seat | str)
+
+    def may_be_card(self, thing: Any) -> bool:
+        """ "Him" may be a card that has been named, where a card is called for."""
+        named = any(each.name and not each.top for each in self.scene.figures)
+        return not self.is_seat(thing) or (thing == Pronoun("he") and named)
 
     def seat(self, thing: Any, prefer: str = "") -> str:
         if isinstance(thing, str):
@@ -136,7 +146,7 @@ class Cast:
 
     def zone(self, place: Place, owner: str = "") -> tuple[str, str]:
         """The zone's name, and its holder: empty for the game, or where nobody is named."""
-        if place.zone not in self.scene.game.zones:
+        if place.zone not in self.scene.game.zones or place.holding or place.full or place.size:
             raise UnclearError
         own = self.scene.game.zones[place.zone].holder.form == "player"
         holder = self.seat(place.owner) if place.owner else owner
@@ -147,11 +157,31 @@ class Cast:
         if thing == Pronoun("it") and apart:
             spoken = [f for f in self.scene.figures if not f.filler and f not in apart]
             return [self._one_of(spoken)]
+        if thing in (Pronoun("both"), Pronoun("they")):
+            spoken = [each for each in self.scene.figures if not each.filler]
+            if thing.word == "both" and sum(each.count for each in spoken) != 2:
+                raise UnclearError
+            return spoken or [self.figure(thing)]
+        if isinstance(thing, Sorts):
+            return self._sorts(thing, owner)
         if isinstance(thing, Several):
+            if thing.either:
+                raise UnclearError
             place = next((each.place for each in thing.things[-1:]), None)
             listed = [replace(each, place=each.place or place) for each in thing.things]
             return [self.figure(each, owner, fresh=True) for each in listed]
         return [self.figure(thing, owner)]
+
+    def _sorts(self, sorts: Sorts, owner: str) -> list[Figure]:
+        values = self.scene.game.columns[sorts.column].type.values
+        count = sorts.count.value if sorts.count else len(values)
+        if not count or count > len(values):
+            raise UnclearError
+        each = (
+            Cards(traits=(Trait("column", sorts.column, v),), place=sorts.place)
+            for v in values[:count]
+        )
+        return [self.figure(cards, owner, fresh=True) for cards in each]
 
     def figure(self, thing: Any, owner: str = "", fresh: bool = False) -> Figure:
         scene = self.scene
@@ -160,9 +190,13 @@ class Cast:
         if isinstance(thing, Pronoun):
             spoken = [each for each in scene.figures if not each.filler]
             spoken = spoken[:1] if thing.word == "subject" else spoken
+            if thing.word in ("it", "he"):
+                spoken = [each for each in spoken if each.count == 1 and not each.aside] or spoken
+                spoken = [each for each in spoken if each.name and thing.word == "he"] or spoken
             return self._one_of(spoken)
         if (
             not isinstance(thing, Cards)
+            or thing.rank
             or thing.article in ("which", "every")
             or thing.place == Place("")
         ):
@@ -172,6 +206,8 @@ class Cast:
             raise UnclearError
         owner = self.seat(thing.owner) if thing.owner else owner
         zone, holder = self.zone(thing.place, owner) if thing.place else ("", "")
+        if thing.only:
+            self._residents_too(thing, holder or owner or self.me)
         owner = holder or owner
         figure = None if fresh else self._known(thing, owner, zone)
         if thing.article == "one" and len(scene.figures) == 2 and scene.figures[0].other:
@@ -183,6 +219,15 @@ class Cast:
         for clause in thing.clauses:
             self._tell(clause, figure)
         return figure
+
+    def _residents_too(self, cards: Cards, owner: str) -> None:
+        """What is said of all that a player has holds of the cards that setup gave them."""
+        survey = self.scene.survey
+        for card in survey.residents(owner):
+            if any(trait.name == survey.sort for trait in cards.traits):
+                continue  # "only ships" does not deny a flag that every player has
+            own = Trait("column", survey.sort, str(card.values[survey.sort]))
+            self.scene.add(traits=[own, *cards.traits], owner=owner, zone=survey.field, aside=True)
 
     def _one_of(self, spoken: Sequence[Figure]) -> Figure:
         labels = [f.name or f"the {ORDINALS[min(n, 9)]} card" for n, f in enumerate(spoken)]
@@ -200,7 +245,7 @@ class Cast:
             same = figure.name == cards.name and set(cards.traits) <= set(figure.traits)
             if figure.name and not cards.name:
                 card = next(c for c in self.scene.game.cards if c.name == figure.name)
-                printed = [trait for trait in cards.traits if trait.kind in ("column", "member")]
+                printed = [trait for trait in cards.traits if trait.kind in PRINTED]
                 same = not cards.owner and all(fits(self.scene.survey, t, card) for t in printed)
             if same and not figure.filler and (not owner or figure.side in ("", owner)):
                 if zone and figure.home not in ("", zone):
@@ -260,7 +305,7 @@ class Cast:
                 figure.state[trait.name] = "no" if trait.negated else "yes"
         elif trait.kind == "term" and not self._printed(trait):
             self.bring_about(figure, trait)
-        elif trait.kind in ("column", "member", "filled", "says", "term", "like"):
+        elif trait.kind in (*PRINTED, "says", "text", "term", "like"):
             if trait not in figure.traits:
                 figure.traits.append(trait)
         else:

@@ -2,37 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from rulelawyer.checker.english.meaning import Count, Trait, UnclearError
-from rulelawyer.checker.english.parsing.words import spaced, stems
+from rulelawyer.checker.english.parsing.words import spaced
 from rulelawyer.checker.english.scenes.survey import Survey, Test
+from rulelawyer.checker.english.scenes.traits import fits
 from rulelawyer.grammar.model import Card, Cell
 
 _MOST_PLAIN = 6
 _MOST_MARKED = 10
-
-
-def fits(survey: Survey, trait: Trait, card: Card) -> bool:
-    value = card.values.get(trait.name)
-    if trait.kind == "term":
-        found = bool(survey.printed(trait.name, card))
-    elif trait.kind == "says":
-        abilities = (c.name for c in survey.game.columns.values() if c.type.form == "ability")
-        found = trait.name in stems(str(card.values.get(next(abilities, "")) or ""))
-    elif trait.kind == "member":
-        found = isinstance(value, tuple) and trait.value in value
-    elif isinstance(trait.value, Count):
-        found = compares(value if isinstance(value, int) else 0, trait.value)
-    else:
-        found = bool(value) if trait.value is True else value == trait.value
-    return found != trait.negated
-
-
-def compares(number: int, count: Count) -> bool:
-    wanted = count.value or 0
-    return {"=": number == wanted, ">=": number >= wanted, "<=": number <= wanted}[count.compare]
 
 
 def samples(
@@ -47,8 +29,9 @@ def samples(
     Cards that pass the `tests`, and whose names are not `taken`, are preferred; and for one
     that is `lying` in a field, those that can stay there.
     """
-    cards = [card for card in survey.cards if all(fits(survey, each, card) for each in traits)]
-    cards = cards or [_invented(survey, traits, tests)]
+    cards = survey.fitting(traits) or [_invented(survey, traits, tests)]
+    if any(each.kind == "text" for each in traits):
+        return cards[:1], []  # its keywords may be what its text needs
     for test in tests:
         cards = [card for card in cards if survey.holds(test, card) is not False] or cards
     if lying and len({card.values.get(survey.sort) for card in cards}) > 1:
@@ -68,6 +51,26 @@ def samples(
         plain, fewest = [_bare(survey, plain[0], wanted)], len(marks[plain[0].name] & wanted)
     marked = {marks[card.name]: card for card in cards[::-1] if len(marks[card.name]) == fewest + 1}
     return _varied(survey, plain), list(marked.values())[::-1][:_MOST_MARKED]
+
+
+def variants(survey: Survey, traits: Sequence[Trait]) -> list[Card]:
+    """The game's cards again, with the value that none of them has; or else one made-up card."""
+    lacking = {t.name: t.value for t in traits if t.kind == "column" and not survey.fitting([t])}
+    if not lacking or any(not isinstance(value, str) for value in lacking.values()):
+        return [_invented(survey, traits, ())]
+    prefix = " ".join(spaced(str(value)).title() for value in lacking.values())
+    changed: dict[str, Any] = dict(lacking)
+    return [
+        replace(
+            card,
+            name=f"{prefix} {card.name}",
+            values={**card.values, **changed},
+            copies=0,
+            origin="described",
+        )
+        for card in survey.cards
+        if card.copies
+    ]
 
 
 def _bare(survey: Survey, card: Card, wanted: set[str]) -> Card:
@@ -123,6 +126,9 @@ def _invented(survey: Survey, traits: Sequence[Trait], tests: Sequence[Test]) ->
         sort = sum(trait.name == survey.sort for trait in met)
         passed = sum(survey.holds(test, card) is not False for test in tests)
         filled = sum(bool(card.values.get(trait.name)) for trait in traits)
+        filled += sum(
+            _shape(card.values.get(t.name)) == _shape(t.value) for t in traits if t.kind == "text"
+        )
         return sort, len(met) + filled, passed, -len(list(survey.marks(card))), card.copies
 
     if not survey.cards:
@@ -138,8 +144,14 @@ def _invented(survey: Survey, traits: Sequence[Trait], tests: Sequence[Test]) ->
     return card
 
 
+def _shape(text: object) -> str:
+    return re.sub(r"\d+", "", str(text))
+
+
 def _fitting(survey: Survey, trait: Trait, now: Cell) -> Cell:
     column = survey.game.columns.get(trait.name)
+    if trait.kind == "text":
+        return str(trait.value)
     if column is None or (column.type.form == "ability" and not trait.negated):
         raise UnclearError("no card of this game is like that")
     if trait.kind == "member":
@@ -150,25 +162,3 @@ def _fitting(survey: Survey, trait: Trait, now: Cell) -> Cell:
     if isinstance(trait.value, Count):
         return (trait.value.value or 0) + trait.negated
     return next(v for v in (*column.type.values, None) if (v == trait.value) != trait.negated)
-
-
-def condition(traits: Sequence[Trait], name: str, card: str = "c") -> str:
-    """The description as an expression of the language."""
-    parts = [f"{card} is {quoted(name)}"] * bool(name)
-    for trait in traits:
-        if trait.kind in ("like", "option", "player", "says"):
-            raise UnclearError
-        if isinstance(trait.value, Count):
-            test = f"{card}.{trait.name} {trait.value.compare} {trait.value.value}"
-        elif trait.kind == "column" and isinstance(trait.value, str):
-            test = f"{card}.{trait.name} = {trait.value}"
-        elif trait.kind == "filled":
-            test = f"{card}.{trait.name} != none"
-        else:
-            test = f"{card} is {trait.name if trait.value is True else trait.value}"
-        parts.append(f"not ({test})" if trait.negated else test)
-    return " and ".join(parts)
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -12,16 +12,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from rulelawyer.checker.ask.question import Asked, Question, Value
+from rulelawyer.checker.ask.question import Asked, Possibly, Question, Value
 from rulelawyer.checker.ask.verdict import Reply
-from rulelawyer.checker.english.meaning import Trait, UnclearError
-from rulelawyer.checker.english.scenes.samples import fits, quoted, samples
+from rulelawyer.checker.english.meaning import Count, Trait, UnclearError
+from rulelawyer.checker.english.scenes.samples import samples
 from rulelawyer.checker.english.scenes.survey import Survey, Test, survey_of
+from rulelawyer.checker.english.scenes.traits import fits, quoted
 from rulelawyer.checker.notation.described import description, game_for
 from rulelawyer.checker.notation.names import Names
 from rulelawyer.grammar.model import Card
 
 T = TypeVar("T")
+_SPARE = 5
 
 # way      any one will do: the first that works or, for "can", the first that gives a yes
 # else     tried only if those before it make no question that can be asked
@@ -43,9 +45,10 @@ class Pick:
 class Plan:
     question: Question
     picks: dict[str, Pick]
-    checks: list[Question]  # each must be a yes, or the scene is not what was described
+    checks: list[Question]  # each must be a yes or 1, or the scene is not what was described
     convert: Callable[[Reply], Reply] | None  # from the formal answer to the one that was asked
     doubted: tuple[Reply, ...]  # answers that would only show that the scene lacks something
+    existential: bool = False  # one way that gives a yes will do
 
 
 @dataclass(eq=False, slots=True)
@@ -65,6 +68,7 @@ class Figure:
     last_use: tuple[str, str] | None = None  # those that the question itself needs
     filler: bool = False  # not spoken of, but a move needs it
     other: bool = False  # "another": not the card that the move is made with
+    aside: bool = False  # named only as a means or a cause, and so not what "it" is
     placed: bool = False  # by the position that came with the question
     twin: Figure | None = None  # another copy of that one or, for a filler, one like it
     card: Card | None = None
@@ -112,6 +116,11 @@ class Scene:
         self.settings: dict[str, int | str] = {}
         self.assumed: list[str] = []
         self.checks: list[tuple[str, int]] = []  # a condition, and how many steps come before it
+        self.premises: list[Asked] = []  # likewise, of any kind, and before any step
+        self.provided: list[str] = []  # only the ways of making the steps that meet these count
+        self.dealt: list[Figure] = []  # the next cards off a pile, in order
+        self.described: list[Card] = []
+        self.existential = False
         self.from_setup = False
         self.default_zone = survey.field or survey.hand
         self.convert: Callable[[Reply], Reply] | None = None
@@ -122,6 +131,13 @@ class Scene:
             raise UnclearError
         self.picks[key] = Pick(kind, tuple(labels or map(str, options)), len(options))
         return options[self.choices.get(key, 0)]
+
+    def then(self, convert: Callable[[Reply], Reply]) -> None:
+        """One more step from the formal answer to the one that was asked for."""
+        if "rung" in self.picks:
+            raise UnclearError
+        before = self.convert
+        self.convert = (lambda reply: convert(before(reply))) if before else convert
 
     def key(self, word: str) -> str:
         return f"{word} {sum(each.startswith(word + ' ') for each in self.picks)}"
@@ -138,6 +154,11 @@ class Scene:
         self.game = game_for(self.game, f"set {name} = {value}")
         self.survey = survey_of(self.game)
 
+    def forget(self) -> None:
+        """For an answer that is read from a rule, and so needs no position."""
+        for told in (self.figures, self.dealt, self.steps, self.facts, self.checks):
+            told.clear()
+
     def add(self, **properties: Any) -> Figure:
         self.figures.append(Figure(len(self.figures), **properties))
         return self.figures[-1]
@@ -145,7 +166,11 @@ class Scene:
     def plan(self, asked: Asked, me: str) -> Plan:
         for figure in sorted(self.figures, key=self._turn_to_choose):
             self._choose(figure, me)
-        facts = [fact for figure in self.figures for fact in self._placing(figure, me)]
+        facts = [f"card {description(self.game, card)}" for card in self.described]
+        facts += [
+            fact for f in self.figures if f not in self.dealt for fact in self._placing(f, me)
+        ]
+        facts += self._stacked()
         facts += [f"{holder} has nothing{zone}" for holder, zone in self.emptied]
         if not self.given:
             self.facts = {**self.presumed, **self.facts}
@@ -160,7 +185,25 @@ class Scene:
             replace(question, asked=Value(self._written(text, me)), after=question.after[:steps])
             for text, steps in self.checks
         ]
-        return Plan(question, self.picks, checks, self.convert, self.doubted)
+        checks += [
+            replace(
+                question,
+                asked=self._written(each, me),
+                after=question.after * isinstance(each, Possibly),
+            )
+            for each in self.premises
+        ]
+        return Plan(question, self.picks, checks, self.convert, self.doubted, self.existential)
+
+    def _stacked(self) -> list[str]:
+        """Under the cards that are dealt lie copies of the last, so that no draw is left to chance."""
+        cards = [figure.card for figure in self.dealt if figure.card]
+        if not cards:
+            return []
+        texts = [self._name(c) if c.origin == "game" else description(self.game, c) for c in cards]
+        return [
+            f"{self.dealt[0].zone} has {', '.join(texts)}, {_SPARE} {self._name(cards[-1])} on top"
+        ]
 
     def _turn_to_choose(self, figure: Figure) -> tuple[bool, ...]:
         alike = any(trait.kind == "like" for trait in figure.traits)
@@ -172,7 +215,9 @@ class Scene:
             values = figure.twin.card.values.items()
             enums = [n for n, c in self.game.columns.items() if c.type.form == "enum"]
             traits = [
-                Trait("column", n, v) for n, v in values if n in enums[1:] and isinstance(v, str)
+                Trait("column", n, v)
+                for n, v in values
+                if n in enums and n != self.survey.sort and isinstance(v, str)
             ]
         elif figure.twin:
             figure.card = figure.twin.card
@@ -193,7 +238,8 @@ class Scene:
             cards = plain[:1] if figure.twin else cards if special else plain
             if special and not figure.twin:
                 cards = cards + [each for each in others if each not in cards]
-        card = self.pick(key, "way" if figure.filler else "sample", cards, [c.name for c in cards])
+        kind: PickKind = "way" if figure.filler or self.existential else "sample"
+        card = self.pick(key, kind, cards, [c.name for c in cards])
         self.picks[key] = replace(self.picks[key], plain=len(plain))
         if card.origin == "described" and card.name in taken:
             card = replace(card, name=f"{card.name} {figure.index + 1}")
@@ -210,9 +256,11 @@ class Scene:
         others = [f.card for f in self.figures if f.card and f is not figure and not f.filler]
         others = others or [f.card for f in self.figures if f.card and f is not figure]
         values = {card.values.get(trait.name) for card in others}
-        if len(values) != 1 or not isinstance(value := values.pop(), str):
+        if len(values) != 1 or not isinstance(value := values.pop(), str | int):
             raise UnclearError
-        return Trait("column", trait.name, value, trait.negated)
+        return Trait(
+            "column", trait.name, value if isinstance(value, str) else Count(value), trait.negated
+        )
 
     def _placing(self, figure: Figure, me: str) -> list[str]:
         card, owner = figure.card, figure.side or me

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.english.meaning import (
@@ -14,15 +16,19 @@ from rulelawyer.checker.english.meaning import (
     Count,
     Deed,
     Measure,
+    Several,
     UnclearError,
 )
 from rulelawyer.checker.english.parsing.words import stems
-from rulelawyer.checker.english.scenes.calls import Binder, Call, one_by_one, spent
+from rulelawyer.checker.english.scenes.calls import Binder, Call, one_by_one
 from rulelawyer.checker.english.scenes.cast import Cast
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Figure, PickKind, Scene
+from rulelawyer.checker.english.scenes.survey import spent
 
 _MOST_REPEATS = 12
 _MOST_PAID = 20
+_PLENTY = 10
 
 
 class Stager:
@@ -36,12 +42,23 @@ class Stager:
         self.modest = False  # a move's open numbers do not matter, so 1 will do
         self.topic: Measure | None = None  # the number that the question is about
         self.rolled: int | None = None  # a die's result, until there is a move that it is for
+        self.completing: list[Figure] = []  # cards in a row, any of which may have come last
 
     def do(self, call: Call, times: Count = ANY, pinned: bool = False) -> None:
         if times.value is None or times.compare == "<=" or not 0 < times.value <= _MOST_REPEATS:
             raise UnclearError
         if call.asked() or (call.signature.response and not self.scene.steps):
             raise UnclearError
+        for name, value in call.arguments.items():
+            call.arguments[name] = self.in_its_place(value) if isinstance(value, Figure) else value
+        if call.actor in self.scene.survey.automata and times == ANY and self._by_itself(call):
+            return
+        if call.name in ("turn_ends", "turn_begins", "game_ends"):  # they come only by play
+            if call.name != "turn_ends" or call.arguments:
+                raise UnclearError
+            for _ in range(times.value):
+                self.end_turn()
+            return
         if call.signature.kind == "action":
             self.binder.seat_actor(call)
             self.aim(call)
@@ -55,15 +72,57 @@ class Stager:
             self.do(paid, times, pinned)
             self.scene.checks.append((f"happens {call.text(True)}", len(self.scene.steps)))
             return
+        elif self.calls[-1:] and self.calls[-1].name == call.name and call.open("number"):
+            return  # "is attacked and damaged" tells of one thing
         else:
             self._complete(call)
-        for each in one_by_one(call) * times.value:
+        for index, each in enumerate(one_by_one(call) * times.value):
+            again = index and times.value > 1 and call.signature.kind == "action" and not pinned
+            if again and self.scene.pick("apart", "else", [False, True]):
+                self.next_turn(call.actor)
+                self.scene.assumed.append("it is done once a turn")
             self.step(each)
+
+    def _by_itself(self, call: Call) -> bool:
+        """What such a seat is told to do is one way in which its own phase may go."""
+        scene = self.scene
+        if scene.steps or not scene.survey.is_hostile(call.name) or not self.own_phase(call.name):
+            return False
+        for figure in call.figures():
+            figure.owner = figure.owner or self.cast.me
+        self.binder.place(call, first=True)
+        scene.provided.append(f"happens {call.text(True)}")
+        return True
+
+    def own_phase(self, event: str = "") -> bool:
+        """Given a number of a seat that plays by itself, play starts in the phase that spends it.
+
+        To speak of an `event` that the phase leads to takes it for granted that there is plenty.
+        """
+        scene, survey = self.scene, self.scene.survey
+        for seat, phase, pool in itertools.product(survey.automata, survey.phases, survey.pools):
+            name, leads = f"{seat}.{pool}", event in causation_of(scene.game).reach(phase.name)
+            if (
+                phase.automatic
+                and name in survey.source(phase.name)
+                and (name in scene.facts or leads)
+            ):
+                scene.facts.setdefault(name, _PLENTY)
+                self.stage(seat)
+                scene.state("phase", phase.name)
+                scene.steps.append("the phase")
+                self.calls.append(Call(phase, seat))
+                return True
+        return False
 
     def _by_paying(self, event: Call) -> Call | None:
         """With a pool in question, to do something to an opponent's card is to pay for it."""
         scene, figures = self.scene, event.figures()
-        if not event.actor or len(figures) != 1 or not scene.survey.is_hostile(event.name):
+        if (
+            event.actor in ("", *scene.survey.automata)
+            or len(figures) != 1
+            or not scene.survey.is_hostile(event.name)
+        ):
             return None
         figures[0].owner = figures[0].owner or self.cast.opponent(event.actor)
         for action in scene.survey.aimed_actions():
@@ -84,12 +143,18 @@ class Stager:
         self.in_phase = dealer is not None
         if dealer:
             figure, (phase, pile) = call.figures()[0], dealer
-            if scene.steps or figure.zone not in ("", pile):
+            if (
+                len(scene.steps) > len(scene.dealt)
+                or figure.zone not in ("", pile)
+                or figure.count > 1
+            ):
                 raise UnclearError
-            call.actor = (*scene.game.seats[scene.game.players :], call.actor or self.cast.me)[0]
+            call.actor = (*scene.survey.automata, call.actor or self.cast.me)[0]
             self.stage(call.actor)
             figure.zone, figure.top, figure.owner = pile, True, ""
             scene.state("phase", phase)
+            scene.checks += [(f"phase = {phase}", len(scene.steps))] * bool(scene.dealt)
+            scene.dealt.append(figure)
             scene.steps.append("the phase")
         elif call.signature.kind == "action":
             scene.steps.append(call.move())
@@ -123,7 +188,10 @@ class Stager:
             scene.game.seats[scene.game.players :] or [call.actor]
         ):
             raise UnclearError
-        if call.actor in scene.game.seats[scene.game.players :]:
+        if (dealer := scene.survey.dealing()) and not call.actor and scene.survey.automata:
+            worded = any(text.startswith(scene.survey.automata[0]) for text in call.signature.reads)
+            call.actor = scene.survey.automata[0] if worded or call.signature is dealer else ""
+        if call.actor in scene.survey.automata:
             self.stage(call.actor)
 
     def aim(self, call: Call) -> None:
@@ -132,6 +200,15 @@ class Stager:
         for parameter in call.open("player"):
             seats = [self.cast.opponent(call.actor), call.actor]
             call.arguments[parameter.name] = scene.pick(scene.key("aim"), "else", seats)
+        for parameter in call.parameters("cards"):  # "a melded card" is one of any legal group
+            listed = call.arguments.get(parameter.name, [])
+            if (
+                len(listed) == 1
+                and not (listed[0].name or listed[0].traits)
+                and listed[0].count == 1
+            ):
+                listed[0].name, *rest = scene.survey.some_group(call.signature)
+                listed += [scene.add(name=name, filler=True) for name in rest]
         for parameter in call.open("cards"):
             if scene.given or any(each.home in parameter.zones for each in scene.figures):
                 continue
@@ -165,19 +242,76 @@ class Stager:
         if steps:
             steps[-1] += f"; chance picks {number}"
 
+    def roll_as_usual(self) -> None:
+        """A roll that is not spoken of is tried with a few middling faces, which must agree."""
+        scene = self.scene
+        if (
+            self.calls
+            and "chance picks" not in scene.steps[-1]
+            and scene.survey.rolls_in(self.calls[-1].name)
+        ):
+            low, high = scene.pick("die", "reading", scene.survey.dice())
+            middle = (low + high) // 2
+            self.roll(
+                scene.pick("usual", "reading", [middle, middle + 1, (middle + high) // 2 + 1])
+            )
+            scene.assumed.append("the roll is a middling one")
+
+    def roll_for(self, term: str) -> None:
+        faces = self.scene.survey.faces(term)
+        self.roll(
+            self.scene.pick(
+                self.scene.key("face"), "reading", faces, [f"a roll of {n}" for n in faces]
+            )
+        )
+
+    def act(self, deed: Deed, holder: Any = None) -> None:
+        """`holder` is who does it, or the card that it is done to."""
+        if not self.scene.survey.rolls_in(deed.name) and deed.amount is None:
+            deed = replace(deed, amount=deed.roll, roll=None)  # "a hit of 3"
+        plain = replace(deed, roll=None, outcome="")
+        call = self.binder.deed(plain, holder if isinstance(holder, str) else "", holder)
+        if call.signature.kind == "event" and call.open("number"):
+            terms = (
+                n for n in self.scene.game.signatures if n.startswith("is_") and n[3:] in call.name
+            )
+            if term := next(terms, ""):
+                return self.roll_for(term)  # it says how a move went, and is no second one
+            if self.calls and self.calls[-1].signature.kind == "action":
+                raise UnclearError
+        self.do(call, call.tally)
+        if deed.roll is not None:
+            self.roll(deed.roll)
+        return self.roll_for(deed.outcome) if deed.outcome else None
+
+    def set_going(self) -> None:
+        """Where a phase turns up cards and no move is told of, the card spoken of is turned up."""
+        scene, event = self.scene, self.scene.survey.dealing()
+        if event is None or scene.steps:
+            return
+        loose = [f for f in scene.figures if not (f.side or f.home or f.filler or f.state)]
+        theirs = [f for f in scene.figures if f in self.completing]
+        if len(loose) == 1 or theirs:
+            figure = (loose or theirs)[0]
+            figure.zone = ""
+            self.do(Call(event, "", {event.parameters[0].name: figure}))
+
     def cover(self) -> None:
         """What is said of the card under another was so before that one was played on it."""
-        survey = self.scene.survey
         while self.cast.covered:
             top, under = self.cast.covered.pop()
-            actions = [
-                each
-                for each in survey.actions_on(survey.hand)
-                if len(each.parameters) == 2 and survey.field in each.parameters[1].zones
-            ]
+            actions = self.scene.survey.covering()
             action = self.scene.pick("cover", "else", actions, [each.name for each in actions])
             names = (each.name for each in action.parameters)
             self.do(Call(action, "", dict(zip(names, (top, under), strict=True))))
+
+    def in_its_place(self, figure: Figure) -> Figure:
+        """A card that has had another played on it is that other from then on."""
+        for call in self.calls:
+            cards = call.figures()
+            if call.signature in self.scene.survey.covering() and cards[1:] == [figure]:
+                figure = cards[0]
+        return figure
 
     def throw(self) -> None:
         """A die that is spoken of with no move is thrown in whichever action has one."""
@@ -204,7 +338,11 @@ class Stager:
 
     def end_turn(self) -> None:
         self.stage(self.turn or self.cast.me)
-        if self.in_phase and self.scene.steps[-1] == "the phase":
+        if self.in_phase and self.scene.dealt:  # a card that calls for another leaves too much open
+            self.scene.checks.append(
+                (f"phase != {self.scene.facts['phase']}", len(self.scene.steps))
+            )
+        elif self.in_phase and self.scene.steps[-1] == "the phase":
             self.scene.steps.pop()
         self.scene.steps.append("the turn")
         self.turn, self.in_phase = "the next", False
@@ -228,19 +366,44 @@ class Stager:
         survey = self.scene.survey
         zones = zones or ((figure.zone,) if figure.zone else (survey.hand, survey.field))
         actions = [action for zone in zones for action in survey.actions_on(zone)]
+        actions = [each for each in actions if not survey.only_moves(each)] or actions
         action = self.scene.pick(self.scene.key("use"), "else", actions, [a.name for a in actions])
         grouped = action.parameters[0].type.form == "cards"
         self.do(Call(action, actor, {action.parameters[0].name: [figure] if grouped else figure}))
 
+    def use_on(self, figure: Figure, target: Figure | str) -> None:
+        """By a move that takes them both or, for a card whose text picks, with no other to pick."""
+        scene, survey = self.scene, self.scene.survey
+        form = "card" if isinstance(target, Figure) else "player"
+        actions = [
+            a for a in survey.actions if [p.type.form for p in a.parameters] == ["card", form]
+        ]
+        actions = [
+            a
+            for a in actions
+            if not a.response and not a.parameters[1].domain.startswith(("(me.", "me."))
+        ]
+        if isinstance(target, Figure):
+            target.owner = target.owner or self.cast.opponent(figure.side)
+        card = next((each for each in survey.cards if each.name == figure.name), None)
+        worded = card is not None and bool(causation_of(scene.game).of_card(card))
+        action = scene.pick(scene.key("use"), "else", [*actions, *[None] * worded])
+        if action is None:
+            self.use(figure, figure.side or self.cast.me)
+        else:
+            names = (each.name for each in action.parameters)
+            self.do(Call(action, "", dict(zip(names, (figure, target), strict=True))))
+
     def suffer(self, holder: Any, amount: Amount) -> None:
         """By the event that is worded as taking so much of it."""
         scene, form = self.scene, "card" if isinstance(holder, Figure) else "player"
+        unit = amount.measure.name or r"\w+"
         events = [
             each
             for each in scene.survey.events
             if [p.type.form for p in each.parameters] == [form, "number"]
-            if amount.measure.name in each.name
-            or any(re.search(rf"takes \S+ {amount.measure.name}", text) for text in each.reads)
+            if unit in each.name
+            or any(re.search(rf"takes \S+ {unit}$", text) for text in each.reads)
         ]
         event = scene.pick(scene.key("fall"), "reading", events, [each.name for each in events])
         who, how_much = (each.name for each in event.parameters)
@@ -248,9 +411,17 @@ class Stager:
 
     def reach(self, holder: Any, amount: Amount, by: Any = None) -> None:
         """By each event that can take one off the number, since rules may tell them apart."""
-        scene, name, value = self.scene, amount.measure.name, amount.count.value
+        scene, value = self.scene, amount.count.value
+        name = amount.measure.name or scene.survey.vital().name
         if amount.measure.kind != "player" or not isinstance(holder, str) or value is None:
             raise UnclearError
+        if isinstance(by, Cards):
+            scene.state(
+                f"{holder}.{name}", value + scene.pick(scene.key("cost"), "else", range(1, 5))
+            )
+            self.use(self.cast.figure(by), holder)
+            scene.checks.append((f"{holder}.{name} = {value}", len(scene.steps)))
+            return
         events = [
             event
             for event in scene.survey.events
@@ -258,8 +429,10 @@ class Stager:
         ]
         lowering = [e for e in events if re.search(rf"\.{name} -=", scene.survey.source(e.name))]
         events = lowering + [event for event in events if event not in lowering]
+        if isinstance(by, Clause) and by.frames and by.frames[0].kind == "term":
+            by = Deed(by.frames[0].name.removeprefix("is_"))
         if by is not None:
-            if not isinstance(by, Deed) or by.traits:
+            if not isinstance(by, Deed) or by.traits or by.outcome:
                 raise UnclearError
             worded = [e for e in events if set(stems(by.name)) <= set(stems(" ".join(e.reads)))]
             events = [each for each in events if each.name == by.name] or worded
@@ -271,10 +444,9 @@ class Stager:
 
     def dealt(self, things: tuple[Any, ...]) -> bool:
         """ "On a red card", where a phase turns up the top card of a pile."""
-        scene = self.scene
-        events = [each for each in scene.survey.events if scene.survey.dealer(each.name)]
-        if len(events) != 1 or len(things) != 1 or not isinstance(things[0], Cards):
+        event = self.scene.survey.dealing()
+        if event is None or len(things) != 1 or not isinstance(things[0], Cards | Several):
             return False
-        seat = (*scene.game.seats[scene.game.players :], self.cast.me)[0]
-        self.do(Call(events[0], seat, {events[0].parameters[0].name: self.cast.figure(things[0])}))
+        for figure in self.cast.figures(things[0]):
+            self.do(Call(event, "", {event.parameters[0].name: figure}))
         return True

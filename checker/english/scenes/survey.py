@@ -12,6 +12,10 @@ from functools import cached_property
 from rulelawyer.checker.ask.answering import answer
 from rulelawyer.checker.ask.question import Extreme, Question, Value
 from rulelawyer.checker.ask.verdict import NO, YES
+from rulelawyer.checker.english.meaning import Cards, Measure, Trait, UnclearError
+from rulelawyer.checker.english.parsing.templates import units_of
+from rulelawyer.checker.english.scenes.causation import causation_of
+from rulelawyer.checker.english.scenes.traits import fits
 from rulelawyer.checker.notation import Notation
 from rulelawyer.checker.notation.names import Names
 from rulelawyer.checker.notation.table import Table
@@ -23,7 +27,12 @@ from rulelawyer.grammar.syntax import Node
 Test = tuple[Node, str]
 
 _MOST_TRIED = 3
-_FARTHEST = 3  # rules between an action and an event that it leads to
+
+
+def spent(parameter: Parameter) -> str:
+    """The player's number that bounds the parameter, as in `amount in 1..me.coins`."""
+    found = re.search(r"\.\. ?me\.(\w+)$", parameter.domain)
+    return found[1] if found else ""
 
 
 @functools.lru_cache(maxsize=16)
@@ -45,7 +54,8 @@ class Survey:
         used = [name for a in self.actions for p in a.parameters for name in p.zones]
         self.hand = next((name for name in (*used, *piles) if name in piles), "")
         self.deck = next((zone.name for zone in own if zone.shuffled), "")
-        self.sort = next((c.name for c in game.columns.values() if c.type.form == "enum"), "")
+        enums = [each.name for each in game.columns.values() if each.type.form == "enum"]
+        self.sort = next((name for name in ("type", "kind", *enums) if name in enums), "")
         self._opposed: dict[tuple[str, str], bool] = {}
         self._groups: dict[str, list[str]] = {}
         self._lasting: dict[object, bool] = {}
@@ -57,6 +67,111 @@ class Survey:
 
     def variable(self, name: str, holder: str) -> Variable:
         return self.game.variable(name, {"state": "card"}.get(holder, holder))
+
+    def fitting(self, traits: Sequence[Trait]) -> list[Card]:
+        return [card for card in self.cards if all(fits(self, each, card) for each in traits)]
+
+    def distinct(self, traits: Sequence[Trait]) -> list[Card]:
+        """One such card for each way in which they differ, but for their numbers and texts."""
+        sorts = [
+            c.name for c in self.game.columns.values() if c.type.form not in ("number", "ability")
+        ]
+        return list({tuple(map(c.values.get, sorts)): c for c in self.fitting(traits)}.values())
+
+    def sorts_of(self, cards: Cards) -> Trait:
+        """Their value in the column that tells most kinds of card apart."""
+        enums = [each for each in self.game.columns.values() if each.type.form == "enum"]
+        column = max(enums, key=lambda each: len(each.type.values), default=None)
+        alike = [card for card in self.fitting(cards.traits) if cards.name in ("", card.name)]
+        values = {card.values.get(column.name) for card in alike} if column else set()
+        if column is None or len(values) != 1:
+            raise UnclearError
+        return Trait("column", column.name, str(values.pop()))
+
+    def worth(self) -> Measure:
+        """The column that is meant when cards are added up."""
+        numbers = [c for c in self.game.columns.values() if c.type.form == "number"]
+        named = [c.name for c in numbers if {c.name, *c.reads} & {"points", "value", "worth"}]
+        if len(named) != 1:
+            raise UnclearError
+        return Measure("column", named[0])
+
+    def toughness(self) -> str:
+        """What "weakest" speaks of: the one column that the rules hold a card's damage against."""
+        text = " ".join(rule.source for rule in self.game.rules.values())
+        names = set(re.findall(r"\.damage >= \w+\.(\w+)", text)) & set(self.game.columns)
+        if len(names) != 1:
+            raise UnclearError
+        return str(names.pop())
+
+    def vital(self) -> Measure:
+        """The number that is meant in "I am on 12": one that starts high, and events lower."""
+        flow = causation_of(self.game)
+        names = [
+            each.name
+            for each in self.game.variables
+            if each.holder.form == "player"
+            and each.type.form == "number"
+            and each.array.initial[0] > 1
+            if any(flow.writes(event.name, each.name) for event in self.events)
+        ]
+        if len(names) != 1:
+            raise UnclearError
+        return Measure("player", names[0])
+
+    def group_term(self, measure: Measure) -> Signature | None:
+        """The term of a group that the measure is, or that the rules add to it."""
+        if measure.kind == "player":
+            return self.scoring(measure.name)
+        term = self.game.signatures.get(measure.name) if measure.kind == "term" else None
+        return term if term and [p.type.form for p in term.parameters] == ["cards"] else None
+
+    def counts_in_deck(self, traits: Sequence[Trait]) -> bool:
+        """Whether no term of a deck's size leaves such cards out."""
+        terms = (
+            r for r in self.game.rules.values() if r.kind == "term" and "decklist" in r.mentions
+        )
+        return not any(f"is not {t.value}" in rule.source for rule in terms for t in traits)
+
+    def only_moves(self, action: Signature) -> bool:
+        """Whether it gets rid of its card, and neither puts it in the field nor carries it out."""
+        names = {action.name, *causation_of(self.game).reach(action.name)} & set(self.game.rules)
+        text = " ".join(map(self.source, sorted(names)))
+        return "resolve " not in text and not (self.field and f".{self.field}" in text)
+
+    def units_from(self, name: str) -> list[str]:
+        """The words that count what it may lead to, apart from the players' own numbers."""
+        reached, own = (
+            causation_of(self.game).reach(name),
+            {v.name for v in self.game.variables if v.holder.form == "player"},
+        )
+        units = units_of(self.game).items()
+        return [
+            u for u, events in units if u not in own and any(e.name in reached for e, _ in events)
+        ]
+
+    def faces(self, term: str) -> list[int]:
+        """The lowest and highest faces of the die that the term holds of."""
+        found = [
+            answer(
+                self.game,
+                Question(Value(f"{end} f for f in {low}..{high} where {term}(f)")),
+                quick=True,
+            ).answer
+            for low, high in self.dice()[:1]
+            for end in ("lowest", "highest")
+        ]
+        return sorted({each for each in found if isinstance(each, int) and each})
+
+    @property
+    def automata(self) -> tuple[str, ...]:
+        """The seats that the game adds to the players'."""
+        return self.game.seats[self.game.players :]
+
+    def dealing(self) -> Signature | None:
+        """The one event by which a phase turns up the top card of a pile."""
+        events = [each for each in self.events if self.dealer(each.name)]
+        return events[0] if len(events) == 1 else None
 
     def states(self) -> list[Variable]:
         return [v for v in self.game.variables if v.holder.form == "card"]
@@ -72,6 +187,12 @@ class Survey:
             if action.parameters and not action.response
             if zone in action.parameters[0].zones and action.parameters[0].domain.startswith("me.")
         ]
+
+    def covering(self) -> list[Signature]:
+        """The actions that put a card from the hand on one in the field."""
+        actions = (each for each in self.actions_on(self.hand) if len(each.parameters) == 2)
+        stacks = any(zone.form == "stack" for zone in self.game.zones.values())
+        return [each for each in actions if stacks and self.field in each.parameters[1].zones]
 
     def source(self, name: str) -> str:
         """Its statements, without the sentences and wordings."""
@@ -134,17 +255,7 @@ class Survey:
 
     def is_hostile(self, event: str) -> bool:
         """Whether an action on an opponent's card leads to the event."""
-        reached = {each.name for each in self.aimed_actions()}
-        for _ in range(_FARTHEST):
-            rules = [
-                rule
-                for rule in self.game.rules.values()
-                if rule.name in reached or (rule.kind == "rule" and rule.mentions & reached)
-            ]
-            reached |= {
-                name for rule in rules for name in rule.mentions & set(self.game.signatures)
-            }
-        return event in reached
+        return event in causation_of(self.game).reach(*(each.name for each in self.aimed_actions()))
 
     def aimed_actions(self) -> list[Signature]:
         return [
@@ -182,7 +293,8 @@ class Survey:
 
     def scoring(self, variable: str) -> Signature | None:
         """The term of a group whose value the rules add to that number."""
-        pattern = rf"\.{variable} \+= (\w+)\(\w+\)$"
+        adding = "".join(rf"|{each.name}\(\w+, " for each in self.shifting(variable, "+"))
+        pattern = rf"(?:\.{variable} \+= {adding})(\w+)\(\w+\)\)?$"
         for rule in self.game.rules.values():
             for name in re.findall(pattern, rule.source, re.MULTILINE):
                 term = self.game.signatures.get(name)
@@ -190,13 +302,28 @@ class Survey:
                     return term
         return None
 
+    def scoring_terms(self) -> set[str]:
+        terms = (self.scoring(each.name) for each in self.game.variables)
+        return {each.name for each in terms if each}
+
+    @property
+    def pools(self) -> list[str]:
+        """The players' numbers that some action spends as much of as one likes."""
+        return sorted({spent(p) for each in self.actions for p in each.parameters} - {""})
+
+    def rolls_in(self, name: str) -> bool:
+        names = {name, *causation_of(self.game).reach(name)} & set(self.game.rules)
+        return any(re.search(r"^ +roll \w+ in", self.source(each), re.M) for each in names)
+
     def shifting(self, variable: str, sign: str) -> list[Signature]:
         """The events that just add to a player's number, or take from it."""
         return [
             each
             for each in self.events
             if [p.type.form for p in each.parameters] == ["player", "number"]
-            if f".{variable} {sign}= " in self.source(each.name)
+            if re.search(
+                rf"\.{variable} (\{sign}= |= m..\(.*\.{variable} \{sign} )", self.source(each.name)
+            )
         ]
 
     def dice(self) -> list[tuple[int, int]]:
@@ -219,6 +346,11 @@ class Survey:
     @cached_property
     def _plain(self) -> tuple[Table, tuple[int, ...]]:
         return Table(Names(self.game)), tuple(Notation(self.game).plain())
+
+    @property
+    def plain_phase(self) -> str:
+        phase = self.game.variable("phase")
+        return phase.type.values[self._plain[1][phase.array.offset]]
 
     def lying(self, zone: Zone, seat: str = "") -> list[Card]:
         """The cards that are there in the plain position."""

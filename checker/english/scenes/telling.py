@@ -10,37 +10,37 @@ from typing import Any
 from rulelawyer.checker.ask.question import Asked
 from rulelawyer.checker.english.meaning import (
     ANY,
-    ENOUGH,
+    LAST,
+    ME,
     Amount,
     Cards,
     Clause,
     Count,
     Deed,
-    Measure,
     Place,
     Pronoun,
     Quantity,
     Seat,
     Several,
+    Sorts,
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.samples import fits
+from rulelawyer.checker.english.parsing.words import stems
+from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Figure, Scene
-from rulelawyer.checker.english.scenes.staging import Stager
+from rulelawyer.checker.english.scenes.stating import Stater
+from rulelawyer.checker.english.scenes.traits import worded
 
+_POOLS = (10, 60)
 _SOME_CARD = (Cards(article="a"), Cards(article="another"))
 
 
-class Teller(Stager):
+class Teller(Stater):
     def __init__(self, scene: Scene, ask: Callable[[Teller, Clause, Extras], Asked]) -> None:
         super().__init__(scene, self.tell)
         self.ask = functools.partial(ask, self)  # for a question that is put in terms of another
-        self.stated: list[tuple[Any, Measure]] = []  # each number that is given, and whose it is
-        self.topic_cards: Cards | None = None  # what a bare number is a number of
-        self.their_side = ""  # who has a card that is only said to be there
-        self.by_play = False  # a stated number is to be reached, so that its triggers fire
         self.agent: Any = None  # the subject of the question, and so of "after doing ..."
 
     def prepare(self, extras: Extras) -> None:
@@ -85,6 +85,8 @@ class Teller(Stager):
             things = extra.value if extra.kind in ("with", "at", "on", "without") else ()
             if extra.kind == "answering":
                 self.do(self.binder.deed(extra.value, self.cast.opponent()))
+            elif extra.kind == "answered":
+                self.tell(extra.value)
             elif extra.kind in ("if", "after", "turn_after"):
                 for clause in extra.value:
                     self.tell(clause)
@@ -100,21 +102,21 @@ class Teller(Stager):
                     self.tell(each)
             elif extra.kind == "on" and self.dealt(things):
                 pass
+            elif extra.kind == "outcome":
+                self.roll_for(extra.value.frames[0].name)
             elif things and all(isinstance(each, Deed) for each in things):
                 if extra.kind == "without":
                     continue
                 for deed in things:
-                    self.do(
-                        self.binder.deed(deed, holder if isinstance(holder, str) else "", holder)
-                    )
-                    if deed.roll is not None:
-                        self.roll(deed.roll)
+                    self.act(deed, holder)
             elif things and (extra.kind[0] == "w" or all(isinstance(t, Amount) for t in things)):
                 for thing in things:
-                    self._have(self._holder_of(thing, holder), thing, extra.kind == "without")
+                    self.have(self._holder_of(thing, holder), thing, extra.kind == "without")
             elif extra.kind == "alone":
                 self.scene.lacking.append(self.cast.me)
-            elif extra.kind != "setting":
+            elif extra.kind == "die" and not self.scene.steps:
+                self.throw()
+            elif extra.kind not in ("setting", "die"):
                 continue
             extras.left.remove(extra)
 
@@ -131,7 +133,11 @@ class Teller(Stager):
 
     def tell(self, clause: Clause, head: Any = None) -> None:
         """`head` is the seat or card that a relative clause is about."""
-        if clause.marks & {"can", "must", "ever", "asked"}:
+        if "can" in clause.marks and (terms := self.binder.frames(clause, "term")):
+            clause = replace(clause, frames=tuple(terms), marks=clause.marks - {"can"})
+        if clause.marks & {"can", "ever", "asked"} or (
+            "must" in clause.marks and not self.binder.frames(clause, "event")
+        ):
             raise UnclearError
         gap = head if "gap" in clause.marks else None
         if clause.subject == Pronoun("who"):
@@ -151,12 +157,22 @@ class Teller(Stager):
         extras.take("this_turn")
         if turn := extras.take("turn"):
             self.stage(self.cast.seat(turn.value))
-        if clause.frames:
-            self._framed(clause, extras, gap, pinned=turn is not None)
+        if outcome := self._outcome(clause):
+            self.conditions(extras, self.cast.me)
+            self.roll_for(outcome)
+        elif clause.frames:
+            self._by_a_card(clause, extras) or self._framed(
+                clause, extras, gap, pinned=turn is not None
+            )
         else:
             self._general(clause, extras, head)
         echo = extras.take_one(("from", "by", "on"), Deed) if self.calls else None
-        if echo and echo != Deed(self.calls[-1].name):  # "takes 3 damage from a hit"
+        worded_so = echo and set(stems(echo.name)) <= set(
+            stems(" ".join(self.calls[-1].signature.reads))
+        )
+        if echo and (
+            echo != Deed(echo.name) or not (worded_so or echo.name == self.calls[-1].name)
+        ):  # "takes 3 damage from a hit"
             raise UnclearError
         self.conditions(extras)
         self.cover()
@@ -165,6 +181,55 @@ class Teller(Stager):
                 raise UnclearError
             self.next_turn(self.cast.me)
         extras.done()
+
+    def _outcome(self, clause: Clause) -> str:
+        """The term that a roll is said to meet."""
+        frame = clause.frames[0] if clause.frames and not clause.objects else None
+        if frame is None or frame.kind != "term" or frame.opposite or "not" in clause.marks:
+            return ""
+        forms = [each.type.form for each in self.binder.signature(frame).parameters]
+        return frame.name if forms == ["number"] else ""
+
+    def _by_a_card(self, clause: Clause, extras: Extras) -> bool:
+        """ "Burn it with Torch" uses Torch, and takes only the ways in which that burns it."""
+        scene, events = (
+            self.scene,
+            self.binder.frames(
+                replace(clause, frames=tuple(f for f in clause.frames if f.kind == "event")),
+                "event",
+            ),
+        )
+        tools = [
+            e
+            for e in extras.left
+            if e.kind == "with" and len(e.value) == 1 and isinstance(e.value[0], Cards)
+        ]
+        cards = [
+            c
+            for c in scene.survey.cards
+            for e in tools
+            if c.name == e.value[0].name and not e.value[0].place
+        ]
+        if (
+            not events
+            or len(cards) != 1
+            or events[0].name not in causation_of(scene.game).of_card(cards[0])
+        ):
+            return False
+        extras.left.remove(tools[0])
+        call = self.binder.bind(events[0], clause, extras)
+        hostile, me = scene.survey.is_hostile(call.name), call.actor or self.cast.me
+        where = extras.take("where")
+        for figure in call.figures():
+            figure.owner = figure.owner or (self.cast.opponent(me) if hostile else me)
+            figure.zone = figure.zone or (
+                where.value.zone if where else scene.survey.field if hostile else scene.survey.hand
+            )
+        tool = self.cast.figure(tools[0].value[0])
+        tool.aside = True
+        self.use(tool, me)
+        scene.provided.append(f"happens {call.text(True)}")
+        return True
 
     def _framed(self, clause: Clause, extras: Extras, gap: Any, pinned: bool) -> None:
         negated, binder = "not" in clause.marks, self.binder
@@ -187,194 +252,204 @@ class Teller(Stager):
             if isinstance(subject, Figure) and len(call.arguments) == 1:
                 self.cast.describe(subject, Trait("term", frame.name, True, negated))
             else:
-                self.scene.checks.append(
-                    ("not " * negated + call.text(True), len(self.scene.steps))
-                )
+                self._bring_about(call, negated)
         elif negated:
             if frame.kind != "action" or len(self.scene.figures) > figures:
                 raise UnclearError
             self.scene.lacking += [self.cast.me] * bool(call.open("card"))
+            if isinstance(gap, Figure):  # it is still where the move would take it from
+                gap.zone = gap.zone or call.parameters("card", "cards")[0].zones[0]
         else:
             times = extras.take("times")
+            if frame.kind == "event":
+                echoes = [
+                    e
+                    for e in extras.left
+                    if e.kind in ("from", "by") and isinstance(e.value[0], Deed)
+                ]
+                extras.left = [each for each in extras.left if each not in echoes]
             self.conditions(extras, call.actor)
+            extras.left += echoes if frame.kind == "event" else []
             self.do(call, times.value if times else call.tally, pinned)
             if extras.take("last_only"):
                 self.scene.steps.insert(-1, "counting starts")
 
+    def _bring_about(self, call: Call, negated: bool) -> None:
+        """For a seat that plays by itself, a term may turn on how much it has to spend."""
+        scene = self.scene
+        for seat in scene.survey.automata if not scene.steps else ():
+            for pool in scene.survey.pools:
+                if f"{seat}.{pool}" not in scene.facts and not negated:
+                    scene.state(f"{seat}.{pool}", scene.pick(scene.key("pool"), "else", _POOLS))
+                self.stage(seat)
+        scene.checks.append(("not " * negated + call.text(True), len(scene.steps)))
+
     def _general(self, clause: Clause, extras: Extras, head: Any) -> None:
-        verb, subject, negated = clause.verb, clause.subject, "not" in clause.marks
-        first: Any = clause.objects[0] if clause.objects else None
-        if extras.take("already"):
-            self._have(self.cast.me, first, False)
+        verb, first, negated = clause.verb, clause.first, "not" in clause.marks
+        if (
+            negated
+            and verb in ("spend", "drop", "consume")
+            and isinstance(first, Amount)
+            and len(clause.objects) == 1
+        ):
+            count = Count(1) if first.count == ANY else first.count
+            self.have(
+                self.resolved(clause.subject), Amount(count, first.measure), False
+            )  # it is left
         elif verb in ("have", "exist"):
-            where = extras.take("where")
-            holder = self.their_side or self.cast.me if verb == "exist" else self._resolved(subject)
-            for thing in clause.objects:
-                if where and isinstance(thing, Cards) and not thing.place:
-                    thing = replace(thing, place=where.value)
-                elif where and not isinstance(thing, Amount):
-                    raise UnclearError
-                self._have(holder, thing, negated)
+            self._having(clause, extras)
         elif verb == "be":
-            self._be(subject, first, negated)
-        elif verb == "empty" and not negated:
-            place = subject if isinstance(subject, Place) else None
-            self._empty(*self.cast.zone(place or Place(""), self.cast.me))
+            self.be(clause.subject, first, negated)
         elif verb == "turn":
-            seat = self.cast.seat(subject)
-            self.stage(self.cast.seat(Seat("other")) if negated and seat == self.cast.me else seat)
+            seat = self.cast.seat(clause.subject)
             if negated and seat != self.cast.me:
                 raise UnclearError
-        elif negated:
+            self.stage(self.cast.seat(Seat("other")) if negated else seat)
+        elif negated or not (self._of_the_table(clause) or self._of_play(clause, extras)):
             raise UnclearError
-        elif verb == "first":
-            if subject not in (None, Seat("me")) or "order" not in self.scene.picks:
+
+    def _having(self, clause: Clause, extras: Extras) -> None:
+        where = extras.take("where")
+        place = (
+            where.value
+            if where
+            else Place(self.scene.survey.hand)
+            if "held" in clause.marks
+            else None
+        )
+        holder = (
+            self.their_side or self.cast.me
+            if clause.verb == "exist"
+            else self.resolved(clause.subject)
+        )
+        for thing in clause.objects:
+            if place and isinstance(thing, Cards | Sorts) and not thing.place:
+                thing = replace(thing, place=place)
+            elif place and isinstance(thing, Several):
+                thing = Several(
+                    tuple(replace(each, place=each.place or place) for each in thing.things)
+                )
+            elif where and not isinstance(thing, Amount):
                 raise UnclearError
-        elif verb == "pick" and first.compare == "=" and first.value is not None:
-            self.conditions(extras, self.cast.seat(subject or Seat("me")))
+            self.have(holder, thing, "not" in clause.marks)
+
+    def _of_the_table(self, clause: Clause) -> bool:
+        """Whether it says how things stand, and was taken in."""
+        verb, subject, first, scene, cast = (
+            clause.verb,
+            clause.subject,
+            clause.first,
+            self.scene,
+            self.cast,
+        )
+        if verb == "already":
+            alike = [f for f in scene.figures if not f.other and set(f.traits) >= set(first.traits)]
+            if sum(figure.count for figure in alike) != first.count.value:
+                self.have(cast.me, replace(first, place=Place(scene.survey.field)), False)
+        elif verb == "empty" and isinstance(subject, Place):
+            self.empty(*cast.zone(subject, cast.me))
+        elif verb == "full" and isinstance(subject, Place):
+            self.fill(subject)
+        elif verb == "first":
+            return subject in (None, ME) and "order" in scene.picks
+        elif verb == "present":
+            cast.figure(subject)
+        elif verb == "acting":
+            figure, flags = (
+                cast.figure(subject, self.their_side),
+                [c.name for c in scene.game.columns.values() if c.type.form == "flag"],
+            )
+            named = [name for name in flags if stems(name) == (first,)]
+            return bool(named) and not cast.describe(figure, Trait("column", named[0]))
+        elif verb == "beside":
+            other = cast.figure(first)
+            cast.figure(subject, other.side or self.their_side, fresh=True)
+        elif verb == "tie" and isinstance(subject, Cards) and subject.count == Count(2):
+            one = cast.figure(replace(subject, count=None), fresh=True)
+            cast.figure(
+                replace(subject, count=None, traits=(*subject.traits, Trait("like", first))),
+                one.owner,
+                True,
+            )
+        elif (
+            verb == "give"
+            and isinstance(subject, Cards | Figure)
+            and first.measure.kind in ("unit", "state")
+        ):
+            cast.describe(cast.figure(subject), worded(scene.survey, first))
+        else:
+            return False
+        return True
+
+    def _of_play(self, clause: Clause, extras: Extras) -> bool:
+        """Whether it tells of something done, and was taken in."""
+        verb, subject, first, scene, cast = (
+            clause.verb,
+            clause.subject,
+            clause.first,
+            self.scene,
+            self.cast,
+        )
+        if verb == "pick" and first.compare == "=" and first.value is not None:
+            self.conditions(extras, cast.seat(subject or ME))
             self.roll(first.value)
         elif verb == "arrive":
-            self.reach(self._resolved(subject), first)
+            self.reach(self.resolved(subject), first)
         elif verb == "reach" and isinstance(subject, Quantity) and isinstance(first, Count):
-            self.reach(self._resolved(subject.of), Amount(first, subject.measure))
+            self.reach(self.resolved(subject.of), Amount(first, subject.measure))
         elif verb == "reduce":
-            self.reach(self.cast.seat(first), clause.objects[1], subject)
-        elif verb == "enter" and first.zone == self.scene.survey.field:
-            figure = self.cast.figure(subject)
-            self.use(figure, figure.side or self.cast.me, (self.scene.survey.hand,))
-        elif verb == "present":
-            self.cast.figure(subject)
+            self.reach(cast.seat(first), clause.objects[1], subject)
+        elif verb == "spend" and first.count == LAST and isinstance(clause.objects[1], Cards):
+            self.reach(self.resolved(subject), Amount(Count(0), first.measure), clause.objects[1])
+        elif verb == "enter" and first.zone == scene.survey.field:
+            figure = cast.figure(subject)
+            self.use(figure, figure.side or cast.me, (scene.survey.hand,))
         elif verb == "undergo":
-            holder = self._resolved(subject)
+            holder = self.resolved(subject)
             call = self.binder.deed(first, holder if isinstance(holder, str) else "", holder)
-            if call.signature.kind != "event" or first.roll is not None:
-                raise UnclearError
-            self.do(call)
-        elif verb == "suffer":
-            self.suffer(self._resolved(subject), first)
-        elif verb == "use":
-            self.use(self.cast.figure(first), self.cast.seat(subject or Seat("me")))
-        else:
-            raise UnclearError
-
-    def _resolved(self, subject: Any) -> Any:
-        """A seat's name, a figure, or a place."""
-        if isinstance(subject, Place | Figure):
-            return subject
-        if subject is None:
-            return self.cast.me
-        return self.cast.seat(subject) if self.cast.is_seat(subject) else self.cast.figure(subject)
-
-    def _be(self, subject: Any, what: Any, negated: bool) -> None:
-        cast = self.cast
-        if isinstance(subject, Quantity) and isinstance(what, Count) and not subject.extreme:
-            return self._have(self._resolved(subject.of), Amount(what, subject.measure), negated)
-        if isinstance(what, Place) and isinstance(subject, Cards | Several):
-            known = isinstance(subject, Cards) and (subject.owner or subject.name)
-            owner = "" if known or what.owner else self.their_side
-            if isinstance(subject, Cards) and not subject.place:
-                return self._have(owner, replace(subject, place=what), negated)
-            return self._have(Place(what.zone, what.owner), subject, negated)
-        holder = self._resolved(subject)
-        if isinstance(what, Trait):
-            return self._have(holder, what, negated)
-        if not isinstance(holder, Figure) or (negated and not isinstance(what, Cards)):
-            raise UnclearError
-        if isinstance(what, Place):
-            holder.zone, owner = cast.zone(what, holder.owner)
-            holder.owner = owner
-        elif isinstance(what, Cards) and what == Cards(
-            what.name, what.traits, article=what.article
+            self._undergo(holder, call, first)
+        elif (
+            verb == "suffer"
+            and first.measure.kind in ("unit", "state")
+            and first.count.compare == "="
         ):
-            if (negated and (what.name or len(what.traits) != 1)) or (holder.name and what.name):
-                raise UnclearError
-            holder.name = holder.name or what.name
-            for trait in what.traits:
-                self._have(holder, trait, negated)
+            self.suffer(self.resolved(subject), first)
+        elif verb in ("use", "play"):
+            zones = (scene.survey.hand,) * (verb == "play")
+            for figure in cast.figures(first):
+                self.use(figure, cast.seat(subject or ME), zones)
+        elif verb == "cause" and cast.is_seat(first) and (subject is None or cast.is_seat(subject)):
+            self.stage(cast.seat(subject or ME))
+            self.tell(replace(clause.objects[1], subject=first))
+        elif verb == "gain" and first.count == ANY and scene.survey.scoring(first.measure.name):
+            self.end_turn() if self.calls else None  # scoring is part of the turn
+            return bool(self.calls)
+        elif verb == "get" and isinstance(first, Sorts):
+            self.have(self.resolved(subject or self.agent), first, False)
+        elif verb == "complete" and scene.dealt:
+            self._complete_the_row(first)
         else:
-            raise UnclearError
-        return None
+            return False
+        return True
 
-    def _have(self, holder: Any, thing: Any, negated: bool) -> None:
-        cast = self.cast
-        if isinstance(thing, Trait):
-            trait = replace(thing, negated=thing.negated != negated)
-            if isinstance(holder, Figure):
-                cast.describe(holder, trait)
-            else:
-                cast.describe_seat(cast.seat(holder), trait)
-        elif isinstance(thing, Amount) and not thing.measure.name and self.topic_cards:
-            hand = Place(self.scene.survey.hand)
-            self._have(holder, replace(self.topic_cards, count=thing.count, place=hand), negated)
-        elif isinstance(thing, Cards) and thing.article == "elided":
-            traits = self.topic_cards.traits if self.topic_cards else ()
-            self._have(holder, replace(thing, article="", traits=traits), negated)
-        elif isinstance(thing, Amount):
-            if negated and thing.count != ANY:
-                raise UnclearError
-            self._amount(holder, replace(thing, count=Count(0)) if negated else thing)
-        elif isinstance(thing, Cards | Several) and not isinstance(holder, Figure):
-            listed = list(thing.things if isinstance(thing, Several) else [thing])
-            place = holder if isinstance(holder, Place) else listed[-1].place
-            owner = "" if isinstance(holder, Place) else holder
-            for each in (replace(each, place=each.place or place) for each in listed):
-                if negated != (each.count == Count(0)):
-                    if negated and (each.count or len(listed) > 1):
-                        raise UnclearError
-                    self._lack(owner or cast.me, each)
-                elif each.count == Count(0):
-                    raise UnclearError
-                else:
-                    cast.figure(each, owner, fresh=len(listed) > 1)
-        else:
+    def _undergo(self, holder: Any, call: Call, deed: Deed) -> None:
+        if call.signature.kind == "event" and deed.roll is None:
+            return self.do(call)
+        if not isinstance(holder, str) or len(call.open("player")) != 1:
             raise UnclearError
+        call.actor, call.arguments[call.open("player")[0].name] = self.cast.opponent(holder), holder
+        self.do(call)
+        self.scene.provided.append(f"change in {holder}.{self.scene.survey.vital().name} != 0")
+        return self.roll_for(deed.outcome) if deed.outcome else None
 
-    def _amount(self, holder: Any, amount: Amount) -> None:
-        count = amount.count
-        measure = amount.measure if amount.measure.name else self.topic
-        if count.value is None or measure is None or count.extra:
+    def _complete_the_row(self, sorts: Sorts) -> None:
+        """The card that was turned up is the last sort, and its owner has the others."""
+        scene, last = self.scene, self.scene.dealt[-1]
+        values = scene.game.columns[sorts.column].type.values
+        cards = [card for card in scene.survey.fitting(last.traits) if last.name in ("", card.name)]
+        own = {card.values.get(sorts.column) for card in cards}
+        if len(own) != 1 or (sorts.count and sorts.count.value != len(values)):
             raise UnclearError
-        amount = Amount(count, measure)
-        self.stated.append((holder, measure))
-        if count == ENOUGH:
-            if not self.modest:
-                raise UnclearError
-        elif measure.kind == "setting":
-            if self.scene.settings.get(measure.name) != count.value:
-                raise UnclearError
-        elif isinstance(holder, Figure) and measure.kind in ("column", "state", "term"):
-            self.cast.describe(holder, Trait(measure.kind, measure.name, count))
-        elif measure.kind == "game":
-            self.scene.state(measure.name, count.value)
-        elif measure.kind != "player" or not isinstance(holder, str):
-            raise UnclearError
-        elif self.by_play and count.value == 0 and not self.scene.steps:
-            self.reach(holder, amount)
-        else:
-            self.scene.state(f"{holder}.{measure.name}", count.value)
-            if count.compare != "=":
-                self.scene.assumed.append(f"{holder} has just {count.value} {measure.name}")
-
-    def _lack(self, owner: str, cards: Cards) -> None:
-        """The plain position has nothing in hand or in the field, but for what setup put there."""
-        scene, survey = self.scene, self.scene.survey
-        if cards.clauses or (cards.owner and cards.place):
-            raise UnclearError
-        owner = self.cast.seat(cards.owner) if cards.owner else owner
-        name, holder = self.cast.zone(cards.place or Place(scene.default_zone), owner)
-        scene.lacking.append(holder or owner)
-        printed = [trait for trait in cards.traits if trait.kind in ("column", "member")]
-        there = [
-            card
-            for card in survey.lying(scene.game.zones[name], holder)
-            if cards.name in ("", card.name) and all(fits(survey, t, card) for t in printed)
-        ]
-        if not cards.name and not cards.traits and cards.place and name != survey.field:
-            self._empty(name, holder)
-        elif (there and (printed or cards.name)) or scene.given:
-            raise UnclearError
-
-    def _empty(self, zone: str, holder: str) -> None:
-        self.scene.lacking.append(holder)
-        if zone != self.scene.survey.field:
-            self.scene.emptied.append((holder, f" in {zone}") if holder else (zone, ""))
+        for value in (each for each in values if each not in own):
+            trait = Trait("column", sorts.column, value)
+            scene.add(traits=[trait], owner=self.turn, zone=scene.survey.field, filler=True)

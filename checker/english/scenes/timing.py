@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rulelawyer.checker.ask.verdict import DEPENDS
 from rulelawyer.checker.english.meaning import Pronoun, UnclearError
-from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.calls import Extras
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.telling import Teller
 
 
@@ -42,19 +43,14 @@ def window(teller: Teller, extras: Extras, seat: str) -> None:
             raise UnclearError
 
 
-def its_own_phase(teller: Teller) -> bool:
-    """Given a number of a seat that plays by itself, play starts in the phase that spends it."""
-    scene, game = teller.scene, teller.scene.game
-    for seat in game.seats[game.players :]:
-        stated = [name for name in scene.facts if name.startswith(f"{seat}.")]
-        for phase in scene.survey.phases:
-            if phase.automatic and any(name in scene.survey.source(phase.name) for name in stated):
-                teller.stage(seat)
-                scene.state("phase", phase.name)
-                scene.steps.append("the phase")
-                teller.calls.append(Call(phase, seat))
-                return True
-    return False
+def comes_later(teller: Teller, event: str) -> bool:
+    """Whether a phase after the one that turned up a card may lead to the event."""
+    scene = teller.scene
+    later = [each.name for each in scene.survey.phases if each.name != scene.facts.get("phase")]
+    theirs = [
+        n for n in later if n in scene.game.rules and teller.turn in scene.game.rules[n].mentions
+    ]
+    return not scene.dealt or event in causation_of(scene.game).reach(*theirs)
 
 
 def whole_turn(teller: Teller, seat: str) -> None:

@@ -1,0 +1,114 @@
+"""Limits on what a zone holds, and how far a number that is given lies from one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from rulelawyer.checker.ask.question import Asked
+from rulelawyer.checker.ask.verdict import Reply
+from rulelawyer.checker.english.meaning import (
+    HOW_MANY,
+    ME,
+    Cards,
+    Clause,
+    Count,
+    Mode,
+    Place,
+    UnclearError,
+    parts,
+)
+from rulelawyer.checker.english.parsing.lexicon import lexicon_of
+from rulelawyer.checker.english.parsing.thesaurus import gist
+from rulelawyer.checker.english.parsing.words import spaced, stems
+from rulelawyer.checker.english.scenes.calls import Extras
+from rulelawyer.checker.english.scenes.survey import Survey
+from rulelawyer.checker.english.scenes.telling import Teller
+
+_ADDING = ("fit", "have", "put", "include", "play", "need")
+
+
+def limit_term(survey: Survey, cards: Cards, zone: str, mode: Mode) -> str:
+    """A number term whose name says that it is this limit."""
+    said = [str(t.name if t.value is True else t.value) for t in cards.traits]
+    if cards.name or cards.copies or any(trait.negated for trait in cards.traits):
+        return ""
+    bags = lexicon_of(survey.game).bags
+    words = [{"can": "most", "must": "least"}[mode], *said]
+    wider = {survey.field: [words] * bool(said), survey.hand: [[words[0], zone]]}
+    for names in ([*words, zone], *wider.get(zone, [])):
+        if term := bags.get(gist(stems(spaced(" ".join(names))))):
+            return term
+    return ""
+
+
+def about_a_gap(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
+    """ "How many more can I add", "how many over am I". None if it is no such question."""
+    survey = teller.scene.survey
+    things = (clause.subject, *clause.objects)
+    more = [
+        e for e in things if isinstance(e, Cards) and e.count == HOW_MANY and e.article == "another"
+    ]
+    played = {f.name for f in clause.frames} & {a.name for a in survey.actions_on(survey.hand)}
+    if clause.verb == "gap" and isinstance(clause.objects[1], Cards):
+        side, kind = clause.objects
+    elif more and (clause.verb in _ADDING or played):
+        side, kind = "short" if clause.verb == "need" else "room", more[0]
+        if side == "room" and clause.mode != "can":
+            return None
+    else:
+        return None
+    said = list(parts((clause, tuple(extras.left))))
+    have, number = _stated(said, extras)
+    if kind.traits not in ((), have.traits):
+        raise UnclearError
+    zones = {each.zone for each in said if isinstance(each, Place)}
+    held = any(isinstance(each, Clause) and "held" in each.marks for each in said)
+    ending = extras.take("turn_end") is not None or any(
+        isinstance(e, Clause) and e.frames and e is not clause for e in said
+    )
+    zones |= {survey.hand} if held or ending else {survey.field} if played else set()
+    if len(zones) > 1:
+        raise UnclearError
+    zone = zones.pop() if zones else survey.field if have.traits else survey.hand
+    counted = replace(have, count=HOW_MANY, place=None, article="", owner=None)
+    modal = frozenset({"must" if side == "short" else "can"})
+    limit = Clause("have", (counted,), subject=Place(zone), marks=modal)
+    found = teller.ask(limit, extras)
+
+    def gap(limit: Reply) -> Reply:
+        return (
+            max(0, number - limit if side == "over" else limit - number)
+            if isinstance(limit, int)
+            else limit
+        )
+
+    teller.scene.then(gap)
+    return found
+
+
+def _stated(said: list[Any], extras: Extras) -> tuple[Cards, int]:
+    """The one number of cards that is given. The phrases that give it are taken."""
+    counted = [e for e in said if isinstance(e, Cards) and e.count and e.count.value is not None]
+    counted += [Cards(count=Count(e.size)) for e in said if isinstance(e, Place) and e.size]
+    if len(counted) != 1 or counted[0].count is None or counted[0].count.compare != "=":
+        raise UnclearError
+    for extra in list(extras.left):
+        told = extra.value if extra.kind == "if" else ()
+        plain = all(_only_has(each) for each in told)
+        if (told and plain) or extra.kind in ("with", "where", "for"):
+            extras.left += [e for c in told for e in c.extras if e.kind == "counting"]
+            extras.left.remove(extra)
+    return counted[0], counted[0].count.value or 0
+
+
+def _only_has(clause: Clause) -> bool:
+    ends = any("end" in frame.name or "finish" in frame.name for frame in clause.frames)
+    kinds = {each.kind for each in clause.extras} - {"with", "where", "counting", "plain"}
+    mine = clause.subject in (None, ME) or isinstance(clause.subject, Place)
+    return (
+        (clause.verb in ("have", "be", "exist") or ends)
+        and mine
+        and not kinds
+        and "not" not in clause.marks
+    )
