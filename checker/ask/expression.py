@@ -139,13 +139,20 @@ class Expression:
                 counts[n] = min(counts[n], 1) if look.flag else counts[n]
         return tuple(counts)
 
-    def read(self, position: Position, tally: Tally, evaluate: Evaluator) -> list[Reading]:
+    def looked(
+        self, position: Position, tally: Tally, evaluate: Evaluator
+    ) -> tuple[list[int], list[Note]]:
+        """The value of each look, and the marks on the way to those."""
         numbers, notes = list(tally), list[Note]()
         for n, look in enumerate(self.looks):
             if isinstance(look, Change):
                 now = evaluate(position, look.query)
                 numbers[n] = look.sign * (_first(now) - tally[n])
                 notes += now[0].notes if now else ()
+        return numbers, notes
+
+    def read(self, position: Position, tally: Tally, evaluate: Evaluator) -> list[Reading]:
+        numbers, notes = self.looked(position, tally, evaluate)
         if self.is_one_look:
             return [Reading((numbers[0],), (), tuple(notes))]
         readings = evaluate(position, self._desk.query(self.filled(numbers), self._where))

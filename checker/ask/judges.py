@@ -10,6 +10,7 @@ from functools import partial
 
 from rulelawyer.checker.ask import folding
 from rulelawyer.checker.ask.expression import Expression
+from rulelawyer.checker.ask.gone import Gone
 from rulelawyer.checker.ask.inquiry import NOT_LEGAL, TOO_MANY, End, Judge, Outcome
 from rulelawyer.checker.ask.lines import Graph, Line, Stage
 from rulelawyer.checker.ask.partings import disagreement, is_choice, open_choice
@@ -25,10 +26,7 @@ AtEnd = Callable[[Walker, Line], list[End]]
 
 def value_at(scene: Scene, expression: Expression) -> AtEnd:
     reads, words = expression.reads, expression.words
-    named = scene.desk.named_kinds(expression.outside_events)
-    stateful = any(
-        each.array in reads for each in scene.game.variables if each.holder.form == "card"
-    )
+    gone = Gone(scene.desk, expression)
 
     def at_end(walker: Walker, line: Line) -> list[End]:
         readings = expression.read(line.position, line.tally, walker.evaluate)
@@ -37,26 +35,11 @@ def value_at(scene: Scene, expression: Expression) -> AtEnd:
             for values, picks, notes in readings
         ]
         ends = ends or [End(line, UNKNOWN)]
-        if stateful and (gone := _gone(scene, line, named)):
-            ends = [End(line, UNSPECIFIED, summary=f"{gone} is no longer in play by then.")]
+        if card := gone.at(walker, line):
+            ends = [End(line, UNSPECIFIED, summary=f"{card} is no longer in play by then.")]
         return [left_open(scene, end, reads, expression.events, words) for end in ends]
 
     return at_end
-
-
-def _gone(scene: Scene, line: Line, kinds: list[int]) -> str:
-    """A card that has left its field has lost its state, and would read as good as new."""
-    fields = [zone.array for zone in scene.game.zones.values() if zone.form == "field"]
-
-    def copies(position: Position, kind: int) -> int:
-        return sum(position[a.offset : a.offset + a.size].count(kind) for a in fields)
-
-    for kind in kinds:
-        if not copies(line.position, kind) and any(
-            copies(at.position, kind) for at, _ in line.moves()
-        ):
-            return scene.game.cards[kind - 1].name
-    return ""
 
 
 def left_open(

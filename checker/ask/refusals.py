@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from rulelawyer.checker.ask.groups import about_the_group
 from rulelawyer.checker.ask.inquiry import End
+from rulelawyer.checker.ask.parameters import Argument, arguments, with_names
 from rulelawyer.checker.ask.scene import Scene
 from rulelawyer.checker.ask.telling import said
-from rulelawyer.checker.ask.text import listed, quoted
+from rulelawyer.checker.ask.text import listed
 from rulelawyer.checker.interpreter import Note, Step
 from rulelawyer.checker.notation import Move, Ref
 from rulelawyer.grammar.core import Call, Position, Role, Site
@@ -23,22 +25,50 @@ def refusal_told(scene: Scene, move: Move, end: End) -> str:
     position = end.line.position
     if not end.offers:
         return _sentence(_not_offered(scene, move, position))
-    told = [text for step in end.offers[:1] for text in unmet(scene, move, step, position).values()]
-    return _sentence("; ".join(dict.fromkeys(told)))
+    step, leads, rest = end.offers[0], [], []
+    for site, marks in _unmet_needs(scene, step, position):
+        if worded := _worded(scene, site, marks, position):
+            rest.append(worded)
+            continue
+        given = arguments(scene, step, site, position)
+        shown = {name: each.shown for name, each in given.items()}
+        facts = _facts(scene, site, marks, position, given, shown)
+        rule = scene.game.rules[site.rules[0]]
+        # An action's sentence is about the whole action, and does not say what is amiss.
+        sentence = rule.text.strip() if rule.kind in ("rule", "reading") else ""
+        if sentence:
+            leads.append(sentence + "." * (sentence.rstrip("\"')\u201d")[-1:] not in ".!?"))
+        if facts or not sentence:
+            rest.append(_needs(with_names(site.text, shown), facts))
+    if (last := step.refusals[-1]).role is Role.ARGUMENT:
+        rest.append(_no_argument(scene, move, step, last))
+    told = [_sentence("; ".join(dict.fromkeys(rest)))] if rest else []
+    return " ".join([*dict.fromkeys(leads), *told])
 
 
 def unmet(scene: Scene, move: Move, step: Step, position: Position) -> dict[Site, str]:
-    told, since = {}, list[Note]()
+    """Each need as it is written, with what was found."""
+    told = {}
+    for site, marks in _unmet_needs(scene, step, position):
+        given = arguments(scene, step, site, position)
+        told[site] = _worded(scene, site, marks, position) or _needs(
+            site.text, _facts(scene, site, marks, position, given, {})
+        )
+    if (last := step.refusals[-1]).role is Role.ARGUMENT:
+        told[last] = _no_argument(scene, move, step, last)
+    return told
+
+
+def _unmet_needs(scene: Scene, step: Step, position: Position) -> Iterator[tuple[Site, list[Note]]]:
+    """Each with the marks that were passed in testing it."""
+    since: list[Note] = []
     for note in about_the_group(scene.desk.offer_marks(position, step), step):
         if note.site.role is not Role.NEED:
             since.append(note)
             continue
         if note.site in step.refusals:
-            told[note.site] = _need(scene, step, note.site, since, position)
+            yield note.site, since
         since = []
-    if (last := step.refusals[-1]).role is Role.ARGUMENT:
-        told[last] = _no_argument(scene, move, step, last)
-    return told
 
 
 def _sentence(text: str) -> str:
@@ -81,23 +111,43 @@ def _no_argument(scene: Scene, move: Move, step: Step, site: Site) -> str:
     return f"those cards are not all in `{domain}`"
 
 
-def _need(scene: Scene, step: Step, site: Site, marks: list[Note], position: Position) -> str:
-    """In the words of the term that it asks, or else as written, with what was found."""
+def _needs(text: str, facts: list[str]) -> str:
+    return f"it needs `{text}`" + (f" (here {listed(facts)})" if facts else "")
+
+
+def _terms(scene: Scene, site: Site, marks: list[Note], position: Position) -> list[str]:
     words = set(re.findall(r"\w+", site.text))
     values = [m for m in marks if m.site.role is Role.VALUE and m.site.subject in words]
-    facts = list(dict.fromkeys(said(scene, mark, position) for mark in values))
-    if len(facts) == 1 and re.fullmatch(r"(not )?(\w+(\([^()]*\))?|\w+ is (not )?\w+)", site.text):
-        return facts[0]
-    facts = (not scene.quick and _measured(scene, step, site, position)) or facts[:2]
-    return f"it needs `{site.text}`" + (f" (here {listed(facts)})" if facts else "")
+    return list(dict.fromkeys(said(scene, mark, position) for mark in values))
 
 
-def _measured(scene: Scene, step: Step, site: Site, position: Position) -> list[str]:
+def _worded(scene: Scene, site: Site, marks: list[Note], position: Position) -> str:
+    """A need that only asks a term, in that term's words."""
+    facts = _terms(scene, site, marks, position)
+    alone = re.fullmatch(r"(not )?(\w+(\([^()]*\))?|\w+ is (not )?\w+)", site.text)
+    return facts[0] if alone and len(facts) == 1 else ""
+
+
+def _facts(
+    scene: Scene,
+    site: Site,
+    marks: list[Note],
+    position: Position,
+    given: dict[str, Argument],
+    shown: dict[str, str],
+) -> list[str]:
+    names = {name: each.code for name, each in given.items() if each.code}
+    measured = [] if scene.quick else _measured(scene, site, position, names, shown)
+    return measured or _terms(scene, site, marks, position)[:2]
+
+
+def _measured(
+    scene: Scene, site: Site, position: Position, names: dict[str, str], shown: dict[str, str]
+) -> list[str]:
     try:
         tree = parse_expression(site.text, NOWHERE)
     except RulesError:
         return []
-    names = _arguments(scene, step, site, position)
     if tree.kind == "every":
         return _offender(scene, tree, names, position)
     operands = (
@@ -105,10 +155,14 @@ def _measured(scene: Scene, step: Step, site: Site, position: Position) -> list[
         if tree.kind in _COMPARISONS
         else []
     )
-    found = [(part, _value(scene, part.line, names, position)) for part in operands]
-    if len(found) == 1 and found[0][1]:
-        return [f"it is {found[0][1]}"]
-    return [f"{part.line} is {value}" for part, value in found if value]
+    found = [
+        (with_names(part.line, shown), _value(scene, part.line, names, position))
+        for part in operands
+    ]
+    telling = [(text, value) for text, value in found if value and value != text]
+    if len(found) == 1 and telling:
+        return [f"it is {telling[0][1]}"]
+    return [f"{text} is {value}" for text, value in telling]
 
 
 def _offender(scene: Scene, every: Node, names: dict[str, str], position: Position) -> list[str]:
@@ -121,32 +175,10 @@ def _offender(scene: Scene, every: Node, names: dict[str, str], position: Positi
     return [f"it fails for {found}"] if found and found != "none" else []
 
 
-def _arguments(scene: Scene, step: Step, site: Site, position: Position) -> dict[str, str]:
-    """Each parameter as an expression, where the need calls it by the action's own name for it."""
-    game, table = scene.game, scene.desk.notation.table
-    names = {"me": game.seats[max(0, position[scene.desk.turn])]}
-    own = ", ".join(pick.site.names[0] for pick in step.picks if pick.site.names[0] != "me")
-    same = site.rules[0] == step.entry.name or f"({own})" in game.rules[site.rules[0]].source
-    for pick in step.picks:
-        if pick.site.role is not Role.ARGUMENT or pick.site.group:
-            continue
-        name, kind = pick.site.names[0], pick.site.types[0]
-        if kind.form != "card" and (same or name == "me"):
-            names[name] = scene.desk.notation.value(kind, pick.values)
-        elif same and (zone := table.zones.get(pick.values[1])):
-            held = table.cards(position, zone, table.holder_of(zone, pick.values[2]))
-            owner = table.owner(zone, pick.values[2])
-            if len({card for card in held if card.kind == pick.values[0]}) == 1:
-                card = quoted(game.cards[pick.values[0] - 1].name)
-                names[name] = f"{owner}." * bool(owner) + f"{zone.name}.{card}"
-    return names
-
-
 def _value(scene: Scene, text: str, names: dict[str, str], position: Position) -> str:
     """Empty where it cannot be worked out apart from the move."""
-    spelt = re.sub(r"(?<![\w.])\w+", lambda word: names.get(word[0], word[0]), text)
     try:
-        query = scene.desk.query(spelt, NOWHERE)
+        query = scene.desk.query(with_names(text, names), NOWHERE)
     except RulesError:
         return ""
     found = [list(scene.desk.runner.evaluate(position, Call(f, ()))) for f in query.functions]
