@@ -106,7 +106,13 @@ def _plan(teller: Teller, query: Query) -> Plan:
             asked = asked or kind(teller, clause, extras)
     if clause and asked is None:
         _note_topic(teller, clause)
-        early = Extras(tuple(e for e in query.extras if e.kind == "if" and query.kind != "chance"))
+        early = Extras(
+            tuple(
+                e
+                for e in query.extras
+                if e.kind == "if" and query.kind != "chance" and not _looks_ahead(e)
+            )
+        )
         extras.left = [each for each in extras.left if each not in early.left]
         teller.conditions(early)
     asked = asked or _asked(teller, query, extras)
@@ -119,6 +125,12 @@ def _plan(teller: Teller, query: Query) -> Plan:
             YES if scene.convert is permission.opposite else NO,
         )  # only a proof shows "never"
     return scene.plan(_as_provided(teller, asked, expected(query)), teller.cast.me)
+
+
+def _looks_ahead(condition: Extra) -> bool:
+    """ "If it is red, can my card ...": what "it" is has yet to be said."""
+    said = (e for e in parts(condition) if isinstance(e, Cards | Amount) or e == Pronoun("it"))
+    return next(said, None) == Pronoun("it") or condition.value[0].subject == Pronoun("it")
 
 
 def _note_topic(teller: Teller, clause: Clause) -> None:
@@ -312,6 +324,20 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             if set_off
             else clause
         )
+    if (
+        must
+        and extras.has("purpose")
+        and HOW_MANY in clause.objects
+        and not binder.frames(clause, "term")
+    ):
+        raise UnclearError  # it asks what is needed, and not what happens
+    if (
+        can
+        and teller.stated
+        and Extra("with", (Pronoun("it"),)) in extras.left
+        and not teller.scene.figures
+    ):
+        extras.take("with")  # the number that has just been given
     if not can and (purpose := extras.take("purpose")):
         extras.left.append(
             Extra("if", (replace(purpose.value, subject=purpose.value.subject or clause.subject),))
@@ -409,9 +435,25 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if stops and not signature.parameters and (held := extras.take("with")):
         extras.left.append(Extra("turn_end"))  # it is about what may be kept, not about stopping
         return teller.ask(Clause("have", held.value, (), ME, clause.marks), extras)
+    avoided = [
+        e
+        for e in extras.left
+        if e.kind == "if" and len(e.value) == 1 and _is_avoided(teller, e.value[0], call)
+    ]
+    if can and avoided:  # "can I do it without rolling"
+        extras.left.remove(avoided[0])
+        teller.conditions(extras, call.actor)
+        teller.do(call)
+        return Possibly(f"not (happens {binder.frames(avoided[0].value[0], 'event')[0].name})")
     if parameter := call.asked():
         return _farthest(teller, call, parameter, extras)
     return permission.may(teller, call, extras)
+
+
+def _is_avoided(teller: Teller, clause: Clause, call: Call) -> bool:
+    events = teller.binder.frames(clause, "event") if "not" in clause.marks else []
+    follows = events and events[0].name in causation_of(teller.scene.game).reach(call.name)
+    return bool(follows) and clause.subject is None and not clause.objects and not clause.extras
 
 
 def _is_asked(things: tuple[Any, ...]) -> bool:

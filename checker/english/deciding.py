@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from rulelawyer.checker.ask.answering import answer
 from rulelawyer.checker.ask.question import Can, Possibly, Question
@@ -16,6 +16,7 @@ from rulelawyer.checker.english.scenes.survey import survey_of
 from rulelawyer.checker.english.tidying import expected, tidied
 from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Game
+from rulelawyer.grammar.records import dataclass
 
 _MOST_WAYS = 60
 _SLACK = 3  # how much dearer than the cheapest parse one may be, and still be tried
@@ -175,8 +176,11 @@ class Decider:
         found = first = self._one(query, choices, picks)
         for key, pick in list(picks.items()):
             for index in range(1, len(pick.labels) if pick.kind == "also" else 0):
-                if found and found.reply == YES:
-                    found = self._one(query, {**choices, key: index}, picks)
+                if found and found.reply in (YES, *OPEN):
+                    then = self._one(query, {**choices, key: index}, picks)
+                    found = (
+                        found if found.reply in OPEN and (not then or then.reply != NO) else then
+                    )
         if found and first and found.reply == YES and not found.plan.convert:
             found = first
         return found and replace(found, choices=choices)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass, replace
 from typing import Any, Literal
+
+from rulelawyer.grammar.records import dataclass
 
 Mode = Literal["is", "can", "must"]
 
@@ -110,6 +112,7 @@ class Cards:
     copies: bool = False  # all of them are one card
     rank: tuple[str, str] | None = None  # "the cheapest": most or least, and of which column
     only: bool = False  # its owner has no card that is not like it
+    sole: tuple[Trait, ...] = ()  # its owner has no other card like this
 
 
 @dataclass(frozen=True, slots=True)

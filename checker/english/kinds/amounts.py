@@ -10,6 +10,7 @@ from rulelawyer.checker.ask.verdict import NO, YES
 from rulelawyer.checker.english.kinds import outcomes, printed
 from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
+    HOW_MANY,
     Amount,
     Cards,
     Clause,
@@ -161,14 +162,27 @@ def quantity(
         raise UnclearError
     if measure.kind in ("column", "state"):
         return _of_card(teller, what, count, extras)
+    if extras.take("per_player"):
+        return _per_player(teller, what, count, extras)
     seat = cast.seat(what.of) if what.of else cast.me
     cast.seats_named.append(seat)
     name = f"{seat}.{measure.name}" if measure.kind == "player" else measure.name
     start = extras.take("start")
     teller.conditions(extras, seat)
+    if first := extras.take("first_turn"):
+        if scene.steps or scene.figures or scene.facts:
+            raise UnclearError
+        teller.open_play(
+            seat
+            if first.value in (None, Pronoun("they"), Pronoun("he"))
+            else cast.seat(first.value)
+        )
+        cast.any_player_may_ask()
     if teller.in_phase and seat != teller.turn and not extras.left:
         teller.end_turn()
     window(teller, extras, seat)
+    teller.take_roll(extras)
+    start = start and not scene.steps  # the plain position is as setup leaves it
     if can:
         raise UnclearError
     if start or not (scene.steps or scene.given):
@@ -181,6 +195,20 @@ def quantity(
     return compared(name, count)
 
 
+def _per_player(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Asked:
+    """It has to come to the same for each, at two sizes of table."""
+    scene = teller.scene
+    if "players" not in scene.game.settings or "players" in scene.settings or count != HOW_MANY:
+        raise UnclearError
+    players = scene.pick(
+        "table", "reading", [n for n in scene.game.settings["players"].choices if n != 1][:2]
+    )
+    scene.set("players", players)
+    found = quantity(teller, what, count, extras)
+    scene.then(lambda n: n // int(players) if isinstance(n, int) else n)
+    return found
+
+
 def _set_up_later(teller: Teller, name: str) -> bool:
     """Whether play opens with phases of preparation, so that setup's end is not the start."""
     survey = teller.scene.survey
@@ -191,7 +219,12 @@ def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Aske
     scene, name = teller.scene, what.measure.name
     if isinstance(what.of, Several):
         grouped = [a for a in scene.survey.group_actions() if len(what.of.things) > 2]
-        if grouped and Measure("column", name) == scene.survey.worth():
+        if (
+            grouped
+            and not extras.has("together")
+            and not extras.total
+            and Measure("column", name) == scene.survey.worth()
+        ):
             raise UnclearError("ask what the cards add up to, or what they score")
         return printed.total(teller, what.of, name, count, extras)
     figure = teller.cast.figure(what.of or Pronoun("it"))

@@ -55,6 +55,15 @@ def caused(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 def enables(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     """ "Does this card turn on that one's ability": whether it can be used, with this beside it."""
+    if isinstance(clause.subject, Cards | Several) and clause.first.first == Pronoun("both"):
+        figures = teller.cast.figures(clause.subject, teller.cast.me)  # "each other's"
+        if sum(each.count for each in figures) != 2:
+            raise UnclearError
+        if len(figures) == 1:
+            figures[0].count = 1
+            teller.scene.add(twin=figures[0], owner=teller.cast.me, zone=teller.scene.survey.field)
+        one = teller.scene.pick("each", "also", figures)
+        return teller.ask(replace(clause.first, objects=(one,), marks=frozenset({"can"})), extras)
     if not isinstance(clause.subject, Cards) or not clause.first.frames:
         raise UnclearError
     extras.left.append(
@@ -73,6 +82,8 @@ def kills(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return outcomes.negation(outcomes.stays(teller, figure, None, extras))
     if isinstance(subject, Clause):
         teller.tell(subject)
+    elif isinstance(subject, Deed) and cast.is_seat(victim):
+        extras.left.insert(0, Extra("on", (subject,)))
     elif subject not in (None, Pronoun("it")) or not cast.is_seat(victim):
         raise UnclearError
     return outcomes.negation(outcomes.ends(teller, Clause("survive", subject=victim), extras))
@@ -133,7 +144,10 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         scene.doubted += () if getattr(means, "name", True) else (NO,)
     else:
         raise UnclearError
-    if clause.subject == ME and scene.survey.dealing() and _is_theirs(teller, means):
+    doer = all(
+        frame.subject == "me" or frame.subject[:1] == "=" for frame in binder.frames(clause, *kinds)
+    )
+    if clause.subject == ME and doer and scene.survey.dealing() and _is_theirs(teller, means):
         clause = replace(clause, subject=scene.survey.automata[0])
     return teller.ask(clause, extras)
 
@@ -143,12 +157,16 @@ def _is_theirs(teller: Teller, means: Any) -> bool:
     automata = teller.scene.survey.automata
     if isinstance(means, Clause):
         return any(frame.subject.lstrip("=") in automata for frame in means.frames)
-    reads = teller.scene.game.signatures[means.name].reads if isinstance(means, Deed) else ()
-    return any(text.startswith(automata) for text in reads)
+    if isinstance(means, Cards):
+        return not means.name and not means.owner and all(t.kind == "column" for t in means.traits)
+    return isinstance(means, Deed) and teller.scene.survey.is_automatic(means.name)
 
 
 def by_effect(teller: Teller, tool: Cards, extras: Extras) -> Asked:
     """ "Can I use a burn effect on that card" is whether such a card can burn it."""
+    if purpose := extras.take("purpose"):
+        extras.left.insert(0, Extra("using", (tool,)))
+        return teller.ask(replace(purpose.value, subject=ME, marks=frozenset({"can"})), extras)
     target = extras.take_one(("on", "against"), Cards)
     events = [e for e in teller.scene.survey.events if stems(e.name) == (tool.traits[0].name,)]
     if target is None or len(events) != 1 or not events[0].parameters:

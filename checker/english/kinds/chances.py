@@ -45,6 +45,12 @@ def chance(teller: Teller, about: Clause, extras: Extras) -> Asked:
     about = _by_the_roll(teller, about, extras)
     if not scene.steps and not extras.left:
         teller.throw()
+    if about.subject is None and about.frames and about.frames[0].subject:
+        about = (
+            replace(about, subject=ME)
+            if teller.binder.frames(replace(about, subject=ME), "event", "term", "variable")
+            else about
+        )
     if about.verb == "happen":
         found: Asked = flows.event(teller, teller.binder.deed(about.subject, ""), extras, False)
     else:
@@ -104,6 +110,7 @@ def _of_top_card(teller: Teller, kinds: list[Cards], clause: Clause, extras: Ext
     while where := extras.take("where"):
         places.add(where.value)
     extras.take("box")
+    extras.take("first")
     if len(places) > 1 or scene.given or survey.game.deck_rules or scene.figures:
         raise UnclearError
     if any(each.count not in (None, Count(1)) or each.clauses or each.rank for each in kinds):

@@ -98,6 +98,8 @@ class Contents:
             if extra.kind == "if":
                 for clause in extra.value:
                     self.told(clause)
+            elif extra.kind == "with" and all(self._is_a_players(each) for each in extra.value):
+                continue
             elif extra.kind in ("with", "against", "for", "from", "in", "as"):
                 self.among_others |= extra.kind == "in" and isinstance(extra.value[0], Deed)
                 self.add(*extra.value)
@@ -118,6 +120,13 @@ class Contents:
             elif not (extra.kind == "phase" and extra.value in phases):
                 continue
             extras.left.remove(extra)
+
+    def _is_a_players(self, thing: Any) -> bool:
+        return (
+            isinstance(thing, Amount)
+            and thing.measure.kind == "player"
+            and not self.survey.group_term(thing.measure)
+        )
 
     def add(self, *things: Any) -> None:
         for thing in spread(things):

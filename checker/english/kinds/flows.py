@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Explain, Extreme, Possibly, Value
-from rulelawyer.checker.ask.verdict import NO, YES
+from rulelawyer.checker.ask.verdict import NO, OPEN, YES
 from rulelawyer.checker.english.kinds import permission
 from rulelawyer.checker.english.kinds.amounts import compared, direction_of, quantity
 from rulelawyer.checker.english.meaning import (
@@ -21,13 +21,14 @@ from rulelawyer.checker.english.meaning import (
     Deed,
     Extra,
     Measure,
+    Place,
     Quantity,
     Seat,
     Several,
     UnclearError,
 )
 from rulelawyer.checker.english.parsing.templates import units_of
-from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
 from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Figure
 from rulelawyer.checker.english.scenes.survey import spent
@@ -94,9 +95,17 @@ def flow(
         teller.end_turn()
     elif teller.in_phase and scene.dealt and not extras.left:
         scene.assumed.append("only what comes of the cards that are named is counted")
+    if (
+        event
+        and not scene.steps
+        and teller.turn in scene.survey.automata
+        and teller.own_phase(event)
+    ):
+        extras.take("each_turn", "this_turn")
+    if scene.dealt:
+        extras.take("each_turn")
     window(teller, extras, seat)
-    if teller.rolled is not None:
-        teller.throw()
+    teller.take_roll(extras)
     if event and not scene.figures and _at_a_moment(teller, event):
         helpers = [None, *scene.survey.cards]
         if card := scene.pick("helper", "else", helpers[:_MOST_HELPERS]):
@@ -104,16 +113,26 @@ def flow(
             scene.assumed.append(f"{teller.cast.me} has a card such as {card.name}")
         scene.doubted += (NO, 0)
     if (
-        not scene.steps
-        and not scene.from_setup
-        and not teller.own_phase(event * (teller.turn in scene.survey.automata))
+        event
+        and teller.calls
+        and len(scene.steps) == len(teller.calls)
+        and not _may_lead_to(teller, event)
     ):
+        scene.doubted += (0,)  # the moves have nothing to do with what is counted
+    if not scene.steps and not scene.from_setup and not teller.own_phase():
         scene.presumed.clear()
         if scene.figures or scene.facts:
             raise UnclearError
         whole_turn(teller, seat)
         scene.doubted += (0, NO)
     return compared(expression, count)
+
+
+def _may_lead_to(teller: Teller, event: str) -> bool:
+    flow, names = causation_of(teller.scene.game), [call.name for call in teller.calls]
+    names += [each.name for each in teller.scene.survey.phases if teller.in_phase]
+    by_text = any(call.signature.kind == "action" and call.figures() for call in teller.calls)
+    return event in {*names, *flow.reach(*names)} or (by_text and event in flow.by_cards())
 
 
 def _at_a_moment(teller: Teller, event: str) -> bool:
@@ -131,9 +150,9 @@ def obtain(teller: Teller, figure: Figure, seat: str, target: Figure | None = No
     """What a card gives is what comes of using it, in the first way that gives anything."""
     scene = teller.scene
     dealt = scene.survey.dealing()
-    if dealt and seat in scene.survey.automata:
+    if dealt and (seat in scene.survey.automata or teller.turn in scene.survey.automata):
         if figure not in scene.dealt:
-            teller.do(Call(dealt, seat, {dealt.parameters[0].name: figure}))
+            teller.deal(figure)
     elif target is not None:
         teller.use_on(figure, target)
     elif not any(figure in call.figures() for call in teller.calls):
@@ -173,11 +192,23 @@ def _in_units(teller: Teller, amount: Amount, target: Any, extras: Extras) -> As
         )
     if any(call.name == event.name for call in teller.calls):
         scene.assumed.append(f"what is counted is the {amount.measure.name} that takes effect")
-    scene.doubted += (0,)
+    scene.doubted += (0,) * (len(events) > 1 or target is None)
     teller.roll_as_usual()
-    return flow(
-        teller, f"total {number} of {whom}", teller.cast.me, None, extras, False, event=event.name
-    )
+    total = _effect(teller, event, number, target) or f"total {number} of {whom}"
+    return flow(teller, total, teller.cast.me, None, extras, False, event=event.name)
+
+
+def _effect(teller: Teller, event: Signature, number: str, target: Any) -> str:
+    """Where the event alters its own number, what counts is the change that it makes."""
+    survey = teller.scene.survey
+    if not survey.tempers(event.name, number):
+        return ""
+    changed = re.findall(rf"\b{event.parameters[0].name}\.(\w+) ([-+])=", survey.source(event.name))
+    if len(changed) != 1 or target is None:
+        raise UnclearError
+    holder = target.value if isinstance(target, Figure) else target
+    teller.scene.doubted += OPEN
+    return f"{'change' if changed[0][1] == '+' else 'drop'} in {holder}.{changed[0][0]}"
 
 
 def _deals(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -187,6 +218,8 @@ def _deals(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     target = said and (
         cast.seat(said, cast.opponent()) if cast.is_seat(said) else cast.figure(said, fresh=True)
     )
+    if isinstance(subject, Several):
+        raise UnclearError
     if isinstance(subject, Deed):
         teller.conditions(extras, cast.me)
         teller.act(subject, cast.me)
@@ -222,6 +255,17 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
             v.name == flag and v.holder.form == "player" for v in teller.scene.game.variables
         ):
             teller.scene.presumed[f"{seat}.{flag}"] = YES  # what it undoes was so
+    if len(each_one := one_by_one(call)) > 1 and not can and call.tally == ANY and not asked:
+        flow(teller, "", seat or teller.cast.me, None, extras, False, event=call.name)
+        return Value(" and ".join(f"({permission.brought(teller, one)})" for one in each_one))
+    if (dealer := teller.scene.survey.dealer(call.name)) and Extra(
+        "where", Place(dealer[1])
+    ) in extras.left:
+        extras.take("where")
+        if not extras.left and not teller.scene.figures and call.tally == ANY:
+            teller.scene.forget()
+            teller.scene.convert = lambda _: YES
+            return Explain(dealer[0])
     times = extras.take("times")
     tally = times.value if times else call.tally
     stated = [n for n, v in call.arguments.items() if isinstance(v, Count) and v.value is not None]
@@ -235,6 +279,9 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     if any(isinstance(value, list) for value in call.arguments.values()):
         raise UnclearError
     expression = f"total {asked} of {subject}" if asked else f"times {subject}"
+    if asked:
+        whom = call.arguments.get(call.signature.parameters[0].name)
+        expression = _effect(teller, call.signature, asked, whom) or expression
     if can and tally is not None and tally.value is not None and extras.has("if"):
         can, teller.scene.doubted = False, (NO,)  # "do I get to": what simply happens can happen
     if tally is not None and tally.extra:  # only what the move itself leads to is counted
@@ -327,6 +374,21 @@ def _fixed(
     return Explain(rule)
 
 
+def _all_at_once(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """Whether one use of a card can give some of each."""
+    seat = teller.cast.me
+    if clause.verb != "give" or any(
+        e.count != ANY or e.measure.kind != "player" for e in clause.objects
+    ):
+        raise UnclearError
+    figure, deed = teller.cast.figure(clause.subject), extras.take_one(("from", "with", "in"), Deed)
+    extras.take("together")
+    if deed is None:
+        raise UnclearError
+    teller.act(deed, figure)
+    return Possibly(" and ".join(f"change in {seat}.{e.measure.name} > 0" for e in clause.objects))
+
+
 def _bonus(teller: Teller, events: list[Signature], extras: Extras) -> Asked:
     """The fixed amount that a rule adds for such a card, beside what any card gives."""
     scene = teller.scene
@@ -385,6 +447,10 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     scene, cast = teller.scene, teller.cast
     amount: Amount = clause.objects[0]
     measure: Measure = amount.measure
+    if len(clause.objects) > 1:
+        return _all_at_once(teller, clause, extras)
+    if clause.verb == "gain" and measure.kind == "player" and extras.has("start", "per_player"):
+        return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
     if measure.kind == "unit" and clause.verb == "give":
         return _deals(teller, clause, extras)
     if measure.kind == "column" and clause.verb == "give" and not extras.left:

@@ -85,7 +85,7 @@ def _handler(
         tallies = [each for each in clause.objects if isinstance(each, Count) and each != ANY]
         return None if repeated or tallies or _tells_of_play(contents, extras) else _allowed
     listing = isinstance(subject, Several) and len(subject.things) >= _FEWEST_LISTED
-    if verb in ("legal", "count", "possible") and (named or listing):
+    if verb in ("legal", "count", "possible", "work") and (named or listing):
         return _allowed
     if verb == "be" and isinstance(subject, Several) and named and "in" not in clause.marks:
         return _allowed
@@ -117,6 +117,8 @@ def _is_scored(clause: Clause, extras: Extras) -> bool:
     lone = isinstance(clause.subject, Cards) or isinstance(
         getattr(clause.subject, "of", None), Cards
     )
+    lone |= clause.verb == "total" and isinstance(clause.subject, Several)
+    lone |= extras.has("together") and not any(isinstance(each, Deed) for each in said)
     return clause.verb in _SCORING and not lone and (extreme or grouped or clause.mode == "can")
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Can, Value
+from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english.kinds import decks, permission, printed
 from rulelawyer.checker.english.kinds.collections import counting, listed, numbering
 from rulelawyer.checker.english.kinds.limits import limit_term
@@ -84,6 +85,9 @@ def _count(
     else:
         zone, zones = survey.hand, [f"{owner}.{survey.hand}"]
     teller.conditions(extras)
+    if not scene.steps and not scene.figures and extras.take("first_turn"):
+        teller.open_play(owner or cast.me)
+        cast.any_player_may_ask()
     window(teller, extras, owner or cast.me)
     left = extras.take("left") is not None
     if zone == "box":
@@ -157,6 +161,19 @@ def _limit(
     if term and len(cards) == 1 and not extras.left and (count == HOW_MANY or at_end):
         term += f"({owner})" * bool(scene.game.signatures[term].parameters)
         return Value(term if count == HOW_MANY else f"{term} >= {count.value}")
+    if (
+        zone == survey.hand
+        and mode == "can"
+        and all(each.count and each.count.value for each in cards)
+    ):
+        for each in cards:  # what can be kept past the end of a turn can be held
+            teller.cast.figure(replace(each, place=Place(zone)), owner, fresh=True)
+        teller.end_turn()
+        scene.doubted = () if at_end else (NO,)
+        scene.checks += [
+            (f"not (happens {e.name}({owner}))", 1) for e in survey.events if e.name == "draw"
+        ]
+        return Value(f"drop in (count c in {owner}.{zone}) = 0")
     if zone != survey.field or mode != "can" or at_end:
         raise UnclearError
     if term and len(cards) == 1 and count.value and count.value > 1 and not extras.left:

@@ -11,6 +11,7 @@ from rulelawyer.checker.ask.question import (
     Explain,
     Needed,
     Possibly,
+    Value,
 )
 from rulelawyer.checker.ask.verdict import NO, YES
 from rulelawyer.checker.english.kinds import permission
@@ -33,6 +34,8 @@ from rulelawyer.checker.english.meaning import (
 )
 from rulelawyer.checker.english.scenes.calls import Extras
 from rulelawyer.checker.english.scenes.telling import Teller
+
+_MOST_TAKEN = 21
 
 
 def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -61,6 +64,7 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             for a in scene.survey.actions
             if things[0].measure.name in scene.survey.prices(a)
             and [p.type.form for p in a.parameters] == ["card"]
+            and scene.survey.field not in a.parameters[0].zones
         ]
         frames = tuple(Frame("action", a.name, "me", (a.parameters[0].name,)) for a in actions)
         purpose = Extra("purpose", Clause("", (goods,), frames))
@@ -77,7 +81,8 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     goal: Clause = purpose.value
     extras.left += goal.extras
     first = things[0]
-    if isinstance(needer, Cards) and isinstance(first, Amount) and not goal.objects:
+    active = any(frame.subject == "me" for frame in goal.frames)
+    if isinstance(needer, Cards) and isinstance(first, Amount) and not goal.objects and active:
         # "What does this card cost to play": the card is the object.
         cards = [
             (f, p)
@@ -87,7 +92,9 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         ]
         frames = tuple(replace(f, objects=(p.name,)) for f, p in cards if f.subject == "me")
         goal, needer = replace(goal, objects=(needer,), frames=frames), None
+    passive = isinstance(needer, Cards) and not goal.objects and goal.frames
     goal = replace(goal, subject=goal.subject or needer, marks=goal.marks | {"can"})
+    needer = None if passive else needer
     if isinstance(first, Amount) and not first.measure.name:
         paid = [
             n
@@ -96,6 +103,12 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         ]
         price = scene.pick("price", "reading", list(dict.fromkeys(paid)) or scene.survey.prices())
         things = (first := replace(first, measure=Measure("player", price)),)
+    if (
+        isinstance(first, Amount)
+        and first.count == HOW_MANY
+        and first.measure.kind in ("unit", "state")
+    ):
+        return _to_finish(teller, first, goal, extras)
     if len(things) == 1 and isinstance(first, Amount) and first.count == HOW_MANY:
         found = teller.ask(goal, extras)
         if first.measure.kind != "player" or not isinstance(found, Can | Possibly):
@@ -120,6 +133,21 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         raise UnclearError
     scene.convert = permission.opposite
     return found
+
+
+def _to_finish(teller: Teller, amount: Amount, goal: Clause, extras: Extras) -> Asked:
+    """The least that, taken in one go, gets rid of the card."""
+    scene = teller.scene
+    if not isinstance(goal.first, Cards) or not (
+        goal.verb == "kill" or teller.binder.frames(goal, "event")
+    ):
+        raise UnclearError
+    figure = teller.cast.figure(goal.first, teller.cast.opponent())
+    teller.conditions(extras, figure)
+    number = scene.pick("amount", "else", range(1, _MOST_TAKEN))
+    teller.suffer(figure, replace(amount, count=Count(number)))
+    scene.convert, scene.doubted = lambda reply: number if reply == YES else reply, (NO,)
+    return Value(f"drop in (count c in {scene.survey.field} where c is {figure.kind}) > 0")
 
 
 def _is_a_need(teller: Teller, term: str, purpose: Extra | None, extras: Extras) -> Asked:

@@ -39,10 +39,9 @@ def afterwards(teller: Teller, extras: Extras, holder: Any, needs_moves: bool = 
     teller.by_play = needs_moves
     teller.conditions(extras, holder)
     teller.set_going() if needs_moves else None
-    if teller.scene.survey.dice() and (face := extras.take("number")):
-        teller.tell(Clause("pick", (face.value,)))
-    if teller.rolled is not None:
-        teller.throw()
+    teller.take_roll(extras)
+    if teller.scene.emptied and needs_moves and not teller.scene.steps:
+        _play_on(teller, extras)
     seat = holder.side if isinstance(holder, Figure) else holder
     if teller.in_phase and not extras.left:
         teller.end_turn()
@@ -51,6 +50,19 @@ def afterwards(teller: Teller, extras: Extras, holder: Any, needs_moves: bool = 
     window(teller, extras, seat or teller.cast.me)
     if needs_moves and not (teller.scene.steps or teller.scene.given or teller.own_phase()):
         raise UnclearError
+
+
+def _play_on(teller: Teller, extras: Extras) -> None:
+    """What comes of an empty pile may come at once, or when it is next drawn from."""
+    scene = teller.scene
+    soon = extras.take("at_once") or scene.pick("soon", "reading", [1, 0], ["at once", "in time"])
+    teller.stage(teller.turn or teller.cast.me)
+    if soon:
+        scene.steps.append("the phase")
+    else:
+        teller.next_turn(teller.cast.me)
+        teller.end_turn()
+    scene.doubted += OPEN
 
 
 def is_so(teller: Teller, subject: Any, what: Any, extras: Extras) -> Asked:
@@ -137,6 +149,7 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
             figure.last_use = cast.zone(what)
         teller.conditions(extras, figure)
         zone = what.zone if isinstance(what, Place) else figure.zone or scene.survey.field
+        zone = zone or scene.default_zone * ("home" in scene.picks)
         figure = teller.in_its_place(figure)
         teller.set_going()
         if scene.dealt and keeper in scene.survey.automata and what is None:
@@ -176,7 +189,10 @@ def _number_stays(
             teller.conditions(extras)
             on = Pronoun("it") if any(not each.filler for each in scene.figures) else None
             covered = [
-                c.figures()[1] for c in teller.calls if c.signature in scene.survey.covering()
+                f
+                for c in teller.calls
+                if c.signature in scene.survey.covering()
+                for f in c.figures()[1:]
             ]
             on = covered[0] if covered else on or Cards()
         figure = cast.figure(on)
@@ -204,11 +220,14 @@ def ends(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     cast, scene = teller.cast, teller.scene
     if clause.verb == "over":
         afterwards(teller, extras, cast.me)
-        scene.doubted = (NO,) if not teller.calls else ()
+        scene.doubted += (NO,) * (not teller.calls and not scene.emptied)
         return Value("over")
     if clause.subject is not None and not cast.is_seat(clause.subject):
         if clause.verb != "survive":
             raise UnclearError
+        if isinstance(clause.first, Cards):  # "survive an attack from ..."
+            killing = Clause("kill", (clause.subject,), subject=clause.first)
+            return negation(teller.ask(killing, extras))
         return stays(teller, clause.subject, None, _needing_moves(extras))
     seat = cast.seat(clause.subject) if clause.subject else cast.me
     afterwards(teller, extras, seat)
@@ -252,6 +271,19 @@ def reaches(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     scene.state(f"{seat}.{name}", count.value - 1)
     scene.steps.append(f"event {event.name}({seat}, 1)")
     return Possibly(f"{seat}.{name} >= {count.value}")
+
+
+def wears_down(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """How much of a card's own number comes off it in a turn."""
+    amount = clause.subject
+    if not isinstance(amount, Amount) or amount.measure.kind != "state":
+        raise UnclearError
+    figure = teller.cast.figure(clause.first)
+    figure.state.setdefault(amount.measure.name, _A_FEW)
+    if not extras.take("each_turn", "turn_end"):
+        raise UnclearError
+    teller.end_turn()
+    return compared(f"drop in {figure.value}.{amount.measure.name}", amount.count)
 
 
 def ceiling(teller: Teller, name: str, count: Any) -> Asked:
@@ -309,6 +341,17 @@ def makes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     cause.owner = cause.owner or side
     afterwards(teller, extras, side, needs_moves=False)
     return Value(f"{trait.name}({subject})")
+
+
+def ends_turn(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Does doing that end my turn"."""
+    if not isinstance(clause.subject, Clause):
+        raise UnclearError
+    teller.tell(clause.subject)
+    teller.conditions(extras, teller.cast.me)
+    if teller.in_phase or not teller.calls:
+        raise UnclearError
+    return Value(f"happens turn_ends({teller.cast.me})")
 
 
 def renders(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -18,6 +18,7 @@ from rulelawyer.checker.english.meaning import (
     Pronoun,
     UnclearError,
 )
+from rulelawyer.checker.english.parsing.words import spaced, stems
 from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
 from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Figure
@@ -68,6 +69,8 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
         teller.have(call.actor, price, False)
     elif price:
         raise UnclearError
+    for price in scene.survey.prices(call.signature) if "rung" in scene.picks else ():
+        scene.presumed[f"{call.actor}.{price}"] = scene.survey.variable(price, "player").type.high
     if extras.take("free"):
         for price in scene.survey.prices(call.signature):
             scene.state(f"{call.actor}.{price}", 0)
@@ -287,6 +290,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
                 else scene.pick(scene.key("side"), "way", sides)
             )
     teller.binder.place(call, first=False)
+    _by_an_effect(teller, call, extras)
     spoken = len(scene.figures)
     pools = len(scene.facts)
     lone = [e for e in extras.left if e.kind == "with" and len(e.value) == 1]
@@ -320,6 +324,22 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         scene.doubted = (NO,)
         _plenty(teller, actor)
     return Possibly(brought(teller, call), this_turn=True)
+
+
+def _by_an_effect(teller: Teller, call: Call, extras: Extras) -> None:
+    """Of "a discard effect" on another's card, all that is known is that it has them discard."""
+    sides = {figure.side for figure in call.figures()} - {teller.cast.me}
+    for extra in [
+        each for each in extras.left if each.kind in ("with", "using") and len(sides) == 1
+    ]:
+        said = [t.name for t in getattr(extra.value[0], "traits", ()) if t.kind == "says"]
+        for event in teller.scene.survey.events:
+            if list(stems(spaced(event.name))[:1]) == said and [
+                p.type.form for p in event.parameters
+            ] == ["player"]:
+                extras.left.remove(extra)
+                teller.do(Call(event, "", {event.parameters[0].name: next(iter(sides))}))
+                return
 
 
 def bystanders(teller: Teller, figure: Figure) -> None:

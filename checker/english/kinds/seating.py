@@ -64,3 +64,12 @@ def follows(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     else:
         seat = cast.seat(clause.first)
     return Value(f"next_player({seat}) = {cast.seat(clause.subject)}")
+
+
+def turns(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """How many turns a seat has as play goes once round: one after each player that it follows."""
+    teller.conditions(extras)
+    seat = teller.cast.seat(clause.subject)
+    if seat not in teller.scene.survey.automata:
+        raise UnclearError
+    return Value(f"count p in players where next_player(p) = {seat}")

@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Possibly
+from rulelawyer.checker.ask.verdict import NO, OPEN
+from rulelawyer.checker.english.kinds import outcomes
 from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
     ANY,
@@ -15,10 +17,14 @@ from rulelawyer.checker.english.meaning import (
     Clause,
     Count,
     Deed,
+    Extra,
     Frame,
+    Measure,
     Pronoun,
     Quantity,
     UnclearError,
+    parts,
+    spread,
 )
 from rulelawyer.checker.english.scenes.calls import Extras
 from rulelawyer.checker.english.scenes.survey import spent
@@ -65,12 +71,21 @@ def consumes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     priced = {"cost", "price"} & set(scene.game.columns)
     if not isinstance(clause.subject, Clause | Deed | Cards):
         raise UnclearError
-    if isinstance(clause.subject, Cards) and priced and not amount.measure.name:
+    if (
+        isinstance(clause.subject, Cards)
+        and priced
+        and not amount.measure.name
+        and amount.count != ANY
+    ):
         raise UnclearError  # that is what is printed on it
-    if isinstance(clause.subject, Cards) and clause.subject.name and priced:
+    if isinstance(clause.subject, Cards) and clause.subject.name:
         raise UnclearError
     if not amount.measure.name:
-        price = scene.pick("price", "reading", scene.survey.prices())
+        said = [e.measure.name for e in parts(tuple(extras.left)) if isinstance(e, Amount)]
+        said += [measure.name for _, measure in teller.stated] + [
+            name.partition(".")[2] for name in scene.facts if "." in name
+        ]
+        price = scene.pick("price", "reading", list(dict.fromkeys(said)) or scene.survey.prices())
         amount = replace(amount, measure=replace(amount.measure, name=price))
     if amount.measure.kind != "player":
         raise UnclearError
@@ -83,6 +98,36 @@ def consumes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             for e in scene.survey.shifting(amount.measure.name, "+")
         ]
     return compared(f"drop in {name}", ANY if amount.count == Count(1) else amount.count)
+
+
+def is_free(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Is it free", or "do I have to pay for it"."""
+    what = clause.subject if clause.verb == "free" else clause.first
+    price = Amount(ANY, Measure("player", ""))
+    found = consumes(teller, Clause("consume", (price,), subject=what), extras)
+    teller.scene.doubted += OPEN
+    return outcomes.negation(found) if clause.verb == "free" else found
+
+
+def splits(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """To split a pool between two is to be able to spend it on one, after some on the other."""
+    amount, *targets = spread(clause.objects)
+    if len(targets) == 1 and getattr(targets[0], "count", None) == Count(2):
+        targets = [
+            replace(targets[0], count=None, article=each, plural=False) for each in ("a", "another")
+        ]
+    if len(targets) != 2 or amount.measure.name not in teller.scene.survey.pools:
+        raise UnclearError
+    frames = tuple(
+        Frame("action", each.name, "me", (each.parameters[0].name,))
+        for each in teller.scene.survey.actions
+        if len(each.parameters) == 2 and spent(each.parameters[1]) == amount.measure.name
+    )
+    first, second = (Clause("", (each,), frames, ME) for each in targets)
+    teller.scene.presumed[f"{teller.cast.me}.{amount.measure.name}"] = _PLENTY
+    extras.left.append(Extra("if", (replace(first, extras=(Extra("number", Count(1)),)),)))
+    teller.scene.doubted = (NO,)
+    return teller.ask(replace(second, marks=clause.marks), extras)
 
 
 def _stocked(teller: Teller, amount: Amount, usual: int, extras: Extras) -> str:
@@ -110,5 +155,6 @@ def affords(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         Frame("action", each.name, "me", (each.parameters[0].name,))
         for each in survey.actions
         if survey.prices(each) and [p.type.form for p in each.parameters] == ["card"]
+        if survey.field not in each.parameters[0].zones
     )
     return teller.ask(replace(clause, verb="", frames=frames), extras)

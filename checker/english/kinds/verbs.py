@@ -141,6 +141,13 @@ def _be(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return holding.holds(teller, what, (subject,), mode, extras)
     if isinstance(subject, Place) and isinstance(what, Cards):
         return holding.holds(teller, subject, (what,), mode, extras)
+    if (
+        isinstance(subject, Quantity)
+        and subject == Quantity(subject.measure)
+        and what == What()
+        and subject.measure.kind == "unit"
+    ):
+        return flows.yields(teller, Clause("yield", (Amount(HOW_MANY, subject.measure),)), extras)
     if isinstance(subject, Quantity) and (isinstance(what, Count) or what == What()):
         if mode == "can" and isinstance(what, Count):
             return outcomes.reaches(teller, clause, extras)
@@ -263,6 +270,7 @@ def _keep(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         and clause.mode == "can"
         and all(getattr(e, "count", None) and isinstance(e, Cards) for e in listed)
     ):
+        extras.left += [Extra("turn_end")] * (not extras.has("turn_end"))
         return _have(teller, clause, extras)
     if not cast.is_seat(clause.subject):
         raise UnclearError
@@ -304,6 +312,19 @@ def _withstand(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return outcomes.ends(teller, replace(clause, verb="survive"), extras)
 
 
+def _hurt(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    if not isinstance(clause.subject, Cards):
+        raise UnclearError
+    extras.left.append(Extra("to", clause.objects))
+    hurting = Clause("give", (Amount(ANY, Measure("unit", "damage")),), subject=clause.subject)
+    return flows.change(teller, hurting, extras)
+
+
+def _fund(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    paying = teller.cast.is_seat(clause.subject) and clause.mode != "can"
+    return (spending.is_free if paying else spending.spends)(teller, clause, extras)
+
+
 def _pay(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     price = clause.first or Amount(ANY, Measure("player", ""))
     return needing.need(teller, Clause("need", (price,), subject=clause.subject), extras)
@@ -323,11 +344,13 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "block": (keywords.replaces, "is can"),
     "cause": (causes.caused, "is can"),
     "choose": (effects.chooses, "is can"),
+    "come_off": (outcomes.wears_down, "is"),
     "consume": (spending.consumes, "is"),
     "dealt": (_dealt, "is"),
     "discard": (outcomes.discards, _ANY_MODE),
     "drop": (_change, _ANY_MODE),
     "enable": (causes.enables, "is can"),
+    "end_turn": (outcomes.ends_turn, "is"),
     "enough": (needing.need, "is"),
     "exceed": (lambda t, c, _: printed.exceeds(t, c.subject, *c.objects), "is"),
     "exist": (_have, _ANY_MODE),
@@ -336,7 +359,8 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "fit": (_fit, "is can"),
     "follow": (seating.follows, "is"),
     "forfeit": (_keep, "is must"),
-    "fund": (spending.spends, "is can"),
+    "free": (spending.is_free, "is"),
+    "fund": (_fund, _ANY_MODE),
     "gain": (_change, _ANY_MODE),
     "get": (_get, "is"),
     "give": (_change, _ANY_MODE),
@@ -347,6 +371,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "include": (_put, _ANY_MODE),
     "join": (seating.players, _ANY_MODE),
     "keep": (_keep, _ANY_MODE),
+    "hurt": (_hurt, "is can"),
     "kill": (causes.kills, "is can"),
     "leave": (_stay, "is"),
     "left": (_left, "is"),
@@ -357,7 +382,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "needed": (needing.need, "is"),
     "now": (_now, "is"),
     "over": (outcomes.ends, "is"),
-    "pay": (_pay, "must"),
+    "pay": (_pay, "is must"),
     "pay_for": (spending.spends, "can"),
     "play": (_use, "can"),
     "precede": (seating.goes_first, "is can"),
@@ -370,11 +395,13 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "sooner": (lambda t, c, e: effects.sooner(t, c.subject, c.first, e), "is must"),
     "spend": (spending.spends, "can"),
     "spent": (spending.spends, "can"),
+    "split": (spending.splits, "can"),
     "stack": (effects.stacks, "is can"),
     "start": (_start, _ANY_MODE),
     "stay": (_stay, "is can"),
     "suffer": (_change, "is"),
-    "survive": (outcomes.ends, "is"),
+    "survive": (outcomes.ends, "is can"),
+    "turns": (seating.turns, "is"),
     "total": (_total, "is"),
     "use": (_use, "can"),
     "used": (_use, "can"),

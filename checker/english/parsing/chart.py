@@ -8,11 +8,12 @@ returns the meaning, a list of meanings, or None to turn the match down.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
 
 from rulelawyer.checker.english.parsing.lattice import Point
 from rulelawyer.checker.english.parsing.words import ARTICLES, Word, words
+from rulelawyer.grammar.records import dataclass
 
 Action = Callable[..., Any]
 _Found = dict[tuple[Point, Any], int]

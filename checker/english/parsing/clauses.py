@@ -75,6 +75,7 @@ def add_clauses(grammar: Grammar) -> None:
     add("thing", "a|an|the <deed_noun> of|with? <possessions>", _filled_deed, 1)
     add("subject", "<count> <setting_name>", Amount)
     add("subject", "<sorts>", lambda sorts: sorts)
+    add("subject", "that", lambda: Pronoun("it"), 2)
     add("subject", "<deed> that|which <mark>* <verbal>", lambda d, m, v: finished(v, d, m), 1)
     add("thing", "the <zone>", Place, 2)
     add("clause", "<mark>* <subject> <mark>* <verbal>", with_subject)
@@ -100,6 +101,11 @@ def add_clauses(grammar: Grammar) -> None:
     add("gerund", "<verbal>", lambda verbal: _bare(verbal, ()) if verbal.form == "ing" else None)
     add("gerund", "=being|getting|having <mark>* <verbal>", _passive_gerund)
     add("gerund", "<gerund> <manner>", extended)
+    add(
+        "gerund",
+        "not <gerund>",
+        lambda c: None if "not" in c.marks else replace(c, marks=c.marks | {"not"}),
+    )
     who = Pronoun("who")
     add("clause", "is rolling|getting a|an? <numeral> a|an <outcome>", _rolling)
     add("relative", "who|that|which <mark>* <verbal>", lambda m, v: finished(v, who, m))

@@ -37,6 +37,13 @@ def add_conditions(grammar: Grammar) -> None:
     add("statements", "<statement>", lambda clauses: clauses)
     add("statements", f"<statements> {link} <statement>", lambda some, more: some + more)
     add("statements", f"<statements> {link} <mark>* <verbal> <manner>*", _same_subject)
+    add("statements", f"<statements> {link} <seat> do|have @not?", _likewise)
+    add(
+        "extra",
+        "after <amount>",
+        lambda a: Extra("suffered", a) if a.measure.kind in ("unit", "state") else None,
+    )
+    add("extra", "given <thing>", lambda things: Extra("with", (things,)), 1)
     add("extra", f",? {_IF} <statements>", lambda clauses: Extra("if", clauses))
     add("extra", "where <statements>", lambda clauses: Extra("if", clauses), 1)
     add("extra", "the|a first_time that? <statements>", lambda clauses: Extra("if", clauses))
@@ -146,6 +153,20 @@ def add_conditions(grammar: Grammar) -> None:
         _setting,
     )
     add("manner", f"in|with|for|against a|an|the? <setting> <setting> {mode}?", _setting)
+    add(
+        "manner",
+        f"in|for a? <setting> {mode} of <numeral>",
+        lambda s, n: _setting(s, ("players", n)),
+    )
+    add("manner", "per player|person", Extra("per_player"))
+
+
+def _likewise(some: tuple[Clause, ...], seat: Any, negation: Any) -> Any:
+    """ "If I have one and they don't"."""
+    last = some[-1]
+    if last.verb != "have" or last.extras or ("not" in last.marks) == bool(negation):
+        return None
+    return (*some, replace(last, subject=seat, marks=last.marks ^ {"not"}))
 
 
 def _if_one(_: Any, word: Any) -> Extra | None:
@@ -218,7 +239,7 @@ def add_times(grammar: Grammar) -> None:
     add("manner", "first", Extra("first"), 1)
     add(
         "extra",
-        "when|once|after|if <owner>? the? turn ends|is_over",
+        "when|once|after|if <owner>? the|this? turn ends|is_over",
         lambda o: Extra("turn_end", o),
         -1,
     )

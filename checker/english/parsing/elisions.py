@@ -30,7 +30,7 @@ def restored(
             far = [(word("cards"),)] if "many" in (before, each.text) else units
             yield from ((index, index + 1, (each, *noun), 1) for noun in near)
             yield from ((index, index + 1, (each, *noun), 3) for noun in far if noun not in near)
-        elif each.text in ORDINALS[1:] and before == "a" and bare:
+        elif bare and (each.text == "another" or (each.text in ORDINALS[1:] and before == "a")):
             yield from ((index, index + 1, (each, *_singular(noun)), 1) for noun in cards)
         elif each.text in ("one", "ones") and before not in FUNCTION_WORDS and bare:
             yield from ((index, index + 1, _singular(noun), 1) for noun in cards)

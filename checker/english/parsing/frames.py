@@ -9,13 +9,14 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.english.meaning import ME, Clause, Frame, Measure, Quantity, Seat
 from rulelawyer.checker.english.parsing.chart import Grammar, Item, Literal, Slot
 from rulelawyer.checker.english.parsing.clauses import finished, inverted
 from rulelawyer.checker.english.parsing.words import ARTICLES, PREPOSITIONS, Word, word, words
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.types import Type
 
 _MARKS = Slot("mark", "*")
@@ -230,7 +231,12 @@ def _other_voices(parts: list[_Part], frame: Frame) -> Iterator[list[_Part]]:
     ):
         return
     modal = [word("can")] * ("can" in needs)
-    if "be" in needs and verb.past and subject.category == "thing" and frame.kind == "event":
+    if (
+        "be" in needs
+        and verb.past
+        and subject.category == "thing"
+        and (frame.kind == "event" or modal)
+    ):
         yield [_Gap("me", "seat"), *modal, Word(verb.stem, verb.stem), subject, *rest[1:]]
     elif not needs & {"be", "have"} and len(rest) > 1 and verb.stem != "hav":
         stop = next(

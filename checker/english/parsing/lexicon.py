@@ -11,6 +11,7 @@ from typing import Any
 
 from rulelawyer.checker.english.meaning import (
     ANY,
+    HOW_MANY,
     Amount,
     Cards,
     Clause,
@@ -20,6 +21,7 @@ from rulelawyer.checker.english.meaning import (
     Frame,
     Measure,
     Place,
+    Query,
     Seat,
     Trait,
 )
@@ -157,6 +159,7 @@ class Lexicon:
             verb = (Literal((said,), kept=True), *items("<affected>?"))
             self._own.add("verbal", verb, lambda w, _: Clause("have", (trait,), form=w.form), 2)
             self._own.add("trait", (Literal((said,)),), trait, 1)
+            self._own.add("kind", (Literal((said,)),), Cards(traits=(trait,)), 2)
 
     @property
     def _sorts(self) -> list[str]:
@@ -208,7 +211,7 @@ class Lexicon:
             clause = Clause("have", (Amount(count, measure),), needs=frozenset({"be"}))
             return clause if unit in (None, measure) else None
 
-        if text in ("cost", "price", "weight"):
+        if text in ("cost", "weight") or (text == "price" and "cost" not in self.game.columns):
             costing = "=costing|weighing <number> <measure>?"
             self._own.add("quality", costing, lambda n, _: (Trait("column", measure.name, n),))
             self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
@@ -236,7 +239,16 @@ class Lexicon:
             if variable.type.form != "flag":
                 if holder != "enum":
                     self._word("measure", text, Measure(kind, name))
+                if holder == "card" and text == "damage":
+                    self._word("trait_adjective", "undamaged", Trait(kind, name, Count(0)))
+                    self._word("trait_adjective", "damaged", Trait(kind, name, Count(1)), 2)
                 if holder == "player" and text == "score":
+                    self._own.add(
+                        "asking",
+                        "what is the most|maximum|max|best <seat> can get",
+                        _best(Measure(kind, name)),
+                        1,
+                    )
                     self._own.add("verbal", "@score <figure>?", _gaining(Measure(kind, name)), 1)
                 continue
             first = words(text)[0]
@@ -246,7 +258,8 @@ class Lexicon:
             if holder in ("card", "player") and not verb:
                 category = "trait_adjective" if holder == "card" else "seat_trait"
                 self._word(category, text, Trait(kind, name))
-                self._word(category, f"un{text}", Trait(kind, name, negated=True))
+                opposite = text[2:] if text.startswith("un") else f"un{text}"
+                self._word(category, opposite, Trait(kind, name, negated=True))
             if holder == "game":
                 self._wordings.append(Wording(Frame("variable", name, "", ()), text, {}))
             elif verb or holder == "enum":
@@ -285,6 +298,18 @@ class Lexicon:
                 self._word("deed_noun", noun[1], Deed(name), rank)
         if kind == "event" and not signature.parameters:
             self._moment(name)
+        grouping = [
+            s.name
+            for s in self.game.signatures.values()
+            if s.kind == "action" and any(p.type.form == "cards" for p in s.parameters)
+        ]
+        if (
+            valued
+            and len(grouping) == 1
+            and name.endswith("_score")
+            and "cards" in (t.form for t in types.values())
+        ):
+            self._word("deed_noun", spaced(name).removesuffix(" score"), Deed(grouping[0]), 1)
         if valued:
             self._term_noun(signature, spaced(name), types)
         elif kind != "term":
@@ -448,6 +473,11 @@ class Lexicon:
                 parts = (*_literal(short), *items(",? the?"), *_literal(title))
                 self._own.add("card_name", parts, Cards(name))
                 self._own.add("named", parts, name)
+
+
+def _best(measure: Measure) -> Any:
+    gain = Clause("gain", (Amount(HOW_MANY, measure),), marks=frozenset({"can"}))
+    return lambda seat: Query("clause", replace(gain, subject=seat))
 
 
 def _gaining(measure: Measure) -> Any:

@@ -47,7 +47,8 @@ def add_nouns(grammar: Grammar) -> None:
     add("thing", "<cards> <more_cards>", lambda one, more: Several((one, *more)))
     add("thing", "both <cards> <more_cards>", lambda one, more: Several((one, *more)))
     add("thing", "both|them_both|both_of_them|the_two|both_cards", Pronoun("both"))
-    add("link", ",|and|plus|,_and|and_then|then|,_then|followed_by", True)
+    add("thing", "them_all|all_of_them", Pronoun("they"))
+    add("link", ",|and|plus|,_and|but|and_then|then|,_then|followed_by", True)
     add("more_cards", "<link> <cards>", lambda _, one: (one,))
     add("more_cards", "<more_cards> <link> <cards>", lambda more, _, one: (*more, one))
     for category in ("thing", "amount", "deed"):
@@ -64,15 +65,15 @@ def add_nouns(grammar: Grammar) -> None:
     add("possessions", "<possessions> ,|and|but|plus|,_and <possession>", _joined)
     add(
         "deed",
-        f"<count>? {_ONE}? legal|valid|possible|different? <deed_noun>",
+        f"<count>? {_ONE}? legal|valid|ok|okay|possible|different? <deed_noun>",
         _deed,
     )
     add("deed", "<count> different|distinct legal|valid|possible <deed_noun>", _deed)
     add("thing", "the|a|an? <doing>", lambda clause: clause, 1)
+    add("lacking", "no <nominal>", lambda cards: (replace(cards, count=Count(0)),))
+    add("lacking", "<lacking> ,|or <nominal>", lambda some, c: (*some, replace(c, count=Count(0))))
     add(
-        "possessions",
-        "no <nominal> or <nominal>",
-        lambda *cs: tuple(replace(c, count=Count(0)) for c in cs),
+        "possessions", "<lacking> or <nominal>", lambda some, c: (*some, replace(c, count=Count(0)))
     )
     add("deed", "<deed> of <numeral>", lambda deed, n: None if deed.roll else replace(deed, roll=n))
     add("deed_noun", "regular|unarmed <deed_noun>", lambda deed: deed, 1)
@@ -104,7 +105,7 @@ def _numbers(grammar: Grammar) -> None:
     add = grammar.add
     add("numeral", "<word>", lambda word: word.number)
     add("number", "exactly|only|just? <numeral>", Count)
-    add("number", "how many|much", HOW_MANY)
+    add("number", "at_most|up_to? how many|much", HOW_MANY)
     add("number", "more_than|over|above|beyond|past|higher_than <numeral>", _more)
     add("number", "less_than|fewer_than|under|below|lower_than <numeral>", _fewer)
     add("number", "at_least <numeral>", lambda n: Count(n, ">="))
@@ -174,6 +175,7 @@ def _seats(grammar: Grammar) -> None:
     add("whose", "<cards> 's", lambda cards: cards)
     add("whose", "<card_name>", lambda cards: cards, 1)
     add("whose", "its", Pronoun("it"))
+    add("whose", "each_other 's", Pronoun("both"))
     add("whose", "his|her", Pronoun("he"))
     add("owner", "my|our|your own?", ME)
     add("owner", "his|her own?", Pronoun("he"))
@@ -335,7 +337,7 @@ def _cards(grammar: Grammar) -> None:
     add("sorts", "<owner> <ordinal> <sorting>", lambda _, n, column: Sorts(column, Count(n)))
     add("sorts", "<sorts> <located>", lambda sorts, place: replace(sorts, place=place))
     add("counted", "the? other <nominal>", lambda cards: replace(cards, article="another"))
-    add("counted", "<owner> only <nominal>", lambda owner, cards: replace(cards, owner=owner), 1)
+    add("counted", "<owner> only <nominal>", lambda o, c: replace(c, owner=o, sole=c.traits), 1)
     add("head", "effect", Cards(), 2)
     add("possession", "<sorts>", lambda sorts: (sorts,))
 
@@ -398,9 +400,14 @@ def _amounts(grammar: Grammar) -> None:
     add = grammar.add
     add("amount", "<count> total? <measure>", Amount)
     add("amount", "the <count> <measure>", _extra)
-    add("amount", "the extra|bonus <count>", lambda n: _extra(n, Measure("player", "")), 1)
+    add(
+        "amount",
+        "the extra|bonus <count> <measure>?",
+        lambda n, m: _extra(n, m or Measure("player", "")),
+        1,
+    )
     add("amount", "the|its|his <count> extra|bonus? <measure> bonus|ability?", _extra, 1)
-    add("amount", "my|his|their last <measure>", lambda measure: Amount(LAST, measure))
+    add("amount", "my|his|its|their|the last <measure>", lambda measure: Amount(LAST, measure))
     add("amount", "the|an? <count> extra|more|bonus|additional <measure>", _extra)
     add("amount", "an extra|additional <count> <measure>", _extra)
     add("amount", "<count> points of <measure>", Amount)

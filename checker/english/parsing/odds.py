@@ -17,6 +17,9 @@ def add_odds(grammar: Grammar) -> None:
     for opening in (f"{chance} of", "how likely is"):
         add("asking", f"{opening} <chancy>", _chance)
     add("asking", f"{chance} of <gerund>", _chance)
+    add("asking", "what chance is there that <statement>", lambda clauses: _chance(clauses[0]))
+    add("asking", "what chance is there of <gerund>", _chance)
+    add("asking", "what chance do <seat> have of <gerund>", _likely)
     add("asking", f"{chance} to <infinitive>", _chance)
     add("asking", f"{chance} that|of? <statement>", lambda clauses: _chance(clauses[0]))
     add("asking", "how likely is it that? <statement>", lambda clauses: _chance(clauses[0]))
@@ -59,7 +62,7 @@ def _draws(grammar: Grammar) -> None:
     add("verbal", "@draw|turn_up <drawn>", lambda w, c: Clause("draw", (c,), form=w.form), 3)
     add("manner", "off|from the top of <place>", lambda place: Extra("where", place))
     add("top_card", "the|a|my top|first|next? <nominal> of|in|from|off <place>", _from)
-    dealt = "dealt|drawn|revealed|i_draw|we_draw|i_am_dealt"
+    dealt = "dealt|drawn|revealed|flipped|turned_over|i_draw|we_draw|i_am_dealt"
     add("top_card", f"the|a|my top|first|next <nominal> {dealt}?", lambda cards: cards)
     add("top_card", "the|a first|next? <nominal> <seat> reveal|draw|turn_over", lambda c, _: c)
     add("clause", "<top_card> <located>? is <drawn>", _is_drawn)

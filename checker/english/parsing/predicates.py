@@ -16,6 +16,7 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Measure,
     Place,
+    Several,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
 from rulelawyer.checker.english.parsing.clauses import with_subject
@@ -57,6 +58,8 @@ _VERBS = {
     "reduce": ["reduce|bring|take|drop|knock|put <seat> down? to <level>"],
     "tie": ["tie for|on the? highest|most|lowest? <column>"],
     "complete": ["complete <sorts>"],
+    "come_off": ["come_off|fall_off <thing>?"],
+    "hurt": ["hurt|damage|harm <thing>"],
     "cause": [
         "make|let|force|cause|allow <seat> to? <infinitive>",
         "let|allow <cards> to? <infinitive>",
@@ -70,6 +73,7 @@ _VERBS = {
         "give|provide|grant|produce|add|yield|generate|heal|restore me|you|us? <amount>",
         "deal|do <amount>",
         "hit for|with <amount>",
+        "give|provide|generate me? both <amounts>",
     ],
     "grant": ["give|grant|earn <seat> <amount>"],
     "work": ["work|trigger|activate|fire|apply|go_off"],
@@ -87,7 +91,8 @@ _VERBS = {
     "kill": ["kill <thing>"],
     "follow": ["take|get|have a turn after <seat>", "go|play after <seat>"],
     "precede": ["go|play|start before <seat>"],
-    "wait": ["wait a|one turn to|before <infinitive>"],
+    "wait": ["wait a|one turn to <infinitive>", "wait a|one turn before <gerund>"],
+    "split": ["split|divide|spread <amount> between|among|across <shared>"],
     "add": ["count|add|contribute|go toward|towards|to|against|for|in <quantity>"],
     "affect": ["work|apply on|with|for|to <affected>", "affect|boost|increase <affected>"],
     "multiply": ["double|triple|multiply <affected>"],
@@ -99,7 +104,7 @@ _VERBS = {
     ],
     "pay_for": ["pay for <cards> with|using|from <amount>"],
     "play": ["play <cards>"],
-    "stack": ["stack|combine|add_up", "stack|combine with <stacked>"],
+    "stack": ["stack|combine|add_up", "stack|combine with? <stacked>"],
     "choose": [
         "choose|pick|decide|select <deed>",
         "choose|pick|decide|select the|which? card|one?",
@@ -124,6 +129,7 @@ _VERBS = {
     "lose": ["lose the_game?"],
     "survive": ["survive|live|stay_alive"],
     "afford": ["afford <thing>"],
+    "end_turn": ["end my|the|your turn"],
     "reach": ["go|rise|climb|heal|drop|fall|reach|hit|get to? <bound>"],
     "be": ["count|act as <thing>", "belong to <belonging>"],
     "pick": ["roll|throw a|an? natural? <number>"],
@@ -171,7 +177,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "=hit|struck by|with <deed>", lambda it: Clause("undergo", (it,), needs=be), 1)
     add("verbal", "@go in|into <place>", lambda w, p: Clause("belong", (p,), form=w.form), 2)
     add("verbal", "@go in|into <deed>", lambda w, d: Clause("belong", (d,), form=w.form), 2)
-    add("stacked", "<cards>", lambda cards: cards)
+    add("stacked", "<thing>", lambda cards: cards)
     add("stacked", "a|an? <outcome>", lambda outcome: outcome)
     add("verbal", "=used|spent|lost|drained|hit|taken up? before <quantity>", _sooner, 1)
     add("verbal", "=used|spent|lost|drained up? first", Clause("sooner", (None,), needs=be), 1)
@@ -193,6 +199,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "=played", Clause("join", needs=be), 2)
     add("verbal", "=used|played|included|added", Clause("used", needs=be), 2)
     add("verbal", "full", Clause("full", needs=be), 1)
+    add("verbal", "in the game|box", Clause("be", (Place("box"),), needs=be), 2)
     add("verbal", "possible|made|formed", Clause("possible", needs=be), 1)
     add("verbal", "@give|make me? <deed>", lambda w, deed: Clause("have", (deed,), form=w.form), 2)
     add("clause", "<owner> only other? <nominal> <located>? is <cards>", _only_card)
@@ -200,6 +207,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("price", "<amount>", lambda amount: amount)
     add("price", "how much", Amount(HOW_MANY, Measure("player", "")))
     add("price", "anything|something", Amount(ANY, Measure("player", "")))
+    add("price", "what", Amount(HOW_MANY, Measure("player", "")), 1)
     add("verbal", "@pay <price>?", lambda w, p: Clause("pay", (p,), form=w.form), 2)
     add("verbal", "=dealt <cards>", lambda it: Clause("start", (it,), needs=be), 1)
     add("verbal", "=dealt out? to <seat>", lambda it: Clause("dealt", (it,), needs=be), 1)
@@ -221,6 +229,11 @@ def add_predicates(grammar: Grammar) -> None:
         1,
     )
     add("verbal", "legal|valid|allowed|ok|okay|permitted", Clause("legal", needs=be), 1)
+    add(
+        "verbal",
+        "a|an ok|okay|legal|valid <zone> size",
+        lambda z: Clause("legal", (Place(z),), needs=be),
+    )
     add("verbal", "a|an? legal|valid <place>", lambda it: Clause("legal", (it,), needs=be), 1)
     add("verbal", "allowed|permitted <located>", _allowed, 1)
     add("verbal", "allowed|permitted <possessions>", lambda t: _allowed(*t, verb="have"), 1)
@@ -255,6 +268,36 @@ def add_predicates(grammar: Grammar) -> None:
     add("belonging", "<what>", lambda what: what)
     add("kept", "<quantity>", lambda quantity: quantity)
     add("kept", "<thing>", lambda thing: thing)
+    add("amounts", "<amount> and <amount>", lambda *both: both)
+    add("shared", "<thing>", lambda thing: thing)
+    add("shared", "<cards> and <seat>", lambda *both: Several(both))
+    add("verbal", "=got <possessions>", lambda t: Clause("have", t, needs=frozenset({"have"})))
+    add("verbal", "@end up with <amount>", lambda w, a: Clause("gain", (a,), form=w.form), 1)
+    add("verbal", "free to_use|to_play?", Clause("free", needs=be), 1)
+    add("verbal", "usable|available", Clause("work", needs=be), 1)
+    add("clause", "<mark>* <deed> <mark>* <outcomes>", _turns_out)
+    add("clause", "<mark>* it <mark>* <outcomes>", lambda b, a, o: _turns_out(b, None, a, o), 1)
+    add("clause", "i <outcome> <deed>", lambda o, deed: Clause("turn_out", (o,), subject=deed))
+    add("clause", "the? <column> is tied", _tied)
+    add("clause", "there is a tie for|on|in the? highest? <column>", _tied)
+    rounds = "each_round|per_round|a_round|in_a_round|each_time_round_the_table"
+    add(
+        "clause",
+        f"how many turns do <seat> get|take|have {rounds}",
+        lambda s: Clause("turns", subject=s),
+    )
+    add(
+        "verbal",
+        "@survive <deed> from|by <cards>",
+        lambda w, _, c: Clause("survive", (c,), form=w.form),
+    )
+    add(
+        "verbal",
+        "=removed|taken off|from <thing>",
+        lambda it: Clause("come_off", (it,), needs=be),
+        1,
+    )
+    add("verbal", "<sorts>", lambda it: Clause("complete", (it,), needs=be), 1)
     add("level", "<amount>", lambda amount: amount)
     add("level", "<number>", lambda count: Amount(count, unnamed), 1)
     add("verbal", "<outcome>", lambda outcome: outcome, 2)
@@ -278,12 +321,23 @@ def _sooner(other: Any) -> Clause:
 
 
 def _only_card(owner: Any, kind: Cards, place: Place | None, cards: Cards) -> Clause | None:
-    one = replace(cards, place=cards.place or place, traits=cards.traits + kind.traits)
+    one = replace(
+        cards, place=cards.place or place, traits=cards.traits + kind.traits, sole=kind.traits
+    )
     return None if kind.name or kind.clauses else Clause("have", (one,), subject=owner)
 
 
 def _of_the_game(before: Any, after: Any, verbal: Clause) -> Clause | None:
     return with_subject(before, ME, after, verbal) if verbal.verb in ("join", "need") else None
+
+
+def _turns_out(before: Any, deed: Any, after: Any, outcome: Clause) -> Clause | None:
+    verbal = Clause("turn_out", (outcome,), needs=frozenset({"be"}))
+    return with_subject(before, deed, after, verbal) if outcome.frames else None
+
+
+def _tied(column: str) -> Clause:
+    return Clause("tie", (column,), subject=Cards(count=Count(2), owner=ME))
 
 
 def _over_for(before: Any, after: Any, seat: Any) -> Clause | None:

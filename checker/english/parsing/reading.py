@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from rulelawyer.checker.english.parsing.chart import Chart, TooTangledError
@@ -13,6 +12,7 @@ from rulelawyer.checker.english.parsing.elisions import restored
 from rulelawyer.checker.english.parsing.lattice import lattice, mended
 from rulelawyer.checker.english.parsing.lexicon import Lexicon
 from rulelawyer.checker.english.parsing.words import Word, words
+from rulelawyer.grammar.records import dataclass
 
 LONGEST = 90  # words
 _MOST_MENDINGS = 24

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import ME, Cards, Clause, Count, Extra, Place, Seat
+from rulelawyer.checker.english.meaning import ME, Cards, Clause, Extra, Place, Seat
 from rulelawyer.checker.english.parsing.chart import Grammar
 from rulelawyer.checker.english.parsing.clauses import extended, finished, provided
 
@@ -16,7 +16,8 @@ def add_remarks(grammar: Grammar) -> None:
     add = grammar.add
     add("clause", "<seat> want|try|plan|wish to <infinitive>", _wanting)
     add("clause", "<seat> be trying|going|about to <infinitive>", _wanting)
-    add("clause", "<cards> is the|my only <nominal> <located>? <held>? <located>?", _only)
+    add("clause", "<cards> is the only <nominal> <located>? <held>? <located>?", _only)
+    add("clause", "<cards> is <owner> only <nominal>", lambda c, o, k: _only(c, k, None, o, None))
     add("held", "that? <seat> have", lambda seat: seat)
     add("clause", "<cards> is sitting|lying|standing <located>", _lying)
     add("located", "sitting|lying|standing <located>", lambda place: place)
@@ -31,6 +32,13 @@ def _without_subject(grammar: Grammar) -> None:
     add("premise", "<mark>* <verbal> <manner>* ,", _mine, 2)
     add("premise", "<gerund> ,", lambda clause: provided(replace(clause, subject=ME)), 1)
     add("premise", "<possessions> <manner>* ,", _had, 3)
+    add(
+        "premise",
+        "<deed> <manner>* ,",
+        lambda d, more: provided(Clause("when", extras=(*more, Extra("on", (d,))))),
+        2,
+    )
+    add("premise", "no <outcome> ,", Extra("plain"), 1)
     add("extra", "holding <possessions>", lambda things: provided(in_hand(things, ME)))
 
 
@@ -86,10 +94,14 @@ def _only(
 ) -> Clause | None:
     if kind.name or kind.clauses or (place and later):
         return None
-    one = replace(cards, place=cards.place or place or later, traits=cards.traits + kind.traits)
-    return Clause(
-        "have", (replace(one, count=Count(1)),), subject=seat or ME, extras=(Extra("alone"),)
+    one = replace(
+        cards,
+        place=cards.place or place or later,
+        traits=cards.traits + kind.traits,
+        sole=kind.traits,
     )
+    alone = (Extra("alone"),) * (seat in (None, ME))
+    return Clause("have", (one,), subject=seat or ME, extras=alone)
 
 
 def _lying(cards: Cards, place: Place) -> Clause:

@@ -85,7 +85,17 @@ def add_questions(grammar: Grammar) -> None:
     add("premise", "<extra> ,|then|,_then?", lambda extra: extra)
     add("premise", "<statements> ,|so|,_so|,_but|,_and", lambda clauses: Extra("if", clauses))
     add("asking", "<thing> , is that|this <verbal>", _is_that)
-    add("question", "so|please|ok? <premise>* <asking> please|,_please|,_right?", _premised)
+    add("question", "so|please|ok|up_to? <premise>* <asking> please|,_please|,_right?", _premised)
+    add(
+        "asking",
+        "<thing> , a? legal|valid|ok <deed_noun>",
+        lambda t, d: Query("clause", Clause("count", (d,), subject=t)),
+    )
+    add(
+        "asking",
+        "what is the least|minimum <measure> that|needed_to|to <mark>* <verbal>",
+        _least_for,
+    )
     add("situation", "suppose|assume|say? <statements>", lambda clauses: Extra("if", clauses))
     add("situation", "<manner>", lambda extra: extra if extra.kind == "setting" else None)
 
@@ -124,6 +134,8 @@ def _fragments(grammar: Grammar) -> None:
     add("asking", f"count|what_is? the? number of {counted}", _how_many)
     add("asking", f"count the {counted}", _how_many)
     add("asking", "how many ways can <seat> <infinitive>", _ways)
+    best = "<wanted> is|do the best|highest <deed_noun> from|in|with|of <thing> worth|get|score"
+    add("asking", best, _best_of)
     add("asking", "how many phases|steps is there? in a|each|one|my turn", Query("tally", "phases"))
     add("asking", "how many phases|steps do a|each|one|my turn have", Query("tally", "phases"))
     add("asking", "how many decks is there", Query("tally", "decks"))
@@ -164,6 +176,11 @@ def _how_many(deed: Deed, thing: Any) -> Query:
     return Query("clause", Clause("be", (Extra("in", (thing,)),), subject=counted))
 
 
+def _best_of(amount: Amount, deed: Deed, things: Any) -> Query:
+    said = (Extra("with", (things,)), Extra("for", (deed,)))
+    return replace(_what_is(Quantity(amount.measure, extreme="most")), extras=said)
+
+
 def _ways(seat: Any, clause: Clause) -> Query:
     return Query("clause", replace(clause, subject=seat, marks=frozenset({"can", "ways"})))
 
@@ -195,6 +212,11 @@ def _farthest(seat: Any, clause: Clause) -> Query:
 
 def _mine(extreme: str) -> Any:
     return lambda quantity, _: _what_is(replace(quantity, extreme=extreme))
+
+
+def _least_for(measure: Measure, marks: Any, verbal: Clause) -> Query | None:
+    clause = finished(replace(verbal, form=""), None, tuple(m for m in marks if m[0] != "can"))
+    return clause and _needed_for(measure, clause)
 
 
 def _is_that(thing: Any, verbal: Clause) -> Query | None:

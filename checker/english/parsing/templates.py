@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -14,6 +15,10 @@ _FLAG_VERBS = ("is", "has", "can", "may", "must")
 def wordings(game: Game, signature: Signature) -> Iterator[tuple[str, int]]:
     """Each with its rank: 0 for the author's."""
     yield from ((text, 0) for text in signature.reads)
+    for text in signature.reads:
+        for one, other in itertools.permutations(("it takes {value}", "{me} needs {value}")):
+            if text.startswith(one):
+                yield other + text.removeprefix(one), 1
     implied = _term_wordings if signature.kind == "term" else _deed_wordings
     yield from ((text, 1) for text in implied(game, signature))
 
@@ -46,9 +51,9 @@ def _term_wordings(game: Game, signature: Signature) -> Iterator[str]:
     if signature.result is None or signature.result.form != "flag":
         if len(slots) > 1 or (slots and not _things(signature)):
             yield f"{name} of {' and '.join(slots)}"
-        if len(slots) == 1 and (need := re.fullmatch(r"(.+?) (?:needed )?to (.+)", name)):
-            yield f"{{me}} needs {{value}} {need[1]} to {need[2]} {slots[0]}"
-            yield f"it takes {{value}} {need[1]} to {need[2]} {slots[0]}"
+        if len(slots) < 2 and (need := re.fullmatch(r"(.+?) (?:needed )?to (.+)", name)):
+            yield f"{{me}} needs {{value}} {need[1]} to {need[2]} {''.join(slots)}"
+            yield f"it takes {{value}} {need[1]} to {need[2]} {''.join(slots)}"
     elif not slots:
         yield name
     elif first in _FLAG_VERBS or word(first).form == "s":
@@ -70,6 +75,8 @@ def _deed_wordings(game: Game, signature: Signature) -> Iterator[str]:
     if rest and word(rest[-1]).form == "s" and not things and not numbers:
         yield spaced(signature.name)  # a whole sentence, such as `round_begins`
         return
+    if signature.kind == "event" and signature.reads and rest[-1:] and rest[-1] in PREPOSITIONS:
+        return  # such a name is half a phrase, and the author has said how it reads
     subject = "{me}"
     if signature.kind == "event" and things and things[0].type.form == "player":
         subject = _slot(things.pop(0))
@@ -81,6 +88,16 @@ def _deed_wordings(game: Game, signature: Signature) -> Iterator[str]:
         subject = _slot(things.pop(0))
     if verb in ("destroy", "kill") and not rest and signature.kind == "event" and len(things) == 1:
         yield f"{_slot(things[0])} dies"
+    if (
+        signature.kind == "event"
+        and not rest
+        and len(numbers) == 1
+        and len(signature.parameters) == 2
+    ):
+        yield f"{_slot(signature.parameters[0])} is {_participle(verb)} for {_slot(numbers[0])}"
+    alike = [name for name in game.signatures if spaced(name).split()[0] == verb]
+    if signature.kind == "action" and rest and not signature.parameters and len(alike) == 1:
+        yield f"{subject} {verb}"  # `roll_die` is the one thing that there is to roll
     tail, objects = " ".join(rest), [_slot(p) for p in (*things, *values)]
     yield from (f"{subject} {verb} {each}" for each in _objects(tail, objects, numbers))
     if not objects and not numbers and not rest and "take " in game.rules[signature.name].source:

@@ -32,12 +32,13 @@ _ALIKE = """gain get receive earn obtain; buy purchase acquire afford get pick_u
     number roll result; hurt damage; permission leave; enter step_into walk_into move_into"""
 
 # What is before the colon may stand for what is after it, but not the other way round.
-_LOOSELY = """go_for go_after swing_at swing aim_at target: attack; swing_with: attack_with;
+_LOOSELY = """go_for go_after go_straight_for swing_at swing aim_at target damage: attack;
+    swing_with: attack_with; draw: reveal;
     get_rid_of: discard destroy kill sacrifice; throw_away ditch toss dump: discard;
     put_down put_out lay_down lay bring_out put_into_play: play; pick_up pull: draw;
     turn_over turn_up flip_over: reveal; come_up turn_up: is_revealed; take do try attempt: make;
     finish_off finish bring_down take_down clear beat: kill; come_in arrive: is_played;
-    cover: move; go_face: attack_the_player; their_face his_face her_face: my_opponent;
+    dead: killed destroyed; cover: move; go_face: attack_the_player; their_face his_face her_face: my_opponent;
     a_round in_a_round every_round per_round in_a_round_of_combat: each_round;
     a_turn every_turn per_turn: each_turn; use_up: spend; save: keep; knock drop: reduce; stick: put; anyone_else: someone_else"""
 
@@ -75,7 +76,7 @@ def synonyms(game: Game, own: Collection[str]) -> dict[str, list[Synonym]]:
     for said, meant in _pairs():
         usual = Synonym(said, meant, 1 if len(said) > 1 or said[0].stem not in taken else 2)
         # Two of the game's own numbers are never each other.
-        if tuple(each.stem for each in said) not in named:
+        if not {tuple(w.stem for w in each) for each in (said, meant)} <= named:
             found += [usual] * all(each.stem in wanted for each in meant)
             found += _chained([usual], authors, usual.cost)
     found += [Synonym(said, meant, 1) for said, meant in _one_way(_GRAMMAR)]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+import re
+from collections import defaultdict
+from dataclasses import field, replace
 from typing import Any
 
 from rulelawyer.checker.english.meaning import (
@@ -27,6 +29,7 @@ from rulelawyer.checker.english.scenes.scene import Figure, PickKind
 from rulelawyer.checker.english.scenes.survey import Test, spent
 from rulelawyer.checker.english.scenes.traits import fits
 from rulelawyer.grammar.model import Parameter, Signature
+from rulelawyer.grammar.records import dataclass
 from rulelawyer.grammar.types import CARD, PLAYER
 
 _CARDS = Place | Cards | Several | Pronoun | Figure | Clause | Seat | str
@@ -82,7 +85,8 @@ class Call:
         return [each for each in self.parameters(*forms) if each.name not in self.arguments]
 
     def figures(self) -> list[Figure]:
-        listed = (v if isinstance(v, list) else [v] for v in self.arguments.values())
+        given = (self.arguments.get(each.name) for each in self.signature.parameters)
+        listed = (each if isinstance(each, list) else [each] for each in given)
         return [each for values in listed for each in values if isinstance(each, Figure)]
 
     def asked(self) -> str:
@@ -164,6 +168,7 @@ class Binder:
 
     def _fits(self, frame: Frame, clause: Clause) -> bool:
         types = {each.name: each.type.form for each in self.signature(frame).parameters}
+        domains = defaultdict(str, {p.name: p.domain for p in self.signature(frame).parameters})
         for role, value in roles(frame, clause):
             form = "player" if role == "me" or role[0] == "=" else types.get(role)
             seat = self._cast.is_seat(value)
@@ -177,6 +182,16 @@ class Binder:
                 return False
             if form in ("card", "kind", "cards") and not isinstance(value, _CARDS):
                 return False
+            theirs = (
+                isinstance(value, Cards) and value.owner not in (None, ME) and clause.subject == ME
+            )
+            if (
+                theirs
+                and frame.kind == "action"
+                and domains[role].startswith("me.")
+                and any(f.kind == "event" for f in clause.frames)
+            ):
+                return False  # it is done to the card, and not with it
             if isinstance(value, Place) and (frame.kind != "event" or form != "card"):
                 return False
             if form in ("card", "kind") and isinstance(value, Clause):
@@ -325,12 +340,28 @@ class Binder:
             value: Any = call.arguments.get(parameter.name)
             for figure in value if isinstance(value, list) else [value] * (value is not None):
                 use = self.source(call, parameter, figure)
+                source = self._scene.survey.source(call.name)
+                self._is_for(call, figure, source)
+                for state in re.findall(rf"needs .*\b{parameter.name}\.(\w+) > 0", source):
+                    if any(each.name == state for each in self._scene.survey.states()):
+                        figure.state.setdefault(state, 1)  # to mend it takes for granted some harm
                 if call.name not in self._asides:  # or "a card" would become one made for it
                     figure.tests += self._scene.survey.tests(call.signature, parameter)
                 if first:
                     figure.first_use = figure.first_use or use
                 else:
                     figure.last_use = use
+
+    def _is_for(self, call: Call, figure: Figure, source: str) -> None:
+        """A move that is named for a kind of card, and never tests it, expects to meet no other."""
+        survey = self._scene.survey
+        kind = survey.named_for(call.name)
+        if kind and source.count(str(kind.value)) == 1 and len(call.parameters("card")) == 1:
+            alike = (
+                c for c in survey.fitting([*figure.traits, kind]) if figure.name in ("", c.name)
+            )
+            if next(alike, None) is None:
+                raise UnclearError
 
     def source(self, call: Call, parameter: Parameter, figure: Figure | None) -> tuple[str, str]:
         survey, zones = self._scene.survey, parameter.zones
@@ -356,6 +387,7 @@ class Binder:
                 for each in scene.figures
                 if each not in used and not each.other and (each.side or self._cast.me) == owner
                 if self._lies_in(each, zone) and not self._seated(each, owner)
+                if not each.first_use or each.first_use[0] != zone or zone == scene.survey.field
                 if self._could_serve(each, scene.survey.tests(call.signature, parameter))
             ]
             emptied = any(holder == owner and zone in where for holder, where in scene.emptied)
@@ -373,9 +405,8 @@ class Binder:
                 scene.assumed.append(f"{owner} has {there[0].kind} to use")
             for each in there:
                 each.tests += scene.survey.tests(call.signature, parameter)
-            if len(there) == 1 and (
-                there[0].filler or owner == call.actor or len(call.signature.parameters) == 1
-            ):
+            own = owner == call.actor and there and there[0].count == 1
+            if len(there) == 1 and (there[0].filler or own or len(call.signature.parameters) == 1):
                 call.arguments[parameter.name] = there[0]
 
     def _could_serve(self, figure: Figure, tests: list[Test]) -> bool:

@@ -207,7 +207,9 @@ class Cast:
         owner = self.seat(thing.owner) if thing.owner else owner
         zone, holder = self.zone(thing.place, owner) if thing.place else ("", "")
         if thing.only:
-            self._residents_too(thing, holder or owner or self.me)
+            self._residents_are(thing.traits, holder or owner or self.me)
+        if len(thing.sole) == 1:
+            self._residents_are((replace(thing.sole[0], negated=True),), holder or owner or self.me)
         owner = holder or owner
         figure = None if fresh else self._known(thing, owner, zone)
         if thing.article == "one" and len(scene.figures) == 2 and scene.figures[0].other:
@@ -220,14 +222,14 @@ class Cast:
             self._tell(clause, figure)
         return figure
 
-    def _residents_too(self, cards: Cards, owner: str) -> None:
+    def _residents_are(self, traits: tuple[Trait, ...], owner: str) -> None:
         """What is said of all that a player has holds of the cards that setup gave them."""
         survey = self.scene.survey
+        if any(trait.name == survey.sort for trait in traits):
+            return  # "only ships" does not deny a card that every player has
         for card in survey.residents(owner):
-            if any(trait.name == survey.sort for trait in cards.traits):
-                continue  # "only ships" does not deny a flag that every player has
             own = Trait("column", survey.sort, str(card.values[survey.sort]))
-            self.scene.add(traits=[own, *cards.traits], owner=owner, zone=survey.field, aside=True)
+            self.scene.add(traits=[own, *traits], owner=owner, zone=survey.field, aside=True)
 
     def _one_of(self, spoken: Sequence[Figure]) -> Figure:
         labels = [f.name or f"the {ORDINALS[min(n, 9)]} card" for n, f in enumerate(spoken)]

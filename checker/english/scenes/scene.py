@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from rulelawyer.checker.ask.question import Asked, Possibly, Question, Value
@@ -21,6 +21,7 @@ from rulelawyer.checker.english.scenes.traits import fits, quoted
 from rulelawyer.checker.notation.described import description, game_for
 from rulelawyer.checker.notation.names import Names
 from rulelawyer.grammar.model import Card
+from rulelawyer.grammar.records import dataclass
 
 T = TypeVar("T")
 _SPARE = 5
@@ -123,6 +124,9 @@ class Scene:
         self.existential = False
         self.from_setup = False
         self.default_zone = survey.field or survey.hand
+        if not survey.field and survey.hand != "hand" and len(survey.piles) > 1:
+            labels = [f"the cards are in {each}" for each in survey.piles]
+            self.default_zone = self.pick("home", "reading", survey.piles, labels)
         self.convert: Callable[[Reply], Reply] | None = None
         self.doubted: tuple[Reply, ...] = ()
 
@@ -201,9 +205,8 @@ class Scene:
         if not cards:
             return []
         texts = [self._name(c) if c.origin == "game" else description(self.game, c) for c in cards]
-        return [
-            f"{self.dealt[0].zone} has {', '.join(texts)}, {_SPARE} {self._name(cards[-1])} on top"
-        ]
+        texts += [f"{_SPARE} {self._name(cards[-1])}"] * bool(self.survey.automata)
+        return [f"{self.dealt[0].zone} has {', '.join(texts)} on top"]
 
     def _turn_to_choose(self, figure: Figure) -> tuple[bool, ...]:
         alike = any(trait.kind == "like" for trait in figure.traits)
@@ -233,7 +236,8 @@ class Scene:
         key, cards = f"card {figure.index}", plain + marked
         if figure.filler:
             # One card's keyword may call for another's, so then any card that would do is tried.
-            others = [each.card for each in self.figures if each.card and not each.filler]
+            own = [f for f in self.figures if not f.filler and (f.side or me) == me]
+            others = [each.card for each in own if each.card]
             special = any(any(self.survey.marks(each)) for each in others) and not self.steps
             cards = plain[:1] if figure.twin else cards if special else plain
             if special and not figure.twin:
@@ -266,6 +270,14 @@ class Scene:
         card, owner = figure.card, figure.side or me
         assert card is not None
         name = figure.home or self.default_zone
+        if (
+            not figure.home
+            and name == self.survey.field
+            and figure.name
+            and self.survey.hand
+            and not self.survey.lasts(card)
+        ):
+            name = self.survey.hand
         if figure.state and not figure.zone and not figure.first_use:
             name = self.survey.field
         if figure in self.invented:

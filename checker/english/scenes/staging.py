@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english.meaning import (
     ANY,
     Amount,
@@ -20,7 +21,7 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
 )
 from rulelawyer.checker.english.parsing.words import stems
-from rulelawyer.checker.english.scenes.calls import Binder, Call, one_by_one
+from rulelawyer.checker.english.scenes.calls import Binder, Call, Extras, one_by_one
 from rulelawyer.checker.english.scenes.cast import Cast
 from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Figure, PickKind, Scene
@@ -141,7 +142,9 @@ class Stager:
         self.calls.append(call)
         dealer = scene.survey.dealer(call.name) if call.signature.kind == "event" else None
         self.in_phase = dealer is not None
-        if dealer:
+        if dealer and scene.game.signatures[dealer[0]].kind == "action":
+            self._turn_up(call, *dealer)
+        elif dealer:
             figure, (phase, pile) = call.figures()[0], dealer
             if (
                 len(scene.steps) > len(scene.dealt)
@@ -164,6 +167,21 @@ class Stager:
             scene.steps.append("event " + call.text().replace("\0m", "\0o"))
         if self.rolled is not None:
             self.roll(self.rolled)
+
+    def _turn_up(self, call: Call, action: str, pile: str) -> None:
+        scene, figure = self.scene, call.figures()[0]
+        if (
+            figure.zone not in ("", pile)
+            or figure.count > 1
+            or any(c.name == action for c in self.calls)
+        ):
+            raise UnclearError
+        call.actor, self.in_phase = call.actor or self.cast.me, False
+        self.stage(call.actor)
+        figure.zone, figure.top, figure.owner = pile, True, ""
+        scene.dealt.append(figure)
+        scene.steps.append(f"{call.actor}: {action}")
+        self.calls.insert(-1, Call(scene.game.signatures[action], call.actor))
 
     def _complete(self, call: Call) -> None:
         """An event needs every argument."""
@@ -188,9 +206,8 @@ class Stager:
             scene.game.seats[scene.game.players :] or [call.actor]
         ):
             raise UnclearError
-        if (dealer := scene.survey.dealing()) and not call.actor and scene.survey.automata:
-            worded = any(text.startswith(scene.survey.automata[0]) for text in call.signature.reads)
-            call.actor = scene.survey.automata[0] if worded or call.signature is dealer else ""
+        if not call.actor and scene.survey.is_automatic(call.name):
+            call.actor = scene.survey.automata[0]
         if call.actor in scene.survey.automata:
             self.stage(call.actor)
 
@@ -242,6 +259,16 @@ class Stager:
         if steps:
             steps[-1] += f"; chance picks {number}"
 
+    def take_roll(self, extras: Extras) -> None:
+        """ "On a 5" is a roll, and a roll that has no move yet gets the one that has a die."""
+        face = extras.take("number") if self.scene.survey.dice() else None
+        if face and (face.value.compare != "=" or face.value.value is None):
+            raise UnclearError
+        if face:
+            self.roll(face.value.value)
+        if self.rolled is not None:
+            self.throw()
+
     def roll_as_usual(self) -> None:
         """A roll that is not spoken of is tried with a few middling faces, which must agree."""
         scene = self.scene
@@ -252,9 +279,11 @@ class Stager:
         ):
             low, high = scene.pick("die", "reading", scene.survey.dice())
             middle = (low + high) // 2
-            self.roll(
-                scene.pick("usual", "reading", [middle, middle + 1, (middle + high) // 2 + 1])
-            )
+            face = scene.pick("usual", "reading", [middle, middle + 1, (middle + high) // 2 + 1])
+            rolled = scene.steps[-1]
+            scene.steps[:] = [
+                f"{e}; chance picks {face}" if e == rolled else e for e in scene.steps
+            ]
             scene.assumed.append("the roll is a middling one")
 
     def roll_for(self, term: str) -> None:
@@ -270,7 +299,8 @@ class Stager:
         if not self.scene.survey.rolls_in(deed.name) and deed.amount is None:
             deed = replace(deed, amount=deed.roll, roll=None)  # "a hit of 3"
         plain = replace(deed, roll=None, outcome="")
-        call = self.binder.deed(plain, holder if isinstance(holder, str) else "", holder)
+        own = isinstance(holder, str) and not self.scene.survey.is_automatic(deed.name)
+        call = self.binder.deed(plain, holder if own else "", holder)
         if call.signature.kind == "event" and call.open("number"):
             terms = (
                 n for n in self.scene.game.signatures if n.startswith("is_") and n[3:] in call.name
@@ -287,14 +317,21 @@ class Stager:
     def set_going(self) -> None:
         """Where a phase turns up cards and no move is told of, the card spoken of is turned up."""
         scene, event = self.scene, self.scene.survey.dealing()
-        if event is None or scene.steps:
+        if event is None or scene.steps or not scene.survey.automata:
             return
         loose = [f for f in scene.figures if not (f.side or f.home or f.filler or f.state)]
         theirs = [f for f in scene.figures if f in self.completing]
+        if scene.existential and not scene.figures and self.turn in scene.survey.automata:
+            loose = [scene.add()]
         if len(loose) == 1 or theirs:
             figure = (loose or theirs)[0]
             figure.zone = ""
-            self.do(Call(event, "", {event.parameters[0].name: figure}))
+            self.deal(figure)
+
+    def deal(self, figure: Figure) -> None:
+        event = self.scene.survey.dealing()
+        assert event is not None
+        self.do(Call(event, "", {event.parameters[-1].name: figure}))
 
     def cover(self) -> None:
         """What is said of the card under another was so before that one was played on it."""
@@ -351,6 +388,12 @@ class Stager:
         self.end_turn()
         self.stage(seat)
 
+    def open_play(self, seat: str) -> None:
+        """From setup to that seat's first choice of move."""
+        scene = self.scene
+        scene.from_setup = True
+        scene.steps.append(f"until turn is {seat} and phase is {scene.survey.plain_phase}")
+
     def first_turn(self, seat: str) -> None:
         seats = self.scene.game.seats
         if self.scene.steps:
@@ -365,6 +408,8 @@ class Stager:
         """Whichever action takes that card alone: from the hand, or else in the field."""
         survey = self.scene.survey
         zones = zones or ((figure.zone,) if figure.zone else (survey.hand, survey.field))
+        if survey.hand != "hand" and not survey.field and not figure.zone:
+            raise UnclearError  # no move is plainly the way to use a card
         actions = [action for zone in zones for action in survey.actions_on(zone)]
         actions = [each for each in actions if not survey.only_moves(each)] or actions
         action = self.scene.pick(self.scene.key("use"), "else", actions, [a.name for a in actions])
@@ -387,6 +432,8 @@ class Stager:
             target.owner = target.owner or self.cast.opponent(figure.side)
         card = next((each for each in survey.cards if each.name == figure.name), None)
         worded = card is not None and bool(causation_of(scene.game).of_card(card))
+        if card is not None and not survey.lasts(card):
+            actions = [each for each in actions if survey.field not in each.parameters[0].zones]
         action = scene.pick(scene.key("use"), "else", [*actions, *[None] * worded])
         if action is None:
             self.use(figure, figure.side or self.cast.me)
@@ -412,6 +459,10 @@ class Stager:
     def reach(self, holder: Any, amount: Amount, by: Any = None) -> None:
         """By each event that can take one off the number, since rules may tell them apart."""
         scene, value = self.scene, amount.count.value
+        if amount.measure.kind == "state" and isinstance(holder, Figure) and value is not None:
+            holder.state[amount.measure.name] = value + 1  # it is counted down as a turn ends
+            scene.doubted += (NO,)
+            return self.end_turn()
         name = amount.measure.name or scene.survey.vital().name
         if amount.measure.kind != "player" or not isinstance(holder, str) or value is None:
             raise UnclearError
@@ -448,5 +499,5 @@ class Stager:
         if event is None or len(things) != 1 or not isinstance(things[0], Cards | Several):
             return False
         for figure in self.cast.figures(things[0]):
-            self.do(Call(event, "", {event.parameters[0].name: figure}))
+            self.deal(figure)
         return True

@@ -18,6 +18,7 @@ from rulelawyer.checker.english.meaning import (
     Count,
     Measure,
     Place,
+    Pronoun,
     Quantity,
     Several,
     Sorts,
@@ -39,7 +40,7 @@ class Stater(Stager):
 
     def resolved(self, subject: Any) -> Any:
         """A seat's name, a figure, or a place."""
-        if isinstance(subject, Place | Figure):
+        if isinstance(subject, Place | Figure | Quantity):
             return subject
         if subject is None:
             return self.cast.me
@@ -57,7 +58,8 @@ class Stater(Stager):
             if isinstance(subject, Cards) and not subject.place:
                 return self.have(owner, replace(subject, place=what), negated)
             return self.have(Place(what.zone, what.owner), subject, negated)
-        holder = self.resolved(subject)
+        of_card = subject is None and isinstance(what, Trait) and what.kind != "player"
+        holder = self.resolved(Pronoun("subject") if of_card and self.scene.figures else subject)
         if isinstance(what, Trait):
             return self.have(holder, what, negated)
         if not isinstance(holder, Figure) or (negated and not isinstance(what, Cards)):
@@ -79,6 +81,8 @@ class Stater(Stager):
 
     def have(self, holder: Any, thing: Any, negated: bool) -> None:
         cast = self.cast
+        if isinstance(holder, Quantity) and isinstance(thing, Amount) and not thing.measure.name:
+            return self.be(holder, thing.count, negated)  # "my score is at 3"
         if isinstance(thing, Trait):
             trait = replace(thing, negated=thing.negated != negated)
             if isinstance(holder, Figure):

@@ -26,7 +26,7 @@ from rulelawyer.grammar.syntax import Node
 # A condition of the rules, and the name that it calls the card by.
 Test = tuple[Node, str]
 
-_MOST_TRIED = 3
+_MOST_TRIED = 8
 
 
 def spent(parameter: Parameter) -> str:
@@ -51,6 +51,7 @@ class Survey:
         self.own_zones = own
         self.field = next((zone.name for zone in own if zone.form == "field"), "")
         piles = [zone.name for zone in own if zone.form == "pile" and not zone.shuffled]
+        self.piles = piles
         used = [name for a in self.actions for p in a.parameters for name in p.zones]
         self.hand = next((name for name in (*used, *piles) if name in piles), "")
         self.deck = next((zone.name for zone in own if zone.shuffled), "")
@@ -168,6 +169,17 @@ class Survey:
         """The seats that the game adds to the players'."""
         return self.game.seats[self.game.players :]
 
+    def is_automatic(self, event: str) -> bool:
+        """Whether it is worded as something that such a seat does, in a turn that the rules play."""
+        worded = any(text.startswith(self.automata) for text in self.game.signatures[event].reads)
+        return self.dealing() is not None and worded
+
+    def costs(self, action: str) -> list[str]:
+        """The players' numbers that the action, or what it leads to, takes from."""
+        names = {action, *causation_of(self.game).reach(action)} & set(self.game.rules)
+        found = re.findall(r"\.(\w+) -=", " ".join(map(self.source, sorted(names))))
+        return list(dict.fromkeys(found))
+
     def dealing(self) -> Signature | None:
         """The one event by which a phase turns up the top card of a pile."""
         events = [each for each in self.events if self.dealer(each.name)]
@@ -199,9 +211,9 @@ class Survey:
         return re.sub(r'"[^"\n]*"', "", self.game.rules[name].source)
 
     def dealer(self, event: str) -> tuple[str, str] | None:
-        """The automatic phase that raises the event for the top card of a pile, and the pile."""
-        pattern = rf"take (\w+) from (\w+)\s+{event}\(\1\)"
-        for phase in self.phases:
+        """The phase or action that raises the event for the top card of a pile, and the pile."""
+        pattern = rf"take (\w+) from (\w+)\s+{event}\((?:me, )?\1\)"
+        for phase in (*self.phases, *(each for each in self.actions if not each.parameters)):
             if phase.name in self.game.rules and (
                 found := re.search(pattern, self.source(phase.name))
             ):
@@ -215,7 +227,9 @@ class Survey:
             self._lasting[sort] = True
             alike = [each for each in self.cards if each.values.get(self.sort) == sort]
             plays = [each for each in self.actions_on(self.hand) if len(each.parameters) == 1]
-            for action, each in itertools.product(plays[:1], alike[:_MOST_TRIED]):
+            for each, action in itertools.product(alike[:_MOST_TRIED], plays):
+                if self.only_moves(action):
+                    continue
                 name = Names(self.game).card(each.kind)
                 there = Value(f"change in (count c in {self.field}) > 0")
                 with contextlib.suppress(RulesError):
@@ -310,6 +324,16 @@ class Survey:
     def pools(self) -> list[str]:
         """The players' numbers that some action spends as much of as one likes."""
         return sorted({spent(p) for each in self.actions for p in each.parameters} - {""})
+
+    def named_for(self, action: str) -> Trait | None:
+        """The kind of card in a name such as `drop_anchor`."""
+        tail = action.partition("_")[2]
+        values = self.game.columns[self.sort].type.values if self.sort else ()
+        return Trait("column", self.sort, tail) if tail in values else None
+
+    def tempers(self, event: str, number: str) -> bool:
+        """Whether the event itself may make more or less of the number that it is raised with."""
+        return re.search(rf"\b{number} [-*/] |[*] {number}\b", self.source(event)) is not None
 
     def rolls_in(self, name: str) -> bool:
         names = {name, *causation_of(self.game).reach(name)} & set(self.game.rules)

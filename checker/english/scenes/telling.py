@@ -102,6 +102,8 @@ class Teller(Stater):
                     self.tell(each)
             elif extra.kind == "on" and self.dealt(things):
                 pass
+            elif extra.kind == "suffered":
+                self.suffer(holder or self.cast.me, extra.value)
             elif extra.kind == "outcome":
                 self.roll_for(extra.value.frames[0].name)
             elif things and all(isinstance(each, Deed) for each in things):
@@ -142,8 +144,12 @@ class Teller(Stater):
         gap = head if "gap" in clause.marks else None
         if clause.subject == Pronoun("who"):
             clause = replace(clause, subject=head)
-        if clause.subject is None and clause.frames and self.agent is not None:
-            spoken = replace(clause, subject=self.agent)
+        if (
+            clause.subject is None
+            and clause.frames
+            and (self.agent or clause.frames[0].subject == "me")
+        ):
+            spoken = replace(clause, subject=self.agent or ME)
             kinds = ("variable", "action", "event", "term")
             clause = spoken if self.binder.frames(spoken, *kinds) else clause
         if (
@@ -167,8 +173,10 @@ class Teller(Stater):
         else:
             self._general(clause, extras, head)
         echo = extras.take_one(("from", "by", "on"), Deed) if self.calls else None
-        worded_so = echo and set(stems(echo.name)) <= set(
-            stems(" ".join(self.calls[-1].signature.reads))
+        worded_so = (
+            echo
+            and not self.topic
+            and set(stems(echo.name)) <= set(stems(" ".join(self.calls[-1].signature.reads)))
         )
         if echo and (
             echo != Deed(echo.name) or not (worded_so or echo.name == self.calls[-1].name)
@@ -298,6 +306,9 @@ class Teller(Stater):
             )  # it is left
         elif verb in ("have", "exist"):
             self._having(clause, extras)
+        elif verb == "turn_out":  # "my attack is a critical hit"
+            self.act(clause.subject, self.cast.me) if not self.calls and clause.subject else None
+            self.roll_as_usual() if negated else self.roll_for(first.frames[0].name)
         elif verb == "be":
             self.be(clause.subject, first, negated)
         elif verb == "turn":
@@ -347,7 +358,19 @@ class Teller(Stater):
             if sum(figure.count for figure in alike) != first.count.value:
                 self.have(cast.me, replace(first, place=Place(scene.survey.field)), False)
         elif verb == "empty" and isinstance(subject, Place):
-            self.empty(*cast.zone(subject, cast.me))
+            decks = [z.name for z in scene.game.zones.values() if z.shuffled]
+            place = (
+                Place(scene.pick("deck", "reading", decks))
+                if subject.zone in ("box", "each")
+                else subject
+            )
+            self.empty(*cast.zone(place, cast.me))
+        elif verb == "empty" and isinstance(subject, Quantity):
+            self.reach(
+                self.resolved(subject.of or Pronoun("it")), Amount(Count(0), subject.measure)
+            )
+        elif verb == "come_off" and isinstance(subject, Amount) and subject.count == LAST:
+            self.reach(self.resolved(first or Pronoun("it")), Amount(Count(0), subject.measure))
         elif verb == "full" and isinstance(subject, Place):
             self.fill(subject)
         elif verb == "first":
@@ -365,6 +388,7 @@ class Teller(Stater):
             other = cast.figure(first)
             cast.figure(subject, other.side or self.their_side, fresh=True)
         elif verb == "tie" and isinstance(subject, Cards) and subject.count == Count(2):
+            subject = replace(subject, traits=subject.traits or (Trait("filled", first),))
             one = cast.figure(replace(subject, count=None), fresh=True)
             cast.figure(
                 replace(subject, count=None, traits=(*subject.traits, Trait("like", first))),
@@ -406,7 +430,9 @@ class Teller(Stater):
             self.use(figure, figure.side or cast.me, (scene.survey.hand,))
         elif verb == "undergo":
             holder = self.resolved(subject)
-            call = self.binder.deed(first, holder if isinstance(holder, str) else "", holder)
+            call = self.binder.deed(
+                replace(first, outcome=""), holder if isinstance(holder, str) else "", holder
+            )
             self._undergo(holder, call, first)
         elif (
             verb == "suffer"
@@ -426,8 +452,13 @@ class Teller(Stater):
             return bool(self.calls)
         elif verb == "get" and isinstance(first, Sorts):
             self.have(self.resolved(subject or self.agent), first, False)
-        elif verb == "complete" and scene.dealt:
-            self._complete_the_row(first)
+        elif verb == "complete" and scene.survey.dealing():
+            self._complete_the_row(
+                cast.figure(subject)
+                if isinstance(subject, Cards | Figure)
+                else (scene.dealt or [None])[-1],
+                first,
+            )
         else:
             return False
         return True
@@ -439,12 +470,13 @@ class Teller(Stater):
             raise UnclearError
         call.actor, call.arguments[call.open("player")[0].name] = self.cast.opponent(holder), holder
         self.do(call)
-        self.scene.provided.append(f"change in {holder}.{self.scene.survey.vital().name} != 0")
-        return self.roll_for(deed.outcome) if deed.outcome else None
+        return self.roll_for(deed.outcome) if deed.outcome else self.roll_as_usual()
 
-    def _complete_the_row(self, sorts: Sorts) -> None:
-        """The card that was turned up is the last sort, and its owner has the others."""
-        scene, last = self.scene, self.scene.dealt[-1]
+    def _complete_the_row(self, last: Figure | None, sorts: Sorts) -> None:
+        """The card that is turned up is the last sort, and its owner has the others."""
+        scene = self.scene
+        if last is None:
+            raise UnclearError
         values = scene.game.columns[sorts.column].type.values
         cards = [card for card in scene.survey.fitting(last.traits) if last.name in ("", card.name)]
         own = {card.values.get(sorts.column) for card in cards}
@@ -452,4 +484,5 @@ class Teller(Stater):
             raise UnclearError
         for value in (each for each in values if each not in own):
             trait = Trait("column", sorts.column, value)
-            scene.add(traits=[trait], owner=self.turn, zone=scene.survey.field, filler=True)
+            owner = (*scene.survey.automata, self.cast.me)[0]
+            scene.add(traits=[trait], owner=owner, zone=scene.survey.field, filler=True)
