@@ -155,6 +155,8 @@ def _as_provided(teller: Teller, asked: Asked, kind: str) -> Asked:
         return asked
     met = " and ".join(f"({each})" for each in scene.provided)
     scene.premises.append(Possibly(met))
+    if asked == Possibly("yes"):
+        scene.premises[-1] = asked
     if isinstance(asked, Possibly):
         return replace(asked, condition=f"{met} and ({asked.condition})")
     if not isinstance(asked, Value) or not kind:
@@ -219,6 +221,8 @@ def _tallies(survey: Survey, what: str) -> list[int]:
 def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if "not" in clause.marks:
         raise UnclearError("ask it without `not`: a yes or no to that could be taken either way")
+    if clause.subject == Pronoun("it") and teller.rolled is not None and not teller.scene.figures:
+        clause = replace(clause, subject=ME)  # "does that succeed"
     events = teller.binder.frames(clause, "event")
     named = all(each.name for each in parts(clause) if isinstance(each, Cards))
     if (
@@ -242,11 +246,13 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             return ordering.must_first(teller, clause, before.value, extras)
         if "can" not in clause.marks or not clause.frames:
             raise UnclearError
+        if teller.scene.pick("before", "also", ["this", "that"]) == "this":
+            return _while_undone(teller, clause, before.value, extras)
         if other:
             raise UnclearError
         teller.tell(replace(clause, marks=frozenset(), extras=()))
         later = replace(before.value, marks=before.value.marks | {"can"})
-        extras.left += later.extras
+        extras.left += [each for each in later.extras if each.kind != "phase"]
         return _clause(teller, later, extras)
     if clause.frames and is_automaton(teller, clause.subject) and extras.take("first"):
         if not any(getattr(each, "rank", None) for each in clause.objects):
@@ -280,6 +286,17 @@ def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return (
         _framed(teller, clause, extras) if clause.frames else verbs.general(teller, clause, extras)
     )
+
+
+def _while_undone(teller: Teller, clause: Clause, later: Clause, extras: Extras) -> Asked:
+    """Whether it can be done now, with the cards of what is to come still there."""
+    extras.left += [each for each in later.extras if each.kind == "phase"]
+    undone = replace(
+        later, subject=later.subject or clause.subject, marks=frozenset({"not"}), extras=()
+    )
+    if any(isinstance(each, Cards) and (each.name or each.owner) for each in later.objects):
+        teller.tell(undone)
+    return _clause(teller, clause, extras)
 
 
 def _ever(teller: Teller, call: Call) -> Asked:
@@ -371,6 +388,8 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return teller.ask(Clause("have", left[0].value, subject=clause.subject), extras)
     if asking and frame.kind == "event" and getattr(asking[0], "article", "") == "which":
         return _which_one(teller, frame, clause, asking[0], extras)
+    if frame.kind == "event" and can and extras.has("first_turn", "phase") and not clause.objects:
+        can, teller.scene.doubted = False, (NO,)  # "do I get to": what simply happens can happen
     any_card = [
         each for each in clause.objects if frame.kind == "event" and not can and _is_any(each)
     ]
@@ -412,7 +431,18 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         numbers = call.asked() or call.tally != ANY or call.parameters("number")
         if can and (not numbers or call.figures()):
             return permission.can_bring(teller, call, extras)
-        return flows.event(teller, call, extras, can)
+        found = flows.event(teller, call, extras, can)
+        if (
+            must
+            and isinstance(found, Value)
+            and call.tally == ANY
+            and not numbers
+            and not teller.scene.convert
+        ):
+            teller.scene.convert = permission.opposite  # one need not, if some way avoids it
+            teller.scene.doubted = tuple(map(permission.opposite, teller.scene.doubted))
+            return Possibly(f"not ({found.expression})")
+        return found
     if must:
         extras.take("if_able")
         return permission.must(teller, call, extras)
@@ -435,25 +465,9 @@ def _framed(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if stops and not signature.parameters and (held := extras.take("with")):
         extras.left.append(Extra("turn_end"))  # it is about what may be kept, not about stopping
         return teller.ask(Clause("have", held.value, (), ME, clause.marks), extras)
-    avoided = [
-        e
-        for e in extras.left
-        if e.kind == "if" and len(e.value) == 1 and _is_avoided(teller, e.value[0], call)
-    ]
-    if can and avoided:  # "can I do it without rolling"
-        extras.left.remove(avoided[0])
-        teller.conditions(extras, call.actor)
-        teller.do(call)
-        return Possibly(f"not (happens {binder.frames(avoided[0].value[0], 'event')[0].name})")
     if parameter := call.asked():
         return _farthest(teller, call, parameter, extras)
     return permission.may(teller, call, extras)
-
-
-def _is_avoided(teller: Teller, clause: Clause, call: Call) -> bool:
-    events = teller.binder.frames(clause, "event") if "not" in clause.marks else []
-    follows = events and events[0].name in causation_of(teller.scene.game).reach(call.name)
-    return bool(follows) and clause.subject is None and not clause.objects and not clause.extras
 
 
 def _is_asked(things: tuple[Any, ...]) -> bool:

@@ -6,14 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from rulelawyer.checker.english.meaning import (
+    Amount,
     Cards,
     Clause,
     Count,
+    Deed,
     Extra,
+    Pronoun,
     Query,
     Seat,
+    Trait,
     What,
     parts,
+    rewritten,
 )
 from rulelawyer.checker.english.scenes.survey import Survey
 from rulelawyer.checker.english.scenes.traits import fits
@@ -25,8 +30,40 @@ def tidied(survey: Survey, query: Query) -> Query:
     query = replace(query, extras=_hoisted(query.extras))
     if isinstance(query.about, Clause):
         about = replace(query.about, extras=_hoisted(query.about.extras))
-        query = replace(query, about=_as_count(survey, about, query))
-    return query
+        query = replace(query, about=_as_count(survey, _equipped(survey, about), query))
+    tidy: Query = rewritten(query, _as_traits)
+    return tidy
+
+
+def _as_traits(part: Any) -> Any:
+    """ "A ship that costs 3" is "a 3 cost ship"."""
+    for clause in part.clauses if isinstance(part, Cards) else ():
+        plain = clause.verb == "have" and not clause.marks and not clause.extras
+        printed = (
+            isinstance(e, Amount) and e.measure.kind == "column" and e.count.value is not None
+            for e in clause.objects
+        )
+        if plain and clause.subject == Pronoun("who") and all(printed):
+            traits = tuple(
+                Trait("column", each.measure.name, each.count) for each in clause.objects
+            )
+            others = tuple(each for each in part.clauses if each is not clause)
+            part = replace(part, traits=part.traits + traits, clauses=others)
+    return part
+
+
+def _equipped(survey: Survey, clause: Clause) -> Clause:
+    """In "an attack with a sword deals ...", the sword is had, and is not in the attack."""
+    subject = clause.subject
+    if not (
+        isinstance(subject, Clause) and subject.verb == "have" and isinstance(subject.subject, Deed)
+    ):
+        return clause
+    if subject.subject.name in (each.name for each in survey.group_actions()):
+        return clause
+    return replace(
+        clause, subject=subject.subject, extras=(Extra("with", subject.objects), *clause.extras)
+    )
 
 
 def expected(query: Query) -> str:
@@ -34,7 +71,9 @@ def expected(query: Query) -> str:
     said = list(parts(query))
     if query.kind != "clause":
         return ""
-    if any(isinstance(each, Count) and each.value is None for each in said):
+    if query.about.marks & {"far", "ways"} or any(
+        isinstance(each, Count) and each.value is None for each in said
+    ):
         return "number"
     asking = (Seat("who"), "?")
     if any(

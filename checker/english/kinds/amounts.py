@@ -81,6 +81,7 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
         raise UnclearError
     if not scene.steps and scene.survey.is_constant(call.name):
         extras.take("turn_end", "each_turn") if "most" in _gist_of(call.signature) else None
+    extras.take("this_turn")
     window(teller, extras, cast.me)
     if scene.steps and call.value is not None and not figures:
         # Moves that leave the term as it was may be asking about another one.

@@ -8,6 +8,7 @@ from typing import Any
 from rulelawyer.checker.ask.question import (
     Asked,
     Can,
+    Possibly,
 )
 from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english.kinds import (
@@ -32,6 +33,7 @@ from rulelawyer.checker.english.meaning import (
 )
 from rulelawyer.checker.english.parsing.words import stems
 from rulelawyer.checker.english.scenes.calls import Extras
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.telling import Teller
 
 
@@ -80,6 +82,12 @@ def kills(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         teller.conditions(extras, figure)
         teller.use_on(cast.figure(subject, fresh=True), figure)
         return outcomes.negation(outcomes.stays(teller, figure, None, extras))
+    if subject == ME and clause.mode == "can" and cast.is_seat(victim):
+        teller.conditions(extras, cast.me)
+        extras.take("this_turn")
+        teller.stage(cast.me)
+        teller.scene.doubted = (NO,) * (not teller.scene.facts)
+        return Possibly(f"{cast.seat(victim)}.out", this_turn=True)
     if isinstance(subject, Clause):
         teller.tell(subject)
     elif isinstance(subject, Deed) and cast.is_seat(victim):
@@ -92,6 +100,10 @@ def kills(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> Asked:
     """A card or an amount as the subject of what a player does: "does it draw a card"."""
     binder, scene = teller.binder, teller.scene
+    card = next((c for c in scene.survey.cards if c.name == getattr(means, "name", "")), None)
+    effects = causation_of(scene.game).of_card(card) if card else set()
+    if own := tuple(f for f in clause.frames if f.name in effects and f.kind == "event"):
+        clause = replace(clause, frames=own)  # it is the card's own text that is meant
     kinds = [kind for kind in ("action", "event") if binder.frames(clause, kind)]
     if not kinds or "must" in clause.marks:
         raise UnclearError
@@ -132,6 +144,7 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
             and not (
                 clause.objects
                 and all(f.name.startswith("use") for f in binder.frames(clause, "action"))
+                and not any(name in f.name for name in effects for f in clause.frames)
             )
         ):
             raise UnclearError

@@ -51,6 +51,8 @@ def chance(teller: Teller, about: Clause, extras: Extras) -> Asked:
             if teller.binder.frames(replace(about, subject=ME), "event", "term", "variable")
             else about
         )
+    if about.subject is None and about.verb in ("be", "survive", "win", "lose"):
+        about = replace(about, subject=ME)
     if about.verb == "happen":
         found: Asked = flows.event(teller, teller.binder.deed(about.subject, ""), extras, False)
     else:
@@ -157,7 +159,9 @@ def _at_the_start(teller: Teller, about: Clause, extras: Extras) -> str:
         raise UnclearError
     extras.take("where")
     extras.left.append(Extra("start"))
-    held = Clause("have", (replace(cards[0], place=None),), subject=places[0])
+    if cards[0].owner not in (None, ME):
+        raise UnclearError
+    held = Clause("have", (replace(cards[0], place=None, owner=None),), subject=places[0])
     found = teller.ask(held, extras)
     if not isinstance(found, Value):
         raise UnclearError

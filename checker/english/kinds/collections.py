@@ -41,7 +41,7 @@ def listed(things: Any) -> list[Cards]:
 
 
 def counting(cards: Cards, *zones: str) -> str:
-    if cards.rank or cards.only:
+    if cards.rank or cards.only or cards.sole:
         raise UnclearError
     test = condition(cards.traits, cards.name)
     domain = zones[0] if len(zones) == 1 else f"({', '.join(zones)})"
@@ -228,7 +228,14 @@ class Contents:
         said = other if isinstance(other, Cards) else Cards(traits=(other,))
         if negated or (one.name and said.name) or one.count or said.count:
             raise UnclearError
-        self.add(replace(one, name=one.name or said.name, traits=one.traits + said.traits))
+        self.add(
+            replace(
+                one,
+                name=one.name or said.name,
+                traits=one.traits + said.traits,
+                sole=one.sole + said.sole,
+            )
+        )
         self.among_others = True
 
     def comparison(self, clause: Clause) -> str:
@@ -288,6 +295,8 @@ class Contents:
             return self.extreme(direction, counting(cards[0], self.name), where), None
         if mode == "must" and any(each.copies and not each.name for each in cards):
             raise UnclearError
+        if len(cards) > 1 and any(not (each.traits or each.name or each.copies) for each in cards):
+            raise UnclearError("say how many cards there are in all")
         tests = [self._holding(each, exactly=mode == "can") for each in cards]
         if mode == "can":
             tests, where = [*where, *tests], []

@@ -24,7 +24,20 @@ from rulelawyer.checker.english.scenes.samples import variants
 from rulelawyer.checker.english.scenes.telling import Teller
 from rulelawyer.checker.english.scenes.traits import quoted
 
-_VERBS = ("have", "exist", "be", "put", "include", "belong", "legal", "need", "used", "too", "fit")
+_VERBS = (
+    "have",
+    "exist",
+    "be",
+    "put",
+    "include",
+    "belong",
+    "legal",
+    "need",
+    "used",
+    "too",
+    "fit",
+    "enough",
+)
 _FEWEST_LISTED = 3
 
 
@@ -59,6 +72,10 @@ def about_a_deck(teller: Teller, clause: Clause, extras: Extras) -> Asked | None
         if len(cards) != 1 or not cards[0].count or cards[0].count.compare != "=":
             raise UnclearError
         cards = [replace(cards[0], count=Count(cards[0].count.value, clause.first))]
+    if clause.verb == "enough":
+        if len(cards) != 1 or not cards[0].count or cards[0].traits or cards[0].name:
+            raise UnclearError
+        cards = [replace(cards[0], count=Count(cards[0].count.value, "<="))]
     found = _size(teller, contents, cards, mode) or _holding(teller, contents, cards, mode)
     if clause.verb == "too":
         teller.scene.then(opposite)
@@ -66,7 +83,9 @@ def about_a_deck(teller: Teller, clause: Clause, extras: Extras) -> Asked | None
 
 
 def _mode(teller: Teller, clause: Clause, extras: Extras) -> Mode:
-    mode = {"legal": "can", "too": "can", "need": "must"}.get(clause.verb, clause.mode)
+    mode = {"legal": "can", "too": "can", "enough": "can", "need": "must"}.get(
+        clause.verb, clause.mode
+    )
     if clause.verb == "belong" and mode == "is":
         mode = teller.scene.pick("bound", "reading", ["can", "must"], ["at most", "at least"])
     bound = extras.take("extreme") if mode != "is" else None

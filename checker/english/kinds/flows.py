@@ -21,7 +21,6 @@ from rulelawyer.checker.english.meaning import (
     Deed,
     Extra,
     Measure,
-    Place,
     Quantity,
     Seat,
     Several,
@@ -86,6 +85,7 @@ def flow(
     teller.set_going()
     if extras.take("start") or ("order" in scene.picks and not scene.steps and not extras.left):
         scene.from_setup = True
+        scene.doubted += (0,) * bool(event)  # setup may do it by other means
         teller.cast.seats_named.append(seat)
         teller.cast.any_player_may_ask()
     elif teller.in_phase and scene.dealt and event == teller.calls[-1].name:
@@ -258,11 +258,15 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     if len(each_one := one_by_one(call)) > 1 and not can and call.tally == ANY and not asked:
         flow(teller, "", seat or teller.cast.me, None, extras, False, event=call.name)
         return Value(" and ".join(f"({permission.brought(teller, one)})" for one in each_one))
-    if (dealer := teller.scene.survey.dealer(call.name)) and Extra(
-        "where", Place(dealer[1])
-    ) in extras.left:
-        extras.take("where")
-        if not extras.left and not teller.scene.figures and call.tally == ANY:
+    if dealer := teller.scene.survey.dealer(call.name):
+        bare = [f.zone for f in teller.scene.figures if not (f.name or f.traits or f.count > 1)]
+        bare += [e.value.zone for e in extras.left if e.kind == "where"]
+        if (
+            bare == [dealer[1]]
+            and len(teller.scene.figures) + len(extras.left) == 1
+            and call.tally == ANY
+        ):
+            extras.take("where")  # "from that pile" is all that is asked
             teller.scene.forget()
             teller.scene.convert = lambda _: YES
             return Explain(dealer[0])
@@ -302,6 +306,10 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     about = next(iter(call.figures()), None)
     if asked and _is_yet_to_spend(teller, call):
         can = True
+    if asked and any(
+        f"{teller.cast.me}.{pool}" in teller.scene.facts for pool in teller.scene.survey.pools
+    ):
+        teller.scene.doubted += (0,)  # it may only be that the pool is not spent yet
     found = flow(teller, expression, seat or teller.cast.me, tally, extras, can, about, call.name)
     doers = [each.actor for each in teller.calls if each.actor] or [teller.turn or teller.cast.me]
     if (

@@ -71,7 +71,11 @@ def about_a_gap(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
     if len(zones) > 1:
         raise UnclearError
     zone = zones.pop() if zones else survey.field if have.traits else survey.hand
-    counted = replace(have, count=HOW_MANY, place=None, article="", owner=None)
+    counted = replace(
+        have, count=HOW_MANY, place=None, article="", owner=None, copies=have.copies or kind.copies
+    )
+    if kind.name != have.name:
+        raise UnclearError
     modal = frozenset({"must" if side == "short" else "can"})
     limit = Clause("have", (counted,), subject=Place(zone), marks=modal)
     found = teller.ask(limit, extras)
@@ -96,7 +100,8 @@ def _stated(said: list[Any], extras: Extras) -> tuple[Cards, int]:
     for extra in list(extras.left):
         told = extra.value if extra.kind == "if" else ()
         plain = all(_only_has(each) for each in told)
-        if (told and plain) or extra.kind in ("with", "where", "for"):
+        gives = extra.kind == "where" or (extra.kind == "with" and extra.value == (counted[0],))
+        if (told and plain) or gives:
             extras.left += [e for c in told for e in c.extras if e.kind == "counting"]
             extras.left.remove(extra)
     return counted[0], counted[0].count.value or 0
@@ -106,9 +111,19 @@ def _only_has(clause: Clause) -> bool:
     ends = any("end" in frame.name or "finish" in frame.name for frame in clause.frames)
     kinds = {each.kind for each in clause.extras} - {"with", "where", "counting", "plain"}
     mine = clause.subject in (None, ME) or isinstance(clause.subject, Place)
+    one = (
+        sum(
+            isinstance(e, Cards)
+            for e in parts(
+                (clause.objects, tuple(e for e in clause.extras if e.kind != "counting"))
+            )
+        )
+        <= 1
+    )
     return (
         (clause.verb in ("have", "be", "exist") or ends)
         and mine
+        and one
         and not kinds
         and "not" not in clause.marks
     )

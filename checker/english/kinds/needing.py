@@ -49,6 +49,7 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if isinstance(things[0], Sorts):
         return _sorts_needed(teller, clause, things[0], purpose, extras)
     if isinstance(things[0], Clause) and things[0].frames:
+        extras.left += [Extra("for", (needer,))] * isinstance(needer, Deed)
         return _is_a_need(teller, things[0].frames[0].name, purpose, extras)
     if isinstance(things[0], Amount) and things[0].measure.kind == "setting":
         if purpose and purpose.value.verb != "join":

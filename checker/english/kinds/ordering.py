@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Can, Value
-from rulelawyer.checker.english.kinds import permission
+from rulelawyer.checker.english.kinds import outcomes, permission
 from rulelawyer.checker.english.meaning import ME, Cards, Clause, Count, Frame, Trait, UnclearError
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.scene import Figure
@@ -112,6 +112,17 @@ def _just_enough(teller: Teller, seat: str) -> None:
             scene.checks += [
                 (f"happens {each.name}", 1) for each in scene.survey.aimed_actions()[:1]
             ]
+
+
+def spares(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """To skip a card is not to aim anything at it."""
+    survey = teller.scene.survey
+    frames = tuple(
+        Frame("action", a.name, "me", (a.parameters[0].name,)) for a in survey.aimed_actions()
+    )
+    if teller.cast.seat(clause.subject) not in survey.automata:
+        raise UnclearError
+    return outcomes.negation(teller.ask(replace(clause, verb="", frames=frames), extras))
 
 
 def by_rank(teller: Teller, clause: Clause, extras: Extras) -> Asked:

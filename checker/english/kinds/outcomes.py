@@ -22,6 +22,7 @@ from rulelawyer.checker.english.meaning import (
     Place,
     Pronoun,
     Quantity,
+    Seat,
     Trait,
     UnclearError,
 )
@@ -321,6 +322,7 @@ def discards(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         extras.left.append(Extra("turn_end"))
     afterwards(teller, extras, cast.me)
     pile = f"{cast.me}.{piles[0].name}" if piles[0].holder.form == "player" else piles[0].name
+    scene.doubted += (0,) * bool(cards.traits)  # the rest may be what was meant
     return compared(f"change in {counting(cards, pile)}", cards.count or ANY)
 
 
@@ -338,7 +340,7 @@ def makes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         figure = cast.figure(thing, fresh=True)
         side, subject = figure.side or cause.side or cast.me, figure.value
         figure.owner = side
-    cause.owner = cause.owner or side
+    cause.owner = cause.owner or (cast.me if thing == Seat("teammate") else side)
     afterwards(teller, extras, side, needs_moves=False)
     return Value(f"{trait.name}({subject})")
 

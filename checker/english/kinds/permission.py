@@ -14,6 +14,7 @@ from rulelawyer.checker.english.meaning import (
     Amount,
     Cards,
     Count,
+    Extra,
     Place,
     Pronoun,
     UnclearError,
@@ -35,6 +36,8 @@ def opposite(reply: Reply) -> Reply:
 def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     """Whether the action can be taken, after whatever the question says came first."""
     scene, binder, cast = teller.scene, teller.binder, teller.cast
+    if extras.has("answering", "answered") and not call.signature.response:
+        call = _as_response(teller, call)
     where = extras.take("where")
     if where and not any(where.value == Place(z) for p in call.open("card") for z in p.zones[:1]):
         figures = call.figures()
@@ -51,6 +54,8 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     binder.seat_actor(call)
     binder.place(call, first=False)
     for figure in call.figures():
+        bare = not (figure.name or figure.traits or figure.state or figure.first_use or figure.twin)
+        figure.filler |= bare and figure.count == 1 and bool(teller.calls)  # any card will do
         stated = scene.game.zones.get(figure.zone)
         if stated and stated.shuffled and figure.last_use and figure.last_use[0] != figure.zone:
             raise UnclearError  # "play it in my deck" is about building one
@@ -61,6 +66,14 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     teller.conditions(extras, call.actor)
     if extras.take("at_once") and not scene.steps and subject:
         teller.use(subject, call.actor, (scene.survey.hand,))
+    again = Extra("times", Count(2))
+    if (
+        again in extras.left
+        and extras.has("next_turn")
+        and all(c.name != call.name for c in teller.calls)
+    ):
+        extras.left.remove(again)  # the first time is in this turn
+        teller.do(replace(call, arguments=dict(call.arguments)))
     pinned = _time(teller, call, extras, answering)
     binder.supply(call)
     if (price := extras.take_one(("for",), Amount)) and price.measure.name in scene.survey.prices(
@@ -101,7 +114,26 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     subject = call.figures()[0] if call.figures() else None
     if subject and (earlier or not subject.name):
         teller.company(call, "way")
+    if scene.provided:
+        teller.do(last)
+        return Possibly("yes")
     return Can(last.move())
+
+
+def _as_response(teller: Teller, call: Call) -> Call:
+    """The action that takes the same things, but in answer to another's move."""
+    shape = [(each.type.form, each.zones) for each in call.signature.parameters]
+    actions = [a for a in teller.scene.survey.actions if a.response]
+    alike = [a for a in actions if [(p.type.form, p.zones) for p in a.parameters] == shape]
+    if not alike:
+        return call
+    names = {
+        old.name: new.name
+        for old, new in zip(call.signature.parameters, alike[0].parameters, strict=True)
+    }
+    return replace(
+        call, signature=alike[0], arguments={names[n]: v for n, v in call.arguments.items()}
+    )
 
 
 def _helped(teller: Teller, figure: Figure) -> None:
@@ -140,7 +172,7 @@ def _time(teller: Teller, call: Call, extras: Extras, answering: bool) -> bool:
         teller.stage(call.actor if turn.value == Pronoun("it") else cast.seat(turn.value))
         pinned = True
     if phase := extras.take("phase"):
-        if scene.steps:
+        if scene.steps and (teller.in_phase or phase.value != scene.survey.plain_phase):
             raise UnclearError
         scene.state("phase", phase.value)
     pinned |= extras.take("this_turn") is not None and bool(scene.steps)
@@ -292,7 +324,6 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     teller.binder.place(call, first=False)
     _by_an_effect(teller, call, extras)
     spoken = len(scene.figures)
-    pools = len(scene.facts)
     lone = [e for e in extras.left if e.kind == "with" and len(e.value) == 1]
     lone = [e for e in lone if isinstance(e.value[0], Cards) and not e.value[0].count]
     labels = ["by that card's own effect", "by any play this turn"]
@@ -318,7 +349,9 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
             bystanders(teller, figure)
         return Possibly(brought(teller, call))
     teller.stage(teller.turn or actor)
-    means = any(name.startswith(f"{actor}.") for name in list(scene.facts)[pools:])
+    means = any(
+        f"{actor}.{pool}" in scene.facts for pool in (*scene.survey.pools, *scene.survey.prices())
+    )
     cards = [each for each in scene.figures[spoken:] if each.side == actor]
     if not (means or scene.given or (cards and all(each.name for each in cards))):
         scene.doubted = (NO,)

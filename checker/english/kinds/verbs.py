@@ -16,6 +16,7 @@ from rulelawyer.checker.english.kinds import (
     holding,
     keywords,
     needing,
+    ordering,
     outcomes,
     permission,
     printed,
@@ -100,7 +101,7 @@ def _get(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     numbered = isinstance(getattr(clause.subject, "who", ""), int)
     if isinstance(clause.first, Place):
         return _have(teller, clause, extras)
-    if not (extras.take("start") or first_turn or numbered):
+    if not (extras.take("start") or first_turn or numbered or "order" in teller.scene.picks):
         raise UnclearError
     return _start(teller, clause, extras)
 
@@ -195,6 +196,22 @@ def _belong(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return holding.holds(teller, clause.first, (clause.subject,), clause.mode, extras)
 
 
+def _make(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Can I make two attacks"."""
+    deed = clause.first
+    if not isinstance(deed, Deed) or deed != Deed(deed.name, count=deed.count):
+        raise UnclearError
+    if teller.scene.game.signatures[deed.name].kind != "action":
+        raise UnclearError
+    teller.scene.doubted = (NO,)  # another action may go by the same word
+    call = Call(
+        teller.scene.game.signatures[deed.name],
+        teller.cast.seat(clause.subject),
+        tally=deed.count or ANY,
+    )
+    return permission.may(teller, call, extras)
+
+
 def _fit(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return holding.holds(teller, None, (clause.subject,), "can", extras)
 
@@ -220,6 +237,8 @@ def _work(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 def _use(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     scene, survey = teller.scene, teller.scene.survey
+    if isinstance(clause.first, Clause) and clause.first.frames:
+        return teller.ask(replace(clause.first, subject=clause.subject, marks=clause.marks), extras)
     if clause.verb == "used":
         clause = replace(clause, verb="use", subject=ME, objects=(clause.subject,))
     tools = [t for each in extras.left if each.kind == "with" for t in each.value]
@@ -346,6 +365,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "choose": (effects.chooses, "is can"),
     "come_off": (outcomes.wears_down, "is"),
     "consume": (spending.consumes, "is"),
+    "count": (_make, "can"),
     "dealt": (_dealt, "is"),
     "discard": (outcomes.discards, _ANY_MODE),
     "drop": (_change, _ANY_MODE),
@@ -393,6 +413,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "render": (outcomes.renders, "is"),
     "skip": (_skip, "can"),
     "sooner": (lambda t, c, e: effects.sooner(t, c.subject, c.first, e), "is must"),
+    "spare": (ordering.spares, "is"),
     "spend": (spending.spends, "can"),
     "spent": (spending.spends, "can"),
     "split": (spending.splits, "can"),

@@ -44,6 +44,7 @@ def add_conditions(grammar: Grammar) -> None:
         lambda a: Extra("suffered", a) if a.measure.kind in ("unit", "state") else None,
     )
     add("extra", "given <thing>", lambda things: Extra("with", (things,)), 1)
+    add("extra", "after <sorts>", lambda sorts: provided(Clause("get", (sorts,))))
     add("extra", f",? {_IF} <statements>", lambda clauses: Extra("if", clauses))
     add("extra", "where <statements>", lambda clauses: Extra("if", clauses), 1)
     add("extra", "the|a first_time that? <statements>", lambda clauses: Extra("if", clauses))
@@ -106,6 +107,7 @@ def add_conditions(grammar: Grammar) -> None:
     add("manner", "in the_same|one|a_single <deed_noun>", lambda deed: Extra("in", (deed,)))
     add("manner", "for|by|with|on|at a|an? <number>", lambda count: Extra("number", count), 1)
     add("manner", "<located>", lambda place: Extra("where", place), 1)
+    add("manner", "for a|my <zone>", lambda zone: Extra("where", Place(zone)), 2)
     add(
         "manner",
         "with an? empty <zone>",
@@ -137,7 +139,7 @@ def add_conditions(grammar: Grammar) -> None:
     add("extra", "after|following <thing>", lambda cards: Extra("on", (cards,)), 1)
     add("manner", "with a full <zone>", lambda zone: provided(Clause("full", subject=Place(zone))))
     add("manner", "as a|an legal|valid? <deed_noun>", lambda deed: Extra("as", (deed,)))
-    add("manner", "with_each_other|each_other|on_it|at_that_point", Extra("plain"), 1)
+    add("manner", "with_each_other|each_other|at_that_point", Extra("plain"), 1)
     add("manner", "from <seat>", lambda seat: Extra("against_seat", seat), 1)
     add("manner", "to <seat>", lambda seat: Extra("to", (seat,)), 1)
     add("manner", "in|into <deed>", lambda deed: Extra("in", (deed,)), 1)
@@ -209,6 +211,7 @@ def add_times(grammar: Grammar) -> None:
     )
     add("manner", "between_rounds", Extra("next_turn", ME))
     add("manner", "for|before my first turn", Extra("start"))
+    add("manner", "for|as my|the opening|starting|first hand", Extra("start"))
     later = "next|following|later turn"
     add("manner", f"{on}|to|into|for|until|till? the|a? {later}", Extra("next_turn"))
     add("manner", f"{on}|to|into|for|until <owner> {later}", lambda o: Extra("next_turn", o))

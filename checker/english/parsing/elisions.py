@@ -34,6 +34,9 @@ def restored(
             yield from ((index, index + 1, (each, *_singular(noun)), 1) for noun in cards)
         elif each.text in ("one", "ones") and before not in FUNCTION_WORDS and bare:
             yield from ((index, index + 1, _singular(noun), 1) for noun in cards)
+        elif each.text == "none" and bare:
+            nouns = counted or cards or [u for u in units if u[0].stem in {w.stem for w in typed}]
+            yield from ((index, index + 1, (word("no"), *noun), 1) for noun in nouns)
         elif each.number is not None and bare and before not in ("a", "turn"):
             nouns = counted or cards
             yield from ((index, index + 1, (each, *noun), 2) for noun in nouns)

@@ -244,7 +244,13 @@ def _other_voices(parts: list[_Part], frame: Frame) -> Iterator[list[_Part]]:
         )
         done = [word("is"), Word(verb.stem, verb.stem, "ed")]
         if stop > 1:
-            yield [*rest[1:stop], *modal, *done, *rest[stop:], word("by"), subject]
+            counted = (
+                frame.kind == "event"
+                and _is(rest[1], "a", "an")
+                and all(isinstance(p, Word) for p in rest[1:stop])
+            )
+            first = [_TALLY, *rest[2:stop]] if counted else rest[1:stop]
+            yield [*first, *modal, *done, *rest[stop:], word("by"), subject]
 
 
 def _shortenings(parts: list[_Part], frame: Frame) -> Iterator[tuple[list[_Part], int]]:

@@ -16,7 +16,7 @@ _QUESTION_WORDS = frozenset(listed("how what which where who whom"))
 _AUXILIARIES = frozenset(
     word(text).stem for text in listed("do be can could may must will would should have")
 )
-_LONGEST_QUESTION_PHRASE = 7
+_LONGEST_QUESTION_PHRASE = 9
 _SUPERLATIVES = frozenset(MOST + LEAST)
 _NEGATING = ("un", "non", "dis", "in", "im", "il")
 _HOW_MANY = (word("how"), word("many"))

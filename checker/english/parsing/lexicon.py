@@ -212,6 +212,7 @@ class Lexicon:
             return clause if unit in (None, measure) else None
 
         if text in ("cost", "weight") or (text == "price" and "cost" not in self.game.columns):
+            self._own.add("modifier", "<count> <measure>", _costing(measure.name), 2)
             costing = "=costing|weighing <number> <measure>?"
             self._own.add("quality", costing, lambda n, _: (Trait("column", measure.name, n),))
             self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
@@ -440,6 +441,8 @@ class Lexicon:
                 if name == "players":
                     counted = "just|only? <numeral> person|people|of_us"
                     add("setting", counted, lambda n: ("players", n))
+                    if 1 in setting.choices:
+                        add("setting", "alone|by_myself", ("players", 1))
                     people = _setting_amount(name)
                     add("possession", "<count> person|people", people, 1)
                     add("setting_name", "person|people", Measure("setting", name))
@@ -473,6 +476,11 @@ class Lexicon:
                 parts = (*_literal(short), *items(",? the?"), *_literal(title))
                 self._own.add("card_name", parts, Cards(name))
                 self._own.add("named", parts, name)
+
+
+def _costing(column: str) -> Any:
+    """ "A 3 coin card"."""
+    return lambda n, unit: Trait("column", column, n) if unit.kind == "player" and n.value else None
 
 
 def _best(measure: Measure) -> Any:

@@ -31,7 +31,7 @@ from rulelawyer.checker.english.parsing.words import LEAST, MOST, ORDINALS
 
 EXTREMES = (("most", "|".join(MOST)), ("least", "|".join(LEAST)))
 _ONE = "a|an|the|my|one|the_same|a_single|every|each|any"
-_OPPONENT = "opponent|enemy|foe|rival|other_player|opposing_player|enemy_player|opp"
+_OPPONENT = "opponent|enemy|rival|other_player|opposing_player|enemy_player|opp"
 
 
 def add_nouns(grammar: Grammar) -> None:
@@ -173,7 +173,7 @@ def _seats(grammar: Grammar) -> None:
         lambda s, c, t: _whose(s, c, _opposite(t)),
     )
     add("whose", "<cards> 's", lambda cards: cards)
-    add("whose", "<card_name>", lambda cards: cards, 1)
+    add("whose", "the? <card_name>", lambda cards: cards, 1)
     add("whose", "its", Pronoun("it"))
     add("whose", "each_other 's", Pronoun("both"))
     add("whose", "his|her", Pronoun("he"))
@@ -270,7 +270,11 @@ def _cards(grammar: Grammar) -> None:
         "same": "the_same",
     }.items():
         add("counted", f"{said} <nominal>", lambda cards, a=article: replace(cards, article=a))
-    add("counted", "only|just|nothing_but <nominal>", lambda c: solely(replace(c, article="a")))
+    add(
+        "counted",
+        "only|just|nothing_but <nominal>",
+        lambda c: solely(replace(c, article="a" * (not c.name))),
+    )
     add("counted", "a couple of <nominal>", lambda cards: replace(cards, count=Count(2)))
     add("counted", "both|either <nominal>", lambda cards: replace(cards, article="each"), 1)
     add("counted", "<count> different|distinct <nominal>", _different)
@@ -303,7 +307,9 @@ def _cards(grammar: Grammar) -> None:
     add("cards", "<cards> left|remaining|already", lambda c: None if c.count == HOW_MANY else c, 1)
     add("cards", "<cards> of mine|my_own|yours", lambda cards: replace(cards, owner=ME))
     add("cards", "<cards> that? <seat> control|own", lambda cards, seat: replace(cards, owner=seat))
-    add("feature", "a|an|the? unused|fresh? <trait> keyword|ability?", lambda trait: (trait,))
+    add("feature", "a|an? unused|fresh? <mark_of_card> keyword|ability?", lambda trait: (trait,))
+    add("feature", "the <mark_of_card> keyword|ability", lambda trait: (trait,))
+    add("mark_of_card", "<trait>", lambda t: t if t.kind != "column" or t.value is True else None)
     add(
         "feature",
         "a|an|the <trait> <column>",
@@ -315,9 +321,11 @@ def _cards(grammar: Grammar) -> None:
         "a|an <column> and <column> stat",
         lambda *ns: tuple(Trait("filled", n) for n in ns),
     )
-    add("feature", "<amount>", lambda a: (t,) if (t := _numeric(a.count, a.measure)) else None)
+    # In "hit it with 3 damage", the damage is more likely the means than on the card already.
+    for cost, kinds in ((0, ("column", "term")), (2, ("state",))):
+        add("feature", "<amount>", _numbered(kinds), cost)
     add("feature", "a|an|any <column>", lambda name: (Trait("filled", name),), 1)
-    add("feature", "no <trait>", lambda trait: (_opposite(trait),))
+    add("feature", "no <mark_of_card>", lambda trait: (_opposite(trait),))
     add("feature", "no <column>", lambda name: (Trait("filled", name, True, True),))
     add("features", "<feature>", lambda traits: traits)
     add("features", "<features> and|,|but <feature>", lambda some, more: some + more)
@@ -333,6 +341,7 @@ def _cards(grammar: Grammar) -> None:
     add("possession", "<feature>", lambda traits: traits, 1)
     add("sorts", "all? <count> different? <sorting>", lambda n, column: Sorts(column, n))
     add("sorts", "all|all_the <sorting>", Sorts)
+    add("sorts", "the|his|my <count> <sorting> bonus", lambda n, column: Sorts(column, n))
     add("sorts", "a|one card? of each|every <sorting>", Sorts)
     add("sorts", "<owner> <ordinal> <sorting>", lambda _, n, column: Sorts(column, Count(n)))
     add("sorts", "<sorts> <located>", lambda sorts, place: replace(sorts, place=place))
@@ -349,6 +358,10 @@ def _named_value(trait: Trait, column: str) -> Trait | None:
 
 def _different(count: Count, cards: Cards) -> Cards:
     return replace(cards, count=count, article="different")
+
+
+def _numbered(kinds: tuple[str, ...]) -> Any:
+    return lambda amount: _worth(amount) if amount.measure.kind in kinds else None
 
 
 def _like(column: str, negated: bool = False) -> Trait:

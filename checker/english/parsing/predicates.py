@@ -16,6 +16,7 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Measure,
     Place,
+    Query,
     Several,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
@@ -54,7 +55,8 @@ _VERBS = {
     "need": ["need|require|take <possessions>", "cost me|you? <price>"],
     "get": ["get|receive <cards>", "get <sorts>", "get <place>"],
     "render": ["knock|make|leave <seat> <seat_trait>"],
-    "enter": ["come|go into|onto <place>", "enter <place>"],
+    "enter": ["come|go into|onto <place>", "enter <place>?"],
+    "spare": ["skip|ignore|spare <cards>"],
     "reduce": ["reduce|bring|take|drop|knock|put <seat> down? to <level>"],
     "tie": ["tie for|on the? highest|most|lowest? <column>"],
     "complete": ["complete <sorts>"],
@@ -269,6 +271,11 @@ def add_predicates(grammar: Grammar) -> None:
     add("kept", "<quantity>", lambda quantity: quantity)
     add("kept", "<thing>", lambda thing: thing)
     add("amounts", "<amount> and <amount>", lambda *both: both)
+    add(
+        "asking",
+        "<wanted> is left|still? on <thing>",
+        lambda a, it: Query("clause", Clause("have", (a,), subject=it)),
+    )
     add("shared", "<thing>", lambda thing: thing)
     add("shared", "<cards> and <seat>", lambda *both: Several(both))
     add("verbal", "=got <possessions>", lambda t: Clause("have", t, needs=frozenset({"have"})))

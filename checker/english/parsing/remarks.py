@@ -5,7 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import ME, Cards, Clause, Extra, Place, Seat
+from rulelawyer.checker.english.meaning import (
+    ME,
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Extra,
+    Measure,
+    Place,
+    Seat,
+)
 from rulelawyer.checker.english.parsing.chart import Grammar
 from rulelawyer.checker.english.parsing.clauses import extended, finished, provided
 
@@ -14,6 +24,9 @@ def add_remarks(grammar: Grammar) -> None:
     _without_subject(grammar)
     _occasions(grammar)
     add = grammar.add
+    add("clause", "only <seat> have <possessions>", lambda s, t: Clause("alone_has", t, subject=s))
+    add("extra", "before <owner> <measure> resolve|is_resolved|is_used|is_spent", _unspent)
+    add("premise", "<statements>", lambda clauses: Extra("if", clauses), 3)
     add("clause", "<seat> want|try|plan|wish to <infinitive>", _wanting)
     add("clause", "<seat> be trying|going|about to <infinitive>", _wanting)
     add("clause", "<cards> is the only <nominal> <located>? <held>? <located>?", _only)
@@ -83,6 +96,10 @@ def _settings(*extras: Extra | None) -> tuple[Extra, ...] | None:
 
 def _several_play(pair: tuple[str, int], more: Extra | None) -> tuple[Extra, ...] | None:
     return _settings(Extra("setting", (pair,)), more)
+
+
+def _unspent(owner: Any, measure: Measure) -> Extra:
+    return provided(Clause("have", (Amount(Count(1), measure),), subject=owner))
 
 
 def _wanting(seat: Any, clause: Clause) -> Clause:

@@ -62,6 +62,7 @@ def add_questions(grammar: Grammar) -> None:
         add("asking", f"what is the {said} <seat> can <measure>", _best(extreme), 1)
     add("rolling", "that|which <mark>* <verbal> <manner>*", _faces_that)
     add("rolling", "<seat> can roll and|to <infinitive>", _faces_for)
+    add("rolling", "that? <seat> can <infinitive>", _faces_for, 1)
     add("rolling", "needed? to <infinitive>", lambda clause: replace(clause, subject=ME))
     add("asking", "what|which roll|number|result is <outcomes>", _face(""))
     add("asking", "what|which roll|number|result <verbal>", _face(""), 1)
@@ -86,11 +87,7 @@ def add_questions(grammar: Grammar) -> None:
     add("premise", "<statements> ,|so|,_so|,_but|,_and", lambda clauses: Extra("if", clauses))
     add("asking", "<thing> , is that|this <verbal>", _is_that)
     add("question", "so|please|ok|up_to? <premise>* <asking> please|,_please|,_right?", _premised)
-    add(
-        "asking",
-        "<thing> , a? legal|valid|ok <deed_noun>",
-        lambda t, d: Query("clause", Clause("count", (d,), subject=t)),
-    )
+    add("asking", "<thing> , a? legal|valid|ok <deed_noun>?", _is_legal)
     add(
         "asking",
         "what is the least|minimum <measure> that|needed_to|to <mark>* <verbal>",
@@ -132,7 +129,9 @@ def _fragments(grammar: Grammar) -> None:
     add("asking", "what do <seat> set <quantity> to|at", _set_to)
     counted = "legal|valid|possible? <deed_noun> in|from|with <thing>"
     add("asking", f"count|what_is? the? number of {counted}", _how_many)
-    add("asking", f"count the {counted}", _how_many)
+    add("asking", f"count_the|how_many {counted}", _how_many)
+    add("asking", "<cards>", _count_of, 2)
+    add("asking", "total <measure>", lambda measure: _yield(Amount(HOW_MANY, measure)), 2)
     add("asking", "how many ways can <seat> <infinitive>", _ways)
     best = "<wanted> is|do the best|highest <deed_noun> from|in|with|of <thing> worth|get|score"
     add("asking", best, _best_of)
@@ -176,6 +175,11 @@ def _how_many(deed: Deed, thing: Any) -> Query:
     return Query("clause", Clause("be", (Extra("in", (thing,)),), subject=counted))
 
 
+def _count_of(cards: Cards) -> Query | None:
+    asked = cards.count == HOW_MANY and cards.place and not cards.clauses
+    return Query("clause", Clause("exist", (cards,))) if asked else None
+
+
 def _best_of(amount: Amount, deed: Deed, things: Any) -> Query:
     said = (Extra("with", (things,)), Extra("for", (deed,)))
     return replace(_what_is(Quantity(amount.measure, extreme="most")), extras=said)
@@ -212,6 +216,10 @@ def _farthest(seat: Any, clause: Clause) -> Query:
 
 def _mine(extreme: str) -> Any:
     return lambda quantity, _: _what_is(replace(quantity, extreme=extreme))
+
+
+def _is_legal(thing: Any, deed: Deed | None) -> Query:
+    return Query("clause", Clause("count", (deed,) if deed else (), subject=thing))
 
 
 def _least_for(measure: Measure, marks: Any, verbal: Clause) -> Query | None:

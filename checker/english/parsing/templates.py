@@ -77,6 +77,8 @@ def _deed_wordings(game: Game, signature: Signature) -> Iterator[str]:
         return
     if signature.kind == "event" and signature.reads and rest[-1:] and rest[-1] in PREPOSITIONS:
         return  # such a name is half a phrase, and the author has said how it reads
+    if f"is_{verb}" in game.signatures:
+        return  # its first word is no verb
     subject = "{me}"
     if signature.kind == "event" and things and things[0].type.form == "player":
         subject = _slot(things.pop(0))

@@ -67,6 +67,7 @@ _CONTRACTIONS = [
     (r"\b(can'?t|cannot)\b", "can not"),
     (r"\bwon't\b", "will not"),
     (r"\b(do|does|did|is|are|was|were|has|have|had|could|would|should|must)n'?t\b", r"\1 not"),
+    (r"'s(?= (got|been)\b)", " has"),
     (r"\b(what|it|he|she|there|that|who|where|how)'s\b", r"\1 is"),
     (r"\b(what|there|that)s\b", r"\1 is"),
     (r"\bi'?m\b", "i am"),

@@ -176,7 +176,12 @@ class Binder:
                 seat or (isinstance(value, Pronoun) and value.word in ("he", "they"))
             ):
                 return False
-            stands_in = frame.kind == "action" and role == frame.subject and not clause.form
+            stands_in = (
+                frame.kind == "action"
+                and role == frame.subject
+                and (not clause.form or clause.first == ME)
+            )
+            stands_in |= self._is_whole_side(frame, clause, domains[role])
             card = not seat or (frame.kind != "action" and self._cast.may_be_card(value))
             if form in ("card", "kind", "cards") and not card and not (stands_in and role in types):
                 return False
@@ -201,6 +206,17 @@ class Binder:
                 return False
         return True
 
+    def _is_whole_side(self, frame: Frame, clause: Clause, domain: str) -> bool:
+        """Where only cards can be attacked, "attacks me" is to attack some card of mine."""
+        forms = (p.type.form for f in clause.frames for p in self.signature(f).parameters)
+        told = clause.first == ME and not clause.marks & {"can", "must", "asked"}
+        return (
+            told
+            and frame.kind == "action"
+            and domain.startswith("opponents.")
+            and "player" not in forms
+        )
+
     def bind(self, frame: Frame, clause: Clause, extras: Extras, gap: Any = None) -> Call:
         cast = self._cast
         call = Call(self.signature(frame))
@@ -221,9 +237,10 @@ class Binder:
                 and (parameter.type.form != "enum" and cast.is_seat(value))
                 and (frame.kind == "action" or not cast.may_be_card(value))
             ):
-                if not parameter.domain.startswith("me."):
+                if parameter.domain.startswith("me."):
+                    call.actor = cast.seat(value)
+                elif not self._is_whole_side(frame, clause, parameter.domain):
                     raise UnclearError
-                call.actor = cast.seat(value)
             else:
                 self.fill(call, parameter, value)
         if gap is not None:
@@ -278,7 +295,7 @@ class Binder:
             played = isinstance(value, Cards) and parameter.zones == (survey.hand,)
             if played and value.place in (Place(survey.field), Place(survey.field, ME)):
                 value = replace(value, place=None)  # that is where it is going
-            if played and value.place == Place("each") and not value.count:
+            if played and value.place == Place("each") and value.count in (None, Count(1)):
                 decks = [z for z in survey.game.zones.values() if z.shuffled]
                 value = replace(value, place=None, count=Count(len(decks)))
             whole = isinstance(value, Place)  # what befalls a zone befalls any card in it
@@ -348,6 +365,11 @@ class Binder:
                 if call.name not in self._asides:  # or "a card" would become one made for it
                     figure.tests += self._scene.survey.tests(call.signature, parameter)
                 if first:
+                    elsewhere = (
+                        figure.zone and parameter.zones and figure.zone not in parameter.zones
+                    )
+                    if elsewhere and not figure.first_use:
+                        raise UnclearError  # the move cannot take it from where it is said to be
                     figure.first_use = figure.first_use or use
                 else:
                     figure.last_use = use

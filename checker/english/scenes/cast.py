@@ -37,6 +37,7 @@ class Cast:
         self.seats_named: list[str] = []
         self.covered: list[tuple[Figure, Figure]] = []  # a card, and "the one under it"
         self._anyone = ""
+        self._said_he = False  # of a seat
 
     @property
     def me(self) -> str:
@@ -94,7 +95,7 @@ class Cast:
     def may_be_card(self, thing: Any) -> bool:
         """ "Him" may be a card that has been named, where a card is called for."""
         named = any(each.name and not each.top for each in self.scene.figures)
-        return not self.is_seat(thing) or (thing == Pronoun("he") and named)
+        return not self.is_seat(thing) or (thing == Pronoun("he") and named and not self._said_he)
 
     def seat(self, thing: Any, prefer: str = "") -> str:
         if isinstance(thing, str):
@@ -129,6 +130,7 @@ class Cast:
     def _he(self, pronoun: Pronoun) -> str:
         if pronoun.word in ("it", "owner"):
             return self.figure(Pronoun("it")).side or self.me
+        self._said_he |= pronoun.word == "he"
         others = list(dict.fromkeys(seat for seat in self.seats_named if seat != self.me))
         owners = [f.side for f in self.scene.figures if f.side not in ("", self.me)]
         if len(others) > 1:
@@ -170,6 +172,8 @@ class Cast:
             place = next((each.place for each in thing.things[-1:]), None)
             listed = [replace(each, place=each.place or place) for each in thing.things]
             return [self.figure(each, owner, fresh=True) for each in listed]
+        if isinstance(thing, Cards) and not thing.name and self._known(thing, "", "") in apart:
+            return [self.figure(thing, owner, fresh=True)]
         return [self.figure(thing, owner)]
 
     def _sorts(self, sorts: Sorts, owner: str) -> list[Figure]:
@@ -208,6 +212,7 @@ class Cast:
         zone, holder = self.zone(thing.place, owner) if thing.place else ("", "")
         if thing.only:
             self._residents_are(thing.traits, holder or owner or self.me)
+        self.scene.lacking += [holder or owner or self.me] * bool(thing.sole or thing.only)
         if len(thing.sole) == 1:
             self._residents_are((replace(thing.sole[0], negated=True),), holder or owner or self.me)
         owner = holder or owner
@@ -241,7 +246,12 @@ class Cast:
         definite = (
             cards.article in ("the", "same") or cards.owner or (cards.name and not cards.article)
         )
-        if not definite or cards.article == "another" or cards.count:
+        if (
+            not definite
+            or cards.article == "another"
+            or cards.count
+            or (cards.sole and cards.place)
+        ):
             return None
         for figure in reversed(self.scene.figures):
             same = figure.name == cards.name and set(cards.traits) <= set(figure.traits)

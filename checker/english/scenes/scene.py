@@ -331,6 +331,13 @@ class Scene:
         rivals += [s for s in self.game.seats if card in self.survey.residents(s)]
         shared = any(each != owner for each in rivals) and figure.home != "box"
         zone = self.game.zones.get(figure.home)
+        # Else the move would be made with some other copy, which is taken for granted.
+        shared |= (
+            form == "m"
+            and bool(figure.owner and figure.last_use and figure.last_use[1] not in ("", owner))
+            and zone is not None
+            and zone.holder.form == "player"
+        )
         shared |= (
             form == "o" and zone is not None and zone.holder.form == "player" and not figure.placed
         )

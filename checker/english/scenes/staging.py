@@ -19,6 +19,7 @@ from rulelawyer.checker.english.meaning import (
     Measure,
     Several,
     UnclearError,
+    spread,
 )
 from rulelawyer.checker.english.parsing.words import stems
 from rulelawyer.checker.english.scenes.calls import Binder, Call, Extras, one_by_one
@@ -43,7 +44,6 @@ class Stager:
         self.modest = False  # a move's open numbers do not matter, so 1 will do
         self.topic: Measure | None = None  # the number that the question is about
         self.rolled: int | None = None  # a die's result, until there is a move that it is for
-        self.completing: list[Figure] = []  # cards in a row, any of which may have come last
 
     def do(self, call: Call, times: Count = ANY, pinned: bool = False) -> None:
         if times.value is None or times.compare == "<=" or not 0 < times.value <= _MOST_REPEATS:
@@ -53,6 +53,13 @@ class Stager:
         for name, value in call.arguments.items():
             call.arguments[name] = self.in_its_place(value) if isinstance(value, Figure) else value
         if call.actor in self.scene.survey.automata and times == ANY and self._by_itself(call):
+            return
+        if (
+            self.scene.dealt
+            and call.name in causation_of(self.scene.game).reach(self.calls[-1].name)
+            and not self.scene.survey.dealer(call.name)
+        ):
+            self.scene.provided.append(f"happens {call.text(True)}")  # it is not done a second time
             return
         if call.name in ("turn_ends", "turn_begins", "game_ends"):  # they come only by play
             if call.name != "turn_ends" or call.arguments:
@@ -298,6 +305,13 @@ class Stager:
         """`holder` is who does it, or the card that it is done to."""
         if not self.scene.survey.rolls_in(deed.name) and deed.amount is None:
             deed = replace(deed, amount=deed.roll, roll=None)  # "a hit of 3"
+        for trait in deed.traits:
+            if trait.kind == "option" and f"is_{trait.name}" in self.scene.game.signatures:
+                deed = replace(
+                    deed,
+                    outcome=f"is_{trait.name}",
+                    traits=tuple(t for t in deed.traits if t != trait),
+                )
         plain = replace(deed, roll=None, outcome="")
         own = isinstance(holder, str) and not self.scene.survey.is_automatic(deed.name)
         call = self.binder.deed(plain, holder if own else "", holder)
@@ -320,7 +334,10 @@ class Stager:
         if event is None or scene.steps or not scene.survey.automata:
             return
         loose = [f for f in scene.figures if not (f.side or f.home or f.filler or f.state)]
-        theirs = [f for f in scene.figures if f in self.completing]
+        theirs = [f for f in scene.figures if f.side in scene.survey.automata and not f.filler]
+        theirs = [f for f in theirs if not f.name and [type(t.value) for t in f.traits] == [str]]
+        if len(theirs) < 2 or len({each.traits[0].name for each in theirs}) > 1:
+            theirs = []  # of a row that is told of only by its sorts, any may have come last
         if scene.existential and not scene.figures and self.turn in scene.survey.automata:
             loose = [scene.add()]
         if len(loose) == 1 or theirs:
@@ -331,6 +348,10 @@ class Stager:
     def deal(self, figure: Figure) -> None:
         event = self.scene.survey.dealing()
         assert event is not None
+        if figure.count > 1 and self.scene.survey.automata:  # the others came before
+            owner, field = self.scene.survey.automata[0], self.scene.survey.field
+            self.scene.add(twin=figure, count=figure.count - 1, owner=owner, zone=field)
+            figure.count = 1
         self.do(Call(event, "", {event.parameters[-1].name: figure}))
 
     def cover(self) -> None:
@@ -411,10 +432,10 @@ class Stager:
         if survey.hand != "hand" and not survey.field and not figure.zone:
             raise UnclearError  # no move is plainly the way to use a card
         actions = [action for zone in zones for action in survey.actions_on(zone)]
+        actions = [each for each in actions if each not in survey.group_actions()]
         actions = [each for each in actions if not survey.only_moves(each)] or actions
         action = self.scene.pick(self.scene.key("use"), "else", actions, [a.name for a in actions])
-        grouped = action.parameters[0].type.form == "cards"
-        self.do(Call(action, actor, {action.parameters[0].name: [figure] if grouped else figure}))
+        self.do(Call(action, actor, {action.parameters[0].name: figure}))
 
     def use_on(self, figure: Figure, target: Figure | str) -> None:
         """By a move that takes them both or, for a card whose text picks, with no other to pick."""
@@ -497,6 +518,8 @@ class Stager:
         """ "On a red card", where a phase turns up the top card of a pile."""
         event = self.scene.survey.dealing()
         if event is None or len(things) != 1 or not isinstance(things[0], Cards | Several):
+            return False
+        if any(each.owner or each.place for each in spread(things)):
             return False
         for figure in self.cast.figures(things[0]):
             self.deal(figure)

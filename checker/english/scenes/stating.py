@@ -95,7 +95,9 @@ class Stater(Stager):
             traits = self.topic_cards.traits if self.topic_cards else ()
             self.have(holder, replace(thing, article="", traits=traits), negated)
         elif isinstance(thing, Sorts) and isinstance(holder, str) and not negated:
-            self.completing = cast.figures(thing, holder)
+            figures = cast.figures(thing, holder)
+            if len(figures) == 1 and holder in self.scene.survey.automata:
+                figures[0].owner = ""  # it is the one that is turned up
         elif isinstance(thing, Amount):
             if negated and thing.count != ANY:
                 raise UnclearError
@@ -114,7 +116,8 @@ class Stater(Stager):
                 elif each.count == Count(0):
                     raise UnclearError
                 else:
-                    cast.figure(each, owner, fresh=len(listed) > 1)
+                    twice = [c.name for c in listed].count(each.name) > 1
+                    cast.figure(each, owner, fresh=len(listed) > 1 and (twice or not each.name))
         else:
             raise UnclearError
 

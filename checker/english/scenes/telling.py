@@ -144,6 +144,8 @@ class Teller(Stater):
         gap = head if "gap" in clause.marks else None
         if clause.subject == Pronoun("who"):
             clause = replace(clause, subject=head)
+        if clause.subject is None and clause.verb == "get":
+            clause = replace(clause, subject=self.agent)
         if (
             clause.subject is None
             and clause.frames
@@ -182,7 +184,17 @@ class Teller(Stater):
             echo != Deed(echo.name) or not (worded_so or echo.name == self.calls[-1].name)
         ):  # "takes 3 damage from a hit"
             raise UnclearError
-        self.conditions(extras)
+        holds = extras.has("with", "without", "at") and self.cast.is_seat(clause.subject)
+        self.conditions(
+            extras,
+            self.cast.seat(
+                replace(clause.subject, clauses=())
+                if isinstance(clause.subject, Seat)
+                else clause.subject
+            )
+            if holds
+            else None,
+        )
         self.cover()
         if extras.take("last_turn"):
             if not self.scene.steps:
@@ -218,11 +230,10 @@ class Teller(Stater):
             for e in tools
             if c.name == e.value[0].name and not e.value[0].place
         ]
-        if (
-            not events
-            or len(cards) != 1
-            or events[0].name not in causation_of(scene.game).of_card(cards[0])
-        ):
+        effects = causation_of(scene.game).of_card(cards[0]) if len(cards) == 1 else set()
+        if not events and any(name in frame.name for name in effects for frame in clause.frames):
+            raise UnclearError  # the card is the means, which these words do not allow for
+        if not events or events[0].name not in effects:
             return False
         extras.left.remove(tools[0])
         call = self.binder.bind(events[0], clause, extras)
@@ -241,6 +252,9 @@ class Teller(Stater):
 
     def _framed(self, clause: Clause, extras: Extras, gap: Any, pinned: bool) -> None:
         negated, binder = "not" in clause.marks, self.binder
+        events = tuple(f for f in clause.frames if f.kind == "event")
+        if negated and events and all(each == Cards(article="a") for each in clause.objects):
+            clause = replace(clause, frames=events)  # "without burning a card", by whatever means
         frame = binder.choose(clause, ("variable", "action", "event", "term"), told=True)
         parameters = [each.name for each in binder.signature(frame).parameters]
         passive = "me" in frame.objects or frame.subject in parameters[1:]
@@ -262,9 +276,18 @@ class Teller(Stater):
             else:
                 self._bring_about(call, negated)
         elif negated:
-            if frame.kind != "action" or len(self.scene.figures) > figures:
+            hostile = (
+                self.scene.survey.is_hostile(call.name)
+                or call.signature in self.scene.survey.aimed_actions()
+            )
+            new = self.scene.figures[figures:]
+            if frame.kind == "event" and not any(f.name or f.owner for f in call.figures()):
+                return self._left_out(call, new)
+            if not hostile and (frame.kind != "action" or new):
                 raise UnclearError
-            self.scene.lacking += [self.cast.me] * bool(call.open("card"))
+            for figure in new:  # it is still there
+                figure.owner = figure.owner or self.cast.opponent()
+            self.scene.lacking += [self.cast.me] * bool(call.open("card") and not hostile)
             if isinstance(gap, Figure):  # it is still where the move would take it from
                 gap.zone = gap.zone or call.parameters("card", "cards")[0].zones[0]
         else:
@@ -281,6 +304,14 @@ class Teller(Stater):
             self.do(call, times.value if times else call.tally, pinned)
             if extras.take("last_only"):
                 self.scene.steps.insert(-1, "counting starts")
+
+    def _left_out(self, event: Call, figures: list[Figure]) -> None:
+        """Only the ways in which the moves go without it count, though there is a card for it."""
+        for figure in figures:
+            figure.filler = True
+            figure.owner = self.cast.opponent() if self.scene.survey.is_hostile(event.name) else ""
+            figure.zone = "" if figure.owner else self.scene.survey.hand
+        self.scene.provided.append(f"not (happens {event.name})")
 
     def _bring_about(self, call: Call, negated: bool) -> None:
         """For a seat that plays by itself, a term may turn on how much it has to spend."""
@@ -353,7 +384,11 @@ class Teller(Stater):
             self.scene,
             self.cast,
         )
-        if verb == "already":
+        if verb == "alone_has":
+            for seat in (each for each in cast.seats() if each != cast.seat(subject)):
+                scene.lacking += [seat] * (seat != cast.me or not self.their_side)
+            self._having(replace(clause, verb="have"), Extras(()))
+        elif verb == "already":
             alike = [f for f in scene.figures if not f.other and set(f.traits) >= set(first.traits)]
             if sum(figure.count for figure in alike) != first.count.value:
                 self.have(cast.me, replace(first, place=Place(scene.survey.field)), False)
@@ -417,6 +452,9 @@ class Teller(Stater):
         if verb == "pick" and first.compare == "=" and first.value is not None:
             self.conditions(extras, cast.seat(subject or ME))
             self.roll(first.value)
+        elif verb == "end_turn" and cast.seat(subject or ME) == cast.me:
+            self.conditions(extras, cast.me)
+            self.end_turn()
         elif verb == "arrive":
             self.reach(self.resolved(subject), first)
         elif verb == "reach" and isinstance(subject, Quantity) and isinstance(first, Count):
@@ -425,7 +463,7 @@ class Teller(Stater):
             self.reach(cast.seat(first), clause.objects[1], subject)
         elif verb == "spend" and first.count == LAST and isinstance(clause.objects[1], Cards):
             self.reach(self.resolved(subject), Amount(Count(0), first.measure), clause.objects[1])
-        elif verb == "enter" and first.zone == scene.survey.field:
+        elif verb == "enter" and (first is None or first.zone == scene.survey.field):
             figure = cast.figure(subject)
             self.use(figure, figure.side or cast.me, (scene.survey.hand,))
         elif verb == "undergo":
@@ -451,7 +489,8 @@ class Teller(Stater):
             self.end_turn() if self.calls else None  # scoring is part of the turn
             return bool(self.calls)
         elif verb == "get" and isinstance(first, Sorts):
-            self.have(self.resolved(subject or self.agent), first, False)
+            self.have(self.resolved(subject), first, False)
+            self.set_going()
         elif verb == "complete" and scene.survey.dealing():
             self._complete_the_row(
                 cast.figure(subject)

@@ -12,6 +12,8 @@ from rulelawyer.checker.english.scenes.telling import Teller
 def window(teller: Teller, extras: Extras, seat: str) -> None:
     """Plays on as far as the question says. `seat` is whose turn is meant, unless it is named."""
     scene, cast = teller.scene, teller.cast
+    if scene.dealt and not scene.survey.opening_flags():
+        extras.take("first_turn")  # it is like any other
     if phase := extras.take("phase"):
         extras.take("each_turn")
         if scene.steps:
