@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from rulelawyer.checker.ask.question import Asked, Value
 from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import outcomes, printed
+from rulelawyer.checker.english.kinds import limits, printed
 from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
     HOW_MANY,
@@ -64,7 +64,8 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
     holder = next((v for v in call.arguments.values() if v in cast.seats()), call.actor)
     teller.conditions(extras, figures[0] if figures and not holder else holder)
     if call.value is not None and not scene.steps and not call.parameters("card"):
-        extras.take("start") if "start" in _gist_of(call.signature) else None
+        if "start" in _gist_of(call.signature):
+            extras.take("start")
         if not scene.figures and not scene.facts and call.parameters("player"):
             cast.any_player_may_ask()
     for parameter in call.open("flag"):
@@ -80,7 +81,8 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
     if any(isinstance(n, Count) and n.compare != "=" for n in call.arguments.values()):
         raise UnclearError
     if not scene.steps and scene.survey.is_constant(call.name):
-        extras.take("turn_end", "each_turn") if "most" in _gist_of(call.signature) else None
+        if "most" in _gist_of(call.signature):
+            extras.take("turn_end", "each_turn")
     extras.take("this_turn")
     window(teller, extras, cast.me)
     if scene.steps and call.value is not None and not figures:
@@ -134,7 +136,8 @@ def quantity(
         call = Call(scene.game.signatures[measure.name], value=count)
         parameters = {each.name: each for each in call.signature.parameters}
         for name, value in what.arguments:
-            teller.binder.fill(call, parameters[name], value) if name in parameters else None
+            if name in parameters:
+                teller.binder.fill(call, parameters[name], value)
         if isinstance(what.of, Deed):
             raise UnclearError
         if what.of is not None:
@@ -157,7 +160,7 @@ def quantity(
     if what.extreme or extras.has("extreme") or rank:
         direction = direction_of(extras, what.extreme or (rank or "m")[0])
         if measure.kind == "player" and direction == "most":
-            return outcomes.ceiling(teller, measure.name, count)
+            return limits.ceiling(teller, measure.name, count)
         return printed.utmost(teller, what, direction, extras)
     if measure.kind in ("setting", "unit"):
         raise UnclearError
@@ -168,7 +171,7 @@ def quantity(
     seat = cast.seat(what.of) if what.of else cast.me
     cast.seats_named.append(seat)
     name = f"{seat}.{measure.name}" if measure.kind == "player" else measure.name
-    start = extras.take("start")
+    start = extras.take("start") is not None
     teller.conditions(extras, seat)
     if first := extras.take("first_turn"):
         if scene.steps or scene.figures or scene.facts:

@@ -12,6 +12,8 @@ from rulelawyer.checker.ask.question import (
 )
 from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english.kinds import (
+    endings,
+    lasting,
     outcomes,
     permission,
 )
@@ -81,7 +83,7 @@ def kills(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         figure = cast.figure(victim)
         teller.conditions(extras, figure)
         teller.use_on(cast.figure(subject, fresh=True), figure)
-        return outcomes.negation(outcomes.stays(teller, figure, None, extras))
+        return outcomes.negation(lasting.stays(teller, figure, None, extras))
     if subject == ME and clause.mode == "can" and cast.is_seat(victim):
         teller.conditions(extras, cast.me)
         extras.take("this_turn")
@@ -94,7 +96,7 @@ def kills(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         extras.left.insert(0, Extra("on", (subject,)))
     elif subject not in (None, Pronoun("it")) or not cast.is_seat(victim):
         raise UnclearError
-    return outcomes.negation(outcomes.ends(teller, Clause("survive", subject=victim), extras))
+    return outcomes.negation(endings.ends(teller, Clause("survive", subject=victim), extras))
 
 
 def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> Asked:

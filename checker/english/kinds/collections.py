@@ -21,16 +21,20 @@ from rulelawyer.checker.english.meaning import (
     Place,
     Pronoun,
     Quantity,
+    Several,
     Trait,
     UnclearError,
     spread,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
+from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.survey import Survey
+from rulelawyer.checker.english.scenes.telling import Teller
 from rulelawyer.checker.english.scenes.traits import condition
 from rulelawyer.grammar.model import Signature
 
 DECK = "me.decklist"
+INCLUDING = ("use", "put", "include", "play", "used", "belong")
+FEWEST_LISTED = 3  # cards in a list that is the whole group, and not just part of one
 
 
 def listed(things: Any) -> list[Cards]:
@@ -104,13 +108,7 @@ class Contents:
                 self.among_others |= extra.kind == "in" and isinstance(extra.value[0], Deed)
                 self.add(*extra.value)
             elif extra.kind == "without":
-                self.add(
-                    *(
-                        replace(c, count=Count(0))
-                        for c in listed(extra.value)
-                        if not c.count or _refuse()
-                    )
-                )
+                self.add(*_none_of(extra.value))
             elif extra.kind == "where" and not self.action:
                 self.add(extra.value)
             elif extra.kind == "counting" and self.survey.counts_in_deck(extra.value.traits):
@@ -210,13 +208,13 @@ class Contents:
 
     def _had(self, holder: Any, things: tuple[Any, ...], negated: bool) -> None:
         if negated:
-            cards = listed(things)
-            things = tuple(replace(c, count=Count(0)) for c in cards if not c.count or _refuse())
+            things = _none_of(things)
         if holder == ME and self.action:
             for each in spread(things):
-                self._hold(each) if isinstance(each, Cards) and each.count != Count(
-                    0
-                ) else self.add(each)
+                if isinstance(each, Cards) and each.count != Count(0):
+                    self._hold(each)
+                else:
+                    self.add(each)
         elif holder in (None, ME, Pronoun("it")) or self.is_itself(holder):
             self.add(*things)
             self.among_others = True
@@ -305,5 +303,37 @@ class Contents:
         return self.extreme(direction, f"(if {' and '.join(tests)} then 1 else 0)", where), _whether
 
 
-def _refuse() -> bool:
-    raise UnclearError
+def _none_of(things: Any) -> tuple[Cards, ...]:
+    cards = listed(things)
+    if any(each.count for each in cards):
+        raise UnclearError
+    return tuple(replace(each, count=Count(0)) for each in cards)
+
+
+def group_call(teller: Teller, contents: Contents) -> Call:
+    assert contents.action is not None
+    figures = teller.cast.figures(Several(tuple(contents.cards)))
+    return Call(contents.action, teller.cast.me, {contents.name: figures})
+
+
+def lay_out(teller: Teller, contents: Contents, cards: list[Cards]) -> None:
+    """Puts the cards where the action picks its group from."""
+    scene = teller.scene
+    assert contents.action is not None
+    zones = next(p.zones for p in contents.action.parameters if p.name == contents.name)
+    scene.default_zone = zones[0] if zones else scene.default_zone
+    if not cards and not scene.given:
+        raise UnclearError("say which cards there are")
+    if any(not each.name for each in cards):
+        raise UnclearError("name the cards")
+    if cards:
+        teller.cast.figures(Several(tuple(cards)), teller.cast.me)
+
+
+def hear_goal(contents: Contents, extras: Extras) -> None:
+    if purpose := extras.take("purpose"):
+        goal = purpose.value
+        if goal.verb == "legal":
+            contents.add(goal.subject)
+        else:
+            contents.told(replace(goal, verb="play") if goal.verb in INCLUDING else goal)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, LegalDeck, Value
-from rulelawyer.checker.english.kinds.collections import Contents
+from rulelawyer.checker.english.kinds.collections import FEWEST_LISTED, Contents
 from rulelawyer.checker.english.kinds.limits import limit_term
 from rulelawyer.checker.english.kinds.permission import opposite
 from rulelawyer.checker.english.meaning import (
@@ -38,7 +38,6 @@ _VERBS = (
     "fit",
     "enough",
 )
-_FEWEST_LISTED = 3
 
 
 def about_a_deck(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
@@ -118,7 +117,7 @@ def _size(teller: Teller, contents: Contents, cards: list[Cards], mode: Mode) ->
 
 def _holding(teller: Teller, contents: Contents, cards: list[Cards], mode: Mode) -> Asked:
     scene, survey = teller.scene, teller.scene.survey
-    if len(cards) >= _FEWEST_LISTED and all(each.name for each in cards) and mode == "can":
+    if len(cards) >= FEWEST_LISTED and all(each.name for each in cards) and mode == "can":
         counts = [(each.count or ANY).value for each in cards]
         return LegalDeck(
             ", ".join(f"{n} {quoted(c.name)}" for n, c in zip(counts, cards, strict=True))

@@ -179,10 +179,7 @@ def chooses(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     rules = [
         r
         for r in scene.game.rules.values()
-        if " chooses " in r.source
-        and r.mentions & reached
-        or r.name in reached
-        and " chooses " in r.source
+        if " chooses " in r.source and reached & {r.name, *r.mentions}
     ]
     if isinstance(what, Deed) and not any(what.name in rule.mentions for rule in rules):
         raise UnclearError

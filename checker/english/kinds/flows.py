@@ -9,31 +9,25 @@ from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Explain, Extreme, Possibly, Value
 from rulelawyer.checker.ask.verdict import NO, OPEN, YES
-from rulelawyer.checker.english.kinds import permission
-from rulelawyer.checker.english.kinds.amounts import compared, direction_of, quantity
+from rulelawyer.checker.english.kinds import bringing
+from rulelawyer.checker.english.kinds.amounts import direction_of
+from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
     ANY,
-    HOW_MANY,
-    Amount,
     Cards,
     Clause,
     Count,
     Deed,
     Extra,
-    Measure,
-    Quantity,
-    Seat,
     Several,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.templates import units_of
 from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
 from rulelawyer.checker.english.scenes.causation import causation_of
+from rulelawyer.checker.english.scenes.mechanics import spent
 from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.survey import spent
 from rulelawyer.checker.english.scenes.telling import Teller
 from rulelawyer.checker.english.scenes.timing import comes_later, whole_turn, window
-from rulelawyer.checker.english.scenes.traits import compares
 from rulelawyer.grammar.model import Signature
 
 _MOST_HELPERS = 30
@@ -160,45 +154,7 @@ def obtain(teller: Teller, figure: Figure, seat: str, target: Figure | None = No
         teller.use(figure, figure.side or teller.cast.me)
 
 
-def yields(teller: Teller, clause: Clause, extras: Extras) -> Asked:
-    """ "How much is that", of the moves that are told of."""
-    scene, amount = teller.scene, clause.first
-    teller.conditions(
-        extras, teller.cast.seat(clause.subject) if clause.subject else teller.cast.me
-    )
-    teller.set_going()
-    loose = [each for each in scene.figures if any(t.kind == "text" for t in each.traits)]
-    if loose and not teller.calls:
-        teller.use_on(loose[0], teller.cast.opponent())
-    if not teller.calls:
-        raise UnclearError
-    if amount.measure.kind == "unit":
-        return _in_units(teller, amount, None, extras)
-    seat = clause.subject or next((c.actor for c in reversed(teller.calls) if c.actor), None)
-    return change(teller, replace(clause, verb="gain", subject=seat), extras)
-
-
-def _in_units(teller: Teller, amount: Amount, target: Any, extras: Extras) -> Asked:
-    """By whichever events count in that word. Those that come to anything must agree."""
-    scene = teller.scene
-    form = "card" if isinstance(target, Figure) else "player"
-    events = units_of(scene.game).get(amount.measure.name, [])
-    events = [e for e in events if target is None or e[0].parameters[0].type.form == form]
-    event, number = scene.pick("unit", "reading", events, [each.name for each, _ in events])
-    whom = Call(event, arguments={event.parameters[0].name: target}).text(True)
-    if amount.count != HOW_MANY:
-        scene.then(
-            lambda n: (YES if compares(n, amount.count) else NO) if isinstance(n, int) else n
-        )
-    if any(call.name == event.name for call in teller.calls):
-        scene.assumed.append(f"what is counted is the {amount.measure.name} that takes effect")
-    scene.doubted += (0,) * (len(events) > 1 or target is None)
-    teller.roll_as_usual()
-    total = _effect(teller, event, number, target) or f"total {number} of {whom}"
-    return flow(teller, total, teller.cast.me, None, extras, False, event=event.name)
-
-
-def _effect(teller: Teller, event: Signature, number: str, target: Any) -> str:
+def effect_of(teller: Teller, event: Signature, number: str, target: Any) -> str:
     """Where the event alters its own number, what counts is the change that it makes."""
     survey = teller.scene.survey
     if not survey.tempers(event.name, number):
@@ -209,31 +165,6 @@ def _effect(teller: Teller, event: Signature, number: str, target: Any) -> str:
     holder = target.value if isinstance(target, Figure) else target
     teller.scene.doubted += OPEN
     return f"{'change' if changed[0][1] == '+' else 'drop'} in {holder}.{changed[0][0]}"
-
-
-def _deals(teller: Teller, clause: Clause, extras: Extras) -> Asked:
-    """ "How much damage does it do to that"."""
-    cast, subject = teller.cast, clause.subject
-    said = extras.take_one(("to", "on", "against"), Cards, Seat)
-    target = said and (
-        cast.seat(said, cast.opponent()) if cast.is_seat(said) else cast.figure(said, fresh=True)
-    )
-    if isinstance(subject, Several):
-        raise UnclearError
-    if isinstance(subject, Deed):
-        teller.conditions(extras, cast.me)
-        teller.act(subject, cast.me)
-    elif cast.is_seat(subject):
-        teller.conditions(extras, cast.seat(subject))
-        teller.set_going()
-    else:
-        figure = cast.figure(subject)
-        teller.conditions(extras, figure)
-        if not any(figure in call.figures() for call in teller.calls):
-            teller.use_on(figure, target or cast.opponent())
-    if not teller.calls:
-        raise UnclearError
-    return _in_units(teller, clause.first, target, extras)
 
 
 def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
@@ -249,7 +180,7 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     teller.binder.place(call, first=False)
     for each in teller.scene.game.variables:
         if seat and call.signature in teller.scene.survey.shifting(each.name, "-"):
-            _presume(teller, seat, each.name)
+            presume_some(teller, seat, each.name)
     for flag in re.findall(r"\A[^=]*?\.(\w+) = no$", teller.scene.survey.source(call.name), re.M):
         if seat and any(
             v.name == flag and v.holder.form == "player" for v in teller.scene.game.variables
@@ -257,7 +188,7 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
             teller.scene.presumed[f"{seat}.{flag}"] = YES  # what it undoes was so
     if len(each_one := one_by_one(call)) > 1 and not can and call.tally == ANY and not asked:
         flow(teller, "", seat or teller.cast.me, None, extras, False, event=call.name)
-        return Value(" and ".join(f"({permission.brought(teller, one)})" for one in each_one))
+        return Value(" and ".join(f"({bringing.brought(teller, one)})" for one in each_one))
     if dealer := teller.scene.survey.dealer(call.name):
         bare = [f.zone for f in teller.scene.figures if not (f.name or f.traits or f.count > 1)]
         bare += [e.value.zone for e in extras.left if e.kind == "where"]
@@ -285,7 +216,7 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
     expression = f"total {asked} of {subject}" if asked else f"times {subject}"
     if asked:
         whom = call.arguments.get(call.signature.parameters[0].name)
-        expression = _effect(teller, call.signature, asked, whom) or expression
+        expression = effect_of(teller, call.signature, asked, whom) or expression
     if can and tally is not None and tally.value is not None and extras.has("if"):
         can, teller.scene.doubted = False, (NO,)  # "do I get to": what simply happens can happen
     if tally is not None and tally.extra:  # only what the move itself leads to is counted
@@ -294,7 +225,7 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
         tally = replace(tally, extra=False)
     own = all(f.owner in ("", call.actor) for f in call.figures()) and (asked or tally == ANY)
     if own and (
-        fixed := _fixed(
+        fixed := fixed_by_rule(
             teller,
             [call.name],
             call.arguments.get(asked) or (tally if asked else None),
@@ -328,7 +259,7 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
             else:
                 figures[0].state.setdefault(flag, YES if value == NO else NO)
                 return Value(f"{figures[0].value}.{flag} = {value}")
-        return Value(permission.brought(teller, call))
+        return Value(bringing.brought(teller, call))
     rerouted = any(
         f"instead of {call.name}(" in rule.source for rule in teller.scene.game.rules.values()
     )
@@ -347,7 +278,7 @@ def _is_yet_to_spend(teller: Teller, event: Call) -> bool:
     )
 
 
-def _fixed(
+def fixed_by_rule(
     teller: Teller, events: list[str], count: Any, extras: Extras, causes: Sequence[Figure] = ()
 ) -> Asked | None:
     """An amount that a keyword or a state of affairs gives is read from the rule that gives it."""
@@ -382,135 +313,8 @@ def _fixed(
     return Explain(rule)
 
 
-def _all_at_once(teller: Teller, clause: Clause, extras: Extras) -> Asked:
-    """Whether one use of a card can give some of each."""
-    seat = teller.cast.me
-    if clause.verb != "give" or any(
-        e.count != ANY or e.measure.kind != "player" for e in clause.objects
-    ):
-        raise UnclearError
-    figure, deed = teller.cast.figure(clause.subject), extras.take_one(("from", "with", "in"), Deed)
-    extras.take("together")
-    if deed is None:
-        raise UnclearError
-    teller.act(deed, figure)
-    return Possibly(" and ".join(f"change in {seat}.{e.measure.name} > 0" for e in clause.objects))
-
-
-def _bonus(teller: Teller, events: list[Signature], extras: Extras) -> Asked:
-    """The fixed amount that a rule adds for such a card, beside what any card gives."""
-    scene = teller.scene
-    source = extras.take_one(("from", "for", "on"), Cards)
-    teller.conditions(extras)
-    traits = [t for each in (*scene.figures, *filter(None, [source])) for t in each.traits]
-    found = (
-        scene.survey.constant(str(traits[0].value), [e.name for e in events])
-        if len(traits) == 1
-        else None
-    )
-    if found is None:
-        raise UnclearError
-    scene.forget()
-    scene.convert = lambda _: found[1]
-    return Explain(found[0])
-
-
-def _presume(teller: Teller, seat: str, variable: str) -> None:
+def presume_some(teller: Teller, seat: str, variable: str) -> None:
     """To ask about losing something takes it for granted that there is some to lose."""
     scene, number = teller.scene, teller.scene.survey.variable(variable, "player")
     if not number.array.initial[0]:
         scene.presumed[f"{seat}.{variable}"] = min(10, number.type.high)
-
-
-def _use_each(
-    teller: Teller, figures: list[Figure], seat: str, number: str, extras: Extras
-) -> None:
-    """What cards give "in total" includes playing them; and beside others, what those enable."""
-    scene, survey = teller.scene, teller.scene.survey
-    told = [clause for each in extras.left if each.kind == "if" for clause in each.value]
-    if any(each.frames for each in told) and (
-        extras.total or any(Extra("total") in each.extras for each in told)
-    ):
-        for figure in figures:
-            teller.use(figure, seat, (survey.hand,))
-    teller.conditions(extras, seat)
-    others = len(scene.figures) > len(figures)
-    for figure in figures:
-        if any(figure in call.figures() for call in teller.calls):
-            continue
-        obtain(teller, figure, seat)
-        printed = next((each.values for each in survey.cards if each.name == figure.name), {})
-        for action in survey.actions_on(survey.field) if others else ():
-            texts = map(printed.get, scene.game.rules[action.name].mentions)
-            gives = any(isinstance(text, str) and number in text.lower() for text in texts)
-            fresh = all(call.name != action.name for call in teller.calls)
-            enabled = gives and fresh and survey.needs_company(action)
-            if enabled and scene.pick(scene.key("enabled"), "else", [True, False]):
-                scene.checks.append((f"change in {seat}.{number} > 0", len(scene.steps)))
-                teller.do(Call(action, seat, {action.parameters[0].name: figure}))
-
-
-def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
-    """ "Gain", "lose" and "give", of any number that a player has."""
-    scene, cast = teller.scene, teller.cast
-    amount: Amount = clause.objects[0]
-    measure: Measure = amount.measure
-    if len(clause.objects) > 1:
-        return _all_at_once(teller, clause, extras)
-    if clause.verb == "gain" and measure.kind == "player" and extras.has("start", "per_player"):
-        return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
-    if measure.kind == "unit" and clause.verb == "give":
-        return _deals(teller, clause, extras)
-    if measure.kind == "column" and clause.verb == "give" and not extras.left:
-        return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
-    if measure.kind == "state" and clause.verb == "drop" and not cast.is_seat(clause.subject):
-        figure = cast.figure(clause.subject)
-        found = flow(
-            teller,
-            f"change in {figure.value}.{measure.name}",
-            cast.me,
-            amount.count,
-            extras,
-            False,
-            figure,
-        )
-        scene.checks.append((f"{figure.value} in {scene.survey.field}", len(scene.steps)))
-        return found
-    if measure.kind != "player":
-        raise UnclearError
-    if not measure.name:
-        measure = replace(measure, name=scene.pick("pool", "reading", scene.survey.pools))
-    if clause.verb == "give" and scene.survey.scoring(measure.name):
-        raise UnclearError
-    events = [each.name for each in scene.survey.shifting(measure.name, "+")]
-    if clause.verb == "gain" and (fixed := _fixed(teller, events, amount.count, extras)):
-        return fixed
-    if clause.verb == "give" and isinstance(clause.subject, Clause):
-        teller.tell(clause.subject)
-        seat = teller.calls[-1].actor or cast.me
-        if (taker := extras.take("taker")) and cast.seat(taker.value) != seat:
-            raise UnclearError
-        if any(not figure.name and not figure.filler for figure in scene.figures):
-            scene.doubted = (0,)
-    elif clause.verb == "give":
-        taker = extras.take("taker")
-        seat = cast.seat(taker.value) if taker else cast.me
-        if cast.is_seat(clause.subject) or clause.subject is None:
-            raise UnclearError
-        figures = cast.figures(clause.subject)
-        _use_each(teller, figures, seat, measure.name, extras)
-    else:
-        seat = cast.seat(clause.subject) if clause.subject else cast.me
-    name = f"{seat}.{measure.name}"
-    expression = f"{'drop' if clause.verb == 'drop' else 'change'} in {name}"
-    adding = scene.survey.shifting(measure.name, "+")
-    if clause.verb == "drop":
-        _presume(teller, seat, measure.name)
-    if clause.verb != "drop" and len(adding) == 1:  # it may be spent or lost again by the end
-        expression = f"total {adding[0].parameters[1].name} of {adding[0].name}({seat})"
-    if amount.count.extra and amount.count.value and len(adding) == 1 and clause.verb != "drop":
-        gain = f"times {adding[0].name}({seat}, {amount.count.value})"  # "the 15": that very gain
-        return flow(teller, gain, seat, ANY, extras, False, event=adding[0].name)
-    if amount.count.extra and not (scene.steps and not teller.in_phase):
-        return _bonus(teller, adding, extras)
-    return flow(teller, expression, seat, amount.count, extras, "can" in clause.marks)

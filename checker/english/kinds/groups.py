@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Can, Extreme, Moves, Value
-from rulelawyer.checker.english.kinds import permission
-from rulelawyer.checker.english.kinds.collections import Contents, counting, listed, number_in
+from rulelawyer.checker.ask.question import Asked, Can, Moves
+from rulelawyer.checker.english.kinds import permission, scores
+from rulelawyer.checker.english.kinds.collections import (
+    FEWEST_LISTED,
+    INCLUDING,
+    Contents,
+    counting,
+    group_call,
+    hear_goal,
+    lay_out,
+    listed,
+    number_in,
+)
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
@@ -20,23 +28,18 @@ from rulelawyer.checker.english.meaning import (
     Count,
     Deed,
     Frame,
+    Mode,
     Pronoun,
     Quantity,
     Several,
-    Trait,
     UnclearError,
-    What,
     parts,
     spread,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.calls import Extras
 from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.traits import compares
-from rulelawyer.grammar.model import Signature
 
-_INCLUDING = ("use", "put", "include", "play", "used", "belong")
 _SCORING = ("gain", "give", "yield", "be", "have", "total")
-_FEWEST_LISTED = 3  # cards in a list that is the whole group, and not just part of one
 
 
 def about_a_group(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
@@ -68,9 +71,9 @@ def _handler(
         isinstance(each, Amount | Quantity) and survey.group_term(each.measure) for each in things
     ):
         return (
-            _needed
+            scores.needed
             if verb == "need"
-            else _worth
+            else scores.worth
             if _is_scored(clause, extras)
             else _compared
             if verb == "compare"
@@ -84,7 +87,7 @@ def _handler(
             return _how_many
         tallies = [each for each in clause.objects if isinstance(each, Count) and each != ANY]
         return None if repeated or tallies or _tells_of_play(contents, extras) else _allowed
-    listing = isinstance(subject, Several) and len(subject.things) >= _FEWEST_LISTED
+    listing = isinstance(subject, Several) and len(subject.things) >= FEWEST_LISTED
     if verb in ("legal", "count", "possible", "work") and (named or listing):
         return _allowed
     if verb == "be" and isinstance(subject, Several) and named and "in" not in clause.marks:
@@ -92,7 +95,7 @@ def _handler(
     beside = not survey.field and (
         extras.has("with", "without", "if", "together") or isinstance(subject, Cards)
     )
-    if verb in _INCLUDING and (named or beside) and (clause.mode == "can" or verb == "belong"):
+    if verb in INCLUDING and (named or beside) and (clause.mode == "can" or verb == "belong"):
         return None if verb == "play" and not named and isinstance(subject, Cards) else _holds
     if verb == "need" and (
         named or any(map(contents.is_made_by, goals)) or isinstance(subject, Cards)
@@ -108,7 +111,7 @@ def _is_scored(clause: Clause, extras: Extras) -> bool:
     said = list(parts((clause, tuple(extras.left))))
     extreme = any(getattr(e, "extreme", "") or getattr(e, "kind", "") == "extreme" for e in said)
     lists = [len(each.things) for each in said if isinstance(each, Several)]
-    grouped = max(lists, default=0) >= _FEWEST_LISTED or any(
+    grouped = max(lists, default=0) >= FEWEST_LISTED or any(
         isinstance(each, Deed)
         or getattr(each, "verb", "") in ("total", "all")
         or getattr(each, "frames", ())
@@ -144,30 +147,30 @@ def _allowed(teller: Teller, contents: Contents, clause: Clause, extras: Extras)
     assert action is not None
     if clause.mode == "must":
         raise UnclearError
-    if len(cards) >= _FEWEST_LISTED and cards == offered and clause.frames and not contents.made:
+    if len(cards) >= FEWEST_LISTED and cards == offered and clause.frames and not contents.made:
         contents.held, contents.cards = [*contents.held, *cards], []  # "can I meld with ..."
     if contents.held or not (contents.cards or contents.tests):
         if contents.tests or not (contents.held or teller.scene.given):
             raise UnclearError
-        _deal(teller, contents, contents.held)
+        lay_out(teller, contents, contents.held)
         if not contents.cards:
             return Can(action.name)
     named = all(each.name for each in cards) and not contents.tests
     whole = extras.take("alone") is not None
     if not whole and not contents.among_others and not contents.tests:
         size = sum((each.count or ANY).value or 0 for each in cards)
-        whole = named and size >= _FEWEST_LISTED
+        whole = named and size >= FEWEST_LISTED
         if (
             not whole
             and cards != offered
             and not offered
-            and (named or len(cards) >= _FEWEST_LISTED)
+            and (named or len(cards) >= FEWEST_LISTED)
         ):
             whole = teller.scene.pick("whole", "reading", [False, True], ["with others", "alone"])
     if whole and named:
         if contents.held:
             raise UnclearError
-        return permission.may(teller, _call(teller, contents), extras)
+        return permission.may(teller, group_call(teller, contents), extras)
     if contents.held:
         raise UnclearError
     if whole:
@@ -176,13 +179,7 @@ def _allowed(teller: Teller, contents: Contents, clause: Clause, extras: Extras)
     return _limit(teller, contents, cards, "can")
 
 
-def _call(teller: Teller, contents: Contents) -> Call:
-    assert contents.action is not None
-    figures = teller.cast.figures(Several(tuple(contents.cards)))
-    return Call(contents.action, teller.cast.me, {contents.name: figures})
-
-
-def _limit(teller: Teller, contents: Contents, cards: list[Cards], mode: Any) -> Asked:
+def _limit(teller: Teller, contents: Contents, cards: list[Cards], mode: Mode) -> Asked:
     if contents.held and not set(contents.held) <= {*cards, *contents.cards}:
         raise UnclearError
     either = [each for each in contents.cards if each.article == "each"]
@@ -198,11 +195,11 @@ def _holds(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -
     around, contents.cards = contents.cards, []
     contents.add(*(each for each in (clause.subject, *clause.objects) if each not in (None, ME)))
     cards, contents.cards, mode = contents.cards, around, clause.mode
-    if clause.verb == "play" and len(cards) >= _FEWEST_LISTED and not contents.among_others:
+    if clause.verb == "play" and len(cards) >= FEWEST_LISTED and not contents.among_others:
         return _allowed(teller, contents, clause, extras)
     bound = extras.take("extreme")
     if mode == "is":
-        either = ["can", "must"]
+        either: list[Mode] = ["can", "must"]
         mode = teller.scene.pick("bound", "reading", either, ["at most", "at least"])
     if bound and mode == "can":
         mode = "can" if bound.value == "most" else "must"
@@ -210,7 +207,7 @@ def _holds(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -
 
 
 def _needs(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
-    _hear_goal(contents, extras)
+    hear_goal(contents, extras)
     if clause.subject not in (None, ME, Pronoun("it")):
         contents.add(clause.subject)
     if clause.mode == "can" and "ever" not in clause.marks:
@@ -225,15 +222,6 @@ def _needs(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -
             )
         )
     return _limit(teller, contents, listed(clause.objects), "must")
-
-
-def _hear_goal(contents: Contents, extras: Extras) -> None:
-    if purpose := extras.take("purpose"):
-        goal = purpose.value
-        if goal.verb == "legal":
-            contents.add(goal.subject)
-        else:
-            contents.told(replace(goal, verb="play") if goal.verb in _INCLUDING else goal)
 
 
 def _compared(teller: Teller, contents: Contents, clause: Clause, _: Extras) -> Asked:
@@ -259,101 +247,8 @@ def _how_many(teller: Teller, contents: Contents, clause: Clause, _: Extras) -> 
     assert contents.action is not None
     if contents.tests or (contents.held and contents.cards):
         raise UnclearError
-    _deal(teller, contents, contents.held + contents.cards)
+    lay_out(teller, contents, contents.held + contents.cards)
     return Moves(contents.action.name, count=True)
-
-
-def _deal(teller: Teller, contents: Contents, cards: list[Cards]) -> None:
-    """Puts the cards where the action picks its group from."""
-    scene = teller.scene
-    assert contents.action is not None
-    zones = next(p.zones for p in contents.action.parameters if p.name == contents.name)
-    scene.default_zone = zones[0] if zones else scene.default_zone
-    if not cards and not scene.given:
-        raise UnclearError("say which cards there are")
-    if any(not each.name for each in cards):
-        raise UnclearError("name the cards")
-    teller.cast.figures(Several(tuple(cards)), teller.cast.me) if cards else None
-
-
-def _worth(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
-    """What a group scores, or the most or least that one can."""
-    scene = teller.scene
-    things = (clause.subject, *clause.objects)
-    about = next(
-        e for e in things if isinstance(e, Amount | Quantity) and scene.survey.group_term(e.measure)
-    )
-    term = scene.survey.group_term(about.measure)
-    count = about.count if isinstance(about, Amount) else clause.first
-    owners = [*(value for _, value in getattr(about, "arguments", ())), getattr(about, "of", None)]
-    contents.add(
-        *(
-            e
-            for e in (*things, *owners)
-            if e not in (None, ME, about, What()) and not isinstance(e, Count)
-        )
-    )
-    said = extras.take("extreme")
-    extreme = (
-        said.value if said else getattr(about, "extreme", "") or "most" * (clause.mode == "can")
-    )
-    assert term is not None and contents.action is not None
-    if isinstance(count, Count) and count.value is not None:
-        if extreme:
-            raise UnclearError
-        scene.convert = lambda n: (
-            ("yes" if compares(n, count) else "no") if isinstance(n, int) else n
-        )
-    if not extreme:
-        return _value_of(teller, contents, term)
-    expression, cards = f"{term.name}({contents.name})", contents.held + contents.cards
-    direction: Any = extreme
-    if not cards and not scene.given:
-        extras.done()
-        return contents.extreme(direction, expression, contents.tests)
-    if contents.tests or (sum(map(number_in, cards)) < _FEWEST_LISTED and not scene.given):
-        raise UnclearError("list all the cards that there are to choose from")
-    _deal(teller, contents, cards)
-    return Extreme(direction, expression, "move", contents.action.name)
-
-
-def _value_of(teller: Teller, contents: Contents, term: Signature) -> Asked:
-    """Of the listed cards or, if some are only described, of every legal group like that."""
-    scene, cards = teller.scene, contents.cards
-    if contents.held or not (cards or contents.tests):
-        raise UnclearError
-    if all(each.name for each in cards) and not contents.tests and not contents.among_others:
-        call = _call(teller, contents)
-        for figure in call.figures():
-            figure.zone, figure.owner = scene.survey.hand, teller.cast.me
-        if scene.pick("complete", "else", [True, False][: 1 + contents.made]):
-            scene.premises += [Can(call.move())] * (term.name in scene.survey.scoring_terms())
-            return Value(f"{term.name}({teller.cast.me}.{scene.survey.hand})")
-        scene.figures.clear()
-    totals: Counter[Trait] = Counter()
-    for each in cards:
-        totals[scene.survey.sorts_of(each)] += number_in(each)
-    tests = [f"{counting(Cards(traits=(t,)), contents.name)} = {n}" for t, n in totals.items()]
-    scene.doubted = (0,)
-    direction = scene.pick("bound", "reading", ["least", "most"], ["at least", "at most"])
-    return contents.extreme(
-        direction, f"{term.name}({contents.name})", [*contents.conditions(), *tests]
-    )
-
-
-def _needed(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
-    """Where one number of a group has to reach another, what is needed is that other."""
-    survey, action = teller.scene.survey, contents.action
-    assert action is not None
-    _hear_goal(contents, extras)
-    term = survey.group_term(clause.first.measure)
-    pattern = rf"needs {term.name if term else ''}\(\w+\) (?:is at least|>=) (\w+)\(\w+\)$"
-    sources = "\n".join(survey.source(name) for name in (action.name, *action.rules))
-    bound = re.search(pattern, sources, re.MULTILINE)
-    if bound is None or clause.first.count != HOW_MANY or clause.mode != "is":
-        raise UnclearError
-    contents.among_others = True
-    return _value_of(teller, contents, survey.game.signatures[bound[1]])
 
 
 def repeated(teller: Teller, frame: Frame, clause: Clause, extras: Extras) -> Asked:

@@ -1,20 +1,24 @@
-"""Limits on what a zone holds, and how far a number that is given lies from one."""
+"""Limits on a zone or a number, and how far a number that is given lies from one."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked
-from rulelawyer.checker.ask.verdict import Reply
+from rulelawyer.checker.ask.question import Asked, Possibly
+from rulelawyer.checker.ask.verdict import OPEN, Reply
+from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
     HOW_MANY,
     ME,
+    Amount,
     Cards,
     Clause,
     Count,
+    Extra,
     Mode,
     Place,
+    Quantity,
     UnclearError,
     parts,
 )
@@ -127,3 +131,43 @@ def _only_has(clause: Clause) -> bool:
         and not kinds
         and "not" not in clause.marks
     )
+
+
+def reaches(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """Whether a number can pass a bound: by any one event that raises it, from just below."""
+    scene, cast = teller.scene, teller.cast
+    bound, subject = clause.objects[0], clause.subject
+    if isinstance(subject, Quantity) and isinstance(bound, Count):
+        bound, subject = Amount(bound, subject.measure), subject.of
+    if isinstance(bound, Count):
+        bound = Amount(bound, scene.survey.vital())
+    if (
+        isinstance(bound, Amount)
+        and bound.count == HOW_MANY
+        and Extra("extreme", "most") in extras.left
+    ):
+        extras.take("extreme")
+    if not isinstance(bound, Amount) or bound.measure.kind != "player" or extras.left:
+        raise UnclearError
+    count, seat = bound.count, cast.seat(subject) if subject else cast.me
+    name = bound.measure.name
+    if count.value is None:
+        return ceiling(teller, name, count)
+    if count.value < 1 or count.compare == "<=":
+        raise UnclearError
+    events = scene.survey.shifting(name, "+")
+    event = scene.pick("rise", "way", events, [each.name for each in events])
+    scene.state(f"{seat}.{name}", count.value - 1)
+    scene.steps.append(f"event {event.name}({seat}, 1)")
+    return Possibly(f"{seat}.{name} >= {count.value}")
+
+
+def ceiling(teller: Teller, name: str, count: Any) -> Asked:
+    """The top of a number's range is its limit only if a rule stops it there, and not the model."""
+    scene, seat = teller.scene, teller.cast.me
+    events = scene.survey.shifting(name, "+")
+    event = scene.pick("rise", "reading", events, [each.name for each in events])
+    scene.state(f"{seat}.{name}", scene.survey.variable(name, "player").type.high)
+    scene.steps.append(f"event {event.name}({seat}, 1)")
+    scene.doubted = OPEN
+    return compared(f"{seat}.{name}", count)

@@ -8,11 +8,55 @@ from rulelawyer.checker.ask.question import Asked, Can, Value
 from rulelawyer.checker.english.kinds import outcomes, permission
 from rulelawyer.checker.english.meaning import ME, Cards, Clause, Count, Frame, Trait, UnclearError
 from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.mechanics import spent
 from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.survey import spent
 from rulelawyer.checker.english.scenes.telling import Teller
 
 _MOST_SPENT = 16
+
+
+def about_order(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
+    """None if the question has no "before", "first" or "strongest"."""
+    bare = replace(clause, marks=frozenset(), extras=())
+    automaton = bool(clause.frames) and teller.cast.is_automaton(clause.subject)
+    if any(getattr(each, "rank", None) for each in clause.objects) and clause.frames:
+        extras.take("first")
+        return by_rank(teller, clause, extras)
+    other, said = extras.take("before_that"), extras.take("before")
+    if (other or said) and (not clause.frames or (other and (said or len(clause.objects) != 1))):
+        raise UnclearError
+    later = replace(bare, objects=(other.value,)) if other else said.value if said else None
+    if later is None and clause.frames and extras.has("first"):
+        if automaton:
+            later = replace(bare, objects=(ME,))
+        elif clause.mode == "must":
+            others = (
+                Cards(article="another") if isinstance(e, Cards) else e for e in clause.objects
+            )
+            later = replace(bare, objects=tuple(others))
+        if later or (clause.mode == "can" and (extras.has("if") or teller.scene.figures)):
+            extras.take("first")
+    if later is None:
+        return None
+    if automaton or clause.mode == "must":
+        return (prefers if automaton else must_first)(teller, clause, later, extras)
+    if clause.mode != "can":
+        raise UnclearError
+    return _may_first(teller, clause, later, extras)
+
+
+def _may_first(teller: Teller, first: Clause, later: Clause, extras: Extras) -> Asked:
+    """The one can be done with the other's cards still there, and the other after it."""
+    phases = [each for each in later.extras if each.kind == "phase"]
+    if teller.scene.pick("before", "also", ["first", "later"]) == "first":
+        extras.left += phases
+        if any(isinstance(each, Cards) and (each.name or each.owner) for each in later.objects):
+            subject = later.subject or first.subject
+            teller.tell(replace(later, subject=subject, marks=frozenset({"not"}), extras=()))
+        return teller.ask(first, extras)
+    teller.tell(replace(first, marks=frozenset(), extras=()))
+    extras.left += [each for each in later.extras if each not in phases]
+    return teller.ask(replace(later, marks=later.marks | {"can"}), extras)
 
 
 def must_first(teller: Teller, first: Clause, then: Clause, extras: Extras) -> Asked:
@@ -83,10 +127,8 @@ def _call(teller: Teller, clause: Clause) -> Call:
             frames=tuple(Frame("action", a.name, "me", (a.parameters[0].name,)) for a in at_seats),
         )
     frames = binder.frames(clause, "action", "event")
-    if (
-        not frames
-        or clause.extras
-        and any(e.kind not in ("before", "before_that", "first", "if") for e in clause.extras)
+    if not frames or any(
+        e.kind not in ("before", "before_that", "first", "if") for e in clause.extras
     ):
         raise UnclearError
     call = binder.bind(frames[0], clause, Extras(()))

@@ -27,7 +27,7 @@ from rulelawyer.checker.english.meaning import (
     spread,
 )
 from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.survey import spent
+from rulelawyer.checker.english.scenes.mechanics import spent
 from rulelawyer.checker.english.scenes.telling import Teller
 
 _PLENTY = 10

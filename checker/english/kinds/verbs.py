@@ -12,9 +12,12 @@ from rulelawyer.checker.english.kinds import (
     causes,
     chances,
     effects,
-    flows,
+    endings,
+    gains,
     holding,
     keywords,
+    lasting,
+    limits,
     needing,
     ordering,
     outcomes,
@@ -69,7 +72,7 @@ def _have(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if mode == "must":
             raise UnclearError
         if mode == "can" and first.measure.kind == "player":
-            return outcomes.reaches(teller, clause, extras)
+            return limits.reaches(teller, clause, extras)
         what = Quantity(first.measure, subject)
         return amounts.quantity(teller, what, first.count, extras, mode == "can")
     if isinstance(first, Place) and mode == "is" and not isinstance(first.owner, Seat):
@@ -138,7 +141,7 @@ def _be(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if isinstance(what, Place) and isinstance(subject, Cards | Several):
         later = mode == "is" and extras.has("if", "turn_end", "next_turn")
         if later and isinstance(subject, Cards) and not subject.count:
-            return outcomes.stays(teller, subject, what, extras)
+            return lasting.stays(teller, subject, what, extras)
         return holding.holds(teller, what, (subject,), mode, extras)
     if isinstance(subject, Place) and isinstance(what, Cards):
         return holding.holds(teller, subject, (what,), mode, extras)
@@ -148,10 +151,10 @@ def _be(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         and what == What()
         and subject.measure.kind == "unit"
     ):
-        return flows.yields(teller, Clause("yield", (Amount(HOW_MANY, subject.measure),)), extras)
+        return gains.yields(teller, Clause("yield", (Amount(HOW_MANY, subject.measure),)), extras)
     if isinstance(subject, Quantity) and (isinstance(what, Count) or what == What()):
         if mode == "can" and isinstance(what, Count):
-            return outcomes.reaches(teller, clause, extras)
+            return limits.reaches(teller, clause, extras)
         if mode == "is":
             return amounts.quantity(teller, subject, HOW_MANY if what == What() else what, extras)
     if (
@@ -166,7 +169,7 @@ def _be(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if what == HOW_MANY and isinstance(subject, Deed):
         extras.left.insert(0, Extra("on", (subject,)))
         unit = teller.scene.pick("noun", "reading", teller.scene.survey.units_from(subject.name))
-        return flows.yields(teller, Clause("yield", (Amount(what, Measure("unit", unit)),)), extras)
+        return gains.yields(teller, Clause("yield", (Amount(what, Measure("unit", unit)),)), extras)
     if not isinstance(subject, Cards | Pronoun | Seat):
         raise UnclearError
     columns = teller.scene.game.columns
@@ -226,7 +229,7 @@ def _change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         clause = replace(clause, verb="drop")
     if clause.verb == "gain" and isinstance(clause.subject, Cards | Several):
         clause = replace(clause, verb="give")
-    return flows.change(teller, clause, extras)
+    return gains.change(teller, clause, extras)
 
 
 def _work(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -295,7 +298,7 @@ def _keep(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         raise UnclearError
     if isinstance(first, Amount) and first.count == HOW_MANY and clause.verb == "keep":
         return _now(teller, replace(clause, verb="now"), extras)
-    found = outcomes.stays(teller, first, None, extras, cast.seat(clause.subject))
+    found = lasting.stays(teller, first, None, extras, cast.seat(clause.subject))
     return found if clause.verb == "keep" else outcomes.negation(found)
 
 
@@ -304,7 +307,7 @@ def _stay(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         return _left(teller, clause, extras)
     if clause.first is None and (where := extras.take("where")):
         clause = replace(clause, objects=(where.value,))
-    found = outcomes.stays(teller, clause.subject, clause.first, extras)
+    found = lasting.stays(teller, clause.subject, clause.first, extras)
     return found if clause.verb == "stay" else outcomes.negation(found)
 
 
@@ -323,12 +326,12 @@ def _heal(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         subject = Quantity(Measure("state", wounds[0].name), subject)
     if not isinstance(subject, Quantity):
         raise UnclearError
-    return outcomes.negation(outcomes.stays(teller, subject, None, extras))
+    return outcomes.negation(lasting.stays(teller, subject, None, extras))
 
 
 def _withstand(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     extras.left.append(Extra("if", (Clause("suffer", clause.objects, subject=clause.subject),)))
-    return outcomes.ends(teller, replace(clause, verb="survive"), extras)
+    return endings.ends(teller, replace(clause, verb="survive"), extras)
 
 
 def _hurt(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -336,7 +339,7 @@ def _hurt(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         raise UnclearError
     extras.left.append(Extra("to", clause.objects))
     hurting = Clause("give", (Amount(ANY, Measure("unit", "damage")),), subject=clause.subject)
-    return flows.change(teller, hurting, extras)
+    return gains.change(teller, hurting, extras)
 
 
 def _fund(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -363,14 +366,14 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "block": (keywords.replaces, "is can"),
     "cause": (causes.caused, "is can"),
     "choose": (effects.chooses, "is can"),
-    "come_off": (outcomes.wears_down, "is"),
+    "come_off": (lasting.wears_down, "is"),
     "consume": (spending.consumes, "is"),
     "count": (_make, "can"),
     "dealt": (_dealt, "is"),
-    "discard": (outcomes.discards, _ANY_MODE),
+    "discard": (lasting.discards, _ANY_MODE),
     "drop": (_change, _ANY_MODE),
     "enable": (causes.enables, "is can"),
-    "end_turn": (outcomes.ends_turn, "is"),
+    "end_turn": (endings.ends_turn, "is"),
     "enough": (needing.need, "is"),
     "exceed": (lambda t, c, _: printed.exceeds(t, c.subject, *c.objects), "is"),
     "exist": (_have, _ANY_MODE),
@@ -384,7 +387,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "gain": (_change, _ANY_MODE),
     "get": (_get, "is"),
     "give": (_change, _ANY_MODE),
-    "go": (lambda t, c, e: outcomes.goes(t, c.subject, c.first, e), "is"),
+    "go": (lambda t, c, e: lasting.goes(t, c.subject, c.first, e), "is"),
     "grant": (_change, _ANY_MODE),
     "have": (_have, _ANY_MODE),
     "heal": (_heal, "is"),
@@ -395,20 +398,20 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "kill": (causes.kills, "is can"),
     "leave": (_stay, "is"),
     "left": (_left, "is"),
-    "lose": (outcomes.ends, "is"),
+    "lose": (endings.ends, "is"),
     "make": (outcomes.makes, "is can"),
     "multiply": (_affect, "is can"),
     "need": (needing.need, "is"),
     "needed": (needing.need, "is"),
     "now": (_now, "is"),
-    "over": (outcomes.ends, "is"),
+    "over": (endings.ends, "is"),
     "pay": (_pay, "is must"),
     "pay_for": (spending.spends, "can"),
     "play": (_use, "can"),
     "precede": (seating.goes_first, "is can"),
     "prevent": (causes.prevents, "is"),
     "put": (_put, _ANY_MODE),
-    "reach": (outcomes.reaches, "can"),
+    "reach": (limits.reaches, "can"),
     "remove": (_remove, "is"),
     "render": (outcomes.renders, "is"),
     "skip": (_skip, "can"),
@@ -421,14 +424,14 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "start": (_start, _ANY_MODE),
     "stay": (_stay, "is can"),
     "suffer": (_change, "is"),
-    "survive": (outcomes.ends, "is can"),
+    "survive": (endings.ends, "is can"),
     "turns": (seating.turns, "is"),
     "total": (_total, "is"),
     "use": (_use, "can"),
     "used": (_use, "can"),
     "wait": (_wait, "must"),
-    "win": (outcomes.ends, "is"),
+    "win": (endings.ends, "is"),
     "withstand": (_withstand, "is"),
     "work": (_work, "is can"),
-    "yield": (flows.yields, "is"),
+    "yield": (gains.yields, "is"),
 }

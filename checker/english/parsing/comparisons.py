@@ -19,7 +19,7 @@ from rulelawyer.checker.english.meaning import (
     Query,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.nouns import EXTREMES
+from rulelawyer.checker.english.parsing.numbers import EXTREMES
 
 _BE = frozenset({"be"})
 _SIGNS = {
@@ -60,7 +60,7 @@ def _comparing(grammar: Grammar) -> None:
     equal = f"is|are|{_SUM}? =equal|tied|tie|the_same|even"
     add("clause", f"<summed> and <summed> {equal}", _equal)
     add("clause", f"the|my? <trait> and <trait> <column> {equal}", _equal_sums)
-    add("clause", f"the|my? <trait> and <trait> total {equal}", lambda *t: _equal_sums(*t, ""))
+    add("clause", f"the|my? <trait> and <trait> total {equal}", _equal_sums)
 
 
 def _verb(verb: str, word: Any, *objects: Any) -> Clause:
@@ -71,7 +71,7 @@ def _equal(one: Any, other: Any) -> Clause:
     return Clause("compare", ("=", other), subject=one)
 
 
-def _equal_sums(one: Any, other: Any, column: str) -> Clause:
+def _equal_sums(one: Any, other: Any, column: str = "") -> Clause:
     sums = (Quantity(Measure("column", column), Cards(traits=(each,))) for each in (one, other))
     return _equal(*sums)
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import functools
 import re
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -26,7 +24,8 @@ from rulelawyer.checker.english.meaning import (
     Trait,
 )
 from rulelawyer.checker.english.parsing import thesaurus
-from rulelawyer.checker.english.parsing.chart import Grammar, Item, Literal, Production, Slot, items
+from rulelawyer.checker.english.parsing.card_words import CardWords, literal
+from rulelawyer.checker.english.parsing.chart import Grammar, Literal, Production, Slot, items
 from rulelawyer.checker.english.parsing.clauses import add_clauses
 from rulelawyer.checker.english.parsing.comparisons import add_comparisons
 from rulelawyer.checker.english.parsing.conditions import add_conditions, add_times
@@ -38,7 +37,6 @@ from rulelawyer.checker.english.parsing.remarks import add_remarks
 from rulelawyer.checker.english.parsing.sentences import add_questions
 from rulelawyer.checker.english.parsing.templates import units_of, wordings
 from rulelawyer.checker.english.parsing.words import (
-    ARTICLES,
     FUNCTION_WORDS,
     Word,
     spaced,
@@ -46,7 +44,7 @@ from rulelawyer.checker.english.parsing.words import (
     word,
     words,
 )
-from rulelawyer.grammar.model import Column, Game, Signature, Variable
+from rulelawyer.grammar.model import Game, Signature, Variable
 from rulelawyer.grammar.types import NUMBER, PLAYER, Type
 
 _COMMON = FUNCTION_WORDS | {"hav"}
@@ -73,28 +71,11 @@ def lexicon_of(game: Game) -> Lexicon:
     return Lexicon(game)
 
 
-def _literal(text: str, kept: bool = False) -> tuple[Item, ...]:
-    said = [each for each in words(text) if each.text != ","]
-    while len(said) > 1 and said[0].text in ARTICLES:
-        del said[0]
-    return tuple(
-        Literal(
-            ((each,),),
-            optional=0 < n < len(said) - 1 and each.text in (*ARTICLES, "'s"),
-            exact=True,
-            kept=kept and n == len(said) - 1,
-        )
-        for n, each in enumerate(said)
-    )
-
-
-class Lexicon:
+class Lexicon(CardWords):
     def __init__(self, game: Game) -> None:
-        self.game = game
+        super().__init__(game)
         self.bags: dict[frozenset[str], str] = {}  # number terms, by the gist of their names
-        self.nouns = {"card"}  # the stems of words for cards
         self.units: list[tuple[Word, ...]] = []  # what "how much" may ask about
-        self._own = Grammar()
         self._wordings: list[Wording] = []
         texts = (
             t for c in game.columns.values() if c.type.form == "ability" for t in c.type.values
@@ -114,7 +95,7 @@ class Lexicon:
         self._seats_and_settings()
         worded = {w for each in self._wordings for w in each.words}
         own = {each.stem for each in self._own.vocabulary() | worded}
-        self._cards(own)
+        self._cards(own, {each.stem for each in _general().vocabulary()})
         own |= {stem for card in game.cards for stem in stems(card.name)}
         for name in game.rules:
             self._word("named", spaced(name), name, 1)
@@ -136,35 +117,6 @@ class Lexicon:
         frames.finish()
         return _general().productions + self._own.productions + grammar.productions
 
-    def _word(self, category: str, text: str, meaning: Any, cost: int = 0) -> None:
-        if parts := _literal(text):
-            self._own.add(category, parts, meaning, cost)
-
-    def _noun(self, category: str, text: str, cards: Cards, cost: int = 0) -> None:
-        if parts := _literal(text, kept=True):
-            singular = words(text)[-1].form != "s"
-
-            def noun(last: Word) -> Cards:
-                return replace(cards, plural=singular and last.form == "s")
-
-            self._own.add(category, parts, noun, cost)
-
-    def _kind(self, text: str, trait: Trait, name: str) -> None:
-        self._word("trait", text, trait)
-        self._noun("kind", text, Cards(traits=(trait,)))
-        self._word("named", text, name)
-        if trait.kind == "column" and trait.name in ("type", "kind", *self._sorts[:1]):
-            self.nouns.add(stems(text)[-1])
-        if len(said := words(text)) == 1 and said[0].form == "ing":  # "it flies", "a doubled ..."
-            verb = (Literal((said,), kept=True), *items("<affected>?"))
-            self._own.add("verbal", verb, lambda w, _: Clause("have", (trait,), form=w.form), 2)
-            self._own.add("trait", (Literal((said,)),), trait, 1)
-            self._own.add("kind", (Literal((said,)),), Cards(traits=(trait,)), 2)
-
-    @property
-    def _sorts(self) -> list[str]:
-        return [each.name for each in self.game.columns.values() if each.type.form == "enum"]
-
     def _units(self) -> None:
         """Players' numbers, and words such as "damage" in "{p} takes {amount} damage"."""
         numbers = [v for v in self.game.variables if v.type.form == "number"]
@@ -173,62 +125,6 @@ class Lexicon:
         for unit in counted:
             self._word("measure", unit, Measure("unit", unit), 1)
         self.units = [words(each) for each in (*own, *counted)]
-
-    def _column(self, column: Column) -> None:
-        name, form = column.name, column.type.form
-        names = [spaced(name), *(text for text in column.reads if "{" not in text)]
-        alone = sum(each.type.name == column.type.name for each in self.game.columns.values()) == 1
-        for value in column.type.values if form in ("enum", "set") and alone else ():
-            self._kind(
-                spaced(value), Trait("member" if form == "set" else "column", name, value), value
-            )
-        for text in names:
-            if form == "flag":
-                self._kind(text, Trait("column", name), name)
-            elif form == "ability":
-                for each in (text, f"{text} ability"):
-                    self._word("trait", each, Trait("ability", name), 1)
-            else:
-                self._word("column", text, name)
-                if f"{text}less" not in column.type.values:
-                    self._word("trait_adjective", f"{text}less", Trait("filled", name, True, True))
-                self._word("measure", text, Measure("column", name))
-            if form == "number":
-                self._column_as_verb(text, Measure("column", name))
-            if form == "enum":
-                self._word("sorting", text, name)
-
-    def _column_as_verb(self, text: str, measure: Measure) -> None:
-        """ "It costs 3 coins" and "it is worth 3 points" say that its column is 3."""
-        rules = [rule for rule in self.game.rules.values() if measure.name in rule.mentions]
-
-        def verbal(verb: Word, count: Count, unit: Measure | None) -> Clause | None:
-            if unit and not any(unit.name in r.mentions for r in rules if r.kind == "action"):
-                return None
-            return Clause("have", (Amount(count, measure),), form=verb.form)
-
-        def worth(count: Count, unit: Measure | None) -> Clause | None:
-            clause = Clause("have", (Amount(count, measure),), needs=frozenset({"be"}))
-            return clause if unit in (None, measure) else None
-
-        if text in ("cost", "weight") or (text == "price" and "cost" not in self.game.columns):
-            self._own.add("modifier", "<count> <measure>", _costing(measure.name), 2)
-            costing = "=costing|weighing <number> <measure>?"
-            self._own.add("quality", costing, lambda n, _: (Trait("column", measure.name, n),))
-            self._own.add("verbal", "@cost|weigh <figure> <measure>?", verbal, 1)
-            self._own.add("verbal", "@cost|weigh <versus> <cards>", _exceeding(measure.name))
-        if text in ("cost", "price"):
-            for sign, said in ((">", "more_expensive|dearer|pricier"), ("<", "cheaper")):
-                self._own.add("verbal", f"{said} than <cards>", _worth_more(measure.name, sign))
-            self._own.add("rank", "most_expensive|dearest|priciest", ("most", measure.name))
-            self._own.add("rank", "cheapest|least_expensive", ("least", measure.name))
-        if text in ("worth", "value", "points"):
-            compared = _worth_more(measure.name)
-            self._own.add("verbal", "worth <versus> <cards>", lambda s, c: compared(c, s))
-            self._own.add(
-                "verbal", "worth <sign> <column> than <cards>", lambda s, u, c: _worth_more(u, s)(c)
-            )
-            self._own.add("verbal", "worth <figure> <measure>?", worth)
 
     def _variable(self, variable: Variable) -> None:
         holder, name = variable.holder.form, variable.name
@@ -348,7 +244,7 @@ class Lexicon:
             self._word("period", period, period)
         if verb == "ends":
             self._own.add(
-                "manner", (*items("after the|a?"), *_literal(period)), Extra("on", (Deed(event),))
+                "manner", (*items("after the|a?"), *literal(period)), Extra("on", (Deed(event),))
             )
 
     def _fits(self, signature: Signature, text: str) -> bool:
@@ -431,7 +327,7 @@ class Lexicon:
         for seat in self.game.seats:
             self._word("seat_name", spaced(seat), Seat(seat))
         for name, setting in self.game.settings.items():
-            said = _literal(spaced(name))
+            said = literal(spaced(name))
             self._word("measure", f"number of {spaced(name)}", Measure("setting", name))
             if isinstance(setting.value, int):
                 add("setting", (Slot("numeral"), *said), lambda n, name=name: (name, n))
@@ -462,26 +358,6 @@ class Lexicon:
                 2,
             )
 
-    def _cards(self, taken: set[str]) -> None:
-        cards = [card.name for card in self.game.cards if card.origin != "blank"]
-        uses = Counter(stem for name in cards for stem in set(stems(name)))
-        general = {each.stem for each in _general().vocabulary()}
-        for name in cards:
-            cost = int(set(stems(name)) <= taken and len(stems(name)) == 1)
-            for text, more in _names(name, uses, taken | general):
-                self._noun("card_name", text, Cards(name), cost + more)
-                self._word("named", text, name, more)
-            if "," in name:
-                short, _, title = name.partition(",")
-                parts = (*_literal(short), *items(",? the?"), *_literal(title))
-                self._own.add("card_name", parts, Cards(name))
-                self._own.add("named", parts, name)
-
-
-def _costing(column: str) -> Any:
-    """ "A 3 coin card"."""
-    return lambda n, unit: Trait("column", column, n) if unit.kind == "player" and n.value else None
-
 
 def _best(measure: Measure) -> Any:
     gain = Clause("gain", (Amount(HOW_MANY, measure),), marks=frozenset({"can"}))
@@ -492,29 +368,5 @@ def _gaining(measure: Measure) -> Any:
     return lambda verb, count: Clause("gain", (Amount(count or ANY, measure),), form=verb.form)
 
 
-def _exceeding(column: str) -> Any:
-    return lambda verb, sign, other: Clause("exceed", (sign, column, other), form=verb.form)
-
-
-def _worth_more(column: str, usual: str = "") -> Any:
-    def clause(other: Cards, sign: str = usual) -> Clause:
-        return Clause("exceed", (sign, column, other), needs=frozenset({"be"}))
-
-    return clause
-
-
 def _setting_amount(name: str) -> Any:
     return lambda count: (Amount(count, Measure("setting", name)),)
-
-
-def _names(name: str, uses: Counter[str], taken: set[str]) -> Iterator[tuple[str, int]]:
-    """A card goes by its name, by what precedes a comma, or by a word that only it has."""
-    yield name, 0
-    if "'" in name:
-        yield name.replace("'", ""), 0
-    if "," in name:
-        yield name.partition(",")[0], 0
-    elif len(said := words(name)) > 1:
-        for each in (said[0], said[-1]):
-            if uses[each.stem] == 1 and each.stem not in taken and len(each.text) > 3:
-                yield each.text, 2

@@ -57,7 +57,7 @@ def _without_subject(grammar: Grammar) -> None:
 
 def _mine(marks: Any, verbal: Clause, more: tuple[Extra, ...]) -> Extra | None:
     clause = finished(verbal, ME, marks) if verbal.form == "ed" and not verbal.needs else None
-    return clause and provided(extended(clause, *more))
+    return provided(extended(clause, *more)) if clause else None
 
 
 def _had(things: tuple[Any, ...], more: tuple[Extra, ...]) -> Extra:

@@ -34,18 +34,19 @@ _ALIKE = """gain get receive earn obtain; buy purchase acquire afford get pick_u
 # What is before the colon may stand for what is after it, but not the other way round.
 _LOOSELY = """go_for go_after go_straight_for swing_at swing aim_at target damage: attack;
     swing_with: attack_with; draw: reveal; foe: opponent; sac sack: sacrifice; wipe_out: sacrifice;
-    other_person: opponent;
-    get_rid_of: discard destroy kill sacrifice; throw_away ditch toss dump: discard;
-    put_down put_out lay_down lay bring_out put_into_play: play; pick_up pull: draw;
+    other_person: opponent; get_rid_of: discard destroy kill sacrifice; throw_away ditch toss dump:
+    discard; put_down put_out lay_down lay bring_out put_into_play: play; pick_up pull: draw;
     turn_over turn_up flip_over: reveal; come_up turn_up: is_revealed; take do try attempt: make;
-    finish_off finish bring_down take_down clear beat: kill; come_in arrive: is_played;
-    dead: killed destroyed; cover: move; go_face: attack_the_player; their_face his_face her_face: my_opponent;
-    a_round in_a_round every_round per_round in_a_round_of_combat: each_round;
-    a_turn every_turn per_turn: each_turn; use_up: spend; save: keep; knock drop: reduce; stick: put; anyone_else: someone_else"""
+    finish_off finish bring_down take_down clear beat: kill; come_in arrive: is_played; dead: killed
+    destroyed; cover: move; go_face: attack_the_player; their_face his_face her_face: my_opponent;
+    a_round in_a_round every_round per_round in_a_round_of_combat: each_round; a_turn every_turn
+    per_turn: each_turn; use_up: spend; save: keep; knock drop: reduce; stick: put; anyone_else:
+    someone_else"""
 
 # Words of the general grammar, which every game has.
-_GRAMMAR = """'s: is has; sufficient: enough; render: make; vs versus: against; have_got: have; gone: go; anymore any_more: now; pay_out: give;
-    each_of_us we_each we_all: each_player; someone_else's another_player's: my_opponent's"""
+_GRAMMAR = """'s: is has; sufficient: enough; render: make; vs versus: against; have_got: have;
+    gone: go; anymore any_more: now; pay_out: give; each_of_us we_each we_all: each_player;
+    someone_else's another_player's: my_opponent's"""
 
 # Words that say only that nothing unusual is meant, so that a sentence is the same without them.
 _IDLE = """normally usually typically generally actually really simply still already currently

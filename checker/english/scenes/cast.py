@@ -92,6 +92,13 @@ class Cast:
             return bool(others or self._anyone) or not named
         return isinstance(thing, Seat | str)
 
+    def is_automaton(self, thing: Any) -> bool:
+        """Whether it is a seat whose whole turn the rules play."""
+        automata = self.scene.survey.automata
+        if not automata or not self.scene.survey.dealing() or not self.is_seat(thing):
+            return False
+        return thing in (Pronoun("he"), *map(Seat, automata), *automata)
+
     def may_be_card(self, thing: Any) -> bool:
         """ "Him" may be a card that has been named, where a card is called for."""
         named = any(each.name and not each.top for each in self.scene.figures)

@@ -200,7 +200,7 @@ class Scene:
         return Plan(question, self.picks, checks, self.convert, self.doubted, self.existential)
 
     def _stacked(self) -> list[str]:
-        """Under the cards that are dealt lie copies of the last, so that no draw is left to chance."""
+        """Copies of the last lie under the dealt cards, so that no draw is left to chance."""
         cards = [figure.card for figure in self.dealt if figure.card]
         if not cards:
             return []

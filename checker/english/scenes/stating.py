@@ -25,12 +25,12 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
+from rulelawyer.checker.english.scenes.acting import Actor
 from rulelawyer.checker.english.scenes.scene import Figure, Scene
-from rulelawyer.checker.english.scenes.staging import Stager
 from rulelawyer.checker.english.scenes.traits import fits
 
 
-class Stater(Stager):
+class Stater(Actor):
     def __init__(self, scene: Scene, tell: Callable[[Clause, Any], None]) -> None:
         super().__init__(scene, tell)
         self.stated: list[tuple[Any, Measure]] = []  # each number that is given, and whose it is

@@ -9,29 +9,22 @@ from typing import Any
 
 from rulelawyer.checker.ask.question import Asked
 from rulelawyer.checker.english.meaning import (
-    ANY,
-    LAST,
     ME,
     Amount,
     Cards,
     Clause,
-    Count,
     Deed,
-    Place,
     Pronoun,
-    Quantity,
     Seat,
-    Several,
-    Sorts,
     Trait,
     UnclearError,
 )
 from rulelawyer.checker.english.parsing.words import stems
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.causation import causation_of
+from rulelawyer.checker.english.scenes.narrating import narrate
 from rulelawyer.checker.english.scenes.scene import Figure, Scene
 from rulelawyer.checker.english.scenes.stating import Stater
-from rulelawyer.checker.english.scenes.traits import worded
 
 _POOLS = (10, 60)
 _SOME_CARD = (Cards(article="a"), Cards(article="another"))
@@ -169,11 +162,10 @@ class Teller(Stater):
             self.conditions(extras, self.cast.me)
             self.roll_for(outcome)
         elif clause.frames:
-            self._by_a_card(clause, extras) or self._framed(
-                clause, extras, gap, pinned=turn is not None
-            )
+            if not self._by_a_card(clause, extras):
+                self._framed(clause, extras, gap, pinned=turn is not None)
         else:
-            self._general(clause, extras, head)
+            narrate(self, clause, extras)
         echo = extras.take_one(("from", "by", "on"), Deed) if self.calls else None
         worded_so = (
             echo
@@ -322,206 +314,3 @@ class Teller(Stater):
                     scene.state(f"{seat}.{pool}", scene.pick(scene.key("pool"), "else", _POOLS))
                 self.stage(seat)
         scene.checks.append(("not " * negated + call.text(True), len(scene.steps)))
-
-    def _general(self, clause: Clause, extras: Extras, head: Any) -> None:
-        verb, first, negated = clause.verb, clause.first, "not" in clause.marks
-        if (
-            negated
-            and verb in ("spend", "drop", "consume")
-            and isinstance(first, Amount)
-            and len(clause.objects) == 1
-        ):
-            count = Count(1) if first.count == ANY else first.count
-            self.have(
-                self.resolved(clause.subject), Amount(count, first.measure), False
-            )  # it is left
-        elif verb in ("have", "exist"):
-            self._having(clause, extras)
-        elif verb == "turn_out":  # "my attack is a critical hit"
-            self.act(clause.subject, self.cast.me) if not self.calls and clause.subject else None
-            self.roll_as_usual() if negated else self.roll_for(first.frames[0].name)
-        elif verb == "be":
-            self.be(clause.subject, first, negated)
-        elif verb == "turn":
-            seat = self.cast.seat(clause.subject)
-            if negated and seat != self.cast.me:
-                raise UnclearError
-            self.stage(self.cast.seat(Seat("other")) if negated else seat)
-        elif negated or not (self._of_the_table(clause) or self._of_play(clause, extras)):
-            raise UnclearError
-
-    def _having(self, clause: Clause, extras: Extras) -> None:
-        where = extras.take("where")
-        place = (
-            where.value
-            if where
-            else Place(self.scene.survey.hand)
-            if "held" in clause.marks
-            else None
-        )
-        holder = (
-            self.their_side or self.cast.me
-            if clause.verb == "exist"
-            else self.resolved(clause.subject)
-        )
-        for thing in clause.objects:
-            if place and isinstance(thing, Cards | Sorts) and not thing.place:
-                thing = replace(thing, place=place)
-            elif place and isinstance(thing, Several):
-                thing = Several(
-                    tuple(replace(each, place=each.place or place) for each in thing.things)
-                )
-            elif where and not isinstance(thing, Amount):
-                raise UnclearError
-            self.have(holder, thing, "not" in clause.marks)
-
-    def _of_the_table(self, clause: Clause) -> bool:
-        """Whether it says how things stand, and was taken in."""
-        verb, subject, first, scene, cast = (
-            clause.verb,
-            clause.subject,
-            clause.first,
-            self.scene,
-            self.cast,
-        )
-        if verb == "alone_has":
-            for seat in (each for each in cast.seats() if each != cast.seat(subject)):
-                scene.lacking += [seat] * (seat != cast.me or not self.their_side)
-            self._having(replace(clause, verb="have"), Extras(()))
-        elif verb == "already":
-            alike = [f for f in scene.figures if not f.other and set(f.traits) >= set(first.traits)]
-            if sum(figure.count for figure in alike) != first.count.value:
-                self.have(cast.me, replace(first, place=Place(scene.survey.field)), False)
-        elif verb == "empty" and isinstance(subject, Place):
-            decks = [z.name for z in scene.game.zones.values() if z.shuffled]
-            place = (
-                Place(scene.pick("deck", "reading", decks))
-                if subject.zone in ("box", "each")
-                else subject
-            )
-            self.empty(*cast.zone(place, cast.me))
-        elif verb == "empty" and isinstance(subject, Quantity):
-            self.reach(
-                self.resolved(subject.of or Pronoun("it")), Amount(Count(0), subject.measure)
-            )
-        elif verb == "come_off" and isinstance(subject, Amount) and subject.count == LAST:
-            self.reach(self.resolved(first or Pronoun("it")), Amount(Count(0), subject.measure))
-        elif verb == "full" and isinstance(subject, Place):
-            self.fill(subject)
-        elif verb == "first":
-            return subject in (None, ME) and "order" in scene.picks
-        elif verb == "present":
-            cast.figure(subject)
-        elif verb == "acting":
-            figure, flags = (
-                cast.figure(subject, self.their_side),
-                [c.name for c in scene.game.columns.values() if c.type.form == "flag"],
-            )
-            named = [name for name in flags if stems(name) == (first,)]
-            return bool(named) and not cast.describe(figure, Trait("column", named[0]))
-        elif verb == "beside":
-            other = cast.figure(first)
-            cast.figure(subject, other.side or self.their_side, fresh=True)
-        elif verb == "tie" and isinstance(subject, Cards) and subject.count == Count(2):
-            subject = replace(subject, traits=subject.traits or (Trait("filled", first),))
-            one = cast.figure(replace(subject, count=None), fresh=True)
-            cast.figure(
-                replace(subject, count=None, traits=(*subject.traits, Trait("like", first))),
-                one.owner,
-                True,
-            )
-        elif (
-            verb == "give"
-            and isinstance(subject, Cards | Figure)
-            and first.measure.kind in ("unit", "state")
-        ):
-            cast.describe(cast.figure(subject), worded(scene.survey, first))
-        else:
-            return False
-        return True
-
-    def _of_play(self, clause: Clause, extras: Extras) -> bool:
-        """Whether it tells of something done, and was taken in."""
-        verb, subject, first, scene, cast = (
-            clause.verb,
-            clause.subject,
-            clause.first,
-            self.scene,
-            self.cast,
-        )
-        if verb == "pick" and first.compare == "=" and first.value is not None:
-            self.conditions(extras, cast.seat(subject or ME))
-            self.roll(first.value)
-        elif verb == "end_turn" and cast.seat(subject or ME) == cast.me:
-            self.conditions(extras, cast.me)
-            self.end_turn()
-        elif verb == "arrive":
-            self.reach(self.resolved(subject), first)
-        elif verb == "reach" and isinstance(subject, Quantity) and isinstance(first, Count):
-            self.reach(self.resolved(subject.of), Amount(first, subject.measure))
-        elif verb == "reduce":
-            self.reach(cast.seat(first), clause.objects[1], subject)
-        elif verb == "spend" and first.count == LAST and isinstance(clause.objects[1], Cards):
-            self.reach(self.resolved(subject), Amount(Count(0), first.measure), clause.objects[1])
-        elif verb == "enter" and (first is None or first.zone == scene.survey.field):
-            figure = cast.figure(subject)
-            self.use(figure, figure.side or cast.me, (scene.survey.hand,))
-        elif verb == "undergo":
-            holder = self.resolved(subject)
-            call = self.binder.deed(
-                replace(first, outcome=""), holder if isinstance(holder, str) else "", holder
-            )
-            self._undergo(holder, call, first)
-        elif (
-            verb == "suffer"
-            and first.measure.kind in ("unit", "state")
-            and first.count.compare == "="
-        ):
-            self.suffer(self.resolved(subject), first)
-        elif verb in ("use", "play"):
-            zones = (scene.survey.hand,) * (verb == "play")
-            for figure in cast.figures(first):
-                self.use(figure, cast.seat(subject or ME), zones)
-        elif verb == "cause" and cast.is_seat(first) and (subject is None or cast.is_seat(subject)):
-            self.stage(cast.seat(subject or ME))
-            self.tell(replace(clause.objects[1], subject=first))
-        elif verb == "gain" and first.count == ANY and scene.survey.scoring(first.measure.name):
-            self.end_turn() if self.calls else None  # scoring is part of the turn
-            return bool(self.calls)
-        elif verb == "get" and isinstance(first, Sorts):
-            self.have(self.resolved(subject), first, False)
-            self.set_going()
-        elif verb == "complete" and scene.survey.dealing():
-            self._complete_the_row(
-                cast.figure(subject)
-                if isinstance(subject, Cards | Figure)
-                else (scene.dealt or [None])[-1],
-                first,
-            )
-        else:
-            return False
-        return True
-
-    def _undergo(self, holder: Any, call: Call, deed: Deed) -> None:
-        if call.signature.kind == "event" and deed.roll is None:
-            return self.do(call)
-        if not isinstance(holder, str) or len(call.open("player")) != 1:
-            raise UnclearError
-        call.actor, call.arguments[call.open("player")[0].name] = self.cast.opponent(holder), holder
-        self.do(call)
-        return self.roll_for(deed.outcome) if deed.outcome else self.roll_as_usual()
-
-    def _complete_the_row(self, last: Figure | None, sorts: Sorts) -> None:
-        """The card that is turned up is the last sort, and its owner has the others."""
-        scene = self.scene
-        if last is None:
-            raise UnclearError
-        values = scene.game.columns[sorts.column].type.values
-        cards = [card for card in scene.survey.fitting(last.traits) if last.name in ("", card.name)]
-        own = {card.values.get(sorts.column) for card in cards}
-        if len(own) != 1 or (sorts.count and sorts.count.value != len(values)):
-            raise UnclearError
-        for value in (each for each in values if each not in own):
-            trait = Trait("column", sorts.column, value)
-            owner = (*scene.survey.automata, self.cast.me)[0]
-            scene.add(traits=[trait], owner=owner, zone=scene.survey.field, filler=True)

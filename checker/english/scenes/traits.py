@@ -31,7 +31,7 @@ def fits(survey: Survey, trait: Trait, card: Card) -> bool:
     return found != trait.negated
 
 
-def worded(survey: Survey, amount: Amount) -> Trait:
+def saying(survey: Survey, amount: Amount) -> Trait:
     """A card "deals 7 damage" if the game has a phrase that says just that."""
     phrases = causation_of(survey.game).phrases.values()
     texts = [

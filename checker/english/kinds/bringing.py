@@ -1,0 +1,135 @@
+"""Whether some way of playing can make an event happen."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from rulelawyer.checker.ask.question import Asked, Possibly
+from rulelawyer.checker.ask.verdict import NO, OPEN
+from rulelawyer.checker.english.meaning import ANY, Cards, UnclearError
+from rulelawyer.checker.english.parsing.words import spaced, stems
+from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
+from rulelawyer.checker.english.scenes.causation import causation_of
+from rulelawyer.checker.english.scenes.scene import Figure
+from rulelawyer.checker.english.scenes.telling import Teller
+
+_PLENTY = 10
+
+
+def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
+    """Whether some way of playing the turn makes the event happen."""
+    scene, cast = teller.scene, teller.cast
+    if call.tally != ANY or call.asked():
+        raise UnclearError
+    actor = call.actor or cast.me
+    if purpose := extras.take("purpose"):  # "can I scrap this to build that"
+        teller.binder.place(call, first=True)
+        teller.conditions(extras, actor)
+        teller.tell(purpose.value)
+        scene.doubted = (NO,)
+        return Possibly(brought(teller, call))
+    for figure in call.figures():
+        if not figure.owner:
+            sides = [cast.opponent(actor), actor]
+            figure.owner = (
+                sides[0]
+                if scene.survey.is_hostile(call.name)
+                else scene.pick(scene.key("side"), "way", sides)
+            )
+    teller.binder.place(call, first=False)
+    _by_an_effect(teller, call, extras)
+    spoken = len(scene.figures)
+    lone = [e for e in extras.left if e.kind == "with" and len(e.value) == 1]
+    lone = [e for e in lone if isinstance(e.value[0], Cards) and not e.value[0].count]
+    labels = ["by that card's own effect", "by any play this turn"]
+    own = extras.take("using") or (
+        lone and scene.pick("means", "reading", [True, False], labels) and extras.take("with")
+    )
+    if own:
+        card = cast.figure(own.value[0])
+        teller.conditions(extras, actor)
+        teller.use(card, actor)
+        scene.doubted = () if card.name or any(t.kind == "says" for t in card.traits) else (NO,)
+        return Possibly(brought(teller, call))
+    scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone
+    teller.conditions(extras, actor)
+    extras.take("this_turn", "each_turn")
+    if (
+        scene.steps
+        and call.name in causation_of(scene.game).reach(teller.calls[-1].name)
+        and teller.calls[-1].signature.kind == "event"
+    ):
+        scene.doubted = OPEN  # it is asked of what has just been set off
+        for figure in call.figures():
+            _bystanders(teller, figure)
+        return Possibly(brought(teller, call))
+    teller.stage(teller.turn or actor)
+    means = any(
+        f"{actor}.{pool}" in scene.facts for pool in (*scene.survey.pools, *scene.survey.prices())
+    )
+    cards = [each for each in scene.figures[spoken:] if each.side == actor]
+    if not (means or scene.given or (cards and all(each.name for each in cards))):
+        scene.doubted = (NO,)
+        _plenty(teller, actor)
+    return Possibly(brought(teller, call), this_turn=True)
+
+
+def _by_an_effect(teller: Teller, call: Call, extras: Extras) -> None:
+    """Of "a discard effect" on another's card, all that is known is that it has them discard."""
+    sides = {figure.side for figure in call.figures()} - {teller.cast.me}
+    for extra in [
+        each for each in extras.left if each.kind in ("with", "using") and len(sides) == 1
+    ]:
+        said = [t.name for t in getattr(extra.value[0], "traits", ()) if t.kind == "says"]
+        for event in teller.scene.survey.events:
+            if list(stems(spaced(event.name))[:1]) == said and [
+                p.type.form for p in event.parameters
+            ] == ["player"]:
+                extras.left.remove(extra)
+                teller.do(Call(event, "", {event.parameters[0].name: next(iter(sides))}))
+                return
+
+
+def _bystanders(teller: Teller, figure: Figure) -> None:
+    """A card of another sort lies beside it, so that a choice among them is never empty."""
+    sort = teller.scene.survey.sort
+    own = [replace(t, negated=not t.negated) for t in figure.traits if t.name == sort]
+    if len(own) == 1:
+        teller.scene.add(traits=own, owner=figure.side, zone=figure.home, filler=True)
+
+
+def brought(teller: Teller, call: Call) -> str:
+    """A card that an event takes from the field is as much gone if a rule reroutes it."""
+    survey, figures = teller.scene.survey, call.figures()
+    if len(figures) > 1 and len(each := one_by_one(call)) == len(figures):
+        return " and ".join(f"({brought(teller, one)})" for one in each)
+    if any(figure.count > 1 for figure in figures):
+        return f"times {call.text(True)} >= {figures[0].count}"
+    happens = f"happens {call.text(True)}"
+    if (
+        len(figures) == 1
+        and (pile := re.search(r"move \w+ to (?:\w+\.)*(\w+)$", survey.source(call.name)))
+        and pile[1] in call.name
+    ):  # other rules may put it there too, and that is the same thing
+        return f"({happens}) or change in (count c in {pile[1]} where c is {figures[0].kind}) > 0"
+    rerouted = any(f"instead of {call.name}(" in rule.source for rule in survey.game.rules.values())
+    if len(figures) != 1 or not rerouted or figures[0].side in ("", call.actor or teller.cast.me):
+        return happens
+    if "move " not in survey.source(call.name) or figures[0].home != survey.field:
+        return happens
+    copies = f"count c in {figures[0].side}.{survey.field} where c is {figures[0].kind}"
+    return f"({happens}) or drop in ({copies}) > 0"
+
+
+def _plenty(teller: Teller, actor: str) -> None:
+    """With no means named, there is plenty of whatever the game's actions spend as they like."""
+    scene = teller.scene
+    for pool in scene.survey.pools:
+        scene.presumed[f"{actor}.{pool}"] = min(
+            _PLENTY, scene.survey.variable(pool, "player").type.high
+        )
+
+
+def _by_means(extras: Extras) -> bool:
+    return any(each.kind == "with" for each in extras.left)

@@ -1,0 +1,51 @@
+"""Questions of winning, losing and surviving, and of whether a turn or the game ends."""
+
+from __future__ import annotations
+
+from rulelawyer.checker.ask.question import Asked, Value
+from rulelawyer.checker.ask.verdict import NO
+from rulelawyer.checker.english.kinds.lasting import stays
+from rulelawyer.checker.english.kinds.outcomes import afterwards, negation
+from rulelawyer.checker.english.meaning import Cards, Clause, UnclearError
+from rulelawyer.checker.english.scenes.calls import Extras
+from rulelawyer.checker.english.scenes.telling import Teller
+
+
+def ends(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """Winning, losing, surviving, and the end of the game."""
+    cast, scene = teller.cast, teller.scene
+    if clause.verb == "over":
+        afterwards(teller, extras, cast.me)
+        scene.doubted += (NO,) * (not teller.calls and not scene.emptied)
+        return Value("over")
+    if clause.subject is not None and not cast.is_seat(clause.subject):
+        if clause.verb != "survive":
+            raise UnclearError
+        if isinstance(clause.first, Cards):  # "survive an attack from ..."
+            killing = Clause("kill", (clause.subject,), subject=clause.first)
+            return negation(teller.ask(killing, extras))
+        return stays(teller, clause.subject, None, _needing_moves(extras))
+    seat = cast.seat(clause.subject) if clause.subject else cast.me
+    afterwards(teller, extras, seat)
+    extras.take("at_once")
+    flags = [v.name for v in scene.game.variables if v.holder.form == "player" and v.name == "dead"]
+    out = " or ".join(f"{seat}.{name}" for name in ("out", *flags))
+    lost = f"{seat}.out or (over and not {seat}.won)"
+    return Value({"win": f"{seat}.won", "lose": lost, "survive": f"not ({out})"}[clause.verb])
+
+
+def _needing_moves(extras: Extras) -> Extras:
+    if not extras.has("if"):
+        raise UnclearError
+    return extras
+
+
+def ends_turn(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Does doing that end my turn"."""
+    if not isinstance(clause.subject, Clause):
+        raise UnclearError
+    teller.tell(clause.subject)
+    teller.conditions(extras, teller.cast.me)
+    if teller.in_phase or not teller.calls:
+        raise UnclearError
+    return Value(f"happens turn_ends({teller.cast.me})")

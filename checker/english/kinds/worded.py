@@ -1,0 +1,235 @@
+"""Questions put in the game's own wordings of its terms, events and actions."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from rulelawyer.checker.ask.question import Asked, Possibly, Value
+from rulelawyer.checker.ask.verdict import NO, OPEN, YES
+from rulelawyer.checker.english.kinds import (
+    amounts,
+    bringing,
+    flows,
+    groups,
+    listing,
+    outcomes,
+    permission,
+)
+from rulelawyer.checker.english.kinds.permission import opposite
+from rulelawyer.checker.english.meaning import (
+    ANY,
+    HOW_MANY,
+    ME,
+    Amount,
+    Cards,
+    Clause,
+    Count,
+    Extra,
+    Frame,
+    Pronoun,
+    UnclearError,
+)
+from rulelawyer.checker.english.scenes.calls import Call, Extras
+from rulelawyer.checker.english.scenes.causation import causation_of
+from rulelawyer.checker.english.scenes.telling import Teller
+
+_WITH_IT = Extra("with", (Pronoun("it"),))
+
+
+def worded(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    _ready(teller, clause, extras)
+    frame = _frame(teller, clause)
+    holes = [each for each in (clause.subject, *clause.objects) if listing.is_open(each)]
+    if frame.kind == "event":
+        return _of_event(teller, frame, clause, holes, extras)
+    if teller.binder.signature(frame) in teller.scene.survey.group_actions():
+        return groups.repeated(teller, frame, clause, extras)
+    if holes and frame.kind == "action" and clause.mode == "can":
+        return listing.choices(teller, frame, clause, holes[0], extras)
+    call = teller.binder.bind(frame, clause, extras)
+    if frame.kind == "action":
+        return _of_action(teller, frame, call, clause, extras)
+    if frame.kind == "term":
+        found = _of_term(teller, call, clause, extras)
+        return outcomes.negation(found) if frame.opposite else found
+    holder = next(iter(call.arguments.values()), None)
+    outcomes.afterwards(teller, extras, holder or teller.cast.me)
+    return Value(f"{getattr(holder, 'value', holder)}.{frame.name}" if holder else frame.name)
+
+
+def _ready(teller: Teller, clause: Clause, extras: Extras) -> None:
+    """Takes in the phrases that bear on which wording is meant."""
+    told = [each for extra in extras.left if extra.kind == "if" for each in extra.value]
+    if clause.mode == "can":
+        if any(each.verb == "cause" for each in told):
+            teller.conditions(extras)
+        if teller.stated and not teller.scene.figures and _WITH_IT in extras.left:
+            extras.left.remove(_WITH_IT)  # the number that has just been given
+    elif purpose := extras.take("purpose"):
+        if (
+            clause.mode == "must"
+            and HOW_MANY in clause.objects
+            and not teller.binder.frames(clause, "term")
+        ):
+            raise UnclearError  # it asks what is needed, and not what happens
+        goal = replace(purpose.value, subject=purpose.value.subject or clause.subject)
+        extras.left.append(Extra("if", (goal,)))
+
+
+def _frame(teller: Teller, clause: Clause) -> Frame:
+    binder, last = teller.binder, teller.calls[-1].signature if teller.calls else None
+    events = tuple(frame for frame in clause.frames if frame.kind == "event")
+    set_off = (
+        causation_of(teller.scene.game).reach(last.name) if last and last.kind == "event" else ()
+    )
+    if clause.mode == "can" and any(frame.name in set_off for frame in events):
+        return binder.choose(replace(clause, frames=events), ("event",))
+    if _by_itself(teller, clause):
+        return binder.choose(clause, ("event", "action"))
+    if (
+        clause.mode == "must"
+        and binder.frames(clause, "event")
+        and not binder.frames(clause, "action")
+    ):
+        return binder.choose(clause, ("event",))
+    modal = ("action", "term", "event")
+    return binder.choose(
+        clause, ("term", "variable", "event", "action") if clause.mode == "is" else modal
+    )
+
+
+def _by_itself(teller: Teller, clause: Clause) -> bool:
+    """Whether it asks about what a seat that the rules play does in its own phases."""
+    scene = teller.scene
+    own = causation_of(scene.game).reach(*(each.name for each in scene.survey.phases))
+    allowed = clause.mode == "can" and not teller.binder.frames(clause, "event")
+    return (
+        teller.cast.is_automaton(clause.subject)
+        and not allowed
+        and any(f.name in own for f in clause.frames)
+    )
+
+
+def _of_term(teller: Teller, call: Call, clause: Clause, extras: Extras) -> Asked:
+    scene, can, result = teller.scene, clause.mode == "can", call.signature.result
+    if clause.mode == "must":
+        raise UnclearError
+    if can and call.value is None and not call.parameters("cards"):
+        scene.doubted = (NO,)
+    if call.value is None and result and result.form != "flag":
+        if result.form != "number":
+            raise UnclearError
+        call.value = ANY
+    found = amounts.term(teller, call, extras, can=can)
+    able = can or "said_can" in clause.marks
+    if (
+        able
+        and teller.cast.is_automaton(clause.subject)
+        and teller.turn not in scene.survey.automata
+    ):
+        scene.doubted += (NO,)  # it may only be that it is not its turn
+    if able and call.value is None and scene.steps and isinstance(found, Value):
+        return Possibly(found.expression)
+    return found
+
+
+def _of_event(
+    teller: Teller, frame: Frame, clause: Clause, holes: list[Any], extras: Extras
+) -> Asked:
+    scene, can = teller.scene, clause.mode == "can"
+    for extra in extras.left:  # "how much does it come back with"
+        if extra.kind == "with" and [getattr(each, "count", None) for each in extra.value] == [
+            HOW_MANY
+        ]:
+            subject = Pronoun("it") if isinstance(clause.subject, Cards) else clause.subject
+            extras.left.remove(extra)
+            extras.left.append(
+                Extra("if", (replace(clause, subject=subject, marks=frozenset(), extras=()),))
+            )
+            return teller.ask(Clause("have", extra.value, subject=clause.subject), extras)
+    if holes and getattr(holes[0], "article", "") == "which":
+        return listing.which_one(teller, frame, clause, holes[0], extras)
+    if can and extras.has("first_turn", "phase") and not clause.objects:
+        can, scene.doubted = False, (NO,)  # "do I get to": what simply happens can happen
+    by_itself = _by_itself(teller, clause)
+    call = _counted(teller, frame, clause, extras) if by_itself or not can else None
+    call = call or teller.binder.bind(frame, clause, extras)
+    if by_itself and not call.asked():
+        return flows.event(teller, call, extras, False)
+    numbers = call.asked() or call.tally != ANY or call.parameters("number")
+    if can and (not numbers or call.figures()):
+        return bringing.can_bring(teller, call, extras)
+    found = flows.event(teller, call, extras, can)
+    if clause.mode != "must" or numbers or scene.convert or not isinstance(found, Value):
+        return found
+    scene.convert = opposite  # one need not, if some way avoids it
+    scene.doubted = tuple(map(opposite, scene.doubted))
+    return Possibly(f"not ({found.expression})")
+
+
+def _counted(teller: Teller, frame: Frame, clause: Clause, extras: Extras) -> Call | None:
+    """The event for any card, where the question says how many but not which."""
+    cards = next((each for each in clause.objects if _is_any(each)), None)
+    if cards is None:
+        return None
+    if cards.traits or cards.owner:
+        teller.conditions(extras)
+        _all_are(teller, replace(cards, count=None), frame)
+    objects = tuple(None if _is_any(each) else each for each in clause.objects)
+    call = teller.binder.bind(frame, replace(clause, objects=objects), Extras(()))
+    call.tally = cards.count or (Count(2, ">=") if cards.article in ("another", "one") else ANY)
+    return call
+
+
+def _is_any(thing: Any) -> bool:
+    """ "A card", "two cards": how many, but not which."""
+    if not isinstance(thing, Cards) or thing.name or thing.place or thing.clauses:
+        return False
+    bare = not thing.traits and not thing.owner and thing.article in ("", "a", "another", "one")
+    return bare or (thing.count is not None and thing.count != Count(1))
+
+
+def _all_are(teller: Teller, kind: Cards, frame: Frame) -> None:
+    """To count those of a kind by counting all, there must be some, and none of another kind."""
+    scene, cast = teller.scene, teller.cast
+    owner = cast.seat(kind.owner) if kind.owner else cast.me
+    own = [each for each in scene.figures if each.side == owner and not each.top]
+    if not own and (kind.owner or (scene.survey.automata and scene.survey.is_hostile(frame.name))):
+        kind = replace(kind, owner=kind.owner or ME, article="")
+        own = [cast.figure(replace(kind, count=Count(3)), fresh=True)]
+    if not own or any(not set(kind.traits) <= set(each.traits) for each in own):
+        raise UnclearError
+
+
+def _of_action(teller: Teller, frame: Frame, call: Call, clause: Clause, extras: Extras) -> Asked:
+    scene, phases = teller.scene, call.signature.phases
+    if _by_itself(teller, clause) and not call.asked():
+        return flows.event(teller, call, extras, False)
+    if clause.mode == "must":
+        extras.take("if_able")
+        return permission.must(teller, call, extras)
+    if clause.mode == "is" and frame.subject == "me":
+        later = bool(phases) and scene.survey.plain_phase not in phases
+        scene.doubted = (YES, *OPEN, *[NO] * later)  # what cannot be done is not done
+    gains = [
+        e
+        for e in extras.left
+        if e.kind == "for" and isinstance(e.value[0], Amount) and e.value[0].count == ANY
+    ]
+    if clause.mode == "can" and gains and gains[0].value[0].measure.kind == "player":
+        extras.left.remove(gains[0])
+        if scene.pick("gain", "also", [False, True]):
+            teller.conditions(extras, call.actor)
+            teller.do(call)
+            return Possibly(f"change in {call.actor}.{gains[0].value[0].measure.name} > 0")
+    if "far" in clause.marks and len(call.open("number")) == 1:
+        call.arguments[call.open("number")[0].name] = HOW_MANY
+    stops = re.search(r"end (phase|turn)$", scene.survey.source(call.name), re.MULTILINE)
+    if stops and not call.signature.parameters and (held := extras.take("with")):
+        extras.left.append(Extra("turn_end"))  # it is about what may be kept, not about stopping
+        return teller.ask(Clause("have", held.value, (), ME, clause.marks), extras)
+    if parameter := call.asked():
+        return listing.farthest(teller, call, parameter, extras)
+    return permission.may(teller, call, extras)
