@@ -27,6 +27,7 @@ HOW_MANY = Count(None)
 ANY = Count(1, ">=")
 ENOUGH = Count(-1, ">=")
 LAST = Count(-1, "<=")  # all that there is
+LEADING = Count(-2, ">=")  # more than anyone else has
 
 
 @dataclass(frozen=True, slots=True)

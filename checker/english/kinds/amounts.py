@@ -80,10 +80,12 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
         )
     if any(isinstance(n, Count) and n.compare != "=" for n in call.arguments.values()):
         raise UnclearError
-    if not scene.steps and scene.survey.is_constant(call.name):
-        if "most" in _gist_of(call.signature):
-            extras.take("turn_end", "each_turn")
+    limit = scene.survey.is_constant(call.name) and "most" in _gist_of(call.signature)
+    if limit and not scene.steps:
+        extras.take("turn_end", "each_turn")
     extras.take("this_turn")
+    if any("game_ends" in rule.mentions for rule in rules):
+        extras.take("game_end")  # that is when the term is looked at
     window(teller, extras, cast.me)
     if scene.steps and call.value is not None and not figures:
         # Moves that leave the term as it was may be asking about another one.

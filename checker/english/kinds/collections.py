@@ -52,8 +52,8 @@ def counting(cards: Cards, *zones: str) -> str:
     return f"(count c in {domain}{f' where {test}' * bool(test)})"
 
 
-def kinds_of(cards: Cards, zone: str) -> str:
-    """How many different cards: each of n copies counts for one nth."""
+def _singles(cards: Cards, zone: str) -> str:
+    """How many of them have no second copy there."""
     test = "".join(f" and {each}" for each in [condition(cards.traits, cards.name)] if each)
     return f"(count c in {zone} where (count d in {zone} where d.name = c.name) = 1{test})"
 
@@ -63,7 +63,7 @@ def numbering(cards: Cards, *zones: str, exactly: bool = True) -> str:
     if count.value is None or cards.article in ("every", "which", "another", "each"):
         raise UnclearError
     compare = ">=" if count.compare == "=" and count.value and not exactly else count.compare
-    counted = kinds_of(cards, zones[0]) if cards.article == "different" else counting(cards, *zones)
+    counted = _singles(cards, zones[0]) if cards.article == "different" else counting(cards, *zones)
     return f"{counted} {compare} {count.value}"
 
 
@@ -282,6 +282,8 @@ class Contents:
         """How many of those it can or must have, or whether; and how to read the number found."""
         direction, where = "most" if mode == "can" else "least", self.conditions()
         if mode == "is" or any(each.place or each.owner for each in cards):
+            raise UnclearError
+        if any(e.article == "different" and (mode != "can" or e.count == HOW_MANY) for e in cards):
             raise UnclearError
         if len(cards) == 1 and cards[0].count == HOW_MANY:
             if cards[0].copies and not cards[0].name:

@@ -121,6 +121,7 @@ def _use_each(
         for figure in figures:
             teller.use(figure, seat, (survey.hand,))
     teller.conditions(extras, seat)
+    extras.take("together")
     others = len(scene.figures) > len(figures)
     for figure in figures:
         if any(figure in call.figures() for call in teller.calls):

@@ -65,10 +65,19 @@ def _count(
     start = extras.take("start") is not None or bool(place and place.at_start)
     if place and place.zone in ("own", "each"):
         place = Place(_pile_for(teller, place, cards))
+    if (
+        place
+        and place.full
+        and place.zone in scene.game.zones
+        and scene.game.zones[place.zone].shuffled
+    ):
+        place = replace(place, full=False)
     if len(cards) == 1 and cards[0].article == "different" and not seat and not start:
         whole = place is None or place.zone == "box" or scene.game.zones[place.zone].shuffled
         if whole and cards[0].count:
             return printed.different(teller, cards[0], cards[0].count)
+    if any(each.article == "different" for each in cards):
+        raise UnclearError
     dealt_from = scene.game.zones.get(place.zone) if place and seat and start else None
     if dealt_from and dealt_from.shuffled and dealt_from.holder.form == "game":
         cards = [replace(each, traits=each.traits + _shared(teller, dealt_from)) for each in cards]

@@ -237,7 +237,7 @@ def add_times(grammar: Grammar) -> None:
     add("manner", "again|a_second_time|twice|more_than_once|twice_over", Extra("times", Count(2)))
     add("manner", "for the first time", Extra("plain"))
     add("manner", f"{on} the middle of <owner> turn", lambda owner: Extra("turn", owner))
-    add("manner", "at the end of the|a|my? game", Extra("game_end"))
+    add("manner", "at the end of_the_game?", Extra("game_end"))
     add("manner", "at? end of turn", Extra("turn_end"))
     add("manner", "first", Extra("first"), 1)
     add(

@@ -234,7 +234,13 @@ def _cards(grammar: Grammar) -> None:
         lambda c: solely(replace(c, article="a" * (not c.name))),
     )
     add("counted", "a couple of <nominal>", lambda cards: replace(cards, count=Count(2)))
-    add("counted", "both|either <nominal>", lambda cards: replace(cards, article="each"), 1)
+    add("counted", "either <nominal>", lambda cards: replace(cards, article="each"), 1)
+    add(
+        "counted",
+        "both <nominal>",
+        lambda c: replace(c, count=Count(2)) if c.plural and (c.traits or c.name) else None,
+        1,
+    )
     add("counted", "<count> different|distinct <nominal>", _different)
     add("counted", "<count> <nominal>", lambda count, cards: replace(cards, count=count))
     add("counted", "<count> other|more <nominal>", _others)
@@ -290,7 +296,7 @@ def _cards(grammar: Grammar) -> None:
     add("quality", "with|of <features>", lambda traits: traits)
     add("quality", "<measure> <number>", lambda m, n: _worth(Amount(n, m)), 2)
     add("quality", "without <feature>", lambda traits: tuple(map(_opposite, traits)))
-    add("quality", "with|of <likeness>", lambda trait: (trait,))
+    add("quality", "with|of|from <likeness>", lambda trait: (trait,))
     add("quality", "worth <amount>", _worth)
     add("likeness", "the_same|its|their|that|a_matching|matching <column>", _like)
     add("likeness", "a_different|another|different|the_wrong <column>", lambda c: _like(c, True))

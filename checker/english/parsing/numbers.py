@@ -9,6 +9,7 @@ from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
     LAST,
+    LEADING,
     Amount,
     Count,
     Measure,
@@ -83,6 +84,11 @@ def add_amounts(grammar: Grammar) -> None:
         1,
     )
     add("amount", "what <measure>", lambda measure: Amount(HOW_MANY, measure))
+    add(
+        "had",
+        "the most|highest <measure>",
+        lambda m: Amount(LEADING, m) if m.kind == "player" else None,
+    )
     add("amount", "my|its|his|their <count> <measure>", Amount, 1)
     add("amount", "<count> of my|its|his|their <measure>", Amount, 1)
     add(

@@ -271,6 +271,14 @@ def add_predicates(grammar: Grammar) -> None:
     add("kept", "<quantity>", lambda quantity: quantity)
     add("kept", "<thing>", lambda thing: thing)
     add("amounts", "<amount> and <amount>", lambda *both: both)
+    add("verbal", "have_to|need_to deal|do|spend <amount>", lambda a: Clause("need", (a,)), 1)
+    dealing = Clause("give", (Amount(HOW_MANY, Measure("unit", "damage")),))
+    add("verbal", "deal|hit_for what", dealing, 1)
+    add(
+        "asking",
+        "how hard do <subject> hit",
+        lambda s: Query("clause", replace(dealing, subject=s)),
+    )
     add(
         "asking",
         "<wanted> is left|still? on <thing>",

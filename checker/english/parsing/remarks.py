@@ -14,6 +14,7 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Measure,
     Place,
+    Pronoun,
     Seat,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
@@ -25,6 +26,12 @@ def add_remarks(grammar: Grammar) -> None:
     _occasions(grammar)
     add = grammar.add
     add("clause", "only <seat> have <possessions>", lambda s, t: Clause("alone_has", t, subject=s))
+    add("statement", "<seat> have <had> <manner>?", _leading)
+    add(
+        "seat_noun",
+        "the player|one with|who_has <had>",
+        lambda a: Seat("any", clauses=_leading(Pronoun("who"), a)),
+    )
     add("extra", "before <owner> <measure> resolve|is_resolved|is_used|is_spent", _unspent)
     add("premise", "<statements>", lambda clauses: Extra("if", clauses), 3)
     add("clause", "<seat> want|try|plan|wish to <infinitive>", _wanting)
@@ -96,6 +103,10 @@ def _settings(*extras: Extra | None) -> tuple[Extra, ...] | None:
 
 def _several_play(pair: tuple[str, int], more: Extra | None) -> tuple[Extra, ...] | None:
     return _settings(Extra("setting", (pair,)), more)
+
+
+def _leading(seat: Any, amount: Amount, when: Extra | None = None) -> Any:
+    return (Clause("have", (amount,), subject=seat),) if when in (None, Extra("game_end")) else None
 
 
 def _unspent(owner: Any, measure: Measure) -> Extra:

@@ -208,7 +208,7 @@ class Cast:
         if (
             not isinstance(thing, Cards)
             or thing.rank
-            or thing.article in ("which", "every")
+            or thing.article in ("which", "every", "each", "different")
             or thing.place == Place("")
         ):
             raise UnclearError

@@ -11,6 +11,7 @@ from rulelawyer.checker.english.meaning import (
     ANY,
     ENOUGH,
     LAST,
+    LEADING,
     PRINTED,
     Amount,
     Cards,
@@ -134,7 +135,10 @@ class Stater(Actor):
         self.stated += [(holder, measure)] * (
             measure.kind in ("player", "state") and count.value != 0
         )
-        if count == ENOUGH:
+        if count == LEADING:
+            for seat in self.cast.seats():
+                self.scene.state(f"{seat}.{measure.name}", 1 + (seat == holder))
+        elif count == ENOUGH:
             if not self.modest:
                 raise UnclearError
         elif measure.kind == "setting":
