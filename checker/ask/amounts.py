@@ -14,14 +14,13 @@ from rulelawyer.checker.ask.flow import in_position
 from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Inquiry, Judge, Outcome
 from rulelawyer.checker.ask.judges import agreeing, best, chance, value_at
 from rulelawyer.checker.ask.lines import Line, Stage
-from rulelawyer.checker.ask.lumping import compares_cards
 from rulelawyer.checker.ask.measures import measure, measured_terms
 from rulelawyer.checker.ask.plainest import take_for_granted
 from rulelawyer.checker.ask.premises import premises
 from rulelawyer.checker.ask.reasons import BEARS, BEHIND, DECIDES, Reasons
 from rulelawyer.checker.ask.rest_of_turn import rest_of_turn
 from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import net_changes, told_moves
+from rulelawyer.checker.ask.telling import names_a_stand_in, net_changes, told_moves
 from rulelawyer.checker.ask.verdict import NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Verdict
 from rulelawyer.checker.ask.walker import Walker
 from rulelawyer.checker.interpreter import Step
@@ -76,16 +75,21 @@ def what_happens(scene: Scene) -> Verdict:
         fix = "say what is done: `after MOVE; ask what happens`"
         raise error("syntax", "there are no moves for anything to come of", scene.where, fix)
     stages = _settled(scene)
-    # A drawn card is told only as "a random card", so its name matters only to later moves.
-    inquiry = Inquiry(scene, telling=" ".join(scene.question.after[1:]))
+    # A drawn card is told only as "a random card", so its name matters only to what follows it.
+    first, *later = scene.question.after or [""]
+    telling = [first if scene.from_setup else first.partition(";")[2], *later]
+    inquiry = Inquiry(scene, telling=" ".join(telling))
     take_for_granted(inquiry, stages, None)
 
-    def at_end(_: Walker, line: Line) -> list[End]:
+    def at_end(walker: Walker, line: Line) -> list[End]:
         if line.skipped:
             unwritten = any(site.fault == "todo" for site in line.skipped)
             faults = sorted(line.skipped, key=lambda site: site.id)
             return [End(line, UNKNOWN if unwritten else UNSPECIFIED, faults=faults)]
-        return [End(line, net_changes(scene, line))]
+        changes = net_changes(scene, line)
+        if names_a_stand_in(scene, line, changes):
+            walker.lumps.spoil()
+        return [End(line, changes)]
 
     trials = inquiry.trials(agreeing(scene, stages, None, at_end))
     verdict = compose(
@@ -123,8 +127,7 @@ def _answered(
 
 
 def _inquiry(scene: Scene, expression: Expression) -> Inquiry:
-    names_cards = expression.type.form in ("card", "cards", "kind")
-    return Inquiry(scene, names_cards or compares_cards(scene.game, expression.tree))
+    return Inquiry(scene, exact_cards=expression.type.form in ("card", "cards", "kind"))
 
 
 def _explainer(scene: Scene, expression: Expression, stages: Sequence[Stage]) -> Explainer:

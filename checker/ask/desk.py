@@ -17,6 +17,8 @@ from rulelawyer.checker.notation.moves import Form
 from rulelawyer.grammar.core import Entry, Position, Program
 from rulelawyer.grammar.errors import Location
 from rulelawyer.grammar.model import Game, Query
+from rulelawyer.grammar.parser import parse_expression
+from rulelawyer.grammar.syntax import Node
 
 ADDED = "asked_"  # starts the names of the declarations that a question adds to its game
 
@@ -27,6 +29,7 @@ class Runner(Interpreter):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.listener: Callable[[Chooser], Chooser] | None = None
+        self.observer: Callable[[Step], None] | None = None
         self._offers_only = False
         self._forced: list[Entry] = []
         self._offers: dict[Entry, Entry] = {}
@@ -38,7 +41,8 @@ class Runner(Interpreter):
         try:
             yield
         finally:
-            self._offers_only, self._forced, self.listener = False, [], None
+            self._offers_only, self._forced = False, []
+            self.listener = self.observer = None
 
     def entries(self, position: Position) -> list[Entry]:
         return self._forced or [
@@ -61,12 +65,13 @@ class Runner(Interpreter):
     ) -> Step:
         if self.listener is not None:
             chooser = self.listener(chooser)
-        if not self._offers_only:
-            return super().run(position, entry, chooser, trace=trace, all_needs=all_needs)
-        step = super().run(
-            position, self.offer_of(entry), chooser, trace=trace, all_needs=all_needs
-        )
-        return step._replace(entry=entry)
+        part = self.offer_of(entry) if self._offers_only else entry
+        step = super().run(position, part, chooser, trace=trace, all_needs=all_needs)
+        if self._offers_only:
+            step = step._replace(entry=entry)
+        if self.observer is not None:
+            self.observer(step)
+        return step
 
 
 class Desk:
@@ -80,13 +85,19 @@ class Desk:
         )
         self.groups: tuple[tuple[Position, Entry], list[Step]] | None = None  # the last found
         self._queries: dict[str, Query] = {}
+        self._sources: dict[Query, tuple[str, Location]] = {}
         self._moves: dict[str, Move] = {}
 
     def query(self, text: str, where: Location) -> Query:
         if text not in self._queries:
             place = Location(where.file, where.line)
-            self._queries[text] = self.game.query(self.spelt(text), place)
+            source = self.spelt(text), place
+            self._queries[text] = self.game.query(*source)
+            self._sources[self._queries[text]] = source
         return self._queries[text]
+
+    def tree(self, query: Query) -> Node:
+        return parse_expression(*self._sources[query])
 
     def move(self, text: str, where: Location) -> Move:
         if text not in self._moves:

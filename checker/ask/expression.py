@@ -14,9 +14,7 @@ from rulelawyer.checker.notation.text import located
 from rulelawyer.grammar.core import Array, Position, Role
 from rulelawyer.grammar.errors import Location, did_you_mean, error
 from rulelawyer.grammar.model import Query, Signature
-from rulelawyer.grammar.parser import parse_expression
 from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
 from rulelawyer.grammar.types import Type
 
 _LOOK = re.compile(
@@ -87,10 +85,6 @@ class Expression:
     @property
     def events(self) -> set[str]:
         return {look.signature.name for look in self.looks if isinstance(look, Count)}
-
-    @property
-    def tree(self) -> Node:
-        return parse_expression(self._desk.spelt(self._plain), self._where)
 
     @property
     def outside_events(self) -> str:

@@ -8,10 +8,10 @@ from dataclasses import field
 from typing import Literal, NamedTuple
 
 from rulelawyer.checker.ask.desk import ADDED, Desk, any_of, with_cell
-from rulelawyer.checker.ask.expression import Expression, Tally
+from rulelawyer.checker.ask.expression import Chooses, Expression, Tally
 from rulelawyer.checker.ask.flow import NEW_TURN, is_skip
 from rulelawyer.checker.ask.walker import Path, Walker
-from rulelawyer.checker.interpreter import Step
+from rulelawyer.checker.interpreter import Pick, Step
 from rulelawyer.checker.notation import Form, Move
 from rulelawyer.grammar.core import Entry, Position, Role, Site
 from rulelawyer.grammar.records import dataclass
@@ -255,6 +255,10 @@ class Graph:
         if self._counted is not None:
             self._walker.lumps.stand_ins = set(path.stand_ins)
             tally = self._counted.advanced(tally, line.position, step, self._walker.evaluate)
+            if any(isinstance(look, Chooses) for look in self._counted.looks) and any(
+                _picks_one_of(pick, path.stand_ins) for pick in step.picks
+            ):
+                self._walker.lumps.spoil()  # two copies of one card leave nothing to choose
         skipped = line.skipped.union(filter(is_skip, step.faults))
         stage, depth = line.stage + ends_stage, line.depth + 1
         following = Line(position, stage, tally, skipped, path.stand_ins, line, step, depth)
@@ -266,6 +270,11 @@ class Graph:
             self._known[key] = line
             (self._waiting.appendleft if first else self._waiting.append)(line)
         return self._known[key]
+
+
+def _picks_one_of(pick: Pick, kinds: frozenset[int]) -> bool:
+    forms = [each.form for each in pick.site.types[:1]]
+    return pick.site.role is Role.PLAYER and forms == ["card"] and pick.values[0] in kinds
 
 
 def _changed(before: Position, after: Position | None) -> int:

@@ -2,19 +2,21 @@
 
 At first all cards count as alike, but for those that are named. Whenever a column is read of a card
 that was taken for another, that column tells cards apart from then on, and the work is done again.
+So it is when the rules that ran could notice a card's name or its place in the card list.
 """
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Iterable
 from typing import Any
 
 from rulelawyer.checker.ask.desk import Desk
-from rulelawyer.checker.interpreter import Choice
+from rulelawyer.checker.ask.likeness import Likeness, Tell
+from rulelawyer.checker.interpreter import Choice, Step
 from rulelawyer.grammar.core import Array, Call, Entry, Role
-from rulelawyer.grammar.model import Game, Query
-from rulelawyer.grammar.syntax import Node
+from rulelawyer.grammar.model import Game, Query, Zone
 
 _Feature = tuple[Array, int, int]  # a table, its cells for each card, and which of those
 
@@ -41,7 +43,9 @@ class Lumps:
         self._classes: list[object] = []
         self._watching = False
         self._spoilt = False
-        self._consulted: set[Entry | Query] = set()
+        self._reached: set[int] = set()  # the zones that stand-ins came from or went to
+        self._by_copies = False
+        self._in_runs = False  # only neighbours in the card list are alike, which keeps its order
         self.read: dict[_Feature, None] = {}
         self.stand_ins: set[int] = set()  # the cards taken as alike so far in the line at hand
 
@@ -71,13 +75,28 @@ class Lumps:
             columns = self._desk.game.columns.values()
             self._desk.runner.use_tables({each.array: self._watch(each.array) for each in columns})
 
-    def consulted(self, code: Entry | Query) -> None:
-        """Its rules may name some of the cards that were taken as alike."""
-        if self.stand_ins and code not in self._consulted:
-            self._consulted.add(code)
-            rules = _rules_in(self._desk, code)
-            self._apart |= named_by(self._desk, rules)
-            self._spoilt |= not _comparing_rules(self._desk.game).isdisjoint(rules)
+    def consulted(self, code: Entry | Query, step: Step | None = None) -> None:
+        """Its rules may tell apart some of the cards that were taken as alike."""
+        if not self.stand_ins or self._spoilt:
+            return
+        if step is not None:
+            self._follow(step)
+        game, (named, tells) = self._desk.game, _notices(self._desk).of(code)
+        self._apart |= named
+        for what, name in tells:
+            zone = game.zones.get(name)
+            if zone is not None and zone.id not in self._reached:
+                continue
+            if what == "copies":
+                self._by_copies = True
+            elif what == "order" and zone is not None and not _has_state(game, zone):
+                self._in_runs = True
+            else:  # A field sorts copies by their state, so there order turns on names too.
+                self._spoilt = True
+
+    def spoil(self) -> None:
+        """The answer shows which cards they are, if any were taken for others."""
+        self._spoilt |= bool(self.stand_ins)
 
     def refined(self) -> bool:
         """Whether the work since the last call told apart cards that were taken as alike."""
@@ -99,6 +118,18 @@ class Lumps:
         cells.width = array.size // (len(self._desk.game.cards) + 1)
         return cells
 
+    def _follow(self, step: Step) -> None:
+        """A card of the same name that was in a zone from the start stands for no other."""
+        for site, values, _ in step.notes:
+            if site.role is Role.MOVED:
+                kind, zone = values[3:5]
+            elif site.role is Role.CHANCE and [each.form for each in site.types] == ["card"]:
+                kind, zone = values[:2]
+            else:
+                continue
+            if kind in self.stand_ins:
+                self._reached.add(zone)
+
     def _is_shunned(self, card: tuple[int, tuple[int, ...]]) -> bool:
         return card[1][0] in self._shunned
 
@@ -111,6 +142,12 @@ class Lumps:
             else tuple(array.initial[kind * width + at] for array, width, at in self.read)
             for kind in range(len(cards) + 1)
         ]
+        if self._by_copies:
+            copies = [0, *(card.copies for card in cards)]
+            self._classes = list(zip(self._classes, copies, strict=True))
+        if self._in_runs:
+            runs = itertools.groupby(self._classes)
+            self._classes = [n for n, (_, run) in enumerate(runs) for _ in run]
 
 
 def _rules_in(desk: Desk, code: Entry | Query) -> set[str]:
@@ -141,47 +178,25 @@ def named_by(desk: Desk, rules: Iterable[str]) -> set[int]:
     return set(desk.named_kinds(" ; ".join([*names, *wordings])))
 
 
-@functools.lru_cache(maxsize=32)
-def _comparing_rules(game: Game) -> frozenset[str]:
-    """Cards that stand for others are often the same card, which these rules could notice."""
-    nodes = (each.node for each in game.rulebook.declarations)
-    names = {node.parts[0].text for node in nodes if node.parts and compares_cards(game, node)}
-    return frozenset(name for name in game.rules if name.partition(".")[0] in names)
+class _Notices:
+    """The cards that each piece of code names, and its other ways of telling cards apart."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._likeness = desk, Likeness(desk.game)
+        self._known: dict[Entry | Query, tuple[set[int], set[Tell]]] = {}
+
+    def of(self, code: Entry | Query) -> tuple[set[int], set[Tell]]:
+        if code not in self._known:
+            rules, likeness = _rules_in(self._desk, code), self._likeness
+            if isinstance(code, Query):
+                likeness = likeness.asking(self._desk.tree(code))
+            self._known[code] = named_by(self._desk, rules), likeness.of(["", *rules])
+        return self._known[code]
 
 
-def compares_cards(game: Game, root: Node) -> bool:
-    """Whether it asks if a card that may come from a pile is the same as some other."""
-    loose, placed = set(_loose_cards(game, root)), set(_cards_in_slots(game, root))
-    constants = {"none", *(card.name.replace(" ", "_") for card in game.cards)}
-    for node in root.walk():
-        if node.kind == "compare":
-            sides = [node.parts[0], node.parts[2]]
-        elif node.kind == "tested" and node.parts[1].parts[0].text in loose:
-            sides = [node.parts[0], node.parts[1].parts[0]]
-        else:
-            continue
-        names = {side.text for side in sides}
-        quoted = any(side.kind == "STRING" for side in sides)
-        if names & loose and not quoted and not names & (placed | constants):
-            return True
-    return False
+_notices = functools.lru_cache(maxsize=32)(_Notices)
 
 
-def _loose_cards(game: Game, root: Node) -> Iterator[str]:
-    others = {"players", "seats", *game.enums}
-    for node in root.walk():
-        if node.kind == "take" or (node.kind == "parameter" and node.parts[1].text == "card"):
-            yield node.parts[0].text
-        elif node.kind == "binder":
-            domain = node.parts[2]
-            players = domain.text in others or domain.text.endswith("opponents")
-            if domain.kind != "span" and not players:
-                yield node.parts[1].text
-
-
-def _cards_in_slots(game: Game, root: Node) -> Iterator[str]:
-    for node in root.walk():
-        if node.kind == "binder":
-            forms = {game.zones[n].form for n in node.parts[2].names() if n in game.zones}
-            if forms and "pile" not in forms:
-                yield node.parts[1].text
+def _has_state(game: Game, zone: Zone) -> bool:
+    holders = [each.holder for each in game.variables] + [z.holder for z in game.zones.values()]
+    return any((holder.form, holder.name) == ("card", zone.name) for holder in holders)

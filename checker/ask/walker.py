@@ -111,6 +111,12 @@ class Walker:
             made, options = len(self._weights), self._narrow(choice)
             return start[made : made + 1] or options
 
+        def observe(step: Step) -> None:
+            """Sees also the paths that do not fit the move, which with other cards might."""
+            self.lumps.consulted(step.entry, step)
+            if any(answer.option is not None for answer in move.answers):
+                self.lumps.spoil()
+
         steps = self.desk.notation.steps(
             position, move, trace=trace, refused=True, all_needs=all_needs, narrow=narrow
         )
@@ -118,6 +124,7 @@ class Walker:
             # Between steps, the runner is free for other work.
             with runner.manner(offers, forced):
                 runner.listener, self._before = self._listen, before
+                runner.observer = observe
                 step = next(steps, None)
             if step is None:
                 return
@@ -126,7 +133,6 @@ class Walker:
                 return
             self.meter.left -= 1 if offers or step.refusals else MOVE_COST
             self.stance.absorb(step.notes)
-            self.lumps.consulted(step.entry)
             if not trace and step.faults and any(d.wants_trace for d in self.stance.met):
                 self.stance.absorb(self.desk.offer_marks(position, step))
             yield step
