@@ -84,7 +84,11 @@ class Decider:
             wanted = index < picks[key].plain or isinstance(base.plan.question.asked, Can)
             if wanted and base.choices.get(key, 0) != index:
                 fixed = {k: n for k, n in base.choices.items() if picks[k].kind in _COMPARED}
-                if other := self._outcome(query, {**fixed, key: index}, {}):
+                # A card that is only tried as an exception gets the move as it stands.
+                attempt = self._outcome if index < picks[key].plain else self._climbed
+                if other := attempt(
+                    query, {**(fixed if index < picks[key].plain else base.choices), key: index}, {}
+                ):
                     tried.append((key, index, other))
         plain = [(k, n, o) for k, n, o in tried if not k or n < picks[k].plain]
         # A card that leaves the answer open is an exception, if most cards settle it.

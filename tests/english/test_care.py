@@ -1,6 +1,7 @@
 """Every word counts, doubt is shown, and a game's author can widen what is understood."""
 
 import random
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -121,3 +122,27 @@ def test_spliced_questions_are_answered_or_refused(harbour):
         except rulelawyer.RulesError as failure:
             assert failure.problems[0].fix
     assert 0 < answered < 150
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I have 5 coins and launch Sloop, how many are left?", 3),
+        ("i have 4 coins can i launch galleon", "no"),
+        ("can I raid a Galleon if I have a fort and they don't?", "yes"),
+        ("can I raid a Galleon if they have a fort and I don't?", "no"),
+        ("can I raid a Galleon if only my opponent has a fort?", "no"),
+        ("I have 2 ships in port, how many more can I launch?", 1),
+        ("is Sloop cheaper than Cutter?", "yes"),
+        ("what does the most expensive ship cost?", 6),
+        ("what is the chance that the top card of my deck is a ship?", Fraction(1, 2)),
+        ("what is the chance of rolling either a 1 or a 6?", Fraction(1, 3)),
+        ("does gambling cost coins?", "yes"),
+    ],
+)
+def test_a_game_with_no_wordings_gets_the_general_grammar(harbour, text, expected):
+    assert rulelawyer.ask(harbour, text).answer == expected
+
+
+def test_how_many_is_never_answered_yes(harbour):
+    assert "error[" in refusal(harbour, "how many coins can I launch a Sloop?")

@@ -7,12 +7,13 @@ returns the meaning, a list of meanings, or None to turn the match down.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import field
 from typing import Any, NamedTuple
 
 from rulelawyer.checker.english.parsing.lattice import Point
-from rulelawyer.checker.english.parsing.words import ARTICLES, Word, words
+from rulelawyer.checker.english.parsing.words import ARTICLES, Word, word, words
 from rulelawyer.grammar.records import dataclass
 
 Action = Callable[..., Any]
@@ -56,18 +57,21 @@ class Production(NamedTuple):
 
 def items(pattern: str) -> tuple[Item, ...]:
     """`=word` must have that ending, and `@word` is passed to the action."""
-    found: list[Item] = []
-    for part in pattern.split():
-        if part.startswith("<"):
-            name, _, repeat = part[1:].partition(">")
-            found.append(Slot(name, repeat))
-        else:
-            options = tuple(_spelled(each) for each in part.strip("=@?").split("|"))
-            found.append(Literal(options, part[-1] == "?", part[0] == "=", kept=part[0] == "@"))
-    return tuple(found)
+    return tuple(map(_item, pattern.split()))
+
+
+@functools.cache
+def _item(part: str) -> Item:
+    if part.startswith("<"):
+        name, _, repeat = part[1:].partition(">")
+        return Slot(name, repeat)
+    options = tuple(_spelled(each) for each in part.strip("=@?").split("|"))
+    return Literal(options, part[-1] == "?", part[0] == "=", kept=part[0] == "@")
 
 
 def _spelled(option: str) -> tuple[Word, ...]:
+    if option.replace("_", "").isalpha():  # the grammar's own words need no tidying
+        return tuple(map(word, option.split("_")))
     return words(option) or (Word(option, option),)
 
 

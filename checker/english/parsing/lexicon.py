@@ -95,13 +95,14 @@ class Lexicon(CardWords):
         self._seats_and_settings()
         worded = {w for each in self._wordings for w in each.words}
         own = {each.stem for each in self._own.vocabulary() | worded}
-        self._cards(own, {each.stem for each in _general().vocabulary()})
+        general = _general().vocabulary()
+        self._cards(own, {each.stem for each in general})
         own |= {stem for card in game.cards for stem in stems(card.name)}
         for name in game.rules:
             self._word("named", spaced(name), name, 1)
         self._bags()
         self.synonyms = thesaurus.synonyms(game, own)
-        known = _general().vocabulary() | self._own.vocabulary() | worded
+        known = general | self._own.vocabulary() | worded
         known |= {w for each in self.synonyms.values() for s in each for w in s.said}
         self.stems = {each.stem for each in known} | FUNCTION_WORDS | self._gist
         self.spellings = sorted({each.text for each in known})

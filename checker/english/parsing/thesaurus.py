@@ -74,13 +74,16 @@ def synonyms(game: Game, own: Collection[str]) -> dict[str, list[Synonym]]:
     named = {stems(spaced(name)) for name in (*game.columns, *(v.name for v in game.variables))}
     wanted = {*own, *stems("normal is with the my opponent player keep spend reduce put play")}
     wanted |= set(stems("draw discard kill someone else each"))
-    found = authors + _chained(authors, authors, 1)
+    meanings: dict[tuple[Word, ...], list[tuple[Word, ...]]] = {}
+    for each in authors:
+        meanings.setdefault(each.said, []).append(each.meant)
+    found = authors + [Synonym(a.said, m, 1) for a in authors for m in meanings.get(a.meant, ())]
     for said, meant in _pairs():
         usual = Synonym(said, meant, 1 if len(said) > 1 or said[0].stem not in taken else 2)
         # Two of the game's own numbers are never each other.
         if not {tuple(w.stem for w in each) for each in (said, meant)} <= named:
             found += [usual] * all(each.stem in wanted for each in meant)
-            found += _chained([usual], authors, usual.cost)
+            found += [Synonym(said, each, usual.cost) for each in meanings.get(meant, ())]
     found += [Synonym(said, meant, 1) for said, meant in _one_way(_GRAMMAR)]
     idle = (said for said in map(words, listed(_IDLE)) if len(said) > 1 or said[0].stem not in own)
     found += [Synonym(said, (), 1) for said in idle]
@@ -88,10 +91,6 @@ def synonyms(game: Game, own: Collection[str]) -> dict[str, list[Synonym]]:
     for each in dict.fromkeys(found):
         table.setdefault(each.said[0].stem, []).append(each)
     return table
-
-
-def _chained(first: list[Synonym], then: list[Synonym], cost: int) -> list[Synonym]:
-    return [Synonym(a.said, b.meant, cost) for a in first for b in then if a.meant == b.said]
 
 
 def _pairs() -> Iterator[tuple[tuple[Word, ...], tuple[Word, ...]]]:

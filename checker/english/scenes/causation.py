@@ -59,10 +59,10 @@ class Causation:
         """What any card's text may raise."""
         return self.reach(*self.phrases)
 
-    def writes(self, name: str, variable: str) -> bool:
+    def lowers(self, name: str, variable: str) -> bool:
         rules = self._game.rules
         sources = (rules[each].source for each in {name, *self.reach(name)} if each in rules)
-        return any(re.search(rf"\.{variable} [-+]?= ", source) for source in sources)
+        return any(re.search(rf"\.{variable} -=? ", source) for source in sources)
 
 
 def pattern_of(wording: str) -> str:

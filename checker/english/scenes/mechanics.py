@@ -229,7 +229,8 @@ class Mechanics:
             if each.holder.form == "player"
             and each.type.form == "number"
             and each.array.initial[0] > 1
-            if any(flow.writes(event.name, each.name) for event in self.events)
+            if each.name not in self.prices()
+            and any(flow.lowers(event.name, each.name) for event in self.events)
         ]
         if len(names) != 1:
             raise UnclearError

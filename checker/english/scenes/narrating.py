@@ -73,10 +73,11 @@ def _having(teller: Teller, clause: Clause, extras: Extras) -> None:
         if "held" in clause.marks
         else None
     )
+    subject = clause.subject
+    if subject in (Pronoun("they"), Pronoun("he")) and isinstance(clause.first, Cards | Several):
+        subject = teller.cast.seat(subject)  # only a seat has cards
     holder = (
-        teller.their_side or teller.cast.me
-        if clause.verb == "exist"
-        else teller.resolved(clause.subject)
+        teller.their_side or teller.cast.me if clause.verb == "exist" else teller.resolved(subject)
     )
     for thing in clause.objects:
         if place and isinstance(thing, Cards | Sorts) and not thing.place:
