@@ -23,6 +23,8 @@ from rulelawyer.grammar.model import Game
 __all__ = ["answer_english", "examples", "read_situation", "vocabulary"]
 
 _MOST_PARSES = 200
+# A parse may have a shape that no kind of question expects. No other parse is then trusted.
+_MISFITS = (AttributeError, LookupError, TypeError, ValueError, StopIteration)
 
 
 def answer_english(
@@ -37,6 +39,8 @@ def answer_english(
         sides = "".join(f"\n    {reply}: {when}" for when, reply in doubt.sides)
         message = f"the answer turns on what is meant{sides}"
         raise error("question", message, fix="say which, or name the cards") from None
+    except _MISFITS as fault:
+        raise _not_understood(game, parsed, ()) from fault
     if found is None:
         raise _not_understood(game, parsed, decider.complaints)
     question, verdict = found

@@ -8,7 +8,7 @@ import pytest
 
 import rulelawyer
 
-HARBOUR = Path(__file__).with_name("harbour.rules")
+HARBOUR = Path(__file__).parent / "games" / "harbour.rules"
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +111,7 @@ def test_a_given_position_is_used(harbour):
 
 
 def test_spliced_questions_are_answered_or_refused(harbour):
-    lines = HARBOUR.with_name("questions").joinpath("harbour.jsonl").read_text().splitlines()
+    lines = Path(__file__).with_name("questions").joinpath("harbour.jsonl").read_text().splitlines()
     questions = [line.split('"')[7].rstrip("?").split() for line in lines]
     rng, answered = random.Random(7), 0
     for _ in range(150):

@@ -8,7 +8,7 @@ from prompt_toolkit.document import Document
 import rulelawyer
 from rulelawyer._commands._prompt import completer
 
-HARBOUR = Path(__file__).with_name("harbour.rules")
+HARBOUR = Path(__file__).parent / "games" / "harbour.rules"
 
 
 def verdicts(cli, *lines):

@@ -19,7 +19,8 @@ QUICK = ("short", "harbour")
 
 @functools.cache
 def rules(game):
-    return rulelawyer.load(HERE / "harbour.rules" if game == "harbour" else game)
+    own = HERE / "games" / f"{game}.rules"
+    return rulelawyer.load(own if own.exists() else game)
 
 
 def entries():
