@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -34,7 +35,9 @@ def answer_english(
     parsed = parse(lexicon_of(game), text)
     decider = Decider(game, given, budget)
     try:
-        found = decider.decide(parsed.meanings)
+        found, complaints = decider.decide(parsed.meanings), list(decider.complaints)
+        if found is None and len(parsed.words) <= LONGEST:
+            found, parsed = _in_other_words(game, decider, parsed) or (None, parsed)
     except DoubtError as doubt:
         sides = "".join(f"\n    {reply}: {when}" for when, reply in doubt.sides)
         message = f"the answer turns on what is meant{sides}"
@@ -42,10 +45,31 @@ def answer_english(
     except _MISFITS as fault:
         raise _not_understood(game, parsed, ()) from fault
     if found is None:
-        raise _not_understood(game, parsed, decider.complaints)
+        raise _not_understood(game, parsed, complaints)
     question, verdict = found
     verdict.assumed[:0] = parsed.slips
     return replace(question, assumed=(*parsed.slips, *question.assumed)), verdict
+
+
+def _in_other_words(
+    game: Game, decider: Decider, typed: Parsed
+) -> tuple[tuple[Question, Verdict], Parsed] | None:
+    """The nearest rephrasings that make a question. They must agree."""
+    from rulelawyer.checker.english.parsing.rephrasing import rephrased
+
+    for texts in rephrased(typed.words):
+        parses = {text: parse(lexicon_of(game), text) for text in texts}
+        answered = [(t, found) for t, p in parses.items() if (found := decider.decide(p.meanings))]
+        if len({str(verdict.answer) for _, (_, verdict) in answered}) > 1:
+            raise DoubtError([(_shown(text), verdict.answer) for text, (_, verdict) in answered])
+        for text, found in answered:
+            notes = (*typed.slips, *parses[text].slips, f'it is read as "{_shown(text)}"')
+            return found, replace(typed, slips=notes)
+    return None
+
+
+def _shown(text: str) -> str:
+    return re.sub(r"\bi\b", "I", re.sub(r" (,|'s)", r"\1", text))
 
 
 def read_situation(

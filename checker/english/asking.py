@@ -103,6 +103,8 @@ def _plan(teller: Teller, query: Query) -> Plan:
         extras.left = [each for each in extras.left if each not in early.left]
         teller.conditions(early)
     asked = asked or _asked(teller, query, extras)
+    if expected(query) == "number":
+        extras.take("usual")  # a roll that is not spoken of is a middling one
     extras.done()
     teller.settled()
     if scene.existential and not (
@@ -129,6 +131,7 @@ def _note_topic(teller: Teller, clause: Clause) -> None:
     about = [e.measure for e in (subject, *clause.objects) if isinstance(e, Amount | Quantity)]
     teller.topic = next((each for each in about if each.name), None)
     counted = [e for e in clause.objects if isinstance(e, Cards) and e.count == HOW_MANY]
+    counted = counted or [e for e in clause.objects if getattr(e, "article", "") == "another"]
     if counted or (HOW_MANY in clause.objects and not about):
         teller.topic_cards = Cards(traits=counted[0].traits if counted else ())
     teller.modest = "can" in clause.marks
@@ -208,6 +211,8 @@ def _tallies(survey: Survey, what: str) -> list[int]:
 def _clause(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if "not" in clause.marks:
         raise UnclearError("ask it without `not`: a yes or no to that could be taken either way")
+    if "loosely" in clause.marks:
+        raise UnclearError
     if clause.subject == Pronoun("it") and teller.rolled is not None and not teller.scene.figures:
         clause = replace(clause, subject=ME)  # "does that succeed"
     if found := _of_all_play(teller, clause, extras) or ordering.about_order(

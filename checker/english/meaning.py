@@ -157,6 +157,7 @@ class Deed:
     amount: int | None = None  # "a 4-point ..."
     roll: int | None = None  # "... of 5"
     outcome: str = ""  # the term that its roll meets
+    by: Seat | None = None
 
 
 @dataclass(frozen=True, slots=True)

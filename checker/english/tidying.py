@@ -32,12 +32,26 @@ def tidied(survey: Survey, query: Query) -> Query:
         about = replace(query.about, extras=_hoisted(query.about.extras))
         query = replace(query, about=_as_count(survey, _equipped(survey, about), query))
     tidy: Query = rewritten(query, _as_traits)
-    return tidy
+    return _with_settings_first(tidy)
+
+
+def _with_settings_first(query: Query) -> Query:
+    """A "co-op player" is a player, in co-op."""
+    seats = [e for e in parts(query) if isinstance(e, Seat) and e.clauses]
+    seats = [each for each in seats if each.clauses[0].verb == "when"]
+    plain: Query = rewritten(query, lambda e: replace(e, clauses=()) if e in seats else e)
+    return replace(plain, extras=(*(s.clauses[0].extras[0] for s in seats), *plain.extras))
 
 
 def _as_traits(part: Any) -> Any:
     """ "A ship that costs 3" is "a 3 cost ship"."""
     for clause in part.clauses if isinstance(part, Cards) else ():
+        kind = clause.first if clause.verb == "be" and clause.subject == Pronoun("who") else None
+        bare = isinstance(kind, Cards) and kind == Cards(traits=kind.traits[:1], article="a")
+        if bare and clause.marks <= {"not"} and not clause.extras:
+            said = (replace(t, negated=t.negated != bool(clause.marks)) for t in kind.traits)
+            others = tuple(each for each in part.clauses if each is not clause)
+            part = replace(part, traits=(*part.traits, *said), clauses=others)
         plain = clause.verb == "have" and not clause.marks and not clause.extras
         printed = (
             isinstance(e, Amount) and e.measure.kind == "column" and e.count.value is not None

@@ -26,6 +26,7 @@ from rulelawyer.checker.english.parsing.lexicon import lexicon_of
 from rulelawyer.checker.english.parsing.thesaurus import gist
 from rulelawyer.checker.english.parsing.words import spaced, stems
 from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
+from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.scene import Figure
 from rulelawyer.checker.english.scenes.telling import Teller
 from rulelawyer.checker.english.scenes.timing import window
@@ -63,6 +64,11 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
             figure.owner = figure.owner or cast.opponent(call.actor)
     holder = next((v for v in call.arguments.values() if v in cast.seats()), call.actor)
     teller.conditions(extras, figures[0] if figures and not holder else holder)
+    _whose(teller, figures)
+    if call.value is not None and len(figures) == 1:
+        scene.printed += [(figures[0], c) for c in [scene.survey.columns_of(call.name)] if c]
+    if not call.signature.parameters and teller.calls and not _bears_on(teller, call.name):
+        raise UnclearError
     if call.value is not None and not scene.steps and not call.parameters("card"):
         if "start" in _gist_of(call.signature):
             extras.take("start")
@@ -98,6 +104,30 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
     if several and call.value is None:  # "are A and B allied"
         return Value(" and ".join(each.text(True) for each in one_by_one(call)))
     return compared(call.text(True), call.value)
+
+
+def _whose(teller: Teller, figures: list[Figure]) -> None:
+    """A card that is nobody's may be the asker's, or lie with the others that are spoken of."""
+    scene, me = teller.scene, teller.cast.me
+    sides = {each.side for each in scene.figures if each not in figures} - {"", me}
+    for figure in (each for each in figures if not each.side and not each.home):
+        seats = [me, *sorted(sides)]
+        figure.owner = scene.pick(scene.key("whose"), "reading", seats, [f"{s}'s" for s in seats])
+
+
+def _bears_on(teller: Teller, term: str) -> bool:
+    """Whether the term can change in play, or else the moves that are told of look at it."""
+    game, flow = teller.scene.game, causation_of(teller.scene.game)
+    own = {
+        n
+        for rule in game.signatures[term].rules
+        if rule in game.rules
+        for n in game.rules[rule].mentions
+    }
+    moves = {name for call in teller.calls for name in (call.name, *flow.reach(call.name))}
+    return bool(own - {term}) or any(
+        term in game.rules[n].mentions for n in moves & set(game.rules)
+    )
 
 
 def _flag(teller: Teller, name: str, extras: Extras) -> str:
@@ -250,6 +280,7 @@ def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Aske
         if scene.facts or len(scene.figures) > 1:
             raise UnclearError
         figure.last_use = ("box", "")
+        scene.printed.append((figure, {name}))
         return compared(f"{figure.count} * " * (figure.count > 1) + f"{figure.kind}.{name}", count)
 
     return compared(f"{teller.in_its_place(figure).value}.{name}", count)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Possibly
 from rulelawyer.checker.ask.verdict import NO, OPEN
-from rulelawyer.checker.english.meaning import ANY, Cards, UnclearError
+from rulelawyer.checker.english.meaning import ANY, Cards, Count, Deed, UnclearError
 from rulelawyer.checker.english.parsing.words import spaced, stems
 from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
 from rulelawyer.checker.english.scenes.causation import causation_of
@@ -49,7 +49,13 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     if own:
         card = cast.figure(own.value[0])
         teller.conditions(extras, actor)
-        teller.use(card, actor)
+        once = extras.take_one(("in",), Deed)
+        if once and (len(call.figures()) != 1 or once.count not in (None, Count(1))):
+            raise UnclearError
+        if once:
+            teller.use_on(card, call.figures()[0])
+        else:
+            teller.use(card, actor)
         scene.doubted = () if card.name or any(t.kind == "says" for t in card.traits) else (NO,)
         return Possibly(brought(teller, call))
     scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone

@@ -68,6 +68,9 @@ def enables(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             teller.scene.add(twin=figures[0], owner=teller.cast.me, zone=teller.scene.survey.field)
         one = teller.scene.pick("each", "also", figures)
         return teller.ask(replace(clause.first, objects=(one,), marks=frozenset({"can"})), extras)
+    if isinstance(clause.subject, Clause) and clause.first.frames:  # "does having that out ..."
+        extras.left.append(Extra("if", (replace(clause.subject, subject=ME),)))
+        return teller.ask(replace(clause.first, marks=frozenset({"can"})), extras)
     if not isinstance(clause.subject, Cards) or not clause.first.frames:
         raise UnclearError
     extras.left.append(

@@ -42,7 +42,7 @@ def chance(teller: Teller, about: Clause, extras: Extras) -> Asked:
         return Chance(f"not ({dealt})" if negated else dealt)
     if (drawn := _drawn(teller, about)) and not die and not negated:
         return _of_top_card(teller, drawn, about, extras)
-    about = _by_the_roll(teller, about, extras)
+    about, teller.by_chance = _by_the_roll(teller, about, extras), True
     if not scene.steps and not extras.left:
         teller.throw()
     if about.subject is None and about.frames and about.frames[0].subject:

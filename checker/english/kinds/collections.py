@@ -33,7 +33,7 @@ from rulelawyer.checker.english.scenes.traits import condition
 from rulelawyer.grammar.model import Signature
 
 DECK = "me.decklist"
-INCLUDING = ("use", "put", "include", "play", "used", "belong")
+INCLUDING = ("use", "put", "include", "play", "used", "belong", "fit")
 FEWEST_LISTED = 3  # cards in a list that is the whole group, and not just part of one
 
 
@@ -111,8 +111,9 @@ class Contents:
                 self.add(*_none_of(extra.value))
             elif extra.kind == "where" and not self.action:
                 self.add(extra.value)
-            elif extra.kind == "counting" and self.survey.counts_in_deck(extra.value.traits):
-                pass
+            elif extra.kind == "counting" and not self.action:
+                if not self.survey.counts_in_deck(extra.value.traits) or extra.value.count:
+                    continue
             elif extra.kind == "together":
                 self.among_others = True
             elif not (extra.kind == "phase" and extra.value in phases):
@@ -181,6 +182,8 @@ class Contents:
         if verb == "all":
             for each in clause.objects:
                 self.told(each)
+        elif self.action and not negated and verb == "include" and subject == ME:
+            self.add(*clause.objects)
         elif self.action and not negated and (verb == "play" or self.is_made_by(clause)):
             self.made = True
             self.add(*(each for each in (subject, *clause.objects) if each not in (None, ME, ANY)))

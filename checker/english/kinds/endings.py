@@ -6,7 +6,7 @@ from rulelawyer.checker.ask.question import Asked, Value
 from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english.kinds.lasting import stays
 from rulelawyer.checker.english.kinds.outcomes import afterwards, negation
-from rulelawyer.checker.english.meaning import Cards, Clause, UnclearError
+from rulelawyer.checker.english.meaning import Cards, Clause, Extra, UnclearError
 from rulelawyer.checker.english.scenes.calls import Extras
 from rulelawyer.checker.english.scenes.telling import Teller
 
@@ -41,7 +41,15 @@ def _needing_moves(extras: Extras) -> Extras:
 
 
 def ends_turn(teller: Teller, clause: Clause, extras: Extras) -> Asked:
-    """ "Does doing that end my turn"."""
+    """ "Does doing that end my turn", and "can I end my turn holding these"."""
+    if clause.mode == "can":
+        said = extras.take("with") or extras.take("if")
+        held = said.value[0] if said and said.kind == "if" else None
+        if said is None or (held and (len(said.value) > 1 or held.marks != {"held"})):
+            raise UnclearError
+        extras.left.append(Extra("turn_end"))
+        things = held.objects if held else said.value
+        return teller.ask(Clause("have", things, (), clause.subject, clause.marks), extras)
     if not isinstance(clause.subject, Clause):
         raise UnclearError
     teller.tell(clause.subject)

@@ -66,6 +66,7 @@ def flow(
             return Possibly(f"({expression}) >= {count.value}", this_turn=True)
         return Extreme(direction_of(extras), expression, "turn")
     source = extras.take_one(("from", "for"), Cards, Several, Deed, Clause)
+    source = source or _means(teller, extras, event)
     if purpose := extras.take("purpose"):
         extras.left.append(Extra("if", (purpose.value,)))
     teller.conditions(extras, seat)
@@ -79,7 +80,7 @@ def flow(
     teller.set_going()
     if extras.take("start") or ("order" in scene.picks and not scene.steps and not extras.left):
         scene.from_setup = True
-        scene.doubted += (0,) * bool(event)  # setup may do it by other means
+        scene.doubted += (0, NO)  # setup may do it by other means
         teller.cast.seats_named.append(seat)
         teller.cast.any_player_may_ask()
     elif teller.in_phase and scene.dealt and event == teller.calls[-1].name:
@@ -99,7 +100,9 @@ def flow(
     if scene.dealt:
         extras.take("each_turn")
     window(teller, extras, seat)
-    teller.take_roll(extras)
+    teller.take_roll(extras, event, about)
+    if about and teller.calls and _is_passed_over(teller, about):
+        scene.doubted += (0, NO)
     if event and not scene.figures and _at_a_moment(teller, event):
         helpers = [None, *scene.survey.cards]
         if card := scene.pick("helper", "else", helpers[:_MOST_HELPERS]):
@@ -120,6 +123,27 @@ def flow(
         whole_turn(teller, seat)
         scene.doubted += (0, NO)
     return compared(expression, count)
+
+
+def _means(teller: Teller, extras: Extras, event: str) -> Cards | Deed | None:
+    """ "In one raid", or "with" a card whose own text is all that could do it."""
+    survey = teller.scene.survey
+    if teller.scene.steps or len(extras.left) != 1 or extras.left[0].kind not in ("in", "with"):
+        return None
+    thing, *more = extras.left[0].value
+    cards = [card for card in survey.cards if card.name == getattr(thing, "name", "")]
+    worded = any(event in causation_of(survey.game).of_card(card) for card in cards)
+    acted = isinstance(thing, Deed) and survey.game.signatures[thing.name].kind == "action"
+    if more or not (acted or (worded and not thing.place)):
+        return None
+    extras.left.clear()
+    return thing if worded else replace(thing, count=None) if thing.count == Count(1) else thing
+
+
+def _is_passed_over(teller: Teller, figure: Figure) -> bool:
+    """Whether the moves are all made with cards that only stand in, and none with this one."""
+    used = [each for call in teller.calls for each in call.figures()]
+    return bool(used) and figure not in used and all(each.filler for each in used)
 
 
 def _may_lead_to(teller: Teller, event: str) -> bool:
@@ -178,6 +202,8 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
         ):
             figure.owner = figure.owner or teller.cast.me
     teller.binder.place(call, first=False)
+    if any(e.kind == "with" and isinstance(e.value[0], Clause | Deed) for e in extras.left):
+        teller.scene.doubted += (YES,) * bool(teller.scene.survey.automata)  # or by other means
     for each in teller.scene.game.variables:
         if seat and call.signature in teller.scene.survey.shifting(each.name, "-"):
             presume_some(teller, seat, each.name)

@@ -32,6 +32,8 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     measure: Measure = amount.measure
     if len(clause.objects) > 1:
         return _all_at_once(teller, clause, extras)
+    if "order" in scene.picks and not scene.steps and not extras.left:
+        extras.left.append(Extra("start"))  # "going second, how much do I get"
     if clause.verb == "gain" and measure.kind == "player" and extras.has("start", "per_player"):
         return quantity(teller, Quantity(measure, clause.subject), amount.count, extras)
     if measure.kind == "unit" and clause.verb == "give":
@@ -51,7 +53,10 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         )
         scene.checks.append((f"{figure.value} in {scene.survey.field}", len(scene.steps)))
         return found
-    if measure.kind != "player":
+    if measure.kind != "player" or measure.name not in (
+        "",
+        *(v.name for v in scene.game.variables),
+    ):
         raise UnclearError
     if not measure.name:
         measure = replace(measure, name=scene.pick("pool", "reading", scene.survey.pools))
@@ -72,6 +77,7 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         seat = cast.seat(taker.value) if taker else cast.me
         if cast.is_seat(clause.subject) or clause.subject is None:
             raise UnclearError
+        extras.take("together")
         figures = cast.figures(clause.subject)
         _use_each(teller, figures, seat, measure.name, extras)
     else:

@@ -88,6 +88,10 @@ def _handler(
         tallies = [each for each in clause.objects if isinstance(each, Count) and each != ANY]
         return None if repeated or tallies or _tells_of_play(contents, extras) else _allowed
     listing = isinstance(subject, Several) and len(subject.things) >= FEWEST_LISTED
+    if verb == "enough" and named and listing:
+        return _can_be_made
+    if verb == "exceed" and named and clause.mode == "can":
+        return _compared
     if verb in ("legal", "count", "possible", "work") and (named or listing):
         return _allowed
     if verb == "be" and isinstance(subject, Several) and named and "in" not in clause.marks:
@@ -95,7 +99,11 @@ def _handler(
     beside = not survey.field and (
         extras.has("with", "without", "if", "together") or isinstance(subject, Cards)
     )
-    if verb in INCLUDING and (named or beside) and (clause.mode == "can" or verb == "belong"):
+    if (
+        verb in INCLUDING
+        and (named or beside)
+        and (clause.mode == "can" or verb in ("belong", "fit"))
+    ):
         return None if verb == "play" and not named and isinstance(subject, Cards) else _holds
     if verb == "need" and (
         named or any(map(contents.is_made_by, goals)) or isinstance(subject, Cards)
@@ -179,6 +187,15 @@ def _allowed(teller: Teller, contents: Contents, clause: Clause, extras: Extras)
     return _limit(teller, contents, cards, "can")
 
 
+def _can_be_made(teller: Teller, contents: Contents, clause: Clause, _: Extras) -> Asked:
+    """Whether some of the listed cards make one."""
+    assert contents.action is not None
+    if contents.cards or contents.held or contents.tests:
+        raise UnclearError
+    lay_out(teller, contents, listed([clause.subject]))
+    return Can(contents.action.name)
+
+
 def _limit(teller: Teller, contents: Contents, cards: list[Cards], mode: Mode) -> Asked:
     if contents.held and not set(contents.held) <= {*cards, *contents.cards}:
         raise UnclearError
@@ -198,6 +215,7 @@ def _holds(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -
     if clause.verb == "play" and len(cards) >= FEWEST_LISTED and not contents.among_others:
         return _allowed(teller, contents, clause, extras)
     bound = extras.take("extreme")
+    mode = "can" if clause.verb == "fit" else mode
     if mode == "is":
         either: list[Mode] = ["can", "must"]
         mode = teller.scene.pick("bound", "reading", either, ["at most", "at least"])
@@ -225,6 +243,13 @@ def _needs(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -
 
 
 def _compared(teller: Teller, contents: Contents, clause: Clause, _: Extras) -> Asked:
+    if clause.verb == "exceed":
+        sign, column, other = clause.objects
+        if column != teller.scene.survey.worth().name or not (
+            clause.subject.plural and other.plural
+        ):
+            raise UnclearError
+        clause = replace(clause, objects=(sign, other))
     test = contents.comparison(clause)
     if clause.mode == "is":
         raise UnclearError

@@ -23,6 +23,9 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
+from rulelawyer.checker.english.parsing.lexicon import lexicon_of
+from rulelawyer.checker.english.parsing.thesaurus import gist
+from rulelawyer.checker.english.parsing.words import stems
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.telling import Teller
 from rulelawyer.checker.english.scenes.timing import window
@@ -89,11 +92,20 @@ def _count(
     elif not owner:
         zone, zones = "box", ["box"]
     elif cards[0].traits or cards[0].name:
-        own = [each.name for each in survey.own_zones] if start else [scene.default_zone]
+        usual = (
+            survey.home(cards[0].traits, cards[0].name) if survey.scattered and not start else ""
+        )
+        own = [each.name for each in survey.own_zones] if start else [usual or scene.default_zone]
         zone, zones = "", [f"{owner}.{each}" for each in own]
     else:
         zone, zones = survey.hand, [f"{owner}.{survey.hand}"]
     teller.conditions(extras)
+    dealt = lexicon_of(scene.game).bags.get(gist(stems("opening hand")), "")
+    if start and zone == survey.hand and cards == [Cards(count=HOW_MANY, plural=True)] and dealt:
+        # Play starts with the first turn's draw already made.
+        if scene.game.signatures[dealt].parameters and not scene.steps and not scene.figures:
+            cast.any_player_may_ask()
+            return Value(f"{dealt}({owner})")
     if not scene.steps and not scene.figures and extras.take("first_turn"):
         teller.open_play(owner or cast.me)
         cast.any_player_may_ask()
@@ -150,7 +162,9 @@ def _limit(
     owner = cast.seat(seat) if seat else cast.me
     if place is None:
         zones = [survey.deck] * bool(scene.game.deck_rules) + [survey.field]
-        if not (cards[0].traits or cards[0].name or cards[0].copies) or not survey.field:
+        if survey.scattered:
+            zones = [survey.home(cards[0].traits, cards[0].name)]
+        elif not (cards[0].traits or cards[0].name or cards[0].copies) or not survey.field:
             zones = [survey.hand]
         elif cards[0].copies or len(cards) > 1:
             zones = zones[:1] if cards[0].copies else zones[-1:]

@@ -6,7 +6,7 @@ import re
 
 from rulelawyer.checker.ask.question import Asked, Value
 from rulelawyer.checker.english.kinds.printed import compared
-from rulelawyer.checker.english.meaning import Clause, Count, UnclearError
+from rulelawyer.checker.english.meaning import Clause, Count, Frame, UnclearError
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.telling import Teller
 
@@ -45,3 +45,21 @@ def replaces(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     number = event.parameters[1].name
     stopped = f"{teller.calls[-1].arguments[number].value} - total {number} of {event.name}"
     return compared(stopped, amount.count if amount else Count(1, ">="))
+
+
+def saves_again(teller: Teller, frame: Frame, clause: Clause, extras: Extras) -> Asked | None:
+    """How often an event comes that a keyword puts in place of another, if that other is repeated."""
+    scene, cards = teller.scene, clause.subject
+    words = [str(t.value) for t in getattr(cards, "traits", ()) if t.kind == "member"]
+    if len(words) != 1 or clause.objects or scene.steps or len(extras.left) != 1:
+        return None
+    pattern = rf"instead of (\w+)\(\w+\) when .*\b{words[0]}\b.*\b{frame.name}\(\w+\)$"
+    causes = [n for r in scene.game.rules.values() for n in re.findall(pattern, r.source, re.M)]
+    times = extras.left[0].value
+    if len(causes) != 1 or times.compare != "=" or (times.value or 2) != 2:
+        return None
+    extras.left.clear()
+    cause, figure = scene.game.signatures[causes[0]], teller.cast.figure(cards)
+    teller.do(Call(cause, "", {cause.parameters[0].name: figure}), Count(2))
+    scene.doubted += (0, 2)  # never, or perhaps more often yet
+    return compared(f"times {frame.name}", times)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.ask.verdict import NO, YES
+from rulelawyer.checker.ask.verdict import NO, OPEN, YES
 from rulelawyer.checker.english.kinds.collections import counting
 from rulelawyer.checker.english.kinds.outcomes import afterwards
 from rulelawyer.checker.english.kinds.printed import compared
@@ -102,11 +102,13 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
         test, holder = _number_stays(teller, subject, count, extras, keeper)
     else:
         holder = figure = cast.figure(subject, keeper)
+        if Extra("where", Place(figure.zone)) in extras.left:
+            extras.take("where")
         if isinstance(what, Place):
             figure.last_use = cast.zone(what)
         teller.conditions(extras, figure)
         zone = what.zone if isinstance(what, Place) else figure.zone or scene.survey.field
-        zone = zone or scene.default_zone * ("home" in scene.picks)
+        zone = zone or (scene.resting(figure) if scene.survey.scattered else "")
         figure = teller.in_its_place(figure)
         teller.set_going()
         if scene.dealt and keeper in scene.survey.automata and what is None:
@@ -151,10 +153,13 @@ def _number_stays(
                 if c.signature in scene.survey.covering()
                 for f in c.figures()[1:]
             ]
-            on = covered[0] if covered else on or Cards()
+            used = [figure for call in teller.calls for figure in call.figures()]
+            on = covered[0] if covered else on or (used[0] if len(used) == 1 else Cards())
+            if on in used and on.state.get(measure.name) == 1 and not count:
+                return _wiped(teller, on, measure.name)
         figure = cast.figure(on)
         teller.conditions(extras, figure)
-        figure.owner = figure.side or cast.opponent()
+        figure.owner = figure.side or cast.opponent() * bool(scene.survey.field)
         hurt = any(figure in call.figures() and call.parameters("number") for call in teller.calls)
         value = 1 if hurt else figure.state.setdefault(measure.name, count or 1)
         scene.checks += [(f"{figure.value}.{measure.name} > 0", len(scene.steps))] * hurt
@@ -164,12 +169,23 @@ def _number_stays(
     seat = cast.seat(what.of) if what.of else keeper or cast.me
     teller.conditions(extras, seat)
     name = f"{seat}.{measure.name}"
+    if not scene.steps and scene.survey.dice() and len(scene.survey.phases) > 1:
+        scene.facts.setdefault("phase", scene.survey.last_open_phase)  # past the turn's roll
     high = scene.survey.variable(measure.name, "player").type.high
     value = scene.facts.setdefault(name, count or min(high, 10 if scene.steps else _A_FEW))
     tests = [f"{name} > 0", f"{name} >= {value}"][: 1 if what.spare else 2]
     return scene.pick(
         "kept", "reading", tests, ["some of it is left", "all of it is left"][: len(tests)]
     ), seat
+
+
+def _wiped(teller: Teller, figure: Figure, state: str) -> tuple[str, Any]:
+    """To remove some of it is not to remove it all, so both are asked of a card that has two."""
+    scene = teller.scene
+    figure.state[state], scene.doubted = 2, OPEN
+    figure.traits += [Trait("column", scene.survey.toughness(), Count(3, ">="))] * (not figure.name)
+    least = scene.pick("kept", "reading", [1, 2], ["all of it goes", "some of it goes"])
+    return f"{figure.value}.{state} >= {least}", teller.cast.me
 
 
 def wears_down(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -39,7 +39,15 @@ def limit_term(survey: Survey, cards: Cards, zone: str, mode: Mode) -> str:
         return ""
     bags = lexicon_of(survey.game).bags
     words = [{"can": "most", "must": "least"}[mode], *said]
-    wider = {survey.field: [words] * bool(said), survey.hand: [[words[0], zone]]}
+    wider = {
+        survey.field: [words] * bool(said),
+        survey.hand: [[words[0], zone]] * (not survey.scattered),
+    }
+    if survey.scattered and said and survey.home(cards.traits, "") == zone:
+        every = all(
+            c in survey.fitting(cards.traits) for c in survey.cards if survey.is_seen_in(c, zone)
+        )
+        wider[zone] = [words, *[[words[0], zone]] * every]
     for names in ([*words, zone], *wider.get(zone, [])):
         if term := bags.get(gist(stems(spaced(" ".join(names))))):
             return term

@@ -46,6 +46,12 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     purpose = extras.take("purpose")
     if clause.marks & {"can", "must"}:
         raise UnclearError
+    if (
+        clause.verb == "enough"
+        and scene.survey.group_actions()
+        and not isinstance(things[0], Amount)
+    ):
+        raise UnclearError  # other cards would be supplied
     if isinstance(things[0], Sorts):
         return _sorts_needed(teller, clause, things[0], purpose, extras)
     if isinstance(things[0], Clause) and things[0].frames:

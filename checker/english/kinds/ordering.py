@@ -27,6 +27,8 @@ def about_order(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
         raise UnclearError
     later = replace(bare, objects=(other.value,)) if other else said.value if said else None
     if later is None and clause.frames and extras.has("first"):
+        if automaton and len(clause.objects) != 1:
+            raise UnclearError
         if automaton:
             later = replace(bare, objects=(ME,))
         elif clause.mode == "must":

@@ -12,6 +12,7 @@ from rulelawyer.checker.english.meaning import (
     PRINTED,
     Cards,
     Clause,
+    Deed,
     Extra,
     Seat,
     Trait,
@@ -109,6 +110,9 @@ def makes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         side, subject = figure.side or cause.side or cast.me, figure.value
         figure.owner = side
     cause.owner = cause.owner or (cast.me if thing == Seat("teammate") else side)
+    threat = extras.take_one(("from", "against"), Deed)
+    if threat and trait.name not in scene.game.rules[threat.name].mentions:
+        raise UnclearError  # the term is not what stops that
     afterwards(teller, extras, side, needs_moves=False)
     return Value(f"{trait.name}({subject})")
 

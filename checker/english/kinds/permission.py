@@ -60,6 +60,8 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     subject = call.figures()[0] if call.figures() else None
     answering = extras.has("answering", "answered")
     teller.conditions(extras, call.actor)
+    for name, value in call.arguments.items():
+        call.arguments[name] = teller.in_its_place(value) if isinstance(value, Figure) else value
     if extras.take("at_once") and not scene.steps and subject:
         teller.use(subject, call.actor, (scene.survey.hand,))
     again = Extra("times", Count(2))

@@ -23,6 +23,7 @@ from rulelawyer.checker.english.meaning import (
     Cards,
     Clause,
     Count,
+    Extra,
     Quantity,
     Trait,
     UnclearError,
@@ -104,6 +105,7 @@ def needed(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -
     survey, action = teller.scene.survey, contents.action
     assert action is not None
     hear_goal(contents, extras)
+    extras.left = [each for each in extras.left if each != Extra("extreme", "least")]
     term = survey.group_term(clause.first.measure)
     pattern = rf"needs {term.name if term else ''}\(\w+\) (?:is at least|>=) (\w+)\(\w+\)$"
     sources = "\n".join(survey.source(name) for name in (action.name, *action.rules))

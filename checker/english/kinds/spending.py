@@ -87,6 +87,7 @@ def consumes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         ]
         price = scene.pick("price", "reading", list(dict.fromkeys(said)) or scene.survey.prices())
         amount = replace(amount, measure=replace(amount.measure, name=price))
+        scene.doubted += (0,) * (len(scene.picks["price"].labels) > 1)  # another is what it costs
     if amount.measure.kind != "player":
         raise UnclearError
     name = _stocked(teller, amount, _PLENTY, extras)

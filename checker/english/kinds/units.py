@@ -35,7 +35,7 @@ def deals(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         raise UnclearError
     if isinstance(subject, Deed):
         teller.conditions(extras, cast.me)
-        teller.act(subject, cast.me)
+        teller.act(subject, target if isinstance(target, Figure) else cast.me)
     elif cast.is_seat(subject):
         teller.conditions(extras, cast.seat(subject))
         teller.set_going()

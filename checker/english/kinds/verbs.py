@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from rulelawyer.checker.ask.question import Asked
-from rulelawyer.checker.ask.verdict import NO
+from rulelawyer.checker.ask.verdict import NO, OPEN, YES
 from rulelawyer.checker.english.kinds import (
     amounts,
     causes,
@@ -25,6 +26,7 @@ from rulelawyer.checker.english.kinds import (
     printed,
     seating,
     spending,
+    targets,
 )
 from rulelawyer.checker.english.meaning import (
     ANY,
@@ -110,6 +112,8 @@ def _get(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 
 def _put(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    if clause.mode == "can" and extras.has("on") and not teller.scene.survey.covering():
+        return targets.used_on(teller, clause, extras)
     if not extras.has("where", "in") and not getattr(clause.first, "place", None):
         raise UnclearError
     return _have(teller, clause, extras)
@@ -124,8 +128,12 @@ def _left(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 def _now(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     """Of the number that the question gives, or the one that it names."""
-    teller.conditions(extras)
     amount = clause.first
+    if amount and (had := extras.take_one(("from",), Amount)):  # "how much is left from 9"
+        if had.measure.name not in ("", amount.measure.name):
+            raise UnclearError
+        teller.have(teller.cast.me, Amount(had.count, amount.measure), False)
+    teller.conditions(extras)
     stated = [each for each in teller.stated if amount is None or each[1] == amount.measure]
     if len(set(stated)) > 1 or not (stated or amount):
         raise UnclearError
@@ -249,13 +257,39 @@ def _use(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         isinstance(t, Cards) and t.name for t in tools
     ):
         raise UnclearError
-    actor, figure = teller.cast.seat(clause.subject), teller.cast.figure(clause.first)
+    actor = teller.cast.seat(clause.subject)
+    if clause.mode == "is":
+        scene.doubted = (YES, *OPEN)  # what cannot be done is not done
+        if actor not in survey.automata:
+            raise UnclearError
+    figure = teller.cast.figure(_once_dealt(teller, clause.first, actor))
     zones = (survey.field, survey.hand) if clause.verb == "use" else (survey.hand,)
     actions = [a for zone in zones for a in survey.actions_on(zone) if not survey.only_moves(a)]
     actions = [each for each in actions if each.parameters[0].type.form == "card"]
     action = scene.pick("verb 0", "way", actions, [each.name for each in actions])
     scene.lacking.append(actor)
     return permission.may(teller, Call(action, actor, {action.parameters[0].name: figure}), extras)
+
+
+def _once_dealt(teller: Teller, cards: Any, seat: str) -> Any:
+    """ "The cards that he turns up" are those that then lie before him."""
+    survey, told = teller.scene.survey, getattr(cards, "clauses", ())
+    dealt = len(told) == 1 and any(survey.dealer(frame.name) for frame in told[0].frames)
+    if dealt and seat in survey.automata and cards.plural:
+        return replace(cards, clauses=(), article="", place=Place(survey.field, Seat(seat)))
+    return cards
+
+
+def _legal(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """ "Are raids allowed"."""
+    deed = clause.subject
+    if not isinstance(deed, Deed) or deed != Deed(deed.name):
+        raise UnclearError
+    alike = [a for a in teller.scene.survey.actions if a.name.startswith(deed.name)]
+    if not alike:
+        raise UnclearError
+    frames = tuple(Frame("action", each.name, "me", ()) for each in alike)
+    return teller.ask(Clause("", (), frames, ME, frozenset({"can"})), extras)
 
 
 def _skip(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -373,7 +407,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "discard": (lasting.discards, _ANY_MODE),
     "drop": (_change, _ANY_MODE),
     "enable": (causes.enables, "is can"),
-    "end_turn": (endings.ends_turn, "is"),
+    "end_turn": (endings.ends_turn, "is can"),
     "enough": (needing.need, "is"),
     "exceed": (lambda t, c, _: printed.exceeds(t, c.subject, *c.objects), "is"),
     "exist": (_have, _ANY_MODE),
@@ -398,6 +432,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "kill": (causes.kills, "is can"),
     "leave": (_stay, "is"),
     "left": (_left, "is"),
+    "legal": (_legal, "is"),
     "lose": (endings.ends, "is"),
     "make": (outcomes.makes, "is can"),
     "multiply": (_affect, "is can"),
@@ -414,6 +449,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "reach": (limits.reaches, "can"),
     "remove": (_remove, "is"),
     "render": (outcomes.renders, "is"),
+    "retaliate": (targets.strikes_back, "is can"),
     "skip": (_skip, "can"),
     "sooner": (lambda t, c, e: effects.sooner(t, c.subject, c.first, e), "is must"),
     "spare": (ordering.spares, "is"),
@@ -427,7 +463,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "survive": (endings.ends, "is can"),
     "turns": (seating.turns, "is"),
     "total": (_total, "is"),
-    "use": (_use, "can"),
+    "use": (_use, "is can"),
     "used": (_use, "can"),
     "wait": (_wait, "must"),
     "win": (endings.ends, "is"),

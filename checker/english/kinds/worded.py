@@ -13,9 +13,11 @@ from rulelawyer.checker.english.kinds import (
     bringing,
     flows,
     groups,
+    keywords,
     listing,
     outcomes,
     permission,
+    targets,
 )
 from rulelawyer.checker.english.kinds.permission import opposite
 from rulelawyer.checker.english.meaning import (
@@ -29,6 +31,7 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Frame,
     Pronoun,
+    Seat,
     UnclearError,
 )
 from rulelawyer.checker.english.scenes.calls import Call, Extras
@@ -91,7 +94,7 @@ def _frame(teller: Teller, clause: Clause) -> Frame:
     if (
         clause.mode == "must"
         and binder.frames(clause, "event")
-        and not binder.frames(clause, "action")
+        and (not binder.frames(clause, "action") or getattr(clause.first, "count", 0) == HOW_MANY)
     ):
         return binder.choose(clause, ("event",))
     modal = ("action", "term", "event")
@@ -151,7 +154,9 @@ def _of_event(
             return teller.ask(Clause("have", extra.value, subject=clause.subject), extras)
     if holes and getattr(holes[0], "article", "") == "which":
         return listing.which_one(teller, frame, clause, holes[0], extras)
-    if can and extras.has("first_turn", "phase") and not clause.objects:
+    if extras.has("times") and (again := keywords.saves_again(teller, frame, clause, extras)):
+        return again
+    if can and extras.has("first_turn", "phase") and clause.objects in ((), (ANY,)):
         can, scene.doubted = False, (NO,)  # "do I get to": what simply happens can happen
     by_itself = _by_itself(teller, clause)
     call = _counted(teller, frame, clause, extras) if by_itself or not can else None
@@ -224,9 +229,16 @@ def _of_action(teller: Teller, frame: Frame, call: Call, clause: Clause, extras:
             teller.conditions(extras, call.actor)
             teller.do(call)
             return Possibly(f"change in {call.actor}.{gains[0].value[0].measure.name} > 0")
+    if len(call.signature.parameters) == len(call.figures()) == 1 and clause.mode == "can":
+        before = list(extras.left)
+        target = extras.take_one(("on", "against", "at"), Cards, Seat)
+        if target is not None and not scene.survey.covering():
+            return targets.reaches(teller, call, target, extras)
+        extras.left = before
     if "far" in clause.marks and len(call.open("number")) == 1:
         call.arguments[call.open("number")[0].name] = HOW_MANY
     stops = re.search(r"end (phase|turn)$", scene.survey.source(call.name), re.MULTILINE)
+    stops = stops and not re.search(r"^ +(needs|move) ", scene.survey.source(call.name), re.M)
     if stops and not call.signature.parameters and (held := extras.take("with")):
         extras.left.append(Extra("turn_end"))  # it is about what may be kept, not about stopping
         return teller.ask(Clause("have", held.value, (), ME, clause.marks), extras)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -55,7 +56,7 @@ class CardWords:
             self.nouns.add(stems(text)[-1])
         if len(said := words(text)) == 1 and said[0].form == "ing":  # "it flies", "a doubled ..."
             verb = (Literal((said,), kept=True), *items("<affected>?"))
-            self._own.add("verbal", verb, lambda w, _: Clause("have", (trait,), form=w.form), 2)
+            self._own.add("verbal", verb, functools.partial(_acts_so, trait), 2)
             self._own.add("trait", (Literal((said,)),), trait, 1)
             self._own.add("kind", (Literal((said,)),), Cards(traits=(trait,)), 2)
 
@@ -134,13 +135,22 @@ class CardWords:
                 self._own.add("named", parts, name)
 
 
+def _acts_so(trait: Trait, verb: Word, affected: Any) -> Clause:
+    """What is affected may go unheeded in describing a card, but not when it is what is asked."""
+    marks = frozenset({"loosely"} if affected not in (None, "damage") else ())
+    return Clause("have", (trait,), marks=marks, form=verb.form)
+
+
 def _costing(column: str) -> Any:
     """ "A 3 coin card"."""
     return lambda n, unit: Trait("column", column, n) if unit.kind == "player" and n.value else None
 
 
 def _exceeding(column: str) -> Any:
-    return lambda verb, sign, other: Clause("exceed", (sign, column, other), form=verb.form)
+    def clause(verb: Word, sign: str, other: Cards) -> Clause | None:
+        return None if other.count else Clause("exceed", (sign, column, other), form=verb.form)
+
+    return clause
 
 
 def _worth_more(column: str, usual: str = "") -> Any:

@@ -70,7 +70,7 @@ def _item(part: str) -> Item:
 
 
 def _spelled(option: str) -> tuple[Word, ...]:
-    if option.replace("_", "").isalpha():  # the grammar's own words need no tidying
+    if option.replace("_", "").replace(",", "").isalpha():  # the grammar's own need no tidying
         return tuple(map(word, option.split("_")))
     return words(option) or (Word(option, option),)
 

@@ -14,6 +14,7 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Place,
     Pronoun,
+    Several,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
 from rulelawyer.checker.english.parsing.nouns import solely
@@ -47,13 +48,16 @@ def finished(clause: Clause, subject: Any, *runs: tuple[tuple[str, ...], ...]) -
         clause = replace(clause, objects=tuple(map(solely, clause.objects)))
     if "also" in spare and "can" not in marks and clause.frames:
         clause = extended(clause, Extra("total"))
-    kept = (spare - {"do", "be", "have", "only", "also"}) | clause.marks
+    if "together" in spare:
+        clause = extended(clause, Extra("together"))
+    kept = (spare - {"do", "be", "have", "only", "also", "together"}) | clause.marks
+    kept |= spare & {"also"} if clause.verb == "have" and "can" not in marks else set()
     kept |= {"said_can"} if "can" in clause.needs else set()
     return replace(clause, subject=subject, marks=frozenset(kept), needs=frozenset(), form="")
 
 
 def inverted(clause: Clause | None, before: tuple[tuple[str, ...], ...]) -> Clause | None:
-    if clause is None or not any(marks[0] not in ("", "just", "also") for marks in before):
+    if clause is None or all(marks[0] in ("", "just", "also", "together") for marks in before):
         return clause
     return replace(clause, marks=clause.marks | {"asked"})
 
@@ -79,6 +83,7 @@ def add_clauses(grammar: Grammar) -> None:
     add("subject", "<deed> that|which <mark>* <verbal>", lambda d, m, v: finished(v, d, m), 1)
     add("thing", "the <zone>", Place, 2)
     add("clause", "<mark>* <subject> <mark>* <verbal>", with_subject)
+    add("clause", "<mark>* <thing> <mark>* both <mark>* <verbal>", _both)
     add("clause", "<mark>* there <mark>* <possessions>", _there)
     add("clause", "<possessions> <mark>* there", lambda t, marks: _there(marks, (), t))
     add("clause", "<possessions> exist", lambda things: Clause("exist", things))
@@ -113,6 +118,12 @@ def add_clauses(grammar: Grammar) -> None:
     add("relative", "just|already? <done>", lambda clause: clause, 1)
     add("relative", "<relative> <manner>", extended)
     add("done", "newly|freshly|just? <framed>", _participle)
+
+
+def _both(before: Any, subject: Any, one: Any, other: Any, verbal: Clause) -> Clause | None:
+    """ "A and B are both in play"."""
+    pair = isinstance(subject, Several) and len(subject.things) == 2
+    return with_subject(before, subject, one + other, verbal) if pair else None
 
 
 def _rolling(number: int, outcome: Clause) -> Clause:

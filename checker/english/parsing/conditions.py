@@ -38,6 +38,9 @@ def add_conditions(grammar: Grammar) -> None:
     add("statements", f"<statements> {link} <statement>", lambda some, more: some + more)
     add("statements", f"<statements> {link} <mark>* <verbal> <manner>*", _same_subject)
     add("statements", f"<statements> {link} <seat> do|have @not?", _likewise)
+    add("statements", "<statements> and|and_then|then|,_then <numeral> more <manner>?", _more_of_it)
+    add("manner", "with|and no <outcome>", Extra("usual"))
+    add("manner", "without a|an? <outcome>", Extra("usual"))
     add(
         "extra",
         "after <amount>",
@@ -171,6 +174,16 @@ def _likewise(some: tuple[Clause, ...], seat: Any, negation: Any) -> Any:
     return (*some, replace(last, subject=seat, marks=last.marks ^ {"not"}))
 
 
+def _more_of_it(some: tuple[Clause, ...], number: int, when: Extra | None) -> Any:
+    """ "It takes 2 damage, and then 3 more"."""
+    last = some[-1]
+    if not last.frames or last.extras or sum(isinstance(e, Count) for e in last.objects) != 1:
+        return None
+    objects = tuple(Count(number) if isinstance(e, Count) else e for e in last.objects)
+    subject = Pronoun("it") if isinstance(last.subject, Cards) else last.subject
+    return (*some, replace(last, subject=subject, objects=objects, extras=(when,) if when else ()))
+
+
 def _if_one(_: Any, word: Any) -> Extra | None:
     return Extra("if_able") if word.text == "one" else None
 
@@ -200,7 +213,8 @@ def add_times(grammar: Grammar) -> None:
     add("manner", f"{on}? the? very? first {_TURN} of_the_game?", Extra("first_turn"))
     add("manner", f"{on} {_TURN} one", Extra("first_turn"))
     add("manner", f"{on} <owner> very? first {_TURN}", lambda owner: Extra("first_turn", owner))
-    add("manner", f"{on}? this|that|the_same {_TURN}", Extra("this_turn"))
+    add("manner", f"{on}? this|that|the_same|that_same|this_same {_TURN}", Extra("this_turn"))
+    add("manner", f"later in? this|that|the_same|the {_TURN}", Extra("this_turn"))
     add("manner", f"{on} a|one|a_single {_TURN}", Extra("each_turn"))
     add("manner", f"{on}? each|every|per|a {_TURN}", Extra("each_turn"))
     add("manner", f"{on}|to|into|for|until|till? the? next|following round", Extra("next_turn", ME))

@@ -13,9 +13,9 @@ _Noun = tuple[Word, ...]
 
 
 def restored(
-    typed: Sequence[Word], kinds: Collection[str], units: Sequence[_Noun]
+    typed: Sequence[Word], kinds: Collection[str], units: Sequence[_Noun], numbers: Sequence[_Noun]
 ) -> Iterator[Span]:
-    """`kinds` are the stems of words for cards, and `units` what the game counts in."""
+    """`kinds` are stems of words for cards, `units` what events count in, `numbers` a player's."""
     counted = list(_counted(typed))
     for index, each in enumerate(typed):
         before = typed[index - 1].text if index else ""
@@ -35,7 +35,9 @@ def restored(
         elif each.text in ("one", "ones") and before not in FUNCTION_WORDS and bare:
             yield from ((index, index + 1, _singular(noun), 1) for noun in cards)
         elif each.text == "none" and bare:
-            nouns = counted or cards or [u for u in units if u[0].stem in {w.stem for w in typed}]
+            said = [each.stem for each in typed[:index]]
+            named = [u for u in (*units, *numbers) if u[0].stem in said]
+            nouns = counted or [*cards, *named]
             yield from ((index, index + 1, (word("no"), *noun), 1) for noun in nouns)
         elif each.number is not None and bare and before not in ("a", "turn"):
             nouns = counted or cards

@@ -76,6 +76,7 @@ class Lexicon(CardWords):
         super().__init__(game)
         self.bags: dict[frozenset[str], str] = {}  # number terms, by the gist of their names
         self.units: list[tuple[Word, ...]] = []  # what "how much" may ask about
+        self.numbers: list[tuple[Word, ...]] = []  # that each player has
         self._wordings: list[Wording] = []
         texts = (
             t for c in game.columns.values() if c.type.form == "ability" for t in c.type.values
@@ -125,6 +126,7 @@ class Lexicon(CardWords):
         counted = [unit for unit in units_of(self.game) if unit not in own]
         for unit in counted:
             self._word("measure", unit, Measure("unit", unit), 1)
+        self.numbers = [words(spaced(v.name)) for v in numbers if v.holder.form == "player"]
         self.units = [words(each) for each in (*own, *counted)]
 
     def _variable(self, variable: Variable) -> None:
@@ -350,6 +352,8 @@ class Lexicon(CardWords):
             category = f"value:{enum.name}"
             add(category, f"a|an|the|my? <bare:{enum.name}>", lambda value: value)
             add(category, "where|what", "?")
+            that_is = (*items("a|an"), *literal(spaced(enum.name)), *items("that|which is @not?"))
+            add(category, (*that_is, Slot(f"bare:{enum.name}")), _such)
             for value in enum.values:
                 self._word(f"bare:{enum.name}", spaced(value), value)
             add(
@@ -358,6 +362,10 @@ class Lexicon(CardWords):
                 lambda value: (value != "?" and (value,)) or None,
                 2,
             )
+
+
+def _such(negation: Word | None, value: Any) -> Trait | None:
+    return replace(value, negated=negation is not None) if isinstance(value, Trait) else None
 
 
 def _best(measure: Measure) -> Any:

@@ -14,6 +14,7 @@ from rulelawyer.checker.english.meaning import (
     Clause,
     Count,
     Deed,
+    Extra,
     Measure,
     Place,
     Pronoun,
@@ -75,12 +76,18 @@ def add_nouns(grammar: Grammar) -> None:
     add("deed_noun", "non <outcome> <deed_noun>", lambda _, deed: deed, 1)
     add("deed_noun", "<outcome> <deed_noun>", lambda o, d: replace(d, outcome=o.frames[0].name), 2)
     add("deed", "<owner> <deed_noun>", lambda o, deed: deed if isinstance(o, Pronoun) else None, 1)
+    add("deed", "<seat> 's <deed_noun>", _done_by, 1)
+    add("deed", "an? enemy|opposing <deed_noun>", lambda deed: _done_by(Seat("opponent"), deed), 1)
     add("deed", "its|a|the first <deed_noun>", lambda deed: deed, 1)
     add("deed_noun", "<numeral> damage|point <deed_noun>", lambda n, d: replace(d, amount=n), 1)
     add("deed", "<deed> of|for <numeral> damage|point", lambda d, n: replace(d, amount=n))
     add("deed_noun", "<trait> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)), 1)
     add("deed_noun", "<card_name> <deed_noun>", lambda c, d: replace(d, holding=c), 1)
     add("deed_noun", "<option> <deed_noun>", lambda t, d: replace(d, traits=(*d.traits, t)))
+
+
+def _done_by(seat: Any, deed: Deed) -> Deed | None:
+    return replace(deed, by=seat) if isinstance(seat, Seat) else None
 
 
 def _joined(one: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...] | None:
@@ -120,6 +127,7 @@ def _seats(grammar: Grammar) -> None:
     add("seat", "player <numeral>", lambda n: Seat(n) if n else None)
     add("seat", "the? starting_player", Seat(1))
     add("seat", "a|the? new player", Seat("any"))
+    add("seat", "a|the|each|every <setting> player", _playing_so, 1)
     add("seat_noun", "<seat_noun> <relative>", _said_of)
     add("seat_noun", "<seat_noun> with <possessions>", _holding)
     add("seat_noun", "<seat_noun> without <possessions>", lambda s, t: _holding(s, t, "not"))
@@ -143,6 +151,11 @@ def _seats(grammar: Grammar) -> None:
     add("owner", "<seat> 's own?", lambda seat: seat if isinstance(seat, Seat) else None)
     add("owner", f"my|the|an|your? {_OPPONENT}|opposing", Seat("opponent"))
     add("owner", "<seat_name>", lambda seat: seat, 1)
+
+
+def _playing_so(pair: tuple[str, int | str]) -> Seat | None:
+    when = Clause("when", extras=(Extra("setting", (pair,)),))
+    return Seat("any", clauses=(when,)) if isinstance(pair[1], str) else None
 
 
 def _seat(who: str) -> Any:
@@ -271,6 +284,8 @@ def _cards(grammar: Grammar) -> None:
     add("cards", "<cards> left|remaining|already", lambda c: None if c.count == HOW_MANY else c, 1)
     add("cards", "<cards> of mine|my_own|yours", lambda cards: replace(cards, owner=ME))
     add("cards", "<cards> that? <seat> control|own", lambda cards, seat: replace(cards, owner=seat))
+    add("cards", "<card_name> as my|its|the|a|our <nominal>", _named_as, 1)
+    add("cards", "<cards> , <card_name> ,", lambda kind, named: _named_as(named, kind), 2)
     add("feature", "a|an? unused|fresh? <mark_of_card> keyword|ability?", lambda trait: (trait,))
     add("feature", "the <mark_of_card> keyword|ability", lambda trait: (trait,))
     add("mark_of_card", "<trait>", lambda t: t if t.kind != "column" or t.value is True else None)
@@ -313,6 +328,19 @@ def _cards(grammar: Grammar) -> None:
     add("counted", "<owner> only <nominal>", lambda o, c: replace(c, owner=o, sole=c.traits), 1)
     add("head", "effect", Cards(), 2)
     add("possession", "<sorts>", lambda sorts: (sorts,))
+
+
+def _named_as(named: Cards, kind: Cards) -> Cards | None:
+    """ "Smith as my captain", "my only captain, Smith,"."""
+    if (
+        kind.name
+        or kind.plural
+        or kind.count
+        or not kind.traits
+        or not (kind.owner or not kind.article)
+    ):
+        return None
+    return replace(kind, name=named.name)
 
 
 def _named_value(trait: Trait, column: str) -> Trait | None:

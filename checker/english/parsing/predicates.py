@@ -16,7 +16,9 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Measure,
     Place,
+    Pronoun,
     Query,
+    Seat,
     Several,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
@@ -37,6 +39,7 @@ _MARKS = {
     "be": "be|get|become",
     "just": "just",
     "also": "also",
+    "together": "together",
     "only": "only",
     "ever": "ever",
 }
@@ -45,7 +48,7 @@ _MARKS = {
 _VERBS = {
     "have": [
         "have|control|own|contain|include <possessions> on_it|in_it|on_them?",
-        "have <place>",
+        "have|hold <place>",
     ],
     "start": [
         "start|begin|open the_game|a_game|off|out? with|at|on <possessions>",
@@ -77,7 +80,8 @@ _VERBS = {
         "hit for|with <amount>",
         "give|provide|generate me? both <amounts>",
     ],
-    "grant": ["give|grant|earn <seat> <amount>"],
+    "grant": ["give|grant|earn|net <seat> <amount>"],
+    "retaliate": ["hit|strike|fight|attack back", "retaliate|counterattack"],
     "work": ["work|trigger|activate|fire|apply|go_off"],
     "spend": [
         "use|spend <amount> to <infinitive>",
@@ -126,7 +130,11 @@ _VERBS = {
         "carry <kept> over",
     ],
     "forfeit": ["lose <kept>"],
-    "use": ["use|activate <thing>", "use|activate <cards> 's ability"],
+    "use": [
+        "use|activate <thing>",
+        "use|activate <cards> 's ability",
+        "use|activate the? ability|effect|text of|on <cards>",
+    ],
     "win": ["win the_game?"],
     "lose": ["lose the_game?"],
     "survive": ["survive|live|stay_alive"],
@@ -168,6 +176,17 @@ def add_predicates(grammar: Grammar) -> None:
         1,
     )
     add("verbal", "@hold <possessions>", lambda w, things: replace(in_hand(things), form=w.form), 1)
+    add("verbal", "<card_name> <thing>", lambda card, it: _aimed(card, it), 4)
+    add("verbal", "@survive <gerund>", _survives_doing, 1)
+    add("verbal", "@heal <seat> by|for <figure>", _heals, 1)
+    add("clause", "the only other? <nominal> <located>? is <whereabouts>", _the_only)
+    add("clause", "the only other? <side> <nominal> is <cards>", _the_only_of)
+    add("clause", "<owner> only other? <nominal> is <located>", _only_there)
+    add("whereabouts", "<cards>", lambda cards: cards)
+    add("whereabouts", "<possessor>", lambda seat: seat)
+    add("possessor", "mine|my_own", ME)
+    add("possessor", "<seat> 's", lambda seat: seat if isinstance(seat, Seat) else None)
+    add("side", "enemy|opposing", Seat("opponent"))
     add("choice", "which <nominal> <seat>? <verbal>", lambda cards, *_: cards)
     add("choice", "which one <seat>? <verbal>", lambda *_: Cards())
     add("choice", "<owner> <deed_noun>", lambda _, deed: deed)
@@ -340,6 +359,37 @@ def _only_card(owner: Any, kind: Cards, place: Place | None, cards: Cards) -> Cl
         cards, place=cards.place or place, traits=cards.traits + kind.traits, sole=kind.traits
     )
     return None if kind.name or kind.clauses else Clause("have", (one,), subject=owner)
+
+
+def _the_only(kind: Cards, place: Place | None, what: Any) -> Clause | None:
+    """ "The only ship in port is mine", or "is Sloop"."""
+    if isinstance(what, Cards):
+        return _only_card(place.owner, kind, place, what) if place and place.owner else None
+    return None if place and place.owner else _only_card(what, kind, place, Cards(article="a"))
+
+
+def _the_only_of(owner: Seat, kind: Cards, cards: Cards) -> Clause | None:
+    return _only_card(owner, kind, None, cards)
+
+
+def _only_there(owner: Any, kind: Cards, place: Place) -> Clause | None:
+    return _only_card(owner, kind, place, Cards(article="a"))
+
+
+def _aimed(card: Cards, target: Any) -> Clause | None:
+    """A card's name as a verb: to use it on something."""
+    if card.plural or isinstance(target, Several):
+        return None
+    return Clause("put", (card,), extras=(Extra("on", (target,)),), needs=frozenset({"can"}))
+
+
+def _survives_doing(word: Word, deed: Clause) -> Clause | None:
+    told = Extra("if", (replace(deed, subject=Pronoun("subject")),))
+    return Clause("survive", extras=(told,), form=word.form) if deed.frames else None
+
+
+def _heals(word: Word, seat: Any, count: Count) -> Clause:
+    return Clause("grant", (seat, Amount(count, Measure("player", "health"))), form=word.form)
 
 
 def _of_the_game(before: Any, after: Any, verbal: Clause) -> Clause | None:

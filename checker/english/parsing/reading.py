@@ -11,7 +11,7 @@ from rulelawyer.checker.english.parsing.chart import Chart, TooTangledError
 from rulelawyer.checker.english.parsing.elisions import restored
 from rulelawyer.checker.english.parsing.lattice import lattice, mended
 from rulelawyer.checker.english.parsing.lexicon import Lexicon
-from rulelawyer.checker.english.parsing.words import Word, words
+from rulelawyer.checker.english.parsing.words import Word, word, words
 from rulelawyer.grammar.records import dataclass
 
 LONGEST = 90  # words
@@ -27,7 +27,7 @@ class Parsed:
 
 
 def parse(lexicon: Lexicon, text: str, category: str = "question") -> Parsed:
-    typed = words(text)
+    typed = tuple(part for each in words(text) for part in _opened(each, lexicon))
     known = [each.stem in lexicon.stems or each.number is not None for each in typed[:LONGEST]]
     options = [
         [each] if is_known else mended(each, lexicon.spellings)
@@ -44,8 +44,18 @@ def parse(lexicon: Lexicon, text: str, category: str = "question") -> Parsed:
     return Parsed(said, list(dict.fromkeys(meanings)), slips, ())
 
 
+def _opened(typed: Word, lexicon: Lexicon) -> tuple[Word, ...]:
+    """ "Playable" is "able to be played"."""
+    if typed.text.endswith("able") and typed.stem not in lexicon.stems and len(typed.text) > 6:
+        verb = word(typed.text.removesuffix("able") + "ed")
+        if verb.stem in lexicon.stems:
+            return (*words("able to be"), verb)
+    return (typed,)
+
+
 def _meanings(lexicon: Lexicon, typed: Sequence[Word], category: str) -> list[tuple[int, Any]]:
-    start, stems = lattice(typed, lexicon.synonyms, restored(typed, lexicon.nouns, lexicon.units))
+    unsaid = restored(typed, lexicon.nouns, lexicon.units, lexicon.numbers)
+    start, stems = lattice(typed, lexicon.synonyms, unsaid)
     try:
         return Chart(lexicon.productions(stems), stems).meanings(category, start)
     except (TooTangledError, RecursionError):

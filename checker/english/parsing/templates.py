@@ -10,6 +10,10 @@ from rulelawyer.checker.english.parsing.words import FUNCTION_WORDS, PREPOSITION
 from rulelawyer.grammar.model import Game, Parameter, Signature
 
 _FLAG_VERBS = ("is", "has", "can", "may", "must")
+_SAME_SENSE = [
+    (r"^(\{\w+\}) takes (\{\w+\} damage)$", r"{me} deals \2 to \1"),
+    (r"^(\{\w+\}) takes (\{\w+\} damage)$", r"\1 is dealt \2"),
+]
 
 
 def wordings(game: Game, signature: Signature) -> Iterator[tuple[str, int]]:
@@ -19,6 +23,14 @@ def wordings(game: Game, signature: Signature) -> Iterator[tuple[str, int]]:
         for one, other in itertools.permutations(("it takes {value}", "{me} needs {value}")):
             if text.startswith(one):
                 yield other + text.removeprefix(one), 1
+    for text in signature.reads:
+        for pattern, other in _SAME_SENSE:
+            if signature.kind != "action" and re.search(pattern, text):
+                yield re.sub(pattern, other, text), 1
+    people = "|".join(re.escape(said) for said, meant in game.synonyms if meant == "player")
+    for text in signature.reads if not signature.parameters else ():
+        if anyone := re.match(rf"(a|each) (player|{people or 'player'}) (?=can |may |\w+s )", text):
+            yield "{me} " + text[anyone.end() :], 1
     implied = _term_wordings if signature.kind == "term" else _deed_wordings
     yield from ((text, 1) for text in implied(game, signature))
 

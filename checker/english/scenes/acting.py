@@ -25,15 +25,15 @@ from rulelawyer.checker.english.scenes.staging import Stager
 
 
 class Actor(Stager):
-    def take_roll(self, extras: Extras) -> None:
+    def take_roll(self, extras: Extras, event: str = "", about: Figure | None = None) -> None:
         """ "On a 5" is a roll, and a roll that has no move yet gets the one that has a die."""
         face = extras.take("number") if self.scene.survey.dice() else None
         if face and (face.value.compare != "=" or face.value.value is None):
             raise UnclearError
         if face:
             self.roll(face.value.value)
-        if self.rolled is not None:
-            self.throw()
+        if self.rolled is not None or (self.by_chance and event and not self.scene.steps):
+            self.throw(event, about)
 
     def roll_as_usual(self) -> None:
         """A roll that is not spoken of is tried with a few middling faces, which must agree."""
@@ -51,6 +51,7 @@ class Actor(Stager):
                 f"{e}; chance picks {face}" if e == rolled else e for e in scene.steps
             ]
             scene.assumed.append("the roll is a middling one")
+            scene.doubted += (0,)  # it may only have missed
 
     def roll_for(self, term: str) -> None:
         faces = self.scene.survey.faces(term)
@@ -60,16 +61,20 @@ class Actor(Stager):
             )
         )
 
-    def throw(self) -> None:
-        """A die that is spoken of with no move is thrown in whichever action has one."""
-        scene = self.scene
+    def throw(self, event: str = "", about: Figure | None = None) -> None:
+        """A die that is spoken of with no move is thrown in the action that has one.
+
+        Given the `event` that is asked about, that is an action which may lead to it.
+        """
+        scene, flow = self.scene, causation_of(self.scene.game)
         actions = [
             a
             for a in scene.survey.actions
             if re.search(r"^ +roll \w+ in", scene.survey.source(a.name), re.M)
         ]
+        actions = [each for each in actions if not event or event in flow.reach(each.name)]
         if len(actions) == 1:
-            self.do(Call(actions[0]))
+            self.do(self.binder.deed(Deed(actions[0].name), "", about))
 
     def act(self, deed: Deed, holder: Any = None) -> None:
         """`holder` is who does it, or the card that it is done to."""
@@ -147,9 +152,9 @@ class Actor(Stager):
     def use(self, figure: Figure, actor: str, zones: tuple[str, ...] = ()) -> None:
         """Whichever action takes that card alone: from the hand, or else in the field."""
         survey = self.scene.survey
+        if survey.scattered:
+            zones = (self.scene.resting(figure),)
         zones = zones or ((figure.zone,) if figure.zone else (survey.hand, survey.field))
-        if survey.hand != "hand" and not survey.field and not figure.zone:
-            raise UnclearError  # no move is plainly the way to use a card
         actions = [action for zone in zones for action in survey.actions_on(zone)]
         actions = [each for each in actions if each not in survey.group_actions()]
         actions = [each for each in actions if not survey.only_moves(each)] or actions
@@ -220,6 +225,8 @@ class Actor(Stager):
         ]
         lowering = [e for e in events if re.search(rf"\.{name} -=", scene.survey.source(e.name))]
         events = lowering + [event for event in events if event not in lowering]
+        if isinstance(by, Deed):
+            by = replace(by, by=None)
         if isinstance(by, Clause) and by.frames and by.frames[0].kind == "term":
             by = Deed(by.frames[0].name.removeprefix("is_"))
         if by is not None:

@@ -174,7 +174,10 @@ class Binder:
         return call
 
     def deed(self, deed: Deed, actor: str, about: Any = None) -> Call:
+        actor = self._cast.seat(deed.by) if deed.by else actor
         call = Call(self._scene.game.signatures[deed.name], actor, tally=deed.count or ANY)
+        if deed.by and call.signature.kind != "action":
+            raise UnclearError
         if deed.holding or deed.roll is not None or deed.outcome:
             raise UnclearError
         if isinstance(about, Figure) and call.open("card"):
@@ -218,11 +221,16 @@ class Binder:
                 decks = [z for z in survey.game.zones.values() if z.shuffled]
                 value = replace(value, place=None, count=Count(len(decks)))
             whole = isinstance(value, Place)  # what befalls a zone befalls any card in it
-            listed = cast.figures(Cards(place=value) if whole else value, apart=call.figures())
+            dealt = (
+                self._scene.dealt if value == Pronoun("it") and survey.is_hostile(call.name) else []
+            )
+            apart = [*call.figures(), *dealt]
+            listed = cast.figures(Cards(place=value) if whole else value, apart=apart)
             value = listed if len(listed) > 1 else listed[0]
         elif form == "enum" and isinstance(value, Trait):  # any one that has that flag
-            value, flag = parameter.type.values[len(parameter.type.values) // 2], value.name
-            self._scene.state(f"{value}.{flag}", "yes")
+            flag, negated = value.name, value.negated
+            value = parameter.type.values[len(parameter.type.values) // 2]
+            self._scene.state(f"{value}.{flag}", "no" if negated else "yes")
         elif isinstance(value, Count) and value.compare == "<=":
             raise UnclearError
         call.arguments[parameter.name] = value
@@ -278,9 +286,7 @@ class Binder:
                 use = self.source(call, parameter, figure)
                 source = self._scene.survey.source(call.name)
                 self._is_for(call, figure, source)
-                for state in re.findall(rf"needs .*\b{parameter.name}\.(\w+) > 0", source):
-                    if any(each.name == state for each in self._scene.survey.states()):
-                        figure.state.setdefault(state, 1)  # to mend it takes for granted some harm
+                self._wear(figure, parameter, source)
                 if call.name not in self._asides:  # or "a card" would become one made for it
                     figure.tests += self._scene.survey.tests(call.signature, parameter)
                 if first:
@@ -292,6 +298,12 @@ class Binder:
                     figure.first_use = figure.first_use or use
                 else:
                     figure.last_use = use
+
+    def _wear(self, figure: Figure, parameter: Parameter, source: str) -> None:
+        """To mend a card takes for granted some harm."""
+        for state in re.findall(rf"needs .*\b{parameter.name}\.(\w+) > 0", source):
+            if any(each.name == state for each in self._scene.survey.states()):
+                figure.state.setdefault(state, 1)
 
     def _is_for(self, call: Call, figure: Figure, source: str) -> None:
         """A move that is named for a kind of card, and never tests it, expects to meet no other."""
@@ -307,7 +319,7 @@ class Binder:
     def source(self, call: Call, parameter: Parameter, figure: Figure | None) -> tuple[str, str]:
         survey, zones = self._scene.survey, parameter.zones
         if not zones:
-            return survey.field or survey.hand, ""
+            return "" if survey.scattered else survey.field or survey.hand, ""
         theirs = parameter.domain.lstrip("(").startswith("opponent")
         game = self._scene.game
         holding = [
@@ -344,6 +356,7 @@ class Binder:
             ):
                 there = [scene.add(owner=owner, zone=zone, filler=True)]
                 scene.assumed.append(f"{owner} has {there[0].kind} to use")
+                self._wear(there[0], parameter, scene.survey.source(call.name))
             for each in there:
                 each.tests += scene.survey.tests(call.signature, parameter)
             own = owner == call.actor and there and there[0].count == 1
@@ -365,7 +378,7 @@ class Binder:
     def _lies_in(self, figure: Figure, zone: str) -> bool:
         survey = self._scene.survey
         played = figure.first_use is not None and figure.first_use[0] == survey.hand
-        return zone == (survey.field if played else figure.home or self._scene.default_zone)
+        return zone == (survey.field if played else self._scene.resting(figure))
 
     def _seated(self, figure: Figure, owner: str) -> bool:
         """Whether it is a card that setup puts in the field, and so no help to a move."""

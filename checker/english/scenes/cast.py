@@ -329,7 +329,7 @@ class Cast:
                 figure.traits.append(trait)
         else:
             raise UnclearError
-        if figure.state and not survey.field:
+        if figure.state and not survey.field and not survey.scattered:
             raise UnclearError
 
     def _printed(self, trait: Trait) -> bool:

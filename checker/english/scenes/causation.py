@@ -49,11 +49,17 @@ class Causation:
 
     def of_card(self, card: Card) -> set[str]:
         """What its abilities may raise."""
+        return self.reach(*self._phrases_on(card))
+
+    def at_once(self, card: Card) -> set[str]:
+        """What its abilities raise themselves. Empty if any of them works without an event."""
+        raised = [self._next[name] for name in self._phrases_on(card)]
+        return set().union(*raised) if all(raised) else set()
+
+    def _phrases_on(self, card: Card) -> list[str]:
         columns = (c.name for c in self._game.columns.values() if c.type.form == "ability")
         text = " ".join(str(card.values.get(name) or "") for name in columns)
-        return self.reach(
-            *(n for n, w in self.phrases.items() if re.search(pattern_of(w), text, re.I))
-        )
+        return [n for n, w in self.phrases.items() if re.search(pattern_of(w), text, re.I)]
 
     def by_cards(self) -> set[str]:
         """What any card's text may raise."""

@@ -131,6 +131,18 @@ class Mechanics:
         alone = set(self.game.signatures[term].rules) <= {term}
         return alone and re.search(r"means \d+$", self.source(term).rstrip()) is not None
 
+    @property
+    def last_open_phase(self) -> str:
+        """The last in which a player chooses what to do."""
+        if not (names := [each.name for each in self.phases if not each.automatic]):
+            raise UnclearError
+        return names[-1]
+
+    def columns_of(self, term: str) -> set[str]:
+        """The numbers printed on a card that the term's own definition reads."""
+        numbers = {c.name for c in self.game.columns.values() if c.type.form == "number"}
+        return numbers & set(self.game.rules[term].mentions) if term in self.game.rules else set()
+
     def turn_lengths(self) -> set[int]:
         """How many phases a turn has, by each rule that lists them."""
         lists = (re.findall(r"^ +phases (.+)", r.source, re.M) for r in self.game.rules.values())

@@ -79,6 +79,9 @@ def _having(teller: Teller, clause: Clause, extras: Extras) -> None:
     holder = (
         teller.their_side or teller.cast.me if clause.verb == "exist" else teller.resolved(subject)
     )
+    if "also" in clause.marks and isinstance(holder, str):
+        for figure in teller.scene.figures:
+            figure.owner = figure.side or holder
     for thing in clause.objects:
         if place and isinstance(thing, Cards | Sorts) and not thing.place:
             thing = replace(thing, place=place)
@@ -125,7 +128,15 @@ def _of_the_table(teller: Teller, clause: Clause) -> bool:
     elif verb == "full" and isinstance(subject, Place):
         teller.fill(subject)
     elif verb == "first":
-        return subject in (None, ME) and "order" in scene.picks
+        return subject in (None, ME, Seat("opponent")) and "order" in scene.picks
+    elif verb == "make" and isinstance(subject, Cards) and len(scene.figures) == 1:
+        # "While this protects it": it lies on the same side, and has that effect.
+        other, trait = scene.figures[0], clause.objects[1]
+        form = scene.game.signatures[trait.name].parameters[0].type.form
+        if form != "card" or first not in (Pronoun("it"), Pronoun("he")):
+            return False
+        cast.figure(subject, other.side or teller.their_side, fresh=True)
+        scene.checks.append((f"{trait.name}({other.value})", 0))
     elif verb == "present":
         cast.figure(subject)
     elif verb == "acting":

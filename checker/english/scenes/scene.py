@@ -13,7 +13,7 @@ from dataclasses import field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from rulelawyer.checker.ask.question import Asked, Possibly, Question, Value
-from rulelawyer.checker.ask.verdict import Reply
+from rulelawyer.checker.ask.verdict import NO, Reply
 from rulelawyer.checker.english.meaning import Count, Trait, UnclearError
 from rulelawyer.checker.english.scenes.samples import samples
 from rulelawyer.checker.english.scenes.survey import Survey, Test, survey_of
@@ -124,9 +124,7 @@ class Scene:
         self.existential = False
         self.from_setup = False
         self.default_zone = survey.field or survey.hand
-        if not survey.field and survey.hand != "hand" and len(survey.piles) > 1:
-            labels = [f"the cards are in {each}" for each in survey.piles]
-            self.default_zone = self.pick("home", "reading", survey.piles, labels)
+        self.printed: list[tuple[Figure, set[str]]] = []  # columns that the answer is read from
         self.convert: Callable[[Reply], Reply] | None = None
         self.doubted: tuple[Reply, ...] = ()
 
@@ -167,9 +165,18 @@ class Scene:
         self.figures.append(Figure(len(self.figures), **properties))
         return self.figures[-1]
 
+    def resting(self, figure: Figure) -> str:
+        """Where it lies: where it is said or needed to be, or else where such a card would."""
+        if figure.home or not self.survey.scattered:
+            return figure.home or self.default_zone
+        return self.survey.home(figure.traits, figure.name)
+
     def plan(self, asked: Asked, me: str) -> Plan:
         for figure in sorted(self.figures, key=self._turn_to_choose):
             self._choose(figure, me)
+        for figure, columns in self.printed:
+            if figure.card and all(figure.card.values.get(each) is None for each in columns):
+                self.doubted += (0, NO)  # a blank shows that another number was meant
         facts = [f"card {description(self.game, card)}" for card in self.described]
         facts += [
             fact for f in self.figures if f not in self.dealt for fact in self._placing(f, me)
@@ -233,6 +240,8 @@ class Scene:
         lying = (figure.home or self.default_zone) == self.survey.field
         taken = [other.card.name for other in self.figures if other.card]
         plain, marked = samples(self.survey, traits, figure.tests, taken, lying)
+        if self.survey.scattered and figure.home in self.game.zones:
+            plain = [card for card in plain if self.survey.is_seen_in(card, figure.home)] or plain
         key, cards = f"card {figure.index}", plain + marked
         if figure.filler:
             # One card's keyword may call for another's, so then any card that would do is tried.
@@ -269,7 +278,7 @@ class Scene:
     def _placing(self, figure: Figure, me: str) -> list[str]:
         card, owner = figure.card, figure.side or me
         assert card is not None
-        name = figure.home or self.default_zone
+        name = self.resting(figure)
         if (
             not figure.home
             and name == self.survey.field
@@ -278,7 +287,7 @@ class Scene:
             and not self.survey.lasts(card)
         ):
             name = self.survey.hand
-        if figure.state and not figure.zone and not figure.first_use:
+        if figure.state and not figure.zone and not figure.first_use and self.survey.field:
             name = self.survey.field
         if figure in self.invented:
             return [f"card {description(self.game, card)}"]

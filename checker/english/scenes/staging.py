@@ -35,6 +35,7 @@ class Stager:
         self.in_phase = False  # the last step leads into phases that may run by themselves
         self.modest = False  # a move's open numbers do not matter, so 1 will do
         self.topic: Measure | None = None  # the number that the question is about
+        self.by_chance = False  # what is asked is how likely something is
         self.rolled: int | None = None  # a die's result, until there is a move that it is for
 
     def do(self, call: Call, times: Count = ANY, pinned: bool = False) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from rulelawyer.checker.ask.verdict import NO, YES
 from rulelawyer.checker.english.meaning import (
     ANY,
     ENOUGH,
@@ -21,6 +22,7 @@ from rulelawyer.checker.english.meaning import (
     Place,
     Pronoun,
     Quantity,
+    Seat,
     Several,
     Sorts,
     Trait,
@@ -53,6 +55,8 @@ class Stater(Actor):
             return self.have(self.resolved(subject.of), Amount(what, subject.measure), negated)
         if isinstance(subject, Place) and isinstance(what, Cards | Several):
             return self.have(subject, what, negated)
+        if isinstance(what, Seat) and isinstance(subject, Cards) and not subject.owner:
+            return self.have(cast.seat(what), subject, negated)  # "it is mine"
         if isinstance(what, Place) and isinstance(subject, Cards | Several):
             known = isinstance(subject, Cards) and (subject.owner or subject.name)
             owner = "" if known or what.owner else self.their_side
@@ -163,7 +167,12 @@ class Stater(Actor):
         if cards.clauses or (cards.owner and cards.place):
             raise UnclearError
         owner = self.cast.seat(cards.owner) if cards.owner else owner
-        name, holder = self.cast.zone(cards.place or Place(scene.default_zone), owner)
+        usual = (
+            survey.home(cards.traits, cards.name) if survey.scattered and not cards.place else ""
+        )
+        name, holder = self.cast.zone(cards.place or Place(usual or scene.default_zone), owner)
+        if any(f.side in ("", owner) and set(cards.traits) & set(f.traits) for f in scene.figures):
+            scene.doubted += (YES, NO) * (cards.article != "another" and not cards.place)
         scene.lacking.append(holder or owner)
         printed = [trait for trait in cards.traits if trait.kind in PRINTED]
         there = [

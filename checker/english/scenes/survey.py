@@ -11,14 +11,14 @@ from functools import cached_property
 from rulelawyer.checker.ask.answering import answer
 from rulelawyer.checker.ask.question import Extreme, Question, Value
 from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.meaning import Cards, Measure, Trait, UnclearError
+from rulelawyer.checker.english.meaning import PRINTED, Cards, Measure, Trait, UnclearError
 from rulelawyer.checker.english.scenes.mechanics import Mechanics
 from rulelawyer.checker.english.scenes.traits import fits
 from rulelawyer.checker.notation import Notation
 from rulelawyer.checker.notation.names import Names
 from rulelawyer.checker.notation.table import Table
 from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.model import Card, Game, Parameter, Signature, Zone
+from rulelawyer.grammar.model import Card, Cell, Game, Parameter, Signature, Zone
 from rulelawyer.grammar.syntax import Node
 
 # A condition of the rules, and the name that it calls the card by.
@@ -102,6 +102,32 @@ class Survey(Mechanics):
                     self._lasting[sort] = answer(self.game, question, quick=True).answer != NO
                     break
         return self._lasting[sort]
+
+    @property
+    def scattered(self) -> bool:
+        """Whether a player's cards lie in piles that no name or form explains."""
+        return not self.field and self.hand != "hand" and bool(self.piles)
+
+    @cached_property
+    def _haunts(self) -> dict[Cell, set[str]]:
+        from rulelawyer.checker.english.scenes.haunts import haunts
+
+        return haunts(self.game, self.sort)
+
+    def is_seen_in(self, card: Card, zone: str) -> bool:
+        return zone in self._haunts[card.values.get(self.sort)]
+
+    def home(self, traits: Sequence[Trait], name: str) -> str:
+        """The one pile of a player's, or else the one field, that such cards are seen in."""
+        cards = [c for c in self.fitting([t for t in traits if t.kind in PRINTED])]
+        cards = [card for card in cards if name in ("", card.name)]
+        fields = [each.name for each in self.game.zones.values() if each.form == "field"]
+        for zones in (self.piles, fields):
+            if seen := [z for z in zones if any(self.is_seen_in(card, z) for card in cards)]:
+                if len(seen) == 1:
+                    return seen[0]
+                break
+        raise UnclearError("say where the cards are")
 
     def some_group(self, action: Signature) -> list[str]:
         """The names of cards that make a legal group for the action, as the solver finds them."""

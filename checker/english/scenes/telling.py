@@ -26,7 +26,7 @@ from rulelawyer.checker.english.scenes.narrating import narrate
 from rulelawyer.checker.english.scenes.scene import Figure, Scene
 from rulelawyer.checker.english.scenes.stating import Stater
 
-_POOLS = (10, 60)
+_POOLS = (0, 10, 60)
 _SOME_CARD = (Cards(article="a"), Cards(article="another"))
 
 
@@ -59,6 +59,10 @@ class Teller(Stater):
                     scene.set(thing.measure.name, thing.count.value or 0)
         if clause.verb == "first" and clause.subject in (None, Seat("me")):
             self.cast.place_in_order = scene.pick("order", "way", [clause.objects[0] - 1])
+        elif clause.verb == "first" and clause.subject == Seat("opponent"):
+            if scene.game.players != 2 or clause.first > 2 or "not" in clause.marks:
+                raise UnclearError
+            self.cast.place_in_order = scene.pick("order", "way", [2 - clause.first])
 
     def vary_settings(self) -> None:
         """A question that changes the number of players may have another mode in mind too."""
@@ -95,6 +99,8 @@ class Teller(Stater):
                     self.tell(each)
             elif extra.kind == "on" and self.dealt(things):
                 pass
+            elif extra.kind == "for" and self.scene.dealt and self._is_automaton(extra.value):
+                pass  # "it comes up for him"
             elif extra.kind == "suffered":
                 self.suffer(holder or self.cast.me, extra.value)
             elif extra.kind == "outcome":
@@ -114,6 +120,9 @@ class Teller(Stater):
             elif extra.kind not in ("setting", "die"):
                 continue
             extras.left.remove(extra)
+
+    def _is_automaton(self, things: tuple[Any, ...]) -> bool:
+        return len(things) == 1 and self.cast.is_automaton(things[0])
 
     def _holder_of(self, thing: Any, holder: Any) -> Any:
         of_card = isinstance(thing, Amount) and thing.measure.kind in ("column", "state")
@@ -156,6 +165,8 @@ class Teller(Stater):
             clause = replace(clause, subject=None, frames=events)  # "if a card restores it"
         extras = Extras(clause.extras)
         extras.take("this_turn")
+        if clause.frames and self.calls and extras.take("next_turn"):
+            self.next_turn(self.turn or self.cast.me)
         if turn := extras.take("turn"):
             self.stage(self.cast.seat(turn.value))
         if outcome := self._outcome(clause):
@@ -275,7 +286,7 @@ class Teller(Stater):
             new = self.scene.figures[figures:]
             if frame.kind == "event" and not any(f.name or f.owner for f in call.figures()):
                 return self._left_out(call, new)
-            if not hostile and (frame.kind != "action" or new):
+            if not hostile and (frame.kind != "action" or new or extras.has("times")):
                 raise UnclearError
             for figure in new:  # it is still there
                 figure.owner = figure.owner or self.cast.opponent()
@@ -311,6 +322,8 @@ class Teller(Stater):
         for seat in scene.survey.automata if not scene.steps else ():
             for pool in scene.survey.pools:
                 if f"{seat}.{pool}" not in scene.facts and not negated:
-                    scene.state(f"{seat}.{pool}", scene.pick(scene.key("pool"), "else", _POOLS))
+                    if not (size := scene.pick(scene.key("pool"), "else", _POOLS)):
+                        continue
+                    scene.state(f"{seat}.{pool}", size)
                 self.stage(seat)
         scene.checks.append(("not " * negated + call.text(True), len(scene.steps)))

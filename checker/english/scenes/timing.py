@@ -64,17 +64,36 @@ def whole_turn(teller: Teller, seat: str) -> None:
         for r in game.rules.values()
     ):
         raise UnclearError(f"say what happens on {seat}'s turn")
-    teller.stage(seat)
-    scene.state("phase", scene.survey.phases[0].name)
+    if not _from_before(teller, seat):
+        teller.stage(seat)
+        scene.state("phase", scene.survey.phases[0].name)
     teller.end_turn()
     scene.doubted += (DEPENDS,)  # on the order of the phases, say, which is not what was asked
+
+
+def _from_before(teller: Teller, seat: str) -> bool:
+    """Where something comes of a turn's beginning, play starts as the turn before it ends."""
+    scene = teller.scene
+    if not causation_of(scene.game).reach("turn_begins") or scene.survey.automata:
+        return False
+    seats = scene.game.seats
+    teller.stage(seats[seats.index(seat) - 1])
+    scene.state("phase", scene.survey.last_open_phase)
+    scene.steps.append(f"until turn is {seat}")
+    teller.turn = seat
+    return True
 
 
 def _opening(teller: Teller, seat: str) -> None:
     """The phases that run by themselves before the first choice of action."""
     scene, phases = teller.scene, teller.scene.survey.phases
     first = next((each for each in phases if not each.automatic), None)
-    if first is None or first is phases[0] or scene.steps:
+    if first is None or scene.steps:
+        raise UnclearError
+    if _from_before(teller, seat):
+        scene.steps[-1] += f" and phase is {first.name}"
+        return
+    if first is phases[0]:
         raise UnclearError
     teller.stage(seat)
     scene.state("phase", phases[0].name)

@@ -1,0 +1,196 @@
+"""Turns of phrase, each with a plainer one that says the same. None may lose a condition.
+
+An entry is `pattern => replacement`, and goes on over indented lines. A pattern is a regular
+expression on lower-case words, in which `[a|b]` is a group that is not kept and a name in capitals
+is one of the shorthands. `$1` is a kept group, `$1-` that verb without its ending, and `$1+` that
+number plus one.
+"""
+
+from rulelawyer.checker.english.parsing.words import NUMBERS
+
+_NUMBER = "|".join((r"\d+", *NUMBERS))
+
+SHORTHANDS = {
+    "X": r"([^,]+?)",  # some words, within one clause
+    "REST": r"(.+)",
+    "W": r"(\w+)",
+    "N": f"({_NUMBER})",
+    "NUM": f"(?:{_NUMBER})",
+    "ING": r"(\w+ing)",
+    "ED": r"(\w+ed)",
+    "START": r"(?:^|(?<=, ))",  # of a clause
+    "END": r"(?= ,|$| (?:if|when|while|with|in|after|on|at) )",
+    "HOW": r"(how many|how much)",
+    "DO": r"(?:do|does|will|would)",
+    "BE": r"(?:am|is|are)",
+    "AUX": r"(do|does|did|will|would|can|could|may|must|is|are|am)",
+    "WHO": r"(i|we|you|he|she|they|it)",
+    "THE": r"(?:the|a|an|my|your|his|her|their|our)",
+}
+
+REPHRASINGS = r"""
+# What comes before and after the question
+^[hey|hi|so|ok|okay|well|wait|quick question|rules question|question|just checking|just to check|
+  to be clear|remind me|settle this|say|suppose|imagine|let 's say|lets say][ ,]? =>
+START[tell me|do you know|i wonder|i want to know|please confirm|confirm|check] [if|whether] =>
+START[tell me|do you know|remind me|i forget|i forgot] (how|what) => $1
+START[find|calculate|compute|work out|give me|show me|tell me|name|state] the => what is the
+is it [true|right|correct|the case] that =>
+do the rules [say|mean] that =>
+, [correct|yes|true|is that right|is that correct|is that so]$ =>
+or not$ =>
+, [is|would] [that|this|it] [be ]?[allowed|ok|okay|permitted]$ => , is that legal
+[according to|under|by] the rules =>
+then$ =>
+[in that case|in this game|at this point|right now] =>
+
+# Leave, and having to
+(am|is|are) X [free|entitled|permitted|cleared] to => $1 $2 allowed to
+DO X have [the right|the option|permission|the choice|the chance] to => can $1
+do the rules [let|allow|permit] me[ to]? => can i
+do the rules [let|allow|permit] X to => can $1
+do the rules [allow|permit] ING REST => can i $1- $2
+do the rules [force|require|oblige] me to => must i
+[within the rules|permissible|acceptable|a legal move|a legal play|an option|alright|all right]
+  => allowed
+is it [mandatory|compulsory|required|necessary|obligatory] [to|that i] => must i
+is it [mandatory|compulsory|required|necessary|obligatory] for X to => must $1
+is ING X [mandatory|compulsory|required|necessary|obligatory] => must i $1- $2
+is ING [mandatory|compulsory|required|necessary|obligatory] => must i $1-
+is ING X optional => can i skip $1 $2
+is ING optional => can i skip $1
+is there any way[ that]? i can => can i ever
+^i [want|would like|wish|plan|am trying|try] to X , [can i|may i|is that legal]$ => can i $1
+^i [want|would like|wish|plan|am trying|try] to X , can i do [that|so|it]$ => can i $1
+START(must|can|may) X be ED before REST => $1 i $3- $2 before $4
+STARTDO X [have|need] to be ED (before|first)(.*) => must i $2- $1 $3$4
+STARTmust X be ED first => must i $2- $1 first
+is X a [legal|valid|possible] target for X$ => can $2 attack $1
+is X a [legal|valid|possible] [base|host] for X$ => can i play $2 on $1
+DO X go on top of => can i play $1 on top of
+(can|may) X go [on|onto|on top of|over] (a|an|my) => can i play $2 on $3
+wait before => wait a turn before
+bother ING => $1-
+bother [with|about] => attack
+WHO [manage|manages|decide|decides|choose|chooses|opt|opts] to => $1
+is it [my|our] [choice|call|decision] => do i choose
+is it up to me => do i choose
+[get|gets] a say in => choose
+
+# Enough, and needing
+[good|high|big] enough => enough
+^i [have|hold|have got] X ,[ so]? is [that|it|this] enough => is $1 enough
+^i [have|hold|have got] X ,[ so]? DO [that|it|this] [cover|buy|pay for] => is $1 enough for
+is[ a| an]? N enough to => does a $1
+DO X suffice => is $1 enough
+DO (NUM \w+) [cover|pay for|get me|buy me] => is $1 enough for
+STARTHOW W to => $1 $2 do i need to
+STARTHOW W [is|are] [needed|required|necessary] (to|for) => $1 $2 do i need $3
+STARTHOW W [is|are] [needed|required|necessary] to => $1 $2 does it take to
+STARTHOW W [must|should] [i|we|you|a player] [deal|spend|have|pay|reach|get|do] to => $1 $2 does it take to
+^X [goes down|dies|falls|drops|is killed|is destroyed|is defeated] [after|to|from|at] HOW W$
+  => $2 $3 does it take to kill $1
+^[after|at] HOW W DO X [go down|die|fall]$ => $1 $2 does it take to kill $3
+^HOW W [kills|destroys|defeats|takes down|takes out|brings down] X$ => $1 $2 does it take to kill $3
+to [remove|get rid of|take out|knock out|clear] X from [in front of \w+|play|the field]$ => to kill $1
+(need|needs|require|requires) X to be [in play|there|present|played|used|usable]$ => $1 $2
+STARTwhat DO X set me back => how much does $1 cost
+STARTwhat DO X go for => how much does $1 cost
+STARTwhat is the [going rate|asking price|price tag] [for|of|on] => what is the cost of
+
+# Word order
+START(with|on|at|for|by|from|to|in) (how many|how much|what|which) X AUX REST => $2 $3 $4 $5 $1
+START(with|on|at|for|by|from|to|in) (how many|how much|what) AUX REST => $2 $3 $4 $1
+STARTX [holds|fits|takes|allows|has] [at most|up to|a maximum of] how many X$
+  => how many $2 can $1 have
+STARTX [has|contains|holds] HOW X$ => $2 $3 does $1 have
+STARTX is what$ => what is $1
+STARTX is how [much|many|big|large]$ => what is $1
+X , (counting|including) X , REST => $1 $4 $2 $3
+STARTDO THE (first turn|\w+ phase|\w+ step) [include|involve] ING X$ => do i $2- $3 in the $1
+whose W is X$ => with $2 as its $1
+[led|headed] by => with
+can [a|an|the|my] W 's X be worth (more|less) than [its|the] X$ => can $2 be worth $3 than $4 in a $1
+STARTDO X bring (a \w+|it) back => does $2 with $1 come back
+how many times DO X bring (a \w+|it) back => how many times does $2 with $1 come back
+STARTDO X keep [me|my character|you|a player] alive => do i survive $1
+[a|an] N on [a|an|my|the] (\w+ roll) => a $2 of $1
+how much of (an? NUM damage \w+) gets through[ an?]?[ unused]? X$
+  => how much damage does a card with $2 take from $1
+STARTX [raises|brings|takes|boosts|lifts] my X[ up]? to [what|how much] W$
+  => how much $3 does my $2 do with $1
+
+# The start, and who plays
+STARTwhat is [my|our|your] [starting|initial|opening] W[ total]?END => how much $1 do i start with
+STARTwhat is (his|her) [starting|initial|opening] W[ total]?END => how much $2 does he start with
+STARTwhat is [the|a] [starting|initial|opening] W[ total]?END => how much $1 does a player start with
+STARTwhat is X 's [starting|initial|opening] W[ total]?END => how much $2 does $1 start with
+[at|during|in] [character creation|the outset|the very start|the beginning] => at the start
+[kick off|set out|start off|begin play|start play] with => start with
+a [new|fresh|starting] character [pick|choose|take|get|have] => a player start with
+[pick|choose|take] at the start$ => start with
+N of us are [teaming up|playing together|playing as a team|working together][ against \w+]?
+  => $1 of us are playing
+[if|when] [i|we] [play|am playing|team up] with (a|NUM) [friend|friends|other|others|other people|
+  other players|teammate|teammates] => with $1+ players
+with (a|NUM) [friend|friends] => with $1+ players
+[in a duel|head to head|one on one|in a 1v1|in 1v1|with a pair of players] => with 2 players
+[a|the] [lone|single] player => a solo player
+[at|for] a table of N => with $1 players
+[in|for] a [group|party|team] of N => with $1 players
+[act|acts|move|moves|go|goes] after => take a turn after
+after (each|every) player 's turn => after $1 player
+after [everyone|each player|every player] [has had|has taken] a turn => normally
+
+# What there is, and how much
+[consists|consist|is made up|is made|is composed] of => has
+[comprises|comprise] => has
+how many X [make up|come in|go in|go into|sit in|lie in|belong in|fill] => how many $1 are in
+are [stacked up|laid out|set out|put out|set aside|available|on offer|on display] (at|in) =>
+  are there $1
+face up (cards?) => $1
+in [my|the|his|her|their][ \w+]? pool =>
+a W of [his|her|my|their|its] own => a $1
+for one W$ => for a $1
+[in all|all told|all together|combined|between them|put together] => in total
+add up to (how much \w+) => give $1 in total
+[what|how much] is left$ => how much is left
+HOW W [now|then]$ => $1 $2 is that
+what is the W [now|then]$ => how much $1 is that
+W[ that]? [i|we] [did|do|have] not [spend|use|spent|used] => unspent $1
+can i [spend|use] (leftover|unspent|unused|spare|remaining) W[ on]?[ my| the]? next turn
+  => do i keep $1 $2 for next turn
+can i [get|have] [another|one more|a second|a third|a fourth] W [if|when] i[ already]? have N
+  (on the field|in play|out) => can i have $2+ $1 $3
+what is the [cap|ceiling|upper limit] [on|for] => what is the maximum
+[get|gets|are|is|be] added to => count toward
+[feed into|factor into|go into] (my score|the score) => count toward $1
+[toward|towards|to] the X i score$ => toward my $1
+[join|joins] (a|an|the|my) => be in $1
+[pack|squeeze|slot|stuff] X (in|into) => put $1 $2
+[pack|squeeze|slot] (in|into) => put $1
+[be accepted|be recognised|be recognized|qualify|pass|stand] as => count as
+are X able to be played together as => do $1 count as
+with nothing else => alone
+and nothing else => alone
+[his|the] first [card|one][ of the game]? is => the first card is
+
+while my first is[ still]? (on the field|in play|out) => while i have one $1
+from each other 's => from my opponent 's
+each other 's (\w+ piles?) => my opponent 's $1
+
+# Dice
+[which|what] [number|face|result|side] [on|of] [the|a] [die|dice] => what roll
+how often DO [a|the|my][ d20| die| dice]? roll [be|come up|land|give|turn out] => how likely is
+what [fraction|share|proportion] of[ the]?[ d20| die| dice]? rolls [are|is|will be] => how likely is
+what are the odds against => what is the chance of not
+[comes|come|came] up[ as]? (a NUM|NUM) => is $1
+[lands|land|scores|score] (an? critical \w+|a crit) => is $1
+DO[ a| an] N (hit|miss) XEND => do i $2 $3 on a $1
+
+# Small words
+(run|runs|running|flee|escape) away => $1
+in [one|a single] [go|blow|shot|swing|strike] => in one attack
+[even|merely] (NUM) => $1
+[directly|personally|myself|himself|herself]$ =>
+"""
