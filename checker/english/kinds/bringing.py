@@ -38,7 +38,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
                 else scene.pick(scene.key("side"), "way", sides)
             )
     teller.binder.place(call, first=False)
-    _by_an_effect(teller, call, extras)
+    effected = _by_an_effect(teller, call, extras)
     spoken = len(scene.figures)
     lone = [e for e in extras.left if e.kind == "with" and len(e.value) == 1]
     lone = [e for e in lone if isinstance(e.value[0], Cards) and not e.value[0].count]
@@ -61,7 +61,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone
     teller.conditions(extras, actor)
     extras.take("this_turn", "each_turn")
-    if (
+    if effected or (
         scene.steps
         and call.name in causation_of(scene.game).reach(teller.calls[-1].name)
         and teller.calls[-1].signature.kind == "event"
@@ -81,7 +81,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     return Possibly(brought(teller, call), this_turn=True)
 
 
-def _by_an_effect(teller: Teller, call: Call, extras: Extras) -> None:
+def _by_an_effect(teller: Teller, call: Call, extras: Extras) -> bool:
     """Of "a discard effect" on another's card, all that is known is that it has them discard."""
     sides = {figure.side for figure in call.figures()} - {teller.cast.me}
     for extra in [
@@ -94,7 +94,8 @@ def _by_an_effect(teller: Teller, call: Call, extras: Extras) -> None:
             ] == ["player"]:
                 extras.left.remove(extra)
                 teller.do(Call(event, "", {event.parameters[0].name: next(iter(sides))}))
-                return
+                return True
+    return False
 
 
 def _bystanders(teller: Teller, figure: Figure) -> None:

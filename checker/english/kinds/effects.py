@@ -100,6 +100,8 @@ def sooner(teller: Teller, subject: Any, other: Any, extras: Extras) -> Asked:
 def adds(teller: Teller, subject: Any, total: Quantity, extras: Extras) -> Asked:
     """Whether the total is more than nothing when that card is all there is to count."""
     scene, cast, survey = teller.scene, teller.cast, teller.scene.survey
+    if isinstance(subject, Quantity) and subject == Quantity(survey.worth(), subject.of):
+        subject = subject.of  # "do its points count"
     name = total.measure.name
     term = (
         survey.scoring(name) if total.measure.kind == "player" else scene.game.signatures.get(name)

@@ -22,6 +22,7 @@ from rulelawyer.checker.english.meaning import (
     Several,
     UnclearError,
 )
+from rulelawyer.checker.english.parsing.templates import units_of
 from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
 from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.mechanics import spent
@@ -241,6 +242,10 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
         raise UnclearError
     expression = f"total {asked} of {subject}" if asked else f"times {subject}"
     if asked:
+        alike = (es for es in units_of(teller.scene.game).values() if (call.signature, asked) in es)
+        kinds = [e.parameters[0].type for events in alike for e, _ in events]
+        # Another event may count in the same word.
+        teller.scene.doubted += (0,) * (kinds.count(call.signature.parameters[0].type) > 1)
         whom = call.arguments.get(call.signature.parameters[0].name)
         expression = effect_of(teller, call.signature, asked, whom) or expression
     if can and tally is not None and tally.value is not None and extras.has("if"):

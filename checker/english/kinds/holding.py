@@ -101,11 +101,17 @@ def _count(
         zone, zones = survey.hand, [f"{owner}.{survey.hand}"]
     teller.conditions(extras)
     dealt = lexicon_of(scene.game).bags.get(gist(stems("opening hand")), "")
-    if start and zone == survey.hand and cards == [Cards(count=HOW_MANY, plural=True)] and dealt:
-        # Play starts with the first turn's draw already made.
-        if scene.game.signatures[dealt].parameters and not scene.steps and not scene.figures:
-            cast.any_player_may_ask()
-            return Value(f"{dealt}({owner})")
+    whole = zone == survey.hand and cards == [Cards(count=HOW_MANY, plural=True)]
+    if (
+        start
+        and whole
+        and dealt
+        and scene.game.signatures[dealt].parameters
+        and not scene.figures
+        and not scene.steps
+    ):
+        cast.any_player_may_ask()  # play itself starts with the first turn's draw already made
+        return Value(f"{dealt}({owner})")
     if not scene.steps and not scene.figures and extras.take("first_turn"):
         teller.open_play(owner or cast.me)
         cast.any_player_may_ask()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.ask.verdict import NO, OPEN, YES
+from rulelawyer.checker.ask.verdict import DEPENDS, NO, OPEN, YES
 from rulelawyer.checker.english.kinds.collections import counting
 from rulelawyer.checker.english.kinds.outcomes import afterwards
 from rulelawyer.checker.english.kinds.printed import compared
@@ -124,6 +124,7 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
             if not scene.steps:
                 cast.describe(figure, what)
             test += f" and {condition([what], '', figure.value)}"
+    scene.doubted += (DEPENDS,) * (scene.survey.scattered and bool(scene.survey.dice()))
     timed = extras.has("turn_end", "next_turn", "phase") or not scene.steps
     if timed and (not extras.left or extras.left == [Extra("next_turn")]):
         labels = ["when this turn ends", "when one's own turn comes again"]

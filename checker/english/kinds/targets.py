@@ -72,11 +72,10 @@ def strikes_back(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     attacker, attacked = (each.name for each in actions[0].parameters)
     for extra in [each for each in extras.left if each.kind == "if" and len(each.value) == 1]:
         told = extra.value[0]
-        if told.subject == Pronoun("it") and not (
-            told.objects or told.extras or told.marks - {"past"}
-        ):
-            if any(f.name == actions[0].name and f.subject == attacked for f in told.frames):
-                extras.left.remove(extra)  # "when it is attacked"
+        bare = not (told.objects or told.extras or told.marks - {"past"})
+        passive = any(f.name == actions[0].name and f.subject == attacked for f in told.frames)
+        if told.subject == Pronoun("it") and bare and passive:
+            extras.left.remove(extra)  # "when it is attacked"
     teller.conditions(extras, target)
     if not teller.calls:
         teller.do(Call(actions[0], cast.me, {attacked: target}))

@@ -112,7 +112,11 @@ def _get(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 
 def _put(teller: Teller, clause: Clause, extras: Extras) -> Asked:
-    if clause.mode == "can" and extras.has("on") and not teller.scene.survey.covering():
+    if (
+        clause.marks & {"can", "said_can"}
+        and extras.has("on")
+        and not teller.scene.survey.covering()
+    ):
         return targets.used_on(teller, clause, extras)
     if not extras.has("where", "in") and not getattr(clause.first, "place", None):
         raise UnclearError

@@ -142,6 +142,14 @@ def _of_event(
     teller: Teller, frame: Frame, clause: Clause, holes: list[Any], extras: Extras
 ) -> Asked:
     scene, can = teller.scene, clause.mode == "can"
+    reads = " | ".join(teller.binder.signature(frame).reads)
+    if (
+        frame.subject == "me"
+        and " takes {" in reads
+        and "{me}" not in reads
+        and HOW_MANY in clause.objects
+    ):
+        raise UnclearError  # what is dealt may be taken by any of several events
     for extra in extras.left:  # "how much does it come back with"
         if extra.kind == "with" and [getattr(each, "count", None) for each in extra.value] == [
             HOW_MANY

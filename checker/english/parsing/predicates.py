@@ -182,6 +182,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("clause", "the only other? <nominal> <located>? is <whereabouts>", _the_only)
     add("clause", "the only other? <side> <nominal> is <cards>", _the_only_of)
     add("clause", "<owner> only other? <nominal> is <located>", _only_there)
+    add("clause", "<mark>* <cards> in my|the|a <deed_noun> <verbal>", _counted_in, 1)
     add("whereabouts", "<cards>", lambda cards: cards)
     add("whereabouts", "<possessor>", lambda seat: seat)
     add("possessor", "mine|my_own", ME)
@@ -374,6 +375,10 @@ def _the_only_of(owner: Seat, kind: Cards, cards: Cards) -> Clause | None:
 
 def _only_there(owner: Any, kind: Cards, place: Place) -> Clause | None:
     return _only_card(owner, kind, place, Cards(article="a"))
+
+
+def _counted_in(marks: Any, cards: Cards, _: Any, verbal: Clause) -> Clause | None:
+    return with_subject(marks, cards, (), verbal) if verbal.verb == "add" else None
 
 
 def _aimed(card: Cards, target: Any) -> Clause | None:

@@ -13,6 +13,7 @@ _FLAG_VERBS = ("is", "has", "can", "may", "must")
 _SAME_SENSE = [
     (r"^(\{\w+\}) takes (\{\w+\} damage)$", r"{me} deals \2 to \1"),
     (r"^(\{\w+\}) takes (\{\w+\} damage)$", r"\1 is dealt \2"),
+    (r"^(the \w+) is (\w+)ed$", r"\1 \2s"),
 ]
 
 

@@ -40,7 +40,7 @@ _LOOSELY = """go_for go_after go_straight_for swing_at swing aim_at target damag
     finish_off finish bring_down take_down clear beat: kill; come_in arrive: is_played; dead: killed
     destroyed; cover: move; go_face: attack_the_player; their_face his_face her_face: my_opponent;
     a_round in_a_round every_round per_round in_a_round_of_combat: each_round; a_turn every_turn
-    per_turn: each_turn; take: draw; take grab snag: buy; tote carry: hold;
+    per_turn: each_turn; return: come_back; take: draw; take grab snag: buy; tote carry: hold;
     use_up: spend; save: keep; knock drop: reduce; stick: put; anyone_else:
     someone_else"""
 

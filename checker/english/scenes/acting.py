@@ -66,13 +66,7 @@ class Actor(Stager):
 
         Given the `event` that is asked about, that is an action which may lead to it.
         """
-        scene, flow = self.scene, causation_of(self.scene.game)
-        actions = [
-            a
-            for a in scene.survey.actions
-            if re.search(r"^ +roll \w+ in", scene.survey.source(a.name), re.M)
-        ]
-        actions = [each for each in actions if not event or event in flow.reach(each.name)]
+        actions = self.scene.survey.rolling_for(event)
         if len(actions) == 1:
             self.do(self.binder.deed(Deed(actions[0].name), "", about))
 

@@ -251,8 +251,9 @@ class Binder:
                     extras.left = before
                 else:
                     self.fill(call, parameter, thing)
+        rolled = call.signature.kind == "event" and self._scene.survey.rolling_for(call.name)
         for parameter in call.open("number"):
-            if number := extras.take("number"):
+            if not rolled and (number := extras.take("number")):
                 self.fill(call, parameter, number.value)
             elif (amount := self._amount_for(parameter, extras)) is not None:
                 self.fill(call, parameter, amount.count)

@@ -207,6 +207,13 @@ class Mechanics:
         names = {name, *causation_of(self.game).reach(name)} & set(self.game.rules)
         return any(re.search(r"^ +roll \w+ in", self.source(each), re.M) for each in names)
 
+    def rolling_for(self, event: str) -> list[Signature]:
+        """The actions that roll a die themselves and may lead to the event, if one is named."""
+        rolling = (
+            a for a in self.actions if re.search(r"^ +roll \w+ in", self.source(a.name), re.M)
+        )
+        return [a for a in rolling if not event or event in causation_of(self.game).reach(a.name)]
+
     def dice(self) -> list[tuple[int, int]]:
         rolls = (
             re.findall(r"\broll \w+ in (\d+) ?\.\. ?(\d+)", r.source)

@@ -111,6 +111,8 @@ class Teller(Stater):
                 for deed in things:
                     self.act(deed, holder)
             elif things and (extra.kind[0] == "w" or all(isinstance(t, Amount) for t in things)):
+                if any(isinstance(t, Cards) and t == Cards(owner=t.owner) for t in things):
+                    raise UnclearError  # "with his effect" is a means, and not some card of his
                 for thing in things:
                     self.have(self._holder_of(thing, holder), thing, extra.kind == "without")
             elif extra.kind == "alone":

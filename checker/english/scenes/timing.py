@@ -34,6 +34,10 @@ def window(teller: Teller, extras: Extras, seat: str) -> None:
         elif time.kind == "turn_start":
             _opening(teller, owner or seat)
         else:
+            if causation_of(scene.game).reach("turn_begins") and not scene.survey.automata:
+                cast.any_player_may_ask()
+                if (owner or seat) != scene.game.seats[0] and not scene.survey.opening_flags():
+                    return whole_turn(teller, owner or seat)
             teller.first_turn(owner or seat)
             whole_turn(teller, owner or seat)
     elif time := extras.take("each_turn", "turn", "this_turn"):
@@ -43,6 +47,7 @@ def window(teller: Teller, extras: Extras, seat: str) -> None:
             whole_turn(teller, cast.seat(time.value) if time.value else seat)
         elif time.kind != "this_turn":
             raise UnclearError
+    return None
 
 
 def comes_later(teller: Teller, event: str) -> bool:
@@ -67,6 +72,10 @@ def whole_turn(teller: Teller, seat: str) -> None:
     if not _from_before(teller, seat):
         teller.stage(seat)
         scene.state("phase", scene.survey.phases[0].name)
+        if causation_of(game).reach("turn_begins") and not scene.survey.automata:
+            if seat != game.seats[0]:
+                raise UnclearError
+            scene.steps.append(f"event turn_begins({seat})")
     teller.end_turn()
     scene.doubted += (DEPENDS,)  # on the order of the phases, say, which is not what was asked
 
@@ -74,7 +83,7 @@ def whole_turn(teller: Teller, seat: str) -> None:
 def _from_before(teller: Teller, seat: str) -> bool:
     """Where something comes of a turn's beginning, play starts as the turn before it ends."""
     scene = teller.scene
-    if not causation_of(scene.game).reach("turn_begins") or scene.survey.automata:
+    if not causation_of(scene.game).reach("turn_begins") or scene.survey.automata or teller.turn:
         return False
     seats = scene.game.seats
     teller.stage(seats[seats.index(seat) - 1])
