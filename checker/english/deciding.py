@@ -44,6 +44,7 @@ class Decider:
     def __init__(self, game: Game, given: Sequence[str], budget: Budget | None) -> None:
         self._game, self._given, self._budget = game, given, budget
         self._replies: dict[str, Reply | None] = {}
+        self._doubts = 0  # how many answers were found and not trusted
         self.complaints: list[str] = []  # why parses made no question, where that is known
 
     def decide(self, parses: Sequence[tuple[int, Query]]) -> tuple[Question, Verdict] | None:
@@ -140,12 +141,14 @@ class Decider:
                 break
             chosen = waiting.pop(0)
             seen: dict[str, Pick] = {}
+            doubts = self._doubts
             found = self._climbed(query, chosen, seen)
+            instead = ["instead"] * (doubts == self._doubts)
             picks.update(seen)
             more = []
             for key, pick in seen.items():
                 if key not in chosen and (
-                    pick.kind == "way" or (pick.kind == "else" and not found)
+                    pick.kind == "way" or (not found and pick.kind in ("else", *instead))
                 ):
                     more += [{**chosen, key: index} for index in range(1, len(pick.labels))]
                     chosen = {**chosen, key: 0}
@@ -198,6 +201,7 @@ class Decider:
         if any(self._reply(check) not in (YES, 1) for check in made.checks):
             return None
         reply = self._reply(made.question)
+        self._doubts += reply in made.doubted
         if reply is None or reply in made.doubted:
             return None
         meant = made.convert(reply) if made.convert else reply
@@ -219,7 +223,9 @@ _COMPARED = ("reading", "sample")
 def _is_of_kind(reply: Reply, query: Query, made: Plan) -> bool:
     """A yes to "how many", or a number to "can I", shows that the question was misread."""
     wanted = "" if reply in OPEN or "rung" in made.picks else expected(query)
-    return {"number": isinstance(reply, int), "flag": reply in (YES, NO)}.get(wanted, True)
+    return {"number": isinstance(reply, int) and reply >= 0, "flag": reply in (YES, NO)}.get(
+        wanted, True
+    )
 
 
 def _is_wording(query: Query) -> bool:

@@ -136,8 +136,13 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         return teller.ask(replace(clause, subject=Seat(seat), marks=clause.marks - {"can"}), extras)
     if isinstance(means, Deed) and not means.count and kinds == ["event"]:
         extras.left.insert(0, Extra("on", (means,)))
-    elif isinstance(means, Cards) and "can" in clause.marks and kinds[0] == "event":
+    elif (
+        isinstance(means, Cards)
+        and kinds[0] == "event"
+        and ("can" in clause.marks or extras.has("in"))
+    ):
         extras.left.insert(0, Extra("using", (means,)))
+        clause = replace(clause, marks=clause.marks | {"can"})
     elif isinstance(means, Clause) and means.frames and ("event" in kinds or "can" in clause.marks):
         extras.left.insert(0, Extra("if", (means,)))
     elif isinstance(means, Amount) or (

@@ -6,7 +6,7 @@ from rulelawyer.checker.ask.question import Asked, Value
 from rulelawyer.checker.ask.verdict import NO
 from rulelawyer.checker.english.kinds.lasting import stays
 from rulelawyer.checker.english.kinds.outcomes import afterwards, negation
-from rulelawyer.checker.english.meaning import Cards, Clause, Extra, UnclearError
+from rulelawyer.checker.english.meaning import Cards, Clause, Deed, Extra, UnclearError
 from rulelawyer.checker.english.scenes.calls import Extras
 from rulelawyer.checker.english.scenes.telling import Teller
 
@@ -26,6 +26,15 @@ def ends(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             return negation(teller.ask(killing, extras))
         return stays(teller, clause.subject, None, _needing_moves(extras))
     seat = cast.seat(clause.subject) if clause.subject else cast.me
+    for index, extra in enumerate(extras.left if clause.verb != "win" else ()):
+        deed = extra.value[0] if extra.kind == "on" and len(extra.value) == 1 else None
+        aimed = scene.game.signatures[deed.name] if isinstance(deed, Deed) else None
+        if (
+            aimed
+            and aimed.kind == "action"
+            and any(p.type.form == "player" for p in aimed.parameters)
+        ):
+            extras.left[index] = Extra("if", (Clause("undergo", (deed,), subject=seat),))
     afterwards(teller, extras, seat)
     extras.take("at_once")
     flags = [v.name for v in scene.game.variables if v.holder.form == "player" and v.name == "dead"]

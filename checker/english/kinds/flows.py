@@ -123,6 +123,8 @@ def flow(
             raise UnclearError
         whole_turn(teller, seat)
         scene.doubted += (0, NO)
+    if not teller.calls and not event:
+        scene.doubted += (0, NO)  # it may come and go again within the turn
     return compared(expression, count)
 
 
@@ -242,7 +244,9 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
         raise UnclearError
     expression = f"total {asked} of {subject}" if asked else f"times {subject}"
     if asked:
-        alike = (es for es in units_of(teller.scene.game).values() if (call.signature, asked) in es)
+        own = {each.name for each in teller.scene.game.variables if each.holder.form == "player"}
+        units = units_of(teller.scene.game).items()
+        alike = (es for unit, es in units if (call.signature, asked) in es and unit not in own)
         kinds = [e.parameters[0].type for events in alike for e, _ in events]
         # Another event may count in the same word.
         teller.scene.doubted += (0,) * (kinds.count(call.signature.parameters[0].type) > 1)

@@ -66,7 +66,7 @@ def _count(
     scene, survey, cast = teller.scene, teller.scene.survey, teller.cast
     owner = cast.seat(seat) if seat else ""
     start = extras.take("start") is not None or bool(place and place.at_start)
-    if place and place.zone in ("own", "each"):
+    if place and place.zone in ("own", "each") and not place.full:
         place = Place(_pile_for(teller, place, cards))
     if (
         place
@@ -101,7 +101,9 @@ def _count(
         zone, zones = survey.hand, [f"{owner}.{survey.hand}"]
     teller.conditions(extras)
     dealt = lexicon_of(scene.game).bags.get(gist(stems("opening hand")), "")
-    whole = zone == survey.hand and cards == [Cards(count=HOW_MANY, plural=True)]
+    whole = zone == survey.hand and [replace(c, plural=False) for c in cards] == [
+        Cards(count=HOW_MANY)
+    ]
     if (
         start
         and whole

@@ -119,6 +119,12 @@ def _of_term(teller: Teller, call: Call, clause: Clause, extras: Extras) -> Aske
     scene, can, result = teller.scene, clause.mode == "can", call.signature.result
     if clause.mode == "must":
         raise UnclearError
+    if (
+        "said_can" in clause.marks
+        and call.value == HOW_MANY
+        and Extra("extreme", "most") in extras.left
+    ):
+        extras.take("extreme")  # as many as one can is the most
     if can and call.value is None and not call.parameters("cards"):
         scene.doubted = (NO,)
     if call.value is None and result and result.form != "flag":

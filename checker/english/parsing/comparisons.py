@@ -44,6 +44,7 @@ def _comparing(grammar: Grammar) -> None:
     add("sign", "less|fewer|lower", "<")
     add("versus", "<sign> than", lambda sign: sign)
     add("versus", "the_same|as_much as", "=")
+    add("versus", "at_least as_much|as_many <column>? as", lambda _: ">=")
     add("verbal", "@have a? <sign> <column> than <cards>", lambda w, *p: _verb("exceed", w, *p))
     add(
         "verbal",

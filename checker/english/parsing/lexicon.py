@@ -35,7 +35,7 @@ from rulelawyer.checker.english.parsing.odds import add_odds
 from rulelawyer.checker.english.parsing.predicates import add_predicates
 from rulelawyer.checker.english.parsing.remarks import add_remarks
 from rulelawyer.checker.english.parsing.sentences import add_questions
-from rulelawyer.checker.english.parsing.templates import units_of, wordings
+from rulelawyer.checker.english.parsing.templates import field_of, units_of, wordings
 from rulelawyer.checker.english.parsing.words import (
     FUNCTION_WORDS,
     Word,
@@ -304,7 +304,7 @@ class Lexicon(CardWords):
 
     def _zones(self) -> None:
         zones = [z for z in self.game.zones.values() if z.holder.form in ("game", "player")]
-        fields = [zone for zone in zones if zone.form == "field"]
+        fields = [z for z in zones if z.form == "field" or z.name == field_of(self.game)]
         for zone in zones:
             name = spaced(zone.name)
             more = [f"{name} {noun}" for noun in ("pile", "area", "zone")]

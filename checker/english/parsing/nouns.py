@@ -198,7 +198,8 @@ def _places(grammar: Grammar) -> None:
     add("place", "a|an|my <trait> <zone>", lambda t, z: Place(z, holding=Cards(traits=(t,))), 2)
     add("place", "a legal|valid <zone>", Place, 1)
     add("place", "the|its pile|stack", Place("own"), 1)
-    add("place", "each|both|either|either_of_the deck", Place("each"))
+    add("place", "each|either|either_of_the deck", Place("each"))
+    add("place", "both deck", Place("each", full=True))
 
 
 def _whole(first: int, more: tuple[int, ...], zone: str) -> Place:
@@ -285,7 +286,9 @@ def _cards(grammar: Grammar) -> None:
     add("cards", "<cards> of mine|my_own|yours", lambda cards: replace(cards, owner=ME))
     add("cards", "<cards> that? <seat> control|own", lambda cards, seat: replace(cards, owner=seat))
     add("cards", "<card_name> as my|its|the|a|our <nominal>", _named_as, 1)
-    add("cards", "<cards> , <card_name> ,", lambda kind, named: _named_as(named, kind), 2)
+    add("cards", "<card_name> as <owner> only other? <nominal>", _as_only, 1)
+    add("cards", "<cards> , <card_name> ,?", lambda kind, named: _named_as(named, kind), -1)
+    add("cards", "<cards> named|called <card_name>", _called)
     add("feature", "a|an? unused|fresh? <mark_of_card> keyword|ability?", lambda trait: (trait,))
     add("feature", "the <mark_of_card> keyword|ability", lambda trait: (trait,))
     add("mark_of_card", "<trait>", lambda t: t if t.kind != "column" or t.value is True else None)
@@ -341,6 +344,14 @@ def _named_as(named: Cards, kind: Cards) -> Cards | None:
     ):
         return None
     return replace(kind, name=named.name)
+
+
+def _as_only(named: Cards, owner: Any, kind: Cards) -> Cards | None:
+    return None if kind.name else replace(named, traits=kind.traits, owner=owner, sole=kind.traits)
+
+
+def _called(cards: Cards, named: Cards) -> Cards | None:
+    return None if cards.name else replace(cards, name=named.name)
 
 
 def _named_value(trait: Trait, column: str) -> Trait | None:

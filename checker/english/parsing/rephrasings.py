@@ -100,7 +100,32 @@ STARTwhat DO X set me back => how much does $1 cost
 STARTwhat DO X go for => how much does $1 cost
 STARTwhat is the [going rate|asking price|price tag] [for|of|on] => what is the cost of
 
+what does it cost in W to => how much $1 does it take to
+STARTHOW W [must|do|should] i[ have to| need to]? [hand over|pay|spend|fork out|give up] [for|on]
+  => $1 $2 do i need for
+STARTto X , [i|you] need HOW W$ => $2 $3 do i need to $1
+to [get rid of|take out|kill|beat] X by attacking[ it| him| her]? => to kill $1
+^[someone|a player|a person] with X wants X , can [they|he|she] [get|have|buy|afford] it$
+  => can i buy $2 with $1
+^i want X[ and| but]? , can i [get|have|buy|afford] it => can i buy $1
+
 # Word order
+STARTX [tops out|maxes out|caps out|is capped|is limited] [at|to] how many X$ => how many $2 can $1 have
+STARTX [hurts|hits|attacks|strikes] [for|with] how much$ => how much damage does $1 deal
+STARTX [deals|does] how much( in total)?$ => how much damage does $1 deal$2
+STARTwhat would ING X [bring|earn|net|get|score|give] me$ => how many points do i get if i $1- $2
+STARTin how many ways => how many ways
+STARTare X in [a|one|my|the] W [permitted|allowed|legal|ok|okay|fine]$ => can i have $1 in a $2
+STARTis [a|an] N (\w+) (\w+) [possible|allowed|legal]$ => can i $3 $1 $2
+STARTwith X already (out|in play|on the field) , => if i have $1 $2 ,
+STARTstarting [from|at|on] full W , =>
+[from|at|on] full (health|life)$ =>
+, where does that leave me$ => , what am i on
+, how much [afterwards|after that|now]$ => , how much is left
+[once|when|after] my turn has ended => at the end of my turn
+X was played before X , can => i played $1 and then $2 , can
+if i already have X out => if i have $1 in play
+HOW X in (my \w+ \w+|the \w+) are named (\w+)$ => $1 $4 are in $3
 START(with|on|at|for|by|from|to|in) (how many|how much|what|which) X AUX REST => $2 $3 $4 $5 $1
 START(with|on|at|for|by|from|to|in) (how many|how much|what) AUX REST => $2 $3 $4 $1
 STARTX [holds|fits|takes|allows|has] [at most|up to|a maximum of] how many X$
@@ -140,6 +165,10 @@ with (a|NUM) [friend|friends] => with $1+ players
 [a|the] [lone|single] player => a solo player
 [at|for] a table of N => with $1 players
 [in|for] a [group|party|team] of N => with $1 players
+we are a [group|party|team] of N => $1 of us are playing
+[get|take|have] the opening turn => go first
+[playing|when playing] against (\w+) , => against $1 ,
+(first|opening) (solo|co op) turn => $1 turn in $2
 [act|acts|move|moves|go|goes] after => take a turn after
 after (each|every) player 's turn => after $1 player
 after [everyone|each player|every player] [has had|has taken] a turn => normally
@@ -151,6 +180,14 @@ how many X [make up|come in|go in|go into|sit in|lie in|belong in|fill] => how m
 are [stacked up|laid out|set out|put out|set aside|available|on offer|on display] (at|in) =>
   are there $1
 face up (cards?) => $1
+how many [new|fresh] cards => how many cards
+how much does X count for => how much is $1 worth
+(score|points) available [from|with|in] => $1 with
+[leave out|omit|go without|do without|skip] (\w+) cards => have no $1 cards
+how many X belong in => how many $1 must be in
+[have|keep] active => have in play
+[any|some] of (my|his|her|their|\w+ 's) (health|life|shield) => $1 $2
+(ability|effect) active$ => $1 usable
 in [my|the|his|her|their][ \w+]? pool =>
 a W of [his|her|my|their|its] own => a $1
 for one W$ => for a $1
@@ -185,6 +222,9 @@ each other 's (\w+ piles?) => my opponent 's $1
 [which|what] [number|face|result|side] [on|of] [the|a] [die|dice] => what roll
 how often DO [a|the|my][ d20| die| dice]? roll [be|come up|land|give|turn out] => how likely is
 what [fraction|share|proportion] of[ the]?[ d20| die| dice]? rolls [are|is|will be] => how likely is
+[out of|of] all X , what [fraction|share|proportion] are[ normally]? [fatal|deadly]
+  => what is the chance of dying on a $1
+my [check|roll|die] [came up|was|is|shows][ a| an]? N , [would|does|will] [that|it] => does a $1
 what are the odds against => what is the chance of not
 [comes|come|came] up[ as]? (a NUM|NUM) => is $1
 [lands|land|scores|score] (an? critical \w+|a crit) => is $1

@@ -6,6 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from rulelawyer.checker.english.parsing.thesaurus import FIELD_WORDS
 from rulelawyer.checker.english.parsing.words import FUNCTION_WORDS, PREPOSITIONS, spaced, word
 from rulelawyer.grammar.model import Game, Parameter, Signature
 
@@ -34,6 +35,13 @@ def wordings(game: Game, signature: Signature) -> Iterator[tuple[str, int]]:
             yield "{me} " + text[anyone.end() :], 1
     implied = _term_wordings if signature.kind == "term" else _deed_wordings
     yield from ((text, 1) for text in implied(game, signature))
+
+
+def field_of(game: Game) -> str:
+    """Where a player's cards are "in play": a field or, failing that, a pile that is so named."""
+    own = [zone for zone in game.zones.values() if zone.holder.form == "player"]
+    named = (z.name for z in own if {z.name, *z.reads} & {*FIELD_WORDS, "tableau", "play area"})
+    return next((zone.name for zone in own if zone.form == "field"), "") or next(named, "")
 
 
 def units_of(game: Game) -> dict[str, list[tuple[Signature, str]]]:

@@ -40,7 +40,8 @@ _LOOSELY = """go_for go_after go_straight_for swing_at swing aim_at target damag
     finish_off finish bring_down take_down clear beat: kill; come_in arrive: is_played; dead: killed
     destroyed; cover: move; go_face: attack_the_player; their_face his_face her_face: my_opponent;
     a_round in_a_round every_round per_round in_a_round_of_combat: each_round; a_turn every_turn
-    per_turn: each_turn; return: come_back; take: draw; take grab snag: buy; tote carry: hold;
+    per_turn: each_turn; hand_over fork_out shell_out: pay; come_down: is_played; shoot_back: hit_back;
+    finish: end; stand sit: be; outscore: are_worth_more_than; return: come_back; take: draw; take grab snag: buy; tote carry: hold;
     use_up: spend; save: keep; knock drop: reduce; stick: put; anyone_else:
     someone_else"""
 
@@ -52,7 +53,8 @@ _GRAMMAR = """'s: is has; sufficient: enough; render: make; vs versus: against; 
 # Words that say only that nothing unusual is meant, so that a sentence is the same without them.
 _IDLE = """normally usually typically generally actually really simply still already currently
     anyway right_now at_all in_general whole entire normal ordinary standard plain regular usual
-    exactly outright possibly"""
+    exactly outright possibly typical automatically entirely completely altogether legally
+    technically basically officially honestly obviously naturally mere"""
 
 _GIST = {
     **dict.fromkeys((word(each).stem for each in (*MOST, "limit", "cap")), "most"),

@@ -70,17 +70,19 @@ class Actor(Stager):
         if len(actions) == 1:
             self.do(self.binder.deed(Deed(actions[0].name), "", about))
 
+    def as_rolled(self, deed: Deed) -> Deed:
+        """A "critical" one is one whose roll meets the term `is_critical`."""
+        for trait in deed.traits:
+            if trait.kind == "option" and f"is_{trait.name}" in self.scene.game.signatures:
+                others = tuple(each for each in deed.traits if each != trait)
+                deed = replace(deed, outcome=f"is_{trait.name}", traits=others)
+        return deed
+
     def act(self, deed: Deed, holder: Any = None) -> None:
         """`holder` is who does it, or the card that it is done to."""
         if not self.scene.survey.rolls_in(deed.name) and deed.amount is None:
             deed = replace(deed, amount=deed.roll, roll=None)  # "a hit of 3"
-        for trait in deed.traits:
-            if trait.kind == "option" and f"is_{trait.name}" in self.scene.game.signatures:
-                deed = replace(
-                    deed,
-                    outcome=f"is_{trait.name}",
-                    traits=tuple(t for t in deed.traits if t != trait),
-                )
+        deed = self.as_rolled(deed)
         plain = replace(deed, roll=None, outcome="")
         own = isinstance(holder, str) and not self.scene.survey.is_automatic(deed.name)
         call = self.binder.deed(plain, holder if own else "", holder)

@@ -217,7 +217,11 @@ class Binder:
             played = isinstance(value, Cards) and parameter.zones == (survey.hand,)
             if played and value.place in (Place(survey.field), Place(survey.field, ME)):
                 value = replace(value, place=None)  # that is where it is going
-            if played and value.place == Place("each") and value.count in (None, Count(1)):
+            if (
+                played
+                and getattr(value.place, "zone", "") == "each"
+                and value.count in (None, Count(1))
+            ):
                 decks = [z for z in survey.game.zones.values() if z.shuffled]
                 value = replace(value, place=None, count=Count(len(decks)))
             whole = isinstance(value, Place)  # what befalls a zone befalls any card in it

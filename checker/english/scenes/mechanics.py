@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from rulelawyer.checker.english.meaning import Measure, Trait, UnclearError
-from rulelawyer.checker.english.parsing.templates import units_of
+from rulelawyer.checker.english.parsing.templates import field_of, units_of
 from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.grammar.model import Game, Parameter, Signature, Variable
 
@@ -26,8 +26,10 @@ class Mechanics:
         self.phases = [each for each in game.signatures.values() if each.kind == "phase"]
         own = [z for z in game.zones.values() if z.holder.form == "player" and z.name != "decklist"]
         self.own_zones = own
-        self.field = next((zone.name for zone in own if zone.form == "field"), "")
-        piles = [zone.name for zone in own if zone.form == "pile" and not zone.shuffled]
+        self.field = field_of(game)
+        piles = [
+            z.name for z in own if z.form == "pile" and not z.shuffled and z.name != self.field
+        ]
         self.piles = piles
         used = [name for a in self.actions for p in a.parameters for name in p.zones]
         self.hand = next((name for name in (*used, *piles) if name in piles), "")

@@ -119,6 +119,8 @@ def _of_the_table(teller: Teller, clause: Clause) -> bool:
             else subject
         )
         teller.empty(*cast.zone(place, cast.me))
+    elif verb == "spare" and subject == ME and isinstance(first, Cards) and not clause.extras:
+        cast.figure(first, cast.opponent())  # to pass it over is to leave it there
     elif verb == "empty" and isinstance(subject, Quantity):
         teller.reach(
             teller.resolved(subject.of or Pronoun("it")), Amount(Count(0), subject.measure)
@@ -197,7 +199,7 @@ def _of_play(teller: Teller, clause: Clause, extras: Extras) -> bool:
         figure = cast.figure(subject)
         teller.use(figure, figure.side or cast.me, (scene.survey.hand,))
     elif verb == "undergo":
-        holder = teller.resolved(subject)
+        holder, first = teller.resolved(subject), teller.as_rolled(first)
         call = teller.binder.deed(
             replace(first, outcome=""), holder if isinstance(holder, str) else "", holder
         )

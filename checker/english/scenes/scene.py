@@ -28,11 +28,12 @@ _SPARE = 5
 
 # way      any one will do: the first that works or, for "can", the first that gives a yes
 # else     tried only if those before it make no question that can be asked
+# instead  likewise, but not if one was answered and that answer doubted
 # reading  all must give the same answer
 # sample   likewise, for the plain cards; the rest are exceptions to be noted
 # also     each must give a yes; the first that does not is the answer
 # rung     0, 1, 2 ... until the answer turns to no
-PickKind = Literal["way", "else", "reading", "sample", "also", "rung"]
+PickKind = Literal["way", "else", "instead", "reading", "sample", "also", "rung"]
 
 
 @dataclass(frozen=True, slots=True)
