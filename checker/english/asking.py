@@ -135,6 +135,7 @@ def _note_topic(teller: Teller, clause: Clause) -> None:
     if counted or (HOW_MANY in clause.objects and not about):
         teller.topic_cards = Cards(traits=counted[0].traits if counted else ())
     teller.modest = "can" in clause.marks
+    teller.asks_number = clause.verb in ("now", "left") or HOW_MANY in clause.objects
     teller.by_play = "can" not in clause.marks and clause.verb in ("win", "lose", "survive")
 
 

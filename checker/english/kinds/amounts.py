@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -214,6 +215,8 @@ def quantity(
             else cast.seat(first.value)
         )
         cast.any_player_may_ask()
+    if teller.in_phase and seat == teller.turn:
+        extras.take("this_turn")  # by its end, it would all be spent
     if teller.in_phase and seat != teller.turn and not extras.left:
         teller.end_turn()
     window(teller, extras, seat)
@@ -263,7 +266,8 @@ def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Aske
         ):
             raise UnclearError("ask what the cards add up to, or what they score")
         return printed.total(teller, what.of, name, count, extras)
-    figure = teller.cast.figure(what.of or Pronoun("it"))
+    each = isinstance(what.of, Cards) and what.of.article == "every" and not what.of.plural
+    figure = teller.cast.figure(replace(what.of, article="a") if each else what.of or Pronoun("it"))
     if purpose := extras.take("purpose"):
         frames = teller.binder.frames(purpose.value, "action")
         if (
@@ -278,12 +282,28 @@ def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Aske
         if scene.steps or figure.state:  # what is printed is not what play has made of it
             return _left_of(teller, figure, name, count)
         if scene.facts or len(scene.figures) > 1:
-            raise UnclearError
+            return _as_modified(teller, figure, name, count)
         figure.last_use = ("box", "")
         scene.printed.append((figure, {name}))
         return compared(f"{figure.count} * " * (figure.count > 1) + f"{figure.kind}.{name}", count)
 
     return compared(f"{teller.in_its_place(figure).value}.{name}", count)
+
+
+def _as_modified(teller: Teller, figure: Figure, column: str, count: Any) -> Asked:
+    """By the one term that starts from that printed number alone, and that rules then change."""
+    survey = teller.scene.survey
+    terms = [
+        each
+        for each in survey.game.signatures.values()
+        if each.kind == "term" and [p.type.form for p in each.parameters] == ["card"]
+        if re.search(rf"(means|otherwise) \w+\.{column}$", survey.source(each.name), re.M)
+    ]
+    if len(terms) != 1 or figure.count > 1 or teller.scene.facts:
+        raise UnclearError
+    if column in ("cost", "price"):
+        figure.last_use = ("box", "")
+    return compared(f"{terms[0].name}({figure.kind if figure.last_use else figure.value})", count)
 
 
 def _left_of(teller: Teller, figure: Figure, column: str, count: Any) -> Asked:

@@ -92,6 +92,7 @@ class Contents:
         self.cards: list[Cards] = []  # that are in it
         self.held: list[Cards] = []  # that there are to make it from
         self.tests: list[str] = []
+        self.stated: list[Amount] = []  # the player's own numbers
         self.among_others = False  # `cards` are not all of it
         self.made = False  # it is told of as done
 
@@ -214,7 +215,9 @@ class Contents:
             things = _none_of(things)
         if holder == ME and self.action:
             for each in spread(things):
-                if isinstance(each, Cards) and each.count != Count(0):
+                if self._is_a_players(each):
+                    self.stated.append(each)
+                elif isinstance(each, Cards) and each.count != Count(0):
                     self._hold(each)
                 else:
                     self.add(each)

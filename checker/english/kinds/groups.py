@@ -27,6 +27,7 @@ from rulelawyer.checker.english.meaning import (
     Clause,
     Count,
     Deed,
+    Extra,
     Frame,
     Mode,
     Pronoun,
@@ -56,6 +57,7 @@ def about_a_group(teller: Teller, clause: Clause, extras: Extras) -> Asked | Non
     if handler is None:
         return None
     contents.hear(extras)
+    extras.left += [Extra("with", tuple(contents.stated))] * bool(contents.stated)
     extras.take("this_turn")
     found: Asked = handler(teller, contents, clause, extras)
     return found
@@ -92,6 +94,10 @@ def _handler(
         return _can_be_made
     if verb == "exceed" and named and clause.mode == "can":
         return _compared
+    if verb == "legal" and listing and [g.frames and not g.objects for g in goals] == [True]:
+        if not contents.is_made_by(goals[0]) or goals[0].extras:
+            return None
+        extras.take("purpose")  # "is this fine to lay down"
     if verb in ("legal", "count", "possible", "work") and (named or listing):
         return _allowed
     if verb == "be" and isinstance(subject, Several) and named and "in" not in clause.marks:

@@ -160,7 +160,10 @@ def _number_stays(
                 return _wiped(teller, on, measure.name)
         figure = cast.figure(on)
         teller.conditions(extras, figure)
-        figure.owner = figure.side or cast.opponent() * bool(scene.survey.field)
+        hostile = scene.survey.field and not any(
+            c.signature in scene.survey.covering() for c in teller.calls
+        )
+        figure.owner = figure.side or cast.opponent() * bool(hostile)
         hurt = any(figure in call.figures() and call.parameters("number") for call in teller.calls)
         value = 1 if hurt else figure.state.setdefault(measure.name, count or 1)
         scene.checks += [(f"{figure.value}.{measure.name} > 0", len(scene.steps))] * hurt

@@ -11,6 +11,7 @@ from rulelawyer.checker.english.kinds import outcomes
 from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
     ANY,
+    HOW_MANY,
     ME,
     Amount,
     Cards,
@@ -22,6 +23,7 @@ from rulelawyer.checker.english.meaning import (
     Measure,
     Pronoun,
     Quantity,
+    Several,
     UnclearError,
     parts,
     spread,
@@ -69,6 +71,13 @@ def consumes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     """ "Does raiding cost coins", "how many does it use"."""
     scene, amount = teller.scene, clause.first
     priced = {"cost", "price"} & set(scene.game.columns)
+    named = isinstance(clause.subject, Cards | Several) and all(
+        getattr(each, "name", "") for each in spread([clause.subject])
+    )
+    if named and len(priced) == 1 and amount.measure.name in ("", *scene.survey.prices()):
+        cost = Amount(amount.count, Measure("column", priced.pop()))
+        if amount.count == HOW_MANY and len(scene.survey.prices()) == 1:
+            return teller.ask(Clause("have", (cost,), subject=clause.subject), extras)
     if not isinstance(clause.subject, Clause | Deed | Cards):
         raise UnclearError
     if (

@@ -200,6 +200,8 @@ def _be(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 def _total(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     amount = clause.first
+    if isinstance(clause.subject, Quantity) and not amount.measure.name:  # "what does it come to"
+        return amounts.quantity(teller, clause.subject, amount.count, extras)
     if amount.measure.kind != "column":
         return _have(teller, clause, extras)
     return printed.total(teller, clause.subject, amount.measure.name, amount.count, extras)
@@ -244,6 +246,25 @@ def _change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return gains.change(teller, clause, extras)
 
 
+def _end_with(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    """What is had afterwards. For a seat that spends it all by itself, that is what it gains."""
+    spender = teller.cast.is_automaton(clause.subject)
+    if spender and clause.first.measure.name in teller.scene.survey.pools:
+        return _change(teller, replace(clause, verb="gain"), extras)
+    return _have(teller, clause, extras)
+
+
+def _allotted(teller: Teller, clause: Clause, extras: Extras) -> Asked:
+    deed, signature = clause.first, teller.scene.game.signatures[clause.first.name]
+    if deed != Deed(deed.name, count=HOW_MANY) or signature.kind != "action":
+        raise UnclearError
+    first = signature.parameters[0] if signature.parameters else None
+    own = first.name if first and first.domain.startswith("me.") else "me"
+    frame = Frame("action", deed.name, own if isinstance(clause.subject, Cards) else "me", ())
+    extras.left.append(Extra("times", HOW_MANY))
+    return teller.ask(Clause("", (), (frame,), clause.subject, frozenset({"can"})), extras)
+
+
 def _work(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if isinstance(clause.subject, Clause) and clause.subject.frames:
         return teller.ask(replace(clause.subject, marks=frozenset({"can"})), extras)
@@ -268,6 +289,7 @@ def _use(teller: Teller, clause: Clause, extras: Extras) -> Asked:
             raise UnclearError
     figure = teller.cast.figure(_once_dealt(teller, clause.first, actor))
     zones = (survey.field, survey.hand) if clause.verb == "use" else (survey.hand,)
+    zones = (survey.field,) if actor in survey.automata else zones
     actions = [a for zone in zones for a in survey.actions_on(zone) if not survey.only_moves(a)]
     actions = [each for each in actions if each.parameters[0].type.form == "card"]
     action = scene.pick("verb 0", "way", actions, [each.name for each in actions])
@@ -349,6 +371,12 @@ def _stay(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return found if clause.verb == "stay" else outcomes.negation(found)
 
 
+def _later(extras: Extras) -> Extras:
+    if not extras.has("next_turn", "turn_end"):
+        raise UnclearError
+    return extras
+
+
 def _remove(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     """ "Does doing that remove the damage" is whether it leaves when that is done."""
     if not isinstance(clause.subject, Clause):
@@ -398,6 +426,7 @@ _ANY_MODE = "is can must"
 _VERBS: dict[str, tuple[_Handler, str]] = {
     "add": (lambda t, c, e: effects.adds(t, c.subject, c.first, e), "is"),
     "affect": (_affect, "is can"),
+    "allotted": (_allotted, "is"),
     "afford": (spending.affords, "can"),
     "be": (_be, _ANY_MODE),
     "belong": (_belong, _ANY_MODE),
@@ -412,6 +441,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "drop": (_change, _ANY_MODE),
     "enable": (causes.enables, "is can"),
     "end_turn": (endings.ends_turn, "is can"),
+    "end_with": (_end_with, "is"),
     "enough": (needing.need, "is"),
     "exceed": (lambda t, c, _: printed.exceeds(t, c.subject, *c.objects), "is"),
     "exist": (_have, _ANY_MODE),
@@ -448,6 +478,7 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "pay_for": (spending.spends, "can"),
     "play": (_use, "can"),
     "precede": (seating.goes_first, "is can"),
+    "present": (lambda t, c, e: _stay(t, replace(c, verb="stay"), _later(e)), "is"),
     "prevent": (causes.prevents, "is"),
     "put": (_put, _ANY_MODE),
     "reach": (limits.reaches, "can"),

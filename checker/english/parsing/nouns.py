@@ -289,6 +289,7 @@ def _cards(grammar: Grammar) -> None:
     add("cards", "<card_name> as <owner> only other? <nominal>", _as_only, 1)
     add("cards", "<cards> , <card_name> ,?", lambda kind, named: _named_as(named, kind), -1)
     add("cards", "<cards> named|called <card_name>", _called)
+    add("cards", "the <zone> 's <nominal>", lambda z, c: replace(c, place=Place(z)), 1)
     add("feature", "a|an? unused|fresh? <mark_of_card> keyword|ability?", lambda trait: (trait,))
     add("feature", "the <mark_of_card> keyword|ability", lambda trait: (trait,))
     add("mark_of_card", "<trait>", lambda t: t if t.kind != "column" or t.value is True else None)

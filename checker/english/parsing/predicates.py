@@ -307,7 +307,10 @@ def add_predicates(grammar: Grammar) -> None:
     add("shared", "<thing>", lambda thing: thing)
     add("shared", "<cards> and <seat>", lambda *both: Several(both))
     add("verbal", "=got <possessions>", lambda t: Clause("have", t, needs=frozenset({"have"})))
-    add("verbal", "@end up with <amount>", lambda w, a: Clause("gain", (a,), form=w.form), 1)
+    add("verbal", "@end up with <amount>", lambda w, a: Clause("end_with", (a,), form=w.form), 1)
+    add("verbal", "out of <measure>", _out_of, 1)
+    add("verbal", "one of the <nominal>", lambda c: Clause("be", (c,), needs=be), 2)
+    add("verbal", "@get|have <deed>", _gets_to, 2)
     add("verbal", "free to_use|to_play?", Clause("free", needs=be), 1)
     add("verbal", "usable|available", Clause("work", needs=be), 1)
     add("clause", "<mark>* <deed> <mark>* <outcomes>", _turns_out)
@@ -375,6 +378,16 @@ def _the_only_of(owner: Seat, kind: Cards, cards: Cards) -> Clause | None:
 
 def _only_there(owner: Any, kind: Cards, place: Place) -> Clause | None:
     return _only_card(owner, kind, place, Cards(article="a"))
+
+
+def _out_of(measure: Measure) -> Clause | None:
+    none = Clause("have", (Amount(Count(0), measure),), needs=frozenset({"be"}))
+    return none if measure.kind == "player" else None
+
+
+def _gets_to(word: Word, deed: Any) -> Clause | None:
+    """ "How many raids does it get" is how often it can raid."""
+    return Clause("allotted", (deed,), form=word.form) if deed.count == HOW_MANY else None
 
 
 def _counted_in(marks: Any, cards: Cards, _: Any, verbal: Clause) -> Clause | None:

@@ -68,6 +68,7 @@ STARTmust X be ED first => must i $2- $1 first
 is X a [legal|valid|possible] target for X$ => can $2 attack $1
 is X a [legal|valid|possible] [base|host] for X$ => can i play $2 on $1
 DO X go on top of => can i play $1 on top of
+on top of another => on top of a
 (can|may) X go [on|onto|on top of|over] (a|an|my) => can i play $2 on $3
 wait before => wait a turn before
 bother ING => $1-
@@ -109,7 +110,27 @@ to [get rid of|take out|kill|beat] X by attacking[ it| him| her]? => to kill $1
   => can i buy $2 with $1
 ^i want X[ and| but]? , can i [get|have|buy|afford] it => can i buy $1
 
+STARTX sets me back HOW W$ => $2 $3 does $1 cost
+STARTwhat does it take in W to => how much $1 does it take to
+DO ING require a W$ => do i have to $2 to $1-
+[if|when] i can [pay|afford it|pay for it]$ =>
+
 # Word order
+^([at|on|in|during] (?:the|my) X) , REST => $3 $1
+STARTING lets me [go|move] how far$ => how far can i $1-
+how far [can|could] i [get|go|move] [by|when|while|if] ING$ => how far can i $1-
+am i the one who [goes|plays|moves|starts] first => do i go first
+i am the (first|second) player => i go $1
+^has X got => does $1 have
+, where is (he|she) now$ => , what is $1 on
+, what do i have now$ => , how much is left
+, what is [my|his|her|the] new total$ => , how much is left
+STARTwith X , what is left after => i have $1 , how much is left after
+can (two|three|NUM) of my W share the [field|board|table] => can i have $1 $2 on the field
+how many W [may|can] go into [one|a|my] => how many $1 can be in a
+(smallest|largest|biggest) deck [i am allowed to|i can|i may] [bring|take|run|use] => $1 legal deck
+[answer|counter|meet] (an? enemy \w+|my opponent 's \w+) with X$ => play $2 in response to $1
+[use|aim|fire] X at => use $1 on
 STARTX [tops out|maxes out|caps out|is capped|is limited] [at|to] how many X$ => how many $2 can $1 have
 STARTX [hurts|hits|attacks|strikes] [for|with] how much$ => how much damage does $1 deal
 STARTX [deals|does] how much( in total)?$ => how much damage does $1 deal$2
@@ -177,7 +198,7 @@ after [everyone|each player|every player] [has had|has taken] a turn => normally
 [consists|consist|is made up|is made|is composed] of => has
 [comprises|comprise] => has
 how many X [make up|come in|go in|go into|sit in|lie in|belong in|fill] => how many $1 are in
-are [stacked up|laid out|set out|put out|set aside|available|on offer|on display] (at|in) =>
+are [stacked up|laid out|set out|put out|set aside|available|on offer|on display] (at|in|during) =>
   are there $1
 face up (cards?) => $1
 how many [new|fresh] cards => how many cards

@@ -13,7 +13,7 @@ from dataclasses import field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from rulelawyer.checker.ask.question import Asked, Possibly, Question, Value
-from rulelawyer.checker.ask.verdict import NO, Reply
+from rulelawyer.checker.ask.verdict import NO, YES, Reply
 from rulelawyer.checker.english.meaning import Count, Trait, UnclearError
 from rulelawyer.checker.english.scenes.samples import samples
 from rulelawyer.checker.english.scenes.survey import Survey, Test, survey_of
@@ -175,6 +175,16 @@ class Scene:
     def plan(self, asked: Asked, me: str) -> Plan:
         for figure in sorted(self.figures, key=self._turn_to_choose):
             self._choose(figure, me)
+        for figure in self.figures:
+            needed = (
+                not figure.zone and not figure.filler and figure.home == self.survey.field != ""
+            )
+            if needed and figure.card and self.survey.hand and not self.survey.lasts(figure.card):
+                # The move takes it from the field, where it never is: another move may be meant.
+                self.doubted += (
+                    YES,
+                    *[NO] * any(f is not figure and not f.filler for f in self.figures),
+                )
         for figure, columns in self.printed:
             if figure.card and all(figure.card.values.get(each) is None for each in columns):
                 self.doubted += (0, NO)  # a blank shows that another number was meant

@@ -35,6 +35,8 @@ class Stager:
         self.in_phase = False  # the last step leads into phases that may run by themselves
         self.modest = False  # a move's open numbers do not matter, so 1 will do
         self.topic: Measure | None = None  # the number that the question is about
+        self.current: list[str] = []  # the facts that are told in the present tense
+        self.past_steps = 0  # how many steps are told in the past tense
         self.by_chance = False  # what is asked is how likely something is
         self.rolled: int | None = None  # a die's result, until there is a move that it is for
 
@@ -270,6 +272,17 @@ class Stager:
     def settled(self) -> None:
         if self.rolled is not None or self.cast.covered:
             raise UnclearError
+        for name in self.current if self.past_steps else ():
+            self._work_back(name)
+
+    def _work_back(self, name: str) -> None:
+        """In "I have played that, and have 3 coins", 3 is what there is after the move."""
+        scene, now = self.scene, int(self.scene.facts[name])
+        before = sorted(
+            range(max(0, now - _MOST_PAID), now + _MOST_PAID), key=lambda n: abs(n - now)
+        )
+        scene.facts[name] = scene.pick(f"before {name}", "else", before)
+        scene.checks.append((f"{name} = {now}", self.past_steps))
 
     def stage(self, seat: str) -> None:
         """Makes it that seat's turn."""

@@ -34,6 +34,7 @@ class Teller(Stater):
     def __init__(self, scene: Scene, ask: Callable[[Teller, Clause, Extras], Asked]) -> None:
         super().__init__(scene, self.tell)
         self.ask = functools.partial(ask, self)  # for a question that is put in terms of another
+        self.asks_number = False  # then a number that is given is where it starts from
         self.agent: Any = None  # the subject of the question, and so of "after doing ..."
 
     def prepare(self, extras: Extras) -> None:
@@ -165,7 +166,7 @@ class Teller(Stater):
         ):
             events = tuple(each for each in clause.frames if each.kind == "event")
             clause = replace(clause, subject=None, frames=events)  # "if a card restores it"
-        extras = Extras(clause.extras)
+        extras, facts, steps = Extras(clause.extras), set(self.scene.facts), len(self.scene.steps)
         extras.take("this_turn")
         if clause.frames and self.calls and extras.take("next_turn"):
             self.next_turn(self.turn or self.cast.me)
@@ -201,11 +202,23 @@ class Teller(Stater):
             else None,
         )
         self.cover()
+        self._note_tense(clause, facts, steps)
         if extras.take("last_turn"):
             if not self.scene.steps:
                 raise UnclearError
             self.next_turn(self.cast.me)
         extras.done()
+
+    def _note_tense(self, clause: Clause, facts: set[str], steps: int) -> None:
+        """`facts` and `steps` are what there was before the clause."""
+        scene = self.scene
+        if "past" in clause.marks and len(scene.steps) > steps:
+            self.past_steps = len(scene.steps)
+        elif clause.verb == "have" and "past" not in clause.marks and not self.asks_number:
+            asked = self.topic.name if self.topic else ""
+            prices = (each for each in scene.survey.prices() if each != asked)
+            own = (f"{seat}.{price}" for price in prices for seat in self.cast.seats())
+            self.current += [name for name in own if name in scene.facts.keys() - facts]
 
     def _outcome(self, clause: Clause) -> str:
         """The term that a roll is said to meet."""

@@ -25,6 +25,9 @@ def window(teller: Teller, extras: Extras, seat: str) -> None:
     elif time := extras.take("turn_end", "next_turn", "turn_start", "first_turn"):
         owner = cast.seat(time.value) if time.value not in (None, Pronoun("it")) else ""
         if time.kind == "turn_end":
+            scene.doubted += (DEPENDS,) * (
+                not scene.steps and not scene.figures and not scene.facts
+            )
             teller.stage(owner or teller.turn or seat)
             teller.end_turn()
         elif time.kind == "next_turn":
