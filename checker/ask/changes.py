@@ -181,6 +181,10 @@ class Changes:
         fact = f"{name} is {self._notation.names.write(variable.type, value)}"
         if variable.type.form == "flag" and "." in name:
             fact = flag_said(name.rpartition(".")[0], variable, bool(value))
+        rule = variable.name.removesuffix("_used")
+        if rule != variable.name and rule in self._scene.game.rules:  # made for a `once per`
+            fact = f"`{rule}` has {'already' if value else 'not yet'} been used"
+            fact += f" for {name.rpartition('.')[0]}" * ("." in name)
         return Change(with_cell(at, cell, value), fact)
 
     def _without_cards(self, position: Position, place: Place) -> Iterator[Change]:

@@ -116,7 +116,7 @@ class Reasons:
             elif not step.refusals:
                 defining = [m for m in since if m.site.rules[:1] == (m.site.subject,)]
                 self.of_terms([m for m in since if m not in defining], position, words, rank)
-                self.add(rule, rank + BEARS, "is met")
+                self.add(rule, rank + BEARS, "does not forbid it")
                 self.of_terms(defining, position, words, rank + BEARS)
             else:
                 for mark in (mark for mark in since if mark.site.role is Role.DEFEATED):
@@ -136,6 +136,7 @@ class Reasons:
         direct = {d for d in deeds if d.acted and (writes(d) & reads or d.event in events)}
         able = [deed for deed in deeds if self._might(deed.rule, reads, events)]
         nearest = set(able) - {deed.parent for deed in able}
+        spared = not any(deed.cards & named for deed in direct)
         for deed in reversed(deeds):
             if deed in direct:
                 elsewhere = bool(named and deed.cards and not named & deed.cards)
@@ -144,6 +145,8 @@ class Reasons:
                 behind |= self._credit(deed, BEARS)
             elif deed.acted and writes(deed) & behind:
                 self._credit(deed, rank + BEHIND)
+            elif spared and deed.cards & named and deed.event not in ("", deed.rule):
+                self._credit(deed, rank + BEARS)  # a replacement may be why nothing came of it
             elif deed in nearest and not deed.acted:
                 self.add(deed.rule, rank + PASSED_OVER, deed.note)
         written = {stage.move.forms[0].entry for stage in self._scene.stages if stage.move}

@@ -105,6 +105,8 @@ def _handler(
     beside = not survey.field and (
         extras.has("with", "without", "if", "together") or isinstance(subject, Cards)
     )
+    if verb == "work" and beside and isinstance(subject, Cards):  # "is it usable with that"
+        return lambda t, c, said, e: _holds(t, c, replace(said, marks=frozenset({"can"})), e)
     if (
         verb in INCLUDING
         and (named or beside)

@@ -97,7 +97,7 @@ class Lexicon(CardWords):
         worded = {w for each in self._wordings for w in each.words}
         own = {each.stem for each in self._own.vocabulary() | worded}
         general = _general().vocabulary()
-        self._cards(own, {each.stem for each in general})
+        self._cards(own, {each.stem for each in general} | thesaurus.MEANT)
         own |= {stem for card in game.cards for stem in stems(card.name)}
         for name in game.rules:
             self._word("named", spaced(name), name, 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 from rulelawyer.checker.english.parsing.lattice import Synonym
@@ -65,6 +66,7 @@ _GIST = {
     **dict.fromkeys(stems("size number amount card of in on the a my allowed total possible"), ""),
 }
 GIST_WORDS = frozenset(_GIST)
+MEANT = frozenset(word(each).stem for each in re.findall(r"[a-z]+", _ALIKE))
 
 
 def gist(said: Iterable[str]) -> frozenset[str]:
