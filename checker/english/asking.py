@@ -17,7 +17,6 @@ from rulelawyer.checker.ask.question import (
     Value,
     WhatHappens,
 )
-from rulelawyer.checker.ask.verdict import NO, YES
 from rulelawyer.checker.english.kinds import (
     causes,
     chances,
@@ -85,6 +84,9 @@ def _plan(teller: Teller, query: Query) -> Plan:
     clause = query.about if isinstance(query.about, Clause) else None
     extras = Extras(query.extras + (clause.extras if clause else ()))
     scene, asked = teller.scene, None
+    own = [each.kind for each in clause.extras] if clause else []
+    if "afterwards" in own and "if" not in own[: own.index("afterwards")]:
+        extras.take("afterwards")  # after a condition, it may say when that comes
     if not (clause and clause.verb == "join"):
         teller.prepare(extras)
     if clause and query.kind == "clause":
@@ -101,6 +103,7 @@ def _plan(teller: Teller, query: Query) -> Plan:
             )
         )
         extras.left = [each for each in extras.left if each not in early.left]
+        teller.early = tuple(early.left)
         teller.conditions(early)
     asked = asked or _asked(teller, query, extras)
     if expected(query) == "number":
@@ -110,9 +113,7 @@ def _plan(teller: Teller, query: Query) -> Plan:
     if scene.existential and not (
         isinstance(asked, Ever) or getattr(asked, "over", "") in ("any", "deck")
     ):
-        scene.doubted += (
-            YES if scene.convert is permission.opposite else NO,
-        )  # only a proof shows "never"
+        scene.only_yes = True  # only a proof shows "never"
     return scene.plan(_as_provided(teller, asked, expected(query)), teller.cast.me)
 
 

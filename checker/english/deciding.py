@@ -91,6 +91,8 @@ class Decider:
                     query, {**(fixed if index < picks[key].plain else base.choices), key: index}, {}
                 ):
                     tried.append((key, index, other))
+                elif key.startswith("amount "):
+                    return None  # one number is no ground for all
         plain = [(k, n, o) for k, n, o in tried if not k or n < picks[k].plain]
         # A card that leaves the answer open is an exception, if most cards settle it.
         odd = [s for s in plain if s[0] and picks[s[0]].kind == "sample" and s[2].reply in OPEN]
@@ -205,6 +207,8 @@ class Decider:
         if reply is None or reply in made.doubted:
             return None
         meant = made.convert(reply) if made.convert else reply
+        if made.only_yes and meant == NO:
+            return None
         return Outcome(made, meant, choices, reply) if _is_of_kind(meant, query, made) else None
 
     def _reply(self, question: Question) -> Reply | None:

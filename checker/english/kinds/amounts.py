@@ -201,6 +201,8 @@ def quantity(
         return _of_card(teller, what, count, extras)
     if extras.take("per_player"):
         return _per_player(teller, what, count, extras)
+    if what.of == Pronoun("it") and any(not each.top for each in scene.figures):
+        raise UnclearError  # it is a card's number that is meant
     seat = cast.seat(what.of) if what.of else cast.me
     cast.seats_named.append(seat)
     name = f"{seat}.{measure.name}" if measure.kind == "player" else measure.name
@@ -219,7 +221,7 @@ def quantity(
         extras.take("this_turn")  # by its end, it would all be spent
     if teller.in_phase and seat != teller.turn and not extras.left:
         teller.end_turn()
-    window(teller, extras, seat)
+    window(teller, extras, seat, mine=True)
     teller.take_roll(extras)
     start = start and not scene.steps  # the plain position is as setup leaves it
     if can:
@@ -266,6 +268,13 @@ def _of_card(teller: Teller, what: Quantity, count: Any, extras: Extras) -> Aske
         ):
             raise UnclearError("ask what the cards add up to, or what they score")
         return printed.total(teller, what.of, name, count, extras)
+    if (
+        isinstance(what.of, Cards)
+        and not what.of.count
+        and (extras.total or (what.of.plural and what.of.article in ("the", "every")))
+        and what.measure.kind == "column"
+    ):
+        raise UnclearError("say how many of them there are")
     each = isinstance(what.of, Cards) and what.of.article == "every" and not what.of.plural
     figure = teller.cast.figure(replace(what.of, article="a") if each else what.of or Pronoun("it"))
     if purpose := extras.take("purpose"):

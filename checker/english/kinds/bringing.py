@@ -52,14 +52,28 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         once = extras.take_one(("in",), Deed)
         if once and (len(call.figures()) != 1 or once.count not in (None, Count(1))):
             raise UnclearError
-        if once:
+        printed = [c for c in scene.survey.cards if c.name == card.name]
+        worded = any(call.name in causation_of(scene.game).of_card(c) for c in printed)
+        worded |= any(trait.kind == "says" for trait in card.traits)
+        fights = any(
+            len(a.parameters) == 2 == len(Call(a).parameters("card"))
+            for a in scene.survey.aimed_actions()
+        )
+        fights = fights and len(call.figures()) == 1 and all(map(scene.survey.lasts, printed))
+        if once or (fights and not worded):
             teller.use_on(card, call.figures()[0])
         else:
             teller.use(card, actor)
-        scene.doubted = () if card.name or any(t.kind == "says" for t in card.traits) else (NO,)
+        struck = bool(card.name) and len(teller.calls[-1].figures()) > 1
+        scene.doubted = () if worded or struck else (NO,)
         return Possibly(brought(teller, call))
-    scene.default_zone = scene.survey.hand if _by_means(extras) else scene.default_zone
+    by_means = _by_means(extras)
+    if scene.survey.is_hostile(call.name) and call.figures():
+        teller.their_side = call.figures()[0].side
     teller.conditions(extras, actor)
+    for figure in scene.figures[spoken:] if by_means else ():
+        if figure.side in ("", actor) and not figure.home:
+            figure.zone = scene.survey.hand
     extras.take("this_turn", "each_turn")
     if effected or (
         scene.steps

@@ -59,7 +59,7 @@ def chance(teller: Teller, about: Clause, extras: Extras) -> Asked:
         found = teller.ask(replace(about, marks=frozenset()), extras)
     if not isinstance(found, Value) or scene.convert or not (scene.steps or scene.from_setup):
         raise UnclearError
-    scene.doubted = (0,)  # what cannot happen at all was most likely not what was meant
+    scene.doubted = (0, 1)  # what is not left to chance was most likely not what was meant
     return Chance(f"not ({found.expression})" if negated else found.expression)
 
 

@@ -61,7 +61,8 @@ def about_a_deck(teller: Teller, clause: Clause, extras: Extras) -> Asked | None
     if (purpose := extras.take("purpose")) and not contents.is_itself(purpose.value.subject):
         raise UnclearError
     around, contents.cards = contents.cards, []
-    things = [e for e in (clause.subject, *clause.objects) if not isinstance(e, Seat | str | None)]
+    things = [e for e in (clause.subject, *clause.objects) if not isinstance(e, Seat | None)]
+    things = [each for each in things if each not in (">=", "<=")]
     for each in things:
         if isinstance(each, Place) and each.holding:
             around.append(each.holding)

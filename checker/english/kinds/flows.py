@@ -14,6 +14,7 @@ from rulelawyer.checker.english.kinds.amounts import direction_of
 from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
     ANY,
+    Amount,
     Cards,
     Clause,
     Count,
@@ -21,6 +22,7 @@ from rulelawyer.checker.english.meaning import (
     Extra,
     Several,
     UnclearError,
+    parts,
 )
 from rulelawyer.checker.english.parsing.templates import units_of
 from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
@@ -71,7 +73,9 @@ def flow(
     if purpose := extras.take("purpose"):
         extras.left.append(Extra("if", (purpose.value,)))
     teller.conditions(extras, seat)
-    if isinstance(source, Deed):
+    if isinstance(source, Deed) and _is_suffered(teller, source, expression, event):
+        teller.tell(Clause("undergo", (source,), subject=seat))
+    elif isinstance(source, Deed):
         teller.act(source, about or seat)
     elif isinstance(source, Clause):
         teller.tell(source)
@@ -123,9 +127,49 @@ def flow(
             raise UnclearError
         whole_turn(teller, seat)
         scene.doubted += (0, NO)
+    if any(
+        each.actor == seat and _is_suffered(teller, Deed(each.name), expression, event)
+        for each in teller.calls
+        if each.signature.kind == "action" and not each.figures()
+    ):
+        scene.doubted += (0, NO)  # the seat may have been meant for its target
     if not teller.calls and not event:
         scene.doubted += (0, NO)  # it may come and go again within the turn
     return compared(expression, count)
+
+
+def _is_suffered(teller: Teller, deed: Deed, expression: str, event: str) -> bool:
+    """What is lost "from an attack" is lost by its target."""
+    game, signature = teller.scene.game, teller.scene.game.signatures[deed.name]
+    aimed = signature.kind == "action" and any(
+        p.type.form == "player" for p in signature.parameters
+    )
+    lowers = (causation_of(game).lowers(event, each.name) for each in game.variables)
+    return aimed and (expression.startswith("drop in") or (bool(event) and any(lowers)))
+
+
+def at_the_cap(teller: Teller, event: Signature, seat: str, extras: Extras) -> bool:
+    """With the number given and a limit on it, a gain may be what is offered or what is added."""
+    scene = teller.scene
+    names = [v.name for v in scene.game.variables if event in scene.survey.shifting(v.name, "+")]
+    said = (
+        e.measure.name for e in parts(tuple(extras.left)) if isinstance(e, Amount) and e.count.value
+    )
+    stated = any(f"{seat}.{name}" in scene.facts for name in names) or bool(set(said) & set(names))
+    labels = ["before the limit", "after it"]
+    return (
+        stated
+        and scene.survey.is_capped(event)
+        and scene.pick("cap", "reading", [False, True], labels)
+    )
+
+
+def is_for(teller: Teller, rule: str, seat: str) -> bool:
+    """Whether what the rule gives may go to that seat."""
+    named = [
+        s for s in teller.scene.survey.automata if f"({s}, " in teller.scene.survey.source(rule)
+    ]
+    return not named or seat in named
 
 
 def _means(teller: Teller, extras: Extras, event: str) -> Cards | Deed | None:
@@ -252,6 +296,19 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
         teller.scene.doubted += (0,) * (kinds.count(call.signature.parameters[0].type) > 1)
         whom = call.arguments.get(call.signature.parameters[0].name)
         expression = effect_of(teller, call.signature, asked, whom) or expression
+    if (
+        isinstance(seat, str)
+        and call.parameters("number")
+        and at_the_cap(teller, call.signature, seat, extras)
+    ):
+        if not asked:
+            raise UnclearError("ask how much")
+        name = next(
+            v.name
+            for v in teller.scene.game.variables
+            if call.signature in teller.scene.survey.shifting(v.name, "+")
+        )
+        expression = f"change in {seat}.{name}"
     if can and tally is not None and tally.value is not None and extras.has("if"):
         can, teller.scene.doubted = False, (NO,)  # "do I get to": what simply happens can happen
     if tally is not None and tally.extra:  # only what the move itself leads to is counted
@@ -268,6 +325,8 @@ def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:
             call.figures(),
         )
     ):
+        if not is_for(teller, getattr(fixed, "name", ""), seat or teller.cast.me) and seat:
+            raise UnclearError
         return fixed
     about = next(iter(call.figures()), None)
     if asked and _is_yet_to_spend(teller, call):

@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Explain, Possibly
 from rulelawyer.checker.english.kinds.amounts import quantity
-from rulelawyer.checker.english.kinds.flows import fixed_by_rule, flow, obtain, presume_some
+from rulelawyer.checker.english.kinds.flows import (
+    at_the_cap,
+    fixed_by_rule,
+    flow,
+    is_for,
+    obtain,
+    presume_some,
+)
 from rulelawyer.checker.english.kinds.units import deals, in_units
 from rulelawyer.checker.english.meaning import (
     ANY,
@@ -64,6 +71,10 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         raise UnclearError
     events = [each.name for each in scene.survey.shifting(measure.name, "+")]
     if clause.verb == "gain" and (fixed := fixed_by_rule(teller, events, amount.count, extras)):
+        if clause.subject and not is_for(
+            teller, getattr(fixed, "name", ""), cast.seat(clause.subject)
+        ):
+            raise UnclearError
         return fixed
     if clause.verb == "give" and isinstance(clause.subject, Clause):
         teller.tell(clause.subject)
@@ -89,12 +100,19 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         presume_some(teller, seat, measure.name)
     if clause.verb != "drop" and len(adding) == 1:  # it may be spent or lost again by the end
         expression = f"total {adding[0].parameters[1].name} of {adding[0].name}({seat})"
+    if clause.verb != "drop" and len(adding) == 1 and at_the_cap(teller, adding[0], seat, extras):
+        expression = f"change in {name}"
+    scene.only_yes |= clause.verb == "give" and clause.mode == "can"
     if amount.count.extra and amount.count.value and len(adding) == 1 and clause.verb != "drop":
         gain = f"times {adding[0].name}({seat}, {amount.count.value})"  # "the 15": that very gain
         return flow(teller, gain, seat, ANY, extras, False, event=adding[0].name)
     if amount.count.extra and not (scene.steps and not teller.in_phase):
-        return _bonus(teller, adding, extras)
-    return flow(teller, expression, seat, amount.count, extras, "can" in clause.marks)
+        return _bonus(teller, adding, extras, seat)
+    found = flow(teller, expression, seat, amount.count, extras, "can" in clause.marks)
+    several = len(teller.calls) > 1 or sum(not each.filler for each in scene.figures) > 1
+    if amount.count.extra and amount.count.value is None and several:
+        raise UnclearError  # more than what?
+    return found
 
 
 def yields(teller: Teller, clause: Clause, extras: Extras) -> Asked:
@@ -159,7 +177,7 @@ def _all_at_once(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     return Possibly(" and ".join(f"change in {seat}.{e.measure.name} > 0" for e in clause.objects))
 
 
-def _bonus(teller: Teller, events: list[Signature], extras: Extras) -> Asked:
+def _bonus(teller: Teller, events: list[Signature], extras: Extras, seat: str) -> Asked:
     """The fixed amount that a rule adds for such a card, beside what any card gives."""
     scene = teller.scene
     source = extras.take_one(("from", "for", "on"), Cards)
@@ -170,7 +188,9 @@ def _bonus(teller: Teller, events: list[Signature], extras: Extras) -> Asked:
         if len(traits) == 1
         else None
     )
-    if found is None:
+    if found is None or (source and source.count) or any(f.count > 1 for f in scene.figures):
+        raise UnclearError
+    if not is_for(teller, found[0], seat):
         raise UnclearError
     scene.forget()
     scene.convert = lambda _: found[1]

@@ -294,4 +294,8 @@ def repeated(teller: Teller, frame: Frame, clause: Clause, extras: Extras) -> As
         raise UnclearError
     call.actor = call.actor or teller.cast.me
     teller.aim(call)
+    if extras.has("next_turn") and (extras.has("times") or call.tally != ANY or teller.calls):
+        raise UnclearError("name the cards")
+    for figure in call.figures() if extras.has("times") or call.tally != ANY else ():
+        teller.scene.add(name=figure.name, zone=teller.scene.survey.hand, filler=True)
     return permission.may(teller, call, extras)

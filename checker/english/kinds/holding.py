@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -117,7 +118,7 @@ def _count(
     if not scene.steps and not scene.figures and extras.take("first_turn"):
         teller.open_play(owner or cast.me)
         cast.any_player_may_ask()
-    window(teller, extras, owner or cast.me)
+    window(teller, extras, owner or cast.me, mine=True)
     left = extras.take("left") is not None
     if zone == "box":
         if survey.game.deck_rules or scene.steps or scene.figures:
@@ -188,6 +189,13 @@ def _limit(
         assert found is not None
         return found
     count, term = cards[0].count or ANY, limit_term(survey, cards[0], zone, mode)
+    others = [f for f in scene.figures if f.name or f.traits or f.zone != zone]  # may lift a limit
+    if (count == HOW_MANY and cards[0].article == "another") or (term and others):
+        raise UnclearError
+    if term and not cards[0].traits and _is_for_each_sort(teller, term):
+        if extras.total:
+            raise UnclearError("the limit is for each kind of card")
+        scene.doubted += (NO,)
     at_end = extras.take("turn_end")
     if term and len(cards) == 1 and not extras.left and (count == HOW_MANY or at_end):
         term += f"({owner})" * bool(scene.game.signatures[term].parameters)
@@ -210,6 +218,12 @@ def _limit(
     if term and len(cards) == 1 and count.value and count.value > 1 and not extras.left:
         return Value(f"{term} >= {count.value}")
     return _one_more(teller, owner, cards, extras)
+
+
+def _is_for_each_sort(teller: Teller, term: str) -> bool:
+    game = teller.scene.game
+    sources = (rule.source for rule in game.rules.values() if term in rule.mentions)
+    return any(re.search(rf"for each \w+ in {enum}\b", s) for s in sources for enum in game.enums)
 
 
 def _one_more(teller: Teller, owner: str, cards: list[Cards], extras: Extras) -> Asked:

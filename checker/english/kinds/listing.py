@@ -32,7 +32,9 @@ def is_open(thing: Any) -> bool:
 def choices(teller: Teller, frame: Frame, clause: Clause, hole: Any, extras: Extras) -> Asked:
     """ "Which cards can I play", and "how many"."""
     counted = isinstance(hole, Cards) and hole.count == HOW_MANY
-    filled = None
+    filled, told = None, teller.scene.figures or extras.has("if", "with")
+    if counted and hole.article == "another" and not teller.calls and told:
+        raise UnclearError  # what is had already may not be what the move counts
     if counted:
         rung = teller.scene.pick("rung", "rung", range(permission.RUNGS))
         filled = replace(hole, count=Count(rung + 1))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import re
 from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Can, Moves, Possibly
 from rulelawyer.checker.ask.verdict import NO, YES, Reply
+from rulelawyer.checker.english.kinds import paying
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
@@ -43,6 +45,8 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
         played = [p.zones for p in call.parameters("card")] == [(scene.survey.hand,)]
         if not (played and zone == scene.survey.field):
             figures[-1].zone, figures[-1].owner = zone, owner or figures[-1].owner
+        elif scene.survey.only_moves(call.signature):
+            figures[-1].zone = zone
         elif owner not in ("", cast.me):
             raise UnclearError
     if extras.has("alone") and call.open("card"):
@@ -58,8 +62,16 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     if any(p.domain.startswith("opponent") for p in call.signature.parameters):
         teller.their_side = cast.opponent(call.actor)
     subject = call.figures()[0] if call.figures() else None
-    answering = extras.has("answering", "answered")
+    answering, said = extras.has("answering", "answered"), list(extras.left)
+    aimed = any(
+        p.domain.startswith("opponent") or p.type.form == "player"
+        for p in call.signature.parameters
+    )
+    if not aimed and any(e.kind == "against_seat" and not cast.is_automaton(e.value) for e in said):
+        raise UnclearError
+    paying.offered(teller, call, extras)
     teller.conditions(extras, call.actor)
+    paying.settle(teller, call, extras, [*said, *teller.early])
     for name, value in call.arguments.items():
         call.arguments[name] = teller.in_its_place(value) if isinstance(value, Figure) else value
     if extras.take("at_once") and not scene.steps and subject:
@@ -110,10 +122,39 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     subject = call.figures()[0] if call.figures() else None
     if subject and (earlier or not subject.name):
         teller.company(call, "way")
+    _doubt_the_scene(teller, last)
     if scene.provided:
         teller.do(last)
         return Possibly("yes")
     return Can(last.move())
+
+
+def _doubt_the_scene(teller: Teller, call: Call) -> None:
+    """A no is not trusted if it may come of what the question left unsaid."""
+    scene, survey = teller.scene, teller.scene.survey
+    spoken = [zone for _, zone in scene.emptied] + [scene.resting(f) for f in scene.figures]
+    for zone in re.findall(r"needs .*?some \w+ in me\.(\w+)", survey.source(call.name)):
+        scene.doubted += (NO,) * (not scene.given and all(zone not in each for each in spoken))
+    turns = [n for n, step in enumerate(scene.steps) if step.startswith("until turn is")]
+    if not turns or (
+        "the turn" not in scene.steps
+        and not any(
+            survey.ends_the_turn(c.signature) for c in teller.calls if c.signature.kind == "action"
+        )
+    ):
+        return
+    phases = call.signature.phases
+    if phases and not survey.phases[0].automatic and survey.phases[0].name not in phases:
+        scene.steps[turns[-1]] += f" and phase is {phases[0]}"
+    unpaid = any(
+        f"{call.actor}.{name}" not in scene.facts for name in survey.prices(call.signature)
+    )
+    held = [f for f in call.figures() if f.last_use and f.last_use[0] == survey.hand]
+    scene.doubted += (NO,) * (unpaid or any(f.filler for f in held))
+    for figure in (each for each in held if not each.first_use):
+        scene.checks.append(
+            (f"some c in {call.actor}.{survey.hand} is {figure.kind}", len(scene.steps))
+        )
 
 
 def _as_response(teller: Teller, call: Call) -> Call:

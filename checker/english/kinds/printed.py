@@ -41,7 +41,8 @@ def total(teller: Teller, cards: Any, column: str, count: Any, extras: Extras) -
 def exceeds(teller: Teller, subject: Any, sign: str, column: str, other: Any) -> Asked:
     one, two = (teller.cast.figure(each, fresh=True) for each in (subject, other))
     one.last_use = two.last_use = ("box", "")
-    return Value(f"{one.kind}.{column} {sign} {two.kind}.{column}")
+    first, second = (f"{f.count} * " * (f.count > 1) + f"{f.kind}.{column}" for f in (one, two))
+    return Value(f"{first} {sign} {second}")
 
 
 def utmost(teller: Teller, what: Quantity, direction: str, extras: Extras) -> Asked:

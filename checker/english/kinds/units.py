@@ -31,6 +31,7 @@ def deals(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     target = said and (
         cast.seat(said, cast.opponent()) if cast.is_seat(said) else cast.figure(said, fresh=True)
     )
+    teller.scene.only_yes |= clause.mode == "can"
     if isinstance(subject, Several):
         raise UnclearError
     if isinstance(subject, Deed):

@@ -364,6 +364,8 @@ def _keep(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 def _stay(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     if isinstance(clause.subject, Amount) and clause.subject.count == HOW_MANY:
+        if clause.verb != "stay":
+            raise UnclearError
         return _left(teller, clause, extras)
     if clause.first is None and (where := extras.take("where")):
         clause = replace(clause, objects=(where.value,))

@@ -117,8 +117,14 @@ def _by_itself(teller: Teller, clause: Clause) -> bool:
 
 def _of_term(teller: Teller, call: Call, clause: Clause, extras: Extras) -> Asked:
     scene, can, result = teller.scene, clause.mode == "can", call.signature.result
-    if clause.mode == "must":
+    if clause.mode == "must" or ("past" in clause.marks and call.value is not None):
         raise UnclearError
+    if (
+        "said_can" in clause.marks
+        and getattr(call.value, "compare", "") == "="
+        and call.value.value
+    ):
+        call.value = replace(call.value, compare=">=")  # what one can do up to 5, one can do 4
     if (
         "said_can" in clause.marks
         and call.value == HOW_MANY
@@ -222,7 +228,33 @@ def _all_are(teller: Teller, kind: Cards, frame: Frame) -> None:
         raise UnclearError
 
 
+def _by_that_means(teller: Teller, call: Call, extras: Extras) -> Call:
+    """ "Can I go 7 spaces by running" is about running, if that too is counted in spaces."""
+    for extra in extras.left:
+        told = extra.value[0] if extra.kind == "if" and len(extra.value) == 1 else None
+        if (
+            told is None
+            or told.objects
+            or told.extras
+            or told.marks
+            or told.subject not in (None, ME)
+        ):
+            continue
+        for frame in (each for each in told.frames if each.kind == "action"):
+            other = teller.binder.signature(frame)
+            names = [[p.name for p in each.parameters] for each in (other, call.signature)]
+            if (
+                other != call.signature
+                and names[0] == names[1]
+                and len(call.parameters("number")) == len(names[0]) == 1
+            ):
+                extras.left.remove(extra)
+                return replace(call, signature=other)
+    return call
+
+
 def _of_action(teller: Teller, frame: Frame, call: Call, clause: Clause, extras: Extras) -> Asked:
+    call = _by_that_means(teller, call, extras)
     scene, phases = teller.scene, call.signature.phases
     if _by_itself(teller, clause) and not call.asked():
         return flows.event(teller, call, extras, False)

@@ -170,7 +170,8 @@ def _and_then(first: Clause, second: Clause) -> Clause | None:
     """To be able to do two things is to be able to do the second after the first."""
     if not {"can", "asked"} <= first.marks or "not" in first.marks or not second.frames:
         return None
-    earlier = provided(replace(first, marks=frozenset()))
+    shares = not first.objects and any(isinstance(each, Cards) for each in second.objects)
+    earlier = provided(replace(first, marks=frozenset({"shares"} if shares else ())))
     return replace(
         second,
         subject=first.subject,

@@ -125,9 +125,10 @@ def add_conditions(grammar: Grammar) -> None:
     add("manner", "together|at_once|at_the_same_time|at_a_time|simultaneously", Extra("together"))
     add(
         "manner",
-        "by_default|normally|at_all|now|in_general|as_normal|too|as_well|usually|afterwards|after|after_that|anyway",
+        "by_default|normally|at_all|now|in_general|as_normal|too|as_well|usually|anyway",
         Extra("plain"),
     )
+    add("manner", "afterwards|after|after_that", Extra("afterwards"))
     add("manner", "without <cards> or <cards>", lambda *cards: Extra("without", cards))
     add("manner", "at_most|max|maximum|at_maximum", Extra("extreme", "most"))
     add("manner", "at_least|minimum|at_minimum", Extra("extreme", "least"))

@@ -56,7 +56,7 @@ def add_nouns(grammar: Grammar) -> None:
         lambda n, place: (Cards(count=n, article="elided", place=place),),
         1,
     )
-    add("possession", "enough|the|the_necessary <measure>", _enough, 1)
+    add("possession", "enough|the|the_necessary <measure>", _enough)
     add("possessions", "<possession>", lambda things: things)
     add("possessions", "<possessions> ,|and|but|plus|,_and <possession>", _joined)
     add(
@@ -209,6 +209,8 @@ def _whole(first: int, more: tuple[int, ...], zone: str) -> Place:
 def solely(thing: Any) -> Any:
     """ "Only ships" leaves out all other cards. "Only 3" and "only a ship" say how many."""
     sole = isinstance(thing, Cards) and thing.plural and not thing.count and not thing.name
+    if isinstance(thing, Cards) and not sole and not thing.count and not thing.plural:
+        return replace(thing, alone=True)
     return replace(thing, only=True) if sole else thing
 
 
@@ -234,7 +236,7 @@ def _cards(grammar: Grammar) -> None:
     add("nominal", "<nominal> of|with the_same_name", _copies)
     add("counted", "<nominal>", lambda cards: cards)
     for article, said in {
-        "a": "a|an|any|some|only_a|just_a|only_an",
+        "a": "a|an|any|some",
         "the": "the|that|this|those|these|all_the",
         "another": "another|other|any_other|one_more|a_different|an_extra|more|a_new",
         "every": "each|every|all",
@@ -247,6 +249,7 @@ def _cards(grammar: Grammar) -> None:
         "only|just|nothing_but <nominal>",
         lambda c: solely(replace(c, article="a" * (not c.name))),
     )
+    add("counted", "only|just a|an <nominal>", lambda c: solely(replace(c, article="a")))
     add("counted", "a couple of <nominal>", lambda cards: replace(cards, count=Count(2)))
     add("counted", "either <nominal>", lambda cards: replace(cards, article="each"), 1)
     add(

@@ -33,7 +33,7 @@ def add_remarks(grammar: Grammar) -> None:
         lambda a: Seat("any", clauses=_leading(Pronoun("who"), a)),
     )
     add("extra", "before <owner> <measure> resolve|is_resolved|is_used|is_spent", _unspent)
-    add("premise", "<statements>", lambda clauses: Extra("if", clauses), 3)
+    add("premise", "<statements>", lambda clauses: Extra("run_on", clauses), 3)
     add("clause", "<seat> want|try|plan|wish to <infinitive>", _wanting)
     add("clause", "<seat> be trying|going|about to <infinitive>", _wanting)
     add("clause", "<cards> is the only <nominal> <located>? <held>? <located>?", _only)

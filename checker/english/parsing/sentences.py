@@ -95,8 +95,12 @@ def add_questions(grammar: Grammar) -> None:
     add("situation", "<manner>", lambda extra: extra if extra.kind == "setting" else None)
 
 
-def _premised(premises: tuple[Extra, ...], query: Query) -> Query:
-    return replace(query, extras=(*premises, *query.extras))
+def _premised(premises: tuple[Extra, ...], query: Query) -> Query | None:
+    """A phrase that follows a statement with no comma between is part of that statement."""
+    if any(each.kind == "run_on" for each in premises[:-1]):
+        return None
+    told = (Extra("if", each.value) if each.kind == "run_on" else each for each in premises)
+    return replace(query, extras=(*told, *query.extras))
 
 
 def _needed_for(measure: Any, clause: Clause) -> Query:

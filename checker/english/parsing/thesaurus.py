@@ -56,7 +56,7 @@ _GRAMMAR = """'s: is has; sufficient: enough; render: make; vs versus: against; 
 # Words that say only that nothing unusual is meant, so that a sentence is the same without them.
 _IDLE = """normally usually typically generally actually really simply still already currently
     anyway right_now at_all in_general whole entire normal ordinary standard plain regular usual
-    exactly outright possibly typical automatically entirely completely altogether legally
+    exactly outright possibly typical automatically legally
     technically basically officially honestly obviously naturally mere"""
 
 _GIST = {
@@ -86,7 +86,10 @@ def synonyms(game: Game, own: Collection[str]) -> dict[str, list[Synonym]]:
     for each in authors:
         meanings.setdefault(each.said, []).append(each.meant)
     found = authors + [Synonym(a.said, m, 1) for a in authors for m in meanings.get(a.meant, ())]
+    dice = any(re.search(r"^ +roll \w+ in", rule.source, re.M) for rule in game.rules.values())
     for said, meant in _pairs():
+        if dice and (said, meant) == (words("hit"), words("attack")):
+            continue  # an attack may miss
         usual = Synonym(said, meant, 1 if len(said) > 1 or said[0].stem not in taken else 2)
         # Two of the game's own numbers are never each other.
         if not {tuple(w.stem for w in each) for each in (said, meant)} <= named:

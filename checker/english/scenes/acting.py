@@ -68,7 +68,7 @@ class Actor(Stager):
         """
         actions = self.scene.survey.rolling_for(event)
         if len(actions) == 1:
-            self.do(self.binder.deed(Deed(actions[0].name), "", about))
+            self.do(self.binder.deed(Deed(actions[0].name), self.roller, about))
 
     def as_rolled(self, deed: Deed) -> Deed:
         """A "critical" one is one whose roll meets the term `is_critical`."""
@@ -130,6 +130,8 @@ class Actor(Stager):
         event = self.scene.survey.dealing()
         if event is None or len(things) != 1 or not isinstance(things[0], Cards | Several):
             return False
+        if self.modest and not self.scene.survey.automata:
+            return False  # "can I use it on a red card"
         if any(each.owner or each.place for each in spread(things)):
             return False
         for figure in self.cast.figures(things[0]):

@@ -215,7 +215,8 @@ class Binder:
         elif form in ("card", "kind"):
             survey = self._scene.survey
             played = isinstance(value, Cards) and parameter.zones == (survey.hand,)
-            if played and value.place in (Place(survey.field), Place(survey.field, ME)):
+            stays = not survey.only_moves(call.signature)
+            if played and stays and value.place in (Place(survey.field), Place(survey.field, ME)):
                 value = replace(value, place=None)  # that is where it is going
             if (
                 played
@@ -289,6 +290,15 @@ class Binder:
             value: Any = call.arguments.get(parameter.name)
             for figure in value if isinstance(value, list) else [value] * (value is not None):
                 use = self.source(call, parameter, figure)
+                zone = self._scene.game.zones.get(use[0])
+                if (
+                    zone
+                    and zone.holder.form == "game"
+                    and figure.owner
+                    and not figure.home
+                    and call.signature.kind == "action"
+                ):
+                    raise UnclearError  # it is somebody's, and so not from a pile that all share
                 source = self._scene.survey.source(call.name)
                 self._is_for(call, figure, source)
                 self._wear(figure, parameter, source)
@@ -345,9 +355,15 @@ class Binder:
                 for each in scene.figures
                 if each not in used and not each.other and (each.side or self._cast.me) == owner
                 if self._lies_in(each, zone) and not self._seated(each, owner)
+                if not each.last_use or zone == scene.survey.field
                 if not each.first_use or each.first_use[0] != zone or zone == scene.survey.field
                 if self._could_serve(each, scene.survey.tests(call.signature, parameter))
             ]
+            asked = [
+                f for f in scene.figures if f.last_use and f not in used and f.last_use[0] == zone
+            ]
+            if asked and zone in scene.game.zones and scene.game.zones[zone].holder.form == "game":
+                raise UnclearError  # "can I get that by swapping": it may be the very card
             emptied = any(holder == owner and zone in where for holder, where in scene.emptied)
             seated = (
                 owner != call.actor and zone == scene.survey.field and scene.survey.residents(owner)

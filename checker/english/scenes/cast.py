@@ -228,6 +228,7 @@ class Cast:
             figure = scene.figures[1]  # "a second ... while I have one"
         figure = figure or self._new(thing, count.value)
         figure.owner, figure.zone = owner or figure.owner, zone or figure.zone
+        figure.alone |= thing.alone
         for trait in thing.traits:
             self.describe(figure, trait)
         for clause in thing.clauses:
@@ -266,6 +267,8 @@ class Cast:
                 card = next(c for c in self.scene.game.cards if c.name == figure.name)
                 printed = [trait for trait in cards.traits if trait.kind in PRINTED]
                 same = not cards.owner and all(fits(self.scene.survey, t, card) for t in printed)
+            if figure.indefinite and figure.last_use and cards.owner and not cards.name:
+                continue
             if same and not figure.filler and (not owner or figure.side in ("", owner)):
                 if zone and figure.home not in ("", zone):
                     raise UnclearError("say `another` if that is a second copy of the card")
@@ -280,6 +283,7 @@ class Cast:
         if cards.article == "under":
             self.covered.append((self._one_of(earlier), figure))
         figure.other = cards.article == "another"
+        figure.indefinite = cards.article in ("a", "another")
         figure.placed = bool(name) and cards.article != "another" and self._is_given(name)
         if cards.article == "one":
             if len(earlier) != 1 or earlier[0].name:

@@ -257,6 +257,18 @@ class Mechanics:
             raise UnclearError
         return Measure("player", names[0])
 
+    def vital_name(self) -> str:
+        try:
+            return self.vital().name
+        except UnclearError:
+            return ""
+
+    def is_capped(self, event: Signature) -> bool:
+        return re.search(r"\.\w+ = min\(", self.source(event.name)) is not None
+
+    def ends_the_turn(self, action: Signature) -> bool:
+        return re.search(r"^  end turn$", self.source(action.name), re.M) is not None
+
     def units_from(self, name: str) -> list[str]:
         """The words that count what it may lead to, apart from the players' own numbers."""
         reached, own = (

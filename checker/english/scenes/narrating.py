@@ -39,11 +39,17 @@ def narrate(teller: Teller, clause: Clause, extras: Extras) -> None:
         and verb in ("spend", "drop", "consume")
         and isinstance(first, Amount)
         and len(clause.objects) == 1
+        and clause.subject is not None
     ):
         count = Count(1) if first.count == ANY else first.count
         teller.have(
             teller.resolved(clause.subject), Amount(count, first.measure), False
         )  # it is left
+    elif verb == "have" and clause.subject == Seat("each"):
+        said = list(extras.left)
+        for seat in teller.scene.game.seats[: teller.scene.game.players]:
+            extras.left = list(said)
+            _having(teller, replace(clause, subject=seat), extras)
     elif verb in ("have", "exist"):
         _having(teller, clause, extras)
     elif verb == "turn_out":  # "my attack is a critical hit"
@@ -149,6 +155,7 @@ def _of_the_table(teller: Teller, clause: Clause) -> bool:
         named = [name for name in flags if stems(name) == (first,)]
         if not named:
             return False
+        figure.zone = figure.zone or scene.survey.field
         cast.describe(figure, Trait("column", named[0]))
     elif verb == "beside":
         other = cast.figure(first)
@@ -182,8 +189,15 @@ def _of_play(teller: Teller, clause: Clause, extras: Extras) -> bool:
         teller.cast,
     )
     if verb == "pick" and first.compare == "=" and first.value is not None:
-        teller.conditions(extras, cast.seat(subject or ME))
+        teller.roller = cast.seat(subject or ME)
+        against = extras.take_one(("against",), Cards)
+        teller.conditions(extras, teller.roller)
+        last = teller.calls[-1] if teller.calls else None
+        if last and last.signature.kind == "action" and last.actor != teller.roller and subject:
+            raise UnclearError
         teller.roll(first.value)
+        if against:
+            teller.throw(about=cast.figure(against))
     elif verb == "end_turn" and cast.seat(subject or ME) == cast.me:
         teller.conditions(extras, cast.me)
         teller.end_turn()
@@ -232,11 +246,11 @@ def _of_play(teller: Teller, clause: Clause, extras: Extras) -> bool:
 
 def _undergo(teller: Teller, holder: Any, call: Call, deed: Deed) -> None:
     if call.signature.kind == "event" and deed.roll is None:
-        return teller.do(call)
+        return teller.do(call, call.tally)
     if not isinstance(holder, str) or len(call.open("player")) != 1:
         raise UnclearError
     call.actor, call.arguments[call.open("player")[0].name] = teller.cast.opponent(holder), holder
-    teller.do(call)
+    teller.do(call, call.tally)
     return teller.roll_for(deed.outcome) if deed.outcome else teller.roll_as_usual()
 
 

@@ -15,6 +15,7 @@ from typing import Any, Literal, TypeVar
 from rulelawyer.checker.ask.question import Asked, Possibly, Question, Value
 from rulelawyer.checker.ask.verdict import NO, YES, Reply
 from rulelawyer.checker.english.meaning import Count, Trait, UnclearError
+from rulelawyer.checker.english.scenes.overlaps import merge
 from rulelawyer.checker.english.scenes.samples import samples
 from rulelawyer.checker.english.scenes.survey import Survey, Test, survey_of
 from rulelawyer.checker.english.scenes.traits import fits, quoted
@@ -51,6 +52,7 @@ class Plan:
     convert: Callable[[Reply], Reply] | None  # from the formal answer to the one that was asked
     doubted: tuple[Reply, ...]  # answers that would only show that the scene lacks something
     existential: bool = False  # one way that gives a yes will do
+    only_yes: bool = False  # a no would say nothing of other situations
 
 
 @dataclass(eq=False, slots=True)
@@ -72,6 +74,10 @@ class Figure:
     other: bool = False  # "another": not the card that the move is made with
     aside: bool = False  # named only as a means or a cause, and so not what "it" is
     placed: bool = False  # by the position that came with the question
+    had: bool = False  # the question says that it is there
+    counted: bool = False  # and how many such there are
+    alone: bool = False  # and that there is no other
+    indefinite: bool = False  # "a card", which "my card" does not refer back to
     twin: Figure | None = None  # another copy of that one or, for a filler, one like it
     card: Card | None = None
 
@@ -123,6 +129,7 @@ class Scene:
         self.dealt: list[Figure] = []  # the next cards off a pile, in order
         self.described: list[Card] = []
         self.existential = False
+        self.only_yes = False
         self.from_setup = False
         self.default_zone = survey.field or survey.hand
         self.printed: list[tuple[Figure, set[str]]] = []  # columns that the answer is read from
@@ -175,16 +182,11 @@ class Scene:
     def plan(self, asked: Asked, me: str) -> Plan:
         for figure in sorted(self.figures, key=self._turn_to_choose):
             self._choose(figure, me)
+        merge(self, me)
         for figure in self.figures:
-            needed = (
-                not figure.zone and not figure.filler and figure.home == self.survey.field != ""
-            )
-            if needed and figure.card and self.survey.hand and not self.survey.lasts(figure.card):
-                # The move takes it from the field, where it never is: another move may be meant.
-                self.doubted += (
-                    YES,
-                    *[NO] * any(f is not figure and not f.filler for f in self.figures),
-                )
+            if self._is_astray(figure):
+                others = any(f is not figure and not f.filler for f in self.figures)
+                self.doubted += (YES, *[NO] * others)  # another move may be meant
         for figure, columns in self.printed:
             if figure.card and all(figure.card.values.get(each) is None for each in columns):
                 self.doubted += (0, NO)  # a blank shows that another number was meant
@@ -215,7 +217,19 @@ class Scene:
             )
             for each in self.premises
         ]
-        return Plan(question, self.picks, checks, self.convert, self.doubted, self.existential)
+        rest = self.convert, self.doubted, self.existential, self.only_yes
+        return Plan(question, self.picks, checks, *rest)
+
+    def _is_astray(self, figure: Figure) -> bool:
+        """Whether a move takes it from somewhere that such a card never is."""
+        survey, card, zone = self.survey, figure.card, self.game.zones.get(figure.home)
+        if card is None or zone is None or figure.zone or figure.filler or figure.placed:
+            return False
+        if survey.scattered:
+            return not survey.is_seen_in(card, zone.name)
+        if zone.holder.form == "game":
+            return bool(figure.name) and not survey.is_shared(card.name)
+        return zone.name == survey.field and bool(survey.hand) and not survey.lasts(card)
 
     def _stacked(self) -> list[str]:
         """Copies of the last lie under the dealt cards, so that no draw is left to chance."""

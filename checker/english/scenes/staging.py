@@ -23,6 +23,7 @@ from rulelawyer.checker.english.scenes.scene import Figure, PickKind, Scene
 _MOST_REPEATS = 12
 _MOST_PAID = 20
 _PLENTY = 10
+_THE_NEXT = "the next"
 
 
 class Stager:
@@ -35,8 +36,9 @@ class Stager:
         self.in_phase = False  # the last step leads into phases that may run by themselves
         self.modest = False  # a move's open numbers do not matter, so 1 will do
         self.topic: Measure | None = None  # the number that the question is about
-        self.current: list[str] = []  # the facts that are told in the present tense
+        self.current: dict[str, bool] = {}  # facts in the present tense, and whether that is sure
         self.past_steps = 0  # how many steps are told in the past tense
+        self.roller = ""  # who is said to roll
         self.by_chance = False  # what is asked is how likely something is
         self.rolled: int | None = None  # a die's result, until there is a move that it is for
 
@@ -60,7 +62,7 @@ class Stager:
             if call.name != "turn_ends" or call.arguments:
                 raise UnclearError
             for _ in range(times.value):
-                self.end_turn()
+                self.end_turn(again=True)
             return
         if call.signature.kind == "action":
             self.binder.seat_actor(call)
@@ -85,6 +87,9 @@ class Stager:
                 self.next_turn(call.actor)
                 self.scene.assumed.append("it is done once a turn")
             self.step(each)
+        told_over = any(text.endswith("ends the turn") for text in call.signature.reads)
+        if told_over and self.in_phase and not call.signature.parameters:
+            self.end_turn()
 
     def _by_itself(self, call: Call) -> bool:
         """What such a seat is told to do is one way in which its own phase may go."""
@@ -164,6 +169,8 @@ class Stager:
         elif call.signature.kind == "action":
             scene.steps.append(call.move())
             self.in_phase = "end phase" in scene.survey.source(call.name)
+            if scene.survey.ends_the_turn(call.signature):
+                self.turn = _THE_NEXT
         else:
             self.turn = self.turn or scene.game.seats[0]
             scene.steps.append("event " + call.text().replace("\0m", "\0o"))
@@ -178,7 +185,8 @@ class Stager:
             or any(c.name == action for c in self.calls)
         ):
             raise UnclearError
-        call.actor, self.in_phase = call.actor or self.cast.me, False
+        seats = [each for each in call.arguments.values() if each in self.cast.seats()]
+        call.actor, self.in_phase = call.actor or (*seats, self.cast.me)[0], False
         self.stage(call.actor)
         figure.zone, figure.top, figure.owner = pile, True, ""
         scene.dealt.append(figure)
@@ -272,8 +280,10 @@ class Stager:
     def settled(self) -> None:
         if self.rolled is not None or self.cast.covered:
             raise UnclearError
-        for name in self.current if self.past_steps else ():
-            self._work_back(name)
+        for name, sure in self.current.items() if self.past_steps else ():
+            labels = [f"{name} is that after the moves", "before them"]
+            if sure or self.scene.pick(f"when {name}", "reading", [True, False], labels):
+                self._work_back(name)
 
     def _work_back(self, name: str) -> None:
         """In "I have played that, and have 3 coins", 3 is what there is after the move."""
@@ -292,7 +302,9 @@ class Stager:
             self.scene.steps.append(f"until turn is {seat}")
         self.turn = seat
 
-    def end_turn(self) -> None:
+    def end_turn(self, again: bool = False) -> None:
+        if self.turn == _THE_NEXT and not again:
+            return
         self.stage(self.turn or self.cast.me)
         if self.in_phase and self.scene.dealt:  # a card that calls for another leaves too much open
             self.scene.checks.append(
@@ -301,7 +313,7 @@ class Stager:
         elif self.in_phase and self.scene.steps[-1] == "the phase":
             self.scene.steps.pop()
         self.scene.steps.append("the turn")
-        self.turn, self.in_phase = "the next", False
+        self.turn, self.in_phase = _THE_NEXT, False
 
     def next_turn(self, seat: str) -> None:
         self.end_turn()

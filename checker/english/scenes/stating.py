@@ -122,7 +122,9 @@ class Stater(Actor):
                     raise UnclearError
                 else:
                     twice = [c.name for c in listed].count(each.name) > 1
-                    cast.figure(each, owner, fresh=len(listed) > 1 and (twice or not each.name))
+                    fresh = len(listed) > 1 and (twice or not each.name)
+                    figure = cast.figure(each, owner, fresh)
+                    figure.had, figure.counted = True, each.count is not None
         else:
             raise UnclearError
 

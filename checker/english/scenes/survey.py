@@ -156,6 +156,16 @@ class Survey(Mechanics):
         phase = self.game.variable("phase")
         return phase.type.values[self._plain[1][phase.array.offset]]
 
+    def plain_number(self, seat: str, name: str) -> int:
+        offset = self.game.variable(name, "player").array.offset
+        return self._plain[1][offset + self.game.seats.index(seat)]
+
+    def is_shared(self, name: str) -> bool:
+        """Whether the card starts in a pile of the game's, if any does."""
+        zones = (each for each in self.game.zones.values() if each.holder.form == "game")
+        names = {card.name for zone in zones for card in self.lying(zone)}
+        return name in names or not names
+
     def lying(self, zone: Zone, seat: str = "") -> list[Card]:
         """The cards that are there in the plain position."""
         table, cells = self._plain

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from rulelawyer.checker.english.meaning import (
     Cards,
     Clause,
     Deed,
+    Extra,
     Pronoun,
     Seat,
     Trait,
@@ -34,6 +36,7 @@ class Teller(Stater):
     def __init__(self, scene: Scene, ask: Callable[[Teller, Clause, Extras], Asked]) -> None:
         super().__init__(scene, self.tell)
         self.ask = functools.partial(ask, self)  # for a question that is put in terms of another
+        self.early: tuple[Extra, ...] = ()  # the conditions that were put before the question
         self.asks_number = False  # then a number that is given is where it starts from
         self.agent: Any = None  # the subject of the question, and so of "after doing ..."
 
@@ -86,6 +89,9 @@ class Teller(Stater):
             elif extra.kind == "answered":
                 self.tell(extra.value)
             elif extra.kind in ("if", "after", "turn_after"):
+                for clause, then in itertools.pairwise(extra.value):
+                    if self._may_share(clause, then):
+                        raise UnclearError  # "after buying and selling it"
                 for clause in extra.value:
                     self.tell(clause)
                 if extra.kind == "turn_after":
@@ -112,10 +118,13 @@ class Teller(Stater):
                 for deed in things:
                     self.act(deed, holder)
             elif things and (extra.kind[0] == "w" or all(isinstance(t, Amount) for t in things)):
+                facts = set(self.scene.facts)
                 if any(isinstance(t, Cards) and t == Cards(owner=t.owner) for t in things):
                     raise UnclearError  # "with his effect" is a means, and not some card of his
                 for thing in things:
                     self.have(self._holder_of(thing, holder), thing, extra.kind == "without")
+                if self.past_steps and self.modest:
+                    self._note_tense(Clause("have"), facts, len(self.scene.steps))
             elif extra.kind == "alone":
                 self.scene.lacking.append(self.cast.me)
             elif extra.kind == "die" and not self.scene.steps:
@@ -123,6 +132,18 @@ class Teller(Stater):
             elif extra.kind not in ("setting", "die"):
                 continue
             extras.left.remove(extra)
+
+    def _may_share(self, clause: Clause, then: Clause) -> bool:
+        """Whether the first verb lacks a card that the second could lend it."""
+        if clause.objects or clause.extras or clause.subject != then.subject:
+            return False
+        return any(isinstance(each, Cards) for each in then.objects) and any(
+            f.kind == "action"
+            and self.scene.game.signatures[f.name].parameters[:1]
+            and self.scene.game.signatures[f.name].parameters[0].type.form == "card"
+            and f.subject == "me"
+            for f in clause.frames
+        )
 
     def _is_automaton(self, things: tuple[Any, ...]) -> bool:
         return len(things) == 1 and self.cast.is_automaton(things[0])
@@ -145,6 +166,8 @@ class Teller(Stater):
         if clause.marks & {"can", "ever", "asked"} or (
             "must" in clause.marks and not self.binder.frames(clause, "event")
         ):
+            raise UnclearError
+        if clause.subject == Seat("each") and clause.verb not in ("have", "when"):
             raise UnclearError
         gap = head if "gap" in clause.marks else None
         if clause.subject == Pronoun("who"):
@@ -202,23 +225,32 @@ class Teller(Stater):
             else None,
         )
         self.cover()
-        self._note_tense(clause, facts, steps)
         if extras.take("last_turn"):
             if not self.scene.steps:
                 raise UnclearError
             self.next_turn(self.cast.me)
+        self._note_tense(clause, facts, steps)
         extras.done()
 
     def _note_tense(self, clause: Clause, facts: set[str], steps: int) -> None:
         """`facts` and `steps` are what there was before the clause."""
         scene = self.scene
-        if "past" in clause.marks and len(scene.steps) > steps:
+        new = [n for n in scene.facts if n not in facts and isinstance(scene.facts[n], int)]
+        new = [name for name in new if name.partition(".")[0] in self.cast.seats()]
+        if (
+            clause.verb == "have"
+            and any(e.kind == "if" for e in clause.extras)
+            and scene.steps[steps:]
+        ):
+            self.past_steps = len(scene.steps)  # "I have 2 left after ..."
+            self.current |= dict.fromkeys(new, True)
+        elif "past" in clause.marks and len(scene.steps) > steps:
             self.past_steps = len(scene.steps)
         elif clause.verb == "have" and "past" not in clause.marks and not self.asks_number:
             asked = self.topic.name if self.topic else ""
-            prices = (each for each in scene.survey.prices() if each != asked)
-            own = (f"{seat}.{price}" for price in prices for seat in self.cast.seats())
-            self.current += [name for name in own if name in scene.facts.keys() - facts]
+            for name in (each for each in new if not each.endswith(f".{asked}")):
+                if self.past_steps or name.partition(".")[2] in scene.survey.prices():
+                    self.current[name] = bool(self.past_steps)
 
     def _outcome(self, clause: Clause) -> str:
         """The term that a roll is said to meet."""
@@ -280,6 +312,8 @@ class Teller(Stater):
             raise UnclearError  # "after being ...", with nothing that it could be said of
         figures = len(self.scene.figures)
         call = binder.bind(frame, clause, extras, gap)
+        if "shares" in clause.marks:
+            self._share(call)
         subject = next(iter(call.arguments.values()), None)
         if frame.kind == "variable" and isinstance(subject, Figure):
             self.cast.describe(subject, Trait("state", frame.name, True, negated))
@@ -299,6 +333,8 @@ class Teller(Stater):
                 or call.signature in self.scene.survey.aimed_actions()
             )
             new = self.scene.figures[figures:]
+            if frame.kind == "event" and clause.subject is self.agent and not clause.objects:
+                raise UnclearError  # "without dying" is an outcome, and no part of the scene
             if frame.kind == "event" and not any(f.name or f.owner for f in call.figures()):
                 return self._left_out(call, new)
             if not hostile and (frame.kind != "action" or new or extras.has("times")):
@@ -322,6 +358,15 @@ class Teller(Stater):
             self.do(call, times.value if times else call.tally, pinned)
             if extras.take("last_only"):
                 self.scene.steps.insert(-1, "counting starts")
+
+    def _share(self, call: Call) -> None:
+        """In "buy and play a card" there is one card, unless both would take it from one place."""
+        figures = [each for each in self.scene.figures if each.last_use]
+        for parameter in call.open("card")[:1]:
+            if len(figures) != 1:
+                raise UnclearError
+            if (figures[0].last_use or ("",))[0] not in parameter.zones:
+                call.arguments[parameter.name] = figures[0]
 
     def _left_out(self, event: Call, figures: list[Figure]) -> None:
         """Only the ways in which the moves go without it count, though there is a card for it."""

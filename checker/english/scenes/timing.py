@@ -9,8 +9,11 @@ from rulelawyer.checker.english.scenes.causation import causation_of
 from rulelawyer.checker.english.scenes.telling import Teller
 
 
-def window(teller: Teller, extras: Extras, seat: str) -> None:
-    """Plays on as far as the question says. `seat` is whose turn is meant, unless it is named."""
+def window(teller: Teller, extras: Extras, seat: str, mine: bool = False) -> None:
+    """Plays on as far as the question says. `seat` is whose turn is meant, unless it is named.
+
+    With `mine`, that goes for "next turn" too, which lasts up to its first choice of move.
+    """
     scene, cast = teller.scene, teller.cast
     if scene.dealt and not scene.survey.opening_flags():
         extras.take("first_turn")  # it is like any other
@@ -32,8 +35,10 @@ def window(teller: Teller, extras: Extras, seat: str) -> None:
             teller.end_turn()
         elif time.kind == "next_turn":
             teller.end_turn()
-            if owner:
-                teller.stage(owner)
+            if owner or mine:
+                teller.stage(owner or seat)
+            if mine and scene.survey.phases[:1] and scene.survey.phases[0].automatic:
+                scene.steps[-1] += f" and phase is {scene.survey.plain_phase}"
         elif time.kind == "turn_start":
             _opening(teller, owner or seat)
         else:
