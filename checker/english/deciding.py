@@ -91,8 +91,8 @@ class Decider:
                     query, {**(fixed if index < picks[key].plain else base.choices), key: index}, {}
                 ):
                     tried.append((key, index, other))
-                elif key.startswith("amount "):
-                    return None  # one number is no ground for all
+                elif picks[key].kind == "every":
+                    return None
         plain = [(k, n, o) for k, n, o in tried if not k or n < picks[k].plain]
         # A card that leaves the answer open is an exception, if most cards settle it.
         odd = [s for s in plain if s[0] and picks[s[0]].kind == "sample" and s[2].reply in OPEN]
@@ -221,7 +221,7 @@ class Decider:
         return self._replies[text]
 
 
-_COMPARED = ("reading", "sample")
+_COMPARED = ("reading", "every", "sample")
 
 
 def _is_of_kind(reply: Reply, query: Query, made: Plan) -> bool:

@@ -104,6 +104,14 @@ def flow(
         extras.take("each_turn", "this_turn")
     if scene.dealt:
         extras.take("each_turn")
+    if (
+        scene.steps
+        and extras.has("turn_end")
+        and not teller.in_phase
+        and teller.turn in teller.cast.seats()
+    ):
+        labels = ["over the whole turn", "only as it ends"]
+        scene.steps += ["counting starts"] * scene.pick("span", "reading", [0, 1], labels)
     window(teller, extras, seat)
     teller.take_roll(extras, event, about)
     if about and teller.calls and _is_passed_over(teller, about):
@@ -216,6 +224,8 @@ def obtain(teller: Teller, figure: Figure, seat: str, target: Figure | None = No
     scene = teller.scene
     dealt = scene.survey.dealing()
     if dealt and (seat in scene.survey.automata or teller.turn in scene.survey.automata):
+        if figure.count > 1:
+            raise UnclearError
         if figure not in scene.dealt:
             teller.deal(figure)
     elif target is not None:

@@ -174,8 +174,7 @@ def _allowed(teller: Teller, contents: Contents, clause: Clause, extras: Extras)
     named = all(each.name for each in cards) and not contents.tests
     whole = extras.take("alone") is not None
     if not whole and not contents.among_others and not contents.tests:
-        size = sum((each.count or ANY).value or 0 for each in cards)
-        whole = named and size >= FEWEST_LISTED
+        whole = named and len(cards) >= FEWEST_LISTED
         if (
             not whole
             and cards != offered

@@ -83,6 +83,8 @@ def discards(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     teller.conditions(extras, cast.me)
     if not scene.steps and not extras.has("turn_end", "phase") and scene.figures:
         extras.left.append(Extra("turn_end"))
+    if extras.has("turn_end") and scene.steps and teller.turn == cast.me:
+        scene.steps.append("counting starts")
     afterwards(teller, extras, cast.me)
     pile = f"{cast.me}.{piles[0].name}" if piles[0].holder.form == "player" else piles[0].name
     scene.doubted += (0,) * bool(cards.traits)  # the rest may be what was meant

@@ -120,6 +120,8 @@ def _stated(said: list[Any], extras: Extras) -> tuple[Cards, int]:
 
 
 def _only_has(clause: Clause) -> bool:
+    if [each.kind for each in clause.extras] == ["if"] and len(held := clause.extras[0].value) == 1:
+        return _only_has(replace(clause, extras=())) and _only_has(held[0])  # "..., holding 9"
     ends = any("end" in frame.name or "finish" in frame.name for frame in clause.frames)
     kinds = {each.kind for each in clause.extras} - {"with", "where", "counting", "plain"}
     mine = clause.subject in (None, ME) or isinstance(clause.subject, Place)

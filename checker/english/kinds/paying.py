@@ -46,7 +46,7 @@ def settle(teller: Teller, call: Call, extras: Extras, said: list[Extra]) -> Non
     if open_ and not scene.given and (extras.has("first_turn") or negated or lacking):
         scene.doubted += (NO,) * bool(scene.steps)  # after a move, there may not be enough
         labels = ["with enough to pay", "with what there is at the start"]
-        if scene.pick("means", "reading", [False, True], labels):
+        if scene.pick("means", "every", [False, True], labels):
             for name in open_:
                 scene.presumed[f"{call.actor}.{name}"] = survey.plain_number(call.actor, name)
 

@@ -71,6 +71,12 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
         raise UnclearError
     paying.offered(teller, call, extras)
     teller.conditions(extras, call.actor)
+    for figure in scene.figures if teller.their_side else ():
+        if figure.name and not (figure.side or figure.home or figure.placed or figure.top):
+            sides = [teller.their_side, call.actor]
+            figure.owner = scene.pick(
+                scene.key("whose"), "reading", sides, [f"{s}'s" for s in sides]
+            )
     paying.settle(teller, call, extras, [*said, *teller.early])
     for name, value in call.arguments.items():
         call.arguments[name] = teller.in_its_place(value) if isinstance(value, Figure) else value

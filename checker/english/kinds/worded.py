@@ -131,7 +131,10 @@ def _of_term(teller: Teller, call: Call, clause: Clause, extras: Extras) -> Aske
         and Extra("extreme", "most") in extras.left
     ):
         extras.take("extreme")  # as many as one can is the most
-    if can and call.value is None and not call.parameters("cards"):
+    fixed = call.value is not None and (
+        call.value == HOW_MANY or scene.survey.is_constant(call.name)
+    )
+    if can and not fixed and not call.parameters("cards"):
         scene.doubted = (NO,)
     if call.value is None and result and result.form != "flag":
         if result.form != "number":

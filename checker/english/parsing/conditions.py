@@ -24,10 +24,11 @@ _TURN = "turn|round"
 
 
 _IF = (
-    "if|when|while|after|once|whenever|as_long_as|even_if|even_when|even_though|though|although"
-    "|provided|provided_that|assuming|suppose|supposing|given|given_that|because|since|even_after"
-    "|right_when|the_moment|right_after|immediately_after|just_after|as_soon_as|even_while|now_that"
+    "if|when|while|whenever|as_long_as|even_if|even_when|even_though|though|although"
+    "|provided|provided_that|assuming|suppose|supposing|given|given_that|because|since"
+    "|right_when|the_moment|as_soon_as|even_while|now_that"
 )
+_AFTER = "after|once|even_after|right_after|immediately_after|just_after"
 
 
 def add_conditions(grammar: Grammar) -> None:
@@ -49,6 +50,8 @@ def add_conditions(grammar: Grammar) -> None:
     add("extra", "given <thing>", lambda things: Extra("with", (things,)), 1)
     add("extra", "after <sorts>", lambda sorts: provided(Clause("get", (sorts,))))
     add("extra", f",? {_IF} <statements>", lambda clauses: Extra("if", clauses))
+    add("extra", f",? {_AFTER} <statements>", _earlier)
+    add("extra", f"{_AFTER} <gerunds>", _earlier)
     add("extra", "where <statements>", lambda clauses: Extra("if", clauses), 1)
     add("extra", "the|a first_time that? <statements>", lambda clauses: Extra("if", clauses))
     add("extra", ",? counting|including <cards>", lambda cards: Extra("counting", cards))
@@ -57,7 +60,7 @@ def add_conditions(grammar: Grammar) -> None:
     add("extra", "at|on|upon|during <outcomes>", lambda outcome: Extra("outcome", outcome), 1)
     add("gerunds", "<gerund>", lambda clause: (clause,))
     add("gerunds", "<gerunds> and|and_then|then <gerund>", lambda some, one: (*some, one))
-    by = "after|by|when|while|on|upon|from|for|right_after|immediately_after|despite"
+    by = "by|when|while|on|upon|from|for|despite"
     add("extra", f"{by} <gerunds>", lambda clauses: Extra("if", clauses))
     add(
         "extra",
@@ -165,6 +168,14 @@ def add_conditions(grammar: Grammar) -> None:
         lambda s, n: _setting(s, ("players", n)),
     )
     add("manner", "per player|person", Extra("per_player"))
+
+
+def _earlier(clauses: tuple[Clause, ...]) -> Extra:
+    """A bare move that is said to come first is not the means of the one that is asked about."""
+    bare = len(clauses) == 1 and not clauses[0].objects and not clauses[0].extras
+    if bare and any(frame.kind == "action" for frame in clauses[0].frames):
+        clauses = (extended(clauses[0], Extra("plain")),)
+    return Extra("if", clauses)
 
 
 def _likewise(some: tuple[Clause, ...], seat: Any, negation: Any) -> Any:

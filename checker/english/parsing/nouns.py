@@ -237,7 +237,7 @@ def _cards(grammar: Grammar) -> None:
     add("counted", "<nominal>", lambda cards: cards)
     for article, said in {
         "a": "a|an|any|some",
-        "the": "the|that|this|those|these|all_the",
+        "the": "the|that|this|those|these",
         "another": "another|other|any_other|one_more|a_different|an_extra|more|a_new",
         "every": "each|every|all",
         "which": "which|what",
@@ -250,6 +250,7 @@ def _cards(grammar: Grammar) -> None:
         lambda c: solely(replace(c, article="a" * (not c.name))),
     )
     add("counted", "only|just a|an <nominal>", lambda c: solely(replace(c, article="a")))
+    add("counted", "all_the <nominal>", lambda cards: replace(cards, article="the", plural=True))
     add("counted", "a couple of <nominal>", lambda cards: replace(cards, count=Count(2)))
     add("counted", "either <nominal>", lambda cards: replace(cards, article="each"), 1)
     add(

@@ -100,6 +100,13 @@ def _deed_wordings(game: Game, signature: Signature) -> Iterator[str]:
         return  # such a name is half a phrase, and the author has said how it reads
     if f"is_{verb}" in game.signatures:
         return  # its first word is no verb
+    doers = [f"{_slot(each)} {verb}" for each in things[:1] if each.type.form == "card"]
+    if (
+        signature.kind == "event"
+        and len(things) > 1
+        and any(t.startswith(tuple(doers)) for t in signature.reads)
+    ):
+        return  # it is the card that does it
     subject = "{me}"
     if signature.kind == "event" and things and things[0].type.form == "player":
         subject = _slot(things.pop(0))

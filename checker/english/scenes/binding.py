@@ -355,7 +355,7 @@ class Binder:
                 for each in scene.figures
                 if each not in used and not each.other and (each.side or self._cast.me) == owner
                 if self._lies_in(each, zone) and not self._seated(each, owner)
-                if not each.last_use or zone == scene.survey.field
+                if not (each.last_use or each.spent) or zone == scene.survey.field
                 if not each.first_use or each.first_use[0] != zone or zone == scene.survey.field
                 if self._could_serve(each, scene.survey.tests(call.signature, parameter))
             ]
@@ -377,6 +377,7 @@ class Binder:
             ):
                 there = [scene.add(owner=owner, zone=zone, filler=True)]
                 scene.assumed.append(f"{owner} has {there[0].kind} to use")
+                there[0].spent = zone != scene.survey.field
                 self._wear(there[0], parameter, scene.survey.source(call.name))
             for each in there:
                 each.tests += scene.survey.tests(call.signature, parameter)

@@ -38,7 +38,7 @@ def _fits(scene: Scene, described: Figure, other: Figure) -> bool:
 
 
 def _is_the_same(scene: Scene, only: Figure, part: Figure) -> None:
-    if not _fits(scene, part, only) or part.state:
+    if not _fits(scene, part, only) or part.state or part.other:
         raise UnclearError
     part.card, part.placed = only.card, True
 

@@ -31,10 +31,11 @@ _SPARE = 5
 # else     tried only if those before it make no question that can be asked
 # instead  likewise, but not if one was answered and that answer doubted
 # reading  all must give the same answer
+# every    likewise, and each must make a question that can be asked
 # sample   likewise, for the plain cards; the rest are exceptions to be noted
 # also     each must give a yes; the first that does not is the answer
 # rung     0, 1, 2 ... until the answer turns to no
-PickKind = Literal["way", "else", "instead", "reading", "sample", "also", "rung"]
+PickKind = Literal["way", "else", "instead", "reading", "every", "sample", "also", "rung"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,7 @@ class Figure:
     other: bool = False  # "another": not the card that the move is made with
     aside: bool = False  # named only as a means or a cause, and so not what "it" is
     placed: bool = False  # by the position that came with the question
+    spent: bool = False  # supplied for one move, which takes it away
     had: bool = False  # the question says that it is there
     counted: bool = False  # and how many such there are
     alone: bool = False  # and that there is no other

@@ -204,7 +204,7 @@ class Stager:
         for parameter in call.open("card", "kind"):
             call.arguments[parameter.name] = scene.add()
         for parameter in call.open("number"):
-            number = scene.pick(scene.key("amount"), "reading", [1, 5], ["by 1", "by 5"])
+            number = scene.pick(scene.key("amount"), "every", [1, 5], ["by 1", "by 5"])
             call.arguments[parameter.name] = Count(number)
         for parameter in call.open("flag"):
             call.arguments[parameter.name] = "no"
