@@ -1,4 +1,4 @@
-"""Scores files of English questions: how many are right, refused, left open or against the label."""
+"""Scores files of English questions: right, refused, left open, or against the label."""
 
 from __future__ import annotations
 

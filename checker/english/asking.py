@@ -190,7 +190,7 @@ def _asked(teller: Teller, query: Query, extras: Extras) -> Asked:
             teller.by_play = True
             teller.conditions(extras, holder)
             if not scene.steps and not extras.left:
-                scene.doubted = ("nothing", [])
+                scene.doubted += ("nothing", [])
             outcomes.afterwards(teller, extras, holder or cast.me)
         return WhatHappens()
     if query.kind == "chance":

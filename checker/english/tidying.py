@@ -48,7 +48,7 @@ def _as_traits(part: Any) -> Any:
     for clause in part.clauses if isinstance(part, Cards) else ():
         kind = clause.first if clause.verb == "be" and clause.subject == Pronoun("who") else None
         bare = isinstance(kind, Cards) and kind == Cards(traits=kind.traits[:1], article="a")
-        if bare and clause.marks <= {"not"} and not clause.extras:
+        if kind and bare and clause.marks <= {"not"} and not clause.extras:
             said = (replace(t, negated=t.negated != bool(clause.marks)) for t in kind.traits)
             others = tuple(each for each in part.clauses if each is not clause)
             part = replace(part, traits=(*part.traits, *said), clauses=others)

@@ -100,7 +100,7 @@ def term(teller: Teller, call: Call, extras: Extras, extreme: str = "", can: boo
     told = scene.steps or scene.figures or scene.facts or scene.given
     of_a_seat = [each.type.form for each in call.signature.parameters] == ["player"]
     if call.value is None and of_a_seat and not told:
-        scene.doubted = (NO,)  # "can I win" is not "have I won"
+        scene.doubted += (NO,)  # "can I win" is not "have I won"
     several = [n for n, v in call.arguments.items() if isinstance(v, list)]
     if several and call.value is None:  # "are A and B allied"
         return Value(" and ".join(each.text(True) for each in one_by_one(call)))

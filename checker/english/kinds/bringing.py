@@ -27,7 +27,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         teller.binder.place(call, first=True)
         teller.conditions(extras, actor)
         teller.tell(purpose.value)
-        scene.doubted = (NO,)
+        scene.doubted += (NO,)
         return Possibly(brought(teller, call))
     for figure in call.figures():
         if not figure.owner:
@@ -65,7 +65,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         else:
             teller.use(card, actor)
         struck = bool(card.name) and len(teller.calls[-1].figures()) > 1
-        scene.doubted = () if worded or struck else (NO,)
+        scene.doubted += () if worded or struck else (NO,)
         return Possibly(brought(teller, call))
     by_means = _by_means(extras)
     if scene.survey.is_hostile(call.name) and call.figures():
@@ -80,7 +80,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         and call.name in causation_of(scene.game).reach(teller.calls[-1].name)
         and teller.calls[-1].signature.kind == "event"
     ):
-        scene.doubted = OPEN  # it is asked of what has just been set off
+        scene.doubted += OPEN  # it is asked of what has just been set off
         for figure in call.figures():
             _bystanders(teller, figure)
         return Possibly(brought(teller, call))
@@ -90,7 +90,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
     )
     cards = [each for each in scene.figures[spoken:] if each.side == actor]
     if not (means or scene.given or (cards and all(each.name for each in cards))):
-        scene.doubted = (NO,)
+        scene.doubted += (NO,)
         _plenty(teller, actor)
     return Possibly(brought(teller, call), this_turn=True)
 

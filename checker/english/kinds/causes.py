@@ -91,7 +91,7 @@ def kills(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         teller.conditions(extras, cast.me)
         extras.take("this_turn")
         teller.stage(cast.me)
-        teller.scene.doubted = (NO,) * (not teller.scene.facts)
+        teller.scene.doubted += (NO,) * (not teller.scene.facts)
         return Possibly(f"{cast.seat(victim)}.out", this_turn=True)
     if isinstance(subject, Clause):
         teller.tell(subject)

@@ -8,7 +8,7 @@ from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Chance, Value
 from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import flows
+from rulelawyer.checker.english.kinds import events
 from rulelawyer.checker.english.meaning import (
     ME,
     Cards,
@@ -54,12 +54,12 @@ def chance(teller: Teller, about: Clause, extras: Extras) -> Asked:
     if about.subject is None and about.verb in ("be", "survive", "win", "lose"):
         about = replace(about, subject=ME)
     if about.verb == "happen":
-        found: Asked = flows.event(teller, teller.binder.deed(about.subject, ""), extras, False)
+        found: Asked = events.event(teller, teller.binder.deed(about.subject, ""), extras, False)
     else:
         found = teller.ask(replace(about, marks=frozenset()), extras)
     if not isinstance(found, Value) or scene.convert or not (scene.steps or scene.from_setup):
         raise UnclearError
-    scene.doubted = (0, 1)  # what is not left to chance was most likely not what was meant
+    scene.doubted += (0, 1)  # what is not left to chance was most likely not what was meant
     return Chance(f"not ({found.expression})" if negated else found.expression)
 
 

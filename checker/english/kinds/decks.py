@@ -129,7 +129,7 @@ def _holding(teller: Teller, contents: Contents, cards: list[Cards], mode: Mode)
             scene.described += variants(survey, each.traits)
         else:
             scene.invented.append(scene.add(traits=list(each.traits), zone="box"))
-            scene.doubted = () if contents.cards else (0,)
+            scene.doubted += () if contents.cards else (0,)
     if contents.cards or contents.tests:
         scene.premises.append(contents.extreme("most", "1", contents.conditions()))
     found, scene.convert = contents.limit(cards, mode)

@@ -93,7 +93,7 @@ def sooner(teller: Teller, subject: Any, other: Any, extras: Extras) -> Asked:
     if not others:
         raise UnclearError
     scene.checks.append((" or ".join([first, *others]), 1))
-    scene.doubted = (DEPENDS,)
+    scene.doubted += (DEPENDS,)
     return Value(f"{first} and not ({' or '.join(others)})")
 
 
@@ -185,5 +185,5 @@ def chooses(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     ]
     if isinstance(what, Deed) and not any(what.name in rule.mentions for rule in rules):
         raise UnclearError
-    scene.doubted = (NO,) * (seat not in scene.survey.automata and not isinstance(what, Deed))
+    scene.doubted += (NO,) * (seat not in scene.survey.automata and not isinstance(what, Deed))
     return Value(f"{seat} chooses")

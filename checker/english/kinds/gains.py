@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Explain, Possibly
 from rulelawyer.checker.english.kinds.amounts import quantity
+from rulelawyer.checker.english.kinds.fixed import fixed_by_rule, is_for
 from rulelawyer.checker.english.kinds.flows import (
     at_the_cap,
-    fixed_by_rule,
     flow,
-    is_for,
     obtain,
     presume_some,
 )
@@ -82,7 +81,7 @@ def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         if (taker := extras.take("taker")) and cast.seat(taker.value) != seat:
             raise UnclearError
         if any(not figure.name and not figure.filler for figure in scene.figures):
-            scene.doubted = (0,)
+            scene.doubted += (0,)
     elif clause.verb == "give":
         taker = extras.take("taker")
         seat = cast.seat(taker.value) if taker else cast.me

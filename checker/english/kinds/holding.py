@@ -208,7 +208,7 @@ def _limit(
         for each in cards:  # what can be kept past the end of a turn can be held
             teller.cast.figure(replace(each, place=Place(zone)), owner, fresh=True)
         teller.end_turn()
-        scene.doubted = () if at_end else (NO,)
+        scene.doubted += () if at_end else (NO,)
         scene.checks += [
             (f"not (happens {e.name}({owner}))", 1) for e in survey.events if e.name == "draw"
         ]

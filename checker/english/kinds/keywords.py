@@ -48,7 +48,7 @@ def replaces(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 
 def saves_again(teller: Teller, frame: Frame, clause: Clause, extras: Extras) -> Asked | None:
-    """How often an event comes that a keyword puts in place of another, if that other is repeated."""
+    """How often a keyword puts this event in place of another, if that other is repeated."""
     scene, cards = teller.scene, clause.subject
     words = [str(t.value) for t in getattr(cards, "traits", ()) if t.kind == "member"]
     if len(words) != 1 or clause.objects or scene.steps or len(extras.left) != 1:

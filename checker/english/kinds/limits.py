@@ -179,5 +179,5 @@ def ceiling(teller: Teller, name: str, count: Any) -> Asked:
     event = scene.pick("rise", "reading", events, [each.name for each in events])
     scene.state(f"{seat}.{name}", scene.survey.variable(name, "player").type.high)
     scene.steps.append(f"event {event.name}({seat}, 1)")
-    scene.doubted = OPEN
+    scene.doubted += OPEN
     return compared(f"{seat}.{name}", count)

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulelawyer.checker.ask.question import Asked, Can, Extreme
 from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import flows, permission
+from rulelawyer.checker.english.kinds import events, permission
 from rulelawyer.checker.english.meaning import (
     HOW_MANY,
     Cards,
@@ -58,7 +58,7 @@ def which_one(teller: Teller, frame: Frame, clause: Clause, hole: Cards, extras:
     objects = tuple(figure if each is hole else each for each in clause.objects)
     subject = figure if clause.subject is hole else clause.subject
     call = teller.binder.bind(frame, replace(clause, subject=subject, objects=objects), extras)
-    found = flows.event(teller, call, extras, False)
+    found = events.event(teller, call, extras, False)
     scene.convert, scene.doubted = lambda reply: figure.name if reply == YES else reply, (NO,)
     return found
 
@@ -88,7 +88,7 @@ def farthest(teller: Teller, call: Call, parameter: str, extras: Extras) -> Aske
             raise UnclearError
         extras.left = [each for each in extras.left if each != Extra("if", (told[0],))]
         call = Call(signature, call.actor)
-    teller.scene.doubted = (0, NO)
+    teller.scene.doubted += (0, NO)
     direction = extras.take("extreme")
     found = permission.may(teller, call, extras)
     if not isinstance(found, Can) or (direction and direction.value != "most"):

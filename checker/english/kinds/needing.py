@@ -132,7 +132,7 @@ def need(teller: Teller, clause: Clause, extras: Extras) -> Asked:
         kind = "without"
     if scene.pick("need", "also", ["with", "without"]) == "with":
         extras.left.append(Extra("with", (first,) if isinstance(first, Amount) else things))
-        scene.doubted = (NO,)
+        scene.doubted += (NO,)
         return teller.ask(goal, extras)
     extras.left.append(Extra(kind, things))
     found = teller.ask(goal, extras)

@@ -87,7 +87,7 @@ def is_so(teller: Teller, subject: Any, what: Any, extras: Extras) -> Asked:
         if scene.steps or len(scene.figures) > 1 or not (traits or name):
             raise UnclearError
         if not figure.name:  # "does a token count as a creature" is for the rules to say
-            scene.doubted = (NO,)
+            scene.doubted += (NO,)
         figure.last_use = ("box", "")
         return Value(condition(traits, name, figure.kind))
     if scene.steps:

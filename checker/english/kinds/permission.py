@@ -142,12 +142,8 @@ def _doubt_the_scene(teller: Teller, call: Call) -> None:
     for zone in re.findall(r"needs .*?some \w+ in me\.(\w+)", survey.source(call.name)):
         scene.doubted += (NO,) * (not scene.given and all(zone not in each for each in spoken))
     turns = [n for n, step in enumerate(scene.steps) if step.startswith("until turn is")]
-    if not turns or (
-        "the turn" not in scene.steps
-        and not any(
-            survey.ends_the_turn(c.signature) for c in teller.calls if c.signature.kind == "action"
-        )
-    ):
+    actions = (each.signature for each in teller.calls if each.signature.kind == "action")
+    if not turns or not ("the turn" in scene.steps or any(map(survey.ends_the_turn, actions))):
         return
     phases = call.signature.phases
     if phases and not survey.phases[0].automatic and survey.phases[0].name not in phases:

@@ -93,7 +93,7 @@ def _value_of(teller: Teller, contents: Contents, term: Signature) -> Asked:
     for each in cards:
         totals[scene.survey.sorts_of(each)] += number_in(each)
     tests = [f"{counting(Cards(traits=(t,)), contents.name)} = {n}" for t, n in totals.items()]
-    scene.doubted = (0,)
+    scene.doubted += (0,)
     direction = scene.pick("bound", "reading", ["least", "most"], ["at least", "at most"])
     return contents.extreme(
         direction, f"{term.name}({contents.name})", [*contents.conditions(), *tests]

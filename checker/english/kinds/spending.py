@@ -136,7 +136,7 @@ def splits(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     first, second = (Clause("", (each,), frames, ME) for each in targets)
     teller.scene.presumed[f"{teller.cast.me}.{amount.measure.name}"] = _PLENTY
     extras.left.append(Extra("if", (replace(first, extras=(Extra("number", Count(1)),)),)))
-    teller.scene.doubted = (NO,)
+    teller.scene.doubted += (NO,)
     return teller.ask(replace(second, marks=clause.marks), extras)
 
 

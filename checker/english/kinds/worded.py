@@ -11,7 +11,7 @@ from rulelawyer.checker.ask.verdict import NO, OPEN, YES
 from rulelawyer.checker.english.kinds import (
     amounts,
     bringing,
-    flows,
+    events,
     groups,
     keywords,
     listing,
@@ -83,12 +83,12 @@ def _ready(teller: Teller, clause: Clause, extras: Extras) -> None:
 
 def _frame(teller: Teller, clause: Clause) -> Frame:
     binder, last = teller.binder, teller.calls[-1].signature if teller.calls else None
-    events = tuple(frame for frame in clause.frames if frame.kind == "event")
+    raised = tuple(frame for frame in clause.frames if frame.kind == "event")
     set_off = (
         causation_of(teller.scene.game).reach(last.name) if last and last.kind == "event" else ()
     )
-    if clause.mode == "can" and any(frame.name in set_off for frame in events):
-        return binder.choose(replace(clause, frames=events), ("event",))
+    if clause.mode == "can" and any(frame.name in set_off for frame in raised):
+        return binder.choose(replace(clause, frames=raised), ("event",))
     if _by_itself(teller, clause):
         return binder.choose(clause, ("event", "action"))
     if (
@@ -135,7 +135,7 @@ def _of_term(teller: Teller, call: Call, clause: Clause, extras: Extras) -> Aske
         call.value == HOW_MANY or scene.survey.is_constant(call.name)
     )
     if can and not fixed and not call.parameters("cards"):
-        scene.doubted = (NO,)
+        scene.doubted += (NO,)
     if call.value is None and result and result.form != "flag":
         if result.form != "number":
             raise UnclearError
@@ -185,11 +185,11 @@ def _of_event(
     call = _counted(teller, frame, clause, extras) if by_itself or not can else None
     call = call or teller.binder.bind(frame, clause, extras)
     if by_itself and not call.asked():
-        return flows.event(teller, call, extras, False)
+        return events.event(teller, call, extras, False)
     numbers = call.asked() or call.tally != ANY or call.parameters("number")
     if can and (not numbers or call.figures()):
         return bringing.can_bring(teller, call, extras)
-    found = flows.event(teller, call, extras, can)
+    found = events.event(teller, call, extras, can)
     if clause.mode != "must" or numbers or scene.convert or not isinstance(found, Value):
         return found
     scene.convert = opposite  # one need not, if some way avoids it
@@ -260,13 +260,13 @@ def _of_action(teller: Teller, frame: Frame, call: Call, clause: Clause, extras:
     call = _by_that_means(teller, call, extras)
     scene, phases = teller.scene, call.signature.phases
     if _by_itself(teller, clause) and not call.asked():
-        return flows.event(teller, call, extras, False)
+        return events.event(teller, call, extras, False)
     if clause.mode == "must":
         extras.take("if_able")
         return permission.must(teller, call, extras)
     if clause.mode == "is" and frame.subject == "me":
         later = bool(phases) and scene.survey.plain_phase not in phases
-        scene.doubted = (YES, *OPEN, *[NO] * later)  # what cannot be done is not done
+        scene.doubted += (YES, *OPEN, *[NO] * later)  # what cannot be done is not done
     gains = [
         e
         for e in extras.left
@@ -286,9 +286,10 @@ def _of_action(teller: Teller, frame: Frame, call: Call, clause: Clause, extras:
         extras.left = before
     if "far" in clause.marks and len(call.open("number")) == 1:
         call.arguments[call.open("number")[0].name] = HOW_MANY
-    stops = re.search(r"end (phase|turn)$", scene.survey.source(call.name), re.MULTILINE)
-    stops = stops and not re.search(r"^ +(needs|move) ", scene.survey.source(call.name), re.M)
-    if stops and not call.signature.parameters and (held := extras.take("with")):
+    source = scene.survey.source(call.name)
+    stops = re.search(r"end (phase|turn)$", source, re.M)
+    does_more = re.search(r"^ +(needs|move) ", source, re.M) or call.signature.parameters
+    if stops and not does_more and (held := extras.take("with")):
         extras.left.append(Extra("turn_end"))  # it is about what may be kept, not about stopping
         return teller.ask(Clause("have", held.value, (), ME, clause.marks), extras)
     if parameter := call.asked():

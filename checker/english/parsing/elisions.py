@@ -21,7 +21,7 @@ def restored(
         before = typed[index - 1].text if index else ""
         after = typed[index + 1] if index + 1 < len(typed) else word(",")
         bare = (after.text in FUNCTION_WORDS or after.stem in _VERBS) and after.text != "of"
-        cards = [(w,) for w in dict.fromkeys(typed[:index]) if w.stem in kinds]
+        cards: list[_Noun] = [(w,) for w in dict.fromkeys(typed[:index]) if w.stem in kinds]
         asks = (before, each.text) in (("how", "many"), ("how", "much"))
         asks |= each.text == "more" and before in ("many", "much")
         if asks and bare and after.text != "more":

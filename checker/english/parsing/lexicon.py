@@ -29,6 +29,7 @@ from rulelawyer.checker.english.parsing.chart import Grammar, Literal, Productio
 from rulelawyer.checker.english.parsing.clauses import add_clauses
 from rulelawyer.checker.english.parsing.comparisons import add_comparisons
 from rulelawyer.checker.english.parsing.conditions import add_conditions, add_times
+from rulelawyer.checker.english.parsing.exclusives import add_exclusives
 from rulelawyer.checker.english.parsing.frames import Frames, Wording
 from rulelawyer.checker.english.parsing.nouns import add_nouns
 from rulelawyer.checker.english.parsing.odds import add_odds
@@ -56,6 +57,7 @@ def _general() -> Grammar:
     grammar = Grammar()
     add_nouns(grammar)
     add_predicates(grammar)
+    add_exclusives(grammar)
     add_clauses(grammar)
     add_conditions(grammar)
     add_times(grammar)

@@ -1,4 +1,4 @@
-"""The grammar of players, cards and places, in any game."""
+"""The grammar of cards, places and moves as nouns, in any game."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from rulelawyer.checker.english.meaning import (
     Clause,
     Count,
     Deed,
-    Extra,
     Measure,
     Place,
     Pronoun,
@@ -25,14 +24,14 @@ from rulelawyer.checker.english.meaning import (
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
 from rulelawyer.checker.english.parsing.numbers import add_amounts, add_numbers
+from rulelawyer.checker.english.parsing.seats import add_seats, opposite, qualified, said_of
 
 _ONE = "a|an|the|my|one|the_same|a_single|every|each|any"
-_OPPONENT = "opponent|enemy|rival|other_player|opposing_player|enemy_player|opp"
 
 
 def add_nouns(grammar: Grammar) -> None:
     add_numbers(grammar)
-    _seats(grammar)
+    add_seats(grammar)
     _places(grammar)
     _cards(grammar)
     add_amounts(grammar)
@@ -103,81 +102,6 @@ def _deed(count: Count | None, deed: Deed) -> Deed:
     return replace(deed, count=count)
 
 
-def _seats(grammar: Grammar) -> None:
-    add = grammar.add
-    add("seat", "i|me|we|us|you|myself|yourself", ME)
-    add("seat", "he|she|him|her", Pronoun("he"))
-    add("seat", "they|them", Pronoun("they"))
-    add("seat", "its|their owner|controller|player", Pronoun("owner"))
-    add("seat", "who|whom|which_player", Seat("who"))
-    add("seat", "<seat_noun>", lambda seat: seat)
-    add("seat", "the? <seat_name> himself|herself?", lambda seat: seat)
-    add("seat", "his|her owner|controller", Pronoun("owner"))
-    add("seat_noun", f"my|the|an|your|our? <seat_trait>* {_OPPONENT}", _seat("opponent"))
-    add("seat_noun", "a|an|the|any|one? <seat_trait>* player|character|person", _seat("any"))
-    add("seat_noun", "my|your <seat_trait>* character", _seat("me"))
-    add("seat_noun", "someone|somebody|anyone|anybody", Seat("any"))
-    add("seat_noun", "another_player|someone_else", Seat("other"))
-    add("seat_noun", "my|a|an|the|your? teammate|partner|team_mate|ally", Seat("teammate"))
-    add(
-        "seat", "each_player|every_player|everyone|everybody|all_players|both_players", Seat("each")
-    )
-    add("seat", "the? <ordinal> player", Seat)
-    add("seat", "the? player who? goes|going|plays|playing <ordinal>", Seat)
-    add("seat", "player <numeral>", lambda n: Seat(n) if n else None)
-    add("seat", "the? starting_player", Seat(1))
-    add("seat", "a|the? new player", Seat("any"))
-    add("seat", "a|the|each|every <setting> player", _playing_so, 1)
-    add("seat_noun", "<seat_noun> <relative>", _said_of)
-    add("seat_noun", "<seat_noun> with <possessions>", _holding)
-    add("seat_noun", "<seat_noun> without <possessions>", lambda s, t: _holding(s, t, "not"))
-    add("seat_noun", "<seat_noun> at|on <amount>", lambda s, amount: _holding(s, (amount,)))
-    add("seat_noun", "<seat_noun> whose <nominal> is <adjective>", _whose)
-    add(
-        "seat_noun",
-        "<seat_noun> whose <nominal> is not <adjective>",
-        lambda s, c, t: _whose(s, c, _opposite(t)),
-    )
-    add("whose", "<cards> 's", lambda cards: cards)
-    add("whose", "the? <card_name>", lambda cards: cards, 1)
-    add("whose", "its", Pronoun("it"))
-    add("whose", "each_other 's", Pronoun("both"))
-    add("whose", "his|her", Pronoun("he"))
-    add("owner", "my|our|your own?", ME)
-    add("owner", "his|her own?", Pronoun("he"))
-    add("owner", "their own?", Pronoun("they"))
-    add("owner", "its own?", Pronoun("it"))
-    add("owner", "its|the|their owner|controller 's?", Pronoun("owner"))
-    add("owner", "<seat> 's own?", lambda seat: seat if isinstance(seat, Seat) else None)
-    add("owner", f"my|the|an|your? {_OPPONENT}|opposing", Seat("opponent"))
-    add("owner", "<seat_name>", lambda seat: seat, 1)
-
-
-def _playing_so(pair: tuple[str, int | str]) -> Seat | None:
-    when = Clause("when", extras=(Extra("setting", (pair,)),))
-    return Seat("any", clauses=(when,)) if isinstance(pair[1], str) else None
-
-
-def _seat(who: str) -> Any:
-    return lambda traits: Seat(who, traits)
-
-
-def _said_of(thing: Any, clause: Clause) -> Any:
-    return replace(thing, clauses=(*thing.clauses, clause))
-
-
-def _holding(seat: Seat, things: tuple[Any, ...], *marks: str) -> Seat | None:
-    """In "attack my opponent with 3 coins", the coins are not the opponent's."""
-    if seat.who != "any" and all(isinstance(thing, Amount) for thing in things):
-        return None
-    held: Seat = _said_of(seat, Clause("have", things, (), Pronoun("who"), frozenset(marks)))
-    return held
-
-
-def _whose(seat: Seat, cards: Cards, trait: Trait) -> Seat | None:
-    return _holding(seat, (_qualified(cards, (trait,)),))
-
-
 def _places(grammar: Grammar) -> None:
     add = grammar.add
     add("place", "the|a|an? <zone>", Place)
@@ -221,14 +145,14 @@ def _cards(grammar: Grammar) -> None:
     add("modifier", "<done>", lambda clause: clause, 1)
     add("modifier", "<count> <measure>", _numeric)
     add("modifier", "<measure> <number>", lambda m, count: _numeric(count, m), 1)
-    add("modifier", "non|not <modifier>", _opposite)
+    add("modifier", "non|not <modifier>", opposite)
     add("modifier", "normal|regular|plain|ordinary|vanilla|basic|fresh|single", (), 1)
     add("modifier", "<trait> <column>", _named_value, 1)
     add("head", "@card|cards", lambda word: Cards(plural=word.form == "s"))
     add("head", "<card_name>", lambda cards: cards)
     add("head", "<card_name> @card", lambda cards, word: replace(cards, plural=word.form == "s"))
     add("head", "<kind>", lambda cards: cards)
-    add("head", "non <kind>", lambda c: replace(c, traits=(_opposite(c.traits[0]),)))
+    add("head", "non <kind>", lambda c: replace(c, traits=(opposite(c.traits[0]),)))
     add("nominal", "<modifier>* <head>", _modified)
     add("nominal", "<modifier> <modifier>* one", lambda m, ms: _modified((m, *ms), Cards()), 1)
     add("nominal", "copy of a|an|the|one|each|any|the_same|a_single? <nominal>", _copies)
@@ -284,8 +208,8 @@ def _cards(grammar: Grammar) -> None:
     add("counted", "nothing else", Cards(count=Count(0), article="another"))
     add("cards", "<counted>", lambda cards: cards)
     add("cards", "<cards> <located>", lambda c, p: None if c.place else replace(c, place=p))
-    add("cards", "<cards> <quality>", _qualified)
-    add("cards", "<cards> <relative>", _said_of)
+    add("cards", "<cards> <quality>", qualified)
+    add("cards", "<cards> <relative>", said_of)
     add("cards", "<cards> left|remaining|already", lambda c: None if c.count == HOW_MANY else c, 1)
     add("cards", "<cards> of mine|my_own|yours", lambda cards: replace(cards, owner=ME))
     add("cards", "<cards> that? <seat> control|own", lambda cards, seat: replace(cards, owner=seat))
@@ -312,13 +236,13 @@ def _cards(grammar: Grammar) -> None:
     for cost, kinds in ((0, ("column", "term")), (2, ("state",))):
         add("feature", "<amount>", _numbered(kinds), cost)
     add("feature", "a|an|any <column>", lambda name: (Trait("filled", name),), 1)
-    add("feature", "no <mark_of_card>", lambda trait: (_opposite(trait),))
+    add("feature", "no <mark_of_card>", lambda trait: (opposite(trait),))
     add("feature", "no <column>", lambda name: (Trait("filled", name, True, True),))
     add("features", "<feature>", lambda traits: traits)
     add("features", "<features> and|,|but <feature>", lambda some, more: some + more)
     add("quality", "with|of <features>", lambda traits: traits)
     add("quality", "<measure> <number>", lambda m, n: _worth(Amount(n, m)), 2)
-    add("quality", "without <feature>", lambda traits: tuple(map(_opposite, traits)))
+    add("quality", "without <feature>", lambda traits: tuple(map(opposite, traits)))
     add("quality", "with|of|from <likeness>", lambda trait: (trait,))
     add("quality", "worth <amount>", _worth)
     add("likeness", "the_same|its|their|that|a_matching|matching <column>", _like)
@@ -387,18 +311,10 @@ def _numeric(count: Count, measure: Measure) -> Trait | None:
     return Trait(measure.kind, measure.name, count)
 
 
-def _opposite(trait: Any) -> Any:
-    return replace(trait, negated=not trait.negated) if isinstance(trait, Trait) else None
-
-
 def _modified(modifiers: tuple[Any, ...], head: Cards) -> Cards:
     traits = tuple(each for each in modifiers if isinstance(each, Trait))
     clauses = tuple(each for each in modifiers if isinstance(each, Clause))
     return replace(head, traits=traits + head.traits, clauses=clauses)
-
-
-def _qualified(cards: Cards, traits: tuple[Trait, ...]) -> Cards:
-    return replace(cards, traits=cards.traits + traits)
 
 
 def _copies(cards: Cards) -> Cards:

@@ -18,7 +18,6 @@ from rulelawyer.checker.english.meaning import (
     Place,
     Pronoun,
     Query,
-    Seat,
     Several,
 )
 from rulelawyer.checker.english.parsing.chart import Grammar
@@ -179,15 +178,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "<card_name> <thing>", lambda card, it: _aimed(card, it), 4)
     add("verbal", "@survive <gerund>", _survives_doing, 1)
     add("verbal", "@heal <seat> by|for <figure>", _heals, 1)
-    add("clause", "the only other? <nominal> <located>? is <whereabouts>", _the_only)
-    add("clause", "the only other? <side> <nominal> is <cards>", _the_only_of)
-    add("clause", "<owner> only other? <nominal> is <located>", _only_there)
     add("clause", "<mark>* <cards> in my|the|a <deed_noun> <verbal>", _counted_in, 1)
-    add("whereabouts", "<cards>", lambda cards: cards)
-    add("whereabouts", "<possessor>", lambda seat: seat)
-    add("possessor", "mine|my_own", ME)
-    add("possessor", "<seat> 's", lambda seat: seat if isinstance(seat, Seat) else None)
-    add("side", "enemy|opposing", Seat("opponent"))
     add("choice", "which <nominal> <seat>? <verbal>", lambda cards, *_: cards)
     add("choice", "which one <seat>? <verbal>", lambda *_: Cards())
     add("choice", "<owner> <deed_noun>", lambda _, deed: deed)
@@ -224,7 +215,6 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "in the game|box", Clause("be", (Place("box"),), needs=be), 2)
     add("verbal", "possible|made|formed", Clause("possible", needs=be), 1)
     add("verbal", "@give|make me? <deed>", lambda w, deed: Clause("have", (deed,), form=w.form), 2)
-    add("clause", "<owner> only other? <nominal> <located>? is <cards>", _only_card)
     add("clause", "<mark>* the|this game <mark>* <verbal>", _of_the_game, 1)
     add("price", "<amount>", lambda amount: amount)
     add("price", "how much", Amount(HOW_MANY, Measure("player", "")))
@@ -356,28 +346,6 @@ def _general(verb: str) -> Any:
 
 def _sooner(other: Any) -> Clause:
     return Clause("sooner", (other,), needs=frozenset({"be"}))
-
-
-def _only_card(owner: Any, kind: Cards, place: Place | None, cards: Cards) -> Clause | None:
-    one = replace(
-        cards, place=cards.place or place, traits=cards.traits + kind.traits, sole=kind.traits
-    )
-    return None if kind.name or kind.clauses else Clause("have", (one,), subject=owner)
-
-
-def _the_only(kind: Cards, place: Place | None, what: Any) -> Clause | None:
-    """ "The only ship in port is mine", or "is Sloop"."""
-    if isinstance(what, Cards):
-        return _only_card(place.owner, kind, place, what) if place and place.owner else None
-    return None if place and place.owner else _only_card(what, kind, place, Cards(article="a"))
-
-
-def _the_only_of(owner: Seat, kind: Cards, cards: Cards) -> Clause | None:
-    return _only_card(owner, kind, None, cards)
-
-
-def _only_there(owner: Any, kind: Cards, place: Place) -> Clause | None:
-    return _only_card(owner, kind, place, Cards(article="a"))
 
 
 def _out_of(measure: Measure) -> Clause | None:

@@ -90,12 +90,14 @@ DO (NUM \w+) [cover|pay for|get me|buy me] => is $1 enough for
 STARTHOW W to => $1 $2 do i need to
 STARTHOW W [is|are] [needed|required|necessary] (to|for) => $1 $2 do i need $3
 STARTHOW W [is|are] [needed|required|necessary] to => $1 $2 does it take to
-STARTHOW W [must|should] [i|we|you|a player] [deal|spend|have|pay|reach|get|do] to => $1 $2 does it take to
+STARTHOW W [must|should] [i|we|you|a player] [deal|spend|have|pay|reach|get|do] to
+  => $1 $2 does it take to
 ^X [goes down|dies|falls|drops|is killed|is destroyed|is defeated] [after|to|from|at] HOW W$
   => $2 $3 does it take to kill $1
 ^[after|at] HOW W DO X [go down|die|fall]$ => $1 $2 does it take to kill $3
 ^HOW W [kills|destroys|defeats|takes down|takes out|brings down] X$ => $1 $2 does it take to kill $3
-to [remove|get rid of|take out|knock out|clear] X from [in front of \w+|play|the field]$ => to kill $1
+to [remove|get rid of|take out|knock out|clear] X from [in front of \w+|play|the field]$
+  => to kill $1
 (need|needs|require|requires) X to be [in play|there|present|played|used|usable]$ => $1 $2
 STARTwhat DO X set me back => how much does $1 cost
 STARTwhat DO X go for => how much does $1 cost
@@ -131,7 +133,8 @@ how many W [may|can] go into [one|a|my] => how many $1 can be in a
 (smallest|largest|biggest) deck [i am allowed to|i can|i may] [bring|take|run|use] => $1 legal deck
 [answer|counter|meet] (an? enemy \w+|my opponent 's \w+) with X$ => play $2 in response to $1
 [use|aim|fire] X at => use $1 on
-STARTX [tops out|maxes out|caps out|is capped|is limited] [at|to] how many X$ => how many $2 can $1 have
+STARTX [tops out|maxes out|caps out|is capped|is limited] [at|to] how many X$
+  => how many $2 can $1 have
 STARTX [hurts|hits|attacks|strikes] [for|with] how much$ => how much damage does $1 deal
 STARTX [deals|does] how much( in total)?$ => how much damage does $1 deal$2
 STARTwhat would ING X [bring|earn|net|get|score|give] me$ => how many points do i get if i $1- $2
@@ -158,7 +161,8 @@ X , (counting|including) X , REST => $1 $4 $2 $3
 STARTDO THE (first turn|\w+ phase|\w+ step) [include|involve] ING X$ => do i $2- $3 in the $1
 whose W is X$ => with $2 as its $1
 [led|headed] by => with
-can [a|an|the|my] W 's X be worth (more|less) than [its|the] X$ => can $2 be worth $3 than $4 in a $1
+can [a|an|the|my] W 's X be worth (more|less) than [its|the] X$
+  => can $2 be worth $3 than $4 in a $1
 STARTDO X bring (a \w+|it) back => does $2 with $1 come back
 how many times DO X bring (a \w+|it) back => how many times does $2 with $1 come back
 STARTDO X keep [me|my character|you|a player] alive => do i survive $1
@@ -171,7 +175,8 @@ STARTX [raises|brings|takes|boosts|lifts] my X[ up]? to [what|how much] W$
 # The start, and who plays
 STARTwhat is [my|our|your] [starting|initial|opening] W[ total]?END => how much $1 do i start with
 STARTwhat is (his|her) [starting|initial|opening] W[ total]?END => how much $2 does he start with
-STARTwhat is [the|a] [starting|initial|opening] W[ total]?END => how much $1 does a player start with
+STARTwhat is [the|a] [starting|initial|opening] W[ total]?END
+  => how much $1 does a player start with
 STARTwhat is X 's [starting|initial|opening] W[ total]?END => how much $2 does $1 start with
 [at|during|in] [character creation|the outset|the very start|the beginning] => at the start
 [kick off|set out|start off|begin play|start play] with => start with

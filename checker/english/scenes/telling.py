@@ -137,13 +137,9 @@ class Teller(Stater):
         """Whether the first verb lacks a card that the second could lend it."""
         if clause.objects or clause.extras or clause.subject != then.subject:
             return False
-        return any(isinstance(each, Cards) for each in then.objects) and any(
-            f.kind == "action"
-            and self.scene.game.signatures[f.name].parameters[:1]
-            and self.scene.game.signatures[f.name].parameters[0].type.form == "card"
-            and f.subject == "me"
-            for f in clause.frames
-        )
+        actions = (f for f in clause.frames if f.kind == "action" and f.subject == "me")
+        forms = (p.type.form for f in actions for p in self.binder.signature(f).parameters[:1])
+        return any(isinstance(each, Cards) for each in then.objects) and "card" in forms
 
     def _is_automaton(self, things: tuple[Any, ...]) -> bool:
         return len(things) == 1 and self.cast.is_automaton(things[0])
