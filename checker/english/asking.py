@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -87,6 +88,8 @@ def _plan(teller: Teller, query: Query) -> Plan:
     own = [each.kind for each in clause.extras] if clause else []
     if "afterwards" in own and "if" not in own[: own.index("afterwards")]:
         extras.take("afterwards")  # after a condition, it may say when that comes
+    if clause:
+        _check_reach(query, clause, extras)
     if not (clause and clause.verb == "join"):
         teller.prepare(extras)
     if clause and query.kind == "clause":
@@ -115,6 +118,17 @@ def _plan(teller: Teller, query: Query) -> Plan:
     ):
         scene.only_yes = True  # only a proof shows "never"
     return scene.plan(_as_provided(teller, asked, expected(query)), teller.cast.me)
+
+
+def _check_reach(query: Query, clause: Clause, extras: Extras) -> None:
+    """Turns down phrases whose reach the scene would get wrong."""
+    if extras.total and Seat("each") in parts(clause):
+        raise UnclearError("ask about one player")
+    for one, then in itertools.pairwise((*clause.extras, *query.extras)):
+        tool = then.value[0] if then.kind == "with" else None
+        acts = one.kind == "if" and one.value[-1].frames and one.value[-1].objects
+        if acts and isinstance(tool, Cards) and tool.name and not tool.place:
+            raise UnclearError  # "if I burn it with Torch": that is part of the condition
 
 
 def _looks_ahead(condition: Extra) -> bool:

@@ -30,6 +30,13 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         scene.doubted += (NO,)
         return Possibly(brought(teller, call))
     for figure in call.figures():
+        if (
+            not figure.zone
+            and not scene.survey.is_hostile(call.name)
+            and extras.has("with", "using")
+        ):
+            zones = [each for each in (scene.survey.hand, scene.survey.field) if each]
+            figure.zone = scene.pick(scene.key("zone"), "way", zones) * (not scene.survey.scattered)
         if not figure.owner:
             sides = [cast.opponent(actor), actor]
             figure.owner = (
@@ -38,13 +45,16 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
                 else scene.pick(scene.key("side"), "way", sides)
             )
     teller.binder.place(call, first=False)
+    if scene.survey.is_hostile(call.name) and call.figures():
+        teller.their_side = call.figures()[0].side
     effected = _by_an_effect(teller, call, extras)
     spoken = len(scene.figures)
     lone = [e for e in extras.left if e.kind == "with" and len(e.value) == 1]
     lone = [e for e in lone if isinstance(e.value[0], Cards) and not e.value[0].count]
     labels = ["by that card's own effect", "by any play this turn"]
+    ways = [True, False] if scene.survey.is_hostile(call.name) else [True]
     own = extras.take("using") or (
-        lone and scene.pick("means", "reading", [True, False], labels) and extras.take("with")
+        lone and scene.pick("means", "reading", ways, labels[: len(ways)]) and extras.take("with")
     )
     if own:
         card = cast.figure(own.value[0])
@@ -66,10 +76,8 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
             teller.use(card, actor)
         struck = bool(card.name) and len(teller.calls[-1].figures()) > 1
         scene.doubted += () if worded or struck else (NO,)
-        return Possibly(brought(teller, call))
+        return Possibly(f"({brought(teller, call)}){teller.or_taken(call)}")
     by_means = _by_means(extras)
-    if scene.survey.is_hostile(call.name) and call.figures():
-        teller.their_side = call.figures()[0].side
     teller.conditions(extras, actor)
     for figure in scene.figures[spoken:] if by_means else ():
         if figure.side in ("", actor) and not figure.home:
@@ -140,7 +148,14 @@ def brought(teller: Teller, call: Call) -> str:
     if "move " not in survey.source(call.name) or figures[0].home != survey.field:
         return happens
     copies = f"count c in {figures[0].side}.{survey.field} where c is {figures[0].kind}"
-    return f"({happens}) or drop in ({copies}) > 0"
+    own = {call.name, *causation_of(survey.game).reach(call.name)}
+    others = [
+        f" and not (happens {e.name}({figures[0].value}))"
+        for e in survey.events
+        if e.name not in own and [p.type.form for p in e.parameters] == ["card"]
+        if "move " in survey.source(e.name) and survey.is_hostile(e.name)
+    ]
+    return f"({happens}) or (drop in ({copies}) > 0{''.join(others)})"
 
 
 def _plenty(teller: Teller, actor: str) -> None:

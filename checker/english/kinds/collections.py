@@ -189,7 +189,7 @@ class Contents:
             self.made = True
             self.add(*(each for each in (subject, *clause.objects) if each not in (None, ME, ANY)))
         elif verb in ("have", "exist"):
-            self._had(subject, clause.objects, negated)
+            self._had(ME if "held" in clause.marks else subject, clause.objects, negated)
         elif verb == "be" and isinstance(subject, Place) and subject.zone == self.survey.hand:
             self._had(ME, clause.objects, negated)
         elif verb == "be" and isinstance(subject, Cards) and isinstance(first, Cards | Trait):
@@ -292,6 +292,12 @@ class Contents:
         if any(e.article == "different" and (mode != "can" or e.count == HOW_MANY) for e in cards):
             raise UnclearError
         if len(cards) == 1 and cards[0].count == HOW_MANY:
+            if any(
+                each.count and each.traits in ((), cards[0].traits)
+                for each in self.cards
+                if not each.name and cards[0].traits
+            ):
+                raise UnclearError("ask how many there can be in all")
             if cards[0].copies and not cards[0].name:
                 test = condition(cards[0].traits, "")
                 copies = f"highest (count d in {self.name} where d = c) for c in {self.name}"

@@ -132,5 +132,12 @@ def _holding(teller: Teller, contents: Contents, cards: list[Cards], mode: Mode)
             scene.doubted += () if contents.cards else (0,)
     if contents.cards or contents.tests:
         scene.premises.append(contents.extreme("most", "1", contents.conditions()))
+    count = cards[0].count if len(cards) == 1 and mode == "can" else None
+    if count and count.value and count.compare == "=" and cards[0].traits:
+        # The game's list may have too few other cards to fill a deck, which no rule is at fault for.
+        if scene.pick("exactly", "also", [False, True]):
+            scene.doubted += (0,)
+        else:
+            cards = [replace(cards[0], count=Count(count.value, ">="))]
     found, scene.convert = contents.limit(cards, mode)
     return found

@@ -78,6 +78,15 @@ def flow(
         for figure in teller.cast.figures(source):
             obtain(teller, figure, seat, about)
     teller.set_going()
+    opening = [each.name for each in scene.survey.phases[:1] if each.automatic]
+    whole = extras.total or extras.has("each_turn")
+    if (
+        whole
+        and teller.calls
+        and not scene.dealt
+        and event in causation_of(scene.game).reach(*opening)
+    ):
+        raise UnclearError  # some of it comes before the moves that are told of
     if extras.take("start") or ("order" in scene.picks and not scene.steps and not extras.left):
         scene.from_setup = True
         scene.doubted += (0, NO)  # setup may do it by other means
@@ -212,7 +221,7 @@ def obtain(teller: Teller, figure: Figure, seat: str, target: Figure | None = No
     scene = teller.scene
     dealt = scene.survey.dealing()
     if dealt and (seat in scene.survey.automata or teller.turn in scene.survey.automata):
-        if figure.count > 1:
+        if figure.count > 1 or (figure.owner and figure not in scene.dealt):
             raise UnclearError
         if figure not in scene.dealt:
             teller.deal(figure)

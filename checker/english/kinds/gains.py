@@ -145,7 +145,7 @@ def _use_each(
             teller.use(figure, seat, (survey.hand,))
     teller.conditions(extras, seat)
     extras.take("together")
-    others = len(scene.figures) > len(figures)
+    others = any(f not in figures and f.side in ("", seat) for f in scene.figures)
     for figure in figures:
         if any(figure in call.figures() for call in teller.calls):
             continue

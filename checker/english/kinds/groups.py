@@ -161,7 +161,7 @@ def _allowed(teller: Teller, contents: Contents, clause: Clause, extras: Extras)
     )
     cards, action = contents.cards, contents.action
     assert action is not None
-    if clause.mode == "must":
+    if clause.mode == "must" or extras.has("where"):
         raise UnclearError
     if len(cards) >= FEWEST_LISTED and cards == offered and clause.frames and not contents.made:
         contents.held, contents.cards = [*contents.held, *cards], []  # "can I meld with ..."
@@ -172,7 +172,7 @@ def _allowed(teller: Teller, contents: Contents, clause: Clause, extras: Extras)
         if not contents.cards:
             return Can(action.name)
     named = all(each.name for each in cards) and not contents.tests
-    whole = extras.take("alone") is not None
+    whole = extras.take("alone") is not None or any(each.alone for each in cards)
     if not whole and not contents.among_others and not contents.tests:
         whole = named and len(cards) >= FEWEST_LISTED
         if (

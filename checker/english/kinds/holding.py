@@ -26,7 +26,7 @@ from rulelawyer.checker.english.meaning import (
 )
 from rulelawyer.checker.english.parsing.lexicon import lexicon_of
 from rulelawyer.checker.english.parsing.thesaurus import gist
-from rulelawyer.checker.english.parsing.words import stems
+from rulelawyer.checker.english.parsing.words import spaced, stems
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.telling import Teller
 from rulelawyer.checker.english.scenes.timing import window
@@ -123,6 +123,10 @@ def _count(
     if zone == "box":
         if survey.game.deck_rules or scene.steps or scene.figures:
             raise UnclearError("the cards that there are depend on each player's deck")
+        if "players" in scene.settings or (
+            cards[0].name and survey.shared and cards[0].name not in survey.shared
+        ):
+            raise UnclearError("each player has cards of their own")
     elif not (scene.steps or scene.figures or scene.given):
         shuffled = zone in scene.game.zones and scene.game.zones[zone].shuffled
         if scene.game.deck_rules and zone in (survey.deck, "decklist"):
@@ -135,6 +139,17 @@ def _count(
         cast.any_player_may_ask()
     elif start:
         raise UnclearError
+    elif (
+        cards[0].count
+        and zone != survey.field
+        and zone
+        and survey.is_dealt(zone)
+        and not scene.given
+        and not scene.from_setup
+    ):
+        stated = any(each.had and scene.resting(each) == zone for each in scene.figures)
+        if not stated and not any(zone in "".join(each) for each in scene.emptied):
+            raise UnclearError(f"say what was in {spaced(zone)} before")
     if len(cards) == 1 and cards[0].count == HOW_MANY:
         return Value(counting(cards[0], *zones)[1:-1])
     return Value(" and ".join(numbering(each, *zones) for each in cards))
@@ -169,6 +184,8 @@ def _limit(
 ) -> Asked:
     scene, survey, cast = teller.scene, teller.scene.survey, teller.cast
     owner = cast.seat(seat) if seat else cast.me
+    if owner in survey.automata or (extras.total and "players" in scene.settings):
+        raise UnclearError
     if place is None:
         zones = [survey.deck] * bool(scene.game.deck_rules) + [survey.field]
         if survey.scattered:

@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Can, Value
 from rulelawyer.checker.english.kinds import outcomes, permission
-from rulelawyer.checker.english.meaning import ME, Cards, Clause, Count, Frame, Trait, UnclearError
+from rulelawyer.checker.english.meaning import (
+    ME,
+    Cards,
+    Clause,
+    Count,
+    Frame,
+    Pronoun,
+    Trait,
+    UnclearError,
+)
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.mechanics import spent
 from rulelawyer.checker.english.scenes.scene import Figure
@@ -50,6 +59,8 @@ def about_order(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
 def _may_first(teller: Teller, first: Clause, later: Clause, extras: Extras) -> Asked:
     """The one can be done with the other's cards still there, and the other after it."""
     phases = [each for each in later.extras if each.kind == "phase"]
+    if Pronoun("it") in later.objects and all(frame.kind == "event" for frame in later.frames):
+        raise UnclearError
     if teller.scene.pick("before", "also", ["first", "later"]) == "first":
         extras.left += phases
         if any(isinstance(each, Cards) and (each.name or each.owner) for each in later.objects):

@@ -32,6 +32,11 @@ def settle(teller: Teller, call: Call, extras: Extras, said: list[Extra]) -> Non
     """`said` are the phrases that the question had."""
     scene, survey = teller.scene, teller.scene.survey
     prices = survey.prices(call.signature)
+    offers = (t for e in said if e.kind == "with" for t in e.value if isinstance(t, Amount))
+    for name in (f"{call.actor}.{t.measure.name}" for t in offers if t.measure.name in prices):
+        if scene.steps and name in scene.facts:  # it may be what is left after those moves
+            teller.current.setdefault(name, False)
+            teller.past_steps = teller.past_steps or len(scene.steps)
     used = [each for earlier in (call, *teller.calls) for each in earlier.figures()]
     own = [f for f in scene.figures if f.name and f not in used and f.side in ("", call.actor)]
     for figure in (each for each in own if _yields(teller, each, prices)):
@@ -40,6 +45,11 @@ def settle(teller: Teller, call: Call, extras: Extras, said: list[Extra]) -> Non
             scene.assumed.append(f"{figure.name} is played first")
         elif any(f"{call.actor}.{price}" not in scene.facts for price in prices):
             raise UnclearError
+    theirs = (
+        f for f in scene.figures if f.name and f.side not in ("", call.actor) and f not in used
+    )
+    if any(e.kind == "with" for e in said) and any(_yields(teller, f, prices) for f in theirs):
+        raise UnclearError  # it is not the asker's to pay with
     open_ = [name for name in prices if f"{call.actor}.{name}" not in scene.facts]
     negated = [c for e in said if e.kind == "if" for c in e.value if "not" in c.marks]
     lacking = call.actor in scene.lacking and any(e.kind in ("with", "without") for e in said)

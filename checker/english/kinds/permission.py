@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import itertools
-import re
 from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Asked, Can, Moves, Possibly
 from rulelawyer.checker.ask.verdict import NO, YES, Reply
 from rulelawyer.checker.english.kinds import paying
+from rulelawyer.checker.english.kinds.accidents import doubt_the_scene
 from rulelawyer.checker.english.meaning import (
     ANY,
     HOW_MANY,
@@ -128,35 +128,11 @@ def may(teller: Teller, call: Call, extras: Extras) -> Asked:
     subject = call.figures()[0] if call.figures() else None
     if subject and (earlier or not subject.name):
         teller.company(call, "way")
-    _doubt_the_scene(teller, last)
+    doubt_the_scene(teller, last, said)
     if scene.provided:
         teller.do(last)
         return Possibly("yes")
     return Can(last.move())
-
-
-def _doubt_the_scene(teller: Teller, call: Call) -> None:
-    """A no is not trusted if it may come of what the question left unsaid."""
-    scene, survey = teller.scene, teller.scene.survey
-    spoken = [zone for _, zone in scene.emptied] + [scene.resting(f) for f in scene.figures]
-    for zone in re.findall(r"needs .*?some \w+ in me\.(\w+)", survey.source(call.name)):
-        scene.doubted += (NO,) * (not scene.given and all(zone not in each for each in spoken))
-    turns = [n for n, step in enumerate(scene.steps) if step.startswith("until turn is")]
-    actions = (each.signature for each in teller.calls if each.signature.kind == "action")
-    if not turns or not ("the turn" in scene.steps or any(map(survey.ends_the_turn, actions))):
-        return
-    phases = call.signature.phases
-    if phases and not survey.phases[0].automatic and survey.phases[0].name not in phases:
-        scene.steps[turns[-1]] += f" and phase is {phases[0]}"
-    unpaid = any(
-        f"{call.actor}.{name}" not in scene.facts for name in survey.prices(call.signature)
-    )
-    held = [f for f in call.figures() if f.last_use and f.last_use[0] == survey.hand]
-    scene.doubted += (NO,) * (unpaid or any(f.filler for f in held))
-    for figure in (each for each in held if not each.first_use):
-        scene.checks.append(
-            (f"some c in {call.actor}.{survey.hand} is {figure.kind}", len(scene.steps))
-        )
 
 
 def _as_response(teller: Teller, call: Call) -> Call:
@@ -270,8 +246,13 @@ def _repeated(teller: Teller, call: Call, extras: Extras) -> list[Call]:
         for figure in call.figures():
             if figure.filler and not _stays(teller, figure):
                 figure.count = times.value
+        piled = any(f.name and f.home not in ("", scene.survey.field) for f in call.figures())
+        if piled and scene.pick("copies", "reading", [False, True], ["one card", "several copies"]):
+            teller.spares(call, times.value - 1)
         _second_target(teller, call, times.value)
         _second_user(teller, call, times.value)
+    if len({each.text() for each in calls}) > 1:
+        calls = calls[:: scene.pick("sequence", "reading", [1, -1], ["in that order", "backwards"])]
     if len(calls) > 1:
         for parameter in call.open("number"):
             calls = [replace(c, arguments={**c.arguments, parameter.name: Count(1)}) for c in calls]

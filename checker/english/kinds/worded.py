@@ -43,7 +43,7 @@ _WITH_IT = Extra("with", (Pronoun("it"),))
 
 def worded(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     _ready(teller, clause, extras)
-    frame = _frame(teller, clause)
+    frame = _frame(teller, _as_its_effect(teller, clause, extras))
     holes = [each for each in (clause.subject, *clause.objects) if listing.is_open(each)]
     if frame.kind == "event":
         return _of_event(teller, frame, clause, holes, extras)
@@ -79,6 +79,16 @@ def _ready(teller: Teller, clause: Clause, extras: Extras) -> None:
             raise UnclearError  # it asks what is needed, and not what happens
         goal = replace(purpose.value, subject=purpose.value.subject or clause.subject)
         extras.left.append(Extra("if", (goal,)))
+
+
+def _as_its_effect(teller: Teller, clause: Clause, extras: Extras) -> Clause:
+    """ "With Torch" picks the event that Torch's text raises, over an action with the same verb."""
+    tools = [t for each in extras.left if each.kind in ("with", "using") for t in each.value]
+    names = {each.name for each in tools if isinstance(each, Cards) and not each.place}
+    flow, cards = causation_of(teller.scene.game), teller.scene.survey.cards
+    raised = {name for card in cards if card.name in names for name in flow.of_card(card)}
+    own = tuple(f for f in clause.frames if f.kind == "event" and f.name in raised)
+    return replace(clause, frames=own) if own and clause.mode == "can" else clause
 
 
 def _frame(teller: Teller, clause: Clause) -> Frame:
@@ -256,6 +266,25 @@ def _by_that_means(teller: Teller, call: Call, extras: Extras) -> Call:
     return call
 
 
+def _paid_with(teller: Teller, call: Call, extras: Extras) -> Amount | None:
+    """In "can I do it with a token", the token is to be spent, and not only had."""
+    survey = teller.scene.survey
+    said = extras.left[0].value if [each.kind for each in extras.left] == ["with"] else ()
+    token = said[0] if len(said) == 1 and isinstance(said[0], Amount) else None
+    if token is None or token.count != Count(1) or call.arguments or teller.scene.figures:
+        return None
+    if token.measure.kind != "player" or token.measure.name in (
+        "",
+        *survey.prices(),
+        *survey.pools,
+    ):
+        return None
+    if survey.plain_number(teller.cast.me, token.measure.name) > 1:
+        return None
+    extras.left.clear()
+    return token
+
+
 def _of_action(teller: Teller, frame: Frame, call: Call, clause: Clause, extras: Extras) -> Asked:
     call = _by_that_means(teller, call, extras)
     scene, phases = teller.scene, call.signature.phases
@@ -284,6 +313,9 @@ def _of_action(teller: Teller, frame: Frame, call: Call, clause: Clause, extras:
         if target is not None and not scene.survey.covering():
             return targets.reaches(teller, call, target, extras)
         extras.left = before
+    if clause.mode == "can" and (token := _paid_with(teller, call, extras)):
+        deed = replace(clause, marks=frozenset(), extras=())
+        return teller.ask(Clause("spend", (token, deed), (), clause.subject, clause.marks), extras)
     if "far" in clause.marks and len(call.open("number")) == 1:
         call.arguments[call.open("number")[0].name] = HOW_MANY
     source = scene.survey.source(call.name)

@@ -46,9 +46,10 @@ _MARKS = {
 
 _VERBS = {
     "have": [
-        "have|control|own|contain|include <possessions> on_it|in_it|on_them?",
+        "have|control|contain|include <possessions> on_it|in_it|on_them?",
         "have|hold <place>",
     ],
+    "own": ["own <possessions>"],
     "start": [
         "start|begin|open the_game|a_game|off|out? with|at|on <possessions>",
         "start|begin the_game? with|at|on <number>",

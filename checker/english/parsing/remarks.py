@@ -68,7 +68,7 @@ def _mine(marks: Any, verbal: Clause, more: tuple[Extra, ...]) -> Extra | None:
 
 
 def _had(things: tuple[Any, ...], more: tuple[Extra, ...]) -> Extra:
-    return provided(Clause("have", things, subject=ME, extras=more))
+    return Extra("listed", (Clause("have", things, subject=ME, extras=more),))
 
 
 def in_hand(things: tuple[Any, ...], subject: Any = None) -> Clause:

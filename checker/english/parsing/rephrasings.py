@@ -260,5 +260,5 @@ DO[ a| an] N (hit|miss) XEND => do i $2 $3 on a $1
 (run|runs|running|flee|escape) away => $1
 in [one|a single] [go|blow|shot|swing|strike] => in one attack
 [even|merely] (NUM) => $1
-[directly|personally|myself|himself|herself]$ =>
+[directly|personally]$ =>
 """

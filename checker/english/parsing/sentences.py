@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 from typing import Any
 
@@ -99,7 +100,10 @@ def _premised(premises: tuple[Extra, ...], query: Query) -> Query | None:
     """A phrase that follows a statement with no comma between is part of that statement."""
     if any(each.kind == "run_on" for each in premises[:-1]):
         return None
-    told = (Extra("if", each.value) if each.kind == "run_on" else each for each in premises)
+    for one, then in itertools.pairwise(premises):
+        if one.kind == "if" and one.value[-1].frames and then.kind == "listed":
+            return None  # the list goes on from the statement
+    told = (Extra("if", e.value) if e.kind in ("run_on", "listed") else e for e in premises)
     return replace(query, extras=(*told, *query.extras))
 
 

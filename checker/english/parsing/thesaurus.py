@@ -37,16 +37,17 @@ _LOOSELY = """go_for go_after go_straight_for swing_at swing aim_at target damag
     swing_with: attack_with; draw: reveal; foe: opponent; sac sack: sacrifice; wipe_out: sacrifice;
     other_person: opponent; get_rid_of: discard destroy kill sacrifice; throw_away ditch toss dump:
     discard; put_down put_out lay_down lay bring_out put_into_play: play; pick_up pull: draw;
-    turn_over turn_up flip_over: reveal; come_up turn_up: is_revealed; take do try attempt: make;
-    finish_off finish bring_down take_down clear beat: kill; come_in arrive: is_played; dead: killed
-    destroyed; cover: move; go_face: attack_the_player; their_face his_face her_face: my_opponent;
-    a_round in_a_round every_round per_round in_a_round_of_combat: each_round; a_turn every_turn
-    per_turn: each_turn; switch_on: turn_on; land: go; fire_off: use; unhurt unharmed unwounded:
-    undamaged; wound: damage; fire_back: hit_back; accepted: legal; slip_in sneak_in squeeze_in:
-    use; aim fire: use; hand_over fork_out shell_out: pay; come_down: is_played; shoot_back:
-    hit_back; finish: end; stand sit: be; outscore: are_worth_more_than; return: come_back; take:
-    draw; take grab snag: buy; tote carry: hold; use_up: spend; save: keep; knock drop: reduce;
-    stick: put; anyone_else: someone_else"""
+    turn_over turn_up flip_over: reveal; come_up turn_up: is_revealed; do try attempt: make; take_a
+    take_an: make_a; take_two: make_two; take_another: make_another; finish_off finish bring_down
+    take_down clear beat: kill; come_in arrive: is_played; dead: killed destroyed; cover: move;
+    go_face: attack_the_player; their_face his_face her_face: my_opponent; a_round in_a_round
+    every_round per_round in_a_round_of_combat: each_round; a_turn every_turn per_turn: each_turn;
+    switch_on: turn_on; land: go; fire_off: use; unhurt unharmed unwounded: undamaged; wound:
+    damage; fire_back: hit_back; accepted: legal; slip_in sneak_in squeeze_in: use; aim: use;
+    hand_over fork_out shell_out: pay; come_down: is_played; shoot_back: hit_back; finish: end;
+    stand sit: be; outscore: are_worth_more_than; return: come_back; take: draw; take grab snag:
+    buy; tote carry: hold; use_up: spend; save: keep; knock drop: reduce; stick: put; anyone_else:
+    someone_else"""
 
 # Words of the general grammar, which every game has.
 _GRAMMAR = """'s: is has; sufficient: enough; render: make; vs versus: against; have_got: have;

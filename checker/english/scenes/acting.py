@@ -184,6 +184,21 @@ class Actor(Stager):
             names = (each.name for each in action.parameters)
             self.do(Call(action, "", dict(zip(names, (figure, target), strict=True))))
 
+    def or_taken(self, event: Call) -> str:
+        """An event that a rule reroutes does not count as such, but its card still leaves."""
+        scene, figures = self.scene, event.figures()
+        rerouted = any(f"instead of {event.name}(" in r.source for r in scene.game.rules.values())
+        if not rerouted or len(figures) != 1 or figures[0].zone in ("", scene.survey.field):
+            return ""
+        if any(figures[0] in call.figures() for call in self.calls) or not figures[0].side:
+            return ""
+        zone = (
+            f"{figures[0].side}.{figures[0].zone}"
+            if figures[0].zone in scene.survey.piles
+            else figures[0].zone
+        )
+        return f" or drop in (count c in {zone} where c is {figures[0].kind}) > 0"
+
     def suffer(self, holder: Any, amount: Amount) -> None:
         """By the event that is worded as taking so much of it."""
         scene, form = self.scene, "card" if isinstance(holder, Figure) else "player"

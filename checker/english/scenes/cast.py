@@ -218,10 +218,10 @@ class Cast:
         owner = self.seat(thing.owner) if thing.owner else owner
         zone, holder = self.zone(thing.place, owner) if thing.place else ("", "")
         if thing.only:
-            self._residents_are(thing.traits, holder or owner or self.me)
+            self.residents_are(thing.traits, holder or owner or self.me)
         self.scene.lacking += [holder or owner or self.me] * bool(thing.sole or thing.only)
         if len(thing.sole) == 1:
-            self._residents_are((replace(thing.sole[0], negated=True),), holder or owner or self.me)
+            self.residents_are((replace(thing.sole[0], negated=True),), holder or owner or self.me)
         owner = holder or owner
         figure = None if fresh else self._known(thing, owner, zone)
         if thing.article == "one" and len(scene.figures) == 2 and scene.figures[0].other:
@@ -235,7 +235,7 @@ class Cast:
             self._tell(clause, figure)
         return figure
 
-    def _residents_are(self, traits: tuple[Trait, ...], owner: str) -> None:
+    def residents_are(self, traits: tuple[Trait, ...], owner: str) -> None:
         """What is said of all that a player has holds of the cards that setup gave them."""
         survey = self.scene.survey
         if any(trait.name == survey.sort for trait in traits):

@@ -263,6 +263,33 @@ class Mechanics:
         except UnclearError:
             return ""
 
+    def is_fatal(self, number: str) -> bool:
+        """Whether a rule puts a player out as soon as the number is 0."""
+        pattern = rf"(whenever|after hurt\(\w+\) when) \w+\.{number} <?= 0\b.*\s*(knock_out\(|\w+ loses|die\()"
+        rules = (each for each in self.game.rules.values() if each.kind == "rule")
+        return any(re.search(pattern, each.source) for each in rules)
+
+    def is_dealt(self, zone: str) -> bool:
+        """Whether setup puts cards there, which the plain position may have put back."""
+        setups = [rule.name for rule in self.game.rules.values() if rule.kind == "setup"]
+        names = {*setups, *causation_of(self.game).reach(*setups)} & set(self.game.rules)
+        return any(re.search(rf"(to|fill|in) (\w+\.)?{zone}\b", self.source(n)) for n in names)
+
+    def looks_at(self, action: Signature) -> set[str]:
+        """Every name in its needs, and in the terms behind them."""
+        needs = re.findall(r"^ +needs .*(?:\n    .*)*", self.source(action.name), re.M)
+        found = set(re.findall(r"\w+", " ".join(needs)))
+        terms = (self.game.signatures.get(name) for name in found)
+        waiting = [n for t in terms if t and t.kind == "term" for n in (t.name, *t.rules)]
+        waiting += [name for name in action.rules if name != action.name]
+        while waiting:
+            rule = self.game.rules.get(waiting.pop())
+            new = (rule.mentions if rule else frozenset()) - found
+            found |= new
+            terms = (self.game.signatures.get(name) for name in new)
+            waiting += [n for t in terms if t and t.kind == "term" for n in (t.name, *t.rules)]
+        return found
+
     def is_capped(self, event: Signature) -> bool:
         return re.search(r"\.\w+ = min\(", self.source(event.name)) is not None
 

@@ -50,7 +50,7 @@ def narrate(teller: Teller, clause: Clause, extras: Extras) -> None:
         for seat in teller.scene.game.seats[: teller.scene.game.players]:
             extras.left = list(said)
             _having(teller, replace(clause, subject=seat), extras)
-    elif verb in ("have", "exist"):
+    elif verb in ("have", "exist", "own"):
         _having(teller, clause, extras)
     elif verb == "turn_out":  # "my attack is a critical hit"
         if not teller.calls and clause.subject:
@@ -112,6 +112,8 @@ def _of_the_table(teller: Teller, clause: Clause) -> bool:
     if verb == "alone_has":
         for seat in (each for each in cast.seats() if each != cast.seat(subject)):
             scene.lacking += [seat] * (seat != cast.me or not teller.their_side)
+            if isinstance(first, Cards) and len(first.traits) == 1:
+                cast.residents_are((replace(first.traits[0], negated=True),), seat)
         _having(teller, replace(clause, verb="have"), Extras(()))
     elif verb == "already":
         alike = [f for f in scene.figures if not f.other and set(f.traits) >= set(first.traits)]
@@ -214,9 +216,9 @@ def _of_play(teller: Teller, clause: Clause, extras: Extras) -> bool:
         teller.use(figure, figure.side or cast.me, (scene.survey.hand,))
     elif verb == "undergo":
         holder, first = teller.resolved(subject), teller.as_rolled(first)
-        call = teller.binder.deed(
-            replace(first, outcome=""), holder if isinstance(holder, str) else "", holder
-        )
+        acted = scene.game.signatures[first.name].kind == "action"
+        doer = (cast.opponent(holder) if acted else holder) if isinstance(holder, str) else ""
+        call = teller.binder.deed(replace(first, outcome=""), doer, holder)
         _undergo(teller, holder, call, first)
     elif (
         verb == "suffer" and first.measure.kind in ("unit", "state") and first.count.compare == "="
@@ -246,6 +248,10 @@ def _of_play(teller: Teller, clause: Clause, extras: Extras) -> bool:
 
 def _undergo(teller: Teller, holder: Any, call: Call, deed: Deed) -> None:
     if call.signature.kind == "event" and deed.roll is None:
+        if deed.outcome:
+            raise UnclearError
+        for parameter in call.open("player")[:1] if isinstance(holder, str) else ():
+            call.arguments[parameter.name] = holder
         return teller.do(call, call.tally)
     if not isinstance(holder, str) or len(call.open("player")) != 1:
         raise UnclearError

@@ -22,20 +22,20 @@ def samples(
     traits: Sequence[Trait],
     tests: Sequence[Test],
     taken: Sequence[str],
-    lying: bool,
+    zone: str,
 ) -> tuple[list[Card], list[Card]]:
     """Plain cards that differ in all else, and then one card for each flag or keyword.
 
-    Cards that pass the `tests`, and whose names are not `taken`, are preferred; and for one
-    that is `lying` in a field, those that can stay there.
+    Preferred are cards that pass the `tests`, that may be found in `zone`, and whose names are
+    not `taken`.
     """
     cards = survey.fitting(traits) or [_invented(survey, traits, tests)]
     if any(each.kind == "text" for each in traits):
         return cards[:1], []  # its keywords may be what its text needs
     for test in tests:
         cards = [card for card in cards if survey.holds(test, card) is not False] or cards
-    if lying and len({card.values.get(survey.sort) for card in cards}) > 1:
-        cards = [card for card in cards if survey.lasts(card)] or cards
+    if zone != survey.field or len({card.values.get(survey.sort) for card in cards}) > 1:
+        cards = [card for card in cards if survey.may_lie(card, zone)] or cards
     seated = {card.name for seat in survey.game.seats for card in survey.residents(seat)}
     cards = [card for card in cards if card.name not in seated] or cards
     marks = {card.name: frozenset(survey.marks(card)) for card in cards}

@@ -13,8 +13,9 @@ from dataclasses import field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from rulelawyer.checker.ask.question import Asked, Possibly, Question, Value
-from rulelawyer.checker.ask.verdict import NO, YES, Reply
-from rulelawyer.checker.english.meaning import Count, Trait, UnclearError
+from rulelawyer.checker.ask.verdict import YES, Reply
+from rulelawyer.checker.english.meaning import Cards, Count, Trait, UnclearError
+from rulelawyer.checker.english.scenes.misfits import misfits
 from rulelawyer.checker.english.scenes.overlaps import merge
 from rulelawyer.checker.english.scenes.samples import samples
 from rulelawyer.checker.english.scenes.survey import Survey, Test, survey_of
@@ -122,6 +123,7 @@ class Scene:
         self.invented: list[Figure] = []  # cards that the game lacks, and a deck may have
         self.emptied: list[tuple[str, str]] = []
         self.lacking: list[str] = []  # seats that are said to be without something
+        self.absent: list[tuple[str, str, Cards]] = []  # a seat, a zone, and what is not there
         self.steps: list[str] = []
         self.settings: dict[str, int | str] = {}
         self.assumed: list[str] = []
@@ -185,13 +187,7 @@ class Scene:
         for figure in sorted(self.figures, key=self._turn_to_choose):
             self._choose(figure, me)
         merge(self, me)
-        for figure in self.figures:
-            if self._is_astray(figure):
-                others = any(f is not figure and not f.filler for f in self.figures)
-                self.doubted += (YES, *[NO] * others)  # another move may be meant
-        for figure, columns in self.printed:
-            if figure.card and all(figure.card.values.get(each) is None for each in columns):
-                self.doubted += (0, NO)  # a blank shows that another number was meant
+        self.doubted += misfits(self, me)
         facts = [f"card {description(self.game, card)}" for card in self.described]
         facts += [
             fact for f in self.figures if f not in self.dealt for fact in self._placing(f, me)
@@ -199,7 +195,13 @@ class Scene:
         facts += self._stacked()
         facts += [f"{holder} has nothing{zone}" for holder, zone in self.emptied]
         if not self.given:
-            self.facts = {**self.presumed, **self.facts}
+            flagged = {name.partition(".")[0] for name, value in self.facts.items() if value == YES}
+            usual = {
+                n: v
+                for n, v in self.presumed.items()
+                if v != YES or n.partition(".")[0] not in flagged
+            }
+            self.facts = {**usual, **self.facts}
         facts += [f"{name} = {value}" for name, value in self.facts.items()]
         if self.from_setup and (facts or self.given):
             raise UnclearError("the start of the game cannot be mixed with other facts")
@@ -221,17 +223,6 @@ class Scene:
         ]
         rest = self.convert, self.doubted, self.existential, self.only_yes
         return Plan(question, self.picks, checks, *rest)
-
-    def _is_astray(self, figure: Figure) -> bool:
-        """Whether a move takes it from somewhere that such a card never is."""
-        survey, card, zone = self.survey, figure.card, self.game.zones.get(figure.home)
-        if card is None or zone is None or figure.zone or figure.filler or figure.placed:
-            return False
-        if survey.scattered:
-            return not survey.is_seen_in(card, zone.name)
-        if zone.holder.form == "game":
-            return bool(figure.name) and not survey.is_shared(card.name)
-        return zone.name == survey.field and bool(survey.hand) and not survey.lasts(card)
 
     def _stacked(self) -> list[str]:
         """Copies of the last lie under the dealt cards, so that no draw is left to chance."""
@@ -264,11 +255,9 @@ class Scene:
             if not all(fits(self.survey, trait, figure.card) for trait in traits):
                 raise UnclearError(f"{figure.name} is not as the question describes it")
             return
-        lying = (figure.home or self.default_zone) == self.survey.field
+        zone = figure.home or self.survey.field
         taken = [other.card.name for other in self.figures if other.card]
-        plain, marked = samples(self.survey, traits, figure.tests, taken, lying)
-        if self.survey.scattered and figure.home in self.game.zones:
-            plain = [card for card in plain if self.survey.is_seen_in(card, figure.home)] or plain
+        plain, marked = samples(self.survey, traits, figure.tests, taken, zone)
         key, cards = f"card {figure.index}", plain + marked
         if figure.filler:
             # One card's keyword may call for another's, so then any card that would do is tried.

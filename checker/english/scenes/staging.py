@@ -38,12 +38,15 @@ class Stager:
         self.topic: Measure | None = None  # the number that the question is about
         self.current: dict[str, bool] = {}  # facts in the present tense, and whether that is sure
         self.past_steps = 0  # how many steps are told in the past tense
+        self.left_undone: set[str] = set()  # the actions that are said not to be taken
         self.roller = ""  # who is said to roll
         self.by_chance = False  # what is asked is how likely something is
         self.rolled: int | None = None  # a die's result, until there is a move that it is for
 
     def do(self, call: Call, times: Count = ANY, pinned: bool = False) -> None:
         if times.value is None or times.compare == "<=" or not 0 < times.value <= _MOST_REPEATS:
+            raise UnclearError
+        if call.name in self.left_undone:
             raise UnclearError
         if call.asked() or (call.signature.response and not self.scene.steps):
             raise UnclearError
@@ -81,6 +84,8 @@ class Stager:
             return  # "is attacked and damaged" tells of one thing
         else:
             self._complete(call)
+        if call.signature.kind == "action" and times.value > 1:
+            self.spares(call, times.value - 1)
         for index, each in enumerate(one_by_one(call) * times.value):
             again = index and times.value > 1 and call.signature.kind == "action" and not pinned
             if again and self.scene.pick("apart", "else", [False, True]):
@@ -90,6 +95,17 @@ class Stager:
         told_over = any(text.endswith("ends the turn") for text in call.signature.reads)
         if told_over and self.in_phase and not call.signature.parameters:
             self.end_turn()
+
+    def spares(self, call: Call, copies: int) -> None:
+        """A move that takes its card from a pile needs another copy each time."""
+        for figure in call.figures():
+            if (
+                figure.home not in ("", self.scene.survey.field)
+                and figure.count == 1
+                and not figure.filler
+            ):
+                spare = self.scene.add(twin=figure, count=copies, aside=True)
+                spare.zone, spare.owner = figure.home, figure.side
 
     def _by_itself(self, call: Call) -> bool:
         """What such a seat is told to do is one way in which its own phase may go."""
@@ -197,9 +213,9 @@ class Stager:
         """An event needs every argument."""
         scene, cast = self.scene, self.cast
         for parameter in call.open("player"):
-            named = cast.me in call.arguments.values() or (
-                call.actor == cast.me and parameter is not call.signature.parameters[0]
-            )
+            suffered = any(" takes {" in text for text in call.signature.reads)
+            other = suffered or parameter is not call.signature.parameters[0]
+            named = cast.me in call.arguments.values() or (call.actor == cast.me and other)
             call.arguments[parameter.name] = cast.opponent() if named else call.actor or cast.me
         for parameter in call.open("card", "kind"):
             call.arguments[parameter.name] = scene.add()
@@ -248,6 +264,8 @@ class Stager:
         scene, figures = self.scene, call.figures()
         zones = [each.zones for each in call.signature.parameters]
         if zones != [(scene.survey.field,)] or not figures or call.actor in scene.lacking:
+            return
+        if not scene.survey.needs_company(call.signature):
             return
         own = [each for each in scene.figures if each.side in ("", call.actor)]
         if own == figures and not own[0].state and scene.pick("company", kind, [False, True]):

@@ -125,6 +125,12 @@ class Stater(Actor):
                     fresh = len(listed) > 1 and (twice or not each.name)
                     figure = cast.figure(each, owner, fresh)
                     figure.had, figure.counted = True, each.count is not None
+                    if (
+                        figure.counted
+                        and self.modest
+                        and any(c.actor == figure.side and c.figures() for c in self.calls)
+                    ):
+                        raise UnclearError("say how many there were before the move")
         else:
             raise UnclearError
 
@@ -156,7 +162,9 @@ class Stater(Actor):
             self.scene.state(measure.name, count.value)
         elif measure.kind != "player" or not isinstance(holder, str):
             raise UnclearError
-        elif self.by_play and count.value == 0 and not self.scene.steps:
+        elif (self.by_play and count.value == 0 and not self.scene.steps) or (
+            count.value == 0 and self.modest and self.scene.survey.is_fatal(measure.name)
+        ):
             self.reach(holder, amount)
         else:
             self.scene.state(f"{holder}.{measure.name}", count.value)
@@ -176,6 +184,7 @@ class Stater(Actor):
         if any(f.side in ("", owner) and set(cards.traits) & set(f.traits) for f in scene.figures):
             scene.doubted += (YES, NO) * (cards.article != "another" and not cards.place)
         scene.lacking.append(holder or owner)
+        scene.absent += [(holder or owner, name, cards)] * (cards.article != "another")
         printed = [trait for trait in cards.traits if trait.kind in PRINTED]
         there = [
             card

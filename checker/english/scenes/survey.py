@@ -160,11 +160,24 @@ class Survey(Mechanics):
         offset = self.game.variable(name, "player").array.offset
         return self._plain[1][offset + self.game.seats.index(seat)]
 
-    def is_shared(self, name: str) -> bool:
-        """Whether the card starts in a pile of the game's, if any does."""
+    @cached_property
+    def shared(self) -> set[str]:
+        """The cards that start in a pile of the game's, and not of a player's."""
         zones = (each for each in self.game.zones.values() if each.holder.form == "game")
-        names = {card.name for zone in zones for card in self.lying(zone)}
-        return name in names or not names
+        return {card.name for zone in zones for card in self.lying(zone)}
+
+    def may_lie(self, card: Card, zone: str) -> bool:
+        """False where play is not known ever to put such a card there."""
+        if zone not in self.game.zones:
+            return True
+        if self.scattered:
+            return self.is_seen_in(card, zone)
+        if self.game.zones[zone].holder.form == "game":
+            piles = (z for z in self.game.zones.values() if z.holder.form == "game")
+            sources = [z for z in piles if z.shuffled or z.name == zone]
+            names = {each.name for source in sources for each in self.lying(source)}
+            return card.name in names or card.origin != "game" or not names
+        return zone != self.field or not self.hand or self.lasts(card)
 
     def lying(self, zone: Zone, seat: str = "") -> list[Card]:
         """The cards that are there in the plain position."""

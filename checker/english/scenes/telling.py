@@ -37,6 +37,7 @@ class Teller(Stater):
         super().__init__(scene, self.tell)
         self.ask = functools.partial(ask, self)  # for a question that is put in terms of another
         self.early: tuple[Extra, ...] = ()  # the conditions that were put before the question
+        self._goes_on = False  # the clause in hand carries on a story
         self.asks_number = False  # then a number that is given is where it starts from
         self.agent: Any = None  # the subject of the question, and so of "after doing ..."
 
@@ -92,8 +93,10 @@ class Teller(Stater):
                 for clause, then in itertools.pairwise(extra.value):
                     if self._may_share(clause, then):
                         raise UnclearError  # "after buying and selling it"
-                for clause in extra.value:
+                for index, clause in enumerate(extra.value):
+                    self._goes_on = index > 0 or (extra in self.early and bool(self.scene.steps))
                     self.tell(clause)
+                self._goes_on = False
                 if extra.kind == "turn_after":
                     self.next_turn(self.turn)
             elif extra.kind == "against_seat" and self.cast.is_seat(extra.value):
@@ -123,7 +126,7 @@ class Teller(Stater):
                     raise UnclearError  # "with his effect" is a means, and not some card of his
                 for thing in things:
                     self.have(self._holder_of(thing, holder), thing, extra.kind == "without")
-                if self.past_steps and self.modest:
+                if self.scene.steps and self.modest and isinstance(self.agent, Seat):
                     self._note_tense(Clause("have"), facts, len(self.scene.steps))
             elif extra.kind == "alone":
                 self.scene.lacking.append(self.cast.me)
@@ -245,8 +248,10 @@ class Teller(Stater):
         elif clause.verb == "have" and "past" not in clause.marks and not self.asks_number:
             asked = self.topic.name if self.topic else ""
             for name in (each for each in new if not each.endswith(f".{asked}")):
-                if self.past_steps or name.partition(".")[2] in scene.survey.prices():
+                later = self.past_steps or (self._goes_on and scene.steps)
+                if later or name.partition(".")[2] in scene.survey.prices():
                     self.current[name] = bool(self.past_steps)
+                    self.past_steps = self.past_steps or len(scene.steps)
 
     def _outcome(self, clause: Clause) -> str:
         """The term that a roll is said to meet."""
@@ -293,7 +298,7 @@ class Teller(Stater):
         tool = self.cast.figure(tools[0].value[0])
         tool.aside = True
         self.use(tool, me)
-        scene.provided.append(f"happens {call.text(True)}")
+        scene.provided.append(f"(happens {call.text(True)}){self.or_taken(call)}")
         return True
 
     def _framed(self, clause: Clause, extras: Extras, gap: Any, pinned: bool) -> None:
@@ -338,10 +343,21 @@ class Teller(Stater):
             for figure in new:  # it is still there
                 figure.owner = figure.owner or self.cast.opponent()
             self.scene.lacking += [self.cast.me] * bool(call.open("card") and not hostile)
+            if frame.kind == "action" and not hostile and call.parameters("card"):
+                self.left_undone.add(call.name)
+                gap = gap or next(iter(call.figures()), None)
             if isinstance(gap, Figure):  # it is still where the move would take it from
                 gap.zone = gap.zone or call.parameters("card", "cards")[0].zones[0]
         else:
             times = extras.take("times")
+            tools = (t for each in extras.left if each.kind == "with" for t in each.value)
+            if (
+                frame.kind == "event"
+                and call.figures()
+                and self.scene.survey.field
+                and any(isinstance(t, Cards) and not t.place for t in tools)
+            ):
+                raise UnclearError  # what it took to do it would be left out
             if frame.kind == "event":
                 echoes = [
                     e
