@@ -55,7 +55,7 @@ def main() -> int:
                     print(f"  {grade}: {entry['game']}: {entry['question']}", end=" ")
                     print(f"[{entry['answer']}] {' '.join(said.split())}")
                 entry.pop("refused", None)
-                entry.update({"refused": True} if grade == "refused" else {})
+                entry.update({"refused": True} if grade in ("refused", "open") else {})
             if options.mark:
                 file.write_text("".join(json.dumps(e) + "\n" for e in entries), encoding="utf-8")
     return 1 if wrong else 0

@@ -159,6 +159,7 @@ class Deed:
     roll: int | None = None  # "... of 5"
     outcome: str = ""  # the term that its roll meets
     by: Seat | None = None
+    each: bool = False  # "every raid"
 
 
 @dataclass(frozen=True, slots=True)

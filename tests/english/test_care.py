@@ -146,3 +146,43 @@ def test_a_game_with_no_wordings_gets_the_general_grammar(harbour, text, expecte
 
 def test_how_many_is_never_answered_yes(harbour):
     assert "error[" in refusal(harbour, "how many coins can I launch a Sloop?")
+
+
+def test_a_rephrasing_is_tried_last_and_reported(harbour):
+    answer = rulelawyer.ask(harbour, "do the rules let me launch a Galleon with 4 coins?")
+    assert answer.answer == "no"
+    assert 'it is read as "can I launch a galleon with 4 coins"' in answer.assumed
+    plain = rulelawyer.ask(harbour, "can I launch a Galleon with 4 coins?")
+    assert not any("read as" in each for each in plain.assumed)
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "expected"),
+    [
+        ("caravan", "I have 5 cards and sell one. How many cards do I have?", 4),
+        ("caravan", "My opponent rolls a 1. Am I robbed?", "no"),
+        ("caravan", "I have 12 coins and sell Ruby, how many do I end up with?", 15),
+        ("cinderfall", "I have 2 mana. How much mana will I have next turn?", 5),
+        ("cinderfall", "Each player has a Gatekeeper. Can my Hound attack my opponent?", "no"),
+        ("cinderfall", "Can an Ogre kill a Knight?", "yes"),
+        ("mothlight", "I've played two spells this turn and have 3 oil, can I play Flare?", "yes"),
+        ("mothlight", "how much damage does Flare deal?", 4),
+        ("glassworks", "Can I buy a Vase with three Pennies?", "no"),
+        ("saltcrypt", "what is the chance of hitting the Skeleton?", Fraction(2, 3)),
+    ],
+)
+def test_the_situation_is_the_one_that_was_told(game, text, expected):
+    rules = rulelawyer.load(HARBOUR.with_name(f"{game}.rules"))
+    assert rulelawyer.ask(rules, text).answer == expected
+
+
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        ("cinderfall", "Can my Hound attack an Ogre without dying?"),
+        ("cinderfall", "Can I summon a Dragon on my first turn?"),
+        ("forage", "Can I scare away a Morel?"),
+    ],
+)
+def test_an_answer_that_the_scene_gives_by_accident_is_withheld(game, text):
+    assert "error[" in refusal(rulelawyer.load(HARBOUR.with_name(f"{game}.rules")), text)

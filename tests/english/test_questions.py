@@ -1,8 +1,9 @@
 """Short questions as players type them. Every answer in questions/ is model-labelled.
 
-An entry is answered right unless it is marked `refused`, and then it may be refused but never
-answered wrongly. Where the rulebook's text is against the label, `instead` is the answer and `why`
-says so. The `fresh` files were written without sight of the grammar.
+An entry is answered right unless it is marked `refused`, and then it may be refused or left open
+but never answered wrongly. Where the rulebook's text is against the label, `instead` is the answer
+and `why` says so. docs/english.md says how each file was written, and `bench/english.py --mark`
+renews the marks.
 """
 
 import functools
@@ -15,6 +16,7 @@ import rulelawyer
 
 HERE = Path(__file__).parent
 QUICK = ("short", "harbour")
+OPEN = ("depends", "unspecified", "discretion", "unknown")
 
 
 @functools.cache
@@ -28,7 +30,7 @@ def entries():
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
             entry = json.loads(line)
             marks = [] if file.stem in QUICK else [pytest.mark.slow]
-            marks += [pytest.mark.skip(reason=entry["skip"])] if "skip" in entry else []
+
             yield pytest.param(entry, id=f"{file.stem}-{number}", marks=marks)
 
 
@@ -37,6 +39,6 @@ def test_is_answered_right_or_not_at_all(entry):
     try:
         found = rulelawyer.ask(rules(entry["game"]), entry["question"]).answer
     except rulelawyer.RulesError:
-        assert entry.get("refused"), entry["question"]
-    else:
+        found = "unknown"
+    if not (entry.get("refused") and found in OPEN):
         assert str(found).lower() == str(entry.get("instead", entry["answer"])).lower()

@@ -31,7 +31,11 @@ def doubt_the_scene(teller: Teller, call: Call, said: list[Extra]) -> None:
     seen = survey.looks_at(call.signature)
     tools = (t for e in said if e.kind == "with" for t in e.value if isinstance(t, Cards))
     for tool in (each for each in tools if each.article == "a" and each.traits and not each.place):
-        if not call.figures() and not seen & {n for t in tool.traits for n in (t.name, t.value)}:
+        if (
+            not call.figures()
+            and "need" not in scene.picks
+            and not seen & {n for t in tool.traits for n in (t.name, t.value)}
+        ):
             scene.doubted += (YES,)  # it is offered as a means, and would only be lying there
     if (
         "distance" in seen

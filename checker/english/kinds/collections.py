@@ -168,7 +168,7 @@ class Contents:
 
     def is_itself(self, thing: Any) -> bool:
         if isinstance(thing, Deed) and self.action:
-            return replace(thing, holding=None, count=None) == Deed(
+            return replace(thing, holding=None, count=None, each=False) == Deed(
                 self.action.name
             ) and thing.count in (None, ANY, Count(1))
         if isinstance(thing, Place) and not self.action:

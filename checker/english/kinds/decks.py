@@ -86,7 +86,10 @@ def _mode(teller: Teller, clause: Clause, extras: Extras) -> Mode:
     mode = {"legal": "can", "too": "can", "enough": "can", "need": "must"}.get(
         clause.verb, clause.mode
     )
-    if clause.verb == "belong" and mode == "is":
+    any_deck = clause.verb == "have" and clause.subject == Place(teller.scene.survey.deck)
+    if (
+        clause.verb == "belong" or (any_deck and not extras.left and not teller.scene.given)
+    ) and mode == "is":
         mode = teller.scene.pick("bound", "reading", ["can", "must"], ["at most", "at least"])
     bound = extras.take("extreme") if mode != "is" else None
     if bound and bound.value == "most" and mode == "must":

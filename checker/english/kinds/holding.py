@@ -68,7 +68,7 @@ def _count(
     owner = cast.seat(seat) if seat else ""
     start = extras.take("start") is not None or bool(place and place.at_start)
     if place and place.zone in ("own", "each") and not place.full:
-        place = Place(_pile_for(teller, place, cards))
+        place = Place(pile_for(teller, place, cards))
     if (
         place
         and place.full
@@ -155,7 +155,7 @@ def _count(
     return Value(" and ".join(numbering(each, *zones) for each in cards))
 
 
-def _pile_for(teller: Teller, place: Place, cards: list[Cards]) -> str:
+def pile_for(teller: Teller, place: Place, cards: list[Cards]) -> str:
     """ "The pile" is the one that such cards lie in, and "each deck" any that the game has."""
     survey = teller.scene.survey
     zones = [zone for zone in survey.game.zones.values() if zone.holder.form == "game"]

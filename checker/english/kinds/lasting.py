@@ -7,6 +7,7 @@ from typing import Any
 from rulelawyer.checker.ask.question import Asked, Value
 from rulelawyer.checker.ask.verdict import DEPENDS, NO, OPEN, YES
 from rulelawyer.checker.english.kinds.collections import counting
+from rulelawyer.checker.english.kinds.holding import pile_for
 from rulelawyer.checker.english.kinds.outcomes import afterwards
 from rulelawyer.checker.english.kinds.printed import compared
 from rulelawyer.checker.english.meaning import (
@@ -51,6 +52,8 @@ def goes(teller: Teller, subject: Any, place: Place, extras: Extras) -> Asked:
         zones = [z.name for z in scene.game.zones.values() if z.holder.form in ("game", "player")]
         copies = " + ".join(_copies(figure, zone) for zone in zones if zone != "decklist")
         return Value(f"change in ({copies}) < 0")
+    if place.zone == "own":
+        place = Place(pile_for(teller, place, [Cards(figure.name)]))
     if not place.zone:
         zones = [z.name for z in scene.game.zones.values() if z.holder.form in ("game", "player")]
         zone, holder = scene.pick("where", "way", zones), ""
@@ -104,7 +107,7 @@ def stays(teller: Teller, subject: Any, what: Any, extras: Extras, keeper: str =
         test, holder = _number_stays(teller, subject, count, extras, keeper)
     else:
         holder = figure = cast.figure(subject, keeper)
-        if Extra("where", Place(figure.zone)) in extras.left:
+        if any(Extra("where", Place(figure.zone, owner)) in extras.left for owner in (None, ME)):
             extras.take("where")
         if isinstance(what, Place):
             figure.last_use = cast.zone(what)

@@ -77,7 +77,8 @@ def about_a_gap(teller: Teller, clause: Clause, extras: Extras) -> Asked | None:
     zones = {each.zone for each in said if isinstance(each, Place)}
     held = any(isinstance(each, Clause) and "held" in each.marks for each in said)
     ending = extras.take("turn_end") is not None or any(
-        isinstance(e, Clause) and e.frames and e is not clause for e in said
+        isinstance(e, Clause) and (e.frames or e.verb == "end_turn") and e is not clause
+        for e in said
     )
     zones |= {survey.hand} if held or ending else {survey.field} if played else set()
     if len(zones) > 1:
@@ -135,7 +136,7 @@ def _only_has(clause: Clause) -> bool:
         <= 1
     )
     return (
-        (clause.verb in ("have", "be", "exist") or ends)
+        (clause.verb in ("have", "be", "exist", "end_turn") or ends)
         and mine
         and one
         and not kinds

@@ -26,7 +26,7 @@ from rulelawyer.checker.english.parsing.chart import Grammar
 from rulelawyer.checker.english.parsing.numbers import add_amounts, add_numbers
 from rulelawyer.checker.english.parsing.seats import add_seats, opposite, qualified, said_of
 
-_ONE = "a|an|the|my|one|the_same|a_single|every|each|any"
+_ONE = "a|an|the|my|one|the_same|a_single|any"
 
 
 def add_nouns(grammar: Grammar) -> None:
@@ -63,6 +63,7 @@ def add_nouns(grammar: Grammar) -> None:
         f"<count>? {_ONE}? legal|valid|ok|okay|possible|different? <deed_noun>",
         _deed,
     )
+    add("deed", "every|each legal|valid? <deed_noun>", lambda deed: replace(deed, each=True))
     add("deed", "<count> different|distinct legal|valid|possible <deed_noun>", _deed)
     add("thing", "the|a|an? <doing>", lambda clause: clause, 1)
     add("lacking", "no <nominal>", lambda cards: (replace(cards, count=Count(0)),))

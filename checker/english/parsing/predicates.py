@@ -269,6 +269,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "=kept|saved|carried_over", Clause("stay", needs=be), 1)
     add("verbal", "=put|placed|sent|returned|moved <where>", _sent, 1)
     add("verbal", "@run out of cards?", lambda word: Clause("empty", form=word.form), 1)
+    add("verbal", "@run out of <measure>", _runs_out, 1)
     add("verbal", "@run out", lambda word: Clause("empty", form=word.form), 1)
     add("verbal", "@reach|hit|drop_to|fall_to|go_to|get_to <level>", _general("arrive"), 1)
     add("verbal", "=reduced|brought to <amount>", lambda a: Clause("arrive", (a,), needs=be), 1)
@@ -307,7 +308,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("clause", "<mark>* <deed> <mark>* <outcomes>", _turns_out)
     add("clause", "<mark>* it <mark>* <outcomes>", lambda b, a, o: _turns_out(b, None, a, o), 1)
     add("clause", "i <outcome> <deed>", lambda o, deed: Clause("turn_out", (o,), subject=deed))
-    add("clause", "the? <column> is tied", _tied)
+    add("clause", "the|their? <column> is tied", _tied)
     add("clause", "there is a tie for|on|in the? highest? <column>", _tied)
     rounds = "each_round|per_round|a_round|in_a_round|each_time_round_the_table"
     add(
@@ -347,6 +348,10 @@ def _general(verb: str) -> Any:
 
 def _sooner(other: Any) -> Clause:
     return Clause("sooner", (other,), needs=frozenset({"be"}))
+
+
+def _runs_out(word: Word, measure: Measure) -> Clause:
+    return Clause("arrive", (Amount(Count(0), measure),), form=word.form)
 
 
 def _out_of(measure: Measure) -> Clause | None:

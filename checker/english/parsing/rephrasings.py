@@ -244,6 +244,24 @@ while my first is[ still]? (on the field|in play|out) => while i have one $1
 from each other 's => from my opponent 's
 each other 's (\w+ piles?) => my opponent 's $1
 
+STARTis X [counted toward|counted towards|counted in|included in|part of] => does $1 count toward
+[count|counts] as one of the cards in [my|the|a] W => count toward the $1 size
+W 's card count => $1 size
+the total size of => the size of
+are X optional in [a|the|my] W$ => can a $2 have no $1
+[alongside|together with|along with|next to] => with
+an additional => another
+at the end of [each|every|my|a] turn => at the end of the turn
+STARTdo [i|we|you] W the W (after|when|if) => does the $2 $1 $3
+(buy|buys) from it => $1 a card
+is X[ normally| usually]? enough to (pass|succeed|hit)$ => does $1 $2
+can X cover[ both]? => is $1 enough for
+am i allowed [several|multiple] (\w+s) => can i $1- more than once
+how much do they charge for => what is the cost of
+STARTstarting [at|on|with|from] (NUM \w+) , => i have $1 ,
+[uncovers|exposes|unveils] => reveals
+would X be allowed [under|with] (a \w+ \w+)$ => can my deck have $1 with $2
+
 # Dice
 [which|what] [number|face|result|side] [on|of] [the|a] [die|dice] => what roll
 how often DO [a|the|my][ d20| die| dice]? roll [be|come up|land|give|turn out] => how likely is

@@ -169,7 +169,7 @@ class Binder(Placer):
     def deed(self, deed: Deed, actor: str, about: Any = None) -> Call:
         actor = self._cast.seat(deed.by) if deed.by else actor
         call = Call(self._scene.game.signatures[deed.name], actor, tally=deed.count or ANY)
-        if deed.by and call.signature.kind != "action":
+        if (deed.by or deed.each) and call.signature.kind != "action":
             raise UnclearError
         if deed.holding or deed.roll is not None or deed.outcome:
             raise UnclearError
