@@ -76,7 +76,8 @@ class Decider:
         picks: dict[str, Pick] = {}
         base = self._outcome(query, {}, picks)
         for key, index in _others(picks) if base is None else ():
-            if index < picks[key].plain and (base := self._outcome(query, {key: index}, picks)):
+            fair = index < picks[key].plain and picks[key].kind != "every"
+            if fair and (base := self._outcome(query, {key: index}, picks)):
                 break
         if base is None:
             return None

@@ -113,6 +113,7 @@ class Cards:
     copies: bool = False  # all of them are one card
     rank: tuple[str, str] | None = None  # "the cheapest": most or least, and of which column
     only: bool = False  # its owner has no card that is not like it
+    every: bool = False  # "all my ships", however many there are
     alone: bool = False  # or no other card at all
     sole: tuple[Trait, ...] = ()  # its owner has no other card like this
 

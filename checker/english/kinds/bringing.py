@@ -42,7 +42,7 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
             figure.owner = (
                 sides[0]
                 if scene.survey.is_hostile(call.name)
-                else scene.pick(scene.key("side"), "way", sides)
+                else scene.pick(scene.key("side"), "way", sides[::-1])
             )
     teller.binder.place(call, first=False)
     if scene.survey.is_hostile(call.name) and call.figures():
@@ -73,9 +73,11 @@ def can_bring(teller: Teller, call: Call, extras: Extras) -> Asked:
         if once or (fights and not worded):
             teller.use_on(card, call.figures()[0])
         else:
-            teller.use(card, actor)
+            teller.use(card, actor, kind="way")
         struck = bool(card.name) and len(teller.calls[-1].figures()) > 1
-        scene.doubted += () if worded or struck else (NO,)
+        # A card that lacks the words may still pay for it, if it is something that can be paid for.
+        idle = bool(printed) and not scene.survey.is_hostile(call.name) and not fights
+        scene.doubted += () if worded or struck or idle else (NO,)
         return Possibly(f"({brought(teller, call)}){teller.or_taken(call)}")
     by_means = _by_means(extras)
     teller.conditions(extras, actor)

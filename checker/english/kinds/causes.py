@@ -109,6 +109,9 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
     effects = causation_of(scene.game).of_card(card) if card else set()
     if own := tuple(f for f in clause.frames if f.name in effects and f.kind == "event"):
         clause = replace(clause, frames=own)  # it is the card's own text that is meant
+    raised = tuple(frame for frame in clause.frames if frame.kind == "event")
+    if card and raised and "can" in clause.marks and isinstance(clause.first, Cards):
+        clause = replace(clause, frames=raised)  # a card does not take an action on another
     kinds = [kind for kind in ("action", "event") if binder.frames(clause, kind)]
     if not kinds or "must" in clause.marks:
         raise UnclearError
@@ -145,6 +148,7 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         clause = replace(clause, marks=clause.marks | {"can"})
     elif isinstance(means, Clause) and means.frames and ("event" in kinds or "can" in clause.marks):
         extras.left.insert(0, Extra("if", (means,)))
+        scene.doubted += (NO,) * ("can" in clause.marks and not means.objects)
     elif isinstance(means, Amount) or (
         isinstance(means, Cards) and (kinds[0] == "action" or "can" in clause.marks)
     ):

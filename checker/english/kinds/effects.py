@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -121,8 +122,11 @@ def adds(teller: Teller, subject: Any, total: Quantity, extras: Extras) -> Asked
     return Value(f"{term.name}({cast.me}) > 0")
 
 
-def affects(teller: Teller, subject: Any, target: Any, multiplies: bool) -> Asked:
-    """Whether any rule of the amount that is named for the target speaks of the subject."""
+def affects(teller: Teller, subject: Any, target: Any, factor: int | None) -> Asked:
+    """Whether any rule of the amount that is named for the target speaks of the subject.
+
+    With a `factor` it has to multiply by that, or by anything if that is 0.
+    """
     scene, game = teller.scene, teller.scene.game
     if isinstance(subject, Clause) and subject.frames:
         causes = {subject.frames[0].name.removeprefix("is_")}
@@ -142,12 +146,22 @@ def affects(teller: Teller, subject: Any, target: Any, multiplies: bool) -> Aske
     numbers = [s for s in game.signatures.values() if s.result and s.result.form == "number"]
     modified = [s for s in numbers if set(s.rules) - {s.name} and stems(name)[-1] in stems(s.name)]
 
+    def multiplies(source: str) -> bool:
+        said = re.findall(r"multiply .* by (\w+)", source)
+        terms = [name for name in said if name in game.signatures]
+        said += [
+            n
+            for name in terms
+            for n in re.findall(r"means (\d+)$", scene.survey.source(name), re.M)
+        ]
+        return str(factor) in said if factor else bool(said)
+
     def ruling(term: Signature) -> list[str]:
         sources = ((rule, scene.survey.source(rule)) for rule in term.rules if rule != term.name)
         return [
             rule
             for rule, source in sources
-            if causes & game.rules[rule].mentions and ("multiply" in source or not multiplies)
+            if causes & game.rules[rule].mentions and (factor is None or multiplies(source))
         ]
 
     if not any(ruling(each) for each in numbers):

@@ -80,7 +80,7 @@ def _count(
         whole = place is None or place.zone == "box" or scene.game.zones[place.zone].shuffled
         if whole and cards[0].count:
             return printed.different(teller, cards[0], cards[0].count)
-    if any(each.article == "different" for each in cards):
+    if any(each.article == "different" or (each.copies and not each.name) for each in cards):
         raise UnclearError
     dealt_from = scene.game.zones.get(place.zone) if place and seat and start else None
     if dealt_from and dealt_from.shuffled and dealt_from.holder.form == "game":
@@ -123,9 +123,9 @@ def _count(
     if zone == "box":
         if survey.game.deck_rules or scene.steps or scene.figures:
             raise UnclearError("the cards that there are depend on each player's deck")
-        if "players" in scene.settings or (
-            cards[0].name and survey.shared and cards[0].name not in survey.shared
-        ):
+        names = {c.name for c in survey.fitting(cards[0].traits) if cards[0].name in ("", c.name)}
+        dealt_out = {c.name for z in survey.own_zones for c in survey.lying(z, cast.me)}
+        if names & dealt_out and ("players" in scene.settings or survey.shared):
             raise UnclearError("each player has cards of their own")
     elif not (scene.steps or scene.figures or scene.given):
         shuffled = zone in scene.game.zones and scene.game.zones[zone].shuffled
@@ -134,6 +134,10 @@ def _count(
         if not start and zone in ("", survey.field):
             raise UnclearError
         shuffled &= not left
+        if shuffled and start and not owner:
+            shuffled = scene.pick(
+                "dealt", "reading", [True, False], ["before the deal", "after it"]
+            )
         scene.from_setup = not shuffled
         scene.assumed += [f"{zone} is whole, as before the deal"] * shuffled
         cast.any_player_may_ask()

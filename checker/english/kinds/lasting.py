@@ -177,6 +177,10 @@ def _number_stays(
         raise UnclearError
     seat = cast.seat(what.of) if what.of else keeper or cast.me
     teller.conditions(extras, seat)
+    if not scene.steps:
+        if seat in scene.survey.automata:
+            raise UnclearError(f"say what happens on {seat}'s turn")
+        teller.stage(teller.turn or seat)
     name = f"{seat}.{measure.name}"
     if not scene.steps and scene.survey.dice() and len(scene.survey.phases) > 1:
         scene.facts.setdefault("phase", scene.survey.last_open_phase)  # past the turn's roll

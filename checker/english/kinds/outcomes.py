@@ -18,6 +18,7 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
+from rulelawyer.checker.english.parsing.words import spaced, stems
 from rulelawyer.checker.english.scenes.calls import Extras
 from rulelawyer.checker.english.scenes.scene import Figure
 from rulelawyer.checker.english.scenes.telling import Teller
@@ -100,6 +101,8 @@ def makes(teller: Teller, clause: Clause, extras: Extras) -> Asked:
     cast, scene = teller.cast, teller.scene
     thing, trait = clause.objects
     form = scene.game.signatures[trait.name].parameters[0].type.form
+    if any(stems(spaced(e.name)) == stems(spaced(trait.name)) for e in scene.survey.events):
+        raise UnclearError  # it is about bringing that on, and not about lying beside it
     cause = cast.figure(clause.subject)
     if cast.is_seat(thing) != (form == "player"):
         raise UnclearError

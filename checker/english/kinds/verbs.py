@@ -150,7 +150,8 @@ def _pay(teller: Teller, clause: Clause, extras: Extras) -> Asked:
 
 
 def _affect(teller: Teller, clause: Clause, _: Extras) -> Asked:
-    return effects.affects(teller, clause.subject, clause.first, clause.verb == "multiply")
+    factor = {"multiply": 0, "double": 2, "triple": 3}.get(clause.verb)
+    return effects.affects(teller, clause.subject, clause.first, factor)
 
 
 _ANY_MODE = "is can must"
@@ -169,6 +170,8 @@ _VERBS: dict[str, tuple[_Handler, str]] = {
     "count": (doing.make, "can"),
     "dealt": (having.are_dealt, "is"),
     "discard": (lasting.discards, _ANY_MODE),
+    "double": (_affect, "is can"),
+    "triple": (_affect, "is can"),
     "drop": (_change, _ANY_MODE),
     "enable": (causes.enables, "is can"),
     "end_turn": (endings.ends_turn, "is can"),

@@ -195,6 +195,7 @@ def _of_event(
     call = _counted(teller, frame, clause, extras) if by_itself or not can else None
     call = call or teller.binder.bind(frame, clause, extras)
     if by_itself and not call.asked():
+        scene.doubted += (NO,) * (can and not scene.steps and not extras.left and not scene.facts)
         return events.event(teller, call, extras, False)
     numbers = call.asked() or call.tally != ANY or call.parameters("number")
     if can and (not numbers or call.figures()):
@@ -237,6 +238,7 @@ def _all_are(teller: Teller, kind: Cards, frame: Frame) -> None:
     if not own and (kind.owner or (scene.survey.automata and scene.survey.is_hostile(frame.name))):
         kind = replace(kind, owner=kind.owner or ME, article="")
         own = [cast.figure(replace(kind, count=Count(3)), fresh=True)]
+        scene.doubted += (0, 3)  # they may lie elsewhere, or be more
     if not own or any(not set(kind.traits) <= set(each.traits) for each in own):
         raise UnclearError
 

@@ -189,9 +189,8 @@ def _cards(grammar: Grammar) -> None:
     add("counted", "<count> other|more <nominal>", _others)
     add("counted", "a|an|my|the <ordinal> <nominal>", _nth)
     add("counted", "a second card", Cards(article="another"))
-    add(
-        "counted", "all|all_of? <owner> <nominal>", lambda owner, cards: replace(cards, owner=owner)
-    )
+    add("counted", "<owner> <nominal>", lambda owner, cards: replace(cards, owner=owner))
+    add("counted", "all|all_of <owner> <nominal>", lambda o, c: replace(c, owner=o, every=True))
     add("counted", "<owner> other <nominal>", lambda o, c: replace(c, owner=o, article="another"))
     add("counted", "<count> of? <owner> <nominal>", lambda n, o, c: replace(c, owner=o, count=n))
     add("counted", "one|any of <owner> <nominal>", lambda o, c: replace(c, owner=o, plural=False))

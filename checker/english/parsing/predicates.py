@@ -101,7 +101,9 @@ _VERBS = {
     "split": ["split|divide|spread <amount> between|among|across <shared>"],
     "add": ["count|add|contribute|go toward|towards|to|against|for|in <quantity>"],
     "affect": ["work|apply on|with|for|to <affected>", "affect|boost|increase <affected>"],
-    "multiply": ["double|triple|multiply <affected>"],
+    "multiply": ["multiply <affected>"],
+    "double": ["double <affected>"],
+    "triple": ["triple <affected>"],
     "undergo": ["take|suffer|receive <deed>"],
     "skip": [
         "skip|decline|forgo|pass_on <gerund>",

@@ -98,6 +98,8 @@ def _deed_wordings(game: Game, signature: Signature) -> Iterator[str]:
         return
     if signature.kind == "event" and signature.reads and rest[-1:] and rest[-1] in PREPOSITIONS:
         return  # such a name is half a phrase, and the author has said how it reads
+    if signature.kind == "event" and verb in ("pick", "choose", "select"):
+        return  # the rules may do the picking
     if f"is_{verb}" in game.signatures:
         return  # its first word is no verb
     doers = [f"{_slot(each)} {verb}" for each in things[:1] if each.type.form == "card"]

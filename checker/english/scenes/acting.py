@@ -20,7 +20,7 @@ from rulelawyer.checker.english.meaning import (
 from rulelawyer.checker.english.parsing.words import stems
 from rulelawyer.checker.english.scenes.calls import Call, Extras
 from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.scene import Figure
+from rulelawyer.checker.english.scenes.scene import Figure, PickKind
 from rulelawyer.checker.english.scenes.staging import Stager
 
 
@@ -147,7 +147,9 @@ class Actor(Stager):
             names = (each.name for each in action.parameters)
             self.do(Call(action, "", dict(zip(names, (top, under), strict=True))))
 
-    def use(self, figure: Figure, actor: str, zones: tuple[str, ...] = ()) -> None:
+    def use(
+        self, figure: Figure, actor: str, zones: tuple[str, ...] = (), kind: PickKind = "else"
+    ) -> None:
         """Whichever action takes that card alone: from the hand, or else in the field."""
         survey = self.scene.survey
         if survey.scattered:
@@ -156,7 +158,7 @@ class Actor(Stager):
         actions = [action for zone in zones for action in survey.actions_on(zone)]
         actions = [each for each in actions if each not in survey.group_actions()]
         actions = [each for each in actions if not survey.only_moves(each)] or actions
-        action = self.scene.pick(self.scene.key("use"), "else", actions, [a.name for a in actions])
+        action = self.scene.pick(self.scene.key("use"), kind, actions, [a.name for a in actions])
         self.do(Call(action, actor, {action.parameters[0].name: figure}))
 
     def use_on(self, figure: Figure, target: Figure | str) -> None:
@@ -190,7 +192,11 @@ class Actor(Stager):
         rerouted = any(f"instead of {event.name}(" in r.source for r in scene.game.rules.values())
         if not rerouted or len(figures) != 1 or figures[0].zone in ("", scene.survey.field):
             return ""
-        if any(figures[0] in call.figures() for call in self.calls) or not figures[0].side:
+        if (
+            any(figures[0] in call.figures() for call in self.calls)
+            or not figures[0].side
+            or figures[0].count > 1
+        ):
             return ""
         zone = (
             f"{figures[0].side}.{figures[0].zone}"

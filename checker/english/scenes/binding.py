@@ -273,6 +273,6 @@ class Binder(Placer):
             if not call.actor and isinstance(side, str) and side in self._cast.seats():
                 if parameter.domain.startswith("me."):
                     call.actor = side
-                elif parameter.domain.startswith("opponent"):
+                elif parameter.domain.startswith("opponent") or side == self._cast.me == value:
                     call.actor = self._cast.opponent(side)
         call.actor = call.actor or self._cast.me

@@ -123,6 +123,8 @@ class Cast:
         if isinstance(who, int):
             self.scene.pick("order", "way", [who])
             return self._numbered(who)
+        if who == "each" and not prefer and self.scene.game.players > 1:
+            return self.scene.pick("each seat", "every", self.seats()[:2])
         if who in ("any", "each"):
             if not self._anyone or (prefer and prefer != self._anyone):
                 spoken = self.me in self.seats_named
@@ -226,7 +228,9 @@ class Cast:
         figure = None if fresh else self._known(thing, owner, zone)
         if thing.article == "one" and len(scene.figures) == 2 and scene.figures[0].other:
             figure = scene.figures[1]  # "a second ... while I have one"
-        figure = figure or self._new(thing, count.value)
+        if figure is None and thing.every:
+            count = Count(self.scene.pick(self.scene.key("all"), "reading", [1, 2], ["one", "two"]))
+        figure = figure or self._new(thing, count.value or 1)
         figure.owner, figure.zone = owner or figure.owner, zone or figure.zone
         figure.alone |= thing.alone
         for trait in thing.traits:

@@ -18,6 +18,8 @@ def misfits(scene: Scene, me: str) -> tuple[Reply, ...]:
     spoken = [each for each in scene.figures if not each.filler]
     if any(_is_denied(scene, each, me) for each in spoken) or _could_share_no_deck(scene, me):
         raise UnclearError
+    if any(each.first_use and each.name and _is_astray(scene, each) for each in spoken):
+        raise UnclearError
     doubted: list[Reply] = []
     if any(_is_astray(scene, each) for each in spoken):
         doubted += [YES, *[NO] * (len(spoken) > 1)]  # another move may be meant
