@@ -32,6 +32,7 @@ from rulelawyer.checker.english.meaning import (
     Seat,
     Several,
     UnclearError,
+    spread,
 )
 from rulelawyer.checker.english.parsing.words import stems
 from rulelawyer.checker.english.scenes.calls import Extras
@@ -137,7 +138,18 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         if means.of and teller.cast.seat(means.of) != seat:
             raise UnclearError
         return teller.ask(replace(clause, subject=Seat(seat), marks=clause.marks - {"can"}), extras)
-    if isinstance(means, Deed) and not means.count and kinds == ["event"]:
+    payable = scene.survey.pools and getattr(clause.first, "name", "")
+    if (
+        payable
+        and isinstance(means, Cards | Several)
+        and not effects & {f.name for f in clause.frames}
+    ):
+        if not all(getattr(each, "name", "") for each in spread([means])):
+            raise UnclearError
+        scene.doubted += (NO,) * bool(scene.survey.automata)  # they may be cards that it turns up
+        extras.left.insert(0, Extra("with", (means,)))  # what they give may be spent on it
+        clause = replace(clause, marks=clause.marks | {"can"})
+    elif isinstance(means, Deed) and not means.count and kinds == ["event"]:
         extras.left.insert(0, Extra("on", (means,)))
     elif (
         isinstance(means, Cards)

@@ -85,7 +85,9 @@ def _value_of(teller: Teller, contents: Contents, term: Signature) -> Asked:
         call = group_call(teller, contents)
         for figure in call.figures():
             figure.zone, figure.owner = scene.survey.hand, teller.cast.me
-        if scene.pick("complete", "else", [True, False][: 1 + contents.made]):
+        if scene.pick(
+            "complete", "else", [True, False][: 1 + (contents.made or _one_sort(teller, cards))]
+        ):
             scene.premises += [Can(call.move())] * (term.name in scene.survey.scoring_terms())
             return Value(f"{term.name}({teller.cast.me}.{scene.survey.hand})")
         scene.figures.clear()
@@ -98,6 +100,14 @@ def _value_of(teller: Teller, contents: Contents, term: Signature) -> Asked:
     return contents.extreme(
         direction, f"{term.name}({contents.name})", [*contents.conditions(), *tests]
     )
+
+
+def _one_sort(teller: Teller, cards: list[Cards]) -> bool:
+    """Cards that are all of a sort may be just that part of a group."""
+    game = teller.scene.game
+    named = [card for card in game.cards if any(card.name == each.name for each in cards)]
+    sorts = (each.name for each in game.columns.values() if each.type.form == "enum")
+    return any(len({card.values.get(sort) for card in named}) == 1 for sort in sorts)
 
 
 def needed(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:

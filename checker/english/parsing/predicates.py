@@ -183,6 +183,7 @@ def add_predicates(grammar: Grammar) -> None:
     add("verbal", "@heal <seat> by|for <figure>", _heals, 1)
     add("clause", "<mark>* <cards> in my|the|a <deed_noun> <verbal>", _counted_in, 1)
     add("choice", "which <nominal> <seat>? <verbal>", lambda cards, *_: cards)
+    add("choice", "the <nominal> that? <seat> <verbal>", lambda cards, *_: cards, 1)
     add("choice", "which one <seat>? <verbal>", lambda *_: Cards())
     add("choice", "<owner> <deed_noun>", lambda _, deed: deed)
     add("affected", "<cards> damage?", lambda cards: cards)

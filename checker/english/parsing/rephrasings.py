@@ -262,6 +262,13 @@ STARTstarting [at|on|with|from] (NUM \w+) , => i have $1 ,
 [uncovers|exposes|unveils] => reveals
 would X be allowed [under|with] (a \w+ \w+)$ => can my deck have $1 with $2
 
+[if|when] i [need to|have to|must] draw and my deck is empty => if my deck is empty and i draw a card
+reshuffle [my|the] [discards|discard pile|deck] => reshuffle
+[turns|the turn order|turn order] [go|run|pass|proceed|move] (clockwise) => play go $1
+(toward|towards|against) the deck limit => $1 the deck size
+DO damage come [off|out of] X before => is $1 lost before
+if [his|her|the] card has no W$ => for a card with no $1
+
 # Dice
 [which|what] [number|face|result|side] [on|of] [the|a] [die|dice] => what roll
 how often DO [a|the|my][ d20| die| dice]? roll [be|come up|land|give|turn out] => how likely is
