@@ -107,7 +107,8 @@ def _one_sort(teller: Teller, cards: list[Cards]) -> bool:
     game = teller.scene.game
     named = [card for card in game.cards if any(card.name == each.name for each in cards)]
     sorts = (each.name for each in game.columns.values() if each.type.form == "enum")
-    return any(len({card.values.get(sort) for card in named}) == 1 for sort in sorts)
+    values = ({card.values.get(sort) for card in named} for sort in sorts)
+    return any(len(each) == 1 and None not in each for each in values)
 
 
 def needed(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:
