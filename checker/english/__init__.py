@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rulelawyer.checker.ask.question import Question
-from rulelawyer.checker.ask.verdict import Verdict
+from rulelawyer.checker.ask.verdict import NO, YES, Verdict
 from rulelawyer.checker.budget import Budget
 from rulelawyer.checker.english.asking import situation
 from rulelawyer.checker.english.deciding import Decider, DoubtError
+from rulelawyer.checker.english.kinds.permission import opposite
 from rulelawyer.checker.english.meaning import UnclearError
 from rulelawyer.checker.english.parsing.lexicon import lexicon_of
 from rulelawyer.checker.english.parsing.reading import LONGEST, Parsed, parse
+from rulelawyer.checker.english.parsing.rephrasing import OPPOSITE, rephrased
 from rulelawyer.checker.english.parsing.words import spaced
 from rulelawyer.checker.english.scenes.survey import survey_of
 from rulelawyer.checker.english.suggesting import examples, nearest
@@ -55,17 +57,27 @@ def _in_other_words(
     game: Game, decider: Decider, typed: Parsed
 ) -> tuple[tuple[Question, Verdict], Parsed] | None:
     """The nearest rephrasings that make a question. They must agree."""
-    from rulelawyer.checker.english.parsing.rephrasing import rephrased
 
     for texts in rephrased(typed.words):
-        parses = {text: parse(lexicon_of(game), text) for text in texts}
-        answered = [(t, found) for t, p in parses.items() if (found := decider.decide(p.meanings))]
+        parses = {text: parse(lexicon_of(game), text.removeprefix(OPPOSITE)) for text in texts}
+        found_for = ((t, decider.decide(p.meanings)) for t, p in parses.items())
+        answered = [(t, found) for t, said in found_for if (found := _as_put(t, said))]
         if len({str(verdict.answer) for _, (_, verdict) in answered}) > 1:
             raise DoubtError([(_shown(text), verdict.answer) for text, (_, verdict) in answered])
         for text, found in answered:
             notes = (*typed.slips, *parses[text].slips, f'it is read as "{_shown(text)}"')
             return found, replace(typed, slips=notes)
     return None
+
+
+def _as_put(text: str, found: tuple[Question, Verdict] | None) -> tuple[Question, Verdict] | None:
+    if found is None or not text.startswith(OPPOSITE):
+        return found
+    question, verdict = found
+    if verdict.answer not in (YES, NO):
+        return None
+    notes = [*verdict.notes, f"That other question's answer is: {verdict.answer}"]
+    return question, replace(verdict, answer=opposite(verdict.answer), unless=[], notes=notes)
 
 
 def _shown(text: str) -> str:

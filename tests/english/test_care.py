@@ -186,3 +186,9 @@ def test_the_situation_is_the_one_that_was_told(game, text, expected):
 )
 def test_an_answer_that_the_scene_gives_by_accident_is_withheld(game, text):
     assert "error[" in refusal(rulelawyer.load(HARBOUR.with_name(f"{game}.rules")), text)
+
+
+@pytest.mark.parametrize(("coins", "expected"), [(4, "yes"), (5, "no")])
+def test_asking_what_is_forbidden_turns_the_answer_round(harbour, coins, expected):
+    text = f"is it illegal to launch a Galleon with {coins} coins?"
+    assert rulelawyer.ask(harbour, text).answer == expected

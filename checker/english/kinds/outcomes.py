@@ -47,7 +47,7 @@ def afterwards(teller: Teller, extras: Extras, holder: Any, needs_moves: bool = 
 def _play_on(teller: Teller, extras: Extras) -> None:
     """What comes of an empty pile may come at once, or when it is next drawn from."""
     scene = teller.scene
-    soon = extras.take("at_once") or scene.pick("soon", "reading", [1, 0], ["at once", "in time"])
+    soon = extras.take("at_once") or scene.pick("soon", "every", [1, 0], ["at once", "in time"])
     teller.stage(teller.turn or teller.cast.me)
     if soon:
         scene.steps.append("the phase")

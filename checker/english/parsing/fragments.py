@@ -35,7 +35,7 @@ def add_fragments(grammar: Grammar) -> None:
     add(
         "asking", "<wanted> is <deed>", lambda a, deed: extended(_yield(a), Extra("on", (deed,))), 1
     )
-    add("asking", "<wanted> is|for <thing>", _given_by, 2)
+    add("asking", "<wanted> is|for|from <thing>", _given_by, 2)
     add("asking", "<wanted> go|get through", _yield, 1)
     add("asking", "<wanted> is left|remaining to_spend?", lambda a: _has(ME, a, "left"), 1)
     add("asking", "<wanted> can <seat> spend", lambda a, seat: _has(seat, a))

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from rulelawyer.checker.english.parsing.rephrasings import REPHRASINGS, SHORTHANDS
 from rulelawyer.checker.english.parsing.words import Word, word
 
+OPPOSITE = "the opposite of: "
 _MOST_STEPS = 3
 _MOST_AT_A_STEP = 24
 _SHORTHAND = "|".join(sorted(SHORTHANDS, key=len, reverse=True))
@@ -26,10 +27,13 @@ def rephrased(typed: Sequence[Word]) -> Iterator[list[str]]:
 
 
 def _changed(text: str) -> Iterator[str]:
+    lead, text = OPPOSITE * text.startswith(OPPOSITE), text.removeprefix(OPPOSITE)
     for pattern, replacement in _rules():
-        if found := pattern.search(text):
-            new = text[: found.start()], _filled(replacement, found), text[found.end() :]
-            yield " ".join(" ".join(new).split())
+        flips = replacement.startswith(" !")
+        if (found := pattern.search(text)) and not (flips and lead):
+            middle = _filled(replacement.removeprefix(" !"), found)
+            new = text[: found.start()], middle, text[found.end() :]
+            yield (lead or OPPOSITE * flips) + " ".join(" ".join(new).split())
 
 
 def _filled(replacement: str, found: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 An entry is `pattern => replacement`, and goes on over indented lines. A pattern is a regular
 expression on lower-case words, in which `[a|b]` is a group that is not kept and a name in capitals
 is one of the shorthands. `$1` is a kept group, `$1-` that verb without its ending, and `$1+` that
-number plus one.
+number plus one. A replacement that starts with `!` asks the opposite.
 """
 
 from rulelawyer.checker.english.parsing.words import NUMBERS
@@ -77,6 +77,9 @@ WHO [manage|manages|decide|decides|choose|chooses|opt|opts] to => $1
 is it [my|our] [choice|call|decision] => do i choose
 is it up to me => do i choose
 [get|gets] a say in => choose
+
+STARTis it [illegal|forbidden|against the rules|cheating|a foul] to => ! can i
+START[am|are] [i|we] [forbidden|barred|prevented|banned|stopped] from ING => ! can i $1-
 
 # Enough, and needing
 [good|high|big] enough => enough
@@ -268,6 +271,8 @@ reshuffle [my|the] [discards|discard pile|deck] => reshuffle
 (toward|towards|against) the deck limit => $1 the deck size
 DO damage come [off|out of] X before => is $1 lost before
 if [his|her|the] card has no W$ => for a card with no $1
+
+(combat|the \w+|my \w+) is over => $1 ends
 
 # Dice
 [which|what] [number|face|result|side] [on|of] [the|a] [die|dice] => what roll
