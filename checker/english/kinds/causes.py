@@ -138,7 +138,7 @@ def by_means_of(teller: Teller, means: Any, clause: Clause, extras: Extras) -> A
         if means.of and teller.cast.seat(means.of) != seat:
             raise UnclearError
         return teller.ask(replace(clause, subject=Seat(seat), marks=clause.marks - {"can"}), extras)
-    payable = scene.survey.pools and getattr(clause.first, "name", "")
+    payable = scene.survey.pools and isinstance(clause.first, Cards) and clause.first.name
     if (
         payable
         and isinstance(means, Cards | Several)

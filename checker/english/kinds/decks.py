@@ -137,7 +137,7 @@ def _holding(teller: Teller, contents: Contents, cards: list[Cards], mode: Mode)
         scene.premises.append(contents.extreme("most", "1", contents.conditions()))
     count = cards[0].count if len(cards) == 1 and mode == "can" else None
     if count and count.value and count.compare == "=" and cards[0].traits:
-        # The game's list may have too few other cards to fill a deck, which no rule is at fault for.
+        # The game's list may have too few other cards to fill a deck, which is no rule's doing.
         if scene.pick("exactly", "also", [False, True]):
             scene.doubted += (0,)
         else:

@@ -271,7 +271,7 @@ def _by_that_means(teller: Teller, call: Call, extras: Extras) -> Call:
 def _paid_with(teller: Teller, call: Call, extras: Extras) -> Amount | None:
     """In "can I do it with a token", the token is to be spent, and not only had."""
     survey = teller.scene.survey
-    said = extras.left[0].value if [each.kind for each in extras.left] == ["with"] else ()
+    said = list(extras.left[0].value) if [each.kind for each in extras.left] == ["with"] else []
     token = said[0] if len(said) == 1 and isinstance(said[0], Amount) else None
     if token is None or token.count != Count(1) or call.arguments or teller.scene.figures:
         return None

@@ -77,7 +77,6 @@ WHO [manage|manages|decide|decides|choose|chooses|opt|opts] to => $1
 is it [my|our] [choice|call|decision] => do i choose
 is it up to me => do i choose
 [get|gets] a say in => choose
-
 STARTis it [illegal|forbidden|against the rules|cheating|a foul] to => ! can i
 START[am|are] [i|we] [forbidden|barred|prevented|banned|stopped] from ING => ! can i $1-
 
@@ -105,7 +104,6 @@ to [remove|get rid of|take out|knock out|clear] X from [in front of \w+|play|the
 STARTwhat DO X set me back => how much does $1 cost
 STARTwhat DO X go for => how much does $1 cost
 STARTwhat is the [going rate|asking price|price tag] [for|of|on] => what is the cost of
-
 what does it cost in W to => how much $1 does it take to
 STARTHOW W [must|do|should] i[ have to| need to]? [hand over|pay|spend|fork out|give up] [for|on]
   => $1 $2 do i need for
@@ -114,7 +112,6 @@ to [get rid of|take out|kill|beat] X by attacking[ it| him| her]? => to kill $1
 ^[someone|a player|a person] with X wants X , can [they|he|she] [get|have|buy|afford] it$
   => can i buy $2 with $1
 ^i want X[ and| but]? , can i [get|have|buy|afford] it => can i buy $1
-
 STARTX sets me back HOW W$ => $2 $3 does $1 cost
 STARTwhat does it take in W to => how much $1 does it take to
 DO ING require a W$ => do i have to $2 to $1-
@@ -242,11 +239,9 @@ are X able to be played together as => do $1 count as
 with nothing else => alone
 and nothing else => alone
 [his|the] first [card|one][ of the game]? is => his first card is
-
 while my first is[ still]? (on the field|in play|out) => while i have one $1
 from each other 's => from my opponent 's
 each other 's (\w+ piles?) => my opponent 's $1
-
 STARTis X [counted toward|counted towards|counted in|included in|part of] => does $1 count toward
 [count|counts] as one of the cards in [my|the|a] W => count toward the $1 size
 W 's card count => $1 size
@@ -264,14 +259,13 @@ how much do they charge for => what is the cost of
 STARTstarting [at|on|with|from] (NUM \w+) , => i have $1 ,
 [uncovers|exposes|unveils] => reveals
 would X be allowed [under|with] (a \w+ \w+)$ => can my deck have $1 with $2
-
-[if|when] i [need to|have to|must] draw and my deck is empty => if my deck is empty and i draw a card
+[if|when] i [need to|have to|must] draw and my deck is empty
+  => if my deck is empty and i draw a card
 reshuffle [my|the] [discards|discard pile|deck] => reshuffle
 [turns|the turn order|turn order] [go|run|pass|proceed|move] (clockwise) => play go $1
 (toward|towards|against) the deck limit => $1 the deck size
 DO damage come [off|out of] X before => is $1 lost before
 if [his|her|the] card has no W$ => for a card with no $1
-
 (combat|the \w+|my \w+) is over => $1 ends
 
 # Dice

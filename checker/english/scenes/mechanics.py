@@ -265,7 +265,8 @@ class Mechanics:
 
     def is_fatal(self, number: str) -> bool:
         """Whether a rule puts a player out as soon as the number is 0."""
-        pattern = rf"(whenever|after hurt\(\w+\) when) \w+\.{number} <?= 0\b.*\s*(knock_out\(|\w+ loses|die\()"
+        at_zero = rf"(whenever|after hurt\(\w+\) when) \w+\.{number} <?= 0\b"
+        pattern = at_zero + r".*\s*(knock_out\(|\w+ loses|die\()"
         rules = (each for each in self.game.rules.values() if each.kind == "rule")
         return any(re.search(pattern, each.source) for each in rules)
 
