@@ -164,7 +164,7 @@ def _allowed(teller: Teller, contents: Contents, clause: Clause, extras: Extras)
     if clause.mode == "must" or extras.has("where"):
         raise UnclearError
     if len(cards) >= FEWEST_LISTED and cards == offered and clause.frames and not contents.made:
-        contents.held, contents.cards = [*contents.held, *cards], []  # "can I meld with ..."
+        contents.held, contents.cards = [*contents.held, *cards], []  # "can I make one with ..."
     if contents.held or not (contents.cards or contents.tests):
         if contents.tests or not (contents.held or teller.scene.given):
             raise UnclearError

@@ -243,7 +243,7 @@ class Stager:
         for parameter in call.open("player"):
             seats = [self.cast.opponent(call.actor), call.actor]
             call.arguments[parameter.name] = scene.pick(scene.key("aim"), "instead", seats)
-        for parameter in call.parameters("cards"):  # "a melded card" is one of any legal group
+        for parameter in call.parameters("cards"):  # a lone card is one of any legal group
             listed = call.arguments.get(parameter.name, [])
             if (
                 len(listed) == 1
