@@ -9,7 +9,7 @@ install: $(READY)
 
 $(READY): pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,cluster]"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,all]"
 	$(BIN)/python -m compileall -q app checker grammar solver
 	touch $@
 
@@ -33,11 +33,10 @@ format: $(READY)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-# mypy cannot follow the package-dir mapping, so it reads a folder of links laid out as installed.
+# mypy takes a package's name from its folder, and a clone may be called anything.
 typecheck: $(READY)
-	rm -rf build/typed && mkdir -p build/typed/rulelawyer
-	ln -s "$(CURDIR)"/app/* $(foreach part,grammar solver checker rules,"$(CURDIR)/$(part)") build/typed/rulelawyer
-	MYPYPATH=build/typed $(BIN)/mypy -p rulelawyer
+	mkdir -p build && ln -sfn .. build/rulelawyer
+	MYPYPATH=build $(BIN)/mypy $(foreach room,app checker grammar solver,-p rulelawyer.$(room))
 
 bench: $(READY)
 	$(BIN)/python bench/run.py
@@ -49,4 +48,4 @@ wheel-test: $(READY)
 	PYTHON="$(abspath $(BIN))/python" .ci/wheel
 
 clean:
-	rm -rf build dist .mypy_cache .ruff_cache .pytest_cache .hypothesis
+	rm -rf build dist .mypy_cache .import_linter_cache .ruff_cache .pytest_cache .hypothesis

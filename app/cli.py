@@ -9,11 +9,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from rulelawyer._api.result import errors_json
-from rulelawyer._commands._plain import ask_plainly
-from rulelawyer._run import print_json
-from rulelawyer._terminal import Terminal
-from rulelawyer.grammar.errors import Problem, RulesError
+from ..grammar.errors import Problem, RulesError
+from .api.result import errors_json
+from .commands._dispatch import dispatch
+from .run import print_json
+from .terminal import Terminal
 
 __all__ = ["main"]
 
@@ -30,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = _run(words)
+        status = dispatch(words)
         sys.stdout.flush()
         return status
     except RulesError as bad:
@@ -46,14 +46,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         message = f"rulelawyer itself failed: {type(failure).__name__}: {failure}"
         fix = "please report it, with the traceback that RULELAWYER_DEBUG=1 prints"
         return _fail([Problem("internal", message, fix=fix)], words, _OUR_FAULT)
-
-
-def _run(words: list[str]) -> int:
-    if words[:1] == ["ask"] and (status := ask_plainly(words[1:])) is not None:
-        return status
-    from rulelawyer._commands._dispatch import dispatch
-
-    return dispatch(words)
 
 
 def _fail(problems: Sequence[Problem], words: list[str], status: int) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from itertools import islice
 
-from rulelawyer.checker.interpreter import Interpreter, Step
+from rulelawyer.checker.engine.interpreter import Interpreter, Step
 from rulelawyer.grammar.core import Position, Role
 from rulelawyer.grammar.model import Game
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import rulelawyer
 
-_TESTS = Path(__file__).resolve().parent.parent / "tests" / "english"
+_TESTS = Path(__file__).resolve().parent.parent / "tests" / "checker" / "english"
 _SECONDS = 20
 _OPEN = ("depends", "unspecified", "discretion")
 

@@ -18,7 +18,7 @@ from _mutants import Mutant, mutants
 from _oracle import Fault, faults_at, search_scope
 
 import rulelawyer
-from rulelawyer.checker.notation import Notation, read_play
+from rulelawyer.checker.positions import Notation, read_play
 from rulelawyer.grammar import rulebook
 from rulelawyer.grammar.model import Options
 

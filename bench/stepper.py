@@ -9,8 +9,8 @@ import subprocess
 import sys
 from time import process_time
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.notation import Notation
+from rulelawyer.checker.engine.budget import Budget
+from rulelawyer.checker.positions import Notation
 from rulelawyer.checker.search import search
 from rulelawyer.grammar import rulebook
 from rulelawyer.grammar.model import Options

@@ -7,11 +7,11 @@ import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 
-from rulelawyer.grammar.columns import WantedColumn
-from rulelawyer.grammar.errors import did_you_mean
-from rulelawyer.grammar.model import Cell
-from rulelawyer.grammar.tables import UNCALCULATED
-from rulelawyer.grammar.types import Type
+from .columns import WantedColumn
+from .errors import did_you_mean
+from .model import Cell
+from .tables import UNCALCULATED
+from .types import Type
 
 YES = frozenset({"yes", "y", "true", "x", "1", "✓", "✔", "☑", "✅", "\u00d7"})
 NO = frozenset({"no", "n", "false", "0", "☐"})

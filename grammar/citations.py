@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.syntax import Node
+from .errors import error
+from .syntax import Node
 
 MAX_LINE = 100_000
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from rulelawyer.grammar.errors import Location
-from rulelawyer.grammar.model import Cell
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.types import Type
+from .errors import Location
+from .model import Cell
+from .types import Type
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from rulelawyer.grammar.errors import NOWHERE, Location
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.types import Type
+from .errors import NOWHERE, Location
+from .types import Type
 
 Position = tuple[int, ...]
 

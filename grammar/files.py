@@ -8,7 +8,7 @@ import stat
 import unicodedata
 from pathlib import Path
 
-from rulelawyer.grammar.errors import NOWHERE, Location, RulesError, did_you_mean, error
+from .errors import NOWHERE, Location, RulesError, did_you_mean, error
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 

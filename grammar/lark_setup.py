@@ -15,9 +15,9 @@ import lark
 from lark.indenter import DedentError, Indenter
 from lark.lexer import PatternRE, TerminalDef
 
-from rulelawyer.grammar.errors import did_you_mean
-from rulelawyer.grammar.habits import usual_fix
-from rulelawyer.grammar.parser_store import restored, stored
+from .errors import did_you_mean
+from .habits import usual_fix
+from .parser_store import restored, stored
 
 # Games want these words for their own terms and events, so each is a keyword only where no
 # name could stand: not straight before `(`, `.` or an assignment.

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from rulelawyer.grammar.core import Array, Entry, Expr, Program
-from rulelawyer.grammar.errors import NOWHERE, Location
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.types import Type
+from .core import Array, Entry, Expr, Program
+from .errors import NOWHERE, Location
+from .types import Type
 
 if TYPE_CHECKING:
-    from rulelawyer.grammar.rulebook import Rulebook
+    from .rulebook import Rulebook
 
 # What a card's column holds: a number, a flag, an enum's value or an ability's wording (None
 # when blank), or the members of a set.

@@ -10,11 +10,11 @@ import pickle
 import sys
 from pathlib import Path
 
-from rulelawyer.grammar.errors import Problem
-from rulelawyer.grammar.parser import parse_file
-from rulelawyer.grammar.syntax import Node
+from .errors import Problem
+from .parser import parse_file
+from .syntax import Node
 
-_SHAPERS = ("rules.lark", "lark_setup.py", "parser.py", "syntax.py", "errors.py", "records.py")
+_SHAPERS = ("rules.lark", "lark_setup.py", "parser.py", "syntax.py", "errors.py")
 
 
 @functools.cache

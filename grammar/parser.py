@@ -5,12 +5,11 @@ from __future__ import annotations
 import functools
 import re
 import unicodedata
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from rulelawyer.grammar.errors import Location, Problem, RulesError, error
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
+from .errors import Location, Problem, RulesError, error
+from .syntax import Node
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -154,7 +153,7 @@ def _ruling(piece: _Piece) -> Node:
 
 @functools.cache
 def _lark() -> Lark:
-    from rulelawyer.grammar.lark_setup import make_parser
+    from .lark_setup import make_parser
 
     return make_parser()
 
@@ -162,7 +161,7 @@ def _lark() -> Lark:
 def _parse(piece: _Piece, start: str) -> Node:
     from lark import LarkError
 
-    from rulelawyer.grammar.lark_setup import explain
+    from .lark_setup import explain
 
     text = "\n".join(piece.lines).rstrip() + "\n"
     try:

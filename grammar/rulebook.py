@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from rulelawyer import rules as shipped_rules
-from rulelawyer.grammar.columns import SheetCard
-from rulelawyer.grammar.errors import NOWHERE, Location, Problem, RulesError, did_you_mean, error
-from rulelawyer.grammar.files import read_text
-from rulelawyer.grammar.model import Game, Options
-from rulelawyer.grammar.parse_cache import parsed
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
+from .. import rules as shipped_rules
+from .columns import SheetCard
+from .errors import NOWHERE, Location, Problem, RulesError, did_you_mean, error
+from .files import read_text
+from .model import Game, Options
+from .parse_cache import parsed
+from .syntax import Node
 
 MAIN_FILE = "game.rules"
 ERRATA_FILE = "errata.rules"
@@ -44,7 +43,7 @@ class Rulebook:
     _compiled: dict[Options, Game] = field(default_factory=dict, repr=False)
 
     def compile(self, options: Options | None = None) -> Game:
-        from rulelawyer.grammar.lowering.game import lower
+        from .lowering.game import lower
 
         options = options or Options()
         game = self._compiled.pop(options, None) or lower(self, options)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from rulelawyer.grammar.cells import BadCell, key, plain, read_cell, read_lines, whole_number
-from rulelawyer.grammar.columns import SheetCard, WantedColumn
-from rulelawyer.grammar.errors import Location, Problem, RulesError, did_you_mean, error
-from rulelawyer.grammar.model import Cell
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.tables import UNCALCULATED, Row, Table, read_tables
-from rulelawyer.grammar.types import Type
+from .cells import BadCell, key, plain, read_cell, read_lines, whole_number
+from .columns import SheetCard, WantedColumn
+from .errors import Location, Problem, RulesError, did_you_mean, error
+from .model import Cell
+from .tables import UNCALCULATED, Row, Table, read_tables
+from .types import Type
 
 MAX_COPIES = 10_000
 

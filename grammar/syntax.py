@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
-from rulelawyer.grammar.errors import Location
-from rulelawyer.grammar.records import dataclass
+from .errors import Location
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -8,12 +8,12 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rulelawyer.grammar.errors import NOWHERE, Location, RulesError, error
-from rulelawyer.grammar.files import decode, read_bytes
-from rulelawyer.grammar.records import dataclass
+from .errors import NOWHERE, Location, RulesError, error
+from .files import decode, read_bytes
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 500

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Literal
-
-from rulelawyer.grammar.records import dataclass
 
 NONE = -1  # no player, and no value of an enum
 NO_ZONE = 0  # zones are numbered from 1, as card kinds are

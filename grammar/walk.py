@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Expr, Program, Site, Statement
-from rulelawyer.grammar.records import dataclass
+from . import core
+from .core import Array, Expr, Program, Site, Statement
 
 Node = Expr | Statement
 

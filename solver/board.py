@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence, Set
 from functools import partial
 
-from rulelawyer.grammar.core import Array, Position, Rows, Space
-from rulelawyer.grammar.model import Game, Zone
-from rulelawyer.solver.classes import sample_kinds
-from rulelawyer.solver.goals import Given
-from rulelawyer.solver.logic import Term, Value
-from rulelawyer.solver.memory import Cells, Contents, Opaque, State
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.results import Tables
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.tidying import slots_in_order
+from ..grammar.core import Array, Position, Rows, Space
+from ..grammar.model import Game, Zone
+from .classes import sample_kinds
+from .goals import Given
+from .logic import Term, Value
+from .memory import Cells, Contents, Opaque, State
+from .model import Model
+from .results import Tables
+from .terms import Terms
+from .tidying import slots_in_order
 
 _BOXED = 2  # with no more slots than this, a deck list is the box and perhaps some blank cards
 

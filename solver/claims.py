@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Position, Space
-from rulelawyer.solver.code import in_order
-from rulelawyer.solver.engine import FULL, Engine
-from rulelawyer.solver.formula import settled_value
-from rulelawyer.solver.replaying import Replayer
-from rulelawyer.solver.traits import Trait
-from rulelawyer.solver.work import Undecided
+from ..grammar import core
+from ..grammar.core import Expr, Position, Space
+from .code import in_order
+from .engine import FULL, Engine
+from .formula import settled_value
+from .replaying import Replayer
+from .traits import Trait
+from .work import Undecided
 
 
 def trait_of(engine: Engine, text: str, condition: Expr) -> Trait:

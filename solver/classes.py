@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rulelawyer.grammar.core import Array
-from rulelawyer.grammar.model import Column, Game
-from rulelawyer.solver import sets
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import State
-from rulelawyer.solver.results import Tables
-from rulelawyer.solver.terms import Terms
+from ..grammar.core import Array
+from ..grammar.model import Column, Game
+from . import sets
+from .logic import Value
+from .memory import State
+from .results import Tables
+from .terms import Terms
 
 _MOST_THRESHOLDS = 9
 _SAMPLE_KINDS = 6

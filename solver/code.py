@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Block, Entry, Expr, Function, Role, Site
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.walk import Footprint, Footprints, Node, children, nodes
-from rulelawyer.solver.focus import mask
+from ..grammar import core
+from ..grammar.core import Array, Block, Entry, Expr, Function, Role, Site
+from ..grammar.model import Game
+from ..grammar.walk import Footprint, Footprints, Node, children, nodes
+from .focus import mask
 
 Subject = Entry | Expr | Function | None
 

@@ -11,23 +11,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from rulelawyer.grammar.core import Array, Entry, Position, Role, Site, Space
-from rulelawyer.solver.board import Board
-from rulelawyer.solver.code import Subject
-from rulelawyer.solver.engine import Engine, Scale
-from rulelawyer.solver.focus import Focus, mask
-from rulelawyer.solver.formula import Formula
-from rulelawyer.solver.goals import ANYTHING, Goal
-from rulelawyer.solver.ladder import Posed
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.replaying import Path, Replayer
-from rulelawyer.solver.results import Difference
-from rulelawyer.solver.run import Ending, Run
-from rulelawyer.solver.tidying import tidied
-from rulelawyer.solver.versions import Link, carried, linked
-from rulelawyer.solver.witnesses import choices_in, other_than, witness
+from ..grammar.core import Array, Entry, Position, Role, Site, Space
+from .board import Board
+from .code import Subject
+from .engine import Engine, Scale
+from .focus import Focus, mask
+from .formula import Formula
+from .goals import ANYTHING, Goal
+from .ladder import Posed
+from .logic import Value
+from .memory import Cells, State
+from .model import Model
+from .replaying import Path, Replayer
+from .results import Difference
+from .run import Ending, Run
+from .tidying import tidied
+from .versions import Link, carried, linked
+from .witnesses import choices_in, other_than, witness
 
 _MOST_PATHS = 600
 _MOST_FORKS = 6  # on one path, whose sides are compared

@@ -11,10 +11,10 @@ from typing import Any
 from z3 import z3core
 from z3.z3types import Ast
 
-from rulelawyer.solver import sets
-from rulelawyer.solver.logic import Op, Term, Value, mask_of
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.work import Undecided, Work
+from . import sets
+from .logic import Op, Term, Value, mask_of
+from .terms import Terms
+from .work import Undecided, Work
 
 Node = Any  # a z3 expression
 

@@ -9,24 +9,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Entry
-from rulelawyer.grammar.model import Game
-from rulelawyer.solver.board import Board, unknown_contents
-from rulelawyer.solver.code import Code, Subject
-from rulelawyer.solver.encoding import Encoding
-from rulelawyer.solver.executor import Executor
-from rulelawyer.solver.focus import Focus
-from rulelawyer.solver.goals import Given
-from rulelawyer.solver.integers import Integers
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import Contents, State
-from rulelawyer.solver.run import Run
-from rulelawyer.solver.sat import Sat
-from rulelawyer.solver.setting import Depth, Setting
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.vectors import Vectors
-from rulelawyer.solver.work import Undecided, Work
+from ..grammar import core
+from ..grammar.core import Array, Entry
+from ..grammar.model import Game
+from .board import Board, unknown_contents
+from .code import Code, Subject
+from .encoding import Encoding
+from .executor import Executor
+from .focus import Focus
+from .goals import Given
+from .integers import Integers
+from .logic import Value
+from .memory import Contents, State
+from .run import Run
+from .sat import Sat
+from .setting import Depth, Setting
+from .terms import Terms
+from .vectors import Vectors
+from .work import Undecided, Work
 
 Made = TypeVar("Made")
 

@@ -6,19 +6,19 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from typing import Any
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Block, Entry, Function, Site
-from rulelawyer.solver import sets
-from rulelawyer.solver.code import Code, Subject
-from rulelawyer.solver.focus import Focus
-from rulelawyer.solver.logic import Value, bounds, mask_of
-from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.piles import outline
-from rulelawyer.solver.run import Chosen, Ending, Event, Group, Run
-from rulelawyer.solver.setting import Setting
-from rulelawyer.solver.skipping import Skipping
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.work import Undecided
+from ..grammar import core
+from ..grammar.core import Block, Entry, Function, Site
+from . import sets
+from .code import Code, Subject
+from .focus import Focus
+from .logic import Value, bounds, mask_of
+from .memory import Cells, State
+from .piles import outline
+from .run import Chosen, Ending, Event, Group, Run
+from .setting import Setting
+from .skipping import Skipping
+from .terms import Terms
+from .work import Undecided
 
 _COMPOUND = core.Do, core.If, core.For, core.While
 _LIGHT_LAPS = 300  # of a loop that only counts or copies

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr
-from rulelawyer.solver.code import Code
-from rulelawyer.solver.logic import Value, bounds
-from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.paths import Paths
-from rulelawyer.solver.piles import Probe, weighed
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.work import Undecided
+from ..grammar import core
+from ..grammar.core import Expr
+from .code import Code
+from .logic import Value, bounds
+from .memory import Cells, State
+from .paths import Paths
+from .piles import Probe, weighed
+from .terms import Terms
+from .work import Undecided
 
 MOST_OPTIONS = 20_000
 

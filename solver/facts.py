@@ -9,16 +9,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelawyer.grammar.core import Array, Position
-from rulelawyer.grammar.model import Game
-from rulelawyer.solver.classes import Classes
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import State
-from rulelawyer.solver.results import Tables
-from rulelawyer.solver.supply import Supply
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.traits import Family, Trait, Traits
-from rulelawyer.solver.waiting import waiting_families
+from ..grammar.core import Array, Position
+from ..grammar.model import Game
+from .classes import Classes
+from .logic import Value
+from .memory import State
+from .results import Tables
+from .supply import Supply
+from .terms import Terms
+from .traits import Family, Trait, Traits
+from .waiting import waiting_families
 
 _OVER = -1
 

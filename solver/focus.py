@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from rulelawyer.grammar.core import Array, Expr, Role, Site
-from rulelawyer.solver import goals
-from rulelawyer.solver.goals import Goal
+from ..grammar.core import Array, Expr, Role, Site
+from . import goals
+from .goals import Goal
 
 
 @dataclass(frozen=True)

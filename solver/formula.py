@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Set
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Expr, Function, Site, Space
-from rulelawyer.grammar.walk import nodes
-from rulelawyer.solver import goals
-from rulelawyer.solver.code import body_of
-from rulelawyer.solver.engine import FULL, Engine, Scale
-from rulelawyer.solver.goals import Goal, Passed, Then
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import State
-from rulelawyer.solver.run import Ending, Event, Run
-from rulelawyer.solver.tidying import tidied
-from rulelawyer.solver.work import Undecided
+from ..grammar import core
+from ..grammar.core import Array, Expr, Function, Site, Space
+from ..grammar.walk import nodes
+from . import goals
+from .code import body_of
+from .engine import FULL, Engine, Scale
+from .goals import Goal, Passed, Then
+from .logic import Value
+from .memory import State
+from .run import Ending, Event, Run
+from .tidying import tidied
+from .work import Undecided
 
 
 class Formula:

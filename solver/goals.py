@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rulelawyer.grammar.core import Array, Expr, Position, Site
+from ..grammar.core import Array, Expr, Position, Site
 
 Bindings = tuple[tuple[str, Expr], ...]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from z3 import z3core
 from z3.z3types import Ast
 
-from rulelawyer.solver import sets
-from rulelawyer.solver.encoding import FREE, Encoding, Node
-from rulelawyer.solver.logic import Op, Term, Value
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.work import Work
+from . import sets
+from .encoding import FREE, Encoding, Node
+from .logic import Op, Term, Value
+from .terms import Terms
+from .work import Work
 
 
 class Integers(Encoding):

@@ -9,16 +9,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from rulelawyer.grammar.core import Array, Entry, Position
-from rulelawyer.solver.claims import broken_claims
-from rulelawyer.solver.engine import BLIND, FULL, LEAN, ROUGH, Engine, Scale
-from rulelawyer.solver.facts import Fact, Facts
-from rulelawyer.solver.focus import Focus, mask
-from rulelawyer.solver.replaying import Replayer
-from rulelawyer.solver.sampling import Sampler
-from rulelawyer.solver.search import Search
-from rulelawyer.solver.witnesses import choices_in
-from rulelawyer.solver.work import Undecided
+from ..grammar.core import Array, Entry, Position
+from .claims import broken_claims
+from .engine import BLIND, FULL, LEAN, ROUGH, Engine, Scale
+from .facts import Fact, Facts
+from .focus import Focus, mask
+from .replaying import Replayer
+from .sampling import Sampler
+from .search import Search
+from .witnesses import choices_in
+from .work import Undecided
 
 
 class Invariants:

@@ -8,18 +8,18 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Entry, Function, Site, Space
-from rulelawyer.grammar.types import NONE, Type
-from rulelawyer.grammar.walk import nodes
-from rulelawyer.solver.engine import ROUGH, Engine, Scale
-from rulelawyer.solver.focus import Focus, mask
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import State
-from rulelawyer.solver.paths import ANY_NUMBER
-from rulelawyer.solver.run import Ending
-from rulelawyer.solver.search import Search
-from rulelawyer.solver.work import Undecided
+from ..grammar import core
+from ..grammar.core import Entry, Function, Site, Space
+from ..grammar.types import NONE, Type
+from ..grammar.walk import nodes
+from .engine import ROUGH, Engine, Scale
+from .focus import Focus, mask
+from .logic import Value
+from .memory import State
+from .paths import ANY_NUMBER
+from .run import Ending
+from .search import Search
+from .work import Undecided
 
 _ALONE = replace(ROUGH, most=12_000)
 _CALLER = replace(ROUGH, most=50_000)

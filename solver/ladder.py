@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Generic, TypeVar
 
-from rulelawyer.solver.board import Board
-from rulelawyer.solver.code import Subject
-from rulelawyer.solver.engine import BLIND, INFORMED, LEAN, MEDIUM, ROUGH, SMALL, Engine, Scale
-from rulelawyer.solver.facts import Fact
-from rulelawyer.solver.invariants import Invariants
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.results import Impossible, Unknown
-from rulelawyer.solver.run import Run
-from rulelawyer.solver.search import Search
-from rulelawyer.solver.shrinking import shrink
-from rulelawyer.solver.work import Spent, Undecided
+from .board import Board
+from .code import Subject
+from .engine import BLIND, INFORMED, LEAN, MEDIUM, ROUGH, SMALL, Engine, Scale
+from .facts import Fact
+from .invariants import Invariants
+from .logic import Value
+from .model import Model
+from .results import Impossible, Unknown
+from .run import Run
+from .search import Search
+from .shrinking import shrink
+from .work import Spent, Undecided
 
 Found = TypeVar("Found")
 

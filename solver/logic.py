@@ -11,8 +11,8 @@ from enum import Enum, auto
 from operator import attrgetter
 from typing import Any
 
-from rulelawyer.solver import sets
-from rulelawyer.solver.sets import FLAG, NO, YES
+from . import sets
+from .sets import FLAG, NO, YES
 
 
 class Op(Enum):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 
-from rulelawyer.grammar.core import Array
-from rulelawyer.solver.logic import Op, Value, mask_of
-from rulelawyer.solver.sets import EVERY
-from rulelawyer.solver.terms import Terms
+from ..grammar.core import Array
+from .logic import Op, Value, mask_of
+from .sets import EVERY
+from .terms import Terms
 
 Weights = tuple[int, ...]
 

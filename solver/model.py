@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
 
-from rulelawyer.solver import sets
-from rulelawyer.solver.logic import Op, Term, Value
+from . import sets
+from .logic import Op, Term, Value
 
 
 class Model:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr
-from rulelawyer.solver.goals import After, Before, Goal, Passed
-from rulelawyer.solver.replaying import Replayer, shown
-from rulelawyer.solver.results import Impossible, Optimum, Result, Unknown, Witness
+from ..grammar import core
+from ..grammar.core import Expr
+from .goals import After, Before, Goal, Passed
+from .replaying import Replayer, shown
+from .results import Impossible, Optimum, Result, Unknown, Witness
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelawyer.grammar.core import Site
-from rulelawyer.solver import sets
-from rulelawyer.solver.logic import Op, Term, Value
-from rulelawyer.solver.memory import State
-from rulelawyer.solver.run import Ending, Event, Group, Run, Stop
-from rulelawyer.solver.terms import Terms
+from ..grammar.core import Site
+from . import sets
+from .logic import Op, Term, Value
+from .memory import State
+from .run import Ending, Event, Group, Run, Stop
+from .terms import Terms
 
 ANY_NUMBER = -(2**31), 2**31 - 1
 

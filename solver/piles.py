@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from rulelawyer.grammar.core import Array
-from rulelawyer.solver import sets
-from rulelawyer.solver.logic import Later, Op, Term, Value, mask_of
-from rulelawyer.solver.memory import Cells, Contents, Weights
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.terms import Terms
+from ..grammar.core import Array
+from . import sets
+from .logic import Later, Op, Term, Value, mask_of
+from .memory import Cells, Contents, Weights
+from .model import Model
+from .terms import Terms
 
 
 class Probe(Contents):

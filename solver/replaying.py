@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Entry, Expr, Position, Role, Site
-from rulelawyer.solver import goals
-from rulelawyer.solver.code import Subject
-from rulelawyer.solver.goals import Goal, Passed
-from rulelawyer.solver.results import Tables
-from rulelawyer.solver.work import Work
+from ..grammar import core
+from ..grammar.core import Array, Entry, Expr, Position, Role, Site
+from . import goals
+from .code import Subject
+from .goals import Goal, Passed
+from .results import Tables
+from .work import Work
 
 _PATH_WORK = 4  # for each choice on it
 

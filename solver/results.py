@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from rulelawyer.grammar.core import Array, Entry, Position
-from rulelawyer.grammar.model import CardSpec
+from ..grammar.core import Array, Entry, Position
+from ..grammar.model import CardSpec
 
 Tables = tuple[tuple[Array, tuple[int, ...]], ...]
 

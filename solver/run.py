@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rulelawyer.grammar.core import Array, Site
-from rulelawyer.solver.logic import Term, Value
-from rulelawyer.solver.memory import Contents, State
-from rulelawyer.solver.terms import Terms
+from ..grammar.core import Array, Site
+from .logic import Term, Value
+from .memory import Contents, State
+from .terms import Terms
 
 
 class Ending(Enum):

@@ -10,10 +10,10 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.model import Game
-from rulelawyer.solver.facts import Facts
-from rulelawyer.solver.replaying import Machine
+from ..grammar.core import Position
+from ..grammar.model import Game
+from .facts import Facts
+from .replaying import Machine
 
 _MOVES = 800
 _QUIET = 150  # moves with nothing new, after which sampling ends

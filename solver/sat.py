@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from z3 import z3core
 from z3.z3types import Ast
 
-from rulelawyer.solver.encoding import Encoding, Node
-from rulelawyer.solver.logic import Term, Value
-from rulelawyer.solver.work import STEPS_PER_TERM, Undecided
+from .encoding import Encoding, Node
+from .logic import Term, Value
+from .work import STEPS_PER_TERM, Undecided
 
 
 class Sat:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelawyer.solver.board import Board
-from rulelawyer.solver.facts import Fact, Facts
-from rulelawyer.solver.logic import Op, Term, Value
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.sat import Sat
-from rulelawyer.solver.work import Undecided
+from .board import Board
+from .facts import Fact, Facts
+from .logic import Op, Term, Value
+from .model import Model
+from .sat import Sat
+from .work import Undecided
 
 _PATIENCE = 4  # rounds
 

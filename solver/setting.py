@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 
-from rulelawyer.grammar.core import Array, Site
-from rulelawyer.solver.focus import Focus
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import Contents
-from rulelawyer.solver.run import Event, Group, Run
-from rulelawyer.solver.work import Work
+from ..grammar.core import Array, Site
+from .focus import Focus
+from .logic import Value
+from .memory import Contents
+from .run import Event, Group, Run
+from .work import Work
 
 
 @dataclass(frozen=True, slots=True)

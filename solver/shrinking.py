@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from rulelawyer.grammar.core import Array, Space
-from rulelawyer.solver import sets
-from rulelawyer.solver.classes import plainest_first
-from rulelawyer.solver.logic import Term, Value
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.search import Search
-from rulelawyer.solver.work import Spent, Undecided
+from ..grammar.core import Array, Space
+from . import sets
+from .classes import plainest_first
+from .logic import Term, Value
+from .model import Model
+from .search import Search
+from .work import Spent, Undecided
 
 Cell = tuple[Value, int]  # and its plain value
 

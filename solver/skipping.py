@@ -7,18 +7,18 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Set
 from functools import partial
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Block, Function, Site
-from rulelawyer.grammar.walk import Node
-from rulelawyer.solver.code import Code, in_order
-from rulelawyer.solver.expressions import Expressions
-from rulelawyer.solver.focus import mask
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import Drained, State
-from rulelawyer.solver.paths import ANY_NUMBER, Unset
-from rulelawyer.solver.run import Ending, Skipped
-from rulelawyer.solver.setting import Setting
-from rulelawyer.solver.terms import Terms
+from ..grammar import core
+from ..grammar.core import Array, Block, Function, Site
+from ..grammar.walk import Node
+from .code import Code, in_order
+from .expressions import Expressions
+from .focus import mask
+from .logic import Value
+from .memory import Drained, State
+from .paths import ANY_NUMBER, Unset
+from .run import Ending, Skipped
+from .setting import Setting
+from .terms import Terms
 
 _FEW_KINDS = 8
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site
-from rulelawyer.grammar.model import Game
-from rulelawyer.solver import differences, goals, optima
-from rulelawyer.solver.claims import trait_of
-from rulelawyer.solver.code import Subject
-from rulelawyer.solver.engine import (
+from ..grammar import core
+from ..grammar.core import Entry, Expr, Position, Role, Site
+from ..grammar.model import Game
+from . import differences, goals, optima
+from .claims import trait_of
+from .code import Subject
+from .engine import (
     BLIND,
     COUNTING,
     FULL,
@@ -27,22 +27,22 @@ from rulelawyer.solver.engine import (
     Scale,
     room,
 )
-from rulelawyer.solver.facts import Fact
-from rulelawyer.solver.focus import focus_on, needed
-from rulelawyer.solver.formula import Formula
-from rulelawyer.solver.goals import ANYTHING, AllOf, Given, Goal, Passed
-from rulelawyer.solver.invariants import Invariants
-from rulelawyer.solver.isolation import clear_of, never_reached
-from rulelawyer.solver.ladder import Found, Ladder, Posed
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.replaying import Machine, Replayer
-from rulelawyer.solver.results import Difference, Impossible, Optimum, Result, Unknown, Witness
-from rulelawyer.solver.standing import Answer, Challenge
-from rulelawyer.solver.stuck import pose_stuck
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.witnesses import other_than, path_in, witness
-from rulelawyer.solver.work import Spent, Undecided, Work
+from .facts import Fact
+from .focus import focus_on, needed
+from .formula import Formula
+from .goals import ANYTHING, AllOf, Given, Goal, Passed
+from .invariants import Invariants
+from .isolation import clear_of, never_reached
+from .ladder import Found, Ladder, Posed
+from .logic import Value
+from .model import Model
+from .replaying import Machine, Replayer
+from .results import Difference, Impossible, Optimum, Result, Unknown, Witness
+from .standing import Answer, Challenge
+from .stuck import pose_stuck
+from .terms import Terms
+from .witnesses import other_than, path_in, witness
+from .work import Spent, Undecided, Work
 
 Subjects = Entry | Sequence[Entry] | Expr | None
 Compared = Difference | Impossible | Unknown

@@ -6,15 +6,15 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site
-from rulelawyer.solver.engine import Engine, Scale
-from rulelawyer.solver.formula import Formula
-from rulelawyer.solver.goals import Before, Given, Passed
-from rulelawyer.solver.ladder import Posed
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.results import Witness
-from rulelawyer.solver.run import Ending, Event, Run
+from ..grammar.core import Entry, Expr, Position, Role, Site
+from .engine import Engine, Scale
+from .formula import Formula
+from .goals import Before, Given, Passed
+from .ladder import Posed
+from .logic import Value
+from .model import Model
+from .results import Witness
+from .run import Ending, Event, Run
 
 _MOST_MOVES = 40  # that are ruled out in turn
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from rulelawyer.grammar.core import Entry, Role
-from rulelawyer.solver.engine import Engine, Scale
-from rulelawyer.solver.formula import Formula
-from rulelawyer.solver.goals import Given, Goal
-from rulelawyer.solver.ladder import Posed
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.replaying import Path, Replayer
-from rulelawyer.solver.results import Witness
-from rulelawyer.solver.run import Run
-from rulelawyer.solver.witnesses import witness
+from ..grammar.core import Entry, Role
+from .engine import Engine, Scale
+from .formula import Formula
+from .goals import Given, Goal
+from .ladder import Posed
+from .logic import Value
+from .model import Model
+from .replaying import Path, Replayer
+from .results import Witness
+from .run import Run
+from .witnesses import witness
 
 _MOST_MOVES = 200
 

@@ -8,18 +8,18 @@ from __future__ import annotations
 import operator
 from functools import cached_property, partial
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Position, Role, Site
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.types import NO_ZONE
-from rulelawyer.grammar.walk import nodes
-from rulelawyer.solver import sets
-from rulelawyer.solver.code import body_of
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import State
-from rulelawyer.solver.run import Run
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.traits import Trait
+from ..grammar import core
+from ..grammar.core import Position, Role, Site
+from ..grammar.model import Game
+from ..grammar.types import NO_ZONE
+from ..grammar.walk import nodes
+from . import sets
+from .code import body_of
+from .logic import Value
+from .memory import State
+from .run import Run
+from .terms import Terms
+from .traits import Trait
 
 
 class Supply:

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from rulelawyer.solver import sets
-from rulelawyer.solver.logic import BY_ID, Logic, Op, Term, Value, bounds, mask_of
-from rulelawyer.solver.sets import NO
-from rulelawyer.solver.work import Undecided
+from . import sets
+from .logic import BY_ID, Logic, Op, Term, Value, bounds, mask_of
+from .sets import NO
+from .work import Undecided
 
 Leaves = tuple[tuple[Term, int], ...]
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from rulelawyer.grammar.core import Array, Program, Rows
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.terms import Terms
+from ..grammar.core import Array, Program, Rows
+from .logic import Value
+from .memory import Cells, State
+from .terms import Terms
 
 
 def slots_in_order(terms: Terms, state: State, rows: Rows, holder: int) -> Iterator[Value]:

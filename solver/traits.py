@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import compress
 
-from rulelawyer.grammar.core import Array, Position
-from rulelawyer.grammar.model import Game, Variable, Zone
-from rulelawyer.solver import sets
-from rulelawyer.solver.classes import CardClass, Classes
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import State
-from rulelawyer.solver.terms import Terms
+from ..grammar.core import Array, Position
+from ..grammar.model import Game, Variable, Zone
+from . import sets
+from .classes import CardClass, Classes
+from .logic import Value
+from .memory import State
+from .terms import Terms
 
 _COUNTS = 1, 2, 3, 4, 5, 6, 7, 8
 _MOST_VALUES = 32

@@ -7,11 +7,11 @@ from collections.abc import Callable
 
 from z3 import z3core
 
-from rulelawyer.solver import sets
-from rulelawyer.solver.encoding import FREE, Encoding, Node
-from rulelawyer.solver.logic import Op, Term, Value, bounds
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.work import Work
+from . import sets
+from .encoding import FREE, Encoding, Node
+from .logic import Op, Term, Value, bounds
+from .terms import Terms
+from .work import Work
 
 # Our formulas are many and easy, so that simplifying one costs more than solving it.
 _TURNED_OFF = "elim_vars", "probing", "subsumption", "asymm_branch", "scc"

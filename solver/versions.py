@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rulelawyer.grammar.core import Array, Position, Space
-from rulelawyer.grammar.model import Game
-from rulelawyer.solver.board import Board
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.work import Undecided
+from ..grammar.core import Array, Position, Space
+from ..grammar.model import Game
+from .board import Board
+from .logic import Value
+from .memory import Cells, State
+from .terms import Terms
+from .work import Undecided
 
 _MISSING = -2  # a named value that the other version does not have
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from rulelawyer.grammar.core import Array, Position, Space
-from rulelawyer.grammar.model import Game, Waiting, Zone
-from rulelawyer.solver.classes import Classes
-from rulelawyer.solver.logic import Value
-from rulelawyer.solver.memory import Cells, State
-from rulelawyer.solver.terms import Terms
-from rulelawyer.solver.traits import Family, Trait
+from ..grammar.core import Array, Position, Space
+from ..grammar.model import Game, Waiting, Zone
+from .classes import Classes
+from .logic import Value
+from .memory import Cells, State
+from .terms import Terms
+from .traits import Family, Trait
 
 Test = tuple[str, Callable[[State], Value]]
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from itertools import islice
 
-from rulelawyer.grammar.core import Entry
-from rulelawyer.grammar.model import CardSpec, Cell, Column, Game
-from rulelawyer.solver.board import Board
-from rulelawyer.solver.code import Subject
-from rulelawyer.solver.goals import Goal
-from rulelawyer.solver.logic import Term, Value
-from rulelawyer.solver.model import Model
-from rulelawyer.solver.replaying import Path, Replayer
-from rulelawyer.solver.results import Tables, Witness
-from rulelawyer.solver.run import Run
+from ..grammar.core import Entry
+from ..grammar.model import CardSpec, Cell, Column, Game
+from .board import Board
+from .code import Subject
+from .goals import Goal
+from .logic import Term, Value
+from .model import Model
+from .replaying import Path, Replayer
+from .results import Tables, Witness
+from .run import Run
 
 _ENDINGS = 200  # ways to finish a path whose later choices the goal did not pin
 

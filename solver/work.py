@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rulelawyer.solver.logic import Logic
+from .logic import Logic
 
 STEPS_PER_TERM = 80  # z3 takes about this many steps in the time that a term takes to make
 _MARGIN = 30_000

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from rulelawyer.cli import main
+from rulelawyer.app.cli import main
 
 
 @dataclass

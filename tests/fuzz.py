@@ -14,8 +14,8 @@ import traceback
 from pathlib import Path
 
 import rulelawyer
-from rulelawyer._api.load import game_of
-from rulelawyer.checker.notation import Notation
+from rulelawyer.app.api.load import game_of
+from rulelawyer.checker.positions import Notation
 from rulelawyer.grammar.parser import parse_file
 
 ODD = [

@@ -15,7 +15,7 @@ from pathlib import Path
 from unittest import mock
 
 import rulelawyer
-from rulelawyer.cli import main
+from rulelawyer.app.cli import main
 from rulelawyer.grammar.parser import parse_file
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.changes import Change, Changes, turning
-from rulelawyer.checker.ask.composing import Explainer, compose, reply_of, without_shared
-from rulelawyer.checker.ask.desk import any_of
-from rulelawyer.checker.ask.expression import Chooses, Expression
-from rulelawyer.checker.ask.flow import in_position
-from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Inquiry, Judge, Outcome
-from rulelawyer.checker.ask.judges import agreeing, best, chance, value_at
-from rulelawyer.checker.ask.lines import Line, Stage
-from rulelawyer.checker.ask.measures import measure, measured_terms
-from rulelawyer.checker.ask.plainest import take_for_granted
-from rulelawyer.checker.ask.premises import premises
-from rulelawyer.checker.ask.reasons import BEARS, BEHIND, DECIDES, Reasons
-from rulelawyer.checker.ask.rest_of_turn import rest_of_turn
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import names_a_stand_in, net_changes, told_moves
-from rulelawyer.checker.ask.verdict import NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Verdict
-from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation import Move
-from rulelawyer.grammar.core import Array, Entry, Position, Role, Site
-from rulelawyer.grammar.errors import error
+from ...grammar.core import Array, Entry, Position, Role, Site
+from ...grammar.errors import error
+from ..engine.interpreter import Step
+from ..positions import Move
+from . import question as q
+from .changes import Change, Changes, turning
+from .composing import Explainer, compose, reply_of, without_shared
+from .desk import any_of
+from .expression import Chooses, Expression
+from .flow import in_position
+from .inquiry import NOT_LEGAL, End, Inquiry, Judge, Outcome
+from .judges import agreeing, best, chance, value_at
+from .lines import Line, Stage
+from .measures import measure, measured_terms
+from .plainest import take_for_granted
+from .premises import premises
+from .reasons import BEARS, BEHIND, DECIDES, Reasons
+from .rest_of_turn import rest_of_turn
+from .scene import Scene
+from .telling import names_a_stand_in, net_changes, told_moves
+from .verdict import NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Verdict
+from .walker import Walker
 
 _SETTLE = Stage("settle")
 _VARYING = 1_200  # work on what would change the answer

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from rulelawyer.checker.ask import amounts, permission
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.measures import declarations_for
-from rulelawyer.checker.ask.meter import WORK, Meter
-from rulelawyer.checker.ask.needed import needed
-from rulelawyer.checker.ask.scene import Scene, scene_for
-from rulelawyer.checker.ask.verdict import Verdict
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.notation import without_descriptions
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.model import Game
+from ...grammar.errors import error
+from ...grammar.model import Game
+from ..engine.budget import Budget
+from ..positions import without_descriptions
+from . import amounts, permission
+from . import question as q
+from .measures import declarations_for
+from .meter import WORK, Meter
+from .needed import needed
+from .scene import Scene, scene_for
+from .verdict import Verdict
 
 
 def answer(
@@ -66,22 +66,22 @@ def _of_kind(scene: Scene, seed: int) -> Verdict:
         case q.Chance():
             return amounts.odds(scene, asked)
         case q.Extreme(over="any" | "deck"):
-            from rulelawyer.checker.ask.optima import optimum
+            from .optima import optimum
 
             _refuse_situation(scene, "`for any` ranges over every position", "say it after `where`")
             return optimum(scene, asked)
         case q.Extreme():
             return amounts.extreme(scene, asked)
         case q.Ever():
-            from rulelawyer.checker.ask.ever import ever
+            from .ever import ever
 
             return ever(scene, asked, seed)
         case q.Explain():
-            from rulelawyer.checker.ask.explain import explain
+            from .explain import explain
 
             return explain(scene.game, without_descriptions(asked.name), scene.where)
-    from rulelawyer.checker.ask.decklist import read_deck_text
-    from rulelawyer.checker.ask.decks import legal_deck
+    from .decklist import read_deck_text
+    from .decks import legal_deck
 
     assert isinstance(asked, q.LegalDeck)
     return legal_deck(scene, read_deck_text(scene.game, without_descriptions(asked.cards)))

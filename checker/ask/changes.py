@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 
-from rulelawyer.checker.ask.desk import with_cell
-from rulelawyer.checker.ask.lumping import named_by
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.text import listed
-from rulelawyer.checker.ask.verdict import Reply
-from rulelawyer.checker.notation.table import DECKLIST, Held, Place, kinds_in
-from rulelawyer.grammar.core import Array, Position
-from rulelawyer.grammar.model import Variable
-from rulelawyer.grammar.records import dataclass
+from ...grammar.core import Array, Position
+from ...grammar.model import Variable
+from ..positions.table import DECKLIST, Held, Place, kinds_in
+from .desk import with_cell
+from .lumping import named_by
+from .scene import Scene
+from .text import listed
+from .verdict import Reply
 
 _BUILT_IN = ("over", "won", "out", "phases_follow")
 _MOST_VALUES = 12  # of an enum, all of which are tried

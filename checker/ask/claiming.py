@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import islice
 
-from rulelawyer.checker.ask.expression import Expression
-from rulelawyer.checker.ask.flow import is_skip
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.interpreter import Choice, Step
-from rulelawyer.checker.notation import Form, Move, Ref
-from rulelawyer.checker.notation.matching import argument_site
-from rulelawyer.grammar.core import Call, Position
-from rulelawyer.solver.standing import Equal, Fit, Illegal, Legal, Way
+from ...grammar.core import Call, Position
+from ...solver.standing import Equal, Fit, Illegal, Legal, Way
+from ..engine.interpreter import Choice, Step
+from ..positions import Form, Move, Ref
+from ..positions.matching import argument_site
+from .expression import Expression
+from .flow import is_skip
+from .scene import Scene
 
 _MOST_OFFERS = 20_000
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.syntax import Node
+from ...grammar.model import Game
+from ...grammar.syntax import Node
 
 
 def commutes(game: Game, loop: Node, zones: Iterable[str]) -> bool:

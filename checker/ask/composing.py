@@ -5,16 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from rulelawyer.checker.ask.doubts import Branch, Doubt, Trial, branches
-from rulelawyer.checker.ask.inquiry import NOT_LEGAL, End, Inquiry, Outcome
-from rulelawyer.checker.ask.judges import agreeing
-from rulelawyer.checker.ask.legality import legal_at
-from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
-from rulelawyer.checker.ask.refusals import refusal_told
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import told_moves
-from rulelawyer.checker.ask.text import listed
-from rulelawyer.checker.ask.verdict import (
+from ...grammar.core import Role, Site
+from ...grammar.errors import RulesError, error
+from ...grammar.model import Game
+from ...grammar.rulebook import ERRATA_FILE
+from ..positions import why_not
+from .doubts import Branch, Doubt, Trial, branches
+from .inquiry import NOT_LEGAL, End, Inquiry, Outcome
+from .judges import agreeing
+from .legality import legal_at
+from .reasons import BEARS, DECIDES, Reasons
+from .refusals import refusal_told
+from .scene import Scene
+from .telling import told_moves
+from .text import listed
+from .verdict import (
     DEPENDS,
     DISCRETION,
     NO,
@@ -26,11 +31,6 @@ from rulelawyer.checker.ask.verdict import (
     Side,
     Verdict,
 )
-from rulelawyer.checker.notation import why_not
-from rulelawyer.grammar.core import Role, Site
-from rulelawyer.grammar.errors import RulesError, error
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.rulebook import ERRATA_FILE
 
 Explainer = Callable[[Reasons, End], None]
 

@@ -6,16 +6,15 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from rulelawyer.checker.ask.text import folded
-from rulelawyer.grammar.cells import whole_number
-from rulelawyer.grammar.errors import Location, Problem, RulesError, did_you_mean
-from rulelawyer.grammar.files import read_text, split_lines
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.tables import Table, read_tables
+from ...grammar.cells import whole_number
+from ...grammar.errors import Location, Problem, RulesError, did_you_mean
+from ...grammar.files import read_text, split_lines
+from ...grammar.model import Game
+from ...grammar.tables import Table, read_tables
+from .text import folded
 
 MAX_COPIES = 9_999
 

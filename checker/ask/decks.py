@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.checker.ask.composing import compose
-from rulelawyer.checker.ask.decklist import DeckList
-from rulelawyer.checker.ask.inquiry import End, Inquiry
-from rulelawyer.checker.ask.judges import agreeing
-from rulelawyer.checker.ask.legality import legal_at
-from rulelawyer.checker.ask.measures import no_deck_rules
-from rulelawyer.checker.ask.reasons import DECIDES, Reasons
-from rulelawyer.checker.ask.refusals import unmet
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import NO, Verdict
-from rulelawyer.checker.notation import Form, Move
-from rulelawyer.checker.notation.table import DECKLIST
+from ..positions import Form, Move
+from ..positions.table import DECKLIST
+from .composing import compose
+from .decklist import DeckList
+from .inquiry import End, Inquiry
+from .judges import agreeing
+from .legality import legal_at
+from .measures import no_deck_rules
+from .reasons import DECIDES, Reasons
+from .refusals import unmet
+from .scene import Scene
+from .verdict import NO, Verdict
 
 
 def legal_deck(scene: Scene, deck: DeckList) -> Verdict:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from rulelawyer.checker.ask.flow import NEW_TURN
-from rulelawyer.checker.ask.lines import Line
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import said, traced
-from rulelawyer.checker.interpreter import Note
-from rulelawyer.grammar.core import Position, Role
-from rulelawyer.grammar.records import dataclass
+from ...grammar.core import Position, Role
+from ..engine.interpreter import Note
+from .flow import NEW_TURN
+from .lines import Line
+from .scene import Scene
+from .telling import said, traced
 
 
 @dataclass(eq=False, slots=True)

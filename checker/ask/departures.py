@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelawyer.checker.ask.changes import Changes, flag_said
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.unsaid import Unsaid
-from rulelawyer.checker.notation.table import Held, Place
-from rulelawyer.checker.notation.text import Unreadable
-from rulelawyer.grammar.core import Expr, Position
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.model import Variable, Zone
-from rulelawyer.grammar.records import dataclass
+from ...grammar.core import Expr, Position
+from ...grammar.lowering import build as b
+from ...grammar.model import Variable, Zone
+from ..positions.table import Held, Place
+from ..positions.text import Unreadable
+from .changes import Changes, flag_said
+from .scene import Scene
+from .unsaid import Unsaid
 
 
 class Span(NamedTuple):

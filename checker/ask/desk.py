@@ -9,16 +9,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import cast
 
-from rulelawyer.checker.ask.flow import Flow
-from rulelawyer.checker.ask.text import folded, quoted, without_quotes
-from rulelawyer.checker.interpreter import Chooser, Interpreter, Note, Step
-from rulelawyer.checker.notation import Move, Notation
-from rulelawyer.checker.notation.moves import Form
-from rulelawyer.grammar.core import Entry, Position, Program
-from rulelawyer.grammar.errors import Location
-from rulelawyer.grammar.model import Game, Query
-from rulelawyer.grammar.parser import parse_expression
-from rulelawyer.grammar.syntax import Node
+from ...grammar.core import Entry, Position, Program
+from ...grammar.errors import Location
+from ...grammar.model import Game, Query
+from ...grammar.parser import parse_expression
+from ...grammar.syntax import Node
+from ..engine.interpreter import Chooser, Interpreter, Note, Step
+from ..positions import Move, Notation
+from ..positions.moves import Form
+from .flow import Flow
+from .text import folded, quoted, without_quotes
 
 ADDED = "asked_"  # starts the names of the declarations that a question adds to its game
 

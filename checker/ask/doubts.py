@@ -8,14 +8,13 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from rulelawyer.checker.ask.verdict import DEPENDS, DISCRETION, UNKNOWN, UNSPECIFIED, Reply
-from rulelawyer.checker.interpreter import Choice, Note
-from rulelawyer.grammar.core import Position, Role, Site
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.records import dataclass
+from ...grammar.core import Position, Role, Site
+from ...grammar.model import Game
+from ..engine.interpreter import Choice, Note
+from .verdict import DEPENDS, DISCRETION, UNKNOWN, UNSPECIFIED, Reply
 
 Found = TypeVar("Found")
 

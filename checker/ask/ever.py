@@ -7,24 +7,24 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, cast
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.composing import cites_of, compose
-from rulelawyer.checker.ask.doubts import Stance, decides_term
-from rulelawyer.checker.ask.expression import Reading
-from rulelawyer.checker.ask.flow import in_position, is_skip
-from rulelawyer.checker.ask.impossible import Prover
-from rulelawyer.checker.ask.inquiry import End, Inquiry, Outcome
-from rulelawyer.checker.ask.lines import Line
-from rulelawyer.checker.ask.reasons import BEARS, BEHIND, DECIDES, Reasons
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Verdict
-from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.interpreter import Choice, Chooser, Interpreter, Narrower, Step
-from rulelawyer.checker.steer import Goal, Route, Steering
-from rulelawyer.grammar.core import Call, Entry, Position, Program
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.model import Query
-from rulelawyer.solver.results import Impossible, Witness
+from ...grammar.core import Call, Entry, Position, Program
+from ...grammar.errors import error
+from ...grammar.model import Query
+from ...solver.results import Impossible, Witness
+from ..engine.interpreter import Choice, Chooser, Interpreter, Narrower, Step
+from ..steer import Goal, Route, Steering
+from . import question as q
+from .composing import cites_of, compose
+from .doubts import Stance, decides_term
+from .expression import Reading
+from .flow import in_position, is_skip
+from .impossible import Prover
+from .inquiry import End, Inquiry, Outcome
+from .lines import Line
+from .reasons import BEARS, BEHIND, DECIDES, Reasons
+from .scene import Scene
+from .verdict import NO, UNKNOWN, YES, Verdict
+from .walker import Walker
 
 _FIRST_LOOK, _EFFORT = 1_500, 6_000  # steps of steering
 _MOST_TRIES = 8  # stances that need a play of their own

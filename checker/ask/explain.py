@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from rulelawyer.checker.ask.composing import cites_of
-from rulelawyer.checker.ask.text import folded, listed
-from rulelawyer.checker.ask.verdict import UNKNOWN, Reason, Verdict
-from rulelawyer.grammar.errors import Location, did_you_mean, error
-from rulelawyer.grammar.model import Card, Game, Rule
+from ...grammar.errors import Location, did_you_mean, error
+from ...grammar.model import Card, Game, Rule
+from .composing import cites_of
+from .text import folded, listed
+from .verdict import UNKNOWN, Reason, Verdict
 
 
 def explain(game: Game, name: str, where: Location) -> Verdict:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulelawyer.checker.ask.desk import Desk
-from rulelawyer.checker.ask.text import outside, split_outside, without_quotes
-from rulelawyer.checker.interpreter import Note, Pick, Step
-from rulelawyer.checker.notation import Ref
-from rulelawyer.checker.notation.text import located
-from rulelawyer.grammar.core import Array, Position, Role
-from rulelawyer.grammar.errors import Location, did_you_mean, error
-from rulelawyer.grammar.model import Query, Signature
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.types import Type
+from ...grammar.core import Array, Position, Role
+from ...grammar.errors import Location, did_you_mean, error
+from ...grammar.model import Query, Signature
+from ...grammar.types import Type
+from ..engine.interpreter import Note, Pick, Step
+from ..positions import Ref
+from ..positions.text import located
+from .desk import Desk
+from .text import outside, split_outside, without_quotes
 
 _LOOK = re.compile(
     r"(?<![\w.])(?:(happens|times|change in|drop in) +(?=[\w(\"])"

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from rulelawyer.grammar import core, walk
-from rulelawyer.grammar.core import Array, Block, Entry, Role, Site, Space
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.walk import Footprint, Footprints
+from ...grammar import core, walk
+from ...grammar.core import Array, Block, Entry, Role, Site, Space
+from ...grammar.model import Game
+from ...grammar.walk import Footprint, Footprints
 
 NEW_TURN = "turn_begins"
 

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rulelawyer.checker.ask.doubts import decides_term
-from rulelawyer.checker.ask.lines import Edge, Graph, Line
-from rulelawyer.checker.interpreter import Pick
-from rulelawyer.grammar.core import Role
+from ...grammar.core import Role
+from ..engine.interpreter import Pick
+from .doubts import decides_term
+from .lines import Edge, Graph, Line
 
 
 def is_open(pick: Pick, loose: bool = False) -> bool:

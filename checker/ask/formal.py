@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.text import find_outside, split_outside
-from rulelawyer.grammar.errors import NOWHERE, Location, did_you_mean, error
-from rulelawyer.grammar.model import Line
+from ...grammar.errors import NOWHERE, Location, did_you_mean, error
+from ...grammar.model import Line
+from . import question as q
+from .text import find_outside, split_outside
 
 MAX_LENGTH = 20_000
 

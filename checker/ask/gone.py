@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulelawyer.checker.ask.desk import Desk
-from rulelawyer.checker.ask.expression import Change, Expression
-from rulelawyer.checker.ask.lines import Line
-from rulelawyer.checker.ask.state_reads import whose_state
-from rulelawyer.checker.ask.text import quoted
-from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.errors import NOWHERE, RulesError
-from rulelawyer.grammar.model import Query
-from rulelawyer.grammar.parser import parse_expression
-from rulelawyer.grammar.syntax import Node
+from ...grammar.core import Position
+from ...grammar.errors import NOWHERE, RulesError
+from ...grammar.model import Query
+from ...grammar.parser import parse_expression
+from ...grammar.syntax import Node
+from .desk import Desk
+from .expression import Change, Expression
+from .lines import Line
+from .state_reads import whose_state
+from .text import quoted
+from .walker import Walker
 
 _DECIDED_BY = {"conjunction": 0, "disjunction": 1}
 _OPERATORS = ("negated", "compare", "at_least", "at_most", "between", "arithmetic", "signed")

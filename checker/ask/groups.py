@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelawyer.checker.interpreter import Note, Step
-from rulelawyer.checker.notation import Move
-from rulelawyer.checker.notation.matching import argument_site
-from rulelawyer.grammar.core import Entry, Role
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.types import NO_ZONE
+from ...grammar.core import Entry, Role
+from ...grammar.model import Game
+from ...grammar.types import NO_ZONE
+from ..engine.interpreter import Note, Step
+from ..positions import Move
+from ..positions.matching import argument_site
 
 
 def open_group(game: Game, move: Move, turn: int) -> Entry | None:

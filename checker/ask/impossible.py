@@ -6,19 +6,19 @@ import itertools
 import math
 from functools import cached_property
 
-from rulelawyer.checker.ask.expression import Count, Expression
-from rulelawyer.checker.ask.optima import pinned, worded
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.text import outside
-from rulelawyer.checker.interpreter import Interpreter
-from rulelawyer.checker.search import search
-from rulelawyer.checker.steer import Route
-from rulelawyer.grammar import core, walk
-from rulelawyer.grammar.core import Expr, Position, Role, Site
-from rulelawyer.grammar.model import Query
-from rulelawyer.solver import goals
-from rulelawyer.solver.results import Impossible, Result, Witness
-from rulelawyer.solver.solver import Solver
+from ...grammar import core, walk
+from ...grammar.core import Expr, Position, Role, Site
+from ...grammar.model import Query
+from ...solver import goals
+from ...solver.results import Impossible, Result, Witness
+from ...solver.solver import Solver
+from ..engine.interpreter import Interpreter
+from ..search import search
+from ..steer import Route
+from .expression import Count, Expression
+from .optima import pinned, worded
+from .scene import Scene
+from .text import outside
 
 _MOST_MOVES = 300_000
 _MOST_STARTS = 32

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from rulelawyer.checker.ask.doubts import Doubt, Stance, Stances, Trial
-from rulelawyer.checker.ask.lines import Line
-from rulelawyer.checker.ask.lumping import Lumps
-from rulelawyer.checker.ask.meter import Meter
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import DEPENDS, UNKNOWN, Reply, Side
-from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.interpreter import Note, Pick, Step
-from rulelawyer.grammar.core import Position, Site
-from rulelawyer.grammar.records import dataclass
+from ...grammar.core import Position, Site
+from ..engine.interpreter import Note, Pick, Step
+from .doubts import Doubt, Stance, Stances, Trial
+from .lines import Line
+from .lumping import Lumps
+from .meter import Meter
+from .scene import Scene
+from .verdict import DEPENDS, UNKNOWN, Reply, Side
+from .walker import Walker
 
 NOT_LEGAL = "the moves are not legal"
 

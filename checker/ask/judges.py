@@ -8,18 +8,18 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from rulelawyer.checker.ask import folding
-from rulelawyer.checker.ask.expression import Expression
-from rulelawyer.checker.ask.gone import Gone
-from rulelawyer.checker.ask.inquiry import NOT_LEGAL, TOO_MANY, End, Judge, Outcome
-from rulelawyer.checker.ask.lines import Graph, Line, Stage
-from rulelawyer.checker.ask.partings import disagreement, is_choice, open_choice
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import DEPENDS, NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Side
-from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.notation import why_not
-from rulelawyer.grammar.core import Array, Position, Role
-from rulelawyer.grammar.types import Type
+from ...grammar.core import Array, Position, Role
+from ...grammar.types import Type
+from ..positions import why_not
+from . import folding
+from .expression import Expression
+from .gone import Gone
+from .inquiry import NOT_LEGAL, TOO_MANY, End, Judge, Outcome
+from .lines import Graph, Line, Stage
+from .partings import disagreement, is_choice, open_choice
+from .scene import Scene
+from .verdict import DEPENDS, NO, OPEN, UNKNOWN, UNSPECIFIED, YES, Reply, Side
+from .walker import Walker
 
 AtEnd = Callable[[Walker, Line], list[End]]
 

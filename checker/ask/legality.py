@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rulelawyer.checker.ask.desk import any_of
-from rulelawyer.checker.ask.flow import is_skip
-from rulelawyer.checker.ask.inquiry import End
-from rulelawyer.checker.ask.judges import AtEnd, left_open
-from rulelawyer.checker.ask.lines import Line
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Reply
-from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation import Form, Move
-from rulelawyer.grammar.core import Array, Position, Role, Site
+from ...grammar.core import Array, Position, Role, Site
+from ..engine.interpreter import Step
+from ..positions import Form, Move
+from .desk import any_of
+from .flow import is_skip
+from .inquiry import End
+from .judges import AtEnd, left_open
+from .lines import Line
+from .scene import Scene
+from .verdict import NO, UNKNOWN, YES, Reply
+from .walker import Walker
 
 Nearness = tuple[int, int]  # how far a refused move got; the higher the nearer to legal
 

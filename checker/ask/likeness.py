@@ -10,9 +10,9 @@ import copy
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from rulelawyer.checker.ask.commuting import commutes
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.syntax import Node
+from ...grammar.model import Game
+from ...grammar.syntax import Node
+from .commuting import commutes
 
 
 class Tell(NamedTuple):

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from rulelawyer.checker.ask.desk import ADDED, Desk, any_of, with_cell
-from rulelawyer.checker.ask.expression import Chooses, Expression, Tally
-from rulelawyer.checker.ask.flow import NEW_TURN, is_skip
-from rulelawyer.checker.ask.walker import Path, Walker
-from rulelawyer.checker.interpreter import Pick, Step
-from rulelawyer.checker.notation import Form, Move
-from rulelawyer.grammar.core import Entry, Position, Role, Site
-from rulelawyer.grammar.records import dataclass
+from ...grammar.core import Entry, Position, Role, Site
+from ..engine.interpreter import Pick, Step
+from ..positions import Form, Move
+from .desk import ADDED, Desk, any_of, with_cell
+from .expression import Chooses, Expression, Tally
+from .flow import NEW_TURN, is_skip
+from .walker import Path, Walker
 
 _WIDE = 1_000  # paths from one position
 _LONGEST = 400  # moves in a line

@@ -12,11 +12,11 @@ import itertools
 from collections.abc import Iterable
 from typing import Any
 
-from rulelawyer.checker.ask.desk import Desk
-from rulelawyer.checker.ask.likeness import Likeness, Tell
-from rulelawyer.checker.interpreter import Choice, Step
-from rulelawyer.grammar.core import Array, Call, Entry, Role
-from rulelawyer.grammar.model import Game, Query, Zone
+from ...grammar.core import Array, Call, Entry, Role
+from ...grammar.model import Game, Query, Zone
+from ..engine.interpreter import Choice, Step
+from .desk import Desk
+from .likeness import Likeness, Tell
 
 _Feature = tuple[Array, int, int]  # a table, its cells for each card, and which of those
 

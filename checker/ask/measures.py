@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.desk import ADDED
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.text import without_quotes
-from rulelawyer.checker.notation import without_descriptions
-from rulelawyer.grammar.errors import Location, did_you_mean, error
-from rulelawyer.grammar.model import Game, Signature
+from ...grammar.errors import Location, did_you_mean, error
+from ...grammar.model import Game, Signature
+from ..positions import without_descriptions
+from . import question as q
+from .desk import ADDED
+from .scene import Scene
+from .text import without_quotes
 
 MEASURED = f"{ADDED}amount"
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulelawyer.checker.budget import Budget
+from ..engine.budget import Budget
 
 WORK = 200_000  # for one question
 MOVE_COST = 5  # an offer or an expression costs 1

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Verdict
-from rulelawyer.grammar.errors import RulesError, did_you_mean, error
+from ...grammar.errors import RulesError, did_you_mean, error
+from . import question as q
+from .scene import Scene
+from .verdict import NO, UNKNOWN, YES, Verdict
 
 
 def needed(scene: Scene, asked: q.Needed, answer: Callable[[q.Question, bool], Verdict]) -> Verdict:

@@ -5,29 +5,29 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.composing import cites_of
-from rulelawyer.checker.ask.desk import ADDED, any_of
-from rulelawyer.checker.ask.doubts import branches
-from rulelawyer.checker.ask.groups import about_the_group
-from rulelawyer.checker.ask.inquiry import End, Inquiry, Judge
-from rulelawyer.checker.ask.judges import agreeing, best, value_at
-from rulelawyer.checker.ask.legality import legal_at
-from rulelawyer.checker.ask.lines import Line, Stage
-from rulelawyer.checker.ask.measures import MEASURED, measure
-from rulelawyer.checker.ask.reasons import DECIDES, Reasons
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.text import listed
-from rulelawyer.checker.ask.verdict import DEPENDS, NO, UNKNOWN, YES, Side, Verdict
-from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.interpreter import Interpreter, Step
-from rulelawyer.checker.notation.table import DECKLIST
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Role
-from rulelawyer.grammar.model import Game
-from rulelawyer.solver import goals
-from rulelawyer.solver.results import Impossible, Optimum, Unknown, Witness
-from rulelawyer.solver.solver import Solver
+from ...grammar import core
+from ...grammar.core import Role
+from ...grammar.model import Game
+from ...solver import goals
+from ...solver.results import Impossible, Optimum, Unknown, Witness
+from ...solver.solver import Solver
+from ..engine.interpreter import Interpreter, Step
+from ..positions.table import DECKLIST
+from . import question as q
+from .composing import cites_of
+from .desk import ADDED, any_of
+from .doubts import branches
+from .groups import about_the_group
+from .inquiry import End, Inquiry, Judge
+from .judges import agreeing, best, value_at
+from .legality import legal_at
+from .lines import Line, Stage
+from .measures import MEASURED, measure
+from .reasons import DECIDES, Reasons
+from .scene import Scene
+from .text import listed
+from .verdict import DEPENDS, NO, UNKNOWN, YES, Side, Verdict
+from .walker import Walker
 
 _MOST_PINS = 3  # ambiguities that are taken apart
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.text import quoted
-from rulelawyer.checker.interpreter import Pick, Step
-from rulelawyer.checker.notation.table import Held
-from rulelawyer.grammar.core import Position, Role, Site
-from rulelawyer.grammar.errors import NOWHERE, RulesError
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.parser import parse_expression
-from rulelawyer.grammar.syntax import Node
+from ...grammar.core import Position, Role, Site
+from ...grammar.errors import NOWHERE, RulesError
+from ...grammar.model import Game
+from ...grammar.parser import parse_expression
+from ...grammar.syntax import Node
+from ..engine.interpreter import Pick, Step
+from ..positions.table import Held
+from .scene import Scene
+from .text import quoted
 
 
 class Argument(NamedTuple):

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from rulelawyer.checker.ask.departures import Departure, Fewer, Just, More, Span, Valued
-from rulelawyer.checker.notation.table import Held, Place
-from rulelawyer.grammar.core import Position
+from ...grammar.core import Position
+from ..positions.table import Held, Place
+from .departures import Departure, Fewer, Just, More, Span, Valued
 
 Item = TypeVar("Item")
 Holds = Callable[[Sequence[Departure]], bool]

@@ -6,15 +6,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.checker.ask import folding
-from rulelawyer.checker.ask.doubts import opening
-from rulelawyer.checker.ask.inquiry import End, Outcome
-from rulelawyer.checker.ask.lines import Graph
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import told_moves
-from rulelawyer.checker.ask.verdict import DEPENDS, Side
-from rulelawyer.checker.interpreter import Note, Pick
-from rulelawyer.grammar.core import Role, Site
+from ...grammar.core import Role, Site
+from ..engine.interpreter import Note, Pick
+from . import folding
+from .doubts import opening
+from .inquiry import End, Outcome
+from .lines import Graph
+from .scene import Scene
+from .telling import told_moves
+from .verdict import DEPENDS, Side
 
 _MOST_SIDES = 12
 _MOST_ENDS = 500  # whose chances are worth adding up unasked

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.changes import Changes, mending, turning
-from rulelawyer.checker.ask.composing import compose, reply_of, without_shared
-from rulelawyer.checker.ask.desk import with_cell
-from rulelawyer.checker.ask.doubts import Trial
-from rulelawyer.checker.ask.inquiry import End, Inquiry, Outcome
-from rulelawyer.checker.ask.judges import agreeing, best
-from rulelawyer.checker.ask.legality import every_move, legal_at, moves_at, nearness, offer_reads
-from rulelawyer.checker.ask.lines import Stage
-from rulelawyer.checker.ask.plainest import take_for_granted
-from rulelawyer.checker.ask.premises import premises
-from rulelawyer.checker.ask.reasons import BEARS, DECIDES, Reasons
-from rulelawyer.checker.ask.refusals import refusal_told
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.verdict import NO, UNKNOWN, YES, Reply, Verdict
-from rulelawyer.checker.notation import Move, Ref
-from rulelawyer.grammar.core import Position, Role
+from ...grammar.core import Position, Role
+from ..positions import Move, Ref
+from . import question as q
+from .changes import Changes, mending, turning
+from .composing import compose, reply_of, without_shared
+from .desk import with_cell
+from .doubts import Trial
+from .inquiry import End, Inquiry, Outcome
+from .judges import agreeing, best
+from .legality import every_move, legal_at, moves_at, nearness, offer_reads
+from .lines import Stage
+from .plainest import take_for_granted
+from .premises import premises
+from .reasons import BEARS, DECIDES, Reasons
+from .refusals import refusal_told
+from .scene import Scene
+from .verdict import NO, UNKNOWN, YES, Reply, Verdict
 
 _VARYING = 1_000  # work on what would change the answer
 _MOST_WAYS = 6

@@ -5,19 +5,19 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from rulelawyer.checker.ask.desk import with_cell
-from rulelawyer.checker.ask.inquiry import Inquiry, Outcome
-from rulelawyer.checker.ask.legality import Nearness, nearness, refusals
-from rulelawyer.checker.ask.lines import Graph, Line, Stage
-from rulelawyer.checker.ask.walker import Walker
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation import Form, Move, Notation, Ref
-from rulelawyer.checker.notation.table import Place, kinds_in
-from rulelawyer.grammar.core import Position, Role
-from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.records import dataclass
+from ...grammar.core import Position, Role
+from ...grammar.errors import RulesError
+from ...grammar.model import Game
+from ..engine.interpreter import Step
+from ..positions import Form, Move, Notation, Ref
+from ..positions.table import Place, kinds_in
+from .desk import with_cell
+from .inquiry import Inquiry, Outcome
+from .legality import Nearness, nearness, refusals
+from .lines import Graph, Line, Stage
+from .walker import Walker
 
 _MOST_REPAIRS = 24
 _PLENTY = 99

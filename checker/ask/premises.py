@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.text import listed
-from rulelawyer.checker.ask.verdict import Verdict
-from rulelawyer.checker.notation.table import DECKLIST
-from rulelawyer.grammar.core import Array
+from ...grammar.core import Array
+from ..positions.table import DECKLIST
+from .scene import Scene
+from .text import listed
+from .verdict import Verdict
 
 
 def premises(scene: Scene, verdict: Verdict, reads: set[Array], clock: bool) -> None:

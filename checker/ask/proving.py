@@ -8,30 +8,30 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.claiming import BeyondError, equality, legality
-from rulelawyer.checker.ask.composing import reply_of
-from rulelawyer.checker.ask.departures import Departure, Departures
-from rulelawyer.checker.ask.inquiry import Inquiry, Judge
-from rulelawyer.checker.ask.judges import agreeing, value_at
-from rulelawyer.checker.ask.legality import legal_at
-from rulelawyer.checker.ask.meter import WORK, Meter
-from rulelawyer.checker.ask.optima import worded
-from rulelawyer.checker.ask.paring import pared, widened
-from rulelawyer.checker.ask.plainest import take_for_granted
-from rulelawyer.checker.ask.scene import Scene, scene_for
-from rulelawyer.checker.ask.unsaid import Unsaid
-from rulelawyer.checker.ask.verdict import NO, OPEN, UNKNOWN, YES, Proof, Reply
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.interpreter import Interpreter
-from rulelawyer.checker.notation import Move
-from rulelawyer.grammar.core import Expr, Position
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.model import Game
-from rulelawyer.solver.goals import Given
-from rulelawyer.solver.results import Impossible, Unknown, Witness
-from rulelawyer.solver.solver import Solver
-from rulelawyer.solver.standing import Answer
+from ...grammar.core import Expr, Position
+from ...grammar.lowering import build as b
+from ...grammar.model import Game
+from ...solver.goals import Given
+from ...solver.results import Impossible, Unknown, Witness
+from ...solver.solver import Solver
+from ...solver.standing import Answer
+from ..engine.budget import Budget
+from ..engine.interpreter import Interpreter
+from ..positions import Move
+from . import question as q
+from .claiming import BeyondError, equality, legality
+from .composing import reply_of
+from .departures import Departure, Departures
+from .inquiry import Inquiry, Judge
+from .judges import agreeing, value_at
+from .legality import legal_at
+from .meter import WORK, Meter
+from .optima import worded
+from .paring import pared, widened
+from .plainest import take_for_granted
+from .scene import Scene, scene_for
+from .unsaid import Unsaid
+from .verdict import NO, OPEN, UNKNOWN, YES, Proof, Reply
 
 _MOST_EXCEPTIONS = 12
 _SOLVING = 500_000  # the solver's work with invariants; it gets half as much again without

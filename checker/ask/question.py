@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
-from rulelawyer.grammar.errors import NOWHERE, Location
-from rulelawyer.grammar.records import dataclass
+from ...grammar.errors import NOWHERE, Location
 
 
 @dataclass(frozen=True, slots=True)

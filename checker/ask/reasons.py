@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 
-from rulelawyer.checker.ask.deeds import Deed, deeds_of
-from rulelawyer.checker.ask.desk import ADDED
-from rulelawyer.checker.ask.flow import NEW_TURN
-from rulelawyer.checker.ask.groups import about_the_group
-from rulelawyer.checker.ask.lines import Line
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import said
-from rulelawyer.checker.ask.verdict import Reason
-from rulelawyer.checker.interpreter import Note, Step
-from rulelawyer.grammar.core import Array, Position, Role
+from ...grammar.core import Array, Position, Role
+from ..engine.interpreter import Note, Step
+from .deeds import Deed, deeds_of
+from .desk import ADDED
+from .flow import NEW_TURN
+from .groups import about_the_group
+from .lines import Line
+from .scene import Scene
+from .telling import said
+from .verdict import Reason
 
 # How near a rule is to the answer.
 DECIDES, BEARS, BEHIND, PASSED_OVER = range(4)

@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rulelawyer.checker.ask.groups import about_the_group
-from rulelawyer.checker.ask.inquiry import End
-from rulelawyer.checker.ask.parameters import Argument, arguments, with_names
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.telling import said
-from rulelawyer.checker.ask.text import listed
-from rulelawyer.checker.interpreter import Note, Step
-from rulelawyer.checker.notation import Move, Ref
-from rulelawyer.grammar.core import Call, Position, Role, Site
-from rulelawyer.grammar.errors import NOWHERE, RulesError
-from rulelawyer.grammar.parser import parse_expression
-from rulelawyer.grammar.syntax import Node
+from ...grammar.core import Call, Position, Role, Site
+from ...grammar.errors import NOWHERE, RulesError
+from ...grammar.parser import parse_expression
+from ...grammar.syntax import Node
+from ..engine.interpreter import Note, Step
+from ..positions import Move, Ref
+from .groups import about_the_group
+from .inquiry import End
+from .parameters import Argument, arguments, with_names
+from .scene import Scene
+from .telling import said
+from .text import listed
 
 _COMPARISONS = ("compare", "at_least", "at_most", "between")
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from rulelawyer.checker.ask.expression import Chooses, Expression
-from rulelawyer.checker.ask.lines import Stage
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.notation.matching import argument_site
-from rulelawyer.grammar.core import Entry, Role
+from ...grammar.core import Entry, Role
+from ..positions.matching import argument_site
+from .expression import Chooses, Expression
+from .lines import Stage
+from .scene import Scene
 
 
 def rest_of_turn(scene: Scene, expression: Expression) -> Stage:

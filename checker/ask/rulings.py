@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from rulelawyer.checker.ask.formal import question_of
-from rulelawyer.checker.ask.question import Question
-from rulelawyer.checker.ask.text import folded, split_outside
-from rulelawyer.checker.ask.verdict import Reply
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.model import Line, Ruling
+from ...grammar.errors import error
+from ...grammar.model import Line, Ruling
+from .formal import question_of
+from .question import Question
+from .text import folded, split_outside
+from .verdict import Reply
 
 
 def read_ruling(ruling: Ruling) -> tuple[Question, Reply]:

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import functools
 import re
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rulelawyer.checker.ask import question as q
-from rulelawyer.checker.ask.desk import ADDED, Desk, any_of, desk_of
-from rulelawyer.checker.ask.expression import Expression, event_named
-from rulelawyer.checker.ask.lines import Stage
-from rulelawyer.checker.ask.meter import Meter
-from rulelawyer.checker.ask.text import split_outside
-from rulelawyer.checker.notation import Move, Situation, described_cards, without_descriptions
-from rulelawyer.checker.notation.described import with_cards, with_option
-from rulelawyer.checker.notation.text import located
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.errors import Location, RulesError, error
-from rulelawyer.grammar.model import Game, Options
-from rulelawyer.grammar.parser import parse_file
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.rulebook import Declaration, Rulebook
+from ...grammar.core import Position
+from ...grammar.errors import Location, RulesError, error
+from ...grammar.model import Game, Options
+from ...grammar.parser import parse_file
+from ...grammar.rulebook import Declaration, Rulebook
+from ..positions import Move, Situation, described_cards, without_descriptions
+from ..positions.described import with_cards, with_option
+from ..positions.text import located
+from . import question as q
+from .desk import ADDED, Desk, any_of, desk_of
+from .expression import Expression, event_named
+from .lines import Stage
+from .meter import Meter
+from .text import split_outside
 
 _EVENT = re.compile(r"event +(\w+) *(?:\((.*?)\))? *(;.*)?", re.DOTALL)
 _STRETCHES = {

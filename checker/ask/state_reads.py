@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rulelawyer.grammar import core, walk
-from rulelawyer.grammar.model import Game, Query
+from ...grammar import core, walk
+from ...grammar.model import Game, Query
 
 Kinds = frozenset[int]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulelawyer.checker.ask.groups import about_the_group
-from rulelawyer.checker.ask.lines import Line
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.interpreter import Note, Step
-from rulelawyer.grammar.core import Position, Role
+from ...grammar.core import Position, Role
+from ..engine.interpreter import Note, Step
+from .groups import about_the_group
+from .lines import Line
+from .scene import Scene
 
 _CLOCKWORK = ("phase = ", "phases_follow = ")
 

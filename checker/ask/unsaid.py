@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from rulelawyer.checker.ask.desk import with_cell
-from rulelawyer.checker.ask.scene import Scene
-from rulelawyer.checker.ask.text import folded, listed, outside, split_outside
-from rulelawyer.checker.notation import Move, Ref, without_descriptions
-from rulelawyer.checker.notation.table import Held
-from rulelawyer.grammar.core import Array, Expr, Position
-from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.model import Zone
+from ...grammar.core import Array, Expr, Position
+from ...grammar.errors import RulesError
+from ...grammar.lowering import build as b
+from ...grammar.model import Zone
+from ..positions import Move, Ref, without_descriptions
+from ..positions.table import Held
+from .desk import with_cell
+from .scene import Scene
+from .text import folded, listed, outside, split_outside
 
 _CLOCK = ("turn", "phase", "over", "won", "out", "phases_follow")
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
-
-from rulelawyer.grammar.records import dataclass
 
 # "yes", "no", a number, a chance, a list, the name of a player, card or enum's value, or one of
 # OPEN.

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rulelawyer.checker.ask.desk import ADDED, Desk
-from rulelawyer.checker.ask.doubts import Stance
-from rulelawyer.checker.ask.expression import Reading
-from rulelawyer.checker.ask.groups import open_group, with_absent_group
-from rulelawyer.checker.ask.lumping import Lumps
-from rulelawyer.checker.ask.meter import MOVE_COST, Meter
-from rulelawyer.checker.interpreter import Choice, Chooser, Step
-from rulelawyer.checker.notation import Move
-from rulelawyer.grammar.core import Call, Entry, Position, Role, Site
-from rulelawyer.grammar.model import Query
+from ...grammar.core import Call, Entry, Position, Role, Site
+from ...grammar.model import Query
+from ..engine.interpreter import Choice, Chooser, Step
+from ..positions import Move
+from .desk import ADDED, Desk
+from .doubts import Stance
+from .expression import Reading
+from .groups import open_group, with_absent_group
+from .lumping import Lumps
+from .meter import MOVE_COST, Meter
 
 
 class Path(NamedTuple):

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 
-from rulelawyer.checker.check.causes import Cause
-from rulelawyer.checker.interpreter import Choice, Interpreter, Note, Step
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Block, Position, Program, Role, Site, Space
-from rulelawyer.grammar.model import Game
+from ...grammar import core
+from ...grammar.core import Array, Block, Position, Program, Role, Site, Space
+from ...grammar.model import Game
+from ..engine.interpreter import Choice, Interpreter, Note, Step
+from .causes import Cause
 
 _LAPS = 1500
 _FRAMES_A_LAP = 16

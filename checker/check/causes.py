@@ -6,8 +6,8 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from rulelawyer.grammar.core import Position, Role, Site
-from rulelawyer.grammar.model import Game
+from ...grammar.core import Position, Role, Site
+from ...grammar.model import Game
 
 # From the gravest down, which is also how findings are ranked.
 KINDS = (

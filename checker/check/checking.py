@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.check import tasks
-from rulelawyer.checker.check.causes import Cause
-from rulelawyer.checker.check.docket import Docket
-from rulelawyer.checker.check.settings import versions
-from rulelawyer.checker.workers import Workers
-from rulelawyer.grammar.model import Game, Options
+from ...grammar.model import Game, Options
+from ..engine.budget import Budget
+from ..engine.workers import Workers
+from . import tasks
+from .causes import Cause
+from .docket import Docket
+from .settings import versions
 
 
 class _Allowance(NamedTuple):

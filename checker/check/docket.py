@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, NO_END, TODO, Cause
-from rulelawyer.checker.check.leads import Lead
-from rulelawyer.checker.check.life import EVERY_CARD, dead_card
-from rulelawyer.checker.check.prove import Answer
-from rulelawyer.checker.check.survey import Survey
-from rulelawyer.grammar.model import Game, Options
+from ...grammar.model import Game, Options
+from .causes import ANY_CASCADE, NO_END, TODO, Cause
+from .leads import Lead
+from .life import EVERY_CARD, dead_card
+from .prove import Answer
+from .survey import Survey
 
 _OTHER_SETTINGS = 4, 20  # times and plus: a play under other settings must be that much shorter
 

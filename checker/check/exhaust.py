@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from rulelawyer.checker.check.causes import NO_END, TODO, Cause, is_skip, stuck_in
-from rulelawyer.checker.check.leads import keep_best, lead_of
-from rulelawyer.checker.check.life import EVERY_CARD
-from rulelawyer.checker.check.met import trap
-from rulelawyer.checker.check.settings import under_every_reading
-from rulelawyer.checker.check.sides import QUICK, THOROUGH
-from rulelawyer.checker.check.survey import Surveyor
-from rulelawyer.checker.interpreter import Note, Step
-from rulelawyer.checker.search import Space, search
-from rulelawyer.checker.steer import Route
-from rulelawyer.grammar.core import Position, Role, Site
+from ...grammar.core import Position, Role, Site
+from ..engine.interpreter import Note, Step
+from ..search import Space, search
+from ..steer import Route
+from .causes import NO_END, TODO, Cause, is_skip, stuck_in
+from .leads import keep_best, lead_of
+from .life import EVERY_CARD
+from .met import trap
+from .settings import under_every_reading
+from .sides import QUICK, THOROUGH
+from .survey import Surveyor
 
 _MOVES_A_POSITION = 20
 _WAYS = 300  # different ways of passing one mark that are judged

@@ -7,16 +7,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.check.causes import KINDS, NO_END, Cause
-from rulelawyer.checker.check.docket import Docket
-from rulelawyer.checker.check.leads import Lead
-from rulelawyer.checker.check.questions import questions
-from rulelawyer.checker.check.results import Finding
-from rulelawyer.checker.check.settings import settings_text
-from rulelawyer.checker.check.table import Table
-from rulelawyer.checker.check.wording import Narrator, listed
-from rulelawyer.grammar.model import Game
+from ...grammar.model import Game
+from ..engine.budget import Budget
+from .causes import KINDS, NO_END, Cause
+from .docket import Docket
+from .leads import Lead
+from .questions import questions
+from .results import Finding
+from .settings import settings_text
+from .table import Table
+from .wording import Narrator, listed
 
 _EVIDENCE = ("reached", "proved", "possible", "latent")
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, NO_END, TODO, Cause
-from rulelawyer.checker.check.docket import Docket
-from rulelawyer.checker.check.life import dead_rule
-from rulelawyer.checker.check.results import Grade, Obligation
-from rulelawyer.checker.check.settings import settings_text
-from rulelawyer.checker.check.wording import listed
-from rulelawyer.grammar.model import Options
+from ...grammar.model import Options
+from .causes import ANY_CASCADE, NO_END, TODO, Cause
+from .docket import Docket
+from .life import dead_rule
+from .results import Grade, Obligation
+from .settings import settings_text
+from .wording import listed
 
 _GRADES: tuple[Grade, ...] = ("proved", "exhausted", "sampled", "unknown")
 _GENERAL = {

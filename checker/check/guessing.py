@@ -14,16 +14,16 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from rulelawyer.checker.check.causes import Cause, stuck_in
-from rulelawyer.checker.check.leads import Lead, lead_of
-from rulelawyer.checker.check.met import is_stuck
-from rulelawyer.checker.check.table import Table
-from rulelawyer.checker.interpreter import Choice
-from rulelawyer.checker.steer import Route
-from rulelawyer.checker.steer.layout import Layout, Place, Scalar
-from rulelawyer.checker.steer.policy import like, remembered
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.walk import Footprints
+from ...grammar.core import Position
+from ...grammar.walk import Footprints
+from ..engine.interpreter import Choice
+from ..steer import Route
+from ..steer.layout import Layout, Place, Scalar
+from ..steer.policy import like, remembered
+from .causes import Cause, stuck_in
+from .leads import Lead, lead_of
+from .met import is_stuck
+from .table import Table
 
 _PATHS = 3  # tried from each guess
 

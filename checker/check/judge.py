@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from rulelawyer.checker.check.cascades import Cascades
-from rulelawyer.checker.check.causes import TODO, Cause, cause_of
-from rulelawyer.checker.check.sides import QUICK, THOROUGH, Contrast, Side, Sides, Undecided
-from rulelawyer.checker.interpreter import Interpreter, Note, Pick, Step
-from rulelawyer.checker.steer.layout import Layout
-from rulelawyer.grammar.core import Position, Role, Site
-from rulelawyer.grammar.model import Game
+from ...grammar.core import Position, Role, Site
+from ...grammar.model import Game
+from ..engine.interpreter import Interpreter, Note, Pick, Step
+from ..steer.layout import Layout
+from .cascades import Cascades
+from .causes import TODO, Cause, cause_of
+from .sides import QUICK, THOROUGH, Contrast, Side, Sides, Undecided
 
 _FEW_SIDES = 6
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from rulelawyer.checker.check.causes import TODO, Cause, cause_of, is_skip
-from rulelawyer.checker.interpreter import Interpreter, Note
-from rulelawyer.checker.steer import Route
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.model import Game, Options
+from ...grammar.core import Position
+from ...grammar.model import Game, Options
+from ..engine.interpreter import Interpreter, Note
+from ..steer import Route
+from .causes import TODO, Cause, cause_of, is_skip
 
 # These are about how things stand, which any rule that is not written yet could change.
 _ABOUT_STATE = ("stuck", "endless", "false-claim")

@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from rulelawyer import rules as shipped
-from rulelawyer.checker.check.causes import Cause
-from rulelawyer.checker.check.table import Table
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Role, Site, Space
-from rulelawyer.grammar.model import Game, Rule
-from rulelawyer.grammar.rulebook import ERRATA_FILE
-from rulelawyer.grammar.walk import Footprints, nodes
+from ... import rules as shipped
+from ...grammar import core
+from ...grammar.core import Role, Site, Space
+from ...grammar.model import Game, Rule
+from ...grammar.rulebook import ERRATA_FILE
+from ...grammar.walk import Footprints, nodes
+from ..engine.interpreter import Step
+from .causes import Cause
+from .table import Table
 
 _COMPARES = re.compile(r"[<>]|\bis (at least|at most|between)\b")
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 
-from rulelawyer.checker.check.causes import NO_END, Cause, stuck_in
-from rulelawyer.checker.check.judge import Judge
-from rulelawyer.checker.check.sides import THOROUGH
-from rulelawyer.checker.interpreter import Interpreter, Step
-from rulelawyer.checker.steer import Route
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.model import Game
+from ...grammar.core import Position
+from ...grammar.model import Game
+from ..engine.interpreter import Interpreter, Step
+from ..steer import Route
+from .causes import NO_END, Cause, stuck_in
+from .judge import Judge
+from .sides import THOROUGH
 
 _WALK = 120
 _TRAP_PATHS = 6000

@@ -6,19 +6,19 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, Cause
-from rulelawyer.checker.check.leads import Lead, lead_of
-from rulelawyer.checker.check.life import names_a_card, signs_of_life
-from rulelawyer.checker.check.met import is_stuck
-from rulelawyer.checker.check.sides import THOROUGH
-from rulelawyer.checker.check.table import Table
-from rulelawyer.checker.steer import Route
-from rulelawyer.checker.steer.layout import Layout
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Position, Role
-from rulelawyer.grammar.model import CardSpec
-from rulelawyer.solver import goals
-from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
+from ...grammar import core
+from ...grammar.core import Position, Role
+from ...grammar.model import CardSpec
+from ...solver import goals
+from ...solver.results import Difference, Impossible, Unknown, Witness
+from ..steer import Route
+from ..steer.layout import Layout
+from .causes import ANY_CASCADE, Cause
+from .leads import Lead, lead_of
+from .life import names_a_card, signs_of_life
+from .met import is_stuck
+from .sides import THOROUGH
+from .table import Table
 
 _Result = Witness | Difference | Impossible | Unknown
 _LEAST_WORK = 40_000
@@ -37,7 +37,7 @@ class Answer:
 
 class Prover:
     def __init__(self, table: Table, samples: Sequence[Position]) -> None:
-        from rulelawyer.solver.solver import Solver
+        from ...solver.solver import Solver
 
         self._table, self._game, self._limit = table, table.game, 0
         self._solver = Solver(table.game, table.interpreter, stop=self._must_stop)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.checker.check.causes import NO_END, Cause, stuck_in
-from rulelawyer.checker.check.leads import Lead, keep_best, lead_of
-from rulelawyer.checker.check.met import is_stuck, trap
-from rulelawyer.checker.check.sides import THOROUGH
-from rulelawyer.checker.check.table import Table
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer import Goal, Route
-from rulelawyer.grammar.core import Position
+from ...grammar.core import Position
+from ..engine.interpreter import Step
+from ..steer import Goal, Route
+from .causes import NO_END, Cause, stuck_in
+from .leads import Lead, keep_best, lead_of
+from .met import is_stuck, trap
+from .sides import THOROUGH
+from .table import Table
 
 _TRAP_PATHS = 300
 _REPLAYS = 30  # of a long play, that shortening it may take

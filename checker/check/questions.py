@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rulelawyer.checker.check.causes import NO_END, Cause
-from rulelawyer.checker.check.results import Finding
-from rulelawyer.checker.check.table import Table
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer import Route
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.errors import RulesError, error
-from rulelawyer.grammar.model import Game
+from ...grammar.core import Position
+from ...grammar.errors import RulesError, error
+from ...grammar.model import Game
+from ..engine.interpreter import Step
+from ..steer import Route
+from .causes import NO_END, Cause
+from .results import Finding
+from .table import Table
 
 Lines = tuple[str, ...]
 
@@ -82,9 +82,9 @@ def _differences(game: Game, one: Position | None, other: Position | None) -> It
 
 def ruling_text(game: Game, finding: Finding) -> str:
     """It expects what `ask` answers today, so it passes until the rules are repaired."""
-    from rulelawyer.checker.ask.answering import answer
-    from rulelawyer.checker.ask.formal import read_question
-    from rulelawyer.checker.ask.verdict import OPEN
+    from ..ask.answering import answer
+    from ..ask.formal import read_question
+    from ..ask.verdict import OPEN
 
     best = None
     for lines in finding._questions:

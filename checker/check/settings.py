@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.model import Game, Options
+from ...grammar.core import Position
+from ...grammar.model import Game, Options
 
 T = TypeVar("T")
 

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rulelawyer.checker.interpreter import Choice, Interpreter, Step
-from rulelawyer.checker.steer.layout import Layout
-from rulelawyer.grammar.core import Entry, Position, Role, Site
+from ...grammar.core import Entry, Position, Role, Site
+from ..engine.interpreter import Choice, Interpreter, Step
+from ..steer.layout import Layout
 
 QUICK, THOROUGH = 12, 1500  # the most paths to list on each side
 _SAME_CARDS_PATHS = 150

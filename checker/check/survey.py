@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rulelawyer.checker.check.causes import ANY_CASCADE, NO_END, Cause, stuck_in
-from rulelawyer.checker.check.leads import Lead, keep_best, lead_of
-from rulelawyer.checker.check.life import CardUse, signs_of_life
-from rulelawyer.checker.check.met import is_stuck, trap
-from rulelawyer.checker.check.table import Table
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer import Route
-from rulelawyer.grammar.core import Position, Role, Site
-from rulelawyer.grammar.model import Options
+from ...grammar.core import Position, Role, Site
+from ...grammar.model import Options
+from ..engine.interpreter import Step
+from ..steer import Route
+from .causes import ANY_CASCADE, NO_END, Cause, stuck_in
+from .leads import Lead, keep_best, lead_of
+from .life import CardUse, signs_of_life
+from .met import is_stuck, trap
+from .table import Table
 
 _REPEATS = 3  # how often the same move with the same marks is judged
 _RETRIES = 40  # sightings looked at in the hope of a shorter play

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.check.judge import Judge
-from rulelawyer.checker.interpreter import Interpreter, Step
-from rulelawyer.checker.notation import Notation
-from rulelawyer.checker.steer import Steering
-from rulelawyer.grammar.core import Position, Role, Site
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.walk import Footprint, Footprints
+from ...grammar.core import Position, Role, Site
+from ...grammar.model import Game
+from ...grammar.walk import Footprint, Footprints
+from ..engine.budget import Budget
+from ..engine.interpreter import Interpreter, Step
+from ..positions import Notation
+from ..steer import Steering
+from .judge import Judge
 
 
 class _Notation(Notation):

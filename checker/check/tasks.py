@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.check.causes import Cause
-from rulelawyer.checker.check.exhaust import Exhaustion
-from rulelawyer.checker.check.guessing import guess, loses_cards
-from rulelawyer.checker.check.leads import Lead
-from rulelawyer.checker.check.prove import Answer, Prover
-from rulelawyer.checker.check.pursuit import polish, pursue_all
-from rulelawyer.checker.check.settings import settings_text
-from rulelawyer.checker.check.survey import Survey, Surveyor
-from rulelawyer.checker.check.table import Table
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.model import Game, Options
-from rulelawyer.grammar.rulebook import Rulebook
+from ...grammar.core import Position
+from ...grammar.errors import RulesError
+from ...grammar.model import Game, Options
+from ...grammar.rulebook import Rulebook
+from ..engine.budget import Budget
+from .causes import Cause
+from .exhaust import Exhaustion
+from .guessing import guess, loses_cards
+from .leads import Lead
+from .prove import Answer, Prover
+from .pursuit import polish, pursue_all
+from .settings import settings_text
+from .survey import Survey, Surveyor
+from .table import Table
 
 BLANKS = 2  # how many cards the solver may invent
 _SCOUTING = 300  # moves, which show whether a search is worth starting

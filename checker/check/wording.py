@@ -7,14 +7,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from rulelawyer.checker.check.causes import NO_END, Cause
-from rulelawyer.checker.check.judge import Sighting
-from rulelawyer.checker.check.met import trap
-from rulelawyer.checker.check.sides import THOROUGH
-from rulelawyer.checker.check.table import Table
-from rulelawyer.checker.interpreter import Note, Step
-from rulelawyer.checker.steer import Route
-from rulelawyer.grammar.core import Position, Role
+from ...grammar.core import Position, Role
+from ..engine.interpreter import Note, Step
+from ..steer import Route
+from .causes import NO_END, Cause
+from .judge import Sighting
+from .met import trap
+from .sides import THOROUGH
+from .table import Table
 
 _CHANGES = 6  # listed for one side of a fork
 _REFUSALS = 4

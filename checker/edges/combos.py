@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.interpreter import Choice, Step
-from rulelawyer.checker.steer.goal import Node
-from rulelawyer.grammar.core import Position, Role
+from ...grammar.core import Position, Role
+from ..engine.interpreter import Choice, Step
+from ..steer.goal import Node
+from .lab import Lab
 
 _LONGEST = 12  # moves in a lap
 _MOST_MOVES = 6000  # that are played in repeating one

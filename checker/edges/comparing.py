@@ -5,22 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.check.settings import settings_text, versions
-from rulelawyer.checker.edges.hunting import Hunt
-from rulelawyer.checker.edges.lab import Lab, lab_of
-from rulelawyer.checker.edges.results import Change
-from rulelawyer.checker.edges.situation import smallest
-from rulelawyer.checker.edges.telling import changed, happens, without_common
-from rulelawyer.checker.edges.trials import named_cards
-from rulelawyer.checker.edges.versions import Comparer, Parting, same_program
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer.goal import Goal, Route
-from rulelawyer.checker.workers import Workers
-from rulelawyer.grammar.core import Position, Role
-from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.model import Game, Options
-from rulelawyer.grammar.rulebook import Rulebook
+from ...grammar.core import Position, Role
+from ...grammar.errors import RulesError
+from ...grammar.model import Game, Options
+from ...grammar.rulebook import Rulebook
+from ..check.settings import settings_text, versions
+from ..engine.budget import Budget
+from ..engine.interpreter import Step
+from ..engine.workers import Workers
+from ..steer.goal import Goal, Route
+from .hunting import Hunt
+from .lab import Lab, lab_of
+from .results import Change
+from .situation import smallest
+from .telling import changed, happens, without_common
+from .trials import named_cards
+from .versions import Comparer, Parting, same_program
 
 # Budgets are counts, in the units of `trials.cost`, so that results repeat.
 _MOST_WORK, _WORK_PER_RULE, _SMALL_WORK = 1_500_000, 40_000, 200_000
@@ -123,8 +123,8 @@ def _play(books: _Books, task: _Task, budget: Budget) -> list[Change]:
 
 def _prove(books: _Books, task: _Task, budget: Budget) -> Change | list[str]:
     """A change, or the moves that could not be proved the same."""
-    from rulelawyer.solver.results import Difference, Impossible
-    from rulelawyer.solver.solver import Solver
+    from ...solver.results import Difference, Impossible
+    from ...solver.solver import Solver
 
     comparer = _comparer(books, task)
     labs = comparer.here, comparer.there

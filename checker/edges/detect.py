@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from rulelawyer.checker.edges.keyword_meetings import KeywordMeetings, Wanted
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Key, Level, Meeting
-from rulelawyer.checker.edges.rule_meetings import RuleMeetings, reading_meetings
-from rulelawyer.checker.edges.sequels import sequel_meetings
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.grammar.core import Position, Role
+from ...grammar.core import Position, Role
+from ..engine.interpreter import Step
+from .keyword_meetings import KeywordMeetings, Wanted
+from .lab import Lab
+from .meeting import Key, Level, Meeting
+from .rule_meetings import RuleMeetings, reading_meetings
+from .sequels import sequel_meetings
 
 
 def meetings(

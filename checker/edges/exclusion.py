@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rulelawyer.checker.edges.graph import ACTIVE
-from rulelawyer.grammar import core, walk
-from rulelawyer.grammar.core import Block, Expr, Site, Space
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.types import NONE
+from ...grammar import core, walk
+from ...grammar.core import Block, Expr, Site, Space
+from ...grammar.model import Game
+from ...grammar.types import NONE
+from .graph import ACTIVE
 
 _Known = dict[str, int]  # the locals whose values are certain
 

@@ -8,24 +8,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.edges.detect import meeting_of
-from rulelawyer.checker.edges.keyword_meetings import cards_in_play, held_cards
-from rulelawyer.checker.edges.keywords import mentions, traits
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Key, Meeting
-from rulelawyer.checker.edges.plainness import Scene, plainer, swapped
-from rulelawyer.checker.edges.playouts import Director
-from rulelawyer.checker.edges.results import Described, Edge
-from rulelawyer.checker.edges.rulings import ruling_lines
-from rulelawyer.checker.edges.situation import smallest
-from rulelawyer.checker.edges.survey import Lead
-from rulelawyer.checker.edges.telling import Teller, cites_of, edge_id
-from rulelawyer.checker.edges.topics import Topic, concerns_all
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation.table import kinds_in
-from rulelawyer.checker.steer.goal import Goal, Node, Route
-from rulelawyer.grammar.core import Position, Role
+from ...grammar.core import Position, Role
+from ..engine.budget import Budget
+from ..engine.interpreter import Step
+from ..positions.table import kinds_in
+from ..steer.goal import Goal, Node, Route
+from .detect import meeting_of
+from .keyword_meetings import cards_in_play, held_cards
+from .keywords import mentions, traits
+from .lab import Lab
+from .meeting import Key, Meeting
+from .plainness import Scene, plainer, swapped
+from .playouts import Director
+from .results import Described, Edge
+from .rulings import ruling_lines
+from .situation import smallest
+from .survey import Lead
+from .telling import Teller, cites_of, edge_id
+from .topics import Topic, concerns_all
 
 # Budgets, in moves played.
 _SHORTENING = 300

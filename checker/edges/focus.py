@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from rulelawyer.checker.edges.keywords import mentions, traits
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.topics import Topic
+from .keywords import mentions, traits
+from .lab import Lab
+from .topics import Topic
 
 T = TypeVar("T")
 

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import networkx
 
-from rulelawyer.grammar import core, walk
-from rulelawyer.grammar.core import Array, Role, Site, Space
-from rulelawyer.grammar.model import Game
+from ...grammar import core, walk
+from ...grammar.core import Array, Role, Site, Space
+from ...grammar.model import Game
 
 Pair = tuple[str, str]
 ACTIVE = (Role.APPLIED, Role.DEFEATED)

@@ -6,17 +6,17 @@ import itertools
 import random
 from collections import Counter, deque
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.check.settings import under_every_reading
-from rulelawyer.checker.edges.focus import Foci
-from rulelawyer.checker.edges.playouts import Director
-from rulelawyer.checker.edges.staging import Stage
-from rulelawyer.checker.edges.topics import Topic
-from rulelawyer.checker.edges.trials import named_cards
-from rulelawyer.checker.edges.versions import Comparer
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer.goal import Node, Route
-from rulelawyer.grammar.core import Role
+from ...grammar.core import Role
+from ..check.settings import under_every_reading
+from ..engine.budget import Budget
+from ..engine.interpreter import Step
+from ..steer.goal import Node, Route
+from .focus import Foci
+from .playouts import Director
+from .staging import Stage
+from .topics import Topic
+from .trials import named_cards
+from .versions import Comparer
 
 _COMPARISON = 1500  # in the units of `trials.cost`
 _WIDEST = 300  # moves from one position, beyond which breadth first gets nowhere

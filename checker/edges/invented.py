@@ -5,12 +5,12 @@ from __future__ import annotations
 import itertools
 from dataclasses import replace
 
-from rulelawyer.checker.edges.keywords import Keyword
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.interpreter import Interpreter
-from rulelawyer.grammar.cells import key
-from rulelawyer.grammar.core import Array
-from rulelawyer.grammar.model import Card, CardSpec, Game
+from ...grammar.cells import key
+from ...grammar.core import Array
+from ...grammar.model import Card, CardSpec, Game
+from ..engine.interpreter import Interpreter
+from .keywords import Keyword
+from .lab import Lab
 
 _MOST = 80
 

@@ -8,10 +8,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from rulelawyer.checker.check.causes import Cause
-from rulelawyer.checker.edges.keywords import Keyword
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import (
+from ...grammar.core import Position, Role
+from ...grammar.model import Variable
+from ...grammar.types import NONE
+from ..check.causes import Cause
+from ..engine.interpreter import Step
+from ..positions.table import Held, kinds_in
+from .keywords import Keyword
+from .lab import Lab
+from .meeting import (
     Key,
     Meeting,
     Relation,
@@ -19,12 +24,7 @@ from rulelawyer.checker.edges.meeting import (
     decides_only_legality,
     relate,
 )
-from rulelawyer.checker.edges.trials import Factor, Outcome, named_cards
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation.table import Held, kinds_in
-from rulelawyer.grammar.core import Position, Role
-from rulelawyer.grammar.model import Variable
-from rulelawyer.grammar.types import NONE
+from .trials import Factor, Outcome, named_cards
 
 Wanted = Callable[[tuple[str, ...], tuple[str, ...]], bool]
 

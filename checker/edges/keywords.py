@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from rulelawyer.grammar.cells import key
-from rulelawyer.grammar.model import Card, Column, Game, Rule, Variable
+from ...grammar.cells import key
+from ...grammar.model import Card, Column, Game, Rule, Variable
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -5,23 +5,23 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.check.judge import Judge
-from rulelawyer.checker.edges.graph import RuleGraph
-from rulelawyer.checker.edges.keywords import (
+from ...grammar import core, walk
+from ...grammar.core import Block, Program, Role, Statement
+from ...grammar.model import Game
+from ..check.judge import Judge
+from ..engine.budget import Budget
+from ..engine.interpreter import Interpreter
+from ..positions import Notation
+from ..steer import Steering
+from .graph import RuleGraph
+from .keywords import (
     keywords_of,
     kinds_by_feature,
     mentions,
     owned_flags,
     weight,
 )
-from rulelawyer.checker.edges.trials import Trials
-from rulelawyer.checker.interpreter import Interpreter
-from rulelawyer.checker.notation import Notation
-from rulelawyer.checker.steer import Steering
-from rulelawyer.grammar import core, walk
-from rulelawyer.grammar.core import Block, Program, Role, Statement
-from rulelawyer.grammar.model import Game
+from .trials import Trials
 
 _SMALL_POSITION = 200  # cells; a game with more is slow to search in full, and for the solver
 _UNUSED = (Role.FAILED, Role.DEFAULT, Role.LAP)

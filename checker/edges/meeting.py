@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from rulelawyer.checker.edges.graph import ACTIVE
-from rulelawyer.checker.edges.trials import Factor, Outcome
-from rulelawyer.checker.interpreter import Step
+from ..engine.interpreter import Step
+from .graph import ACTIVE
+from .trials import Factor, Outcome
 
 Relation = Literal[
     "clashes",  # both claim something, and nothing settles it

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rulelawyer.checker.edges.keyword_meetings import cards_in_play, held_cards
-from rulelawyer.checker.edges.keywords import features
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Meeting
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation.table import DECKLIST, Held, kinds_in
-from rulelawyer.grammar.core import Position, Role
+from ...grammar.core import Position, Role
+from ..engine.interpreter import Step
+from ..positions.table import DECKLIST, Held, kinds_in
+from .keyword_meetings import cards_in_play, held_cards
+from .keywords import features
+from .lab import Lab
+from .meeting import Meeting
 
 Scene = tuple[Position, Step]
 

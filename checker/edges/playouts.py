@@ -7,12 +7,12 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.trials import cost
-from rulelawyer.checker.interpreter import Choice, Step
-from rulelawyer.checker.steer.decks import Decks
-from rulelawyer.checker.steer.goal import Node
-from rulelawyer.grammar.core import Entry, Position, Role, Site
+from ...grammar.core import Entry, Position, Role, Site
+from ..engine.interpreter import Choice, Step
+from ..steer.decks import Decks
+from ..steer.goal import Node
+from .lab import Lab
+from .trials import cost
 
 Watcher = Callable[[Node, Step], None]  # sees each move that is tried, refused ones too
 

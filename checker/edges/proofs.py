@@ -9,21 +9,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.edges.detect import meetings
-from rulelawyer.checker.edges.exclusion import first_arguments
-from rulelawyer.checker.edges.graph import ACTIVE, RuleGraph
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Key, Level
-from rulelawyer.checker.edges.survey import Lead, lead_of
-from rulelawyer.checker.interpreter import Interpreter, Step
-from rulelawyer.checker.steer import Route
-from rulelawyer.grammar.core import Position, Site
-from rulelawyer.solver import goals
-from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
+from ...grammar.core import Position, Site
+from ...solver import goals
+from ...solver.results import Difference, Impossible, Unknown, Witness
+from ..engine.budget import Budget
+from ..engine.interpreter import Interpreter, Step
+from ..steer import Route
+from .detect import meetings
+from .exclusion import first_arguments
+from .graph import ACTIVE, RuleGraph
+from .lab import Lab
+from .meeting import Key, Level
+from .survey import Lead, lead_of
 
 if TYPE_CHECKING:
-    from rulelawyer.solver.solver import Solver
+    from ...solver.solver import Solver
 
 Question = tuple[Level, tuple[str, ...]]
 
@@ -44,7 +44,7 @@ class Prover:
 
     @cached_property
     def _solver(self) -> Solver:
-        from rulelawyer.solver.solver import Solver
+        from ...solver.solver import Solver
 
         interpreter = Interpreter(self._game.program)
         return Solver(self._game, interpreter, effort=self._effort, stop=self._budget.spent)

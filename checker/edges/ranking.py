@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections import Counter
 
-from rulelawyer.checker.edges.keywords import mentions
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Key, Relation
-from rulelawyer.checker.edges.survey import Survey
+from .keywords import mentions
+from .lab import Lab
+from .meeting import Key, Relation
+from .survey import Survey
 
 _SURPRISE: dict[Relation, float] = {
     "clashes": 9,

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulelawyer.checker.check.causes import Cause
-from rulelawyer.checker.edges.keyword_meetings import Wanted, additive
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import (
+from ...grammar.core import Position, Role
+from ..check.causes import Cause
+from ..engine.interpreter import Step
+from .keyword_meetings import Wanted, additive
+from .lab import Lab
+from .meeting import (
     Key,
     Meeting,
     Relation,
@@ -15,9 +17,7 @@ from rulelawyer.checker.edges.meeting import (
     decides_only_legality,
     relate,
 )
-from rulelawyer.checker.edges.trials import Factor, Outcome
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.grammar.core import Position, Role
+from .trials import Factor, Outcome
 
 Group = tuple[str, ...]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Meeting
-from rulelawyer.checker.edges.trials import Outcome
-from rulelawyer.checker.notation.table import DECKLIST
-from rulelawyer.checker.notation.text import quote
-from rulelawyer.grammar.core import Position, Role
+from ...grammar.core import Position, Role
+from ..positions.table import DECKLIST
+from ..positions.text import quote
+from .lab import Lab
+from .meeting import Meeting
+from .trials import Outcome
 
 
 def ruling_lines(lab: Lab, before: Position, meeting: Meeting) -> tuple[str, ...]:

@@ -6,18 +6,18 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.edges import tasks
-from rulelawyer.checker.edges.invented import invented_cards
-from rulelawyer.checker.edges.lab import lab_of
-from rulelawyer.checker.edges.meeting import Key
-from rulelawyer.checker.edges.proofs import Question, Reply
-from rulelawyer.checker.edges.ranking import surprise, worth_showing
-from rulelawyer.checker.edges.results import Combo, EarliestWin, Edge, Pair
-from rulelawyer.checker.edges.survey import Survey
-from rulelawyer.checker.edges.topics import card_topic, topic_of
-from rulelawyer.checker.workers import Workers
-from rulelawyer.grammar.model import Game
+from ...grammar.model import Game
+from ..engine.budget import Budget
+from ..engine.workers import Workers
+from . import tasks
+from .invented import invented_cards
+from .lab import lab_of
+from .meeting import Key
+from .proofs import Question, Reply
+from .ranking import surprise, worth_showing
+from .results import Combo, EarliestWin, Edge, Pair
+from .survey import Survey
+from .topics import card_topic, topic_of
 
 # Budgets are counts, in the units of `trials.cost`, so that results repeat.
 _MOST_WORK, _WORK_PER_RULE = 5_000_000, 150_000

@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from rulelawyer.checker.edges.keyword_meetings import Wanted
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Key, Meeting, Relation
-from rulelawyer.checker.edges.rule_meetings import agreeing, refusers
-from rulelawyer.checker.edges.trials import Outcome, cost
-from rulelawyer.checker.interpreter import Choice, Step
-from rulelawyer.grammar.core import Entry, Position, Role, Site
+from ...grammar.core import Entry, Position, Role, Site
+from ..engine.interpreter import Choice, Step
+from .keyword_meetings import Wanted
+from .lab import Lab
+from .meeting import Key, Meeting, Relation
+from .rule_meetings import agreeing, refusers
+from .trials import Outcome, cost
 
 _OFFERS = 40  # of each action that are compared
 

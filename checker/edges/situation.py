@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator
 
-from rulelawyer.checker.notation import Notation
-from rulelawyer.checker.notation.table import DECKLIST, Held, Place
-from rulelawyer.checker.notation.waiting import waiting_facts
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.model import Variable
+from ...grammar.core import Position
+from ...grammar.errors import RulesError
+from ...grammar.model import Variable
+from ..positions import Notation
+from ..positions.table import DECKLIST, Held, Place
+from ..positions.waiting import waiting_facts
 
 _TRIALS = 90
 _AMOUNTS = 1, 2, 3, 5, 8

@@ -6,12 +6,12 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from rulelawyer.checker.edges.keywords import traits
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.topics import Topic
-from rulelawyer.checker.notation.table import Held, Place, kinds_in
-from rulelawyer.checker.notation.text import Unreadable
-from rulelawyer.grammar.core import Position
+from ...grammar.core import Position
+from ..positions.table import Held, Place, kinds_in
+from ..positions.text import Unreadable
+from .keywords import traits
+from .lab import Lab
+from .topics import Topic
 
 _MOMENTS = 300
 _ON_A_SIDE = 3

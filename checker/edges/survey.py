@@ -7,24 +7,24 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.edges.combos import Loops, lap_name
-from rulelawyer.checker.edges.detect import meetings
-from rulelawyer.checker.edges.focus import Foci
-from rulelawyer.checker.edges.graph import ACTIVE
-from rulelawyer.checker.edges.keyword_meetings import cards_in_play, held_cards
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Key, Level
-from rulelawyer.checker.edges.plainness import oddness
-from rulelawyer.checker.edges.playouts import Director
-from rulelawyer.checker.edges.staging import Stage
-from rulelawyer.checker.edges.topics import Topic, concerns_all
-from rulelawyer.checker.edges.trials import cost
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation.table import kinds_in
-from rulelawyer.checker.steer.goal import Node, Route
-from rulelawyer.grammar.core import Position, Role
-from rulelawyer.grammar.model import Options
+from ...grammar.core import Position, Role
+from ...grammar.model import Options
+from ..engine.budget import Budget
+from ..engine.interpreter import Step
+from ..positions.table import kinds_in
+from ..steer.goal import Node, Route
+from .combos import Loops, lap_name
+from .detect import meetings
+from .focus import Foci
+from .graph import ACTIVE
+from .keyword_meetings import cards_in_play, held_cards
+from .lab import Lab
+from .meeting import Key, Level
+from .plainness import oddness
+from .playouts import Director
+from .staging import Stage
+from .topics import Topic, concerns_all
+from .trials import cost
 
 Moves = tuple[tuple[int, tuple[int, ...]], ...]  # each move's entry, and its choices
 

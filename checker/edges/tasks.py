@@ -5,21 +5,21 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass, replace
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.edges.combos import Loops, lap_name
-from rulelawyer.checker.edges.finishing import Finisher, described
-from rulelawyer.checker.edges.lab import Lab, lab_of
-from rulelawyer.checker.edges.meeting import Key, Level
-from rulelawyer.checker.edges.proofs import Prover, Question, Reply
-from rulelawyer.checker.edges.results import Combo, EarliestWin, Edge
-from rulelawyer.checker.edges.survey import Lead, Survey, Surveyor
-from rulelawyer.checker.edges.topics import Topic
-from rulelawyer.checker.edges.wins import earliest_win
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer import Goal, Route
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.model import Options
-from rulelawyer.grammar.rulebook import Rulebook
+from ...grammar.core import Position
+from ...grammar.model import Options
+from ...grammar.rulebook import Rulebook
+from ..engine.budget import Budget
+from ..engine.interpreter import Step
+from ..steer import Goal, Route
+from .combos import Loops, lap_name
+from .finishing import Finisher, described
+from .lab import Lab, lab_of
+from .meeting import Key, Level
+from .proofs import Prover, Question, Reply
+from .results import Combo, EarliestWin, Edge
+from .survey import Lead, Survey, Surveyor
+from .topics import Topic
+from .wins import earliest_win
 
 _SHORTENING, _STEERING = 600, 8000
 _HURRIED = 3  # edges that a task still writes up when time has run out

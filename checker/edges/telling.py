@@ -6,19 +6,19 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 
-from rulelawyer.checker.check.causes import Cause
-from rulelawyer.checker.check.judge import Sighting
-from rulelawyer.checker.edges.detect import meeting_of
-from rulelawyer.checker.edges.keyword_meetings import held_cards
-from rulelawyer.checker.edges.keywords import mentions, title, traits
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Key, Meeting, at_work
-from rulelawyer.checker.edges.results import Contrast
-from rulelawyer.checker.edges.trials import Factor, Outcome
-from rulelawyer.checker.interpreter import Choice, Step
-from rulelawyer.checker.notation import Notation
-from rulelawyer.grammar.core import Position, Role
-from rulelawyer.grammar.model import Game
+from ...grammar.core import Position, Role
+from ...grammar.model import Game
+from ..check.causes import Cause
+from ..check.judge import Sighting
+from ..engine.interpreter import Choice, Step
+from ..positions import Notation
+from .detect import meeting_of
+from .keyword_meetings import held_cards
+from .keywords import mentions, title, traits
+from .lab import Lab
+from .meeting import Key, Meeting, at_work
+from .results import Contrast
+from .trials import Factor, Outcome
 
 _TITLES = {
     "clashes": "{first} and {second} both claim the same moment, and nothing settles it",

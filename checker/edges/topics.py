@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from rulelawyer.checker.edges.detect import meeting_of
-from rulelawyer.checker.edges.keywords import mentions, named_for, traits
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.meeting import Meeting, at_work
-from rulelawyer.checker.edges.trials import named_cards
-from rulelawyer.grammar.cells import key
-from rulelawyer.grammar.core import Position, Role
-from rulelawyer.grammar.errors import did_you_mean, error
+from ...grammar.cells import key
+from ...grammar.core import Position, Role
+from ...grammar.errors import did_you_mean, error
+from .detect import meeting_of
+from .keywords import mentions, named_for, traits
+from .lab import Lab
+from .meeting import Meeting, at_work
+from .trials import named_cards
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from rulelawyer.checker.interpreter import Choice, Note, Pick, Step
-from rulelawyer.checker.notation import Notation
-from rulelawyer.grammar.core import Array, Entry, Position, Role
+from ...grammar.core import Array, Entry, Position, Role
+from ..engine.interpreter import Choice, Note, Pick, Step
+from ..positions import Notation
 
 _SIDES = 6  # of forks that the model did not pass
 

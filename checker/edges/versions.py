@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from rulelawyer.checker.edges.keyword_meetings import cards_in_play
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.trials import named_cards
-from rulelawyer.checker.interpreter import Choice, Step
-from rulelawyer.checker.notation import Move
-from rulelawyer.checker.notation.table import Held
-from rulelawyer.checker.notation.waiting import waiting_facts
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Position, Role, Site, Space
-from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.model import Game
+from ...grammar import core
+from ...grammar.core import Array, Position, Role, Site, Space
+from ...grammar.errors import RulesError
+from ...grammar.model import Game
+from ..engine.interpreter import Choice, Step
+from ..positions import Move
+from ..positions.table import Held
+from ..positions.waiting import waiting_facts
+from .keyword_meetings import cards_in_play
+from .lab import Lab
+from .trials import named_cards
 
 _PATHS, _ALL_PATHS = 48, 1500
 

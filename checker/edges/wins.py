@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.edges.finishing import described
-from rulelawyer.checker.edges.lab import Lab
-from rulelawyer.checker.edges.results import EarliestWin
-from rulelawyer.checker.edges.survey import Lead
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.search import search
-from rulelawyer.checker.steer import Goal, Route
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Position, Role
+from ...grammar import core
+from ...grammar.core import Position, Role
+from ..engine.budget import Budget
+from ..engine.interpreter import Step
+from ..search import search
+from ..steer import Goal, Route
+from .finishing import described
+from .lab import Lab
+from .results import EarliestWin
+from .survey import Lead
 
 _MOVES = 400_000, 2000  # for a small position, and for any other
 _STEERING = 3000

@@ -7,21 +7,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Question
-from rulelawyer.checker.ask.verdict import NO, YES, Verdict
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.english.asking import situation
-from rulelawyer.checker.english.deciding import Decider, DoubtError
-from rulelawyer.checker.english.kinds.permission import opposite
-from rulelawyer.checker.english.meaning import UnclearError
-from rulelawyer.checker.english.parsing.lexicon import lexicon_of
-from rulelawyer.checker.english.parsing.reading import LONGEST, Parsed, parse
-from rulelawyer.checker.english.parsing.rephrasing import OPPOSITE, rephrased
-from rulelawyer.checker.english.parsing.words import spaced
-from rulelawyer.checker.english.scenes.survey import survey_of
-from rulelawyer.checker.english.suggesting import examples, nearest
-from rulelawyer.grammar.errors import RulesError, error
-from rulelawyer.grammar.model import Game
+from ...grammar.errors import RulesError, error
+from ...grammar.model import Game
+from ..ask.question import Question
+from ..ask.verdict import NO, YES, Verdict
+from ..engine.budget import Budget
+from .asking import situation
+from .deciding import Decider, DoubtError
+from .kinds.permission import opposite
+from .meaning import UnclearError
+from .parsing.lexicon import lexicon_of
+from .parsing.reading import LONGEST, Parsed, parse
+from .parsing.rephrasing import OPPOSITE, rephrased
+from .parsing.words import spaced
+from .scenes.survey import survey_of
+from .suggesting import examples, nearest
 
 __all__ = ["answer_english", "examples", "read_situation", "vocabulary"]
 

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import (
+from ..ask.question import (
     Asked,
     Can,
     Ever,
@@ -18,7 +18,7 @@ from rulelawyer.checker.ask.question import (
     Value,
     WhatHappens,
 )
-from rulelawyer.checker.english.kinds import (
+from .kinds import (
     causes,
     chances,
     decks,
@@ -31,7 +31,7 @@ from rulelawyer.checker.english.kinds import (
     verbs,
     worded,
 )
-from rulelawyer.checker.english.meaning import (
+from .meaning import (
     ANY,
     HOW_MANY,
     ME,
@@ -47,11 +47,11 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     parts,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.scene import Pick, Plan, Scene
-from rulelawyer.checker.english.scenes.survey import Survey
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.tidying import expected, tidied
+from .scenes.calls import Extras
+from .scenes.scene import Pick, Plan, Scene
+from .scenes.survey import Survey
+from .scenes.telling import Teller
+from .tidying import expected, tidied
 
 _FAR = 999
 

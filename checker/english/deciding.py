@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
-from rulelawyer.checker.ask.answering import answer
-from rulelawyer.checker.ask.question import Can, Possibly, Question
-from rulelawyer.checker.ask.verdict import NO, OPEN, YES, Reply, Verdict
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.english.asking import plan
-from rulelawyer.checker.english.meaning import Clause, Query, UnclearError
-from rulelawyer.checker.english.scenes.scene import Pick, Plan
-from rulelawyer.checker.english.scenes.survey import survey_of
-from rulelawyer.checker.english.tidying import expected, tidied
-from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.records import dataclass
+from ...grammar.errors import RulesError
+from ...grammar.model import Game
+from ..ask.answering import answer
+from ..ask.question import Can, Possibly, Question
+from ..ask.verdict import NO, OPEN, YES, Reply, Verdict
+from ..engine.budget import Budget
+from .asking import plan
+from .meaning import Clause, Query, UnclearError
+from .scenes.scene import Pick, Plan
+from .scenes.survey import survey_of
+from .tidying import expected, tidied
 
 _MOST_WAYS = 60
 _SLACK = 3  # how much dearer than the cheapest parse one may be, and still be tried

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from rulelawyer.checker.english.parsing.lexicon import lexicon_of
-from rulelawyer.checker.english.parsing.reading import parse
-from rulelawyer.checker.english.parsing.templates import wordings
-from rulelawyer.checker.english.parsing.words import (
+from ...grammar.model import Game, Signature
+from .parsing.lexicon import lexicon_of
+from .parsing.reading import parse
+from .parsing.templates import wordings
+from .parsing.words import (
     FUNCTION_WORDS,
     Word,
     spaced,
@@ -16,8 +17,7 @@ from rulelawyer.checker.english.parsing.words import (
     word,
     words,
 )
-from rulelawyer.checker.english.scenes.survey import survey_of
-from rulelawyer.grammar.model import Game, Signature
+from .scenes.survey import survey_of
 
 _SHOWN = 3
 _EMPTY = {word(each).stem for each in ("do", "have", "be", "get", "card", "happen")}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from .meaning import (
     Amount,
     Cards,
     Clause,
@@ -20,8 +20,8 @@ from rulelawyer.checker.english.meaning import (
     parts,
     rewritten,
 )
-from rulelawyer.checker.english.scenes.survey import Survey
-from rulelawyer.checker.english.scenes.traits import fits
+from .scenes.survey import Survey
+from .scenes.traits import fits
 
 _OCCASIONS = ("turn_end", "phase", "first_turn", "start")
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.notation import Notation
-from rulelawyer.checker.steer import Goal, Route, Steering
-from rulelawyer.grammar.core import Call, Expr, Position
-from rulelawyer.grammar.errors import Location, error
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.types import Type
+from ...grammar.core import Call, Expr, Position
+from ...grammar.errors import Location, error
+from ...grammar.model import Game
+from ...grammar.types import Type
+from ..engine.budget import Budget
+from ..engine.interpreter import Step
+from ..positions import Notation
+from ..steer import Goal, Route, Steering
 
 _STEERING = 20_000
 
@@ -44,9 +44,9 @@ def condition(game: Game, text: str, flag: str) -> Expr:
 
 def steer_to(notation: Notation, wanted: Expr, seed: int, budget: Budget) -> Route | None:
     """Some play, for a game that is too wide to search breadth first."""
-    from rulelawyer.solver.goals import After
-    from rulelawyer.solver.results import Witness
-    from rulelawyer.solver.solver import Solver
+    from ...solver.goals import After
+    from ...solver.results import Witness
+    from ...solver.solver import Solver
 
     game, interpreter = notation.game, notation.interpreter
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import networkx
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.explore.conditions import Expression
-from rulelawyer.checker.notation import Notation
-from rulelawyer.checker.space import Space
+from ..engine.budget import Budget
+from ..engine.space import Space
+from ..positions import Notation
+from .conditions import Expression
 
 MADE_BY = "rulelawyer state graph"
 MOST_NODES = 50_000

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from rulelawyer.checker.space import Space
-from rulelawyer.grammar.model import Game
+from ...grammar.model import Game
+from ..engine.space import Space
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from rulelawyer.checker.budget import Budget
-from rulelawyer.checker.interpreter import Interpreter
-from rulelawyer.checker.search.interpreted import search_interpreted
-from rulelawyer.checker.space import Request, Space
-from rulelawyer.grammar.core import Entry, Expr, Position, Role, Site
-from rulelawyer.grammar.model import Game
+from ...grammar.core import Entry, Expr, Position, Role, Site
+from ...grammar.model import Game
+from ..engine.budget import Budget
+from ..engine.interpreter import Interpreter
+from ..engine.space import Request, Space
+from .interpreted import search_interpreted
 
 __all__ = ["Space", "search"]
 
@@ -61,6 +61,6 @@ def search(
         if space := search_interpreted(request, patience):
             return space
 
-    from rulelawyer.checker.native.driver import search_natively
+    from ..engine.native.driver import search_natively
 
     return search_natively(request, max(1, jobs))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.space import HAS_CUT, HAS_MOVE, OVER, Ending, Request, Sightings, Space
-from rulelawyer.grammar.core import Entry, Position, Role, Site
+from ...grammar.core import Entry, Position, Role, Site
+from ..engine.interpreter import Step
+from ..engine.space import HAS_CUT, HAS_MOVE, OVER, Ending, Request, Sightings, Space
 
 
 def search_interpreted(request: Request, patience: int | None) -> Space | None:

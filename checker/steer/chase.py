@@ -7,12 +7,12 @@ import random
 from collections.abc import Iterator
 from functools import partial
 
-from rulelawyer.checker.interpreter import Narrower, Step
-from rulelawyer.checker.steer.goal import Goal, Node
-from rulelawyer.checker.steer.mover import Mover
-from rulelawyer.checker.steer.policy import Policy, like
-from rulelawyer.checker.steer.target import Target
-from rulelawyer.grammar.core import Entry, Position
+from ...grammar.core import Entry, Position
+from ..engine.interpreter import Narrower, Step
+from .goal import Goal, Node
+from .mover import Mover
+from .policy import Policy, like
+from .target import Target
 
 _BREADTH = 14  # paths tried for each entry in an expansion
 _PATIENCE = 50, 250  # moves that a dive goes on for without getting nearer

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from rulelawyer.checker.interpreter import Interpreter
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.model import Game
-from rulelawyer.grammar.walk import Footprints
+from ...grammar.core import Position
+from ...grammar.model import Game
+from ...grammar.walk import Footprints
+from ..engine.interpreter import Interpreter
 
 _TRIES = 1500
 

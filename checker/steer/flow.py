@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer.layout import Layout, Place, shows_card
-from rulelawyer.grammar.core import Array, Position, Role
+from ...grammar.core import Array, Position, Role
+from ..engine.interpreter import Step
+from .layout import Layout, Place, shows_card
 
 UNSEEN = 9.0  # the length given to a journey that no card has been seen to make
 _ACROSS = 3.0  # a card seldom changes hands, and two moves at once can look as if it had

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.grammar.core import Position
+from ...grammar.core import Position
+from ..engine.interpreter import Step
 
 _GUESS = 12
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rulelawyer.grammar.core import Array, Site, Space
-from rulelawyer.grammar.model import Game, Zone
+from ...grammar.core import Array, Site, Space
+from ...grammar.model import Game, Zone
 
 Cells = Sequence[int]
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from rulelawyer.checker.interpreter import Interpreter, Narrower, Step
-from rulelawyer.grammar.core import Entry, Position
+from ...grammar.core import Entry, Position
+from ..engine.interpreter import Interpreter, Narrower, Step
 
 _REFUSALS = 4
 

@@ -9,11 +9,11 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 
-from rulelawyer.checker.interpreter import Choice, Pick
-from rulelawyer.checker.steer.flow import Flow
-from rulelawyer.checker.steer.layout import Layout, shows_card
-from rulelawyer.checker.steer.target import Target
-from rulelawyer.grammar.core import Entry, Role, Site
+from ...grammar.core import Entry, Role, Site
+from ..engine.interpreter import Choice, Pick
+from .flow import Flow
+from .layout import Layout, shows_card
+from .target import Target
 
 
 def gist(site: Site, values: Sequence[int]) -> tuple[int, ...]:

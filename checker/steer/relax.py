@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from rulelawyer.checker.interpreter import Step
-from rulelawyer.checker.steer.flow import Flow
-from rulelawyer.checker.steer.goal import Goal
-from rulelawyer.checker.steer.layout import Layout, Place, Scalar
-from rulelawyer.checker.steer.mover import Mover
-from rulelawyer.checker.steer.policy import like, remembered
-from rulelawyer.checker.steer.target import Card, Size, Target, Value
-from rulelawyer.grammar.core import Entry, Position
+from ...grammar.core import Entry, Position
+from ..engine.interpreter import Step
+from .flow import Flow
+from .goal import Goal
+from .layout import Layout, Place, Scalar
+from .mover import Mover
+from .policy import like, remembered
+from .target import Card, Size, Target, Value
 
 _FIRST_TRIES = 600
 _TRIES = 16

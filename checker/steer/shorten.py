@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from rulelawyer.checker.interpreter import Choice, Step
-from rulelawyer.checker.steer.goal import Goal, Route
-from rulelawyer.checker.steer.layout import Layout, shows_card
-from rulelawyer.checker.steer.mover import Mover
-from rulelawyer.checker.steer.policy import gist
-from rulelawyer.grammar.core import Entry, Position, Role
+from ...grammar.core import Entry, Position, Role
+from ..engine.interpreter import Choice, Step
+from .goal import Goal, Route
+from .layout import Layout, shows_card
+from .mover import Mover
+from .policy import gist
 
 
 class Shortener:

@@ -7,19 +7,19 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from rulelawyer.checker.interpreter import Interpreter, Step
-from rulelawyer.checker.steer.chase import Chase
-from rulelawyer.checker.steer.decks import Decks
-from rulelawyer.checker.steer.flow import Flow
-from rulelawyer.checker.steer.goal import Goal, Node, Route, is_guess
-from rulelawyer.checker.steer.layout import Layout
-from rulelawyer.checker.steer.mover import Mover
-from rulelawyer.checker.steer.policy import Policy
-from rulelawyer.checker.steer.relax import relax
-from rulelawyer.checker.steer.shorten import Shortener
-from rulelawyer.checker.steer.target import Target
-from rulelawyer.grammar.core import Position
-from rulelawyer.grammar.model import Game
+from ...grammar.core import Position
+from ...grammar.model import Game
+from ..engine.interpreter import Interpreter, Step
+from .chase import Chase
+from .decks import Decks
+from .flow import Flow
+from .goal import Goal, Node, Route, is_guess
+from .layout import Layout
+from .mover import Mover
+from .policy import Policy
+from .relax import relax
+from .shorten import Shortener
+from .target import Target
 
 Watcher = Callable[[Position, Step, Callable[[], Route]], None]
 

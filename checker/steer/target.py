@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from rulelawyer.checker.steer.flow import UNSEEN, Flow
-from rulelawyer.checker.steer.layout import Cells, Layout, Place, Scalar
+from .flow import UNSEEN, Flow
+from .layout import Cells, Layout, Place, Scalar
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Const, Expr, Role, Statement
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import cards, expressions, statements, values
-from rulelawyer.grammar.lowering.book import Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import NO_CARD, Env, Frame, Value
-from rulelawyer.grammar.lowering.wordings import Ability, Hole
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import CARD, KIND, Type
+from .. import core
+from ..core import Const, Expr, Role, Statement
+from ..errors import did_you_mean, error
+from ..syntax import Node
+from ..types import CARD, KIND, Type
+from . import build as b
+from . import cards, expressions, statements, values
+from .book import Item
+from .context import Context
+from .values import NO_CARD, Env, Frame, Value
+from .wordings import Ability, Hole
 
 
 def resolve(ctx: Context, node: Node, env: Env) -> list[Statement]:

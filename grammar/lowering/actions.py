@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Role, Statement
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import (
+from .. import core
+from ..core import Expr, Role, Statement
+from ..errors import did_you_mean, error
+from ..syntax import Node
+from ..types import PLAYER
+from ..walk import nodes
+from . import (
     abilities,
     choices,
     copies,
@@ -23,14 +26,10 @@ from rulelawyer.grammar.lowering import (
     turns,
     values,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Clause, Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Frame, Value
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import PLAYER
-from rulelawyer.grammar.walk import nodes
+from . import build as b
+from .book import Clause, Item
+from .context import Context
+from .values import Env, Frame, Value
 
 Later = Callable[[], list[Statement]]
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Statement
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import expressions
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import LARGEST, Env, Frame, Value, number
-from rulelawyer.grammar.syntax import Node
+from .. import core
+from ..core import Expr, Statement
+from ..errors import error
+from ..syntax import Node
+from . import build as b
+from . import expressions
+from .context import Context
+from .values import LARGEST, Env, Frame, Value, number
 
 _SAFE_FACTOR = 2**15  # two of which multiply within the core's 32 bits
 

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar.core import Const, Expr, Statement
-from rulelawyer.grammar.errors import RulesError, did_you_mean, error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import cards, expressions, names, terms, values, zones
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Value, described
-from rulelawyer.grammar.model import Column, Holder, Variable
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import KIND, NONE
+from ..core import Const, Expr, Statement
+from ..errors import RulesError, did_you_mean, error
+from ..model import Column, Holder, Variable
+from ..syntax import Node
+from ..types import KIND, NONE
+from . import build as b
+from . import cards, expressions, names, terms, values, zones
+from .context import Context
+from .values import Env, Value, described
 
 _BUILT_IN = {
     "player": ("seat", "opponent", "opponents"),

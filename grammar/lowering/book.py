@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from rulelawyer.grammar.citations import read_citations
-from rulelawyer.grammar.errors import Problem, RulesError, did_you_mean
-from rulelawyer.grammar.model import Rule
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.rulebook import Declaration
-from rulelawyer.grammar.syntax import Node
+from ..citations import read_citations
+from ..errors import Problem, RulesError, did_you_mean
+from ..model import Rule
+from ..rulebook import Declaration
+from ..syntax import Node
 
 SUBJECTS = ("term", "event", "action", "phase")
 _NAMED = (*SUBJECTS, "rule", "claim", "ambiguity", "setup", "phrase")

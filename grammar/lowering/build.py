@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Const, Expr, Operator, Space, Statement
+from .. import core
+from ..core import Array, Const, Expr, Operator, Space, Statement
 
 YES, NO = Const(1), Const(0)
 

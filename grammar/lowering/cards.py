@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulelawyer.grammar.citations import read_citations
-from rulelawyer.grammar.columns import WantedColumn
-from rulelawyer.grammar.core import Array, Space
-from rulelawyer.grammar.errors import Location, did_you_mean, error
-from rulelawyer.grammar.lowering import expressions, layout, settings
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.wordings import Abilities
-from rulelawyer.grammar.model import Card, Cell, Column
-from rulelawyer.grammar.rulebook import Declaration
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import NONE, NUMBER, Type
+from ..citations import read_citations
+from ..columns import WantedColumn
+from ..core import Array, Space
+from ..errors import Location, did_you_mean, error
+from ..model import Card, Cell, Column
+from ..rulebook import Declaration
+from ..syntax import Node
+from ..types import NONE, NUMBER, Type
+from . import expressions, layout, settings
+from .context import Context
+from .wordings import Abilities
 
 MAX_CARDS = 5000
 BLANK_COPIES = 2
@@ -114,7 +114,7 @@ def _sheet_cards(
     path = declaration.folder / name.string
     key = str(path), tuple(wanted)
     if key not in sheets:
-        from rulelawyer.grammar.sheets import read_cards
+        from ..sheets import read_cards
 
         sheets[key] = read_cards(path, wanted, name.where)
     for row in sheets[key]:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import itertools
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar.core import Const, Expr, Local, Mark, Role, Statement
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import expressions, forks, implication, patterns, terms
-from rulelawyer.grammar.lowering.book import Clause, Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.precedence import cycle_in
-from rulelawyer.grammar.lowering.values import Env, described
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.walk import has_call
+from ..core import Const, Expr, Local, Mark, Role, Statement
+from ..errors import error
+from ..walk import has_call
+from . import build as b
+from . import expressions, forks, implication, patterns, terms
+from .book import Clause, Item
+from .context import Context
+from .precedence import cycle_in
+from .values import Env, described
 
 KINDS = (
     *("case_yes", "case_no", "case_exactly", "case_value"),

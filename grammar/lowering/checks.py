@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import (
+from ..errors import did_you_mean, error
+from ..types import CARD
+from . import (
     abilities,
     cases,
     events,
@@ -12,10 +13,9 @@ from rulelawyer.grammar.lowering import (
     terms,
     turns,
 )
-from rulelawyer.grammar.lowering.book import SUBJECTS, Clause
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env
-from rulelawyer.grammar.types import CARD
+from .book import SUBJECTS, Clause
+from .context import Context
+from .values import Env
 
 _OF_TERMS = (*cases.KINDS, *modifiers.KINDS, "otherwise", "otherwise_unstated")
 _HAPPENINGS = ("event", "action", "phase")

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Role, Statement
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import (
+from .. import core
+from ..core import Expr, Role, Statement
+from ..errors import error
+from ..syntax import Node
+from ..types import CARD, FLAG, NUMBER, Type
+from ..walk import has_call
+from . import build as b
+from . import (
     domains,
     expressions,
     layout,
@@ -20,12 +23,8 @@ from rulelawyer.grammar.lowering import (
     values,
     zones,
 )
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Frame, Value
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import CARD, FLAG, NUMBER, Type
-from rulelawyer.grammar.walk import has_call
+from .context import Context
+from .values import Env, Frame, Value
 
 _ROLES = {
     "referee_chooses": Role.REFEREE,

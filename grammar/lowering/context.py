@@ -10,20 +10,20 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Const, Expr, Local, Role, Site, Space, Statement
-from rulelawyer.grammar.errors import NOWHERE, Location, Problem, RulesError, error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Book, Item
-from rulelawyer.grammar.lowering.values import Env, Frame, Value
-from rulelawyer.grammar.model import Ambiguity, Card, Column, Options, Setting, Variable, Zone
-from rulelawyer.grammar.rulebook import Rulebook
-from rulelawyer.grammar.types import Type
-from rulelawyer.grammar.walk import Footprint, Footprints, Node
+from .. import core
+from ..core import Array, Const, Expr, Local, Role, Site, Space, Statement
+from ..errors import NOWHERE, Location, Problem, RulesError, error
+from ..model import Ambiguity, Card, Column, Options, Setting, Variable, Zone
+from ..rulebook import Rulebook
+from ..types import Type
+from ..walk import Footprint, Footprints, Node
+from . import build as b
+from .book import Book, Item
+from .values import Env, Frame, Value
 
 if TYPE_CHECKING:
-    from rulelawyer.grammar.lowering.precedence import Precedence
-    from rulelawyer.grammar.lowering.wordings import Abilities
+    from .precedence import Precedence
+    from .wordings import Abilities
 
 MAX_CELLS = 1_000_000
 MAX_DEPTH = 16  # of an event that raises itself

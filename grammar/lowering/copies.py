@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.grammar.core import Expr
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import zones
-from rulelawyer.grammar.lowering.values import Env, Value
-from rulelawyer.grammar.syntax import Node
+from ..core import Expr
+from ..syntax import Node
+from . import build as b
+from . import zones
+from .values import Env, Value
 
 
 def left_out(binder: Node, env: Env) -> tuple[list[Value], Node]:

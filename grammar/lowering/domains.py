@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar.core import Expr, Statement
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import cards, expressions, names, terms, traits, values, zones
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.copies import left_out
-from rulelawyer.grammar.lowering.values import Env, Value
-from rulelawyer.grammar.model import Zone
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import CARD, KIND, PLAYER, Type
+from ..core import Expr, Statement
+from ..errors import did_you_mean, error
+from ..model import Zone
+from ..syntax import Node
+from ..types import CARD, KIND, PLAYER, Type
+from . import build as b
+from . import cards, expressions, names, terms, traits, values, zones
+from .context import Context
+from .copies import left_out
+from .values import Env, Value
 
 _PLAIN_NAMES = ("card", "cards", "player", "players", "seat", "seats", "opponent", "opponents")
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Role, Statement
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import (
+from .. import core
+from ..core import Expr, Role, Statement
+from ..errors import did_you_mean, error
+from ..syntax import Node
+from ..types import Type
+from . import (
     actions,
     cases,
     expressions,
@@ -22,13 +24,10 @@ from rulelawyer.grammar.lowering import (
     terms,
     watchers,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Clause, Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Value
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import Type
+from . import build as b
+from .book import Clause, Item
+from .context import Context
+from .values import Env, Value
 
 
 @dataclass(eq=False, slots=True)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.grammar.core import Const, Expr
-from rulelawyer.grammar.errors import RulesError, error
-from rulelawyer.grammar.lowering import (
+from ..core import Const, Expr
+from ..errors import RulesError, error
+from ..syntax import Node
+from ..types import CARD, FLAG, KIND, NUMBER, PLAYER, Type
+from . import (
     actions,
     arithmetic,
     attributes,
@@ -20,11 +22,9 @@ from rulelawyer.grammar.lowering import (
     values,
     zones,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import LARGEST, Env, Value, described
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import CARD, FLAG, KIND, NUMBER, PLAYER, Type
+from . import build as b
+from .context import Context
+from .values import LARGEST, Env, Value, described
 
 _QUANTIFIERS = ("some", "none_of", "every", "count", "the", "aggregate", "aggregate_of")
 _SIGNS = {"==": "=", "\u2260": "!=", "\u2264": "<=", "\u2265": ">="}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Expr, Local, Role, Statement
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import layout
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env
-from rulelawyer.grammar.types import Type
+from .. import core
+from ..core import Array, Expr, Local, Role, Statement
+from ..types import Type
+from . import build as b
+from . import layout
+from .context import Context
+from .values import Env
 
 MAX_SIDES = 256
 

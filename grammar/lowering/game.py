@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.citations import read_citations
-from rulelawyer.grammar.errors import Location, error
-from rulelawyer.grammar.lowering import (
+from .. import core
+from ..citations import read_citations
+from ..errors import Location, error
+from ..model import Game, Line, Options, Parameter, Query, Ruling, Scope, Signature
+from ..parser import parse_expression
+from ..rulebook import Rulebook
+from ..syntax import Node
+from . import (
     abilities,
     actions,
     cards,
@@ -22,15 +26,11 @@ from rulelawyer.grammar.lowering import (
     turns,
     waiting,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import SUBJECTS, Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.precedence import Precedence
-from rulelawyer.grammar.lowering.values import Env
-from rulelawyer.grammar.model import Game, Line, Options, Parameter, Query, Ruling, Scope, Signature
-from rulelawyer.grammar.parser import parse_expression
-from rulelawyer.grammar.rulebook import Rulebook
-from rulelawyer.grammar.syntax import Node
+from . import build as b
+from .book import SUBJECTS, Item
+from .context import Context
+from .precedence import Precedence
+from .values import Env
 
 
 def lower(rulebook: Rulebook, options: Options) -> Game:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import And, Binary, Const, Expr, Fold, Local, Not, Or
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.walk import has_call
+from .. import core
+from ..core import And, Binary, Const, Expr, Fold, Local, Not, Or
+from ..walk import has_call
+from . import build as b
 
 
 def narrower(one: Expr, other: Expr) -> bool:

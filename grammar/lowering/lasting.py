@@ -5,18 +5,19 @@ Each keeps a variable of its own in the position, which is cleared when its peri
 
 from __future__ import annotations
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Statement
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import attributes, expressions, layout, names, values, zones
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Clause
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import MAYBE_PLAYER, Env, Value
-from rulelawyer.grammar.model import Holder, Variable
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import FLAG, NONE, Type
+from dataclasses import dataclass
+
+from .. import core
+from ..core import Expr, Statement
+from ..errors import did_you_mean, error
+from ..model import Holder, Variable
+from ..syntax import Node
+from ..types import FLAG, NONE, Type
+from . import attributes, expressions, layout, names, values, zones
+from . import build as b
+from .book import Clause
+from .context import Context
+from .values import MAYBE_PLAYER, Env, Value
 
 MAX_GRANTS = 7
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.grammar.core import Array, Const, Rows, Space
-from rulelawyer.grammar.errors import NOWHERE, Location, did_you_mean, error
-from rulelawyer.grammar.lowering import cards, expressions, traits
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Value, described
-from rulelawyer.grammar.model import Holder, Variable, Zone
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import CARD, CARDS, FLAG, KIND, NONE, NUMBER, PLAYER, Type
+from ..core import Array, Const, Rows, Space
+from ..errors import NOWHERE, Location, did_you_mean, error
+from ..model import Holder, Variable, Zone
+from ..syntax import Node
+from ..types import CARD, CARDS, FLAG, KIND, NONE, NUMBER, PLAYER, Type
+from . import cards, expressions, traits
+from .context import Context
+from .values import Value, described
 
 GAME = Holder("game", 1)
 MAX_SLOTS = 1000

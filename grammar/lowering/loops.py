@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Local, Role, Statement
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import domains, expressions, orders
-from rulelawyer.grammar.lowering.context import MAX_DEPTH, MAX_LAPS, Context
-from rulelawyer.grammar.lowering.values import Env, Frame, Value, merged
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
+from .. import core
+from ..core import Expr, Local, Role, Statement
+from ..errors import error
+from ..syntax import Node
+from . import build as b
+from . import domains, expressions, orders
+from .context import MAX_DEPTH, MAX_LAPS, Context
+from .values import Env, Frame, Value, merged
 
 MAX_REPEATS = 1000
 MAX_OPTIONS = 2**16  # that a range may have, where each needs a cell

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Local, Role, Statement
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import (
+from .. import core
+from ..core import Expr, Local, Role, Statement
+from ..errors import error
+from ..syntax import Node
+from ..types import Type
+from . import (
     arithmetic,
     cases,
     expressions,
@@ -18,13 +20,10 @@ from rulelawyer.grammar.lowering import (
     terms,
     values,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Clause, Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import LARGEST, Env, described
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import Type
+from . import build as b
+from .book import Clause, Item
+from .context import Context
+from .values import LARGEST, Env, described
 
 KINDS = ("add", "subtract", "multiply", "divide", "floor", "cap")
 _AMOUNT = Type("number", low=-LARGEST, high=LARGEST)

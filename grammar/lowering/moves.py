@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rulelawyer.grammar.core import Entry, Expr, Role, Statement
-from rulelawyer.grammar.lowering import (
+from ..core import Entry, Expr, Role, Statement
+from . import (
     actions,
     events,
     lasting,
@@ -15,9 +15,9 @@ from rulelawyer.grammar.lowering import (
     waiting,
     watchers,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env
+from . import build as b
+from .context import Context
+from .values import Env
 
 
 def draft(ctx: Context) -> list[tuple[Entry, actions.Offer]]:

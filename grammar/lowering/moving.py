@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Expr, Role, Statement
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import domains, expressions, layout, loops, values, zones
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.copies import has_gone
-from rulelawyer.grammar.lowering.values import NO_CARD, Env, Frame, Value
-from rulelawyer.grammar.model import Zone
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import CARD, KIND
+from .. import core
+from ..core import Array, Expr, Role, Statement
+from ..errors import error
+from ..model import Zone
+from ..syntax import Node
+from ..types import CARD, KIND
+from . import build as b
+from . import domains, expressions, layout, loops, values, zones
+from .context import Context
+from .copies import has_gone
+from .values import NO_CARD, Env, Frame, Value
 
 MAX_MOVERS = 2**16
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from rulelawyer.grammar.core import Const, Expr
-from rulelawyer.grammar.errors import RulesError, did_you_mean, error
-from rulelawyer.grammar.lowering import arithmetic, attributes, cards, expressions, terms, values
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Value
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import KIND, NONE, NUMBER, PLAYER, Type
+from ..core import Const, Expr
+from ..errors import RulesError, did_you_mean, error
+from ..syntax import Node
+from ..types import KIND, NONE, NUMBER, PLAYER, Type
+from . import arithmetic, attributes, cards, expressions, terms, values
+from . import build as b
+from .context import Context
+from .values import Env, Value
 
 _WORDS = ("yes", "no", "none", "me", "cause", "opponent")
 _FUNCTIONS = ("min", "max", "abs", "next", "previous", "seat", "distance")

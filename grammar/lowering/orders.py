@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Expr, Role, Space, Statement
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import expressions, implication, patterns, turns
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Frame
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.types import Type
-from rulelawyer.grammar.walk import Node, children
+from .. import core
+from ..core import Array, Expr, Role, Space, Statement
+from ..types import Type
+from ..walk import Node, children
+from . import build as b
+from . import expressions, implication, patterns, turns
+from .context import Context
+from .values import Env, Frame
 
 
 @dataclass(frozen=True, slots=True)

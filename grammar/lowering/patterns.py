@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.grammar.core import Expr
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import expressions, names, traits
-from rulelawyer.grammar.lowering.book import Clause
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Frame, Value
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import Type
+from ..core import Expr
+from ..errors import did_you_mean, error
+from ..syntax import Node
+from ..types import Type
+from . import build as b
+from . import expressions, names, traits
+from .book import Clause
+from .context import Context
+from .values import Env, Frame, Value
 
 Arguments = Sequence[tuple[str, Value]]
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from rulelawyer.grammar.core import Expr, Local, Statement
-from rulelawyer.grammar.errors import NOWHERE, error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import layout, terms, turns
-from rulelawyer.grammar.lowering.book import Clause, Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env
-from rulelawyer.grammar.model import Rule
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import Type
+from ..core import Expr, Local, Statement
+from ..errors import NOWHERE, error
+from ..model import Rule
+from ..syntax import Node
+from ..types import Type
+from . import build as b
+from . import layout, terms, turns
+from .book import Clause, Item
+from .context import Context
+from .values import Env
 
 TERM = "order_of_phases"
 

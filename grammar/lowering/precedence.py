@@ -6,12 +6,12 @@ import graphlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from rulelawyer.grammar.core import Expr
-from rulelawyer.grammar.errors import Problem, did_you_mean
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Clause, Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.syntax import Node
+from ..core import Expr
+from ..errors import Problem, did_you_mean
+from ..syntax import Node
+from . import build as b
+from .book import Clause, Item
+from .context import Context
 
 _TRUTHS = {"no": 0, "yes": 1}
 _UNDEFEATABLE = ("action_needs", "order_chosen", "claimed")

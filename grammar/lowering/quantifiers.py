@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulelawyer.grammar.core import Expr, Local
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import domains, expressions, traits, values, zones
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import LARGEST, Env, Value
-from rulelawyer.grammar.syntax import Node
+from ..core import Expr, Local
+from ..errors import error
+from ..syntax import Node
+from . import build as b
+from . import domains, expressions, traits, values, zones
+from .context import Context
+from .values import LARGEST, Env, Value
 
 
 def members(

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Role, Statement
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import (
+from .. import core
+from ..core import Expr, Role, Statement
+from ..errors import did_you_mean, error
+from ..model import Waiting
+from ..syntax import Node
+from ..types import NUMBER
+from . import (
     actions,
     events,
     expressions,
@@ -17,13 +20,10 @@ from rulelawyer.grammar.lowering import (
     values,
     waiting,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Frame, Value
-from rulelawyer.grammar.model import Waiting
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import NUMBER
+from . import build as b
+from .book import Item
+from .context import Context
+from .values import Env, Frame, Value
 
 
 def _window(ctx: Context, node: Node) -> Waiting:

@@ -6,13 +6,13 @@ import re
 import string
 from collections.abc import Iterator
 
-from rulelawyer.grammar.core import Space
-from rulelawyer.grammar.errors import NOWHERE, Location, did_you_mean, error
-from rulelawyer.grammar.lowering import expressions
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.model import Ambiguity, Setting
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import Type
+from ..core import Space
+from ..errors import NOWHERE, Location, did_you_mean, error
+from ..model import Ambiguity, Setting
+from ..syntax import Node
+from ..types import Type
+from . import expressions
+from .context import Context
 
 MAX_SEATS = 26
 MAX_CHOICES = 1000  # of a setting or an enum

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulelawyer.grammar.core import Statement
-from rulelawyer.grammar.errors import RulesError, did_you_mean, error
-from rulelawyer.grammar.lowering import (
+from ..core import Statement
+from ..errors import RulesError, did_you_mean, error
+from ..model import Variable
+from ..syntax import Node
+from . import (
     abilities,
     actions,
     attributes,
@@ -22,11 +24,9 @@ from rulelawyer.grammar.lowering import (
     responses,
     turns,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import LARGEST, Env, Value, described
-from rulelawyer.grammar.model import Variable
-from rulelawyer.grammar.syntax import Node
+from . import build as b
+from .context import Context
+from .values import LARGEST, Env, Value, described
 
 OFFERS = ("needs", "during", "by", "by_anyone", "in_response")
 

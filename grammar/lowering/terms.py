@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Expr, Role, Statement
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import cases, expressions, layout, modifiers, patterns, values
-from rulelawyer.grammar.lowering.book import Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import NO_CARD, Env, Value
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import Type
+from .. import core
+from ..core import Expr, Role, Statement
+from ..errors import did_you_mean, error
+from ..syntax import Node
+from ..types import Type
+from . import build as b
+from . import cases, expressions, layout, modifiers, patterns, values
+from .book import Item
+from .context import Context
+from .values import NO_CARD, Env, Value
 
 _PARAMETERS = ("flag", "number", "player", "enum", "card", "cards", "ability")
 _RESULTS = ("flag", "number", "player", "enum", "card", "cards")

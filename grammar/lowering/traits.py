@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulelawyer.grammar.core import Expr
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import attributes, cards, domains, expressions, names
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env, Value, described
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import Type
+from ..core import Expr
+from ..errors import did_you_mean, error
+from ..syntax import Node
+from ..types import Type
+from . import attributes, cards, domains, expressions, names
+from . import build as b
+from .context import Context
+from .values import Env, Value, described
 
 
 def tested(ctx: Context, subject: Value, trait: Node, env: Env) -> Expr:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Expr, Role, Statement
-from rulelawyer.grammar.errors import did_you_mean, error
-from rulelawyer.grammar.lowering import (
+from dataclasses import dataclass
+
+from .. import core
+from ..core import Array, Expr, Role, Statement
+from ..errors import did_you_mean, error
+from ..syntax import Node
+from . import (
     actions,
     events,
     expressions,
@@ -15,12 +18,10 @@ from rulelawyer.grammar.lowering import (
     values,
     watchers,
 )
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Env
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
+from . import build as b
+from .book import Item
+from .context import Context
+from .values import Env
 
 PHASE_ENDS, TURN_ENDS = 1, 2
 _OUTERMOST = Env(outermost=True)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
-from rulelawyer.grammar.core import Array, Const, Expr, Statement
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.model import Zone
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.types import CARD, CARDS, FLAG, NONE, PLAYER, Type
+from ..core import Array, Const, Expr, Statement
+from ..model import Zone
+from ..types import CARD, CARDS, FLAG, NONE, PLAYER, Type
+from . import build as b
 
 MAYBE_PLAYER = replace(PLAYER, optional=True)
 LARGEST = 1_000_000  # of a number that is written down

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Const, Expr, Space, Statement
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import actions, layout, values, zones
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering.book import Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import Value
-from rulelawyer.grammar.model import Parameter, Waiting
-from rulelawyer.grammar.types import CARD
+from .. import core
+from ..core import Array, Const, Expr, Space, Statement
+from ..errors import error
+from ..model import Parameter, Waiting
+from ..types import CARD
+from . import actions, layout, values, zones
+from . import build as b
+from .book import Item
+from .context import Context
+from .values import Value
 
 USUAL_DEPTH, MAX_DEPTH = 2, 16
 

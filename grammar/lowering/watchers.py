@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from rulelawyer.grammar import core
-from rulelawyer.grammar.core import Array, Expr, Role, Statement
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import domains, expressions, loops, orders, statements, values
-from rulelawyer.grammar.lowering.book import Clause
-from rulelawyer.grammar.lowering.context import MAX_LAPS, Context
-from rulelawyer.grammar.lowering.values import Env, Frame
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.walk import has_call
+from .. import core
+from ..core import Array, Expr, Role, Statement
+from ..walk import has_call
+from . import build as b
+from . import domains, expressions, loops, orders, statements, values
+from .book import Clause
+from .context import MAX_LAPS, Context
+from .values import Env, Frame
 
 
 @dataclass(frozen=True, slots=True)

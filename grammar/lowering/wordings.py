@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from rulelawyer.grammar.errors import Location, did_you_mean, error
-from rulelawyer.grammar.lowering.book import Item
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import LARGEST
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import Type
+from ..errors import Location, did_you_mean, error
+from ..syntax import Node
+from ..types import Type
+from .book import Item
+from .context import Context
+from .values import LARGEST
 
 MAX_WORDS = 300
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from rulelawyer.grammar.core import Const, Expr
-from rulelawyer.grammar.errors import error
-from rulelawyer.grammar.lowering import build as b
-from rulelawyer.grammar.lowering import values
-from rulelawyer.grammar.lowering.context import Context
-from rulelawyer.grammar.lowering.values import NO_CARD, Value
-from rulelawyer.grammar.model import Zone
-from rulelawyer.grammar.syntax import Node
-from rulelawyer.grammar.types import NONE, Type
+from ..core import Const, Expr
+from ..errors import error
+from ..model import Zone
+from ..syntax import Node
+from ..types import NONE, Type
+from . import build as b
+from . import values
+from .context import Context
+from .values import NO_CARD, Value
 
 
 def pile_index(zone: Zone, holder: b.Term, kind: Expr) -> Expr:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import rulelawyer
-from rulelawyer._api.load import game_of
+from rulelawyer.app.api.load import game_of
 
 
 @pytest.fixture(autouse=True)

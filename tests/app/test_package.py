@@ -2,22 +2,11 @@
 
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import rulelawyer
 
 ROOT = Path(__file__).parent.parent.parent
-
-
-def test_every_package_is_installed():
-    setup = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
-    found = {
-        ".".join([name, *init.parent.relative_to(ROOT / folder).parts])
-        for name, folder in setup["package-dir"].items()
-        for init in (ROOT / folder).rglob("*.py")
-    }
-    assert found == set(setup["packages"])
 
 
 def test_every_public_name_is_there_and_documented():
@@ -27,7 +16,7 @@ def test_every_public_name_is_there_and_documented():
 
 
 def test_listing_the_games_imports_nothing_heavy():
-    code = "import sys, rulelawyer.cli as c; c.main(['games']); print(*sys.modules)"
+    code = "import sys, rulelawyer.app.cli as c; c.main(['games']); print(*sys.modules)"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "hero-realms" in printed
     assert not {"z3", "networkx", "llvmlite", "lark"} & set(printed.split())

@@ -7,7 +7,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 
-from rulelawyer.cli import main
+from rulelawyer.app.cli import main
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 ERRATA = """\

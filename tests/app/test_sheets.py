@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import rulelawyer
-from rulelawyer._api.load import game_of
+from rulelawyer.app.api.load import game_of
 
 GAME = """
     game "Sheets"

@@ -1,4 +1,4 @@
-from rulelawyer import _watch
+from rulelawyer.app import watch as _watch
 
 GAME = "phase main\naction stop\n  me wins\n"
 

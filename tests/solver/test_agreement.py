@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 from generated_games import generated_game
 
-from rulelawyer.checker.interpreter import Interpreter
+from rulelawyer.checker.engine.interpreter import Interpreter
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Role, Space
 from rulelawyer.grammar.rulebook import load

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from rulelawyer.checker.interpreter import Interpreter
+from rulelawyer.checker.engine.interpreter import Interpreter
 from rulelawyer.grammar.core import Call, Local, Not, Role
 from rulelawyer.grammar.errors import NOWHERE
 from rulelawyer.grammar.model import Options

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.meaning import (
+from ...ask.verdict import NO, YES
+from ..meaning import (
     Cards,
     Extra,
 )
-from rulelawyer.checker.english.scenes.calls import Call
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Call
+from ..scenes.causation import causation_of
+from ..scenes.telling import Teller
 
 
 def doubt_the_scene(teller: Teller, call: Call, said: list[Extra]) -> None:

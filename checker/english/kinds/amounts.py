@@ -6,11 +6,10 @@ import re
 from dataclasses import replace
 from typing import Any, Literal
 
-from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import limits, printed
-from rulelawyer.checker.english.kinds.printed import compared
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Signature
+from ...ask.question import Asked, Value
+from ...ask.verdict import NO, YES
+from ..meaning import (
     HOW_MANY,
     Amount,
     Cards,
@@ -23,15 +22,16 @@ from rulelawyer.checker.english.meaning import (
     Several,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.lexicon import lexicon_of
-from rulelawyer.checker.english.parsing.thesaurus import gist
-from rulelawyer.checker.english.parsing.words import spaced, stems
-from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.timing import window
-from rulelawyer.grammar.model import Signature
+from ..parsing.lexicon import lexicon_of
+from ..parsing.thesaurus import gist
+from ..parsing.words import spaced, stems
+from ..scenes.calls import Call, Extras, one_by_one
+from ..scenes.causation import causation_of
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from ..scenes.timing import window
+from . import limits, printed
+from .printed import compared
 
 
 def direction_of(extras: Extras, default: str = "most") -> Literal["most", "least"]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked, Possibly
-from rulelawyer.checker.ask.verdict import NO, OPEN
-from rulelawyer.checker.english.meaning import ANY, Cards, Count, Deed, UnclearError
-from rulelawyer.checker.english.parsing.words import spaced, stems
-from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
+from ...ask.question import Asked, Possibly
+from ...ask.verdict import NO, OPEN
+from ..meaning import ANY, Cards, Count, Deed, UnclearError
+from ..parsing.words import spaced, stems
+from ..scenes.calls import Call, Extras, one_by_one
+from ..scenes.causation import causation_of
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
 
 _PLENTY = 10
 

@@ -5,19 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import (
+from ...ask.question import (
     Asked,
     Can,
     Possibly,
 )
-from rulelawyer.checker.ask.verdict import NO
-from rulelawyer.checker.english.kinds import (
-    endings,
-    lasting,
-    outcomes,
-    permission,
-)
-from rulelawyer.checker.english.meaning import (
+from ...ask.verdict import NO
+from ..meaning import (
     ANY,
     ME,
     Amount,
@@ -34,10 +28,16 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     spread,
 )
-from rulelawyer.checker.english.parsing.words import stems
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..parsing.words import stems
+from ..scenes.calls import Extras
+from ..scenes.causation import causation_of
+from ..scenes.telling import Teller
+from . import (
+    endings,
+    lasting,
+    outcomes,
+    permission,
+)
 
 
 def caused(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -6,10 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Chance, Value
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import events
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Chance, Value
+from ...ask.verdict import NO, YES
+from ..meaning import (
     ME,
     Cards,
     Clause,
@@ -22,9 +21,10 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     parts,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.traits import condition
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
+from ..scenes.traits import condition
+from . import events
 
 
 def chance(teller: Teller, about: Clause, extras: Extras) -> Asked:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Extreme
-from rulelawyer.checker.ask.verdict import NO, YES, Reply
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Signature
+from ...ask.question import Extreme
+from ...ask.verdict import NO, YES, Reply
+from ..meaning import (
     ANY,
     HOW_MANY,
     ME,
@@ -26,11 +27,10 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     spread,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.survey import Survey
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.traits import condition
-from rulelawyer.grammar.model import Signature
+from ..scenes.calls import Call, Extras
+from ..scenes.survey import Survey
+from ..scenes.telling import Teller
+from ..scenes.traits import condition
 
 DECK = "me.decklist"
 INCLUDING = ("use", "put", "include", "play", "used", "belong", "fit")

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked, LegalDeck, Value
-from rulelawyer.checker.english.kinds.collections import FEWEST_LISTED, Contents
-from rulelawyer.checker.english.kinds.limits import limit_term
-from rulelawyer.checker.english.kinds.permission import opposite
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, LegalDeck, Value
+from ..meaning import (
     ANY,
     Cards,
     Clause,
@@ -19,10 +16,13 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     parts,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.samples import variants
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.traits import quoted
+from ..scenes.calls import Extras
+from ..scenes.samples import variants
+from ..scenes.telling import Teller
+from ..scenes.traits import quoted
+from .collections import FEWEST_LISTED, Contents
+from .limits import limit_term
+from .permission import opposite
 
 _VERBS = (
     "have",

@@ -5,13 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked
-from rulelawyer.checker.ask.verdict import NO, OPEN, YES
-from rulelawyer.checker.english.kinds import (
-    keywords,
-    permission,
-)
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked
+from ...ask.verdict import NO, OPEN, YES
+from ..meaning import (
     ANY,
     HOW_MANY,
     ME,
@@ -24,8 +20,12 @@ from rulelawyer.checker.english.meaning import (
     Seat,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Call, Extras
+from ..scenes.telling import Teller
+from . import (
+    keywords,
+    permission,
+)
 
 
 def make(teller: Teller, clause: Clause, extras: Extras) -> Asked:

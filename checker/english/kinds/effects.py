@@ -6,9 +6,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Explain, Value
-from rulelawyer.checker.ask.verdict import DEPENDS, NO, YES
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Signature
+from ...ask.question import Asked, Explain, Value
+from ...ask.verdict import DEPENDS, NO, YES
+from ..meaning import (
     ME,
     Cards,
     Clause,
@@ -19,11 +20,10 @@ from rulelawyer.checker.english.meaning import (
     Several,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.words import stems
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.grammar.model import Signature
+from ..parsing.words import stems
+from ..scenes.calls import Call, Extras
+from ..scenes.causation import causation_of
+from ..scenes.telling import Teller
 
 _PLENTY = 10
 _SEVERAL = 6

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.ask.verdict import NO
-from rulelawyer.checker.english.kinds.lasting import stays
-from rulelawyer.checker.english.kinds.outcomes import afterwards, negation
-from rulelawyer.checker.english.meaning import Cards, Clause, Deed, Extra, UnclearError
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
+from ...ask.question import Asked, Value
+from ...ask.verdict import NO
+from ..meaning import Cards, Clause, Deed, Extra, UnclearError
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
+from .lasting import stays
+from .outcomes import afterwards, negation
 
 
 def ends(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -5,23 +5,23 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked, Explain, Value
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import bringing
-from rulelawyer.checker.english.kinds.fixed import fixed_by_rule, is_for
-from rulelawyer.checker.english.kinds.flows import at_the_cap, effect_of, flow, presume_some
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Explain, Value
+from ...ask.verdict import NO, YES
+from ..meaning import (
     ANY,
     Clause,
     Count,
     Deed,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.templates import units_of
-from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.mechanics import spent
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..parsing.templates import units_of
+from ..scenes.calls import Call, Extras, one_by_one
+from ..scenes.causation import causation_of
+from ..scenes.mechanics import spent
+from ..scenes.telling import Teller
+from . import bringing
+from .fixed import fixed_by_rule, is_for
+from .flows import at_the_cap, effect_of, flow, presume_some
 
 
 def event(teller: Teller, call: Call, extras: Extras, can: bool) -> Asked:

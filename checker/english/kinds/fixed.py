@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Explain
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Explain
+from ...ask.verdict import NO, YES
+from ..meaning import (
     Count,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Extras
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
 
 
 def is_for(teller: Teller, rule: str, seat: str) -> bool:

@@ -6,11 +6,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Extreme, Possibly
-from rulelawyer.checker.ask.verdict import NO, OPEN
-from rulelawyer.checker.english.kinds.amounts import direction_of
-from rulelawyer.checker.english.kinds.printed import compared
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Signature
+from ...ask.question import Asked, Extreme, Possibly
+from ...ask.verdict import NO, OPEN
+from ..meaning import (
     Amount,
     Cards,
     Clause,
@@ -21,12 +20,13 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     parts,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.timing import comes_later, whole_turn, window
-from rulelawyer.grammar.model import Signature
+from ..scenes.calls import Extras
+from ..scenes.causation import causation_of
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from ..scenes.timing import comes_later, whole_turn, window
+from .amounts import direction_of
+from .printed import compared
 
 _MOST_HELPERS = 30
 

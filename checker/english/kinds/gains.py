@@ -4,17 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked, Explain, Possibly
-from rulelawyer.checker.english.kinds.amounts import quantity
-from rulelawyer.checker.english.kinds.fixed import fixed_by_rule, is_for
-from rulelawyer.checker.english.kinds.flows import (
-    at_the_cap,
-    flow,
-    obtain,
-    presume_some,
-)
-from rulelawyer.checker.english.kinds.units import deals, in_units
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Signature
+from ...ask.question import Asked, Explain, Possibly
+from ..meaning import (
     ANY,
     Amount,
     Cards,
@@ -25,10 +17,18 @@ from rulelawyer.checker.english.meaning import (
     Quantity,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.grammar.model import Signature
+from ..scenes.calls import Call, Extras
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from .amounts import quantity
+from .fixed import fixed_by_rule, is_for
+from .flows import (
+    at_the_cap,
+    flow,
+    obtain,
+    presume_some,
+)
+from .units import deals, in_units
 
 
 def change(teller: Teller, clause: Clause, extras: Extras) -> Asked:

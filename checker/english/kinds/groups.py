@@ -5,20 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Can, Moves
-from rulelawyer.checker.english.kinds import permission, scores
-from rulelawyer.checker.english.kinds.collections import (
-    FEWEST_LISTED,
-    INCLUDING,
-    Contents,
-    counting,
-    group_call,
-    hear_goal,
-    lay_out,
-    listed,
-    number_in,
-)
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Can, Moves
+from ..meaning import (
     ANY,
     HOW_MANY,
     ME,
@@ -37,8 +25,20 @@ from rulelawyer.checker.english.meaning import (
     parts,
     spread,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
+from . import permission, scores
+from .collections import (
+    FEWEST_LISTED,
+    INCLUDING,
+    Contents,
+    counting,
+    group_call,
+    hear_goal,
+    lay_out,
+    listed,
+    number_in,
+)
 
 _SCORING = ("gain", "give", "yield", "be", "have", "total")
 

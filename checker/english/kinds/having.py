@@ -4,20 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked
-from rulelawyer.checker.ask.verdict import NO
-from rulelawyer.checker.english.kinds import (
-    amounts,
-    gains,
-    holding,
-    lasting,
-    limits,
-    outcomes,
-    printed,
-    seating,
-    targets,
-)
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked
+from ...ask.verdict import NO
+from ..meaning import (
     HOW_MANY,
     Amount,
     Cards,
@@ -35,8 +24,19 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     What,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
+from . import (
+    amounts,
+    gains,
+    holding,
+    lasting,
+    limits,
+    outcomes,
+    printed,
+    seating,
+    targets,
+)
 
 
 def have(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -6,12 +6,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Can, Value
-from rulelawyer.checker.ask.verdict import NO
-from rulelawyer.checker.english.kinds import decks, permission, printed
-from rulelawyer.checker.english.kinds.collections import counting, listed, numbering
-from rulelawyer.checker.english.kinds.limits import limit_term
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Zone
+from ...ask.question import Asked, Can, Value
+from ...ask.verdict import NO
+from ..meaning import (
     ANY,
     HOW_MANY,
     Cards,
@@ -24,13 +22,15 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.lexicon import lexicon_of
-from rulelawyer.checker.english.parsing.thesaurus import gist
-from rulelawyer.checker.english.parsing.words import spaced, stems
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.timing import window
-from rulelawyer.grammar.model import Zone
+from ..parsing.lexicon import lexicon_of
+from ..parsing.thesaurus import gist
+from ..parsing.words import spaced, stems
+from ..scenes.calls import Call, Extras
+from ..scenes.telling import Teller
+from ..scenes.timing import window
+from . import decks, permission, printed
+from .collections import counting, listed, numbering
+from .limits import limit_term
 
 
 def holds(

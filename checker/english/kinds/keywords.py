@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.english.kinds.printed import compared
-from rulelawyer.checker.english.meaning import Clause, Count, Frame, UnclearError
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.telling import Teller
+from ...ask.question import Asked, Value
+from ..meaning import Clause, Count, Frame, UnclearError
+from ..scenes.calls import Call, Extras
+from ..scenes.telling import Teller
+from .printed import compared
 
 
 def replaces(teller: Teller, clause: Clause, extras: Extras) -> Asked:

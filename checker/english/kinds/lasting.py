@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.ask.verdict import DEPENDS, NO, OPEN, YES
-from rulelawyer.checker.english.kinds.collections import counting
-from rulelawyer.checker.english.kinds.holding import pile_for
-from rulelawyer.checker.english.kinds.outcomes import afterwards
-from rulelawyer.checker.english.kinds.printed import compared
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Value
+from ...ask.verdict import DEPENDS, NO, OPEN, YES
+from ..meaning import (
     ANY,
     HOW_MANY,
     ME,
@@ -25,11 +21,15 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.words import spaced
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.traits import condition
+from ..parsing.words import spaced
+from ..scenes.calls import Extras
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from ..scenes.traits import condition
+from .collections import counting
+from .holding import pile_for
+from .outcomes import afterwards
+from .printed import compared
 
 _A_FEW = 3
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Possibly
-from rulelawyer.checker.ask.verdict import OPEN, Reply
-from rulelawyer.checker.english.kinds.printed import compared
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Possibly
+from ...ask.verdict import OPEN, Reply
+from ..meaning import (
     HOW_MANY,
     ME,
     Amount,
@@ -22,12 +21,13 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     parts,
 )
-from rulelawyer.checker.english.parsing.lexicon import lexicon_of
-from rulelawyer.checker.english.parsing.thesaurus import gist
-from rulelawyer.checker.english.parsing.words import spaced, stems
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.survey import Survey
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..parsing.lexicon import lexicon_of
+from ..parsing.thesaurus import gist
+from ..parsing.words import spaced, stems
+from ..scenes.calls import Extras
+from ..scenes.survey import Survey
+from ..scenes.telling import Teller
+from .printed import compared
 
 _ADDING = ("fit", "have", "put", "include", "play", "need")
 

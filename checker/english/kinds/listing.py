@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Can, Extreme
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import events, permission
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Can, Extreme
+from ...ask.verdict import NO, YES
+from ..meaning import (
     HOW_MANY,
     Cards,
     Clause,
@@ -19,8 +18,9 @@ from rulelawyer.checker.english.meaning import (
     Seat,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Call, Extras
+from ..scenes.telling import Teller
+from . import events, permission
 
 
 def is_open(thing: Any) -> bool:

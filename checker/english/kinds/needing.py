@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import (
+from ...ask.question import (
     Asked,
     Can,
     Explain,
@@ -13,9 +13,8 @@ from rulelawyer.checker.ask.question import (
     Possibly,
     Value,
 )
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds import permission
-from rulelawyer.checker.english.meaning import (
+from ...ask.verdict import NO, YES
+from ..meaning import (
     ANY,
     HOW_MANY,
     Amount,
@@ -32,8 +31,9 @@ from rulelawyer.checker.english.meaning import (
     Sorts,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
+from . import permission
 
 _MOST_TAKEN = 21
 

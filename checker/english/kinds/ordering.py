@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked, Can, Value
-from rulelawyer.checker.english.kinds import outcomes, permission
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Can, Value
+from ..meaning import (
     ME,
     Cards,
     Clause,
@@ -16,10 +15,11 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.mechanics import spent
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Call, Extras
+from ..scenes.mechanics import spent
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from . import outcomes, permission
 
 _MOST_SPENT = 16
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.ask.verdict import NO, OPEN
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Value
+from ...ask.verdict import NO, OPEN
+from ..meaning import (
     ANY,
     PRINTED,
     Cards,
@@ -18,12 +18,12 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.words import spaced, stems
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.timing import window
-from rulelawyer.checker.english.scenes.traits import condition
+from ..parsing.words import spaced, stems
+from ..scenes.calls import Extras
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from ..scenes.timing import window
+from ..scenes.traits import condition
 
 
 def afterwards(teller: Teller, extras: Extras, holder: Any, needs_moves: bool = True) -> None:

@@ -5,12 +5,12 @@ Otherwise a question takes for granted that there is enough.
 
 from __future__ import annotations
 
-from rulelawyer.checker.ask.verdict import NO
-from rulelawyer.checker.english.meaning import Amount, Extra, UnclearError
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.mechanics import spent
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
+from ...ask.verdict import NO
+from ..meaning import Amount, Extra, UnclearError
+from ..scenes.calls import Call, Extras
+from ..scenes.mechanics import spent
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
 
 
 def offered(teller: Teller, call: Call, extras: Extras) -> None:

@@ -5,11 +5,9 @@ from __future__ import annotations
 import itertools
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked, Can, Moves, Possibly
-from rulelawyer.checker.ask.verdict import NO, YES, Reply
-from rulelawyer.checker.english.kinds import paying
-from rulelawyer.checker.english.kinds.accidents import doubt_the_scene
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Can, Moves, Possibly
+from ...ask.verdict import NO, YES, Reply
+from ..meaning import (
     ANY,
     HOW_MANY,
     Amount,
@@ -19,10 +17,12 @@ from rulelawyer.checker.english.meaning import (
     Pronoun,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras, one_by_one
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Call, Extras, one_by_one
+from ..scenes.causation import causation_of
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from . import paying
+from .accidents import doubt_the_scene
 
 RUNGS = 12
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Value
+from ..meaning import (
     Cards,
     Count,
     Place,
     Quantity,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.traits import condition
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
+from ..scenes.traits import condition
 
 
 def compared(expression: str, count: Any) -> Value:

@@ -6,17 +6,9 @@ import re
 from collections import Counter
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Can, Extreme, Value
-from rulelawyer.checker.english.kinds.collections import (
-    FEWEST_LISTED,
-    Contents,
-    counting,
-    group_call,
-    hear_goal,
-    lay_out,
-    number_in,
-)
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Signature
+from ...ask.question import Asked, Can, Extreme, Value
+from ..meaning import (
     HOW_MANY,
     ME,
     Amount,
@@ -29,10 +21,18 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     What,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.traits import compares
-from rulelawyer.grammar.model import Signature
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
+from ..scenes.traits import compares
+from .collections import (
+    FEWEST_LISTED,
+    Contents,
+    counting,
+    group_call,
+    hear_goal,
+    lay_out,
+    number_in,
+)
 
 
 def worth(teller: Teller, contents: Contents, clause: Clause, extras: Extras) -> Asked:

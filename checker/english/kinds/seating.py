@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rulelawyer.checker.ask.question import Asked, Value
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Value
+from ..meaning import (
     Amount,
     Clause,
     Count,
@@ -11,8 +11,8 @@ from rulelawyer.checker.english.meaning import (
     Seat,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
 
 
 def players(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -5,11 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Possibly
-from rulelawyer.checker.ask.verdict import NO, OPEN
-from rulelawyer.checker.english.kinds import outcomes
-from rulelawyer.checker.english.kinds.printed import compared
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Possibly
+from ...ask.verdict import NO, OPEN
+from ..meaning import (
     ANY,
     HOW_MANY,
     ME,
@@ -28,9 +26,11 @@ from rulelawyer.checker.english.meaning import (
     parts,
     spread,
 )
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.mechanics import spent
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Extras
+from ..scenes.mechanics import spent
+from ..scenes.telling import Teller
+from . import outcomes
+from .printed import compared
 
 _PLENTY = 10
 

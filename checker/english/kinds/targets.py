@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Possibly, Value
-from rulelawyer.checker.ask.verdict import NO
-from rulelawyer.checker.english.kinds import permission
-from rulelawyer.checker.english.meaning import Cards, Clause, Pronoun, Seat, UnclearError
-from rulelawyer.checker.english.parsing.templates import units_of
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
+from ...ask.question import Asked, Possibly, Value
+from ...ask.verdict import NO
+from ..meaning import Cards, Clause, Pronoun, Seat, UnclearError
+from ..parsing.templates import units_of
+from ..scenes.calls import Call, Extras
+from ..scenes.causation import causation_of
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from . import permission
 
 
 def used_on(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.kinds.flows import effect_of, flow
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked
+from ...ask.verdict import NO, YES
+from ..meaning import (
     HOW_MANY,
     Amount,
     Cards,
@@ -17,11 +16,12 @@ from rulelawyer.checker.english.meaning import (
     Several,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.templates import units_of
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.telling import Teller
-from rulelawyer.checker.english.scenes.traits import compares
+from ..parsing.templates import units_of
+from ..scenes.calls import Call, Extras
+from ..scenes.scene import Figure
+from ..scenes.telling import Teller
+from ..scenes.traits import compares
+from .flows import effect_of, flow
 
 
 def deals(teller: Teller, clause: Clause, extras: Extras) -> Asked:

@@ -5,8 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from rulelawyer.checker.ask.question import Asked
-from rulelawyer.checker.english.kinds import (
+from ...ask.question import Asked
+from ..meaning import (
+    ANY,
+    HOW_MANY,
+    Amount,
+    Cards,
+    Clause,
+    Extra,
+    Measure,
+    Quantity,
+    Several,
+    UnclearError,
+)
+from ..scenes.calls import Extras
+from ..scenes.telling import Teller
+from . import (
     causes,
     chances,
     doing,
@@ -25,20 +39,6 @@ from rulelawyer.checker.english.kinds import (
     spending,
     targets,
 )
-from rulelawyer.checker.english.meaning import (
-    ANY,
-    HOW_MANY,
-    Amount,
-    Cards,
-    Clause,
-    Extra,
-    Measure,
-    Quantity,
-    Several,
-    UnclearError,
-)
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.telling import Teller
 
 _Handler = Callable[[Teller, Clause, Extras], Asked]
 

@@ -6,21 +6,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked, Possibly, Value
-from rulelawyer.checker.ask.verdict import NO, OPEN, YES
-from rulelawyer.checker.english.kinds import (
-    amounts,
-    bringing,
-    events,
-    groups,
-    keywords,
-    listing,
-    outcomes,
-    permission,
-    targets,
-)
-from rulelawyer.checker.english.kinds.permission import opposite
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked, Possibly, Value
+from ...ask.verdict import NO, OPEN, YES
+from ..meaning import (
     ANY,
     HOW_MANY,
     ME,
@@ -34,9 +22,21 @@ from rulelawyer.checker.english.meaning import (
     Seat,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.telling import Teller
+from ..scenes.calls import Call, Extras
+from ..scenes.causation import causation_of
+from ..scenes.telling import Teller
+from . import (
+    amounts,
+    bringing,
+    events,
+    groups,
+    keywords,
+    listing,
+    outcomes,
+    permission,
+    targets,
+)
+from .permission import opposite
 
 _WITH_IT = Extra("with", (Pronoun("it"),))
 

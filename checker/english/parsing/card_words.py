@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import Amount, Cards, Clause, Count, Measure, Trait
-from rulelawyer.checker.english.parsing.chart import Grammar, Item, Literal, items
-from rulelawyer.checker.english.parsing.words import ARTICLES, Word, spaced, stems, words
-from rulelawyer.grammar.model import Column, Game
+from ....grammar.model import Column, Game
+from ..meaning import Amount, Cards, Clause, Count, Measure, Trait
+from .chart import Grammar, Item, Literal, items
+from .words import ARTICLES, Word, spaced, stems, words
 
 
 def literal(text: str, kept: bool = False) -> tuple[Item, ...]:

@@ -9,12 +9,11 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from rulelawyer.checker.english.parsing.lattice import Point
-from rulelawyer.checker.english.parsing.words import ARTICLES, Word, word, words
-from rulelawyer.grammar.records import dataclass
+from .lattice import Point
+from .words import ARTICLES, Word, word, words
 
 Action = Callable[..., Any]
 _Found = dict[tuple[Point, Any], int]

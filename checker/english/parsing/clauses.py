@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ME,
     Amount,
     Cards,
@@ -16,9 +16,9 @@ from rulelawyer.checker.english.meaning import (
     Pronoun,
     Several,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.nouns import solely
-from rulelawyer.checker.english.parsing.words import Word
+from .chart import Grammar
+from .nouns import solely
+from .words import Word
 
 
 def finished(clause: Clause, subject: Any, *runs: tuple[tuple[str, ...], ...]) -> Clause | None:

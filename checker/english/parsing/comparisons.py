@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     HOW_MANY,
     ME,
     Amount,
@@ -18,8 +18,8 @@ from rulelawyer.checker.english.meaning import (
     Quantity,
     Query,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.numbers import EXTREMES
+from .chart import Grammar
+from .numbers import EXTREMES
 
 _BE = frozenset({"be"})
 _SIGNS = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     HOW_MANY,
     ME,
     Cards,
@@ -17,8 +17,8 @@ from rulelawyer.checker.english.meaning import (
     Pronoun,
     Seat,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.clauses import extended, finished, provided
+from .chart import Grammar
+from .clauses import extended, finished, provided
 
 _TURN = "turn|round"
 

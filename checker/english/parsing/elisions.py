@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
-from rulelawyer.checker.english.parsing.lattice import Span
-from rulelawyer.checker.english.parsing.words import FUNCTION_WORDS, ORDINALS, Word, stems, word
+from .lattice import Span
+from .words import FUNCTION_WORDS, ORDINALS, Word, stems, word
 
 _VERBS = frozenset(stems("do be have need go get come stay remain actually short"))
 _LONGEST_NOUN = 2

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ME,
     Cards,
     Clause,
     Place,
     Seat,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
+from .chart import Grammar
 
 
 def add_exclusives(grammar: Grammar) -> None:

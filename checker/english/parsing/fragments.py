@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     HOW_MANY,
     ME,
     Amount,
@@ -18,8 +18,8 @@ from rulelawyer.checker.english.meaning import (
     Query,
     Several,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.clauses import extended
+from .chart import Grammar
+from .clauses import extended
 
 
 def add_fragments(grammar: Grammar) -> None:

@@ -9,15 +9,14 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import ME, Clause, Frame, Measure, Quantity, Seat
-from rulelawyer.checker.english.parsing.chart import Grammar, Item, Literal, Slot
-from rulelawyer.checker.english.parsing.clauses import finished, inverted
-from rulelawyer.checker.english.parsing.words import ARTICLES, PREPOSITIONS, Word, word, words
-from rulelawyer.grammar.records import dataclass
-from rulelawyer.grammar.types import Type
+from ....grammar.types import Type
+from ..meaning import ME, Clause, Frame, Measure, Quantity, Seat
+from .chart import Grammar, Item, Literal, Slot
+from .clauses import finished, inverted
+from .words import ARTICLES, PREPOSITIONS, Word, word, words
 
 _MARKS = Slot("mark", "*")
 _CATEGORIES = {"player": "seat", "card": "thing", "kind": "thing", "cards": "thing"}

@@ -7,10 +7,9 @@ so that "how many cards do I draw" is parsed as "do I draw HOW-MANY cards".
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from rulelawyer.checker.english.parsing.words import FUNCTION_WORDS, LEAST, MOST, Word, listed, word
-from rulelawyer.grammar.records import dataclass
+from .words import FUNCTION_WORDS, LEAST, MOST, Word, listed, word
 
 _QUESTION_WORDS = frozenset(listed("how what which where who whom"))
 _AUXILIARIES = frozenset(

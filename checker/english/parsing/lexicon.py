@@ -7,7 +7,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Game, Signature, Variable
+from ....grammar.types import NUMBER, PLAYER, Type
+from ..meaning import (
     ANY,
     HOW_MANY,
     Amount,
@@ -23,21 +25,21 @@ from rulelawyer.checker.english.meaning import (
     Seat,
     Trait,
 )
-from rulelawyer.checker.english.parsing import thesaurus
-from rulelawyer.checker.english.parsing.card_words import CardWords, literal
-from rulelawyer.checker.english.parsing.chart import Grammar, Literal, Production, Slot, items
-from rulelawyer.checker.english.parsing.clauses import add_clauses
-from rulelawyer.checker.english.parsing.comparisons import add_comparisons
-from rulelawyer.checker.english.parsing.conditions import add_conditions, add_times
-from rulelawyer.checker.english.parsing.exclusives import add_exclusives
-from rulelawyer.checker.english.parsing.frames import Frames, Wording
-from rulelawyer.checker.english.parsing.nouns import add_nouns
-from rulelawyer.checker.english.parsing.odds import add_odds
-from rulelawyer.checker.english.parsing.predicates import add_predicates
-from rulelawyer.checker.english.parsing.remarks import add_remarks
-from rulelawyer.checker.english.parsing.sentences import add_questions
-from rulelawyer.checker.english.parsing.templates import field_of, units_of, wordings
-from rulelawyer.checker.english.parsing.words import (
+from . import thesaurus
+from .card_words import CardWords, literal
+from .chart import Grammar, Literal, Production, Slot, items
+from .clauses import add_clauses
+from .comparisons import add_comparisons
+from .conditions import add_conditions, add_times
+from .exclusives import add_exclusives
+from .frames import Frames, Wording
+from .nouns import add_nouns
+from .odds import add_odds
+from .predicates import add_predicates
+from .remarks import add_remarks
+from .sentences import add_questions
+from .templates import field_of, units_of, wordings
+from .words import (
     FUNCTION_WORDS,
     Word,
     spaced,
@@ -45,8 +47,6 @@ from rulelawyer.checker.english.parsing.words import (
     word,
     words,
 )
-from rulelawyer.grammar.model import Game, Signature, Variable
-from rulelawyer.grammar.types import NUMBER, PLAYER, Type
 
 _COMMON = FUNCTION_WORDS | {"hav"}
 _BUILT_IN = ("phase", "turn", "over", "won")

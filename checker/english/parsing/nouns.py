@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ENOUGH,
     HOW_MANY,
     ME,
@@ -22,9 +22,9 @@ from rulelawyer.checker.english.meaning import (
     Sorts,
     Trait,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.numbers import add_amounts, add_numbers
-from rulelawyer.checker.english.parsing.seats import add_seats, opposite, qualified, said_of
+from .chart import Grammar
+from .numbers import add_amounts, add_numbers
+from .seats import add_seats, opposite, qualified, said_of
 
 _ONE = "a|an|the|my|one|the_same|a_single|any"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ANY,
     HOW_MANY,
     LAST,
@@ -16,8 +16,8 @@ from rulelawyer.checker.english.meaning import (
     Quantity,
     What,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.words import LEAST, MOST, ORDINALS
+from .chart import Grammar
+from .words import LEAST, MOST, ORDINALS
 
 EXTREMES = (("most", "|".join(MOST)), ("least", "|".join(LEAST)))
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import Cards, Clause, Extra, Place, Query, Several, Trait
-from rulelawyer.checker.english.parsing.chart import Grammar
+from ..meaning import Cards, Clause, Extra, Place, Query, Several, Trait
+from .chart import Grammar
 
 _DIE = "a|an|the|one|my|a_single"
 

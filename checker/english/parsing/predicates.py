@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ANY,
     HOW_MANY,
     ME,
@@ -20,10 +20,10 @@ from rulelawyer.checker.english.meaning import (
     Query,
     Several,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.clauses import with_subject
-from rulelawyer.checker.english.parsing.remarks import in_hand
-from rulelawyer.checker.english.parsing.words import Word
+from .chart import Grammar
+from .clauses import with_subject
+from .remarks import in_hand
+from .words import Word
 
 _MARKS = {
     "": "still|even|really|actually|normally|usually|legally|then|now|already|automatically"

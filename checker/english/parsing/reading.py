@@ -5,14 +5,14 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from rulelawyer.checker.english.parsing.chart import Chart, TooTangledError
-from rulelawyer.checker.english.parsing.elisions import restored
-from rulelawyer.checker.english.parsing.lattice import lattice, mended
-from rulelawyer.checker.english.parsing.lexicon import Lexicon
-from rulelawyer.checker.english.parsing.words import Word, word, words
-from rulelawyer.grammar.records import dataclass
+from .chart import Chart, TooTangledError
+from .elisions import restored
+from .lattice import lattice, mended
+from .lexicon import Lexicon
+from .words import Word, word, words
 
 LONGEST = 90  # words
 _MOST_MENDINGS = 24

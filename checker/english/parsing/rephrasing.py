@@ -6,8 +6,8 @@ import functools
 import re
 from collections.abc import Iterator, Sequence
 
-from rulelawyer.checker.english.parsing.rephrasings import REPHRASINGS, SHORTHANDS
-from rulelawyer.checker.english.parsing.words import Word, word
+from .rephrasings import REPHRASINGS, SHORTHANDS
+from .words import Word, word
 
 OPPOSITE = "the opposite of: "
 _MOST_STEPS = 3

@@ -6,7 +6,7 @@ is one of the shorthands. `$1` is a kept group, `$1-` that verb without its endi
 number plus one. A replacement that starts with `!` asks the opposite.
 """
 
-from rulelawyer.checker.english.parsing.words import NUMBERS
+from .words import NUMBERS
 
 _NUMBER = "|".join((r"\d+", *NUMBERS))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ME,
     Amount,
     Cards,
@@ -15,7 +15,7 @@ from rulelawyer.checker.english.meaning import (
     Seat,
     Trait,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
+from .chart import Grammar
 
 _OPPONENT = "opponent|enemy|rival|other_player|opposing_player|enemy_player|opp"
 

@@ -6,7 +6,7 @@ import itertools
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     HOW_MANY,
     ME,
     Amount,
@@ -18,10 +18,10 @@ from rulelawyer.checker.english.meaning import (
     Query,
     Seat,
 )
-from rulelawyer.checker.english.parsing.chart import Grammar
-from rulelawyer.checker.english.parsing.clauses import extended, finished
-from rulelawyer.checker.english.parsing.fragments import add_fragments, what_is
-from rulelawyer.checker.english.parsing.numbers import EXTREMES
+from .chart import Grammar
+from .clauses import extended, finished
+from .fragments import add_fragments, what_is
+from .numbers import EXTREMES
 
 
 def add_questions(grammar: Grammar) -> None:

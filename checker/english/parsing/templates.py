@@ -6,9 +6,9 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from rulelawyer.checker.english.parsing.thesaurus import FIELD_WORDS
-from rulelawyer.checker.english.parsing.words import FUNCTION_WORDS, PREPOSITIONS, spaced, word
-from rulelawyer.grammar.model import Game, Parameter, Signature
+from ....grammar.model import Game, Parameter, Signature
+from .thesaurus import FIELD_WORDS
+from .words import FUNCTION_WORDS, PREPOSITIONS, spaced, word
 
 _FLAG_VERBS = ("is", "has", "can", "may", "must")
 _SAME_SENSE = [

@@ -6,8 +6,9 @@ import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from rulelawyer.checker.english.parsing.lattice import Synonym
-from rulelawyer.checker.english.parsing.words import (
+from ....grammar.model import Game
+from .lattice import Synonym
+from .words import (
     LEAST,
     MOST,
     Word,
@@ -17,7 +18,6 @@ from rulelawyer.checker.english.parsing.words import (
     word,
     words,
 )
-from rulelawyer.grammar.model import Game
 
 FIELD_WORDS = ("play", "field", "board", "table", "battlefield", "side", "side of the field")
 

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.verdict import NO
-from rulelawyer.checker.english.meaning import (
+from ...ask.verdict import NO
+from ..meaning import (
     Amount,
     Cards,
     Clause,
@@ -17,11 +17,11 @@ from rulelawyer.checker.english.meaning import (
     UnclearError,
     spread,
 )
-from rulelawyer.checker.english.parsing.words import stems
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.scene import Figure, PickKind
-from rulelawyer.checker.english.scenes.staging import Stager
+from ..parsing.words import stems
+from .calls import Call, Extras
+from .causation import causation_of
+from .scene import Figure, PickKind
+from .staging import Stager
 
 
 class Actor(Stager):

@@ -6,7 +6,9 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Parameter, Signature
+from ....grammar.types import CARD, PLAYER
+from ..meaning import (
     ANY,
     ME,
     Amount,
@@ -22,12 +24,10 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.mechanics import spent
-from rulelawyer.checker.english.scenes.placing import Placer
-from rulelawyer.checker.english.scenes.scene import Figure, PickKind
-from rulelawyer.grammar.model import Parameter, Signature
-from rulelawyer.grammar.types import CARD, PLAYER
+from .calls import Call, Extras
+from .mechanics import spent
+from .placing import Placer
+from .scene import Figure, PickKind
 
 _CARDS = Place | Cards | Several | Pronoun | Figure | Clause | Seat | str
 

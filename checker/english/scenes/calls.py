@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Parameter, Signature
+from ..meaning import (
     ANY,
     Count,
     Extra,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.grammar.model import Parameter, Signature
-from rulelawyer.grammar.records import dataclass
+from .scene import Figure
 
 
 class Extras:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ANY,
     PRINTED,
     Cards,
@@ -21,9 +21,9 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.words import ORDINALS
-from rulelawyer.checker.english.scenes.scene import Figure, Scene
-from rulelawyer.checker.english.scenes.traits import fits
+from ..parsing.words import ORDINALS
+from .scene import Figure, Scene
+from .traits import fits
 
 _MOST_COPIES = 99
 

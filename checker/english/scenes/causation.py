@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 
-from rulelawyer.grammar.model import Card, Game
+from ....grammar.model import Card, Game
 
 _BLANK = r"\{[^{}]*\}"
 

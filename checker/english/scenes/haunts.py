@@ -5,11 +5,11 @@ from __future__ import annotations
 import random
 from collections import defaultdict
 
-from rulelawyer.checker.interpreter import Interpreter
-from rulelawyer.checker.notation import Notation
-from rulelawyer.checker.notation.names import Names
-from rulelawyer.checker.notation.table import Table
-from rulelawyer.grammar.model import Cell, Game
+from ....grammar.model import Cell, Game
+from ...engine.interpreter import Interpreter
+from ...positions import Notation
+from ...positions.names import Names
+from ...positions.table import Table
 
 _MOVES = 300
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rulelawyer.checker.english.meaning import Measure, Trait, UnclearError
-from rulelawyer.checker.english.parsing.templates import field_of, units_of
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.grammar.model import Game, Parameter, Signature, Variable
+from ....grammar.model import Game, Parameter, Signature, Variable
+from ..meaning import Measure, Trait, UnclearError
+from ..parsing.templates import field_of, units_of
+from .causation import causation_of
 
 
 def spent(parameter: Parameter) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
-from rulelawyer.checker.ask.verdict import NO, YES, Reply
-from rulelawyer.checker.english.meaning import PRINTED, UnclearError
-from rulelawyer.checker.english.scenes.traits import fits
+from ...ask.verdict import NO, YES, Reply
+from ..meaning import PRINTED, UnclearError
+from .traits import fits
 
 if TYPE_CHECKING:
-    from rulelawyer.checker.english.scenes.scene import Figure, Scene
+    from .scene import Figure, Scene
 
 
 def misfits(scene: Scene, me: str) -> tuple[Reply, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ANY,
     LAST,
     ME,
@@ -23,13 +23,13 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.words import stems
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.traits import saying
+from ..parsing.words import stems
+from .calls import Call, Extras
+from .scene import Figure
+from .traits import saying
 
 if TYPE_CHECKING:
-    from rulelawyer.checker.english.scenes.telling import Teller
+    from .telling import Teller
 
 
 def narrate(teller: Teller, clause: Clause, extras: Extras) -> None:

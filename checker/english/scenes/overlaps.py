@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulelawyer.checker.english.meaning import PRINTED, UnclearError
-from rulelawyer.checker.english.scenes.traits import fits
+from ..meaning import PRINTED, UnclearError
+from .traits import fits
 
 if TYPE_CHECKING:
-    from rulelawyer.checker.english.scenes.scene import Figure, Scene
+    from .scene import Figure, Scene
 
 
 def merge(scene: Scene, me: str) -> None:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ....grammar.model import Parameter
+from ..meaning import (
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.calls import Call
-from rulelawyer.checker.english.scenes.cast import Cast
-from rulelawyer.checker.english.scenes.scene import Figure
-from rulelawyer.checker.english.scenes.survey import Test
-from rulelawyer.checker.english.scenes.traits import fits
-from rulelawyer.grammar.model import Parameter
+from .calls import Call
+from .cast import Cast
+from .scene import Figure
+from .survey import Test
+from .traits import fits
 
 
 class Placer:

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.english.meaning import Count, Trait, UnclearError
-from rulelawyer.checker.english.parsing.words import spaced
-from rulelawyer.checker.english.scenes.survey import Survey, Test
-from rulelawyer.checker.english.scenes.traits import fits
-from rulelawyer.grammar.model import Card, Cell
+from ....grammar.model import Card, Cell
+from ..meaning import Count, Trait, UnclearError
+from ..parsing.words import spaced
+from .survey import Survey, Test
+from .traits import fits
 
 _MOST_PLAIN = 6
 _MOST_MARKED = 10

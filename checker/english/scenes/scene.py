@@ -9,21 +9,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from rulelawyer.checker.ask.question import Asked, Possibly, Question, Value
-from rulelawyer.checker.ask.verdict import YES, Reply
-from rulelawyer.checker.english.meaning import Cards, Count, Trait, UnclearError
-from rulelawyer.checker.english.scenes.misfits import misfits
-from rulelawyer.checker.english.scenes.overlaps import merge
-from rulelawyer.checker.english.scenes.samples import samples
-from rulelawyer.checker.english.scenes.survey import Survey, Test, survey_of
-from rulelawyer.checker.english.scenes.traits import fits, quoted
-from rulelawyer.checker.notation.described import description, game_for
-from rulelawyer.checker.notation.names import Names
-from rulelawyer.grammar.model import Card
-from rulelawyer.grammar.records import dataclass
+from ....grammar.model import Card
+from ...ask.question import Asked, Possibly, Question, Value
+from ...ask.verdict import YES, Reply
+from ...positions.described import description, game_for
+from ...positions.names import Names
+from ..meaning import Cards, Count, Trait, UnclearError
+from .misfits import misfits
+from .overlaps import merge
+from .samples import samples
+from .survey import Survey, Test, survey_of
+from .traits import fits, quoted
 
 T = TypeVar("T")
 _SPARE = 5

@@ -6,19 +6,19 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
-from rulelawyer.checker.english.meaning import (
+from ..meaning import (
     ANY,
     Clause,
     Count,
     Measure,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.binding import Binder
-from rulelawyer.checker.english.scenes.calls import Call, one_by_one
-from rulelawyer.checker.english.scenes.cast import Cast
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.mechanics import spent
-from rulelawyer.checker.english.scenes.scene import Figure, PickKind, Scene
+from .binding import Binder
+from .calls import Call, one_by_one
+from .cast import Cast
+from .causation import causation_of
+from .mechanics import spent
+from .scene import Figure, PickKind, Scene
 
 _MOST_REPEATS = 12
 _MOST_PAID = 20

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.meaning import (
+from ...ask.verdict import NO, YES
+from ..meaning import (
     ANY,
     ENOUGH,
     LAST,
@@ -28,9 +28,9 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.scenes.acting import Actor
-from rulelawyer.checker.english.scenes.scene import Figure, Scene
-from rulelawyer.checker.english.scenes.traits import fits
+from .acting import Actor
+from .scene import Figure, Scene
+from .traits import fits
 
 
 class Stater(Actor):

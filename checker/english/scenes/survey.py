@@ -8,18 +8,18 @@ import itertools
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from rulelawyer.checker.ask.answering import answer
-from rulelawyer.checker.ask.question import Extreme, Question, Value
-from rulelawyer.checker.ask.verdict import NO, YES
-from rulelawyer.checker.english.meaning import PRINTED, Cards, Measure, Trait, UnclearError
-from rulelawyer.checker.english.scenes.mechanics import Mechanics
-from rulelawyer.checker.english.scenes.traits import fits
-from rulelawyer.checker.notation import Notation
-from rulelawyer.checker.notation.names import Names
-from rulelawyer.checker.notation.table import Table
-from rulelawyer.grammar.errors import RulesError
-from rulelawyer.grammar.model import Card, Cell, Game, Parameter, Signature, Zone
-from rulelawyer.grammar.syntax import Node
+from ....grammar.errors import RulesError
+from ....grammar.model import Card, Cell, Game, Parameter, Signature, Zone
+from ....grammar.syntax import Node
+from ...ask.answering import answer
+from ...ask.question import Extreme, Question, Value
+from ...ask.verdict import NO, YES
+from ...positions import Notation
+from ...positions.names import Names
+from ...positions.table import Table
+from ..meaning import PRINTED, Cards, Measure, Trait, UnclearError
+from .mechanics import Mechanics
+from .traits import fits
 
 # A condition of the rules, and the name that it calls the card by.
 Test = tuple[Node, str]
@@ -110,7 +110,7 @@ class Survey(Mechanics):
 
     @cached_property
     def _haunts(self) -> dict[Cell, set[str]]:
-        from rulelawyer.checker.english.scenes.haunts import haunts
+        from .haunts import haunts
 
         return haunts(self.game, self.sort)
 

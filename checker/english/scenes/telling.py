@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from rulelawyer.checker.ask.question import Asked
-from rulelawyer.checker.english.meaning import (
+from ...ask.question import Asked
+from ..meaning import (
     ME,
     Amount,
     Cards,
@@ -21,12 +21,12 @@ from rulelawyer.checker.english.meaning import (
     Trait,
     UnclearError,
 )
-from rulelawyer.checker.english.parsing.words import stems
-from rulelawyer.checker.english.scenes.calls import Call, Extras
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.narrating import narrate
-from rulelawyer.checker.english.scenes.scene import Figure, Scene
-from rulelawyer.checker.english.scenes.stating import Stater
+from ..parsing.words import stems
+from .calls import Call, Extras
+from .causation import causation_of
+from .narrating import narrate
+from .scene import Figure, Scene
+from .stating import Stater
 
 _POOLS = (0, 10, 60)
 _SOME_CARD = (Cards(article="a"), Cards(article="another"))

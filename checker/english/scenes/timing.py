@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rulelawyer.checker.ask.verdict import DEPENDS
-from rulelawyer.checker.english.meaning import Pronoun, UnclearError
-from rulelawyer.checker.english.scenes.calls import Extras
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.checker.english.scenes.telling import Teller
+from ...ask.verdict import DEPENDS
+from ..meaning import Pronoun, UnclearError
+from .calls import Extras
+from .causation import causation_of
+from .telling import Teller
 
 
 def window(teller: Teller, extras: Extras, seat: str, mine: bool = False) -> None:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from rulelawyer.checker.english.meaning import Amount, Count, Trait, UnclearError
-from rulelawyer.checker.english.parsing.words import stems
-from rulelawyer.checker.english.scenes.causation import causation_of
-from rulelawyer.grammar.model import Card
+from ....grammar.model import Card
+from ..meaning import Amount, Count, Trait, UnclearError
+from ..parsing.words import stems
+from .causation import causation_of
 
 if TYPE_CHECKING:
-    from rulelawyer.checker.english.scenes.survey import Survey
+    from .survey import Survey
 
 
 def fits(survey: Survey, trait: Trait, card: Card) -> bool:

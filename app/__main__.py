@@ -1,3 +1,0 @@
-from rulelawyer.cli import main
-
-raise SystemExit(main())

@@ -1,0 +1,100 @@
+"""Finding where the rules contradict each other or say nothing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...checker.check.results import Finding, Obligation
+from ...grammar.errors import did_you_mean, error
+from ..accepted import Acceptance, accepted_file, read_accepted, record_accepted
+from .effort import USUAL_EFFORT, Effort, budget_of, workers_of
+from .load import Rules, game_of
+from .result import Result
+
+__all__ = ["CheckResult", "Finding", "Obligation", "Obligations", "accept", "as_ruling", "check"]
+
+
+@dataclass(frozen=True, slots=True)
+class Obligations:
+    """How many of the things that were not found are ruled out, and how firmly."""
+
+    proved: int
+    exhausted: int
+    sampled: int
+    unknown: int
+
+
+@dataclass(frozen=True, slots=True)
+class CheckResult(Result):
+    findings: tuple[Finding, ...]  # ranked, with the `possible` and `latent` ones last
+    obligations: Obligations
+    accepted: tuple[Finding, ...]
+    checked: tuple[Obligation, ...]
+    todo: tuple[str, ...]  # the rules and cards that are not written yet
+    notes: tuple[str, ...]  # the bounds of the check
+    stopped: str | None  # "time", "memory" or "interrupt", if that cut it short
+
+    @property
+    def failed(self) -> bool:
+        return any(finding.certain for finding in self.findings)
+
+    def finding(self, id: str) -> Finding:
+        """The one with this id, or with the only id that starts so. Raises `RulesError`."""
+        listed = (*self.findings, *self.accepted)
+        known = {each.id: each for one in listed for each in (one, *one.consequences)}
+        matches = [name for name in known if name == id] or [n for n in known if n.startswith(id)]
+        if len(matches) != 1 or not id:
+            fix = did_you_mean(id, known, f"the ids are: {', '.join(matches or known) or 'none'}")
+            many = "more than one finding" if matches else "no finding"
+            raise error("finding", f"{many} has the id `{id}`", fix=fix)
+        return known[matches[0]]
+
+
+def check(rules: Rules, *, effort: Effort = USUAL_EFFORT) -> CheckResult:
+    """Checks every value of every setting, and every reading, that `load` did not fix."""
+    from ...checker.check.checking import run_check
+    from ...checker.check.findings import findings_of
+    from ...checker.check.grading import bounds_of, obligations_of
+
+    intended = read_accepted(accepted_file(rules.path))
+    with budget_of(effort) as budget:
+        docket = run_check(game_of(rules), budget, workers_of(effort), effort.seed)
+    findings = [_marked(finding, intended) for finding in findings_of(docket)]
+    checked = obligations_of(docket)
+    grades: list[str] = [each.grade for each in checked]
+    return CheckResult(
+        tuple(finding for finding in findings if finding.accepted is None),
+        Obligations(*map(grades.count, ("proved", "exhausted", "sampled", "unknown"))),
+        tuple(finding for finding in findings if finding.accepted is not None),
+        tuple(checked),
+        tuple(docket.unwritten),
+        tuple(bounds_of(docket)),
+        budget.stopped,
+    )
+
+
+def _marked(finding: Finding, intended: dict[str, Acceptance]) -> Finding:
+    if finding.id not in intended:
+        return finding
+    why, fingerprint = intended[finding.id]
+    if fingerprint == finding._fingerprint:
+        return replace(finding, accepted=why)
+    lapsed = f'It was accepted ("{why}"), but its rules have changed since.'
+    return replace(finding, details=(*finding.details, lapsed))
+
+
+def accept(rules: Rules, finding: Finding, why: str) -> Path:
+    """Records the finding as intended, until its rules change. Returns the file written."""
+    if not why.strip():
+        raise error("usage", "a finding is accepted for a reason", fix="say why it is intended")
+    path = accepted_file(rules.path)
+    record_accepted(path, finding.id, Acceptance(why.strip(), finding._fingerprint))
+    return path
+
+
+def as_ruling(rules: Rules, finding: Finding) -> str:
+    """The finding as a `ruling` to paste into the game. It expects the answer given today."""
+    from ...checker.check.questions import ruling_text
+
+    return ruling_text(game_of(rules), finding)

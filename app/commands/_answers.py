@@ -1,0 +1,160 @@
+"""What `rulelawyer ask` does once its words are read, and how an answer is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from ...grammar.errors import RulesError, error
+from ...grammar.files import split_lines
+from ..api.ask import Answer, AnswerProof, AnswerSide, Because, ask
+from ..api.load import Rules
+from ..api.result import FORMAT, as_json, errors_json
+from ..run import Run
+from ..terminal import cite_list
+
+_STYLES = {"yes": "good", "no": "bad"} | dict.fromkeys(
+    ("depends", "unspecified", "discretion", "unknown"), "warn"
+)
+_IN_FULL = 6  # rules; the rest are only named
+_INVARIANTS = 3
+
+
+def answer_all(
+    run: Run,
+    game: str,
+    question: Sequence[str],
+    given: Sequence[str],
+    batch: str | None,
+    prove: bool,
+) -> int:
+    if question and batch is not None:
+        raise error("usage", "there is both a question and --batch", fix="give one of them")
+    if run.json and not question and batch is None:
+        raise error("usage", "--json needs a question, or --batch", fix="add one")
+    rules, position = run.load(game, roomy=True), "; ".join(given) or None
+    if batch is not None:
+        return _batch(run, rules, run.read(batch), position, prove)
+    if not question:
+        from ._prompt import prompt
+
+        return prompt(run, rules, position, prove)
+    answer = ask(rules, " ".join(question), given=position, prove=prove, effort=run.effort)
+    if run.json:
+        run.print_json(answer.to_json())
+    else:
+        show(run, rules, answer)
+    return 0
+
+
+def _batch(run: Run, rules: Rules, text: str, given: str | None, prove: bool) -> int:
+    """A question that is not understood is bad input, but the rest are still answered."""
+    lines = (line.strip() for line in split_lines(text))
+    entries: list[dict[str, Any]] = []
+    for question in (line for line in lines if line and not line.startswith("#")):
+        if not run.json:
+            run.out.line("\n" * bool(entries), (f"> {question}", "title"))
+        try:
+            answer = ask(rules, question, given=given, prove=prove, effort=run.effort)
+        except RulesError as failure:
+            entries.append(
+                {"question": question, "errors": errors_json(failure.problems)["errors"]}
+            )
+            if not run.json:
+                run.out.problems(failure.problems)
+            continue
+        entries.append({"question": question, **as_json(answer)})
+        if not run.json:
+            show(run, rules, answer)
+    if run.json:
+        run.print_json({"format": FORMAT, "answers": entries})
+    return 2 if any("errors" in entry for entry in entries) else 0
+
+
+def show(run: Run, rules: Rules, answer: Answer) -> None:
+    out, reply = run.out, answer.answer
+    sentences = {each.text for each in answer.because}
+    explains = isinstance(reply, list) and not sentences.isdisjoint(reply)
+    if isinstance(reply, list):
+        for item in (item for item in reply or ["Nothing."] if item not in sentences):
+            out.line("- " * bool(reply and not explains), (item, "title"), hang=2)
+    else:
+        word = reply.capitalize() if reply in _STYLES and isinstance(reply, str) else spelt(reply)
+        out.line((f"{word}.", _STYLES.get(str(reply), "title")), f" {answer.summary}", hang=2)
+    show_sides(run, answer.sides)
+    if answer.position:
+        out.line(("from ", "faint"), answer.position, indent=2, hang=2)
+    out.play([(each.move, each.changes) for each in answer.moves])
+    show_because(run, rules, answer.because, answer.cites, whole=explains)
+    if answer.assumed:
+        out.line(("Assumed: ", "faint"), "; ".join(answer.assumed) + ".", hang=2)
+    exceptions = answer.proof.unless if answer.proof else ()
+    if unless := [change for change in answer.unless if change not in exceptions]:
+        allowing = reply == "no" and (
+            " can " in f" {answer.understood}" or "why not " in answer.understood
+        )
+        out.line(("It would be allowed if:" if allowing else "Unless:", "faint"))
+        for change in unless:
+            out.line("- ", change, indent=2, hang=2)
+    for note in answer.notes:
+        out.line(note, hang=2)
+    if answer.proof:
+        _show_proof(run, answer.proof)
+    out.line(("Understood as: ", "faint"), answer.understood, hang=2)
+
+
+def _show_proof(run: Run, proof: AnswerProof) -> None:
+    out = run.out
+    if proof.proved:
+        ending = ", unless:" if proof.unless else "."
+        out.line(("Proved: ", "good"), f"the answer holds whatever is left unsaid{ending}", hang=2)
+    elif proof.unless:
+        out.line(("The answer changes if:", "faint"))
+    for fact in proof.unless:
+        out.line("- ", fact, indent=2, hang=2)
+    if not proof.proved:
+        what = "anything else" if proof.unless else "anything"
+        doubt = f"whether {what} left unsaid would change the answer; {proof.reason}."
+        out.line(("Not known: ", "warn"), doubt, hang=2)
+        return
+    if proof.kept:
+        out.line(("Kept as assumed: ", "faint"), "; ".join(proof.kept) + ".", indent=2, hang=2)
+    if kept := proof.invariants:
+        some = "; ".join([*kept[:_INVARIANTS], *["and more"] * (len(kept) > _INVARIANTS)])
+        out.line(("All play keeps: ", "faint"), f"{some}.", indent=2, hang=2)
+
+
+def show_sides(run: Run, sides: Sequence[AnswerSide]) -> None:
+    for side in sides:
+        lead = "" if side.when.startswith("at ") else "if "
+        style = _STYLES.get(str(side.answer), "title")
+        settle = (f"  {side.settle}", "faint")
+        run.out.line((spelt(side.answer), style), f" {lead}{side.when}", settle, indent=2, hang=2)
+
+
+def show_because(
+    run: Run, rules: Rules, because: Sequence[Because], cites: Sequence[str], whole: bool = False
+) -> None:
+    full = ([each for each in because if each.decisive] or list(because))[
+        : None if whole else _IN_FULL
+    ]
+    rest = [each for each in because if each not in full]
+    if full and not whole:
+        run.out.line(("Because:", "faint"))
+    for each in full:
+        run.out.rule(rules, each.rule, note=each.note)
+    if rest:
+        named = (each.rule + f" [{cite_list(each.cites)}]" * bool(each.cites) for each in rest)
+        run.out.line(("See also: ", "faint"), ", ".join(named), indent=2, hang=2)
+    if cards := [cite for cite in cites if all(cite not in each.cites for each in because)]:
+        run.out.line(
+            ("Cards: ", "faint"), (cite_list(cards), "cite"), indent=2 * bool(full), hang=2
+        )
+        run.out.quotes(rules, cards)
+
+
+def spelt(reply: str | int | Fraction | list[str]) -> str:
+    if isinstance(reply, list):
+        return f"[{'; '.join(reply)}]"
+    return f"{reply} ({float(reply) * 100:.3g}%)" if isinstance(reply, Fraction) else str(reply)

@@ -1,0 +1,1 @@
+"""Running the core: the interpreter, which defines it, and native code."""

@@ -1,0 +1,209 @@
+"""One game's notation: all its readers and writers behind one object."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from ...grammar.core import Position, Role, Site
+from ...grammar.errors import NOWHERE, Location
+from ...grammar.model import Game, Line
+from ...grammar.types import Type
+from ..engine.interpreter import Choice, Interpreter, Narrower, Step
+from . import writing
+from .matching import Matcher
+from .moves import SLOT, Move, MoveReader
+from .names import Names
+from .plain import plain_position
+from .reading import PositionReader, Situation
+from .refs import Refs
+from .table import DECKLIST, Table
+from .text import located
+from .wording import MoveWriter
+
+
+class Notation:
+    def __init__(self, game: Game, interpreter: Interpreter | None = None) -> None:
+        self.game = game
+        self.interpreter = interpreter or Interpreter(game.program)
+        self.names = Names(game)
+        self.table = Table(self.names)
+        self.refs = Refs(self.table)
+        self._reader = MoveReader(self.table, self.refs)
+        self._matcher = Matcher(self.table, self.refs, self._reader, self.interpreter)
+        self._writer = MoveWriter(
+            self.table, self.refs, self._reader, self._matcher, self.interpreter
+        )
+
+    def start(self) -> Position:
+        """The position before setup, or the one that the scope gives in its place."""
+        scope = self.game.scopes.get(self.game.options.scope or "")
+        if scope and scope.given:
+            return self.read_position(scope.given).position
+        return self.game.program.blank()
+
+    def plain(self) -> Position:
+        return self._plain
+
+    @cached_property
+    def _plain(self) -> Position:
+        return plain_position(self.table, self.interpreter)
+
+    def read_position(
+        self,
+        text: str | Iterable[Line],
+        where: Location = NOWHERE,
+        base: Position | None = None,
+        add: bool = False,
+    ) -> Situation:
+        lines = [Line("given", text, where)] if isinstance(text, str) else text
+        reader = PositionReader(self.table, self.refs, base or self._plain, add)
+        return reader.read(lines, self.interpreter.tidy)
+
+    def facts(self, position: Position, cells: Collection[int] | None = None) -> list[str]:
+        """How it differs from the plain position; with `cells`, only where those are concerned."""
+
+        def read(text: str) -> Position:
+            return self.read_position(text).position
+
+        chosen = None if cells is None else set(cells)
+        return writing.position_facts(self.table, self.refs, position, self._plain, read, chosen)
+
+    def write_position(self, position: Position, readings: Collection[str] = ()) -> str:
+        facts = self.facts(position) or [f"turn = {self.game.seats[0]}"]
+        options = writing.option_facts(self.game, every_setting=False)
+        cards = writing.card_facts(self.game, lambda name: any(name in fact for fact in facts))
+        return "; ".join(
+            options + writing.reading_facts(self.game, position, readings) + cards + facts
+        )
+
+    def read_move(self, text: str, where: Location = NOWHERE) -> Move:
+        with located(where):
+            return self._reader.read(text)
+
+    def steps(
+        self,
+        position: Position,
+        move: Move,
+        *,
+        trace: bool = False,
+        refused: bool = False,
+        all_needs: bool = False,
+        narrow: Narrower | None = None,
+    ) -> Iterator[Step]:
+        """Every path that fits the move. `narrow` limits the choices that it leaves open."""
+        return self._matcher.steps(position, move, trace, refused, all_needs, narrow)
+
+    def write_move(self, position: Position, step: Step) -> str:
+        return self._writer.move(position, step)
+
+    def write_action(self, position: Position, step: Step) -> str:
+        return self._writer.action(position, step)
+
+    def options(self, choice: Choice) -> list[str]:
+        me = self._writer.unsaid_owner(choice)
+        return [self._writer.label(choice, option, me) for option in choice.options]
+
+    def value(self, kind: Type, values: Sequence[int], position: Position | None = None) -> str:
+        """With `position`, a zone or group is given as its cards."""
+        zone = self.table.zones.get(values[0]) if kind.form == "cards" else None
+        if position is not None and zone is not None:
+            return (
+                f"[{', '.join(self.refs.write_held(self.table.cards(position, zone, values[1])))}]"
+            )
+        return self.refs.write(kind, tuple(values))
+
+    def values(
+        self, site: Site, values: Sequence[int], position: Position | None = None
+    ) -> list[str]:
+        texts, start = [], 0
+        for kind in site.types:
+            if start + kind.width <= len(values):
+                texts.append(self.value(kind, values[start : start + kind.width], position))
+            start += kind.width
+        return texts
+
+    def say(self, name: str, texts: Sequence[str], value: str | None = None, me: str = "") -> str:
+        """A term, event or action in the game's words. Only a term has a `value`."""
+        signature = self.game.signatures.get(name)
+        parameters = [each.name for each in signature.parameters] if signature else []
+        known = dict(zip(parameters, texts, strict=False))
+        needed = set(known)
+        known |= {"me": me} if me else {}
+        known |= {} if value is None else {"value": value}
+        for wording in signature.reads if signature else ():
+            if needed <= (slots := set(SLOT.findall(wording))) <= set(known):
+                said = SLOT.sub(lambda found: known[found[1]], wording)
+                if signature and signature.kind == "action" and me and wording[0] != "{":
+                    return f"{me} {said}"
+                if value in (None, "yes") or "value" in slots:
+                    return said
+                return _denied(said) if value == "no" else f"{said} is {value}"
+        call = name + f"({', '.join(texts[: len(parameters)])})" * bool(parameters and texts)
+        return call if value is None else f"{call} = {value}"
+
+    def changes(self, before: Position, after: Position) -> list[str]:
+        return writing.changes(self.table, self.refs, before, after)
+
+    def carry(self, position: Position, other: Notation) -> Position | None:
+        """The same position in another version of the game; None if it has no such position."""
+        cells = writing.carried(self.table, position, other.table)
+        return None if cells is None else other.interpreter.tidy(cells)
+
+    def describe_play(self, start: Position, steps: Sequence[Step]) -> list[tuple[str, list[str]]]:
+        """Each move, with what it changes besides the phase."""
+        described = []
+        for before, step in self._moves(start, steps):
+            changes = self.changes(before, step.position) if step.position else []
+            changes = [each for each in changes if not each.startswith("phase = ")]
+            if step.cut is not None:
+                changes = [f"the model stops here: {step.cut.text}"]
+            described.append((self.write_move(before, step), changes))
+        return described
+
+    def write_play(self, start: Position, steps: Sequence[Step]) -> str:
+        game = self.game
+        consulted = {n.site.subject for s in steps for n in s.notes if n.site.role is Role.READING}
+        lines = ["errata"] * game.rulebook.errata + writing.option_facts(game, every_setting=True)
+        lines += writing.reading_facts(game, start, consulted)
+        rest = self._origin(start) + [self.write_move(*move) for move in self._moves(start, steps)]
+        lines += writing.card_facts(game, lambda name: any(name in line for line in rest))
+        return "\n".join(lines + rest or ["setup"])
+
+    def _moves(self, start: Position, steps: Sequence[Step]) -> Iterator[tuple[Position, Step]]:
+        """A setup that leaves nothing open is no move."""
+        for step in steps:
+            if step.entry.kind != "setup" or self.interpreter.start(start) == start:
+                yield start, step
+            start = step.position or start
+
+    def _origin(self, start: Position) -> list[str]:
+        """The deck lists, or the whole position where play does not start from setup."""
+        usual = self.start()
+        cells, lines = list(usual), []
+        for ambiguity in self.game.ambiguities.values():
+            cells[ambiguity.array.offset] = start[ambiguity.array.offset]
+        for zone, seat in self.table.places:
+            cards = self.table.cards(start, zone, seat) if zone.name == DECKLIST else None
+            if cards is not None and cards != self.table.cards(usual, zone, seat):
+                self.table.put(cells, zone, seat, cards)
+                lines.append(
+                    f"deck {self.game.seats[seat]}: {', '.join(self.refs.write_held(cards))}"
+                )
+        if start in (tuple(cells), self.interpreter.start(tuple(cells))):
+            return lines
+        return [f"given {'; '.join(self.facts(start) or [f'turn = {self.game.seats[0]}'])}"]
+
+
+def _denied(sentence: str) -> str:
+    for verb, denial in (
+        ("is", "is not"),
+        ("are", "are not"),
+        ("can", "cannot"),
+        ("may", "may not"),
+    ):
+        if f" {verb} " in sentence:
+            return sentence.replace(f" {verb} ", f" {denial} ", 1)
+    had = re.sub(r" has (?:an? )(?=\w)", " has no ", sentence, count=1)
+    return had if had != sentence else f"it is not so that {sentence}"
