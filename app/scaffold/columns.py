@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...grammar.cells import BLANKS, NO, YES, BadCell, key, plain, read_lines, whole_number
 from ...grammar.errors import Location, error
-from ...grammar.sheets import HEADER_DEPTH, USUAL_HEADERS, Layout, card_rows
+from ...grammar.sheets.cards import HEADER_DEPTH, USUAL_HEADERS, Layout, card_rows
 from ...grammar.tables import Row, Table, read_tables
 from .names import Names, quoted, slug
 

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cells import BadCell, key, plain, read_cell, read_lines, whole_number
-from .columns import SheetCard, WantedColumn
-from .errors import Location, Problem, RulesError, did_you_mean, error
-from .model import Cell
-from .tables import UNCALCULATED, Row, Table, read_tables
-from .types import Type
+from ..cells import BadCell, key, plain, read_cell, read_lines, whole_number
+from ..columns import SheetCard, WantedColumn
+from ..errors import Location, Problem, RulesError, did_you_mean, error
+from ..model import Cell
+from ..syntax import Node
+from ..tables import UNCALCULATED, Row, Table, read_tables
+from ..types import Type
 
 MAX_COPIES = 10_000
 
@@ -44,7 +45,9 @@ class Layout:
         return [row for row in below if [key(cell) for cell in row.cells if cell] != header]
 
 
-def read_cards(path: Path, columns: Sequence[WantedColumn], where: Location) -> list[SheetCard]:
+def read_cards(
+    path: Path, columns: Sequence[WantedColumn], where: Location, lines: Sequence[Node] = ()
+) -> list[SheetCard]:
     """The sheet's cards, in order. `where` is the declaration that names the sheet."""
     wanted = _with_built_ins(columns, where)
     tables = read_tables(path, lambda table: _fit(table, wanted), where)
