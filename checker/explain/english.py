@@ -1,0 +1,95 @@
+"""The little English grammar that wording a rule needs. Nothing here knows a game."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+MODALS = frozenset({"can", "may", "must", "will", "could", "should"})
+AUXILIARIES = MODALS | {"is", "are", "was", "were"}
+PREPOSITIONS = frozenset(
+    {"in", "on", "at", "of", "to", "for", "from", "with", "under", "over", "out", "by", "when"}
+)
+DETERMINERS = frozenset({"the", "a", "an", "each", "every", "any", "no", "how", "what", "who"})
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_VERBS_WITH_ES = re.compile(r"(ss|sh|ch|x|zz|o)$")
+
+
+def spaced(name: str) -> str:
+    """An identifier as words: `draw_phase` and `drawPhase` are "draw phase"."""
+    parted = re.sub(r"(?<=[a-z])[A-Z]", lambda hump: f" {hump[0].lower()}", name)
+    return " ".join(parted.replace("_", " ").replace(".", ": ").split())
+
+
+def quoted(text: str) -> str:
+    return f"\u201c{text}\u201d"
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def sentence(text: str) -> str:
+    closed = text.rstrip("\"')\u201d")[-1:] in (".", "?", "!")
+    return text[:1].upper() + text[1:] + ("" if closed else ".")
+
+
+def possessive(owner: str) -> str:
+    return f"{owner}'s"
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
+def ordinal(number: int) -> str:
+    if number <= len(_ORDINALS):
+        return _ORDINALS[number - 1]
+    ending = (
+        "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    )
+    return f"{number}{ending}"
+
+
+def ends_in_s(word: str) -> bool:
+    """Whether it has the ending of a plural, or of a verb after "she"."""
+    return word.islower() and word.endswith("s") and not word.endswith(("ss", "us", "is", "'s"))
+
+
+def with_s(word: str) -> str:
+    """A plural, or a verb as it stands after "she"."""
+    if word == "have":
+        return "has"
+    if ends_in_s(word):
+        return word
+    if re.search(r"[^aeiou]y$", word):
+        return f"{word[:-1]}ies"
+    return word + ("es" if _VERBS_WITH_ES.search(word) else "s")
+
+
+def without_s(word: str) -> str:
+    if word == "has":
+        return "have"
+    if word.endswith("ies") and len(word) > len("dies"):
+        return f"{word[:-3]}y"
+    return word[:-2] if word.endswith("es") and _VERBS_WITH_ES.search(word[:-2]) else word[:-1]
+
+
+def denied(template: str) -> str:
+    """The opposite of a clause. Its blanks are still unfilled, so no name is taken for a verb."""
+    words = template.split()
+    for at, word in enumerate(words):
+        before, after = words[:at], words[at + 1 :]
+        if word == "cannot":
+            return " ".join([*before, "can", *after])
+        if word in AUXILIARIES and after[:1] == ["not"]:
+            return " ".join([*before, word, *after[1:]])
+        if word in AUXILIARIES:
+            denial = {"can": "cannot", "must": "need not"}.get(word, f"{word} not")
+            return " ".join([*before, denial, *after])
+        if word == "has" and after[:1] in (["a"], ["an"]):
+            return " ".join([*before, "has no", *after[1:]])
+        if at == 1 and re.fullmatch(r"\{\w+\}", words[0]) and (ends_in_s(word) or word == "has"):
+            return " ".join([*before, "does not", without_s(word), *after])
+    return f"it is not so that {template}"

@@ -1,0 +1,219 @@
+"""A game's names, values, terms and events as English. `reads` lines improve on the names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ...grammar.core import Site
+from ...grammar.model import Game, Signature, Variable, Zone
+from ...grammar.types import NONE, Type
+from . import english
+from .english import ends_in_s, listed, possessive, quoted, spaced
+
+_BLANK = re.compile(r"\{(\w+)\}")
+_AMOUNT = re.compile(r"\{value\} ([a-z]+)")
+_SOMEONE = "a player"
+
+
+class Words:
+    """With `by_seat`, Cat is "the third player", for a sentence that must stand by itself."""
+
+    def __init__(self, game: Game, *, by_seat: bool = False) -> None:
+        self.game, self._by_seat = game, by_seat
+
+    def seat(self, index: int) -> str:
+        if index == NONE:
+            return "nobody"
+        if not self._by_seat or index >= self.game.players:
+            return spaced(self.game.seats[index])
+        return (
+            "the player" if self.game.players == 1 else f"the {english.ordinal(index + 1)} player"
+        )
+
+    def value(self, kind: Type, cells: Sequence[int]) -> str:
+        """One value, from the integers that hold it."""
+        first = cells[0]
+        match kind.form:
+            case "flag":
+                return "yes" if first else "no"
+            case "player":
+                return self.seat(first)
+            case "card" | "kind":
+                return self.game.cards[first - 1].name if first > 0 else "no card"
+            case "cards" if first > 0:
+                return self.place(self.game.zone(first), cells[1])
+            case "enum" | "ability" if first != NONE:
+                return spaced(kind.values[first]) if kind.form == "enum" else kind.values[first]
+            case "number":
+                return str(first)
+        return "none"
+
+    def values(self, site: Site, cells: Sequence[int]) -> list[str]:
+        """What a mark or a choice shows."""
+        texts, start = [], 0
+        for kind in site.types:
+            if start + kind.width <= len(cells):
+                texts.append(self.value(kind, cells[start : start + kind.width]))
+            start += kind.width
+        return texts
+
+    def place(self, zone: Zone, holder: int) -> str:
+        owner = None
+        if zone.holder.form == "player":
+            owner = self.seat(holder)
+        elif zone.holder.form == "enum" and holder != NONE:
+            owner = spaced(self.game.enums[zone.holder.name].values[holder])
+        return self.state(zone, owner)
+
+    def state(self, state: Zone | Variable, owner: str | None = None) -> str:
+        """Such as "Ann's discard pile", or "the market"."""
+        noun = (state.reads[0] if state.reads else spaced(state.name)).removeprefix("the ")
+        return f"{possessive(owner)} {noun}" if owner else f"the {noun}"
+
+    def rule(self, name: str) -> str:
+        """Such as `the rule “usual toll”`, for a sentence that has to name one."""
+        rule = self.game.rules.get(name)
+        kind = rule.kind if rule and rule.kind in ("claim", "action", "reading") else "rule"
+        return f"the {kind} {quoted(spaced(name.rpartition('.')[2]))}"
+
+    def rules(self, names: Sequence[str]) -> str:
+        distinct = list(dict.fromkeys(names))
+        if len(distinct) == 1:
+            return self.rule(distinct[0])
+        return f"the rules {listed(quoted(spaced(name)) for name in distinct)}"
+
+    def phase(self, name: str) -> str:
+        words = spaced(name)
+        return f"the {words}" if words.endswith(("phase", "step")) else f"the {words} phase"
+
+    def say(
+        self, name: str, arguments: Sequence[str] = (), value: str | None = None, me: str = ""
+    ) -> str:
+        """A clause: "Bob is not protected", "the toll is 4", "Ann draws a card".
+
+        Only a term has a `value`, which for a flag is "yes" or "no".
+        """
+        signature = self.game.signatures.get(name)
+        if signature is None:
+            return f"{quoted(spaced(name))} applies"
+        blanks = _blanks(signature, arguments, me)
+        if signature.result is None or signature.result.form == "flag":
+            template = _wording(signature, blanks) or self._from_name(signature, blanks)
+            if signature.kind == "action" and not template.startswith("{"):
+                template = f"{{me}} {template}"
+            return _filled(english.denied(template) if value == "no" else template, blanks)
+        if value is not None and (template := _wording(signature, blanks, valued=True)):
+            return _filled(template, {**blanks, "value": value})
+        noun = self.noun(name, arguments, me)
+        return noun if value is None else f"{noun} is {value}"
+
+    def noun(self, name: str, arguments: Sequence[str] = (), me: str = "") -> str:
+        """A term that has a value, or an event, as a thing: "Cat's opening hand", "the toll"."""
+        signature = self.game.signatures[name]
+        blanks = _blanks(signature, arguments, me)
+        template = _wording(signature, blanks) if signature.kind == "term" else None
+        if template is None:
+            template = _noun_from_name(signature, blanks)
+        elif not template.startswith("{") and template.split()[0] not in english.DETERMINERS:
+            template = f"the {template}"
+        return _filled(template, blanks)
+
+    def matter(self, name: str, arguments: Sequence[str] = (), me: str = "") -> str:
+        """What a term decides, to follow "Nothing says" or "The rules disagree on"."""
+        signature = self.game.signatures.get(name)
+        if signature is None or signature.result is None or signature.result.form == "flag":
+            return f"whether {self.say(name, arguments, me=me)}"
+        blanks = _blanks(signature, arguments, me)
+        template = _wording(signature, blanks, valued=True) or ""
+        amount = _AMOUNT.search(template) if signature.result.form == "number" else None
+        if amount and amount[1] not in english.PREPOSITIONS | english.DETERMINERS:
+            rest = " ".join((template[: amount.start()] + template[amount.end() :]).split())
+            how = "how many" if ends_in_s(amount[1]) else "how much"
+            return _filled(f"{how} {amount[1]} {rest}", blanks)
+        asks = "who" if signature.result.form == "player" else "what"
+        return f"{asks} {self.noun(name, arguments, me)} is"
+
+    def occasion(self, name: str, arguments: Sequence[str] = (), me: str = "") -> str:
+        """When something happens: "when Ann draws a card", "in the draw phase"."""
+        signature = self.game.signatures.get(name)
+        if signature is None:
+            rule = self.game.rules.get(name)
+            return "during setup" if rule and rule.kind == "setup" else f"under {self.rule(name)}"
+        if signature.kind == "phase":
+            return f"in {self.phase(name)}"
+        if signature.kind == "term":
+            return f"in deciding {self.matter(name, arguments, me)}"
+        worded = _wording(signature, _blanks(signature, arguments, me))
+        if signature.kind == "event" and not worded and not _is_a_clause(name):
+            return f"during {self.noun(name, arguments, me)}"
+        return f"when {self.say(name, arguments, me=me)}"
+
+    def _from_name(self, signature: Signature, blanks: Mapping[str, str]) -> str:
+        """A clause for a flag, event, action or phase that has no wording that fits."""
+        words = spaced(signature.name).split() or [signature.name]
+        given = [f"{{{each.name}}}" for each in signature.parameters if each.name in blanks]
+        if signature.kind == "phase":
+            return f"{self.phase(signature.name)} is played"
+        if signature.kind == "event":
+            noun = _noun_from_name(signature, blanks)
+            return noun if _is_a_clause(signature.name) else f"{noun} happens"
+        if signature.kind == "action":
+            deed = " ".join(["{me}", english.with_s(words[0]), *words[1:]])
+            if len(given) > 1:
+                return f"{deed} with {_labelled(signature, blanks)}"
+            return " ".join([deed, *given])
+        verbal = words[0] in english.AUXILIARIES or ends_in_s(words[0]) or words[0] == "has"
+        if given and verbal:
+            return " ".join([given[0], *words, listed(given[1:])]).strip()
+        if len(given) == 1 and (len(words) == 1 or words[0] in english.PREPOSITIONS):
+            return " ".join([given[0], "is", *words])
+        if len(given) == 2 and words[-1] in english.PREPOSITIONS:
+            return " ".join([given[0], "is", *words, given[1]])
+        return f"{quoted(' '.join(words))} is true" + f" of {listed(given)}" * bool(given)
+
+
+def _blanks(signature: Signature, arguments: Sequence[str], me: str) -> dict[str, str]:
+    names = (each.name for each in signature.parameters)
+    return {"me": me or _SOMEONE, **dict(zip(names, arguments, strict=False))}
+
+
+def _wording(signature: Signature, blanks: Mapping[str, str], valued: bool = False) -> str | None:
+    """The `reads` line that tells the most of what is known, and needs nothing else."""
+    known = {*blanks, "value"} if valued else set(blanks)
+    fitting = [
+        (len(used - {"me"}), template)
+        for template in signature.reads
+        if (used := set(_BLANK.findall(template))) <= known and ("value" in used) == valued
+    ]
+    return max(fitting, key=lambda each: each[0])[1] if fitting else None
+
+
+def _filled(template: str, blanks: Mapping[str, str]) -> str:
+    return _BLANK.sub(lambda blank: blanks.get(blank[1], blank[0]), template)
+
+
+def _is_a_clause(name: str) -> bool:
+    """Such as `turn_ends`."""
+    words = spaced(name).split()
+    return len(words) == 2 and words[1] in ("begins", "starts", "ends")
+
+
+def _noun_from_name(signature: Signature, blanks: Mapping[str, str]) -> str:
+    noun = spaced(signature.name)
+    given = [each for each in signature.parameters if each.name in blanks]
+    if not given:
+        return f"the {noun}"
+    first = f"{{{given[0].name}}}"
+    if given[0].type.form == "player":
+        head = f"{possessive(first)} {noun.removesuffix(' of')}"
+    else:
+        link = "" if noun.split()[-1] in english.PREPOSITIONS else " of"
+        head = f"the {noun}{link if signature.kind == 'term' else link and ' for'} {first}"
+    return f"{head} ({_labelled(signature, blanks, 1)})" if given[1:] else head
+
+
+def _labelled(signature: Signature, blanks: Mapping[str, str], skip: int = 0) -> str:
+    """Arguments under their names. A name of a letter or two says nothing, and is left out."""
+    names = [each.name for each in signature.parameters if each.name in blanks][skip:]
+    return listed(f"{spaced(name)} " * (len(name) > 2) + f"{{{name}}}" for name in names)
