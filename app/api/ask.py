@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ...checker.english.passages import Index
+from ...checker.english.passages import Passage as Passage
 from ...grammar.errors import RulesError
+from ...grammar.files import read_text, split_lines
+from ..accepted import accepted_file, read_accepted
 from .effort import USUAL_EFFORT, Effort, budget_of
-from .load import Rules, game_of
+from .load import Rules, game_of, source_of
 from .result import Result
 
 if TYPE_CHECKING:
     from ...checker.ask.question import Question
     from ...checker.ask.verdict import Reply, Verdict
-    from ...checker.engine.budget import Budget
-    from ...grammar.model import Game
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +76,8 @@ class Answer(Result):
     play: str | None  # from setup, as `replay` takes it
     evidence: str | None  # for a question about all play: reached, proved or exhausted
     proof: AnswerProof | None = None  # only when it is asked for
+    passages: tuple[Passage, ...] = ()  # for English that is not decided, best first
+    suggestions: tuple[str, ...] = ()  # questions close to it that are understood
 
 
 def ask(
@@ -86,39 +92,30 @@ def ask(
 
     With `prove`, z3 is asked whether facts that the question leaves out could change the answer.
     """
-    with budget_of(effort) as budget:
-        game, facts = game_of(rules), (given,) if given and given.strip() else ()
-        formal, verdict = _answered(game, question, facts, budget, effort.seed)
-        answer = answer_of(rules, formal, verdict)
-        if not prove:
-            return answer
-        from ...checker.ask.proving import proof_of
-
-        found = proof_of(game, formal, verdict.answer, budget)
-        proof = AnswerProof(found.proved, found.unless, found.kept, found.invariants, found.reason)
-        return replace(answer, proof=proof)
-
-
-def _answered(
-    game: Game, text: str, given: tuple[str, ...], budget: Budget, seed: int
-) -> tuple[Question, Verdict]:
     from ...checker.ask.answering import answer
     from ...checker.ask.formal import looks_formal, read_question
 
-    try:
-        question = read_question(text)
-        question = replace(question, given=(*given, *question.given))
-        return question, answer(game, question, budget, seed=seed)
-    except RulesError as failure:
-        if failure.problems[0].code in ("illegal-move", "limit"):
-            raise
-        from ...checker.english import answer_english
-
+    with budget_of(effort) as budget:
+        game, facts = game_of(rules), (given,) if given and given.strip() else ()
         try:
-            return answer_english(game, text, given, budget)
-        except RulesError as other:
-            misread = other.problems[0].code == "question" and looks_formal(text)
-            raise (failure if misread else other) from None
+            formal = read_question(question)
+            formal = replace(formal, given=(*facts, *formal.given))
+            verdict = answer(game, formal, budget, seed=effort.seed)
+        except RulesError as failure:
+            if failure.problems[0].code in ("illegal-move", "limit") or looks_formal(question):
+                raise
+            found = tuple(passages(rules, question))
+            return Answer(
+                "", "unknown", "", (), (), (), (), (), (), (), None, None, None, None, found
+            )
+        result = answer_of(rules, formal, verdict)
+        if not prove:
+            return result
+        from ...checker.ask.proving import proof_of
+
+        sure = proof_of(game, formal, verdict.answer, budget)
+        proof = AnswerProof(sure.proved, sure.unless, sure.kept, sure.invariants, sure.reason)
+        return replace(result, proof=proof)
 
 
 def answer_of(rules: Rules, question: Question, verdict: Verdict) -> Answer:
@@ -151,3 +148,27 @@ def because_of(rules: Rules, verdict: Verdict) -> tuple[Because, ...]:
 def plain_reply(reply: Reply) -> Reply:
     """A chance of 0 or 1 is a number like any other."""
     return int(reply) if isinstance(reply, Fraction) and reply.denominator == 1 else reply
+
+
+def passages(rules: Rules, words: str, *, count: int = 3) -> list[Passage]:
+    """The passages that best match the words, best first."""
+    return index_of(rules).best(words, count)
+
+
+@functools.lru_cache(maxsize=16)
+def index_of(rules: Rules) -> Index:
+    return Index(game_of(rules), list(_printed(rules)), rules.quote, _findings(rules))
+
+
+def _printed(rules: Rules) -> Iterator[tuple[str, str]]:
+    path = source_of(rules)
+    lines = split_lines(read_text(path)) if path and path.is_file() else []
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield f"{rules.id}:{number}", " ".join(line.split())
+
+
+def _findings(rules: Rules) -> Iterator[Passage]:
+    """Those that the designer has accepted, with the reason. Others would take a whole check."""
+    for name, each in read_accepted(accepted_file(rules.path)).items():
+        yield Passage(name, each.why, (), "finding")

@@ -74,6 +74,9 @@ def _batch(run: Run, rules: Rules, text: str, given: str | None, prove: bool) ->
 
 def show(run: Run, rules: Rules, answer: Answer) -> None:
     out, reply = run.out, answer.answer
+    if not answer.understood:
+        _show_passages(run, rules, answer)
+        return
     sentences = {each.text for each in answer.because}
     explains = isinstance(reply, list) and not sentences.isdisjoint(reply)
     if isinstance(reply, list):
@@ -102,6 +105,14 @@ def show(run: Run, rules: Rules, answer: Answer) -> None:
     if answer.proof:
         _show_proof(run, answer.proof)
     out.line(("Understood as: ", "faint"), answer.understood, hang=2)
+
+
+def _show_passages(run: Run, rules: Rules, answer: Answer) -> None:
+    lead = "These passages come closest:" if answer.passages else "No passage has those words."
+    run.out.line(("Not decided. ", "warn"), lead)
+    for each in answer.passages:
+        cited = f" [{cite_list(each.cites)}]" * bool(each.cites)
+        run.out.line("- ", each.text, (cited, "cite"), indent=2, hang=2)
 
 
 def _show_proof(run: Run, proof: AnswerProof) -> None:

@@ -81,11 +81,11 @@ def completer(rules: Rules) -> Completer:
     from prompt_toolkit.completion import CompleteEvent, Completer, Completion
     from prompt_toolkit.document import Document
 
-    from ...checker.english import vocabulary
-
     game = game_of(rules)
     formal = [*game.signatures, *game.zones, *game.columns, *(v.name for v in game.variables)]
-    names = list(dict.fromkeys([*vocabulary(game), *formal, *_COMMANDS]))
+    names = list(
+        dict.fromkeys([*(card.name for card in game.cards), *game.seats, *formal, *_COMMANDS])
+    )
 
     class Names(Completer):
         def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:

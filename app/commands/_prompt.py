@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ...grammar.errors import RulesError, error
@@ -87,7 +84,6 @@ class _Talk:
             self._run.out.line()
 
     def _remember(self, line: str) -> bool:
-        from ...checker.english import read_situation
         from ...checker.positions import Notation, game_for
 
         if line.startswith("given ") and "; ask " not in line and not line.endswith("?"):
@@ -95,33 +91,13 @@ class _Talk:
             Notation(game_for(self._game, facts, roomy=True)).read_position(facts)
             self._said.append((True, line.removeprefix("given ")))
             return True
-        statements = [*self._kept(False), line.rstrip(".")]
-        asks = line.endswith("?") or " " not in line  # a lone name is a formal question
-        if asks or not read_situation(self._game, statements, self._kept(True)):
-            return False
-        self._said.append((False, statements[-1]))
-        return True
-
-    def _premises(self) -> str:
-        """All that is remembered, as the first lines of a formal question."""
-        from ...checker.english import read_situation
-
-        told = read_situation(self._game, self._kept(False), self._kept(True))
-        return str(replace(told, assumed=())).rpartition("ask ")[0] if told else ""
+        return False
 
     def _answer(self, line: str, prove: bool) -> Answer:
         from ..api.ask import ask
 
-        answer = partial(ask, self._rules, prove=prove, effort=self._run.effort)
         given = "; ".join(self._kept(True)) or None
-        if not self._kept(False):
-            return answer(line, given=given)
-        try:
-            return answer(". ".join([*self._kept(False), line]), given=given)
-        except RulesError:
-            with contextlib.suppress(RulesError):  # it may be a formal question
-                return answer(self._premises() + "ask " + line.removeprefix("ask "))
-            raise
+        return ask(self._rules, line, given=given, prove=prove, effort=self._run.effort)
 
     def _show_situation(self) -> None:
         out = self._run.err if self._run.json else self._run.out
@@ -129,16 +105,6 @@ class _Talk:
             out.line(("Nothing is remembered.", "faint"))
             return
         out.line(("Remembered: ", "faint"), "; ".join(text for _, text in self._said))
-        if self._kept(False):
-            out.line(
-                (f"read as: {self._premises().rstrip('; ') or 'nothing more'}", "faint"), indent=2
-            )
 
     def _help(self) -> None:
-        from ...checker.english import examples
-
-        out = self._run.err if self._run.json else self._run.out
-        out.line(_HELP)
-        out.line("For example:")
-        for question in examples(self._game)[:5]:
-            out.line(question, indent=2)
+        (self._run.err if self._run.json else self._run.out).line(_HELP)

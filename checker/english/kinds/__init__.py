@@ -1,1 +1,0 @@
-"""The kinds of question, each made into a formal one."""

@@ -1,1 +1,0 @@
-"""From typed words to every meaning that they can have in a game."""
