@@ -1,1 +1,1 @@
-"""Answers formal questions about a game, with the rules that decide them."""
+"""Answers typed questions about a game, with the rules that decide them."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..positions.facts import Equals, Holds
+
 # "yes", "no", a number, a chance, a list, the name of a player, card or enum's value, or one of
 # OPEN.
 Reply = str | int | Fraction | list[str]
@@ -26,6 +28,34 @@ class Side:
     when: str
     answer: Reply
     settle: str = ""  # the flags that pick this side
+
+
+@dataclass(frozen=True, slots=True)
+class Enough:
+    """A number that was raised until the move could be paid for."""
+
+    owner: str
+    name: str
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unless:
+    """Facts that the question leaves unsaid, under which the interpreter gave another answer."""
+
+    clause: str  # fits after "unless" and "only if": "Bob has a guard in play"
+    facts: tuple[Equals | Holds, ...]  # one example of it
+    answer: Reply
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """The answer when an open argument is any of these cards."""
+
+    parameter: str
+    cards: tuple[str, ...]
+    sort: str  # those cards in a few words: "a creature with dash"
+    answer: Reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +83,8 @@ class Verdict:
     position: str | None = None  # where `moves` start, if the question did not give it
     play: str | None = None  # from setup, as `replay` takes it
     evidence: str | None = None  # where it is about all play: reached, proved or exhausted
+    granted: list[Equals | Holds | Enough] = field(default_factory=list)  # what was filled in
+    exceptions: list[Unless] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=list)  # where an open argument ranged over cards
+    proof: Proof | None = None  # None where no fact is left unsaid, or none is read
+    cut_short: bool = False  # the work ran out, so the answer is `unknown`
