@@ -241,7 +241,8 @@ def _printed(expr: Expr, card: Callable[[CardRef], str]) -> tuple[str, int]:
             return f"if {at(condition)} then {at(then)} else {at(otherwise)}", OPEN
         case Quantified(form, variable, domain, where, body, mark):
             binder = f"{mark} {variable} in {at(domain, SPAN if _is_span(domain) else ATOM)}"
-            binder = binder.lstrip() + (f" where {at(where, OR if body else OPEN)}" if where else "")
+            test = f" where {at(where, OR if body else OPEN)}" if where else ""
+            binder = binder.lstrip() + test
             if body is None:
                 return f"{form} {binder}", OPEN
             if form == "every":
