@@ -33,3 +33,13 @@ def kill_one_worker(folder, task, budget):
         (folder / "killed").touch()
         os._exit(1)
     return task * task
+
+
+def spin(_, task, budget):
+    while True:
+        pass
+
+
+def block(_, task, budget):
+    """Like a long call into z3, this hears no exception."""
+    time.sleep(3600)

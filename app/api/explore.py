@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ...checker.positions import Notation
 
 _WIDEST_SETUP = 10**8  # with more ways than this to set up, breadth first gets nowhere
+_LAST_SECONDS = 1  # for the graph of a search that was cut short
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,7 @@ def explore(
     `find` stops at the nearest position where that condition holds, and `plays` counts the paths
     to an end. `graph` keeps the graph; `fold` merges its positions by those expressions' values.
     """
+    from ...checker.engine.budget import Budget
     from ...checker.explore import conditions
     from ...checker.explore.outcomes import count_plays
     from ...checker.positions import Notation
@@ -69,8 +71,8 @@ def explore(
     wanted = None if find is None else conditions.condition(game, find, "--find")
     terms = [conditions.expression(game, text, "--fold") for text in fold]
     notation = Notation(game)
-    start = notation.interpreter.start(notation.start())
     with budget_of(effort) as budget:
+        start = notation.interpreter.start(notation.start())
         steered = wanted is not None and limit is None and _too_wide(notation, start)
         space = search(
             game,
@@ -86,7 +88,7 @@ def explore(
         found: dict[str, Any] = {}
         route = None if space.found is None else (start, tuple(space.play(space.found)))
         if wanted is not None and steered and route is None:
-            other = conditions.steer_to(notation, wanted, effort.seed, budget)
+            other = budget.attempt(conditions.steer_to, notation, wanted, effort.seed, budget)
             route = (other.start, other.steps) if other else None
         if route is not None:
             end = route[1][-1].position if route[1] else None
@@ -99,10 +101,11 @@ def explore(
         if graph or terms:
             from ...checker.explore.graph import folded_graph, state_graph
 
+            drawing = Budget(_LAST_SECONDS) if budget.stopped else budget
             if terms:
-                found["_graph"] = folded_graph(notation, space, terms, budget)
+                found["_graph"] = folded_graph(notation, space, terms, drawing)
             else:
-                found["_graph"] = state_graph(notation, space, budget)
+                found["_graph"] = state_graph(notation, space, drawing)
     used = route[0] if route else start
     return Exploration(
         positions=space.positions,
@@ -110,7 +113,7 @@ def explore(
         moves=space.moves,
         depth=space.depth,
         complete=complete,
-        stopped=space.stopped,
+        stopped=space.stopped if route else budget.stopped or space.stopped,
         stuck=sum(1 for _ in space.stuck()),
         cuts=tuple(dict.fromkeys(site.text for site in space.cuts)),
         readings={

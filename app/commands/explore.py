@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ...checker.engine.budget import STOPS
 from ...grammar.errors import error
 from ..api.explore import Exploration, explore
 from ..run import Run
@@ -12,12 +13,8 @@ from ..saving import check_output, write_output
 from ..terminal import Terminal, counted
 from ._game import GameArgument
 
-_STOPS = {
-    "limit": "the search reached its limit",
-    "time": "time ran out",
-    "memory": "memory ran out",
-    "interrupt": "it was interrupted",
-}
+_STOPS = {"limit": "the search reached its limit", **STOPS}
+_CUT_SHORT = 4
 
 
 def command(
@@ -60,9 +57,12 @@ def command(
     )
     if graph is not None:
         write_output(graph, WRITERS[graph.suffix.lower()](result.graph), _ours)
+    status = _CUT_SHORT if result.stopped in STOPS and result.play is None else 0
     if run.json:
         run.print_json(result.to_json())
-        return 0
+        return status
+    if result.stopped in _STOPS and result.play is None:
+        run.out.line(("Incomplete", "warn"), f": {_STOPS[result.stopped]}.")
     if find is not None:
         _show_play(run.out, result)
     _show_counts(run.out, result)
@@ -72,7 +72,7 @@ def command(
         part = "" if result.graph.graph["complete"] else ", the part nearest the start"
         nodes, edges = counted(len(result.graph), "node"), counted(result.graph.size(), "edge")
         run.out.line(f"Wrote {graph}: {nodes} and {edges}{part}.")
-    return 0
+    return status
 
 
 def _ours(start: bytes) -> bool:
@@ -103,8 +103,6 @@ def _show_counts(out: Terminal, result: Exploration) -> None:
         counts += [f"{result.stuck:,} stuck"] * bool(result.stuck)
         counts += [counted(result.moves, "move"), f"depth {result.depth}"]
         out.line(", ".join(counts), (" (complete)" * result.complete, "good"))
-        if result.stopped in _STOPS:
-            out.line(("Incomplete", "warn"), f": {_STOPS[result.stopped]}.")
     for cut in result.cuts:
         out.line(("Incomplete", "warn"), f": moves were cut, since {cut}.")
     if result.readings:

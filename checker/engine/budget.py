@@ -7,16 +7,28 @@ import re
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from ...grammar.errors import error
+from .watchdog import BrokenOff, Watch, Watchdog
 
 Stop = Literal["time", "memory", "interrupt"]
 
+STOPS: dict[Stop, str] = {
+    "time": "time ran out",
+    "memory": "memory ran out",
+    "interrupt": "it was interrupted",
+}
+
+_Result = TypeVar("_Result")
+
 _POLL_SECONDS = 0.1
+_GRACE_SECONDS = 0.7  # for an attempt to return what it has
+_LAST_GRACE_SECONDS = 2.5  # for the work as a whole, which has results to put together
 _UNITS = {"k": 2**10, "m": 2**20, "": 2**20, "g": 2**30, "t": 2**40}
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -30,9 +42,10 @@ class Progress:
 
 
 class Budget:
-    """Nothing is interrupted: work asks `spent()` as it goes. The clock starts at once.
+    """Work asks `spent()` as it goes, and is broken off if it goes on. The clock starts at once.
 
-    Within `with budget:` the first Ctrl-C spends the budget, and only a second one raises.
+    An `attempt` that is broken off gives None. Other work within `with budget:` ends in the error
+    `incomplete`. In that block the first Ctrl-C spends the budget, and only a second one raises.
     `watch` is polled for a reason to stop that arose elsewhere, such as in a parent process.
     """
 
@@ -52,7 +65,8 @@ class Budget:
         # Most work is over before the default cap is worth looking up.
         self._next_poll = now if memory is not None or watch else now + _POLL_SECONDS
         self._last_report = (-math.inf, "")
-        self._handlers: list[Any] = []
+        self._watchdog = Watchdog(self.spent)
+        self._blocks: list[tuple[Watch, Any]] = []  # each with the handler of Ctrl-C before it
 
     @property
     def memory(self) -> int:
@@ -77,6 +91,31 @@ class Budget:
     def stop(self, why: Stop) -> None:
         self.stopped = self.stopped or why
 
+    def attempt(self, work: Callable[..., _Result], *arguments: object) -> _Result | None:
+        """`work(*arguments)`, or None if it was still running well after the budget was spent."""
+        watch = Watch(_GRACE_SECONDS)
+        try:
+            try:
+                self._watchdog.add(watch)
+                return work(*arguments)
+            finally:
+                self._watchdog.remove(watch)
+        except (BrokenOff, Exception):  # ctypes turns an exception into one of its own
+            self._watchdog.remove(watch)
+            if not watch.broken_off:
+                raise
+            return None
+
+    @contextmanager
+    def halting(self, halt: Callable[[], None]) -> Iterator[None]:
+        """Once the budget is spent, another thread calls `halt` until the block has ended."""
+        watch = Watch(0, halt)
+        self._watchdog.add(watch)
+        try:
+            yield
+        finally:
+            self._watchdog.remove(watch)
+
     def seconds_left(self) -> float | None:
         return None if self._deadline == math.inf else max(0.0, self._deadline - time.monotonic())
 
@@ -92,17 +131,21 @@ class Budget:
             self._progress(Progress(task, done, total, detail))
 
     def __enter__(self) -> Self:
-        if threading.current_thread() is threading.main_thread():
-            outer = signal.getsignal(signal.SIGINT)
-            # A program that has its own use for Ctrl-C, or ignores it, keeps that.
-            ours = outer is signal.default_int_handler
-            self._handlers.append(signal.signal(signal.SIGINT, self._interrupt) if ours else None)
+        on_main = threading.current_thread() is threading.main_thread()
+        # A program that has its own use for Ctrl-C, or ignores it, keeps that.
+        ours = on_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        outer = signal.signal(signal.SIGINT, self._interrupt) if ours else None
+        self._blocks.append((Watch(_LAST_GRACE_SECONDS), outer))
+        self._watchdog.add(self._blocks[-1][0])
         return self
 
-    def __exit__(self, *_: object) -> None:
-        on_main = threading.current_thread() is threading.main_thread()
-        if on_main and (outer := self._handlers.pop()):
+    def __exit__(self, _: object, failure: BaseException | None, __: object) -> None:
+        watch, outer = self._blocks.pop()
+        self._watchdog.remove(watch)
+        if outer is not None:
             signal.signal(signal.SIGINT, outer)
+        if watch.broken_off and self.stopped and isinstance(failure, BrokenOff | Exception):
+            raise error("incomplete", f"incomplete: {STOPS[self.stopped]}") from None
 
     def _interrupt(self, *_: object) -> None:
         if self.stopped is not None:

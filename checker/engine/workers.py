@@ -11,7 +11,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_args
 
@@ -27,7 +27,7 @@ _Outcome = tuple[int, Any, Stop | None]  # the task's number, its result, and wh
 _STOPS: tuple[Stop | None, ...] = (None, *get_args(Stop))
 _POLL_SECONDS = 0.1
 _CONNECT_SECONDS = 10
-_GRACE_SECONDS = 2  # for a cluster's tasks to hand in what they have once time is up
+_GRACE_SECONDS = 1.5  # for other processes to hand in what they have once the budget is spent
 
 
 def cores() -> int:
@@ -89,33 +89,35 @@ class Workers:
 def _run(
     function: _Function, shared: object, number: int, task: object, budget: Budget
 ) -> _Outcome:
-    result = None if budget.spent() else function(shared, task, budget)
+    result = None if budget.spent() else budget.attempt(function, shared, task, budget)
     return number, result, budget.stopped
 
 
 _in_process: Callable[[int, object], _Outcome]
+_busy = threading.Lock()  # a process that ended while handing in a result would block the pool
 
 
-def _start_process(function: _Function, shared: object, room: int, stop: Any, end: float) -> None:
+def _start_process(
+    function: _Function, shared: object, room: int, stop: Any, dismissed: Any, end: float
+) -> None:
     global _in_process
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and passes it on
     parent = os.getppid()
 
-    def watch() -> Stop | None:
-        return _STOPS[stop.value] if os.getppid() == parent else "interrupt"
-
     def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
+        """A task may be deep in z3 or LLVM, which nothing else would end."""
+        while os.getppid() == parent and not (dismissed.value and _busy.locked()):
+            time.sleep(_POLL_SECONDS)
         os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
-    budget = Budget(_seconds_until(end), memory_in_use() + room, watch=watch)
+    budget = Budget(_seconds_until(end), memory_in_use() + room, watch=lambda: _STOPS[stop.value])
     _in_process = functools.partial(_run, function, shared, budget=budget)
 
 
 def _run_in_process(number: int, task: object) -> _Outcome:
-    return _in_process(number, task)
+    with _busy:
+        return _in_process(number, task)
 
 
 def _on_cores(
@@ -127,8 +129,8 @@ def _on_cores(
 
     # Forking hands over `shared` with all that it has cached, and costs no imports.
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    stop = context.RawValue("b", 0)
-    arguments = function, shared, budget.room() // jobs, stop, _end(budget)
+    stop, dismissed = context.RawValue("b", 0), context.RawValue("b", False)
+    arguments = function, shared, budget.room() // jobs, stop, dismissed, _end(budget)
     pool = ProcessPoolExecutor(jobs, context, _start_process, arguments)
     done: SimpleQueue[Future[_Outcome]] = SimpleQueue()
     try:
@@ -137,17 +139,21 @@ def _on_cores(
             warnings.filterwarnings("ignore", ".*fork.*", DeprecationWarning)
             for number, task in enumerate(tasks):
                 pool.submit(_run_in_process, number, task).add_done_callback(done.put)
-        left = len(tasks)
-        while left:
+        left, grace = len(tasks), _GRACE_SECONDS
+        while left and grace > 0:
             budget.spent()
             stop.value = _STOPS.index(budget.stopped)
-            with suppress(Empty):
-                yield done.get(timeout=_POLL_SECONDS).result()
+            try:
+                outcome = done.get(timeout=_POLL_SECONDS).result()
+            except Empty:
+                grace -= _POLL_SECONDS * budget.spent()
+            else:
                 left -= 1
+                yield outcome
     except BrokenExecutor:
         return
     finally:
-        stop.value = stop.value or _STOPS.index("interrupt")
+        dismissed.value = True
         pool.shutdown(cancel_futures=True)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import Any
 
 import networkx
 
+from ...grammar.core import Position
 from ..engine.budget import Budget
 from ..engine.space import Space
 from ..positions import Notation
@@ -22,23 +24,33 @@ def state_graph(notation: Notation, space: Space, budget: Budget, most: int = MO
     """A MultiDiGraph of the positions nearest the start, with an edge for each move."""
     graph = networkx.MultiDiGraph(made_by=MADE_BY, game=notation.game.id)
     over = notation.game.variable("over").array.offset
-    count = min(space.positions, most)
-    numbers = {space.position(number): number for number in range(count)}
-    for position, number in numbers.items():
-        graph.add_node(
-            number,
-            label=notation.write_position(position),
-            depth=len(space.path(number)) - 1,
-            terminal=bool(position[over]),
-        )
-    for position, number in numbers.items():
-        budget.report("naming moves", number, count)
-        if number >= space.expanded or (budget.stopped is None and budget.spent()):
-            break
+    numbers: dict[Position, int] = {}
+
+    def add(number: int) -> None:
+        position = space.position(number)
+        label, depth = notation.write_position(position), len(space.path(number)) - 1
+        graph.add_node(number, label=label, depth=depth, terminal=bool(position[over]))
+        numbers[position] = number
+
+    def connect(position: Position) -> None:
+        """Breadth first, so a position that is new here has the next number."""
         for step in notation.interpreter.successors(position):
+            if step.position is None:
+                continue
+            if step.position not in numbers and len(numbers) < count:
+                add(len(numbers))
             if step.position in numbers:
                 label = notation.write_move(position, step)
-                graph.add_edge(number, numbers[step.position], label=label)
+                # GraphML takes the key for the edge's id, which no other edge may have.
+                graph.add_edge(numbers[position], numbers[step.position], next(keys), label=label)
+
+    count, keys = min(space.positions, most), itertools.count()
+    add(0)
+    for number in range(min(count, space.expanded)):
+        budget.report("naming moves", number, count)
+        if budget.spent():
+            break
+        budget.attempt(connect, space.position(number))
     graph.graph["complete"] = count == space.expanded == space.positions and not budget.stopped
     return graph
 
@@ -53,7 +65,7 @@ def folded_graph(
     node_of: list[int] = []
     for number in range(space.positions):
         budget.report("folding", number, space.positions)
-        if budget.stopped is None and budget.spent():
+        if budget.spent():
             break
         position = space.position(number)
         label = "; ".join(f"{term.text} = {term.shown(notation, position)}" for term in terms)
@@ -96,7 +108,7 @@ def as_json(graph: Any) -> str:
 
 def as_dot(graph: Any) -> str:
     def label(data: dict[str, Any]) -> str:
-        return json.dumps(data["label"].replace("; ", "\n"), ensure_ascii=False)
+        return json.dumps(data["label"].replace("; ", ";\n"), ensure_ascii=False)
 
     lines = [f"// {MADE_BY}", "digraph {", "  node [shape=box];"]
     for node, data in graph.nodes(data=True):

@@ -12,10 +12,10 @@ from ..engine.space import HAS_CUT, HAS_MOVE, OVER, Ending, Request, Sightings, 
 def search_interpreted(request: Request, patience: int | None) -> Space | None:
     """None if the search takes more work than `patience` plain paths."""
     search = _Search(request, patience)
-    stopped = None
+    stopped: Ending | None = None
     try:
-        while len(search.flags) < len(search.positions):
-            search.expand(len(search.flags))
+        if not request.budget.attempt(search.run):
+            stopped = request.budget.stopped
     except _Stopped as stop:
         if stop.why is None:
             return None
@@ -57,7 +57,12 @@ class _Search:
         self._over = request.game.variable("over").array.offset
         self._trace = any(site.role not in (Role.FAULT, Role.READING) for site in request.watch)
 
-    def expand(self, number: int) -> None:
+    def run(self) -> bool:
+        while len(self.flags) < len(self.positions):
+            self._expand(len(self.flags))
+        return True
+
+    def _expand(self, number: int) -> None:
         request, position, moves = self._request, self.positions[number], self.moves
         interpreter = request.interpreter
         request.budget.report(request.label, len(self.positions))
@@ -73,8 +78,8 @@ class _Search:
         flags = OVER if position[self._over] else 0
         for entry in interpreter.entries(position):
             flags |= self._run(number, entry, follow=True)
-        self.flags.append(flags)
         self.degrees.append(self.moves - moves)
+        self.flags.append(flags)
         self._give_up_early()
 
     def _give_up_early(self) -> None:
@@ -136,8 +141,8 @@ class _Search:
             if number >= self._request.limit:
                 raise _Stopped("limit")
             self._numbers[position] = number
-            self.positions.append(position)
             self.parents.append(parent)
+            self.positions.append(position)
         self.moves += 1
         if self._request.edges:
             self.targets.append(number)

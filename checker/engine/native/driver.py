@@ -31,7 +31,7 @@ def search_natively(request: Request, jobs: int) -> Space:
     with ThreadPoolExecutor(jobs) as pool:
         search = _Search(request, jobs, pool)
         stopped: Ending | None = "memory"
-        with suppress(MemoryError):
+        with suppress(MemoryError), request.budget.halting(search.abandon):
             stopped = search.run()
     if stopped == "memory":
         request.budget.stop("memory")
@@ -76,6 +76,12 @@ class _Search:
         self._seconds_in_rules = 0.0
 
     def run(self) -> Ending | None:
+        try:
+            return self._run()
+        finally:
+            self.abandon()  # what other threads still have in hand
+
+    def _run(self) -> Ending | None:
         budget, table = self._request.budget, self._store.table
         while True:
             self._hand_out()
@@ -86,6 +92,10 @@ class _Search:
                 return budget.stopped
             if stopped := self._collect(self._tasks.popleft()):
                 return stopped
+
+    def abandon(self) -> None:
+        for m in self._machines:
+            m.abandoned = m.halted = 1
 
     def space(self, stopped: Ending | None) -> Space:
         table, expanded = self._store.table, self._expanded
@@ -152,6 +162,8 @@ class _Search:
             return "limit"
         if found is not None:
             return "found"
+        if status == records.ABANDONED:
+            return self._request.budget.stopped
         if status == records.FRUITLESS:
             return "limit"
         if status == records.WANTS_BITS:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from ..space import HAS_CUT, HAS_MOVE
 from .memory import Words
 from .records import (
+    ABANDONED,
     DONE,
     FRUITLESS,
     FULL,
@@ -234,11 +235,13 @@ def follow(m: Machine, entry: int, key: Words) -> int:
         if not m.fuel:
             return TIRED
         m.fuel -= 1
-        m.halted = 0
+        m.halted = m.abandoned
         m.taken = m.following
         m.depth = 0
         m.path_hash = 0
         call(m.run, m, m.cells, entry)
+        if m.abandoned:
+            return ABANDONED
         lacking = 0
         if not m.halted:
             move = m.batch.at(m.filled * (m.width + 1))

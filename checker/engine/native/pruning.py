@@ -17,7 +17,6 @@ from ....grammar.walk import Node, children, nodes
 class Pruned:
     entries: list[Entry]
     functions: dict[str, Function]
-    halting: set[str]  # the functions that may refuse or cut the path
 
 
 def prune(program: Program, entries: Sequence[Entry], watch: frozenset[Site]) -> Pruned:
@@ -40,7 +39,6 @@ class _Pruner:
         self._scopes: dict[str, _Scope] = {}
         self._stores: dict[Array, set[str]] = {}  # which functions write each scratch array
         self._acting: set[str] = set()  # functions whose calls matter even if their value does not
-        self._halting: set[str] = set()
         self._read: set[Array] = set()
         self._needed: dict[str, None] = {}
         for root in self._roots:
@@ -53,7 +51,6 @@ class _Pruner:
 
     def result(self) -> Pruned:
         """Keeping code makes what it reads live, so this goes round until nothing is added."""
-        self._spread(self._halting)
         while True:
             read = len(self._read)
             self._acting.update(*(self._stores.get(array, ()) for array in self._read))
@@ -69,7 +66,7 @@ class _Pruner:
                     self._use(function.result, scope)
                     functions[name] = replace(function, body=self._settle(function.body, scope))
             if len(self._read) == read:
-                return Pruned(entries, functions, self._halting)
+                return Pruned(entries, functions)
 
     def _called(self) -> set[str]:
         return set().union(*(scope.calls for scope in (*self._roots, *self._scopes.values())))
@@ -83,7 +80,6 @@ class _Pruner:
                     self._stores.setdefault(node.array, set()).add(name)
                 case core.Store() | core.Choose() | core.Require() | core.Cut() | core.While():
                     self._acting.add(name)
-                    self._halting.add(name)
                 case core.Mark() if node.site in self._watch:
                     self._acting.add(name)
 

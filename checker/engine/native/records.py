@@ -11,6 +11,7 @@ TIRED = 2  # out of fuel
 WANTS_BITS = 3  # a cell took a value that keys cannot hold yet
 TOO_DEEP = 4  # a path had more options open than there is room for
 FRUITLESS = 5  # too many paths of one entry gave no move
+ABANDONED = 6
 
 MOST_OPTIONS = 2**22
 MOST_REMEMBERED = 2**12 - 1  # moves of one entry from one position
@@ -50,6 +51,7 @@ class Machine(Record):
     """All that one thread needs to expand positions."""
 
     halted: int  # the path was refused or cut; compiled rules expect this field first
+    abandoned: int  # another thread sets this and `halted` to end a move that takes too long
     # The game. Entries below `probes` are run for their marks alone.
     run: int
     enabled: int

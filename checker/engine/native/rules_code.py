@@ -1,7 +1,8 @@
 """Spells the core as LLVM IR: `run(machine, cells, entry)` and `enabled(machine, cells, entry)`.
 
 `cells` holds the position, then scratch, then a byte for each position cell that a load sets. A
-path that is refused or cut sets the machine's `halted` and returns from every function.
+path that is refused or cut sets the machine's `halted` and returns from every function. Another
+thread may set it too, so it is looked at after every call and in every loop that could be long.
 """
 
 from __future__ import annotations
@@ -10,11 +11,13 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ....grammar import core
 from ....grammar.core import Array, Block, Expr, Space
+from ....grammar.walk import Node, nodes
 from .jit import Body
 from .pruning import Pruned
 
 _ARITHMETIC = {"+": "add nsw", "-": "sub nsw", "*": "mul nsw"}
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
+_LOOPS = (core.For, core.While, core.Fold, core.Choose)
 _COMMON = "ptr %m, ptr %cells"
 
 
@@ -96,6 +99,7 @@ class _Function:
                 body.jump(done, done)
             case core.For():
                 with body.loop("0", self.value(step.count)) as (now, _, _):
+                    self._poll(step.body)
                     body.set(step.variable, now)
                     self.block(step.body)
             case core.While():
@@ -126,6 +130,7 @@ class _Function:
             body.start(over)
             self._help("cut", step.site.id)
             body.jump("halt", allowed)
+            self._poll(step.body)
             self.block(step.body)
 
     def _choose(self, step: core.Choose) -> None:
@@ -152,6 +157,14 @@ class _Function:
         listed = "".join(f", i64 {operand}" for operand in operands)
         target = f"inttoptr (i64 {self._module.helpers(name)} to ptr)"
         return self.body.value(f"call i64 {target}(ptr %m{listed})")
+
+    def _poll(self, lap: Sequence[Node]) -> None:
+        """An innermost loop is soon over."""
+        if any(isinstance(node, _LOOPS) for node in nodes(lap)):
+            self._halt_if_halted()
+
+    def _halt_if_halted(self) -> None:
+        self._halt_if(self.body.compare("ne", self.body.value("load volatile i64, ptr %m"), "0"))
 
     def _halt_if(self, truth: str) -> None:
         (on,) = self.body.labels(1)
@@ -217,8 +230,7 @@ class _Function:
                 listed = "".join(f", i64 {self.value(argument)}" for argument in node.arguments)
                 name = self._module.names[node.function]
                 result = body.value(f"call i64 {name}(ptr %m, ptr %cells{listed})")
-                if node.function in self._module.code.halting:
-                    self._halt_if(body.compare("ne", body.value("load i64, ptr %m"), "0"))
+                self._halt_if_halted()
                 return result
 
     def _load(self, node: core.Load) -> str:
@@ -256,6 +268,7 @@ class _Function:
         body.set(total, str({"all": 1, "max": core.NOTHING}.get(fold.op, 0)))
         with body.loop("0", count) as (now, step, done):
             self._bound = {**outer, fold.variable: now}
+            self._poll([fold.body])
             if fold.op in ("any", "all"):
                 self._branch(fold.body, *(total, step) if fold.op == "any" else (step, total))
                 body.start(total)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import networkx
 import pytest
@@ -81,3 +82,18 @@ def test_only_our_own_graph_is_overwritten(cli, tmp_path):
 )
 def test_bad_requests_exit_2(cli, words):
     assert cli("explore", "nim", *words).status == 2
+
+
+def test_graphml_edges_have_ids_of_their_own(cli, tmp_path):
+    counts = explore(cli, "nim", "--graph", tmp_path / "nim.graphml")
+    ids = re.findall(r'<edge [^>]*id="(\w+)"', (tmp_path / "nim.graphml").read_text())
+    assert len(set(ids)) == counts["moves"]
+
+
+def test_dot_labels_keep_their_semicolons(cli, tmp_path):
+    explore(cli, "kuhn", "--graph", tmp_path / "kuhn.dot")
+    graph = rulelawyer.explore(rulelawyer.load("kuhn"), graph=True).graph
+    written = re.findall(r'label=(".*")', (tmp_path / "kuhn.dot").read_text())
+    labels = [label for *_, label in (*graph.nodes(data="label"), *graph.edges(data="label"))]
+    assert any(";" in label for label in labels)
+    assert [json.loads(label).replace("\n", " ") for label in written] == labels
