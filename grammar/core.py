@@ -81,6 +81,38 @@ class Role(StrEnum):
 Fault = Literal["conflict", "mismatch", "gap", "order", "false-claim", "todo"]
 
 
+BoundKind = Literal[
+    "number",  # the range of the variable `name`
+    "value",  # the variable `name`, a player or an enum's value, which is never `none`
+    "term",  # the range of the term `name`
+    "field",  # the size of the field or stack `name`
+    "pile",  # the copies of one card in the pile `name`
+    "top",  # the known top cards of the shuffled pile `name`
+    "responses",  # the actions that wait at once
+    "depth",  # how deep the event `name` may raise itself
+    "laps",  # of `repeat while`, of `whenever` and `as long as`, or of phases that end at once
+    "repeat",  # the count of `repeat N times`
+    "options",  # the width of a range that is chosen from or gone through
+    "arithmetic",  # the factors of a product
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """A limit of the model. One that no file declares is in the manual's table of bounds."""
+
+    kind: BoundKind
+    name: str
+    low: int
+    high: int
+    declared: bool = False
+
+    @property
+    def grows(self) -> bool:
+        """Whether `Options.room` raises it."""
+        return self.kind in ("field", "depth", "laps")
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Site:
     """The label of a mark, choice, requirement or cut. `names` and `types` describe its values.
@@ -102,6 +134,7 @@ class Site:
     usual: bool = False
     group: bool = False  # one of a run of choices, each showing a card and how many are taken
     where: Location = NOWHERE
+    bound: Bound | None = None  # of every LIMIT and CASCADE; on a gap, the floor that is passed
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,6 +40,7 @@ class Options:
     blanks: int = 0  # the last kinds: any printable card, their table cells free for the solver
     roomy: bool = False  # piles may hold more copies than the box has, as questions need
     switches: bool = False  # rules and card columns are read from tables that can be swapped
+    room: int = 1  # multiplies the size of fields and stacks, the depth limit and the laps of loops
 
 
 @dataclass(frozen=True, slots=True)

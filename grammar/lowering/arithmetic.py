@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import core
-from ..core import Expr, Statement
+from ..core import Bound, Expr, Statement
 from ..errors import error
 from ..syntax import Node
 from . import build as b
@@ -41,7 +41,8 @@ def product(ctx: Context, left: Value, right: Value, node: Node) -> Value:
 
     def build(factors: list[Value]) -> tuple[list[Statement], Expr]:
         small = b.and_(*(b.within(f.expr, -_SAFE_FACTOR, _SAFE_FACTOR) for f in factors))
-        cut = core.Cut(ctx.limit("", f"`{node.line}` is too large to work out", node.where))
+        bound = Bound("arithmetic", "", -_SAFE_FACTOR, _SAFE_FACTOR)
+        cut = core.Cut(ctx.limit("", f"`{node.line}` is too large to work out", bound, node.where))
         return b.when(b.not_(small), [cut]), b.mul(factors[0].expr, factors[1].expr)
 
     return number(ctx.call("product", node, [left, right], build), -(2**30), 2**30)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..core import Const, Expr, Local, Mark, Role, Statement
 from ..errors import error
+from ..syntax import Node
 from ..walk import has_call
 from . import build as b
 from . import expressions, forks, implication, patterns, terms
@@ -61,6 +62,7 @@ class Decision:
         self._type = terms.result_type(ctx, term)
         self._code: list[Statement] = []
         self._cases: list[_Case] = []
+        self.low = self._type.low  # the least that its cases can give
 
     def code(self) -> list[Statement]:
         ctx = self._ctx
@@ -107,13 +109,18 @@ class Decision:
         value: Expr = b.lift(node.kind == "case_yes")
         if node.kind in ("means", "case_exactly", "case_value"):
             written = node.parts[node.kind != "means"]
-            value = expressions.typed(ctx, written, env, type).expr
+            value = self._typed(written, env)
             if type.form == "number" and isinstance(value, Const) and clause.item.kind != "scope":
                 self._refuse_outside(value.value, clause)
             if not isinstance(value, Const):
                 value = ctx.held(b.if_else(applies, value, 0), self._code, "value")
         condition = b.and_(fits, test)
         return _Case(clause, env, condition, applies, value, implication.facts(condition))
+
+    def _typed(self, node: Node, env: Env) -> Expr:
+        value = expressions.typed(self._ctx, node, env, self._type)
+        self.low = min(self.low, value.type.low)
+        return value.expr
 
     def _refuse_outside(self, value: int, clause: Clause) -> None:
         type = self._type
@@ -152,9 +159,7 @@ class Decision:
     def _mark_outcome(self, case: _Case, ways: list[tuple[_Case, Expr, str]]) -> None:
         ctx, node = self._ctx, case.clause.node
         if case.kind == "case_referee":
-            usual = (
-                node.parts[1] and expressions.typed(ctx, node.parts[1], case.env, self._type).expr
-            )
+            usual = node.parts[1] and self._typed(node.parts[1], case.env)
             case.value = ruled = ctx.local("ruled")
             asked = forks.referee(ctx, case.env, usual, self._type, ruled, node.line)
             self._code += b.when(case.survives, asked, [b.let(ruled, 0)])
@@ -190,7 +195,7 @@ class Decision:
         if clauses[0].node.kind == "otherwise_unstated":
             return self._any_value("gap", [name], "is unstated", declared=True), None
         env = replace(self._env, names=dict(self._arguments))
-        value = expressions.typed(ctx, clauses[0].node.parts[0], env, self._type).expr
+        value = self._typed(clauses[0].node.parts[0], env)
         frame = env.frame.plus("value", self._type, self._result)
         return [b.let(self._result, value), ctx.mark(Role.DEFAULT, env, name, frame=frame)], value
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import core
-from ..core import Array, Const, Expr, Local, Role, Site, Space, Statement
+from ..core import Array, Bound, Const, Expr, Local, Role, Site, Space, Statement
 from ..errors import NOWHERE, Location, Problem, RulesError, error
 from ..model import Ambiguity, Card, Column, Options, Setting, Variable, Zone
 from ..rulebook import Rulebook
@@ -19,7 +19,7 @@ from ..types import Type
 from ..walk import Footprint, Footprints, Node
 from . import build as b
 from .book import Book, Item
-from .values import Env, Frame, Value
+from .values import LARGEST, Env, Frame, Value
 
 if TYPE_CHECKING:
     from .precedence import Precedence
@@ -39,6 +39,7 @@ class Context:
 
     def __init__(self, rulebook: Rulebook, options: Options) -> None:
         self.rulebook, self.options = rulebook, options
+        self.max_depth, self.max_laps = MAX_DEPTH * options.room, MAX_LAPS * options.room
         self.problems: list[Problem] = []
         self.book = Book(rulebook.declarations, self.problems)
         self.program = core.Program()
@@ -185,8 +186,28 @@ class Context:
             return []
         return [self.mark(Role.FAULT, env, env.rule, text=text, where=where, fault="gap")]
 
-    def limit(self, subject: str, text: str, where: Location = NOWHERE) -> Site:
-        return self.site(Role.LIMIT, subject, text=text, where=where)
+    def limit(self, subject: str, text: str, bound: Bound, where: Location = NOWHERE) -> Site:
+        return self.site(Role.LIMIT, subject, text=text, where=where, bound=bound)
+
+    def cascade(
+        self, subject: str, rules: Sequence[str], text: str, where: Location = NOWHERE
+    ) -> Site:
+        """Where a loop is cut after `max_laps`."""
+        bound = Bound("laps", subject, 0, self.max_laps)
+        return self.site(Role.CASCADE, subject, rules, text, where=where, bound=bound)
+
+    def below_floor(self, env: Env, limit: Site, where: Location) -> list[Statement]:
+        """The gap where a number goes below a floor of zero or more. The move is cut after it,
+        since any value to go on with would be a rule that the text does not have."""
+        assert limit.bound
+        name, floor = limit.bound.name, limit.bound.low
+        text = f"nothing says what happens when {name} would go below {floor}"
+        if limit.bound.kind == "value":
+            text = f"nothing says what {name} becomes when there is none to give it"
+        details = {"fault": "gap", "bound": limit.bound}
+        return [
+            core.Mark(self.site(Role.FAULT, env.subject, [env.rule], text, None, where, **details))
+        ]
 
     def spoken(self, env: Env, body: Sequence[Statement]) -> list[Statement]:
         """`body`, marked as the doing of the rule at hand."""
@@ -228,8 +249,8 @@ class Context:
         """A call of the function that `build` makes, once for each shape of the arguments."""
         fixed = [_fixed_parts(argument) for argument in arguments]
         shapes = tuple(
-            (value.form, value.type.optional, value.zones, value.group, value.abilities, parts)
-            for value, parts in zip(arguments, fixed, strict=True)
+            (v.form, v.type.optional, v.type.low == -LARGEST, v.zones, v.group, v.abilities, parts)
+            for v, parts in zip(arguments, fixed, strict=True)
         )
         key = name, key, shapes
         if key not in self._functions:
@@ -271,14 +292,15 @@ class Context:
     def _depth_guarded(
         self, subject: str, arguments: list[Local], body: Sequence[Statement]
     ) -> list[Statement]:
-        depth = self.scratch(f"depth of {subject}", 1, high=MAX_DEPTH)
+        depth = self.scratch(f"depth of {subject}", 1, high=self.max_depth)
         rules = [subject] if subject in self.book.items else []
         text = f"{subject} goes on raising itself"
         frame = Frame(("argument",) * len(arguments), (Type("number"),) * len(arguments))
         lap = self.site(Role.LAP, subject, rules, text, frame)
-        too_deep = core.Cut(self.site(Role.CASCADE, subject, rules, text))
+        bound = Bound("depth", subject, 0, self.max_depth)
+        too_deep = core.Cut(self.site(Role.CASCADE, subject, rules, text, bound=bound))
         return [
-            *b.when(b.eq(b.load(depth), MAX_DEPTH), [too_deep]),
+            *b.when(b.eq(b.load(depth), self.max_depth), [too_deep]),
             core.Mark(lap, tuple(arguments)),
             b.bump(depth, 0, 1),
             *body,

@@ -226,8 +226,10 @@ def arguments(
 
 
 def as_declared(given: Value, type: Type) -> Value:
-    """A function is made once for all numbers, so inside it only the declared range is known."""
-    return replace(given, type=type) if type.form == "number" else given
+    """A function is made once for all numbers in the declared range, and once for any below it."""
+    if type.form != "number":
+        return given
+    return replace(given, type=replace(type, low=-LARGEST) if given.type.low < type.low else type)
 
 
 def example(ctx: Context, type: Type) -> Value:

@@ -5,11 +5,12 @@ Each keeps a variable of its own in the position, which is cleared when its peri
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .. import core
 from ..core import Expr, Statement
-from ..errors import did_you_mean, error
+from ..errors import Location, did_you_mean, error
 from ..model import Holder, Variable
 from ..syntax import Node
 from ..types import FLAG, NONE, Type
@@ -38,6 +39,7 @@ class _Postponed:
     whose: Variable
     value: Variable | int
     adds: bool
+    floored: Callable[[Expr, Expr, list[Statement]], list[Statement]]
 
 
 def _hidden(
@@ -80,14 +82,33 @@ def unused(ctx: Context, node: Node, env: Env) -> Expr:
     return b.and_(*tests)
 
 
-def temporary(
-    ctx: Context, cell: attributes.Cell, value: Expr, adds: bool, duration: Node, env: Env
+def changed(
+    ctx: Context,
+    cell: attributes.Cell,
+    given: Value,
+    adds: bool,
+    duration: Node | None,
+    env: Env,
+    where: Location,
 ) -> list[Statement]:
-    variable, index = cell.variable, cell.index
+    """Sets or adds to a cell: for good, until the end of a period, or during a next turn."""
+    variable, index, value = cell.variable, cell.index, given.expr
+    array, floor = variable.array, variable.array.low[0]
+    least = given.type.low + floor * adds if given.form == "number" else -given.type.optional
+
+    def floored(index: Expr, value: Expr, steps: list[Statement]) -> list[Statement]:
+        if not (array.limit and least < floor >= 0):
+            return steps
+        below = b.lt(b.add(b.load(array, index), value) if adds else value, floor)
+        if env.lenient:
+            return b.when(b.not_(below), steps)
+        return b.when(below, ctx.below_floor(env, array.limit, where)) + steps
+
+    if duration is None:
+        return floored(index, value, [(b.bump if adds else b.store)(array, index, value)])
     if duration.kind == "until":
-        return _change(
-            ctx, variable, index, value, adds, layout.period(ctx, duration, variable.holder)
-        )
+        lasts = layout.period(ctx, duration, variable.holder)
+        return floored(index, value, _change(ctx, variable, index, value, adds, lasts))
     whose = expressions.player(ctx, duration.parts[0], env)
     fixed = None if adds else b.known(value)
     key, name = (variable, fixed, adds), f"{variable.name}_in_next_turn_of"
@@ -107,7 +128,8 @@ def temporary(
         kept = fixed
     _undo(ctx, variable, "turn")
     postponed: dict[object, _Postponed] = ctx.once("postponed", dict)
-    postponed[key] = _Postponed(variable, waits, kept, adds)
+    if key not in postponed or least < floor:
+        postponed[key] = _Postponed(variable, waits, kept, adds, floored)
     return code
 
 
@@ -224,6 +246,7 @@ def write_timers(ctx: Context) -> None:
         index, kept = ctx.local("i"), each.value
         value = b.lift(kept) if isinstance(kept, int) else b.load(kept.array, index)
         steps = _change(ctx, each.variable, index, value, each.adds, "turn")
+        steps = each.floored(index, value, steps)
         steps.append(b.store(each.whose.array, index, NONE))
         if not isinstance(kept, int):
             steps.append(b.store(kept.array, index, kept.array.initial[0]))

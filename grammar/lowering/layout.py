@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..core import Array, Const, Rows, Space
+from ..core import Array, Bound, Const, Rows, Space
 from ..errors import NOWHERE, Location, did_you_mean, error
 from ..model import Holder, Variable, Zone
 from ..syntax import Node
@@ -40,8 +40,8 @@ _RESERVED = (
     "opponents",
 )
 # The copies of one card that a pile has room for, where the box does not settle it.
-_DECKLIST, _CREATED, _DESCRIBED, _ROOMY = 60, 30, 8, 99
-_REFILLS = 3  # of a `fill` that can happen again
+_DECKLIST, _DESCRIBED, _ROOMY = 60, 8, 99
+MAX_COPIES = 255  # of a card that play can make more of
 
 
 def read_type(ctx: Context, node: Node, allowed: Sequence[str]) -> Type:
@@ -103,7 +103,8 @@ def add_variable(
         if type.form == "number"
         else f"{name} has no value"
     )
-    count, limit = holder.count, ctx.limit(name, text, where)
+    bound = Bound("number" if type.form == "number" else "value", name, low, high, where != NOWHERE)
+    count, limit = holder.count, ctx.limit(name, text, bound, where)
     array = ctx.array(name, Space.POSITION, [initial] * count, [low] * count, [high] * count, limit)
     ctx.variables.append(Variable(name, holder, type, array, reads, lasts))
     return ctx.variables[-1]
@@ -260,24 +261,22 @@ def _declare_zone(
             if field.parts[1].kind == written.kind
         ]
         size = max(expressions.whole_number(ctx, each, 1, MAX_SLOTS) for each in sizes)
-        limit = ctx.limit(text, f"{text} has room for {size} cards", name.where)
+        size *= ctx.options.room
+        bound = Bound("field", text, 0, size, declared=True)
+        limit = ctx.limit(text, f"{text} has room for {size} cards", bound, name.where)
         ctx.make_room(text, Space.POSITION, holder.count * size, name.where)
         empty = [0] * (holder.count * size)
         array = ctx.array(text, Space.POSITION, empty, empty, [len(ctx.cards)] * len(empty), limit)
         ordered = written.kind == "stack"
         zone = Zone(number, text, "stack" if ordered else "field", holder, size, array, reads=reads)
     else:
-        limit = ctx.limit(text, f"{text} holds more copies of a card than there can be", name.where)
+        most = ctx.once("most copies", lambda: _most_copies(ctx))
+        bound = Bound("pile", text, 0, max([MAX_COPIES, *most]))
+        full = f"{text} has room for {bound.high} copies of a card"
+        limit = ctx.limit(text, full, bound, name.where)
         ctx.make_room(text, Space.POSITION, holder.count * len(ctx.cards), name.where)
         empty = [0] * (holder.count * len(ctx.cards))
-        array = ctx.array(
-            text,
-            Space.POSITION,
-            empty,
-            empty,
-            ctx.once("most copies", lambda: _most_copies(ctx)) * holder.count,
-            limit,
-        )
+        array = ctx.array(text, Space.POSITION, empty, empty, most * holder.count, limit)
         shuffled = written.kind == "shuffled_pile"
         top = _top_memory(ctx, name, holder) if shuffled else None
         zone = Zone(number, text, "pile", holder, len(ctx.cards), array, shuffled, top, reads)
@@ -294,7 +293,8 @@ def _add_decklist(ctx: Context) -> None:
     holder = seats(ctx)
     box = [card.copies * (card.origin != "blank") for card in ctx.cards] * holder.count
     high = [max(copies, 255 if ctx.options.roomy else _DECKLIST) for copies in box]
-    limit = ctx.limit("decklist", "a deck list holds too many copies of a card")
+    bound = Bound("pile", "decklist", 0, max(high, default=0))
+    limit = ctx.limit("decklist", f"a deck list has room for {bound.high} copies of a card", bound)
     array = ctx.array("decklist", Space.POSITION, box, [0] * len(box), high, limit)
     ctx.zones["decklist"] = Zone(
         len(ctx.zones) + 1, "decklist", "pile", holder, len(ctx.cards), array
@@ -302,28 +302,42 @@ def _add_decklist(ctx: Context) -> None:
 
 
 def _most_copies(ctx: Context) -> list[int]:
-    """Any one pile has room for all the copies that the rules put into the game."""
+    """Any one pile has room for all the copies that setup deals, and for `MAX_COPIES` of a card
+    that play can make more of."""
     created = {cards.kind_named(ctx, node.parts[0].string) for node in ctx.book.nodes("create")}
     floor = max(_ROOMY * ctx.options.roomy, _DECKLIST * ("decklist" in ctx.zones))
-    boxes = [0] * len(ctx.cards)
-    for item in ctx.book.items.values():
-        for node in (node for node in item.node.walk() if node.kind == "fill"):
-            times = _holders_of(ctx, node.parts[0]) * (1 if item.kind == "setup" else _REFILLS)
-            for card in ctx.cards:
-                boxes[card.kind - 1] += times * _may_fill(ctx, node.parts[1], card.kind)
-    return [
-        max(floor, card.copies * (count or len(ctx.seats)), _DESCRIBED * (card.origin != "game"))
-        + _CREATED * (None in created or card.kind in created)
-        for card, count in zip(ctx.cards, boxes, strict=True)
+    fills = [
+        found
+        for item in ctx.book.items.values()
+        for found in _fills(ctx, item.node, 1 if item.kind == "setup" else MAX_COPIES)
     ]
+    most = []
+    for card in ctx.cards:
+        dealt = 0
+        for binder, times in fills:
+            source = last_name(binder.parts[2])
+            each = {"box": card.copies, "decklist": _DECKLIST}.get(source, MAX_COPIES)
+            dealt += times * each * _may_fill(ctx, binder, card.kind)
+        if None in created or card.kind in created:
+            dealt = MAX_COPIES
+        boxes = card.copies * len(ctx.seats)
+        dealt = min(dealt, max(MAX_COPIES, boxes)) or boxes
+        most.append(max(floor, dealt, _DESCRIBED * (card.origin != "game")))
+    return most
 
 
-def _holders_of(ctx: Context, zone: Node) -> int:
-    for declaration in ctx.book.declared("game_has", "each_has"):
-        fields = declaration.node.parts[-1].parts
-        if any(last_name(zone) in field.parts[0].strings() for field in fields):
-            return _holder(ctx, declaration.node).count
-    return len(ctx.seats)
+def _fills(ctx: Context, node: Node, times: int) -> Iterator[tuple[Node, int]]:
+    """The binder of each `fill`, and how often it can run at most."""
+    if node.kind == "fill":
+        yield node.parts[1], times
+    elif node.kind == "for_each":
+        over = last_name(node.parts[0].parts[2])
+        laps = len(ctx.seats) if over in ("players", "seats", "opponents") else MAX_COPIES
+        times *= len(ctx.enums[over].values) if over in ctx.enums else laps
+    elif node.kind in ("repeat", "repeat_while"):
+        times *= MAX_COPIES
+    for part in filter(None, node.parts):
+        yield from _fills(ctx, part, times)
 
 
 def _may_fill(ctx: Context, binder: Node, kind: int) -> bool:
@@ -351,9 +365,8 @@ def _top_memory(ctx: Context, name: Node, holder: Holder) -> Array | None:
                     depth = max(depth, 1)
     empty = [0] * (holder.count * depth)
     high = [len(ctx.cards)] * len(empty)
-    limit = ctx.limit(
-        name.text, f"at most {depth} cards on top of {name.text} are known", name.where
-    )
+    text = f"at most {depth} cards on top of {name.text} are known"
+    limit = ctx.limit(name.text, text, Bound("top", name.text, 0, depth), name.where)
     return (
         ctx.array(f"top of {name.text}", Space.POSITION, empty, empty, high, limit)
         if depth

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from .. import core
-from ..core import Expr, Local, Role, Statement
+from ..core import Bound, Expr, Local, Role, Statement
 from ..errors import error
 from ..syntax import Node
 from . import build as b
 from . import domains, expressions, orders
-from .context import MAX_DEPTH, MAX_LAPS, Context
+from .context import Context
 from .values import Env, Frame, Value, merged
 
 MAX_REPEATS = 1000
@@ -51,7 +51,8 @@ def joined(ctx: Context, binder: Node, segments: Sequence[domains.Segment], env:
 def room_for(ctx: Context, things: Joined, env: Env, binder: Node) -> tuple[int, list[Statement]]:
     """How many cells it takes to note something about each, and a cut in case there are more."""
     size = min(things.most, MAX_OPTIONS)
-    cut = core.Cut(ctx.limit(env.subject, f"`{binder.line}` ranges over too many", binder.where))
+    text, bound = f"`{binder.line}` ranges over too many", Bound("options", "", 0, MAX_OPTIONS)
+    cut = core.Cut(ctx.limit(env.subject, text, bound, binder.where))
     return size, b.when(b.lt(size, things.count), [cut])
 
 
@@ -108,13 +109,19 @@ def each(
         return code + b.loop(things.index, things.count, lap)
     size, guard = room_for(ctx, things, env, binder)
     # A body that may lead back to this loop needs its own notes each time.
-    levels = MAX_DEPTH + 1 if done.partial else 1
+    levels = ctx.max_depth + 1 if done.partial else 1
     left = ctx.scratch("left to visit", size * levels, most_copies(ctx, segments))
     base: Expr = b.NO
     release: list[Statement] = []
     if done.partial:
         level = ctx.scratch("loops under way", 1, levels)
-        too_deep = core.Cut(ctx.limit(env.subject, "loops are nested too deeply", binder.where))
+        text, bound = (
+            "a loop goes on leading back to itself",
+            Bound("depth", env.subject, 0, levels),
+        )
+        too_deep = core.Cut(
+            ctx.site(Role.CASCADE, env.subject, [env.rule], text, where=binder.where, bound=bound)
+        )
         code += b.when(b.eq(b.load(level), levels), [too_deep])
         base = ctx.held(b.mul(b.load(level), size), code)
         code.append(b.bump(level, 0, 1))
@@ -181,15 +188,14 @@ def counted(ctx: Context, node: Node, env: Env, body: list[Statement]) -> list[S
         raise error("limit", text, node.parts[0].where, "work the total out with `*`")
     times = ctx.held(b.most(0, wanted.expr), code)
     if wanted.type.high > MAX_REPEATS:
-        code += b.when(
-            b.lt(MAX_REPEATS, times), [core.Cut(ctx.limit(env.subject, text, node.where))]
-        )
+        limit = ctx.limit(env.subject, text, Bound("repeat", "", 0, MAX_REPEATS), node.where)
+        code += b.when(b.lt(MAX_REPEATS, times), [core.Cut(limit)])
     return code + b.loop(ctx.local(), times, body)
 
 
 def repeated(
     ctx: Context, env: Env, condition: Expr, body: Sequence[Statement], node: Node, text: str
 ) -> list[Statement]:
-    site = ctx.site(Role.CASCADE, env.subject, [env.rule], text, where=node.where)
+    site = ctx.cascade(env.subject, [env.rule], text, node.where)
     lap = core.Mark(ctx.site(Role.LAP, env.subject, [env.rule], text, where=node.where))
-    return [] if condition == b.NO else [core.While(condition, (lap, *body), MAX_LAPS, site)]
+    return [] if condition == b.NO else [core.While(condition, (lap, *body), ctx.max_laps, site)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from .. import core
-from ..core import Expr, Local, Role, Statement
+from ..core import Bound, Expr, Local, Role, Statement
 from ..errors import error
 from ..syntax import Node
 from ..types import Type
@@ -41,11 +41,13 @@ class _Modifier:
     least: Local  # of the single amounts
     most: Local
     due: Expr = b.NO
+    low: int = 0  # of the single amounts, as far as their types tell
 
 
 def applied(
-    ctx: Context, term: Item, arguments: patterns.Arguments, env: Env, result: Local
-) -> list[Statement]:
+    ctx: Context, term: Item, arguments: patterns.Arguments, env: Env, result: Local, low: int
+) -> tuple[list[Statement], int]:
+    """The code, and the least that the result can be, given that it was at least `low`."""
     code: list[Statement] = []
     found: list[_Modifier] = []
     type = terms.result_type(ctx, term)
@@ -75,7 +77,18 @@ def applied(
     ]
     if effects:
         code += orders.in_any_order(ctx, env, effects, orders.chooser(ctx, arguments, env), clash)
-    return code + _bounded(ctx, [each for each in found if each not in steps], env, result)
+    limits = [each for each in found if each not in steps]
+    return code + _bounded(ctx, limits, env, result), _least(found, low)
+
+
+def _least(found: list[_Modifier], low: int) -> int:
+    for each in found:
+        if each.form not in ("floor", "cap") and (each.low < 0 or low < 0):
+            low = -LARGEST
+        elif each.form == "divide" or (each.form == "multiply" and each.low == 0):
+            low = 0
+    low = max([low, *(each.low for each in found if each.form == "floor" and each.due == b.YES)])
+    return min([low, *(each.low for each in found if each.form == "cap")])
 
 
 def _modifier(
@@ -92,11 +105,17 @@ def _modifier(
 
     def count(inner: Env, copies: Expr = b.YES) -> list[Statement]:
         steps: list[Statement] = []
-        amount = expressions.number(ctx, written, inner).expr
+        value = expressions.number(ctx, written, inner)
+        amount, made.low = (
+            value.expr,
+            -value.type.high if node.kind == "subtract" else value.type.low,
+        )
         single = ctx.held(b.sub(0, amount) if node.kind == "subtract" else amount, steps)
         if form in ("multiply", "divide"):
             grown = b.let(made.amount, b.mul(made.amount, single))
-            cut = core.Cut(ctx.limit(env.subject, f"{env.subject} grows too large", node.where))
+            bound = Bound("arithmetic", env.subject, -(2**15), 2**15)
+            text = f"{env.subject} grows too large"
+            cut = core.Cut(ctx.limit(env.subject, text, bound, node.where))
             too_large = b.when(b.not_(b.within(made.amount, -(2**15), 2**15)), [cut])
             steps += b.loop(ctx.local(), copies, [grown, *too_large]) if binder else [grown]
         else:
@@ -173,7 +192,8 @@ def _only_one(
         if not group:
             continue
         items = tuple(dict.fromkeys(item for each in group for item in each.items))
-        one = replace(group[0], items=items, amount=ctx.local(form))
+        low = min(each.low for each in group)
+        one = replace(group[0], items=items, amount=ctx.local(form), low=low)
         times = b.total(b.if_else(each.due, each.times, 0) for each in group)
         least: Expr = b.lift(LARGEST)
         most: Expr = b.lift(-LARGEST)

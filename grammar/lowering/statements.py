@@ -23,6 +23,7 @@ from . import (
     orders,
     responses,
     turns,
+    values,
 )
 from . import build as b
 from .context import Context
@@ -178,16 +179,12 @@ def _assign(ctx: Context, node: Node, env: Env) -> list[Statement]:
             f"write `{place.line} = {type.name}({place.line}.index {sign.text[0]} {written.line})`"
         )
         raise error("type", message, sign.where, fix if type.form == "enum" else "write `=`")
-    value = ctx.pinned(expressions.typed(ctx, written, env, type), code).expr
+    value, adds = ctx.pinned(expressions.typed(ctx, written, env, type), code), sign.text != "="
     if sign.text == "-=":
-        value = b.sub(0, value)
+        value = values.number(b.sub(0, value.expr), -value.type.high, -value.type.low)
     steps = ctx.gap(env, f"there is no {place.line} to change", node.where)
     for cell in reversed(cells):
-        array = cell.variable.array
-        if duration:
-            change = lasting.temporary(ctx, cell, value, sign.text != "=", duration, env)
-        else:
-            change = [(b.store if sign.text == "=" else b.bump)(array, cell.index, value)]
+        change = lasting.changed(ctx, cell, value, adds, duration, env, node.where)
         steps = b.when(cell.present, change, steps)
     return code + steps
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from .. import core
-from ..core import Expr, Role, Statement
+from ..core import Bound, Expr, Role, Statement
 from ..errors import did_you_mean, error
 from ..syntax import Node
 from ..types import Type
@@ -112,11 +112,16 @@ def _function(ctx: Context, term: Item, passed: list[Value]) -> tuple[list[State
     arguments = [(name, value) for (name, _), value in zip(declared, given, strict=True)]
     env = Env(rule=term.name, subject=term.name, frame=patterns.frame(declared, given), cause=cause)
     result = ctx.local(term.name)
-    body = cases.Decision(ctx, term, arguments, env, result).code()
-    body += modifiers.applied(ctx, term, arguments, env, result)
+    decision = cases.Decision(ctx, term, arguments, env, result)
+    body = decision.code()
+    modifying, low = modifiers.applied(ctx, term, arguments, env, result, decision.low)
+    body += modifying
     if type.form == "number":
         text = f"{term.name} must stay within {type.low}..{type.high}"
-        cut = core.Cut(ctx.limit(term.name, text, term.rule.where))
+        bound = Bound("term", term.name, type.low, type.high, declared=True)
+        cut = core.Cut(ctx.limit(term.name, text, bound, term.rule.where))
+        if low < type.low >= 0:
+            body += b.when(b.lt(result, type.low), ctx.below_floor(env, cut.site, term.rule.where))
         body += b.when(b.not_(b.within(result, type.low, type.high)), [cut])
     body.append(ctx.mark(Role.VALUE, env, term.name, frame=env.frame.plus("value", type, result)))
     return body, result

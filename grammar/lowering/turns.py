@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .. import core
-from ..core import Array, Expr, Role, Statement
+from ..core import Array, Bound, Expr, Role, Statement
 from ..errors import did_you_mean, error
 from ..syntax import Node
 from . import (
@@ -21,7 +21,7 @@ from . import (
 from . import build as b
 from .book import Item
 from .context import Context
-from .values import Env
+from .values import Env, Value
 
 PHASE_ENDS, TURN_ENDS = 1, 2
 _OUTERMOST = Env(outermost=True)
@@ -138,14 +138,16 @@ def _advancing(ctx: Context, first: bool) -> list[Statement]:
     late = b.when(b.and_(over, b.ne(go_to, 0)), [b.store(phase, 0, go_to)])
     step, effects = _step(ctx)
     if first:
-        code, effects = _new_turn(ctx, b.load(ctx.cells("turn")))
+        code, effects = _new_turn(ctx, values.player(b.load(ctx.cells("turn"))))
         opening, more = _open_phase(ctx)
         code = b.when(b.not_(over), code + opening)
         return code + (advance(ctx) if asks_to_move_on(ctx, effects + more) else [])
     if not (asks_to_move_on(ctx, effects) or ctx.book.clauses["skip"]):
         return [*ousted, *late, *b.when(wanted, step)]
     laps = 2 * len(ctx.seats) + len(phases(ctx)) * bool(ctx.book.clauses["skip"])
-    limit = ctx.limit("turn", "phase after phase ends before anybody can move")
+    laps *= ctx.options.room
+    text = "phase after phase ends before anybody can move"
+    limit = ctx.limit("turn", text, Bound("laps", "turn", 0, laps))
     return [*ousted, *late, core.While(wanted, (*step, *ousted), laps, limit)]
 
 
@@ -174,20 +176,22 @@ def _step(ctx: Context) -> tuple[list[Statement], list[Statement]]:
         Env(),
         ctx.book.items["next_player"].node,
     )
-    starting, begins = _new_turn(ctx, successor.expr)
+    starting, begins = _new_turn(ctx, successor)
     same_turn = [b.store(phase, 0, target), b.store(asked.ending, 0, 0), b.store(asked.go_to, 0, 0)]
     code += b.when(b.eq(target, 0), [*ends, *b.when(going, starting)], same_turn)
     opening, opened = _open_phase(ctx)
     return code + opening, begins + opened
 
 
-def _new_turn(ctx: Context, successor: Expr) -> tuple[list[Statement], list[Statement]]:
+def _new_turn(ctx: Context, successor: Value) -> tuple[list[Statement], list[Statement]]:
     asked, turn, target = flow(ctx), ctx.cells("turn"), ctx.local("phase")
     pass_to, go_to = b.load(asked.pass_to), b.load(asked.go_to)
-    code = [
-        b.store(turn, 0, b.if_else(b.ne(pass_to, 0), b.sub(pass_to, 1), successor)),
-        b.store(ctx.me, 0, b.load(turn)),
-    ]
+    code: list[Statement] = []
+    seat = ctx.held(b.if_else(b.ne(pass_to, 0), b.sub(pass_to, 1), successor.expr), code)
+    if successor.type.optional and turn.limit:
+        env, where = Env(rule="next_player", subject="next_player"), turn.limit.where
+        code += b.when(b.lt(seat, 0), ctx.below_floor(env, turn.limit, where))
+    code += [b.store(turn, 0, seat), b.store(ctx.me, 0, seat)]
     code += b.when(b.ne(go_to, 0), [b.let(target, go_to)], phase_order.following(ctx, b.NO, target))
     code += [
         b.store(ctx.cells("phase"), 0, target),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .. import core
-from ..core import Array, Const, Expr, Space, Statement
+from ..core import Array, Bound, Const, Expr, Space, Statement
 from ..errors import error
 from ..model import Parameter, Waiting
 from ..types import CARD
@@ -58,7 +58,8 @@ def _declare(ctx: Context) -> Waiting:
     held = [value for each in waiting.values() for _, value in each]
     width = max(1, *map(len, waiting.values()))
     places = list(dict.fromkeys(zone for value in held for zone in value.zones))
-    limit = ctx.limit("responses", f"at most {depth} actions can wait for responses")
+    bound = Bound("responses", "responses", 0, depth, declared=bool(nests))
+    limit = ctx.limit("responses", f"at most {depth} actions can wait for responses", bound)
 
     def array(name: str, size: int, high: int, low: int = 0, initial: int = 0) -> Array:
         return ctx.array(

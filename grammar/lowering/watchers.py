@@ -11,7 +11,7 @@ from ..walk import has_call
 from . import build as b
 from . import domains, expressions, loops, orders, statements, values
 from .book import Clause
-from .context import MAX_LAPS, Context
+from .context import Context
 from .values import Env, Frame
 
 
@@ -127,7 +127,7 @@ def _settling(ctx: Context) -> list[Statement]:
     going = b.and_(again, b.not_(b.load(ctx.cells("over"))))
     return [
         b.let(again, 1),
-        core.While(going, tuple(lap), MAX_LAPS, ctx.site(Role.CASCADE, "whenever", rules, text)),
+        core.While(going, tuple(lap), ctx.max_laps, ctx.cascade("whenever", rules, text)),
     ]
 
 
