@@ -40,6 +40,7 @@ class Options:
     blanks: int = 0  # the last kinds: any printable card, their table cells free for the solver
     roomy: bool = False  # piles may hold more copies than the box has, as questions need
     switches: bool = False  # rules and card columns are read from tables that can be swapped
+    only: frozenset[str] | None = None  # the cards to keep, with those that they or the rules name
     room: int = 1  # multiplies the size of fields and stacks, the depth limit and the laps of loops
 
 
@@ -239,6 +240,7 @@ class Game:
     settings: dict[str, Setting]
     enums: dict[str, Type]
     columns: dict[str, Column]
+    phrases: dict[str, tuple[str, ...]]  # the phrases in each ability's wording, inner ones too
     cards: list[Card]  # kind k is cards[k - 1]
     zones: dict[str, Zone]
     variables: list[Variable]

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..citations import read_citations
-from ..columns import WantedColumn
 from ..core import Array, Space
 from ..errors import Location, did_you_mean, error
 from ..model import Card, Cell, Column
 from ..rulebook import Declaration
+from ..sheets import WantedColumn, read_cards
 from ..syntax import Node
 from ..types import NONE, NUMBER, Type
 from . import expressions, layout, settings
@@ -52,6 +52,12 @@ def declare_cards(ctx: Context) -> None:
             wanted = _columns(ctx, declaration, columns)
             if declaration.node.kind == "sheet":
                 found += _sheet_cards(ctx, declaration, wanted, places)
+            elif lines := _sheet_lines(declaration):
+                message, fix = (
+                    "only a sheet has rows, tabs and headers",
+                    "put it under `cards from`",
+                )
+                raise error("syntax", message, lines[0].where, fix)
     ctx.stop_on_problems()
     types = {name: type for name, (type, _) in columns.items()}
     for declaration in ctx.book.declared("card"):
@@ -61,7 +67,7 @@ def declare_cards(ctx: Context) -> None:
             old = {spelling(name.text) for mark in marks for name in mark.parts[0].parts}
             place = next((n for n, c in enumerate(found) if spelling(c.name) in old), len(found))
             found[place : place + 1] = [card]
-    found = _in_scope(ctx, _unrepealed(ctx, found))
+    found = _only(ctx, _in_scope(ctx, _unrepealed(ctx, found)))
     for spec in ctx.options.cards:
         found.append(
             Card(0, spec.name, spec.copies, dict(spec.values), (), "described", False, spec.where)
@@ -78,7 +84,7 @@ def _columns(
 ) -> list[WantedColumn]:
     node, wanted = declaration.node, []
     ctx.book.add_cited("cards", node, node.each("CITE"), declaration.game)
-    for column in (part for listed in node.each("columns") for part in listed.parts):
+    for column in (part for listed in node.each("columns") for part in listed.each("column")):
         names, written, header, spellings, notes = column.parts
         reads = tuple(text for note in notes.each("reads") for text in note.parts[0].strings())
         for note in notes.each("initial", "until", "family"):
@@ -107,16 +113,20 @@ def _columns(
     return wanted
 
 
+def _sheet_lines(declaration: Declaration) -> tuple[Node, ...]:
+    columns = declaration.node.each("columns")
+    return tuple(line for listed in columns for line in listed.each("sheet_line"))
+
+
 def _sheet_cards(
     ctx: Context, declaration: Declaration, wanted: list[WantedColumn], places: _Places
 ) -> Iterator[Card]:
     name, sheets = declaration.node.parts[0], ctx.rulebook.sheets
     path = declaration.folder / name.string
-    key = str(path), tuple(wanted)
+    lines = _sheet_lines(declaration)
+    key = str(path), tuple(wanted), tuple(line.text for line in lines)
     if key not in sheets:
-        from ..sheets import read_cards
-
-        sheets[key] = read_cards(path, wanted, name.where)
+        sheets[key] = read_cards(path, wanted, name.where, lines)
     for row in sheets[key]:
         places.update({(row.name, column): where for column, where in row.places.items()})
         cites = tuple(f"{declaration.game}:{line}" for line in row.lines)
@@ -218,6 +228,20 @@ def _in_scope(ctx: Context, found: list[Card]) -> list[Card]:
         for key, card in ((spelling(card.name), card) for card in found)
         if key in listed or key in named or key in wordings
     ]
+
+
+def _only(ctx: Context, found: list[Card]) -> list[Card]:
+    if ctx.options.only is None:
+        return found
+    named = {spelling(node.string) for node in ctx.book.nodes("NAME", "STRING")}
+    keys = {card.name: spelling(card.name) for card in found}
+    kept = {name for name, key in keys.items() if name in ctx.options.only or key in named}
+    while True:
+        cells = [cell for card in found if card.name in kept for cell in card.values.values()]
+        texts = spelling(" ".join(cell for cell in cells if isinstance(cell, str)))
+        if not (more := {name for name, key in keys.items() if key in texts} - kept):
+            return [card for card in found if card.name in kept]
+        kept |= more
 
 
 def _check_names(ctx: Context) -> None:

@@ -89,6 +89,7 @@ def _lower(ctx: Context) -> Game:
         settings=ctx.settings,
         enums=ctx.enums,
         columns=ctx.columns,
+        phrases=ctx.abilities.phrases(),
         cards=ctx.cards,
         zones=ctx.zones,
         variables=ctx.variables,

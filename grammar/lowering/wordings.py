@@ -48,6 +48,14 @@ _Filled = tuple[tuple[Hole, int | Ability], ...]
 TODO: Ability = (Use(None),)
 
 
+def uses(ability: Ability) -> Iterator[Use]:
+    """Its phrases, and those in their blanks."""
+    for use in ability:
+        yield use
+        for _, filled in use.arguments:
+            yield from () if isinstance(filled, int) else uses(filled)
+
+
 def _tokens(text: str) -> list[str]:
     text = text.casefold().replace("\u2019", "'").replace("\u2212", "-").replace("\u2013", "-")
     return ["." if token in ";\n!" else token for token in _TOKEN.findall(text)]
@@ -85,6 +93,12 @@ class Abilities:
                 self.wordings.append(wording)
             self._read[wording] = self._numbers[ability]
         return self._read[wording]
+
+    def phrases(self) -> dict[str, tuple[str, ...]]:
+        return {
+            wording: tuple(use.phrase.name for use in uses(self.meanings[n]) if use.phrase)
+            for wording, n in self._read.items()
+        }
 
     def inner_number(self, ability: Ability) -> int:
         """For an ability inside another, which no card need have."""
