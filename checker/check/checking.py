@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...grammar.model import Game, Options
 from ..engine.budget import Budget
 from ..engine.workers import Workers
+from ..search.faults.causes import Cause
+from ..search.settings import versions
 from . import tasks
-from .causes import Cause
 from .docket import Docket
-from .settings import versions
 
 
 class _Allowance(NamedTuple):

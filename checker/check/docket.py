@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...grammar.model import Game, Options
-from .causes import ANY_CASCADE, NO_END, TODO, Cause
+from ..search.faults.causes import ANY_CASCADE, NO_END, TODO, Cause
 from .leads import Lead
 from .life import EVERY_CARD, dead_card
 from .prove import Answer

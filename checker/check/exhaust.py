@@ -8,13 +8,13 @@ from itertools import islice
 from ...grammar.core import Position, Role, Site
 from ..engine.interpreter import Note, Step
 from ..search import Space, search
+from ..search.compare import QUICK, THOROUGH
+from ..search.faults.causes import NO_END, TODO, Cause, is_skip, stuck_in
+from ..search.settings import under_every_reading
 from ..steer import Route
-from .causes import NO_END, TODO, Cause, is_skip, stuck_in
 from .leads import keep_best, lead_of
 from .life import EVERY_CARD
 from .met import trap
-from .settings import under_every_reading
-from .sides import QUICK, THOROUGH
 from .survey import Surveyor
 
 _MOVES_A_POSITION = 20

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 from ...grammar.model import Game
 from ..engine.budget import Budget
-from .causes import KINDS, NO_END, Cause
+from ..search.faults.causes import KINDS, NO_END, Cause
+from ..search.settings import settings_text
 from .docket import Docket
 from .leads import Lead
 from .questions import questions
 from .results import Finding
-from .settings import settings_text
 from .table import Table
 from .wording import Narrator, listed
 

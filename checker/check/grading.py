@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...grammar.model import Options
-from .causes import ANY_CASCADE, NO_END, TODO, Cause
+from ..search.faults.causes import ANY_CASCADE, NO_END, TODO, Cause
+from ..search.settings import settings_text
 from .docket import Docket
 from .life import dead_rule
 from .results import Grade, Obligation
-from .settings import settings_text
 from .wording import listed
 
 _GRADES: tuple[Grade, ...] = ("proved", "exhausted", "sampled", "unknown")

@@ -17,10 +17,10 @@ from itertools import islice
 from ...grammar.core import Position
 from ...grammar.walk import Footprints
 from ..engine.interpreter import Choice
+from ..search.faults.causes import Cause, stuck_in
 from ..steer import Route
 from ..steer.layout import Layout, Place, Scalar
 from ..steer.policy import like, remembered
-from .causes import Cause, stuck_in
 from .leads import Lead, lead_of
 from .met import is_stuck
 from .table import Table

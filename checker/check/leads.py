@@ -8,8 +8,8 @@ from typing import Literal
 from ...grammar.core import Position
 from ...grammar.model import Game, Options
 from ..engine.interpreter import Interpreter, Note
+from ..search.faults.causes import TODO, Cause, cause_of, is_skip
 from ..steer import Route
-from .causes import TODO, Cause, cause_of, is_skip
 
 # These are about how things stand, which any rule that is not written yet could change.
 _ABOUT_STATE = ("stuck", "endless", "false-claim")

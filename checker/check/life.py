@@ -13,7 +13,7 @@ from ...grammar.model import Game, Rule
 from ...grammar.rulebook import ERRATA_FILE
 from ...grammar.walk import Footprints, nodes
 from ..engine.interpreter import Step
-from .causes import Cause
+from ..search.faults.causes import Cause
 from .table import Table
 
 _COMPARES = re.compile(r"[<>]|\bis (at least|at most|between)\b")

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from ...grammar.core import Position
 from ...grammar.model import Game
 from ..engine.interpreter import Interpreter, Step
+from ..search.compare import THOROUGH
+from ..search.faults import Judge
+from ..search.faults.causes import NO_END, Cause, stuck_in
 from ..steer import Route
-from .causes import NO_END, Cause, stuck_in
-from .judge import Judge
-from .sides import THOROUGH
 
 _WALK = 120
 _TRAP_PATHS = 6000

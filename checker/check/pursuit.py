@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from ...grammar.core import Position
 from ..engine.interpreter import Step
+from ..search.compare import THOROUGH
+from ..search.faults.causes import NO_END, Cause, stuck_in
 from ..steer import Goal, Route
-from .causes import NO_END, Cause, stuck_in
 from .leads import Lead, keep_best, lead_of
 from .met import is_stuck, trap
-from .sides import THOROUGH
 from .table import Table
 
 _TRAP_PATHS = 300
@@ -83,9 +83,9 @@ def _goal(table: Table, cause: Cause) -> Goal:
             return after is not None and bool(
                 trap(table.game, table.interpreter, after, _TRAP_PATHS)
             )
-        spent = table.judge.sides.spent
+        spent = table.judge.spent
         shown = table.judge.shows(cause, before, step) is not None
-        table.steering.charge(table.judge.sides.spent - spent)
+        table.steering.charge(table.judge.spent - spent)
         return shown
 
     return Goal(test, refused=cause.kind == "endless")

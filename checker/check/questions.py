@@ -9,8 +9,8 @@ from ...grammar.core import Position
 from ...grammar.errors import RulesError, error
 from ...grammar.model import Game
 from ..engine.interpreter import Step
+from ..search.faults.causes import NO_END, Cause
 from ..steer import Route
-from .causes import NO_END, Cause
 from .results import Finding
 from .table import Table
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from ...grammar.core import Position, Role, Site
 from ...grammar.model import Options
 from ..engine.interpreter import Step
+from ..search.faults.causes import ANY_CASCADE, NO_END, Cause, stuck_in
 from ..steer import Route
-from .causes import ANY_CASCADE, NO_END, Cause, stuck_in
 from .leads import Lead, keep_best, lead_of
 from .life import CardUse, signs_of_life
 from .met import is_stuck, trap
@@ -107,9 +107,9 @@ class Surveyor:
         for cause in dict.fromkeys(judge.causes.get(note.site) for note in step.notes):
             if cause is None or not self._worth_judging(cause, way, route):
                 continue
-            spent = judge.sides.spent
+            spent = judge.spent
             shown = judge.shows(cause, before, step)
-            self._cost[cause] += judge.sides.spent - spent
+            self._cost[cause] += judge.spent - spent
             if shown is not None:
                 keep_best(leads, lead_of(self.table.game, cause, route(), shown.note))
 

@@ -10,8 +10,8 @@ from ...grammar.walk import Footprint, Footprints
 from ..engine.budget import Budget
 from ..engine.interpreter import Interpreter, Step
 from ..positions import Notation
+from ..search.faults import Judge
 from ..steer import Steering
-from .judge import Judge
 
 
 class _Notation(Notation):

@@ -9,13 +9,13 @@ from ...grammar.errors import RulesError
 from ...grammar.model import Game, Options
 from ...grammar.rulebook import Rulebook
 from ..engine.budget import Budget
-from .causes import Cause
+from ..search.faults.causes import Cause
+from ..search.settings import settings_text
 from .exhaust import Exhaustion
 from .guessing import guess, loses_cards
 from .leads import Lead
 from .prove import Answer, Prover
 from .pursuit import polish, pursue_all
-from .settings import settings_text
 from .survey import Survey, Surveyor
 from .table import Table
 

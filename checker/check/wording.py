@@ -9,11 +9,11 @@ from itertools import islice
 
 from ...grammar.core import Position, Role
 from ..engine.interpreter import Note, Step
+from ..search.compare import THOROUGH
+from ..search.faults import Sighting
+from ..search.faults.causes import NO_END, Cause
 from ..steer import Route
-from .causes import NO_END, Cause
-from .judge import Sighting
 from .met import trap
-from .sides import THOROUGH
 from .table import Table
 
 _CHANGES = 6  # listed for one side of a fork
@@ -57,7 +57,7 @@ class Narrator:
             return self._cascade(sighting)
         contrast = sighting.contrast
         if contrast is not None and contrast.one.position is not None:
-            step = contrast.one
+            step = self._table.interpreter.replay(before, step.entry, contrast.one.choices)
         notes = self._trace(before, step).notes
         at = next(n for n, note in enumerate(notes) if note == sighting.note)
         account = self._marked(sighting, before, step, notes[:at])

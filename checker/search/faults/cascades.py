@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 
-from ...grammar import core
-from ...grammar.core import Array, Block, Position, Program, Role, Site, Space
-from ...grammar.model import Game
-from ..engine.interpreter import Choice, Interpreter, Note, Step
+from ....grammar import core
+from ....grammar.core import Array, Block, Position, Program, Role, Site, Space
+from ....grammar.model import Game
+from ...engine.interpreter import Choice, Interpreter, Note, Step
 from .causes import Cause
 
 _LAPS = 1500
