@@ -17,7 +17,7 @@ from .terminal import Terminal
 
 __all__ = ["main"]
 
-_BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 3, 130, 141
+_BAD_INPUT, _OUR_FAULT, _INCOMPLETE, _INTERRUPTED, _PIPE_CLOSED = 2, 3, 4, 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -34,7 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except RulesError as bad:
-        return _fail(bad.problems, words, _BAD_INPUT)
+        cut_short = bad.problems[0].code == "incomplete"
+        return _fail(bad.problems, words, _INCOMPLETE if cut_short else _BAD_INPUT)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
