@@ -1,6 +1,8 @@
 """What the rules did and why, as sentences in the game's own words, with no code in them."""
 
 from .english import listed, sentence, spaced
+from .narrator import Narrator
+from .reasons import Reason, reasons
 from .words import Words
 
-__all__ = ["Words", "listed", "sentence", "spaced"]
+__all__ = ["Narrator", "Reason", "Words", "listed", "reasons", "sentence", "spaced"]

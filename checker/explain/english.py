@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 MODALS = frozenset({"can", "may", "must", "will", "could", "should"})
 AUXILIARIES = MODALS | {"is", "are", "was", "were"}
@@ -76,6 +77,15 @@ def without_s(word: str) -> str:
     return word[:-2] if word.endswith("es") and _VERBS_WITH_ES.search(word[:-2]) else word[:-1]
 
 
+def agreeing(subject: str, verb: str) -> str:
+    """`verb`, given as it stands after "she", in the number of the subject's head noun."""
+    phrase = subject.rpartition("'s ")[2].split()
+    nouns = takewhile(lambda word: word not in PREPOSITIONS, phrase)
+    if not any(ends_in_s(word.lower()) for word in nouns):
+        return verb
+    return "are" if verb == "is" else without_s(verb)
+
+
 def denied(template: str) -> str:
     """The opposite of a clause. Its blanks are still unfilled, so no name is taken for a verb."""
     words = template.split()
@@ -90,6 +100,8 @@ def denied(template: str) -> str:
             return " ".join([*before, denial, *after])
         if word == "has" and after[:1] in (["a"], ["an"]):
             return " ".join([*before, "has no", *after[1:]])
+        if word == "has" and after and after[0].endswith(("ed", "en", "won", "lost")):
+            return " ".join([*before, "has not", *after])
         if at == 1 and re.fullmatch(r"\{\w+\}", words[0]) and (ends_in_s(word) or word == "has"):
             return " ".join([*before, "does not", without_s(word), *after])
     return f"it is not so that {template}"

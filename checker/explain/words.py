@@ -14,6 +14,14 @@ from .english import ends_in_s, listed, possessive, quoted, spaced
 _BLANK = re.compile(r"\{(\w+)\}")
 _AMOUNT = re.compile(r"\{value\} ([a-z]+)")
 _SOMEONE = "a player"
+_ZONES = {"play": "play area", "discard": "discard pile", "draw": "draw pile"}  # verbs, if alone
+_MODIFIERS = {
+    "add": "changes by",
+    "multiply": "is multiplied by",
+    "divide": "is divided by",
+    "floor": "is at least",
+    "cap": "is at most",
+}
 
 
 class Words:
@@ -58,18 +66,56 @@ class Words:
             start += kind.width
         return texts
 
+    def anything(self, kind: Type) -> str:
+        """A value that is not named: "a card", "a player"."""
+        nouns = {"kind": "card", "cards": "group of cards", "flag": "yes or no"}
+        return english.with_article(nouns.get(kind.form) or spaced(kind.name).lower() or kind.form)
+
+    def holder(self, state: Zone | Variable, index: int) -> str | None:
+        """The seat or enum value that has it; None if it is the game's."""
+        if state.holder.form == "player":
+            return self.seat(index)
+        if state.holder.form == "enum" and index != NONE:
+            return spaced(self.game.enums[state.holder.name].values[index])
+        return None
+
+    def owner(self, card: Sequence[int]) -> str | None:
+        """Who holds a card, from the three integers of a reference to it."""
+        _, number, place = card[:3]
+        while number > 0:
+            zone = self.game.zone(number)
+            place = place if zone.form == "pile" else place // zone.size
+            if zone.holder.form != "card":
+                return self.holder(zone, place)
+            number = self.game.zones[zone.holder.name].id
+        return None
+
     def place(self, zone: Zone, holder: int) -> str:
-        owner = None
-        if zone.holder.form == "player":
-            owner = self.seat(holder)
-        elif zone.holder.form == "enum" and holder != NONE:
-            owner = spaced(self.game.enums[zone.holder.name].values[holder])
-        return self.state(zone, owner)
+        return self.state(zone, self.holder(zone, holder))
 
     def state(self, state: Zone | Variable, owner: str | None = None) -> str:
         """Such as "Ann's discard pile", or "the market"."""
-        noun = (state.reads[0] if state.reads else spaced(state.name)).removeprefix("the ")
+        noun = _wording_of(state).removeprefix("the ")
+        if isinstance(state, Zone):
+            noun = _ZONES.get(noun, noun)
         return f"{possessive(owner)} {noun}" if owner else f"the {noun}"
+
+    def flag(self, variable: Variable, owner: str | None, holds: bool = True) -> str:
+        """Such as "Imp is not tired", or "Ann has attacked"."""
+        predicate = "has won" if variable.name == "won" else _predicate(_wording_of(variable))
+        if owner is None or predicate is None:
+            return f"{quoted(_wording_of(variable))} is {'true' if holds else 'false'}" + (
+                f" of {owner}" if owner else ""
+            )
+        template = f"{{owner}} {predicate}"
+        return _filled(template if holds else english.denied(template), {"owner": owner})
+
+    def label(self, variable: Variable, value: int) -> str:
+        """As it would stand beside a card or a player: "damage 2", "tired"."""
+        name = _wording_of(variable)
+        if variable.type.form == "flag":
+            return name if value else f"not {name}"
+        return f"{name} {self.value(variable.type, [value])}"
 
     def rule(self, name: str) -> str:
         """Such as `the rule “usual toll”`, for a sentence that has to name one."""
@@ -106,7 +152,14 @@ class Words:
         if value is not None and (template := _wording(signature, blanks, valued=True)):
             return _filled(template, {**blanks, "value": value})
         noun = self.noun(name, arguments, me)
-        return noun if value is None else f"{noun} is {value}"
+        return noun if value is None else f"{noun} {english.agreeing(noun, 'is')} {value}"
+
+    def case(self, site: Site, texts: Sequence[str], me: str = "") -> str:
+        """What one case or modifier of a term says, from the values that its mark shows."""
+        *arguments, value = texts
+        if site.text in _MODIFIERS:
+            return f"{self.noun(site.subject, arguments, me)} {_MODIFIERS[site.text]} {value}"
+        return self.say(site.subject, arguments, value, me)
 
     def noun(self, name: str, arguments: Sequence[str] = (), me: str = "") -> str:
         """A term that has a value, or an event, as a thing: "Cat's opening hand", "the toll"."""
@@ -132,7 +185,8 @@ class Words:
             how = "how many" if ends_in_s(amount[1]) else "how much"
             return _filled(f"{how} {amount[1]} {rest}", blanks)
         asks = "who" if signature.result.form == "player" else "what"
-        return f"{asks} {self.noun(name, arguments, me)} is"
+        noun = self.noun(name, arguments, me)
+        return f"{asks} {noun} {english.agreeing(noun, 'is')}"
 
     def occasion(self, name: str, arguments: Sequence[str] = (), me: str = "") -> str:
         """When something happens: "when Ann draws a card", "in the draw phase"."""
@@ -157,20 +211,32 @@ class Words:
             return f"{self.phase(signature.name)} is played"
         if signature.kind == "event":
             noun = _noun_from_name(signature, blanks)
-            return noun if _is_a_clause(signature.name) else f"{noun} happens"
+            return noun if _is_a_clause(signature.name) else f"it is time for {noun}"
         if signature.kind == "action":
             deed = " ".join(["{me}", english.with_s(words[0]), *words[1:]])
             if len(given) > 1:
                 return f"{deed} with {_labelled(signature, blanks)}"
             return " ".join([deed, *given])
-        verbal = words[0] in english.AUXILIARIES or ends_in_s(words[0]) or words[0] == "has"
-        if given and verbal:
-            return " ".join([given[0], *words, listed(given[1:])]).strip()
-        if len(given) == 1 and (len(words) == 1 or words[0] in english.PREPOSITIONS):
-            return " ".join([given[0], "is", *words])
+        predicate = _predicate(" ".join(words))
         if len(given) == 2 and words[-1] in english.PREPOSITIONS:
-            return " ".join([given[0], "is", *words, given[1]])
+            return f"{given[0]} {predicate or ' '.join(['is', *words])} {given[1]}"
+        if predicate and (len(given) == 1 or (given and predicate.split() == words)):
+            return " ".join([given[0], predicate, listed(given[1:])]).strip()
         return f"{quoted(' '.join(words))} is true" + f" of {listed(given)}" * bool(given)
+
+
+def _wording_of(state: Zone | Variable) -> str:
+    return state.reads[0] if state.reads else spaced(state.name)
+
+
+def _predicate(words: str) -> str | None:
+    """What follows a subject, if the name's own shape shows it: "is tired", "can attack"."""
+    first, *rest = words.split() or [""]
+    if first in english.AUXILIARIES or first == "has" or ends_in_s(first):
+        return words
+    if not rest or first in english.PREPOSITIONS or first in ("just", "already"):
+        return f"is {words}"
+    return None
 
 
 def _blanks(signature: Signature, arguments: Sequence[str], me: str) -> dict[str, str]:
@@ -190,7 +256,11 @@ def _wording(signature: Signature, blanks: Mapping[str, str], valued: bool = Fal
 
 
 def _filled(template: str, blanks: Mapping[str, str]) -> str:
-    return _BLANK.sub(lambda blank: blanks.get(blank[1], blank[0]), template)
+    def with_article(found: re.Match[str]) -> str:
+        return english.with_article(blanks[found[1]]) if found[1] in blanks else found[0]
+
+    agreed = re.sub(r"\ban? \{(\w+)\}", with_article, template)
+    return _BLANK.sub(lambda blank: blanks.get(blank[1], blank[0]), agreed)
 
 
 def _is_a_clause(name: str) -> bool:
