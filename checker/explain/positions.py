@@ -121,11 +121,11 @@ class PositionWords:
             place = self._words.place(zone, holder), self._words.holder(zone, holder)
             compare(place, *(self._view.cards(each, zone, holder) for each in (before, after)))
         routes: dict[tuple[str, str], list[Held]] = {}
-        for kind, (place, owner) in arrived:
+        for kind, (target, owner) in arrived:
             origins = left.get(kind) or [("", None)]
             origin = next((each for each in origins if each[1] == owner), origins[0])
             origins.remove(origin)
-            routes.setdefault((origin[0], place), []).append(Held(kind))
+            routes.setdefault((origin[0], target), []).append(Held(kind))
         for kind, origins in left.items():
             for origin in origins:
                 routes.setdefault((origin[0], ""), []).append(Held(kind))

@@ -149,8 +149,8 @@ class Words:
             if signature.kind == "action" and not template.startswith("{"):
                 template = f"{{me}} {template}"
             return _filled(english.denied(template) if value == "no" else template, blanks)
-        if value is not None and (template := _wording(signature, blanks, valued=True)):
-            return _filled(template, {**blanks, "value": value})
+        if value is not None and (valued := _wording(signature, blanks, valued=True)):
+            return _filled(valued, {**blanks, "value": value})
         noun = self.noun(name, arguments, me)
         return noun if value is None else f"{noun} {english.agreeing(noun, 'is')} {value}"
 
