@@ -19,6 +19,7 @@ _COMMANDS = {
     "edges": "Find the odd situations in which rules meet.",
     "ask": "Answer a rules question, with the rules that decide it.",
     "explore": "Search the state graph.",
+    "simulate": "Play many games at random, and count what happens.",
     "replay": "Run a play from setup.",
     "play": "Play by hand, with why, why not and undo.",
     "test": "Run the game's rulings.",
@@ -26,8 +27,11 @@ _COMMANDS = {
     "diff": "Show where two versions of the rules play differently.",
     "coverage": "Show which lines of the printed text are formalised.",
     "report": "Write everything about a game as one HTML page.",
+    "serve": "Put that page on a web server, with a box for questions.",
     "new": "Start a game of your own.",
     "games": "List the shipped games.",
+    "lsp": "Serve an editor, over standard input and output.",
+    "mcp": "Serve an AI assistant, over standard input and output.",
 }
 
 
@@ -56,7 +60,7 @@ def _dispatch(words: list[str]) -> int:
     )
     app.callback()(_overview)
     if name in _COMMANDS:
-        module = importlib.import_module(f"rulelawyer.app.commands.{name}")
+        module = importlib.import_module(f".{name}", __package__)
         app.command(name)(_with_common_flags(module.command))
     else:
         for each, summary in _COMMANDS.items():
