@@ -1,0 +1,106 @@
+"""What the rules can tell of a card, and the cards that they cannot tell apart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from ....grammar.cells import key
+from ....grammar.model import Card, Column, Game
+
+Form = Literal["word", "ability", "number", "name"]
+
+_NOT_PLAYED = ("scope", "state")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Trait:
+    """A keyword, flag or enum value; a phrase in an ability; a printed number; or a card's name."""
+
+    form: Form
+    column: str
+    value: str
+    kinds: tuple[int, ...]  # of the cards that have it, the plainest first
+    rules: tuple[str, ...]  # the declarations that speak of it by name
+    readers: tuple[str, ...]  # and those that read its column, whatever is in it
+
+
+@lru_cache(maxsize=8)
+def traits_of(game: Game) -> tuple[Trait, ...]:
+    """Those that some card has. One that no declaration can see is no trait."""
+    speakers: dict[str, dict[str, None]] = {}
+    for rule in (each for each in game.rules.values() if each.kind not in _NOT_PLAYED):
+        for word in rule.mentions:
+            speakers.setdefault(key(word), {})[rule.name] = None
+
+    def speaking_of(*words: str) -> tuple[str, ...]:
+        forms = (key(word) + ending for word in words if word for ending in ("", "s", "es"))
+        return tuple(dict.fromkeys(name for form in forms for name in speakers.get(form, ())))
+
+    bearers: dict[tuple[Form, str, str], list[int]] = {}
+    for card in sorted(game.cards, key=lambda card: (card.origin != "game", weight(game, card))):
+        for each in (("name", "", card.name), *_printed(game, card)):
+            bearers.setdefault(each, []).append(card.kind)
+    found = []
+    for (form, column, value), kinds in bearers.items():
+        kind = game.columns[column].type if column else None
+        readers = speaking_of(column, kind.name) if kind else ()
+        if form == "ability":
+            rules = (value,) * (value in game.rules)
+        else:
+            rules = speaking_of(column if form == "number" else value)
+        if rules or readers:
+            found.append(Trait(form, column, value, tuple(kinds), rules, readers))
+    return tuple(found)
+
+
+def _printed(game: Game, card: Card) -> Iterator[tuple[Form, str, str]]:
+    for name, column in game.columns.items():
+        value = card.values.get(name)
+        if column.type.form == "number":
+            yield "number", name, str(value or 0)
+        elif column.type.form == "ability":
+            phrases = game.phrases.get(str(value), ()) if value else ()
+            yield from (("ability", name, phrase) for phrase in dict.fromkeys(phrases))
+        else:
+            yield from (("word", name, word) for word in words_in(column, card))
+
+
+def words_in(column: Column, card: Card) -> tuple[str, ...]:
+    """The members of a set, the value of an enum, or the name of a flag that is set."""
+    value = card.values.get(column.name)
+    if isinstance(value, tuple):
+        return value
+    return () if not value else (str(value) if column.type.form == "enum" else column.name,)
+
+
+def sentences_of(game: Game, card: Card) -> list[tuple[str, str]]:
+    """Each sentence of its abilities, with the column that it is in."""
+    abilities = (name for name, column in game.columns.items() if column.type.form == "ability")
+    return [
+        (name, sentence.strip().lower())
+        for name in abilities
+        for sentence in re.split(r"[.;\n]", str(card.values.get(name) or ""))
+        if sentence.strip()
+    ]
+
+
+def weight(game: Game, card: Card) -> int:
+    """Small for a plain card, which as a rule is also cheap, and so soon brought into play."""
+    printed = _printed(game, card)
+    return sum(abs(int(value)) if form == "number" else 2 for form, _, value in printed)
+
+
+def stand_ins(game: Game) -> list[tuple[int, ...]]:
+    """The kinds, in classes that no rule tells apart."""
+    seen: dict[int, list[object]] = {c.kind: [c.todo, *sentences_of(game, c)] for c in game.cards}
+    for trait in traits_of(game):
+        for kind in trait.kinds:
+            seen[kind].append(trait)
+    classes: dict[tuple[object, ...], list[int]] = {}
+    for kind, traits in seen.items():
+        classes.setdefault(tuple(traits), []).append(kind)
+    return [tuple(kinds) for kinds in classes.values()]
