@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence, Set
-from functools import partial
 
 from ..grammar.core import Array, Position, Rows, Space
 from ..grammar.model import Game, Zone
+from .bounds import Bounds
 from .classes import sample_kinds
 from .goals import Given
 from .logic import Term, Value
@@ -30,12 +30,13 @@ class Board:
         self,
         terms: Terms,
         game: Game,
+        bounds: Bounds,
         slots: int | None,
         given: Given | None,
         few: Set[str],
         first_seat: bool,
     ) -> None:
-        self.terms, self.game, self.slots = terms, game, slots
+        self.terms, self.game, self.slots, self._bounds = terms, game, slots, bounds
         self.base = given.position if given else game.program.blank()
         self.whole = True  # it leaves out no position
         self.plain: dict[Term, int] = {}
@@ -73,7 +74,7 @@ class Board:
 
     def _variable(self, array: Array, n: int, plain: int) -> Value:
         name = array.space, array.offset + n
-        variable = self.terms.variable(name, array.low[n], array.high[n])
+        variable = self.terms.variable(name, *self._bounds.ends(array, n))
         if isinstance(variable, Term):
             self.plain[variable] = plain
         return variable
@@ -169,19 +170,26 @@ class Board:
         return Cells(self.terms, array.size, cells.__getitem__, pile)
 
     def position(self, model: Model) -> Position:
-        return tuple([model.value(cell) for cell in self.cells])
+        """The interpreter knows only the real bounds, so a lifted amount is brought within them."""
+        cells = [model.value(cell) for cell in self.cells]
+        for array in self._bounds.lifted:
+            for n, at in enumerate(range(array.offset, array.offset + array.size)):
+                cells[at] = min(max(array.low[n], cells[at]), array.high[n])
+        return tuple(cells)
 
     def printed(self, model: Model) -> Tables:
         return tuple((array, (*map(model.value, cells),)) for array, cells in self.tables.items())
 
 
-def unknown_contents(terms: Terms, game: Game, array: Array, name: Hashable) -> Contents:
+def unknown_contents(
+    terms: Terms, game: Game, bounds: Bounds, array: Array, name: Hashable
+) -> Contents:
     """What an array may hold in the middle of a move."""
     if any(zone.array is array and zone.form == "pile" for zone in game.zones.values()):
-        return Opaque(terms, array, name)
-    return Cells(terms, array.size, partial(_unknown_cell, terms, game, array, name))
+        return Opaque(terms, (name, array.offset), bounds.most(array))
 
+    def cell(n: int) -> Value:
+        ends = (0, len(game.seats) - 1) if array is game.me else bounds.ends(array, n)
+        return terms.variable((name, array.space, array.offset + n), *ends)
 
-def _unknown_cell(terms: Terms, game: Game, array: Array, name: Hashable, n: int) -> Value:
-    high = len(game.seats) - 1 if array is game.me else array.high[n]
-    return terms.variable((name, array.space, array.offset + n), array.low[n], high)
+    return Cells(terms, array.size, cell)

@@ -12,6 +12,7 @@ from ..grammar import core
 from ..grammar.core import Array, Block, Entry, Expr, Function, Role, Site
 from ..grammar.model import Game
 from ..grammar.walk import Footprint, Footprints, Node, children, nodes
+from .bounds import Bounds
 from .focus import mask
 
 Subject = Entry | Expr | Function | None
@@ -33,8 +34,9 @@ class Summary:
 
 
 class Code:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, bounds: Bounds) -> None:
         self.program = program = game.program
+        self.bounds = bounds
         self.piles = {zone.array for zone in game.zones.values() if zone.form == "pile"}
         self.slots = {zone.array for zone in game.zones.values()} - self.piles
         self._sites: dict[int, tuple[Node, int]] = {}

@@ -1,15 +1,16 @@
 """Whether two ways to play one move can end differently: sides of a fork, readings or versions.
 
-z3 runs the move twice, the second run repeating the choices of the first where it can. If the two
-always end alike, so do the sets of all their endings. If not, other choices might still make up for
-it, so the interpreter compares the whole sets.
+z3 runs the move twice, and the second run repeats each choice of the first that the same seat
+has with the same options and odds. If the two always end alike, they are the same. If not, other
+choices might still make up for it, so the interpreter compares them whole.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
+from itertools import islice, permutations
 
 from ..grammar.core import Array, Entry, Position, Role, Site, Space
 from .board import Board
@@ -22,45 +23,15 @@ from .ladder import Posed
 from .logic import Value
 from .memory import Cells, State
 from .model import Model
-from .replaying import Path, Replayer
+from .replaying import Path, Replayer, Side
 from .results import Difference
 from .run import Ending, Run
 from .tidying import tidied
 from .versions import Link, carried, linked
 from .witnesses import choices_in, other_than, witness
 
-_MOST_PATHS = 600
 _MOST_FORKS = 6  # on one path, whose sides are compared
-
-Outcome = tuple[object, ...]
-
-
-@dataclass(slots=True)
-class _Side:
-    """What the interpreter found. `whole` says that the side has no other outcome."""
-
-    outcomes: dict[Outcome, Path]
-    whole: bool
-    first: Path
-
-    @staticmethod
-    def of(paths: Iterable[Path], outcome: Callable[[Path], Outcome]) -> _Side:
-        found = list(islice(paths, _MOST_PATHS))
-        whole = len(found) < _MOST_PATHS and all(path.cut is None for path in found)
-        outcomes = {outcome(path): path for path in reversed(found) if path.after is not None}
-        return _Side(outcomes, whole, found[0] if found else Path(None))
-
-    def beyond(self, other: _Side) -> tuple[Path, Path] | None:
-        """A path of this side that the other cannot match, and the other's nearest."""
-        for outcome in reversed(self.outcomes) if other.whole else ():
-            if outcome not in other.outcomes:
-                near = min(other.outcomes, key=lambda o: _distance(o, outcome), default=None)
-                return self.outcomes[outcome], other.first if near is None else other.outcomes[near]
-        return None
-
-
-def _distance(one: Outcome, other: Outcome) -> int:
-    return sum(mine != theirs for mine, theirs in zip(one, other, strict=True))
+_MOST_SIDES = 8
 
 
 @dataclass(slots=True)
@@ -68,7 +39,7 @@ class _Pair:
     """Two runs of a move, and the arrays whose ends are compared."""
 
     engines: tuple[Engine, Engine]
-    subjects: tuple[Subject, Subject]
+    subjects: tuple[Entry, Entry]
     board: Board
     runs: tuple[Run, Run]
     links: Sequence[Link]
@@ -77,16 +48,12 @@ class _Pair:
         terms, (one, other) = self.board.terms, self.runs
         done = [terms.both(run.enabled, run.completes) for run in self.runs]
         refused = [terms.implies(run.enabled, run.ends(Ending.REFUSED)) for run in self.runs]
-        apart = terms.negate(terms.equal(one.value, other.value))
+        cut = [terms.both(run.enabled, run.ends(Ending.CUT)) for run in self.runs]
         # Ends that are alike slot for slot settle most proofs, with no counting.
-        if (slotwise := self._unlike(self.links, one.end, other.end)) != 0:
-            apart = terms.either(apart, terms.both(slotwise, self._unlike_once_tidied()))
-        ways = (
-            terms.all([*done, apart]),
-            terms.both(done[0], refused[1]),
-            terms.both(refused[0], done[1]),
-        )
-        return terms.any(ways)
+        if (apart := self._unlike(self.links, one.end, other.end)) != 0:
+            apart = terms.both(apart, self._unlike_once_tidied())
+        unalike = permutations([done, refused, cut], 2)
+        return terms.any([terms.all([*done, apart]), *(terms.both(a[0], b[1]) for a, b in unalike)])
 
     def _unlike_once_tidied(self) -> Value:
         terms, links = self.board.terms, {link.mine: link for link in self.links}
@@ -136,14 +103,9 @@ class _Pair:
             return [self.board.terms.variable(("cell of", array.offset), 0, array.size - 1)]
         return range(array.size)
 
-    def outcome(self, side: int) -> Callable[[Path], Outcome]:
-        def of(path: Path) -> Outcome:
-            assert path.after is not None
-            return path.value, *(
-                cell for link in self.links for cell in link.read(path.after, side)
-            )
-
-        return of
+    def result(self, side: int, end: Position) -> frozenset[Hashable]:
+        """What the two have in common of a position, as separate facts."""
+        return frozenset(enumerate(cell for link in self.links for cell in link.read(end, side)))
 
     def posed(
         self,
@@ -184,6 +146,7 @@ def pose_fork(
     subject: Subject,
     scale: Scale,
 ) -> Posed[Difference]:
+    assert isinstance(subject, Entry)
     board = engine.board(scale, subject)
     focus = Focus((mask(faults),))
     run = engine.run(subject, board, scale, focus)
@@ -201,16 +164,13 @@ def pose_fork(
         paths = [
             next(replayer.paths(position, subject, choices_in(r, model)), None) for r in pair.runs
         ]
-        starts = {
-            p.choices[:n]: p.picks[n] for p in paths if p for n in _forks_in(p, faults, forks)
-        }
-        for start, pick in islice(starts.items(), _MOST_FORKS):
-            ways = [
-                replayer.paths(position, subject, (*start, o), trace=False)
-                for o in pick.options[:8]
-            ]
-            sides = [_Side.of(way, pair.outcome(0)) for way in ways]
-            yield from filter(None, (one.beyond(other) for one in sides for other in sides))
+        starts = {p.choices[:n]: (p, n) for p in paths if p for n in _forks_in(p, faults, forks)}
+        for start, (path, n) in islice(starts.items(), _MOST_FORKS):
+            own = Side(engine.game, replayer.machine, position, subject, path.choices[: n + 1])
+            for option in path.picks[n].options[:_MOST_SIDES]:
+                other = own._replace(prefix=(*start, option))
+                if own != other and (found := replayer.contrast(own, other, path.picks[n + 1 :])):
+                    yield found
 
     return pair.posed(goal, scale, compare, run.enabled)
 
@@ -239,11 +199,12 @@ def _across(
             if like is None or found:
                 continue
             one, other = (
-                _Side.of(each.with_arguments(at, its, like), pair.outcome(side))
-                for side, (each, at, its) in enumerate(starts)
+                Side(engine.game, each.machine, at, its, (), like.picks, partial(pair.result, n))
+                for n, (engine, (each, at, its)) in enumerate(
+                    zip(pair.engines, starts, strict=True)
+                )
             )
-            back = other.beyond(one)
-            found = one.beyond(other) or (back and (back[1], back[0]))
+            found = replayers[0].contrast(one, other, ())
     if found:
         yield *positions, *found
 
@@ -257,6 +218,7 @@ def pose_readings(
     subject: Subject,
     scale: Scale,
 ) -> Posed[Difference]:
+    assert isinstance(subject, Entry)
     terms, board = engine.terms, engine.board(scale, subject)
     name = next(name for name, each in engine.game.ambiguities.items() if each.array is array)
     marks = [s for s in engine.game.program.sites if (s.role, s.subject) == (Role.READING, name)]
@@ -284,17 +246,30 @@ def pose_versions(
     subject: Subject,
     scale: Scale,
 ) -> Posed[Difference]:
+    assert isinstance(subject, Entry)
     engine, game = mine[0], theirs[0].game
-    guest = engine.once(("guest", game), lambda: Engine(game, engine.terms, engine.work))
     links, board = linked(engine.game, game), engine.board(scale, subject)
+    ignored = {link.theirs.limit for link in links if link.mine in engine.bounds.lifted}
+    guest = engine.once(
+        ("guest", game), lambda: Engine(game, engine.terms, engine.work, {*filter(None, ignored)})
+    )
     run = engine.run(subject, board, scale)
     cells, state, fits = carried(
-        board, game, links, any_value=scale.slots is None and their_entry.kind != "setup"
+        board,
+        game,
+        guest.bounds,
+        links,
+        any_value=scale.slots is None and their_entry.kind != "setup",
     )
     twin = guest.execute(their_entry, state, scale, "twin", twin=run)
     readings = [ambiguity.array for ambiguity in engine.game.ambiguities.values()]
     compared = [link for link in links if link.mine not in readings]
     pair = _Pair((engine, guest), (subject, their_entry), board, (run, twin), compared)
-    return pair.posed(
+    posed = pair.posed(
         ANYTHING, scale, lambda m: _across(pair, (mine[1], theirs[1]), cells, m), fits
     )
+    # A position that only this version has room for is left out, which leans on the other's bounds.
+    narrower = (link.theirs for link in links if link.is_narrower)
+    bounds = guest.bounds.of_runs([twin]) | guest.bounds.of_arrays(narrower)
+    alike = {link.theirs.limit: link.mine.limit for link in links if not link.is_narrower}
+    return replace(posed, bounds={alike.get(site) or site for site in bounds})

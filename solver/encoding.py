@@ -19,6 +19,7 @@ from .work import Undecided, Work
 Node = Any  # a z3 expression
 
 FREE = Op.VARIABLE, Op.LAZY
+_FLATTENED = 8
 _PUSHED = 16  # a term with more values is compared with one of them as a bit vector
 
 
@@ -29,9 +30,6 @@ class Encoding:
         self.terms, self.work = terms, work
         self.steps = 0  # that z3 has taken
         self._until = 0
-        # Guards nest deeply, and flattening them would copy each into all the later ones.
-        for name in "rewriter.flat", "rewriter.flat_and_or":
-            z3core.Z3_global_param_set(name, "false")
         config = z3core.Z3_mk_config()
         self.context = z3core.Z3_mk_context(config)
         z3core.Z3_del_config(config)
@@ -43,8 +41,10 @@ class Encoding:
             1: z3core.Z3_mk_true(self.context),
         }
         self._flag_sort = z3core.Z3_mk_bool_sort(self.context)
-        self.axioms: list[Node] = []  # what every solver must be told
         self._names = 0
+        self.true = self.switch()  # every check assumes it
+        self.axioms: list[Node] = []  # what every solver must be told
+        self._conjuncts: dict[Value, int] = {}  # that z3 would make of a term by flattening it
         self._heights: dict[Term, int] = {}
         self.variables: dict[int, Term] = {}  # by the address of its declaration
 
@@ -87,7 +87,7 @@ class Encoding:
     def _flag(self, term: Term) -> Node:
         context, op, args = self.context, term.op, term.args
         if op is Op.AND:
-            return self._all([self.flag(each) for each in args])
+            return self._conjunction(term)
         if op is Op.NOT:
             return z3core.Z3_mk_not(context, self.flag(args[0]))
         if op is Op.IN:
@@ -106,6 +106,16 @@ class Encoding:
             ways = [both(equal(one, value), equal(other, value)) for value in sets.members(common)]
             return self.flag(self.terms.any(ways))
         return self._compare(op, one, other)
+
+    def _conjunction(self, term: Term) -> Node:
+        """Guards nest deeply, and z3 would copy each into all the later ones by flattening them.
+        Only a parameter of the whole process forbids that, so a long one is disguised instead."""
+        node = self._all([self.flag(each) for each in term.args])
+        count = sum([self._conjuncts.get(each, 1) for each in term.args])
+        if count > _FLATTENED:
+            return z3core.Z3_mk_eq(self.context, node, self.true)
+        self._conjuncts[term] = count
+        return node
 
     def _compare(self, op: Op, one: Value, other: Value) -> Node:
         raise NotImplementedError

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from ..grammar import core
-from ..grammar.core import Array, Entry
+from ..grammar.core import Array, Entry, Site
 from ..grammar.model import Game
 from .board import Board, unknown_contents
+from .bounds import NO_BOUNDS, Bounds
 from .code import Code, Subject
 from .encoding import Encoding
 from .executor import Executor
@@ -63,9 +64,12 @@ COUNTING = replace(FULL, most=60_000, cost=1000)  # with integers in place of bi
 
 
 class Engine:
-    def __init__(self, game: Game, terms: Terms, work: Work) -> None:
+    def __init__(
+        self, game: Game, terms: Terms, work: Work, ignored: Set[Site] = NO_BOUNDS
+    ) -> None:
         self.game, self.terms, self.work = game, terms, work
-        self.code = Code(game)
+        self.bounds = Bounds(game, ignored)
+        self.code = Code(game, self.bounds)
         # Arrays that a rough proof of the question at hand has turned out to depend on.
         self.deciding: frozenset[Array] = frozenset()
         self._kept: dict[Hashable, Any] = {}
@@ -110,7 +114,7 @@ class Engine:
     def _board(
         self, slots: int | None, given: Given | None, few: frozenset[str], first: bool
     ) -> Board:
-        board = Board(self.terms, self.game, slots, given, few, first)
+        board = Board(self.terms, self.game, self.bounds, slots, given, few, first)
         if slots is not None and board.whole:
             return self.board(FULL, None, given)
         for n, condition in enumerate(self.game.printable or ()):
@@ -172,7 +176,7 @@ class Engine:
 
     def unknown(self, array: Array, name: Hashable) -> Contents:
         return self.once(
-            (array, name), lambda: unknown_contents(self.terms, self.game, array, name)
+            (array, name), lambda: unknown_contents(self.terms, self.game, self.bounds, array, name)
         )
 
     @contextmanager

@@ -33,7 +33,7 @@ class Executor(Skipping):
     def execute(self, subject: Subject, names: Mapping[str, Value], offer: bool = False) -> Run:
         """With `offer`, an entry stops short of its body."""
         run = self.run
-        run.name = self._setting.name
+        run.name, run.program = self._setting.name, self.code.program
         self.locals.update(names)
         if isinstance(subject, Entry):
             run.enabled = self.terms.truth(self.value(subject.enabled))
@@ -43,6 +43,7 @@ class Executor(Skipping):
             self._block(subject.offer)
             self._later = 0
             self._offering, run.offered = False, self.alive
+            run.unrefused = self.terms.either(self.alive, run.ends(Ending.CUT))
             self._block(() if offer else subject.body)
         elif isinstance(subject, Function):
             # It may be called from an offer, where a path can be refused.
@@ -65,12 +66,21 @@ class Executor(Skipping):
             self._later, self._here = outer[0] | ahead[n + 1], outer[0] | ahead[n]
             if self.ended or not self._in_focus():
                 break
-            large = self._depth.proofs and not self._offering and type(statement) in _COMPOUND
-            if large and self._is_aside((statement,)):
+            if self._depth.proofs and not self._offering and self._may_do_anything(statement):
                 self._set_aside(statement)
             else:
                 _STATEMENTS[type(statement)](self, statement)
         self._later, self._here = outer
+
+    def _may_do_anything(self, statement: core.Statement) -> bool:
+        code = self.code
+        if type(statement) in _COMPOUND and self._is_aside((statement,)):
+            return True
+        return (
+            code.bounds.hide_code
+            and code.bounds.hide(code.footprint(statement))
+            and not self._is_in_focus(statement)
+        )
 
     def _let(self, node: core.Let) -> None:
         self.locals[node.name] = self.value(node.value)
@@ -86,7 +96,7 @@ class Executor(Skipping):
         value = self.value(new.right if bumps and type(new) is core.Binary else new)
         index, old = self.value(node.index), self.state[array]
         contents = old.bump(index, value) if bumps else old.write(index, value)
-        if array.limit is not None:
+        if array.limit is not None and array not in self.code.bounds.lifted:
             falls, rises = (bounds(value)[0] < 0, bounds(value)[1] > 0) if bumps else (True, True)
 
             def fits() -> Value:
@@ -97,9 +107,14 @@ class Executor(Skipping):
 
             plain = not old.pile or (isinstance(index, int) and isinstance(value, int))
             within = fits() if plain else terms.later((contents, index), fits)
-            self.run.limits.add(self.stop_unless(within, Ending.CUT, {array.limit}))
+            self.run.limits.add(self._cut_unless(within, array.limit))
         if contents is not old:
             self.state = {**self.state, array: contents}
+
+    def _cut_unless(self, condition: Value, site: Site) -> Value:
+        if self.decide(condition) != 1:
+            self.run.cuts.add(site)
+        return self.stop_unless(condition, Ending.CUT, {site})
 
     def _bound(self, ends: tuple[int, ...], index: Value) -> Value:
         if ends.count(ends[0]) == len(ends):
@@ -123,6 +138,7 @@ class Executor(Skipping):
         self._here = here
 
     def _lap(self, n: int, body: Block) -> None:
+        self._setting.work.left()
         outer = self._trail, self._later
         self._trail, self._later = (self._trail, n), self._here
         self._block(body)
@@ -161,7 +177,7 @@ class Executor(Skipping):
 
         def go_on() -> None:
             if done == node.bound:
-                self.stop_unless(0, Ending.CUT, {node.site})
+                self._cut_unless(0, node.site)
             elif condition == 1 or open_laps < max(1, self._depth.laps):
                 self._lap(done, node.body)
                 if not self.ended:
@@ -197,6 +213,7 @@ class Executor(Skipping):
             return self._invoke(function, arguments)
         key = function.name, *arguments, *[self.state[array] for array in reads]
         found = self._setting.memo.get(key)
+        self.run.read.update(reads)
         if found is None:
             found = self._invoke_alone(function, arguments)
             if found is None:
@@ -277,10 +294,17 @@ class Executor(Skipping):
             listed = terms.both(terms.less(option, count), terms.within(option, sets.of(options)))
             return terms.both(listed, terms.less(0, exact.value(node.weight)))
 
+        def share(option: Value) -> Value:
+            if site.role is not core.Role.CHANCE:
+                return valid(option)
+            exact.locals[node.variable] = option
+            return terms.ite(valid(option), exact.value(node.weight), 0)
+
         key = self._fresh((site.role, site.subject, site.names))
         grouped = site in self._setting.groups
-        option = self._taken(node) if grouped else self._option(site, key, sets.of(options), valid)
-        self.run.choices[key] = Chosen(site, self.reached, option, valid)
+        chosen = Chosen(site, self.reached, 0, valid, share, self.value(node.who))
+        option = self._taken(node) if grouped else self._option(chosen, key, sets.of(options))
+        self.run.choices[key] = chosen._replace(option=option)
         scripted = grouped or site in self._setting.script
         self.stop_unless(valid(option), Ending.REFUSED if scripted else Ending.UNREAL, {site})
         self.locals[node.variable] = option
@@ -296,21 +320,22 @@ class Executor(Skipping):
             if copies
         )
 
-    def _option(
-        self, site: Site, key: Hashable, options: int, valid: Callable[[Value], Value]
-    ) -> Value:
-        setting = self._setting
+    def _option(self, mine: Chosen, key: Hashable, options: int) -> Value:
+        """A twin repeats a choice only if the same seat has the same options, at the same odds."""
+        setting, site, terms = self._setting, mine.site, self.terms
         if site in setting.script:
             return setting.script[site]
-        own = self.terms.variable((setting.name, key), 0, sets.highest(options), options)
+        own = terms.variable((setting.name, key), 0, sets.highest(options), options)
         other = setting.twin.choices.get(key) if setting.twin and site not in setting.own else None
         if other is None or isinstance(own, int):
             return own
-        terms = self.terms
-        if mask_of(other.option) == options and valid(other.option) == other.valid(other.option):
-            return other.option
-        mirrors = terms.both(other.reached, valid(other.option))
-        return terms.ite(terms.both(mirrors, other.valid(own)), other.option, own)
+        # z3 picks the option to compare, so it can find one that differs wherever there is any.
+        options |= mask_of(other.option)
+        probe = terms.variable((setting.name, key, "probe"), 0, sets.highest(options), options)
+        alike = terms.both(
+            terms.equal(mine.who, other.who), terms.equal(mine.share(probe), other.share(probe))
+        )
+        return terms.ite(1 if alike == 1 else terms.both(other.reached, alike), other.option, own)
 
     def _require(self, node: core.Require) -> None:
         self.stop_unless(self.value(node.condition), Ending.REFUSED, {node.site})
@@ -328,7 +353,7 @@ class Executor(Skipping):
                 self.events.append(Event(node.site, guard, self.alive, values, times))
 
     def _cut(self, node: core.Cut) -> None:
-        self.stop_unless(0, Ending.CUT, {node.site})
+        self._cut_unless(0, node.site)
 
 
 _STATEMENTS: dict[type, Callable[[Executor, Any], None]] = {

@@ -50,6 +50,7 @@ class Expressions(Paths):
             return _OPERATIONS[node.op](self.terms, self.value(node.left), self.value(node.right))
         if type(node) is core.Load:
             index = self.value(node.index)
+            self.run.read.add(node.array)
             return self.state[node.array].load(index)
         return _OTHERS[type(node)](self, node)
 
@@ -104,6 +105,7 @@ class Expressions(Paths):
         """Sets the variable to each value that it may take, and yields whether it does."""
         if bounds(count)[1] > MOST_OPTIONS:
             raise Undecided("a range is too wide to spell out")
+        self.terms.watch()
         for n in range(bounds(count)[1]):
             self.locals[variable] = n
             yield self.terms.less(n, count)
@@ -165,7 +167,7 @@ class Expressions(Paths):
     def aside(self, state: State) -> Expressions:
         """Evaluates what holds no call, in another state or later."""
         other = Expressions(self.terms, self.code, state)
-        other.locals = dict(self.locals)
+        other.locals, other.run.read = dict(self.locals), self.run.read
         return other
 
 

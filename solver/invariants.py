@@ -8,13 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import product
 
-from ..grammar.core import Array, Entry, Position
+from ..grammar.core import Array, Entry, Position, Site
 from .claims import broken_claims
 from .engine import BLIND, FULL, LEAN, ROUGH, Engine, Scale
 from .facts import Fact, Facts
 from .focus import Focus, mask
 from .replaying import Replayer
+from .results import Impossible
 from .sampling import Sampler
 from .search import Search
 from .witnesses import choices_in
@@ -29,6 +31,7 @@ class Invariants:
         self._deciding: frozenset[Array] = frozenset()  # that the facts under proof depend on
         self._tried: set[tuple[Fact, Entry]] = set()  # among few cards
         self._support: dict[tuple[Fact, Entry], list[Fact]] = {}
+        self._bounds: dict[tuple[Fact, Entry], frozenset[Site]] = {}  # that the step leans on
 
     def observe(self, positions: Iterable[Position]) -> None:
         phase = self._engine.game.variable("phase").array.offset
@@ -54,12 +57,12 @@ class Invariants:
             self._tried.update((fact, entry) for fact in untried)
         return True
 
-    def prove(self, facts: Sequence[Fact]) -> list[Fact] | None:
-        """The facts and all that they rest on; or None, if one of them had to be given up."""
+    def prove(self, facts: Sequence[Fact]) -> Impossible | None:
+        """It names all that the facts rest on. There is none if one had to be given up."""
         while all(map(self.facts.stands, facts)):
             closure, unproved = self._closure(facts)
             if not unproved:
-                return closure
+                return self._proof(closure)
             waiting = list(dict.fromkeys(fact for each in unproved.values() for fact in each))
             if any(
                 (fact, entry) not in self._tried for entry in unproved for fact in unproved[entry]
@@ -68,6 +71,12 @@ class Invariants:
             else:
                 all(self._prove_step(each, entry) for entry, each in unproved.items())
         return None
+
+    def _proof(self, facts: list[Fact]) -> Impossible:
+        read = (array for fact in facts for array in self.facts.reads(fact))
+        steps = (self._bounds.get(step, ()) for step in product(facts, self._entries()))
+        bounds = self._engine.bounds.of_arrays(read).union(*steps)
+        return Impossible.of(map(self.facts.text, facts), bounds)
 
     def _entries(self) -> list[Entry]:
         return sorted(self._engine.game.program.entries, key=self._engine.code.weight)
@@ -132,7 +141,9 @@ class Invariants:
             if model is None:
                 if board.whole and run.whole:
                     support = search.facts_used(facts)
-                    self._support.update({(fact, entry): support for fact in facts})
+                    for fact in facts:
+                        self._support[fact, entry] = support
+                        self._bounds[fact, entry] = engine.bounds.of_runs([run])
                 return True
         if scale.rough:
             blamed = run.blamed(model.reasons([terms.any(breaks)])) - focus.arrays

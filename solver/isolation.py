@@ -9,9 +9,10 @@ from dataclasses import replace
 from functools import partial
 
 from ..grammar import core
-from ..grammar.core import Entry, Function, Site, Space
-from ..grammar.types import NONE, Type
+from ..grammar.core import Array, Entry, Function, Site, Space
+from ..grammar.types import CARD, NONE, Type
 from ..grammar.walk import nodes
+from .bounds import NO_BOUNDS
 from .engine import ROUGH, Engine, Scale
 from .focus import Focus, mask
 from .logic import Value
@@ -28,13 +29,16 @@ _LARGE = 5_000
 _LOOPING = replace(ROUGH, depth=replace(ROUGH.depth, laps=6), most=40_000)  # to see a loop end
 
 
-def never_reached(engine: Engine, site: Site) -> bool:
-    """Whether no path comes to a mark, a choice or a cut."""
+Proof = frozenset[Site] | None  # the bounds that it leans on, if there is one
+
+
+def never_reached(engine: Engine, site: Site) -> Proof:
+    """That no path comes to a mark, a choice or a cut."""
     code, sites = engine.code, frozenset([site])
 
-    def clear(home: Function | Entry) -> bool:
+    def clear(home: Function | Entry) -> Proof:
         if isinstance(home, Entry):
-            return False
+            return None
         if site.role is core.Role.CASCADE:
             return _never(engine, sites, home, _LOOPING, set())
         counts = (
@@ -42,26 +46,33 @@ def never_reached(engine: Engine, site: Site) -> bool:
             and any(code.summary(s).piles for s in home.body)
             and site.fault in ("gap", "false-claim")
         )
-        return any(_never(engine, sites, home, s, set()) for s in (_ALONE, _COUNTED)[: 1 + counts])
+        proof = _never(engine, sites, home, _ALONE, set())
+        return _never(engine, sites, home, _COUNTED, set()) if proof is None and counts else proof
 
-    homes = code.homes(site)
-    return bool(homes) and engine.once(("never", site, len(homes)), lambda: all(map(clear, homes)))
+    bounds = NO_BOUNDS
+    for home in code.homes(site):
+        if (proof := engine.once(("never", site, id(home)), partial(clear, home))) is None:
+            return None
+        bounds |= proof
+    return bounds if code.homes(site) else None
 
 
-def clear_of(engine: Engine, sites: frozenset[Site]) -> frozenset[str]:
-    """Large functions that never come to these marks, though they call others that can."""
-    code, clear = engine.code, set[str]()
+def clear_of(engine: Engine, sites: frozenset[Site]) -> dict[str, frozenset[Site]]:
+    """Large functions that never come to these marks, though they call others that can; each with
+    the bounds that this leans on."""
+    code, clear = engine.code, dict[str, frozenset[Site]]()
     holding = [f for f in engine.game.program.functions.values() if code.sites_of(f) & mask(sites)]
     for function in sorted(holding, key=code.weight):
-        never = partial(_never, engine, sites, function, _CALLER, clear)
-        if code.weight(function) > _LARGE and engine.once(("clear", sites, function.name), never):
-            clear.add(function.name)
-    return frozenset(clear)
+        never = partial(_never, engine, sites, function, _CALLER, set(clear))
+        large = code.weight(function) > _LARGE
+        if large and (proof := engine.once(("clear", sites, function.name), never)) is not None:
+            clear[function.name] = proof
+    return clear
 
 
 def _never(
     engine: Engine, sites: frozenset[Site], function: Function, scale: Scale, clear: set[str]
-) -> bool:
+) -> Proof:
     terms, ranges = engine.terms, _ranges(engine, function)
     names = {
         name: terms.variable(("parameter", n), *ranges.get(name, ANY_NUMBER))
@@ -75,14 +86,22 @@ def _never(
         run = engine.execute(function, state, scale, "alone", names, focus=focus)
         events = [terms.both(each.guard, each.alive) for each in run.passed(sites)]
         events += [s.reached for s in run.skipped if not (s.sampled or sites.isdisjoint(s.sites))]
-        if (flag := terms.any([*events, run.ends(Ending.CUT, cuts)])) == 0:
-            return True
-        with engine.sat(scale) as sat:
-            search = Search(sat, engine.board(ROUGH), _tops(engine, state) if counted else (), None)
-            search.add(flag)
-            return search.solve() is None
+        if (flag := terms.any([*events, run.ends(Ending.CUT, cuts)])) != 0:
+            with engine.sat(scale) as sat:
+                tops = _tops(engine, state) if counted else ()
+                search = Search(sat, engine.board(ROUGH), tops, None)
+                search.add(flag)
+                if search.solve() is not None:
+                    return None
     except Undecided:
-        return False
+        return None
+    return engine.bounds.of_runs([run]) | engine.bounds.of_arrays(_too_small(engine, function))
+
+
+def _too_small(engine: Engine, function: Function) -> list[Array]:
+    """Zones with no room for all the cards that the function may be given to be different."""
+    zones = (zone for zone in engine.game.zones.values() if zone.form != "pile")
+    return [zone.array for zone in zones if zone.size < len(function.parameters) // CARD.width]
 
 
 def _any_state(engine: Engine, counted: bool) -> State:

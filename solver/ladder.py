@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Generic, TypeVar
 
+from ..grammar.core import Array, Site
 from .board import Board
+from .bounds import NO_BOUNDS
 from .code import Subject
 from .engine import BLIND, INFORMED, LEAN, MEDIUM, ROUGH, SMALL, Engine, Scale
 from .facts import Fact
@@ -40,6 +42,7 @@ class Posed(Generic[Found]):
     confirm: Callable[[Model], tuple[Found | None, Value]]
     musts: Sequence[Value] = ()
     refines: int = 0  # how many times
+    bounds: Set[Site] = NO_BOUNDS  # that it leans on, besides those of the runs
 
 
 @dataclass(slots=True)
@@ -51,6 +54,9 @@ class Ladder(Generic[Found]):
     invariants: Callable[[Subject], Invariants | None]
     prove: bool = True
     shrink: bool = True
+    bounds: Set[Site] = NO_BOUNDS  # on which the choice of subjects leans
+    _deciding: frozenset[Array] = frozenset()
+    _bounds: dict[Subject, Set[Site]] = field(default_factory=dict)  # on which each proof leans
     # The facts that rule out a subject altogether, and that rule it out at a scale.
     _proofs: dict[Subject, list[Fact]] = field(default_factory=dict)
     _misses: dict[tuple[Subject, Scale], list[Fact]] = field(default_factory=dict)
@@ -63,6 +69,7 @@ class Ladder(Generic[Found]):
         steps = {
             (each, scale): weight(each) * scale.cost for each, scale in product(subjects, scales)
         }
+        self.engine.deciding = self._deciding
         try:
             while True:
                 found = self._round(steps)
@@ -72,11 +79,13 @@ class Ladder(Generic[Found]):
                     if len(self._proofs) < len(subjects):
                         return self._unknown(subjects, "")
                     if (proved := self._proved()) is not None:
-                        return Impossible(proved)
+                        return proved
                     if not self.prove:
                         return self._unknown(subjects, "")
         except Spent as failure:
-            return self._unknown(subjects, str(failure))
+            return replace(self._unknown(subjects, str(failure)), starved=True)
+        finally:
+            self._deciding = self.engine.deciding
 
     def _round(self, steps: dict[tuple[Subject, Scale], int]) -> Found | None:
         """Stops short of the dear scales while a doubtful fact may hide a small witness."""
@@ -114,6 +123,9 @@ class Ladder(Generic[Found]):
         )
         if found is None and posed.board.whole and all(run.whole for run in posed.runs):
             self._proofs[subject] = used
+            self._bounds[subject] = posed.bounds | self.engine.bounds.of_runs(
+                run for run in posed.runs if run.program is self.engine.game.program
+            )
         elif found is None:
             self._misses[subject, scale] = used
         return found
@@ -136,12 +148,13 @@ class Ladder(Generic[Found]):
         self._misses = {key: used for key, used in self._misses.items() if all(map(stands, used))}
         return True
 
-    def _proved(self) -> tuple[str, ...] | None:
+    def _proved(self) -> Impossible | None:
         invariants, facts = self._leaned_on()
-        if invariants is None:
-            return ()
-        proved = invariants.prove(facts) if self.prove else None
-        return None if proved is None else tuple(sorted({*map(invariants.facts.text, proved)}))
+        proof: Impossible | None = Impossible()
+        if invariants is not None:
+            proof = invariants.prove(facts) if self.prove else None
+        bounds = NO_BOUNDS.union(self.bounds, *self._bounds.values())
+        return proof and Impossible.of(proof.invariants, bounds.union(proof.bounds))
 
     def _unknown(self, subjects: Sequence[Subject], why: str) -> Unknown:
         left = [subject for subject in subjects if subject not in self._proofs]

@@ -154,9 +154,9 @@ class Opaque(Contents):
 
     __slots__ = ("_most", "_name")
 
-    def __init__(self, terms: Terms, array: Array, name: Hashable) -> None:
+    def __init__(self, terms: Terms, name: Hashable, most: int) -> None:
         super().__init__(terms, True)
-        self._name, self._most = (name, array.offset), max(array.high, default=0)
+        self._name, self._most = name, most
 
     def _load(self, index: Value) -> Value:
         return self.terms.variable((self._name, index), 0, self._most)

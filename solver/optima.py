@@ -43,7 +43,7 @@ class Objective:
             found = plainer
         value = self._score(found) * self._sign
         if isinstance(verdict, Impossible):
-            return Optimum(value, found, True, verdict.invariants)
+            return Optimum(value, found, True, verdict.invariants, verdict.bounds)
         return Optimum(value, found, False)
 
     @property

@@ -83,6 +83,6 @@ def outline(terms: Terms, array: Array, contents: Contents) -> Contents:
     def cell(n: int) -> Value:
         if type(contents) is Cells and not sets.has(touched, n):
             return first(n)
-        return terms.variable(("outline", array.offset + n), 0, array.high[n])
+        return terms.variable(("outline", array.offset + n), 0, max(1, array.high[n]))
 
     return Cells(terms, array.size, cell)

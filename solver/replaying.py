@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
 from ..grammar import core
 from ..grammar.core import Array, Entry, Expr, Position, Role, Site
+from ..grammar.model import Game
 from . import goals
 from .code import Subject
 from .goals import Goal, Passed
@@ -58,9 +59,25 @@ class Path(NamedTuple):
         return tuple(pick.option for pick in self.picks)
 
 
+class Side(NamedTuple):
+    """The paths of a move that begin with `prefix`, and pick the arguments that `like` does."""
+
+    game: Game
+    machine: Any
+    position: Position
+    entry: Entry
+    prefix: tuple[int, ...] = ()
+    like: Sequence[Any] = ()
+    result: Callable[[Position], Hashable] | None = None
+
+
+# Given picks to try first: a step of each side if they differ, and how many paths were run.
+Contrast = Callable[[Side, Side, Sequence[Any]], tuple[tuple[Any, Any] | None, int]]
+
+
 class Replayer:
-    def __init__(self, machine: Machine, work: Work) -> None:
-        self.machine, self._work = machine, work
+    def __init__(self, machine: Machine, work: Work, contrast: Contrast | None = None) -> None:
+        self.machine, self._work, self._contrast = machine, work, contrast
 
     @contextmanager
     def printed(self, tables: Tables) -> Iterator[None]:
@@ -101,23 +118,13 @@ class Replayer:
 
         return self._steps(position, entry, narrow, trace)
 
-    def with_arguments(self, position: Position, subject: Subject, like: Path) -> Iterator[Path]:
-        """The paths that pick the arguments that `like` did, perhaps in another version."""
-        if not isinstance(subject, Entry):
-            return self.paths(position, subject, trace=False)
-        picked: dict[tuple[object, ...], int] = {}
-        for pick in like.picks:
-            if pick.site.role is Role.ARGUMENT:
-                picked[pick.site.names, pick.values[: pick.site.group]] = pick.option
-
-        def narrow(choice: Any) -> Sequence[int]:
-            key = choice.site.names, choice.shows(choice.options[0])[: choice.site.group]
-            wanted = picked.get(key) if choice.site.role is Role.ARGUMENT else None
-            return [option for option in choice.options if wanted in (None, option)]
-
-        if subject not in self.machine.entries(position):
-            return iter([Path(None)])
-        return self._steps(position, subject, narrow, False)
+    def contrast(self, one: Side, other: Side, like: Sequence[Any]) -> tuple[Path, Path] | None:
+        """A path of each side that shows how they differ, if the interpreter finds that they do."""
+        if self._contrast is None:
+            return None
+        steps, paths = self._contrast(one, other, like)
+        self._work.other += _PATH_WORK * paths * (1 + len(like))
+        return steps and (_path(steps[0]), _path(steps[1]))
 
     def _steps(
         self, position: Position, entry: Entry, narrow: Callable[[Any], Sequence[int]], trace: bool
@@ -126,7 +133,8 @@ class Replayer:
             position, entry, narrow=narrow, trace=trace, refused=True
         ):
             self._work.other += _PATH_WORK * (1 + len(step.picks))
-            yield Path(step.position, step.picks, step.notes, step.refusals, step.cut)
+            self._work.watch()
+            yield _path(step)
 
     def values(self, position: Position, expr: Expr, names: Mapping[str, int]) -> list[int]:
         return [value for value, _, _ in self.machine.evaluate(position, _bound(expr, names))]
@@ -189,6 +197,10 @@ class Replayer:
             and not (note.site.role is Role.NEED and note.values)
             and (goal.where is None or any(self.values(position, goal.where, shown(note.values))))
         ]
+
+
+def _path(step: Any) -> Path:
+    return Path(step.position, step.picks, step.notes, step.refusals, step.cut)
 
 
 def shown(values: Iterable[int]) -> dict[str, int]:

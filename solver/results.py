@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..grammar.core import Array, Entry, Position
+from ..grammar.core import Array, Entry, Position, Site
 from ..grammar.model import CardSpec
 
 Tables = tuple[tuple[Array, tuple[int, ...]], ...]
@@ -30,14 +31,22 @@ class Witness:
 
 @dataclass(frozen=True, slots=True)
 class Impossible:
-    """Proved of every position within the limits that keeps `invariants`, themselves proved."""
+    """Proved of every position that keeps `invariants`, themselves proved, so long as play passes
+    none of `bounds`. No other bound of the model has any part in the proof."""
 
     invariants: tuple[str, ...] = ()
+    bounds: tuple[Site, ...] = ()
+
+    @staticmethod
+    def of(invariants: Iterable[str], bounds: Iterable[Site]) -> Impossible:
+        in_order = sorted(set(bounds), key=lambda site: site.id)
+        return Impossible(tuple(sorted(set(invariants))), tuple(in_order))
 
 
 @dataclass(frozen=True, slots=True)
 class Unknown:
     reason: str
+    starved: bool = False  # asked again, the solver would go on from where it stopped
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +65,7 @@ class Optimum:
     witness: Witness
     proved: bool
     invariants: tuple[str, ...] = ()
+    bounds: tuple[Site, ...] = ()
 
 
 Result = Witness | Impossible | Unknown

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ..grammar.core import Array, Site
+from ..grammar.core import Array, Program, Site
 from .logic import Term, Value
 from .memory import Contents, State
 from .terms import Terms
@@ -50,6 +50,8 @@ class Chosen(NamedTuple):
     reached: Value
     option: Value
     valid: Callable[[Value], Value]
+    share: Callable[[Value], Value]  # an option's weight by chance; 1 for any other that is valid
+    who: Value
 
 
 class Skipped(NamedTuple):
@@ -66,8 +68,10 @@ class Run:
     start: State
     end: State
     name: Hashable = None
+    program: Program | None = None
     enabled: Value = 1
     offered: Value = 1
+    unrefused: Value = 1  # offered, or else cut on the way to that
     completes: Value = 1
     value: Value = 0
     events: list[Event | Group] = field(default_factory=list)
@@ -76,6 +80,8 @@ class Run:
     skipped: list[Skipped] = field(default_factory=list)
     aside: list[tuple[Array, Contents]] = field(default_factory=list)  # what code set aside wrote
     limits: set[Value] = field(default_factory=set)  # conditions that only keep within the model
+    read: set[Array] = field(default_factory=set)
+    cuts: set[Site] = field(default_factory=set)  # that some path may come to
     whole: bool = True  # it leaves out no path
 
     def passed(self, sites: Set[Site]) -> list[Event]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from z3 import z3core
 from z3.z3types import Ast
@@ -11,6 +12,8 @@ from z3.z3types import Ast
 from .encoding import Encoding, Node
 from .logic import Term, Value
 from .work import STEPS_PER_TERM, Undecided
+
+_POLL_SECONDS = 0.1
 
 
 class Sat:
@@ -31,7 +34,7 @@ class Sat:
         z3core.Z3_params_dec_ref(context, params)
         self._axioms = 0
         self._switches: dict[Value, Node] = {}
-        self._assumed: dict[int, Value] = {}
+        self._assumed: dict[int, Value] = {encoding.true.value: 1}
 
     def allow(self, more: int) -> None:
         self._until = self._work.done + more
@@ -52,12 +55,27 @@ class Sat:
         for axiom in self._encoding.axioms[self._axioms :]:
             z3core.Z3_solver_assert(context, self._solver, axiom)
         self._axioms = len(self._encoding.axioms)
-        array = (Ast * len(nodes))(*nodes)
-        answer = z3core.Z3_solver_check_assumptions(context, self._solver, len(nodes), array)
+        answer = self._interruptible_check([self._encoding.true, *nodes])
         self._count_steps()
         if answer == 0:
+            self._work.left()
             raise Undecided("z3 ran out of its budget")
         return bool(answer > 0)
+
+    def _interruptible_check(self, nodes: list[Node]) -> int:
+        """z3 runs in a thread of its own, since only the main one hears Ctrl-C."""
+        own = self._context, self._solver
+        assumptions = len(nodes), (Ast * len(nodes))(*nodes)
+        with ThreadPoolExecutor(1) as thread:
+            check = thread.submit(lambda: z3core.Z3_solver_check_assumptions(*own, *assumptions))
+            try:
+                while wait([check], _POLL_SECONDS).not_done and not self._work.stop():
+                    pass
+            finally:
+                while not check.done():
+                    z3core.Z3_solver_interrupt(*own)
+                    wait([check], _POLL_SECONDS)
+        return int(check.result())
 
     def _count_steps(self) -> None:
         context, encoding = self._context, self._encoding

@@ -133,8 +133,8 @@ class Skipping(Expressions):
         most, code = self._depth.aside, self.code
         if most is None or sum([code.size(step) for step in block]) <= most:
             return False
-        focus = self._focus
-        return not any(
-            code.sites(step) & focus.sites or focus.arrays & code.footprint(step).writes
-            for step in block
-        )
+        return not any(map(self._is_in_focus, block))
+
+    def _is_in_focus(self, step: core.Statement) -> bool:
+        code, focus = self.code, self._focus
+        return bool(code.sites(step) & focus.sites or focus.arrays & code.footprint(step).writes)

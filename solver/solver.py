@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -12,6 +12,7 @@ from ..grammar import core
 from ..grammar.core import Entry, Expr, Position, Role, Site
 from ..grammar.model import Game
 from . import differences, goals, optima
+from .bounds import NO_BOUNDS
 from .claims import trait_of
 from .code import Subject
 from .engine import (
@@ -36,7 +37,7 @@ from .isolation import clear_of, never_reached
 from .ladder import Found, Ladder, Posed
 from .logic import Value
 from .model import Model
-from .replaying import Machine, Replayer
+from .replaying import Contrast, Machine, Replayer
 from .results import Difference, Impossible, Optimum, Result, Unknown, Witness
 from .standing import Answer, Challenge
 from .stuck import pose_stuck
@@ -59,16 +60,24 @@ class Solver:
     """`subject` is what is executed: entries, an expression, or with None every entry.
 
     With `reachable`, only positions that keep the invariants count. Without `prove`, nothing dearer
-    than a search among few cards is tried. `effort` scales every budget.
+    than a search among few cards is tried. `effort` scales every budget. A proof does without the
+    bounds that are `ignored` where it can; a witness is then of no use. Without `contrast`, no
+    difference is confirmed.
     """
 
     def __init__(
-        self, game: Game, machine: Machine, effort: float = 1.0, stop: Callable[[], bool] = bool
+        self,
+        game: Game,
+        machine: Machine,
+        effort: float = 1.0,
+        stop: Callable[[], bool] = bool,
+        ignored: Set[Site] = NO_BOUNDS,
+        contrast: Contrast | None = None,
     ) -> None:
         self.game = game
         terms = Terms()
-        self._engine = Engine(game, terms, Work(terms, effort, stop))
-        self._replayer = Replayer(machine, self._engine.work)
+        self._engine = Engine(game, terms, Work(terms, effort, stop), ignored)
+        self._replayer = Replayer(machine, self._engine.work, contrast)
 
     @property
     def spent(self) -> int:
@@ -95,28 +104,28 @@ class Solver:
             if goals.Stuck() in parts:
                 rest = AllOf(*(part for part in parts if part != goals.Stuck()))
                 stuck = partial(pose_stuck, self._engine, self._replayer, rest, given)
-                return self._climb(lambda _, scale: stuck(scale), [None], reachable, prove, shrink)
-            pose = partial(self._pose, goal, given)
-            subjects = self._subjects(subject, goal, isolate=given is None)
-            return self._climb(
-                pose, subjects, reachable, prove, shrink, bool(needed(goal)) and not given
-            )
+                ladder = self._ladder(lambda _, scale: stuck(scale), reachable, prove, shrink)
+                return self._climb((goal, given), ladder, [None])
+            ladder = self._ladder(partial(self._pose, goal, given), reachable, prove, shrink)
+            subjects = self._subjects(subject, goal, ladder, isolate=given is None)
+            return self._climb((goal, given), ladder, subjects, bool(needed(goal)) and not given)
 
     def holds(self, condition: Expr) -> Result:
         """A position where it is true, or a proof that play never comes to one."""
         with self._question():
-            pose = partial(self._pose, goals.Before(condition), None)
-            found = self._climb(pose, [None], True, True, True)
+            goal = goals.Before(condition)
+            found = self._climb(goal, self._ladder(partial(self._pose, goal, None), True), [None])
             if isinstance(found, Impossible) or not self._from_setup():
                 return found
-            never = Fact(trait_of(self._engine, "the condition holds", condition))
+            trait = partial(trait_of, self._engine, "the condition holds", condition)
+            never = Fact(self._engine.once(("condition", condition), trait))
             try:
                 self._engine.work.allow(_QUESTION)
-                proved = self._guesses().prove([never])
-            except (Undecided, Spent):
+                return self._guesses().prove([never]) or found
+            except Undecided:
                 return found
-        texts = {self._guesses().facts.text(fact) for fact in proved or ()}
-        return found if proved is None else Impossible(tuple(sorted(texts)))
+            except Spent as why:
+                return found if isinstance(found, Witness) else Unknown(str(why), starved=True)
 
     def exception(
         self,
@@ -137,7 +146,7 @@ class Solver:
 
         self.observe([given.position])
         with self._question():
-            return self._climb(pose, [None], reachable, True, False)
+            return self._climb(pose, self._ladder(pose, reachable, shrink=False), [None])
 
     def fork(
         self,
@@ -167,7 +176,8 @@ class Solver:
                 """The cheapest proof is that the fork is never met."""
                 return (reached if scale.depth is BLIND.depth else apart)(subject, scale)
 
-            return self._climb(pose, self._subjects(subject, goal), reachable, prove, True, True)
+            ladder = self._ladder(pose, reachable, prove)
+            return self._climb(("fork", goal), ladder, self._subjects(subject, goal, ladder), True)
 
     def readings(
         self,
@@ -181,11 +191,11 @@ class Solver:
     ) -> Compared:
         engine, array = self._engine, self.game.ambiguities[ambiguity].array
         with self._question():
-            subjects = [
-                s for s in self._subjects(subject, goal) if array in engine.code.footprint(s).reads
-            ]
             pose = partial(differences.pose_readings, engine, self._replayer, array, between, goal)
-            return self._climb(pose, subjects, reachable, prove, True)
+            ladder = self._ladder(pose, reachable, prove)
+            subjects = self._subjects(subject, goal, ladder)
+            subjects = [each for each in subjects if array in engine.code.footprint(each).reads]
+            return self._climb((array, between, goal), ladder, subjects)
 
     def versus(
         self, other: Solver, entry_name: str, *, reachable: bool = True, prove: bool = True
@@ -200,7 +210,7 @@ class Solver:
         with self._question():
             sides = (self._engine, self._replayer), (other._engine, other._replayer)
             pose = partial(differences.pose_versions, *sides, entries[1])
-            return self._climb(pose, entries[:1], reachable, prove, True)
+            return self._climb(other, self._ladder(pose, reachable, prove), entries[:1])
 
     def optimise(
         self,
@@ -228,11 +238,12 @@ class Solver:
     @contextmanager
     def _question(self) -> Iterator[None]:
         self._engine.work.allow(_QUESTION)
-        self._engine.deciding = frozenset()
         with room():
             yield
 
-    def _subjects(self, subject: Subjects, goal: Goal, isolate: bool = True) -> list[Subject]:
+    def _subjects(
+        self, subject: Subjects, goal: Goal, ladder: Ladder[Any], isolate: bool = True
+    ) -> list[Subject]:
         """Those that could meet the goal."""
         engine = self._engine
         subjects: list[Subject] = [*self.game.program.entries]
@@ -242,8 +253,10 @@ class Solver:
             left = set(sites)
             with suppress(Spent):
                 for site in sorted(sites, key=lambda site: site.id):
-                    if isolate and site.role in _RARE and never_reached(engine, site):
+                    rare = isolate and site.role in _RARE
+                    if rare and (bounds := never_reached(engine, site)) is not None:
                         left.remove(site)
+                        ladder.bounds |= bounds
             subjects = [s for s in subjects if not left.isdisjoint(engine.code.footprint(s).sites)]
         return subjects
 
@@ -264,22 +277,27 @@ class Solver:
         self._guesses().sample()
         return self._guesses()
 
-    def _climb(
+    def _ladder(
         self,
         pose: Callable[[Subject, Scale], Posed[Found]],
-        subjects: Sequence[Subject],
         reachable: bool,
-        prove: bool,
-        shrink: bool,
-        blind: bool = False,
+        prove: bool = True,
+        shrink: bool = True,
+    ) -> Ladder[Found]:
+        invariants = self._invariants if reachable else _no_invariants
+        return Ladder(self._engine, pose, invariants, prove, shrink)
+
+    def _climb(
+        self, key: Hashable, new: Ladder[Found], subjects: Sequence[Subject], blind: bool = False
     ) -> Found | Impossible | Unknown:
-        invariants = self._invariants if reachable else lambda _: None
-        scales: Sequence[Scale] = SCALES if prove else QUICK_SCALES
+        """A question that was asked before goes on from the step that it had come to."""
+        ladder = self._engine.once(
+            (key, *subjects, new.invariants, new.prove, new.shrink), lambda: new
+        )
+        scales: Sequence[Scale] = SCALES if ladder.prove else QUICK_SCALES
         if subjects == [self.game.deck_rules] and self.game.deck_rules:
             scales = (COUNTING,)
-        return Ladder(self._engine, pose, invariants, prove, shrink).climb(
-            subjects, [s for s in scales if blind or s.depth is not BLIND.depth]
-        )
+        return ladder.climb(subjects, [s for s in scales if blind or s.depth is not BLIND.depth])
 
     def _pose(
         self, goal: Goal, given: Given | None, subject: Subject, scale: Scale
@@ -290,10 +308,13 @@ class Solver:
         informed, weight = scale.rough and scale.facts, engine.code.weight(subject)
         if informed:
             focus = replace(focus, arrays=focus.arrays | engine.deciding)
+        bounds = NO_BOUNDS
         if not given and scale.cost < MEDIUM.cost and weight > (_HEAVY if informed else 3 * _HEAVY):
             for sites in needed(goal)[:1]:
                 if all(site.role is Role.FAULT for site in sites):
-                    focus = replace(focus, clear=clear_of(engine, sites), cleared=sites)
+                    clear = clear_of(engine, sites)
+                    focus = replace(focus, clear=frozenset(clear), cleared=sites)
+                    bounds = bounds.union(*clear.values())
         run = engine.run(subject, board, scale, focus)
         formula = Formula(engine, run, scale)
         flag = formula.of(goal)
@@ -306,6 +327,9 @@ class Solver:
             return witness(board, subject, model, path, flag, run.limits), 1
 
         free_decks = given is not None or subject is self.game.deck_rules
-        return Posed(
-            board, flag, formula.runs, confirm, () if free_decks else engine.legal_decks(board)
-        )
+        decks = () if free_decks else engine.legal_decks(board)
+        return Posed(board, flag, formula.runs, confirm, decks, bounds=bounds)
+
+
+def _no_invariants(_: Subject) -> None:
+    return None

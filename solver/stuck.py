@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..grammar.core import Entry, Role
+from ..grammar.core import Entry, Role, Site
 from .engine import Engine, Scale
 from .formula import Formula
 from .goals import Given, Goal
@@ -26,6 +26,7 @@ def pose_stuck(
     game, terms, board = engine.game, engine.terms, engine.board(scale, None, given)
     formula = Formula(engine, engine.run(None, board, scale), scale)
     runs: list[Run] = formula.runs
+    bounds: set[Site] = set()
 
     def refused(entry: Entry, picks: Sequence[Any] = ()) -> Value:
         script = {
@@ -35,6 +36,7 @@ def pose_stuck(
         run = engine.execute(entry, board.state, scale, name, offer=True, script=script)
         if not run.whole:
             return 1
+        bounds.update(engine.bounds.of_runs([run]))
         return terms.implies(run.enabled, terms.both(run.real, terms.negate(run.offered)))
 
     def confirm(model: Model) -> tuple[Witness | None, Value]:
@@ -54,4 +56,4 @@ def pose_stuck(
     flag = terms.all(
         [formula.of(goal), terms.negate(terms.truth(over)), terms.truth(phase), *offers()]
     )
-    return Posed(board, flag, runs, confirm, engine.legal_decks(board), _MOST_MOVES)
+    return Posed(board, flag, runs, confirm, engine.legal_decks(board), _MOST_MOVES, bounds)

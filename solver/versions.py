@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..grammar.core import Array, Position, Space
 from ..grammar.model import Game
 from .board import Board
+from .bounds import Bounds
 from .logic import Value
 from .memory import Cells, State
 from .terms import Terms
@@ -29,6 +31,16 @@ class Link:
         """Of what a cell may hold on either side."""
         low = min(*self.mine.low, *self.theirs.low, *self.renamed)
         return low, max(*self.mine.high, *self.theirs.high)
+
+    @property
+    def is_narrower(self) -> bool:
+        """Whether the other version has less room."""
+        mine, theirs = self.mine, self.theirs
+        lows, highs = (
+            map(operator.lt, mine.low, theirs.low),
+            map(operator.gt, mine.high, theirs.high),
+        )
+        return any(lows) or any(highs)
 
     def _theirs(self, value: int) -> int:
         return self.renamed[value] if 0 <= value < len(self.renamed) else value
@@ -77,7 +89,7 @@ def _named(game: Game) -> Iterator[tuple[object, Array, tuple[str, ...]]]:
 
 
 def carried(
-    board: Board, game: Game, links: Sequence[Link], any_value: bool
+    board: Board, game: Game, bounds: Bounds, links: Sequence[Link], any_value: bool
 ) -> tuple[list[Value], State, Value]:
     """The board as cells and a state of the other version, and whether it fits there.
 
@@ -92,7 +104,7 @@ def carried(
         if array.space is Space.POSITION and array.low != array.high:
             if link:
                 values = [link.carry(terms, cell) for cell in board.read(link.mine)]
-                fits += map(terms.between, values, array.low, array.high)
+                fits += (terms.between(v, *bounds.ends(array, n)) for n, v in enumerate(values))
             elif any_value:
                 ends = enumerate(zip(array.low, array.high, strict=True))
                 values = [terms.variable((array.name, array.offset + n), *end) for n, end in ends]

@@ -23,11 +23,11 @@ class Work:
         self.effort, self.stop, self._terms = effort, stop, terms
         self.other = 0  # besides making terms
         self._until = 0
-        terms.watch = self._watch
+        terms.watch = self.watch
 
-    def _watch(self) -> None:
+    def watch(self) -> None:
         """Reading an array can make any number of terms. The margin lets a witness be finished."""
-        if self.done > self._until + _MARGIN:
+        if self.done > self._until + _MARGIN or self.stop():
             self.left()
 
     @property
@@ -38,8 +38,6 @@ class Work:
         self._until = self.done + int(amount * self.effort)
 
     def left(self) -> int:
-        if self.stop():
-            raise Spent("the search was stopped")
-        if self.done >= self._until:
+        if self.done >= self._until or self.stop():
             raise Spent("the solver ran out of its budget")
         return self._until - self.done

@@ -8,6 +8,7 @@ import pytest
 from generated_games import generated_game
 
 from rulelawyer.checker.engine.interpreter import Interpreter
+from rulelawyer.checker.search.proofs import contrast
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Role, Space
 from rulelawyer.grammar.rulebook import load
@@ -201,7 +202,7 @@ def readings_that_differ(game, interpreter, position, step):
 def test_what_differs_in_play_is_never_called_the_same(name):
     game, forks, readings = compiled(name), {}, {}
     interpreter = Interpreter(game.program)
-    solver = Solver(game, interpreter, effort=0.5)
+    solver = Solver(game, interpreter, effort=0.5, contrast=contrast)
     for position, step in played(game, interpreter, random.Random(3), 80):
         forks |= dict.fromkeys(forks_that_differ(interpreter, position, step), step.entry)
         readings |= dict.fromkeys(

@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 from rulelawyer.checker.engine.interpreter import Interpreter
+from rulelawyer.checker.search.proofs import contrast
 from rulelawyer.grammar.core import Call, Local, Not, Role
 from rulelawyer.grammar.errors import NOWHERE
 from rulelawyer.grammar.model import Options
@@ -75,7 +76,7 @@ class Asker:
     def __init__(self, more="", text=DUEL, effort=1.0, **options):
         self.game = load_text(text + textwrap.dedent(more)).compile(Options(**options))
         self.interpreter = Interpreter(self.game.program)
-        self.solver = Solver(self.game, self.interpreter, effort)
+        self.solver = Solver(self.game, self.interpreter, effort, contrast=contrast)
 
     def expr(self, text):
         return Call(self.game.query(text, NOWHERE).functions[0], ())
