@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..checker.edges.keywords import title
+from ..checker.engine.budget import STOPS
 from ..checker.positions.text import quote
 from .api.edges import Edge, EdgeList, Pair
 from .api.load import Rules, game_of
 from .terminal import Terminal, cite_list, counted, line_ranges
 
+INCOMPLETE = 4  # the exit status of work that was cut short
+
 _LEGEND = (
     "A number counts the ways in which two keywords meet, and * says that one is open. "
     "- is proved never to meet, and ? is undecided."
 )
+
+
+def cut_short(stopped: str) -> str:
+    why = next(text for stop, text in STOPS.items() if stop == stopped)
+    return f"Incomplete: {why}, so there may be more."
 
 
 def show_edge(out: Terminal, rules: Rules, number: int, edge: Edge, play: bool) -> None:
@@ -118,13 +127,12 @@ def tallies(result: EdgeList) -> Iterator[str]:
     if result.settings:
         used = ", ".join(f"{name} = {value}" for name, value in result.settings.items())
         yield f"All of this is with {used}; --set tries other values."
-    if not result.complete:
-        yield "The work was cut short, so there may be more."
 
 
 def as_markdown(rules: Rules, result: EdgeList) -> str:
     game = game_of(rules)
     lines = [f"# {_plain(rules.title)}: edge cases", ""]
+    lines += [f"**{cut_short(result.stopped)}**", ""] if result.stopped else []
     if rows := matrix(result):
         lines += [
             _row(rows[0]),
@@ -144,7 +152,7 @@ def as_markdown(rules: Rules, result: EdgeList) -> str:
         ]
         lines += [f"- **{_plain(label)}:** {_plain(text)}" for label, text in _account(edge)]
         for rule in (game.rules[name] for name in edge.rules if name in game.rules):
-            cited = f" ({cite_list(rule.cites)})" if rule.cites else ""
+            cited = f" ({_plain(cite_list(rule.cites))})" if rule.cites else ""
             lines.append(f"- **Rule** `{rule.name}`{cited}: {_plain(rule.text)}".removesuffix(": "))
         lines += ["", *_folded(edge.play)]
     if result.combos:
@@ -159,12 +167,12 @@ def as_markdown(rules: Rules, result: EdgeList) -> str:
 
 
 def _row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(cell.replace('*', chr(92) + '*') for cell in cells)} |"
+    return f"| {' | '.join(map(_plain, cells))} |"
 
 
 def _plain(text: str) -> str:
-    """So that names stay text. What is in backquotes is code already."""
-    return re.sub(r"(`[^`]*`)|[\\*_<\[|]", lambda found: found[1] or f"\\{found[0]}", text)
+    """So that a game's own words stay text, and never become markup."""
+    return re.sub(r"[\\`*_\[|]", r"\\\g<0>", html.escape(" ".join(text.split()), quote=False))
 
 
 def _folded(play: str | None) -> list[str]:
@@ -176,6 +184,7 @@ def _folded(play: str | None) -> list[str]:
 
 def as_rulings(rules: Rules, result: EdgeList) -> str:
     lines = [f"# {counted(len(result.edges), 'edge case')} of {rules.id}, as rulings."]
+    lines += [f"# {cut_short(result.stopped)}"] if result.stopped else []
     for edge in result.edges:
         own = [
             int(cite.rpartition(":")[2]) for cite in edge.cites if cite.startswith(f"{rules.id}:")

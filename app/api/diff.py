@@ -19,6 +19,7 @@ class Diff(Result):
     basis: str  # what a proof rests on, or what was left undecided
     unexplained: tuple[str, ...]  # changed rules and cards for which no difference was found
     complete: bool  # false if time, memory or Ctrl-C cut the work short
+    stopped: str | None  # which of them: "time", "memory" or "interrupt"
 
 
 def diff(old: Rules, new: Rules, *, effort: Effort = USUAL_EFFORT) -> Diff:
@@ -34,4 +35,5 @@ def diff(old: Rules, new: Rules, *, effort: Effort = USUAL_EFFORT) -> Diff:
     silent = tuple(
         name for name in edited if name not in shown and name.partition(".")[0] not in shown
     )
-    return Diff(found.changes, found.proved_same, found.basis, silent, budget.stopped is None)
+    stopped = budget.stopped
+    return Diff(found.changes, found.proved_same, found.basis, silent, not stopped, stopped)

@@ -24,6 +24,7 @@ class EdgeList(Result):
     settings: dict[str, int | str]  # those that have other values, which were not tried
     sampled: int  # moves of play that were looked at
     complete: bool  # false if time, memory or Ctrl-C cut the work short
+    stopped: str | None  # which of them: "time", "memory" or "interrupt"
 
 
 def edges(
@@ -56,4 +57,5 @@ def edges(
         },
         found.moves,
         budget.stopped is None,
+        budget.stopped,
     )

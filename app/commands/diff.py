@@ -6,6 +6,7 @@ import typer
 
 from ..api.diff import diff
 from ..api.load import game_of
+from ..edge_text import INCOMPLETE, cut_short
 from ..run import Run
 from ..terminal import counted
 
@@ -22,10 +23,13 @@ def command(
     """Show where two versions of the rules play differently."""
     before, after = run.load(old, errata=False), run.load(new)
     result = diff(before, after, effort=run.effort)
+    status = 0 if result.complete else INCOMPLETE
     if run.json:
         run.print_json(result.to_json())
-        return 0
+        return status
     out = run.out
+    if result.stopped:
+        out.line((cut_short(result.stopped), "warn"))
     if result.changes:
         out.line((f"{counted(len(result.changes), 'change')} in play", "title"))
     elif result.same:
@@ -50,6 +54,4 @@ def command(
         out.line(
             "Changed, but not seen to make a difference: ", ", ".join(result.unexplained), hang=2
         )
-    if not result.complete:
-        out.line(("The work was cut short, so there may be more.", "warn"))
-    return 0
+    return status

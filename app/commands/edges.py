@@ -8,7 +8,15 @@ import typer
 from ...grammar.errors import error
 from ..api.edges import EdgeList, edges
 from ..api.load import Rules
-from ..edge_text import as_markdown, as_rulings, show_edge, show_matrix, tallies
+from ..edge_text import (
+    INCOMPLETE,
+    as_markdown,
+    as_rulings,
+    cut_short,
+    show_edge,
+    show_matrix,
+    tallies,
+)
 from ..run import Run
 from ..terminal import Terminal, counted
 from ._game import GameArgument
@@ -49,10 +57,12 @@ def command(
     else:
         run.clear_progress()
         print((as_markdown if form is Format.MARKDOWN else as_rulings)(rules, result))
-    return 0
+    return 0 if result.complete else INCOMPLETE
 
 
 def _show(out: Terminal, rules: Rules, result: EdgeList, in_full: int) -> None:
+    if result.stopped:
+        out.line((cut_short(result.stopped), "warn"))
     doubtful = sum(edge.verdict == "open" for edge in result.edges)
     found = counted(len(result.edges), "edge case") + f", {doubtful} open" * bool(doubtful)
     out.line(

@@ -9,10 +9,10 @@ from ...grammar.core import Position, Role
 from ...grammar.errors import RulesError
 from ...grammar.model import Game, Options
 from ...grammar.rulebook import Rulebook
-from ..check.settings import settings_text, versions
 from ..engine.budget import Budget
 from ..engine.interpreter import Step
 from ..engine.workers import Workers
+from ..search.settings import settings_text, versions
 from ..steer.goal import Goal, Route
 from .hunting import Hunt
 from .lab import Lab, lab_of

@@ -7,9 +7,9 @@ import random
 from collections import Counter, deque
 
 from ...grammar.core import Role
-from ..check.settings import under_every_reading
 from ..engine.budget import Budget
 from ..engine.interpreter import Step
+from ..search.settings import under_every_reading
 from ..steer.goal import Node, Route
 from .focus import Foci
 from .playouts import Director

@@ -11,9 +11,9 @@ from functools import partial
 from ...grammar.core import Position, Role
 from ...grammar.model import Variable
 from ...grammar.types import NONE
-from ..check.causes import Cause
 from ..engine.interpreter import Step
 from ..positions.table import Held, kinds_in
+from ..search.faults import Cause
 from .keywords import Keyword
 from .lab import Lab
 from .meeting import (

@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 from ...grammar import core, walk
 from ...grammar.core import Block, Program, Role, Statement
 from ...grammar.model import Game
-from ..check.judge import Judge
 from ..engine.budget import Budget
 from ..engine.interpreter import Interpreter
 from ..positions import Notation
+from ..search.faults import Judge
 from ..steer import Steering
 from .graph import RuleGraph
 from .keywords import (

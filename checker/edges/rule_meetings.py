@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...grammar.core import Position, Role
-from ..check.causes import Cause
 from ..engine.interpreter import Step
+from ..search.faults import Cause
 from .keyword_meetings import Wanted, additive
 from .lab import Lab
 from .meeting import (

@@ -251,9 +251,9 @@ class Surveyor:
             fresh = sort.times == 1 and (room or step.position is not None)
             if fresh or (room and (nearer or self._rng.random() * sort.times < _AGAIN[level])):
                 sort.depth = min(sort.depth, (self._staged, node.depth))
-                work, judged = lab.trials.work, lab.judge.sides.spent
+                work, judged = lab.trials.work, lab.judge.spent
                 sort.keys.update(self._look_into(node, step, level))
-                lab.trials.work += (lab.judge.sides.spent - judged) * cost(step)
+                lab.trials.work += (lab.judge.spent - judged) * cost(step)
                 self._spent[level] += lab.trials.work - work
 
     def _look_into(self, node: Node, step: Step, level: Level) -> Iterator[Key]:

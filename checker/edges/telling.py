@@ -8,10 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from ...grammar.core import Position, Role
 from ...grammar.model import Game
-from ..check.causes import Cause
-from ..check.judge import Sighting
 from ..engine.interpreter import Choice, Step
 from ..positions import Notation
+from ..search.faults import Cause, Sighting
 from .detect import meeting_of
 from .keyword_meetings import held_cards
 from .keywords import mentions, title, traits

@@ -161,3 +161,29 @@ def test_the_earliest_win_is_proved_in_a_small_game(cli):
 )
 def test_a_name_that_is_not_there_is_bad_input(cli, words):
     assert cli("edges", "hentai-battle", *words).status == 2
+
+
+def test_work_that_is_cut_short_says_so_and_does_not_pass(cli):
+    for command in (["edges", "hentai-battle"], ["diff", "nim", "tic-tac-toe"]):
+        result = cli(*command, "--time", 0, "--jobs", 1)
+        assert result.status == 4 and result.out.startswith("Incomplete")
+
+
+def test_a_game_s_own_words_stay_text_in_markdown(cli, write):
+    game = write("""
+        game "<script>alert(1)</script>"
+        the game has
+          paid: 0..9
+        term toll: 0..9
+        rule cheap
+          "`<img src=x onerror=alert(1)>` [a](b)"
+          toll = 1
+        rule dear
+          toll = 2
+        action cross
+          paid = toll
+          end game
+    """)
+    page = cli("edges", game, "--format", "markdown", "--jobs", 1).out
+    assert "&lt;script&gt;" in page and "&lt;img" in page and "\\[a]" in page
+    assert "<script" not in page and "<img" not in page
