@@ -2,79 +2,63 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
+
+import watchfiles
 
 from ..grammar.errors import RulesError
 from .api.load import Rules, game_of, source_of
 from .api.result import errors_json
 from .run import Run
 
-_SUFFIXES = {".rules", ".csv", ".tsv", ".xlsx", ".txt", ".md", ".toml", ".json"}
-_POLL_SECONDS = 0.3
-
-_Stamps = dict[Path, tuple[int, int]]
+_SUFFIXES = {".rules", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".txt", ".md", ".json"}
 
 
 def watch(run: Run, game: str, once: Callable[[Rules], int]) -> int:
     """Calls `once` with the game, now and after each save, until Ctrl-C. Errors do not end it."""
-    start = Path(game)
-    folders = {start if start.is_dir() else start.parent} if start.exists() else set()
-    folders = {folder.resolve() for folder in folders}
-    status = 0
     try:
-        while True:
-            before = _stamps(folders)
-            try:
-                rules = run.load(game)
-                used = _folders(rules) - folders
-                before |= _stamps(used)
-                folders |= used
-                status = once(rules)
-            except RulesError as bad:
-                if not folders:
-                    raise
-                status = 2
-                folders |= {Path(each.where.file).resolve().parent for each in bad.problems}
-                before = _stamps(folders) | before
-                if run.json:
-                    run.print_json(errors_json(bad.problems))
-                else:
-                    run.err.problems(bad.problems)
-            run.err.line(("Watching for changes. Ctrl-C stops.", "faint"))
-            _wait(folders, before)
-            if run.out.styled and not run.json:
-                run.out.console.clear()
+        folders = folders_of(run.load(game))
+    except RulesError as bad:
+        if not (start := Path(game)).exists():
+            raise
+        files = [Path(each.where.file) for each in bad.problems if each.where.file]
+        folders = {start if start.is_dir() else start.parent, *(file.parent for file in files)}
+    status = 0
+    # Its first empty round starts the watching, so that a save during the first run counts.
+    saves = watchfiles.watch(
+        *folders, watch_filter=is_game_file, recursive=False, yield_on_timeout=True, rust_timeout=50
+    )
+    try:
+        for number, changes in enumerate(saves):
+            if changes or not number:
+                if number and run.out.styled and not run.json:
+                    run.out.console.clear()
+                status = _run_once(run, game, once)
+                run.err.line(("Watching for changes. Ctrl-C stops.", "faint"))
     except KeyboardInterrupt:
-        return status
+        pass
+    return status
 
 
-def _folders(rules: Rules) -> set[Path]:
+def folders_of(rules: Rules) -> set[Path]:
     game = game_of(rules)
     places = [rule.where for rule in game.rules.values()] + [card.where for card in game.cards]
     files = {Path(place.file) for place in places if place.file} | {game.path, source_of(rules)}
     return {file.resolve().parent for file in files if file and file.is_file()}
 
 
-def _stamps(folders: Iterable[Path]) -> _Stamps:
-    stamps = {}
-    for file in (each for folder in folders for each in folder.glob("[!.~]*")):
-        try:
-            if file.suffix.lower() in _SUFFIXES:
-                found = file.stat()
-                stamps[file] = found.st_mtime_ns, found.st_size
-        except OSError:  # editors save by renaming, so a file can go between the two calls
-            continue
-    return stamps
+def is_game_file(_: watchfiles.Change, name: str) -> bool:
+    path = Path(name)
+    return path.suffix.lower() in _SUFFIXES and not path.name.startswith((".", "~"))
 
 
-def _wait(folders: set[Path], before: _Stamps) -> None:
-    """Until the files have changed and then held still, so that no half-saved file is read."""
-    last = before
-    while True:
-        time.sleep(_POLL_SECONDS)
-        now = _stamps(folders)
-        if now != before and now == last:
-            return
-        last = now
+def _run_once(run: Run, game: str, once: Callable[[Rules], int]) -> int:
+    try:
+        return once(run.load(game))
+    except RulesError as bad:
+        if run.json:
+            run.print_json(errors_json(bad.problems))
+        else:
+            run.err.problems(bad.problems)
+        return 2

@@ -1,21 +1,29 @@
-from rulelawyer.app import watch as _watch
+"""`check --watch`, run as a user runs it."""
 
-GAME = "phase main\naction stop\n  me wins\n"
+import signal
+import subprocess
+import sys
+
+GAME = "setting players = 1 in 1..1\naction stop\n  end game\n"
 
 
-def test_each_save_is_checked_and_an_error_does_not_end_it(cli, write, monkeypatch):
+def test_each_save_is_checked_and_a_mistake_does_not_end_it(write):
     game = write(GAME)
-    saves = [lambda: write("phase main\nnonsense\n"), None, lambda: write("phase main\n"), None]
+    words = [sys.executable, "-u", "-m", "rulelawyer", "check", game, "--watch", "--jobs", "1"]
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as run:
 
-    def editor(seconds):
-        if not saves:
-            raise KeyboardInterrupt
-        if save := saves.pop(0):
-            save()
+        def next_round():
+            lines = iter(run.stdout.readline, "Watching for changes. Ctrl-C stops.\n")
+            return "".join(line or sys.exit("it ended") for line in lines)
 
-    monkeypatch.setattr(_watch.time, "sleep", editor)
-    outcome = cli("check", game, "--watch", "--jobs", 1)
-    assert outcome.err.count("Watching") == 3
-    assert "`nonsense` is not understood" in outcome.err
-    assert outcome.out.index("no findings") < outcome.out.index("stuck")
-    assert outcome.status == 1
+        try:
+            assert "no findings" in next_round()
+            game.write_text(GAME.replace("end game", "end gaem"))
+            assert "error[" in next_round()
+            game.write_text(GAME.replace("end game", "needs no"))
+            assert "stuck" in next_round()
+        finally:
+            run.send_signal(signal.SIGINT)
+        assert run.wait() == 1
