@@ -12,12 +12,12 @@ from collections.abc import Sequence
 from ..grammar.errors import Problem, RulesError
 from .api.result import errors_json
 from .commands._dispatch import dispatch
-from .run import print_json
+from .run import INCOMPLETE, print_json
 from .terminal import Terminal
 
 __all__ = ["main"]
 
-_BAD_INPUT, _OUR_FAULT, _INCOMPLETE, _INTERRUPTED, _PIPE_CLOSED = 2, 3, 4, 130, 141
+_BAD_INPUT, _OUR_FAULT, _INTERRUPTED, _PIPE_CLOSED = 2, 3, 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -35,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return status
     except RulesError as bad:
         cut_short = bad.problems[0].code == "incomplete"
-        return _fail(bad.problems, words, _INCOMPLETE if cut_short else _BAD_INPUT)
+        return _fail(bad.problems, words, INCOMPLETE if cut_short else _BAD_INPUT)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:

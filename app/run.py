@@ -17,6 +17,8 @@ from .api.load import Rules, loaded, options_of
 from .progress import ProgressBar
 from .terminal import Terminal
 
+INCOMPLETE = 4  # the exit status of work that was cut short, and found nothing
+
 
 def _flag(name: str, value: str | None, text: str, **more: Any) -> Any:
     panel = "Common options"

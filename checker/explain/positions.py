@@ -38,6 +38,21 @@ class PositionWords:
         within = f", in {words.phase(phases[phase])}" if phases[phase] in game.signatures else ""
         return f"it is {possessive(words.seat(turn))} turn{within}"
 
+    def waiting(self, position: Position) -> Iterator[str]:
+        """The actions that wait for responses, oldest first."""
+        waiting, words = self._game.waiting, self._words
+        for depth in range(waiting.depth) if waiting else ():
+            assert waiting is not None
+            if action := position[waiting.action.offset + depth]:
+                name, first = (
+                    waiting.actions[action - 1],
+                    waiting.value.offset + depth * waiting.width,
+                )
+                kinds = enumerate((each.type for each in waiting.parameters[name]), first)
+                arguments = [words.value(kind, [position[cell]]) for cell, kind in kinds]
+                actor = words.seat(position[waiting.actor.offset + depth])
+                yield f"others may respond as {words.say(name, arguments, me=actor)}"
+
     def facts(self, position: Position, about: Collection[Array] | None = None) -> list[str]:
         """What lies where, and the values that are set. With `about`, only those arrays."""
         told = []
@@ -56,7 +71,7 @@ class PositionWords:
             notable = value != variable.array.initial[holder]
             if (notable and about is None) or (asked and (notable or _is_an_amount(variable))):
                 told.append(self.variable(variable, self._words.holder(variable, holder), value))
-        return told
+        return [*told, *self.waiting(position)]
 
     def changes(self, before: Position, after: Position) -> list[str]:
         told = list(self._card_changes(before, after))
@@ -70,7 +85,7 @@ class PositionWords:
             told.append("the game ends")
         elif after[turn] != before[turn] and after[turn] >= 0:
             told.append(f"the turn goes to {self._words.seat(after[turn])}")
-        return told
+        return told + list(self.waiting(after))[len(list(self.waiting(before))) :]
 
     def variable(self, variable: Variable, owner: str | None, value: int) -> str:
         if variable.type.form == "flag":

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ...grammar.core import Site
-from ...grammar.model import Game, Signature, Variable, Zone
+from ...grammar.model import Card, Game, Signature, Variable, Zone
 from ...grammar.types import NONE, Type
 from . import english
 from .english import ends_in_s, listed, possessive, quoted, spaced
@@ -116,6 +116,24 @@ class Words:
         if variable.type.form == "flag":
             return name if value else f"not {name}"
         return f"{name} {self.value(variable.type, [value])}"
+
+    def printed(self, card: Card) -> str:
+        """Such as "Creature, power 2. Effect: Draw a card." """
+        traits: list[str] = []
+        abilities: list[str] = []
+        for name, column in self.game.columns.items():
+            value, label = card.values.get(name), spaced(name)
+            if not value:
+                continue
+            if column.type.form == "ability":
+                abilities.append(english.sentence(f"{label}: {value}"))
+            elif column.type.form == "number":
+                traits.append(f"{label} {value}")
+            elif isinstance(value, tuple):
+                traits += map(spaced, value)
+            else:
+                traits.append(label if value is True else spaced(str(value)))
+        return " ".join([english.sentence(", ".join(traits))] * bool(traits) + abilities)
 
     def rule(self, name: str) -> str:
         """Such as `the rule “usual toll”`, for a sentence that has to name one."""
