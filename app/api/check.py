@@ -5,14 +5,24 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...checker.check.results import Finding, Obligation
+from ...checker.check.results import Finding, Obligation, Outcome, PassedBound
 from ...grammar.errors import did_you_mean, error
 from ..accepted import Acceptance, accepted_file, read_accepted, record_accepted
 from .effort import USUAL_EFFORT, Effort, budget_of, workers_of
 from .load import Rules, game_of
 from .result import Result
 
-__all__ = ["CheckResult", "Finding", "Obligation", "Obligations", "accept", "as_ruling", "check"]
+__all__ = [
+    "CheckResult",
+    "Finding",
+    "Obligation",
+    "Obligations",
+    "Outcome",
+    "PassedBound",
+    "accept",
+    "as_ruling",
+    "check",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +33,7 @@ class Obligations:
     exhausted: int
     sampled: int
     unknown: int
+    bounded: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +45,9 @@ class CheckResult(Result):
     todo: tuple[str, ...]  # the rules and cards that are not written yet
     notes: tuple[str, ...]  # the bounds of the check
     stopped: str | None  # "time", "memory" or "interrupt", if that cut it short
+    ranking: str = ""  # how the findings are ordered
+    bounds: tuple[PassedBound, ...] = ()  # those that play can pass
+    assumptions: tuple[Finding, ...] = ()  # if they were asked for; they do not fail the check
 
     @property
     def failed(self) -> bool:
