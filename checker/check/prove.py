@@ -58,7 +58,7 @@ def prove(
     passed: Collection[str] | None = (),
     work: int,
 ) -> dict[Cause, Answer]:
-    """`signs` are the marks that show a rule at work, and `passed` is as for `Proofs`.
+    """`signs` are the marks of each fault, or of a rule or card at work. `Proofs` has `passed`.
 
     A complete search has already shown that no play meets the `unreachable` causes.
     """
@@ -114,7 +114,8 @@ class _Questions:
             return solver.find(goals.Stopped(self._sites_of(Role.CASCADE)), reachable=reachable)
         if cause.kind == "ambiguity":
             return solver.readings(cause.subject, reachable=reachable)
-        sites = [site for site in self._sites_of(Role.FAULT) if cause_of(site) == cause]
+        marked = (site for site in self._sites_of(Role.FAULT) if cause_of(site) == cause)
+        sites = self._signs.get(cause) or list(marked)
         steps = goals.Passed(site for site in sites if not site.forks)
         first = solver.find(goals.AllOf(steps, goals.Offered()), reachable=reachable)
         if isinstance(first, Witness):
@@ -128,11 +129,7 @@ class _Questions:
         if cause.rules:
             return goals.Passed(self._signs.get(cause, ()))
         kind = next((card.kind for card in self._game.cards if card.name == cause.subject), 0)
-        sites = self._signs.get(cause) or [
-            site
-            for site in self._sites_of(Role.ARGUMENT, Role.PLAYER)
-            if site.types and site.types[0].form in ("card", "kind")
-        ]
+        sites = self._signs.get(cause, ())
         named = goals.Passed(sites, core.Binary("==", core.Local("v0"), core.Const(kind)))
         return goals.AllOf(named, goals.Offered())
 

@@ -1,0 +1,163 @@
+"""What must hold of `check` and of the solver on any game, given the naive checker's verdict."""
+
+import itertools
+import random
+import re
+from collections import Counter
+
+from reference.naive import ENDLESS_CHAIN, NO_END, Fault, play_out
+
+import rulelawyer
+from rulelawyer.checker.check.prove import prove
+from rulelawyer.checker.engine.budget import Budget
+from rulelawyer.checker.engine.interpreter import Interpreter
+from rulelawyer.checker.search.faults.causes import Cause
+from rulelawyer.grammar.errors import RulesError
+from rulelawyer.grammar.model import Options
+from rulelawyer.grammar.rulebook import load_text
+
+ROOM = 3  # more than the game states, for the naive checker
+_PATHS = 1200
+_WORK = 60_000
+
+
+class UnfitError(Exception):
+    """The game is of no use to a property. Its argument says why."""
+
+
+class Trial:
+    """One generated game. `tally` counts what the properties had to work with."""
+
+    def __init__(self, sketch, folder, tally=None):
+        self.sketch, self.folder = sketch, folder
+        self.tally = Counter() if tally is None else tally
+        self.versions = _versions(sketch)
+        self.as_written = play_out(self.versions, _PATHS)
+        if not self.as_written.complete:
+            raise UnfitError("too large")
+        self.roomier, self.roomy = self.versions, self.as_written
+        if self.as_written.cut:
+            self.roomier = _versions(sketch.roomier(ROOM))
+            self.roomy = play_out(self.roomier, _PATHS)
+        self.result = self._check(sketch)
+
+    def _check(self, sketch):
+        path = self.folder / "generated.rules"
+        path.write_text(sketch.text, encoding="utf-8")
+        result = rulelawyer.check(rulelawyer.load(path))
+        assert result.stopped is None
+        return result
+
+    def no_false_proof(self):
+        """Nor may a fault go unmentioned, or be called latent."""
+        faults, firm = _found(self.result), _ruled_out(self.result)
+        self.tally.update(f"obligations {each.grade}" for each in self.result.checked)
+        listed = {_key(each) for each in (*_findings(self.result), *self.result.checked)}
+        latent = {_key(each) for each in _findings(self.result) if each.evidence == "latent"}
+        for fault in self.roomy.sure | self.as_written.sure:
+            key = _words(fault)
+            assert key not in firm | latent, f"{fault} is ruled out"
+            assert key in listed or (fault == NO_END and not self._can_end()), (
+                f"{fault} is unlisted"
+            )
+        for fault in self.as_written.sure - {ENDLESS_CHAIN, NO_END}:
+            assert _words(fault) in faults, f"{fault} is missed"
+
+    def _can_end(self):
+        return re.search(r"\b(wins|end game)\b", self.sketch.text)
+
+    def no_false_finding(self):
+        possible = set(map(_words, self.as_written.possible | self.roomy.possible))
+        dead = set()
+        for finding in (each for each in _findings(self.result) if each.certain):
+            self.tally[f"findings {finding.kind}"] += 1
+            if finding.kind != "dead":
+                assert _key(finding) in possible, f"{finding.id} is not there"
+            dead.update(finding.rules if finding.kind == "dead" else ())
+        if dead:
+            at_work = play_out(self.roomier, _PATHS, trace=True).at_work
+            assert not dead & at_work, f"{dead & at_work} is not dead"
+
+    def the_solver_rules_out_no_fault(self):
+        """In so small a game `check` asks z3 only about what its search did not find."""
+        faults = sorted((self.roomy.sure | self.as_written.sure) - {NO_END})
+        causes = [Cause(*fault) for fault in faults]
+        answers = [
+            prove(game, Interpreter(game.program), Budget(), causes, signs={}, work=_WORK)
+            for game in self.versions
+        ]
+        for fault, cause in zip(faults, causes, strict=True):
+            verdicts = {each[cause].verdict for each in answers}
+            self.tally.update(f"z3 on a fault: {verdict}" for verdict in verdicts)
+            wrong = {"never", "bounded"} if fault in self.as_written.sure else {"never"}
+            assert not verdicts <= wrong, f"z3 rules out {fault}"
+
+    def more_room_changes_no_firm_verdict(self):
+        self._agree(self._check(self.sketch.roomier(1)), exactly=False)
+
+    def order_changes_no_firm_verdict(self):
+        self._agree(self._check(self.sketch.reordered(random.Random(self.sketch.text))))
+
+    def names_change_no_firm_verdict(self):
+        sketch, names = self.sketch.renamed()
+        self._agree(self._check(sketch), names)
+
+    def spelling_out_changes_no_firm_verdict(self):
+        if (sketch := self.sketch.spelt_out()) != self.sketch:
+            self._agree(self._check(sketch))
+
+    def _agree(self, other, names=None, exactly=True):
+        self.tally["rewritings"] += 1
+        ours, theirs = _found(self.result), _found(other, names)
+        assert not ours & _ruled_out(other, names) and not theirs & _ruled_out(self.result)
+        assert ours == theirs if exactly else ours <= theirs, ours ^ theirs
+
+
+SOUNDNESS = Trial.no_false_proof, Trial.no_false_finding, Trial.the_solver_rules_out_no_fault
+INVARIANCE = (
+    Trial.more_room_changes_no_firm_verdict,
+    Trial.order_changes_no_firm_verdict,
+    Trial.names_change_no_firm_verdict,
+    Trial.spelling_out_changes_no_firm_verdict,
+)
+
+
+def _versions(sketch):
+    try:
+        book = load_text(sketch.text)
+        usual = book.compile()
+        values = [[(s.name, v) for v in s.choices if v != s.value] for s in usual.settings.values()]
+        return [usual, *(book.compile(Options(settings=(v,))) for v in itertools.chain(*values))]
+    except RulesError:
+        raise UnfitError("ill-formed") from None
+
+
+def _findings(result):
+    return [each for finding in result.findings for each in (finding, *finding.consequences)]
+
+
+def _found(result, names=None):
+    return {_key(each, names) for each in _findings(result) if each.certain}
+
+
+def _ruled_out(result, names=None):
+    return {_key(each, names) for each in result.checked if each.grade in ("proved", "exhausted")}
+
+
+def _key(item, names=None):
+    """Of a finding or an obligation. Its id holds its subject, between its kind and a digest."""
+
+    def old(text):
+        return re.sub(r"[nN]\d{3}", lambda new: (names or {}).get(new[0], new[0]), text)
+
+    subject = item.id.removeprefix(item.kind)[1:-5]
+    if item.kind == "endless":
+        return NO_END if subject == "play" else ENDLESS_CHAIN
+    if item.kind == "dead":
+        subject = "" if item.rules else "card"
+    rules = () if item.kind in ("stuck", "ambiguity") else item.rules
+    return Fault(item.kind, old(subject), tuple(sorted(map(old, rules))))
+
+
+def _words(fault):
+    return fault._replace(subject=re.sub(r"\W+|_", "-", fault.subject.lower()).strip("-"))
