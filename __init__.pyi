@@ -6,6 +6,8 @@ from .app.api.check import CheckResult as CheckResult
 from .app.api.check import Finding as Finding
 from .app.api.check import Obligation as Obligation
 from .app.api.check import Obligations as Obligations
+from .app.api.check import Outcome as Outcome
+from .app.api.check import PassedBound as PassedBound
 from .app.api.check import accept as accept
 from .app.api.check import as_ruling as as_ruling
 from .app.api.check import check as check
