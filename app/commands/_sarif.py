@@ -11,23 +11,21 @@ from ...grammar.errors import Location
 from ..api.check import CheckResult, Finding
 from ..api.load import Rules, game_of
 from ..api.result import as_json
+from ..kinds import KINDS
 
-_KINDS = {
-    "conflict": "Cases disagree, and nothing settles it.",
-    "mismatch": "Two rules say the same thing under different conditions.",
-    "gap": "No case applies, or a step cannot be carried out, and no rule says what then.",
-    "order": "Effects give different results in different orders, and no order is given.",
-    "ambiguity": "Two readings of a passage give different results.",
-    "false-claim": "Something that the text asserts is not so.",
-    "stuck": "The game is not over, and nobody has a move.",
-    "endless": "A cascade never stops, or the game can never end.",
-    "dead": "A rule, action or card can never apply.",
-}
 _LEVELS = {"reached": "error", "proved": "error", "possible": "warning", "latent": "note"}
 
 
 def sarif(rules: Rules, result: CheckResult) -> dict[str, Any]:
-    kinds = [{"id": kind, "shortDescription": {"text": text}} for kind, text in _KINDS.items()]
+    kinds = [
+        {
+            "id": name,
+            "shortDescription": {"text": kind.means},
+            "fullDescription": {"text": f"{kind.means} {kind.repair}"},
+            "help": {"text": kind.repair},
+        }
+        for name, kind in KINDS.items()
+    ]
     run = {
         "tool": {
             "driver": {"name": "rulelawyer", "version": version("rulelawyer"), "rules": kinds}
@@ -45,11 +43,18 @@ def _result(rules: Rules, finding: Finding) -> dict[str, Any]:
     places = [_place(known[name].where, name) for name in finding.rules if name in known]
     places = places or [_place(Location(str(rules.path), 1), rules.title)]
     shown = finding.play or finding.position
-    entry = {
+    lines = [finding.summary, " ".join(finding.situation), finding.move]
+    lines += [f"{each.case}: {each.happens}" for each in finding.outcomes]
+    lines += [*finding.refused, *finding.details]
+    accepted = finding.accepted is not None
+    return {
         "ruleId": finding.kind,
-        "ruleIndex": list(_KINDS).index(finding.kind),
-        "level": _LEVELS[finding.evidence],
-        "message": {"text": _escaped("\n".join([finding.summary, *finding.details]))},
+        "ruleIndex": list(KINDS).index(finding.kind),
+        # GitHub ignores suppressions, and would fail a build for an accepted error.
+        "level": "note" if accepted else _LEVELS[finding.evidence],
+        # The standard wants these on every result of a run, or on none.
+        "suppressions": [{"kind": "external", "justification": finding.accepted}] * accepted,
+        "message": {"text": _escaped("\n".join(filter(None, lines)))},
         "locations": places[:1],
         "relatedLocations": [{"id": n, **place} for n, place in enumerate(places[1:], 1)],
         "partialFingerprints": {"findingId/v1": finding.id},
@@ -61,9 +66,6 @@ def _result(rules: Rules, finding: Finding) -> dict[str, Any]:
             **({"play" if finding.play else "position": shown} if shown else {}),
         },
     }
-    if finding.accepted is not None:
-        entry["suppressions"] = [{"kind": "external", "justification": finding.accepted}]
-    return entry
 
 
 def _escaped(text: str) -> str:
