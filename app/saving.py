@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import os
+import secrets
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from ..grammar.errors import Location, RulesError, error
+from ..grammar.files import lies_in
 
 
 def check_output(path: Path, ours: Callable[[bytes], bool] | None = None) -> None:
@@ -33,10 +34,23 @@ def write_output(
 ) -> None:
     """Makes a file. One that exists is replaced only if `ours` knows its start as our output."""
     check_output(path, ours)
-    replace_file(path, content)
+    _replace(path, content)
+
+
+def check_own(path: Path) -> None:
+    """A game's own file, which the user did not name, must not lead out of its folder."""
+    if not lies_in(path, path.parent):
+        message = f"`{path}` is a link to a file outside the game's folder, so it is not written"
+        raise error("outside-folder", message, Location(str(path)), "delete the link")
 
 
 def replace_file(path: Path, content: str | bytes) -> None:
+    """Rewrites one of a game's own files."""
+    check_own(path)
+    _replace(path, content)
+
+
+def _replace(path: Path, content: str | bytes) -> None:
     """Writes all of `content` or, if that fails, leaves the file as it was."""
     data = content.encode() if isinstance(content, str) else content
     try:
@@ -44,7 +58,7 @@ def replace_file(path: Path, content: str | bytes) -> None:
             path.write_bytes(data)
             return
         target = path.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+        draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
         try:
             draft.write_bytes(data)
             if target.exists():

@@ -10,10 +10,13 @@ from functools import lru_cache
 from .columns import WantedColumn
 from .errors import did_you_mean
 from .model import Cell
-from .tables import UNCALCULATED
 from .types import Type
 
-YES = frozenset({"yes", "y", "true", "x", "1", "✓", "✔", "☑", "✅", "\u00d7"})
+UNCALCULATED = "\0formula"  # stands for a formula that was saved without its value
+
+TICKS = frozenset({"✓", "✔", "☑", "✅"})
+CROSSES = frozenset({"x", "\u00d7"})  # a yes, unless ticks stand beside them
+YES = frozenset({"yes", "y", "true", "1"}) | TICKS | CROSSES
 NO = frozenset({"no", "n", "false", "0", "☐"})
 # TRUE and FALSE as spreadsheets in other languages write them.
 YES |= {"wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar", "prawda", "истина"}
@@ -27,6 +30,9 @@ _PLAIN = str.maketrans(
     | {"\ufe0f": ""}
 )
 _MAX_LINE = 1_000_000
+# `#REF!` and its kin in any language, LibreOffice's `Err:502`, and a column too narrow to show.
+_FORMULA_ERROR = re.compile(r"#[¡¿]?[^\W\d_a-z]{3,}(/0)?[!?]|#N/?[AVD]|Err:\d{3}|#{4,}")
+_RAISED_OR_LOWERED = re.compile("[\u00b2\u00b3\u00b9\u2070-\u209f]")
 
 
 class BadCell(Exception):
@@ -50,11 +56,9 @@ def key(text: str) -> str:
 
 def read_cell(text: str, column: WantedColumn) -> Cell:
     """None for a blank cell."""
-    if text == UNCALCULATED:
-        raise BadCell("is a formula with no saved value", "open the workbook and save it again")
-    kind = column.type
-    spellings = {plain(written): value for written, value in column.spellings}
-    text = spellings.get(plain(text), text)
+    kind, spellings = column.type, _spellings(column)
+    text = spellings.get(spelling(text), text)
+    refuse_failed_formula(text)
     if kind.form == "enum" and (value := _value(text, kind)):
         return value
     if plain(text) in BLANKS or plain(text) == "none":
@@ -72,11 +76,44 @@ def read_cell(text: str, column: WantedColumn) -> Cell:
     return text
 
 
+def is_spelt_out(text: str, column: WantedColumn) -> bool:
+    """Whether the game says what this text stands for."""
+    return spelling(text) in _spellings(column)
+
+
+def is_failed_formula(text: str) -> bool:
+    return text == UNCALCULATED or bool(_FORMULA_ERROR.fullmatch(text))
+
+
+def refuse_failed_formula(text: str) -> None:
+    if text == UNCALCULATED:
+        fix = "open the workbook, have it calculate every formula, and save it as XLSX"
+        raise BadCell("is a formula with no saved value", fix)
+    if is_failed_formula(text):
+        raise BadCell("is a spreadsheet's error, not a value", "mend the formula in the sheet")
+
+
+def spelling(text: str) -> str:
+    """`2¹` is not `21`."""
+    return plain(text) + "".join(_RAISED_OR_LOWERED.findall(text))
+
+
+@lru_cache(maxsize=1024)
+def _spellings(column: WantedColumn) -> dict[str, str]:
+    return {spelling(written): value for written, value in column.spellings}
+
+
+@lru_cache(maxsize=4096)
 def whole_number(text: str) -> int | None:
     """Also `+3`, `3.0`, `3,00` and `1,000`. Not `1.000`, which countries read differently."""
+    marked = len(text) > 1 and any(unicodedata.category(sign) == "No" for sign in text)
+    if marked or _RAISED_OR_LOWERED.search(text):  # a footnote's mark is no digit
+        return None
     text = re.sub(r"^'|(?<=^[+-]) ", "", plain(text))
     if found := re.fullmatch(r"([+-]?\d{1,18})(?:[.,]0{1,2})?", text):
         return int(found[1])
+    if re.fullmatch(r"[+-]?\d{1,7}[.,](0{7}|9{7})\d{1,12}", text):  # 100 * 1.1 in binary
+        return round(float(text.replace(",", ".")))
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}(?:[, ]\d{3}){1,5}", text):
         return int(re.sub("[, ]", "", text))
     if re.fullmatch(r"[+-]?\d(?:[.,]\d{1,9})?e\+0?\d", text):  # a spreadsheet's narrow column
@@ -137,7 +174,7 @@ def _value(text: str, kind: Type) -> str | None:
 
 def _members(text: str, column: WantedColumn, spellings: dict[str, str]) -> tuple[str, ...] | None:
     def member(word: str) -> str | None:
-        word = spellings.get(plain(word), word)
+        word = spellings.get(spelling(word), word)
         return _value(word, column.type) or ("" if plain(word) == "none" else None)
 
     members = set()

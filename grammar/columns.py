@@ -26,6 +26,11 @@ class SheetCard:
     name: str
     copies: int
     values: Mapping[str, Cell]  # by column name; blank cells are left out
-    lines: tuple[int, ...]  # of the printed text, from the `line` column
+    # Lines of the printed text, with the `line` cell that cites them: one for each of its rows.
+    citations: tuple[tuple[tuple[int, ...], Location], ...]
     where: Location
     places: Mapping[str, Location]  # of each cell, by column name
+
+    @property
+    def lines(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(line for lines, _ in self.citations for line in lines))

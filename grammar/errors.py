@@ -6,6 +6,8 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+_LONGEST_SHOWN = 400  # characters of a line
+
 
 @dataclass(frozen=True, slots=True)
 class Location:
@@ -40,10 +42,12 @@ class Problem:
         where = self.where
         lines = [f"{where}: " * bool(str(where)) + f"error[{self.code}]: {self.message}"]
         if where.text:
-            lines.append(f"  {where.text}")
+            cut = max(0, where.column - _LONGEST_SHOWN // 2) * (len(where.text) > _LONGEST_SHOWN)
+            shown, column = where.text[cut : cut + _LONGEST_SHOWN], where.column - cut
+            lines.append(f"  {shown}")
             if where.column:
-                room = len(where.text) - where.column + 1
-                lines.append(" " * (where.column + 1) + "^" * max(1, min(where.width, room)))
+                room = len(shown) - column + 1
+                lines.append(" " * (column + 1) + "^" * max(1, min(where.width, room)))
         if self.fix:
             lines.append(f"  fix: {self.fix}")
         return "\n".join(lines)

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import codecs
+import contextlib
+import importlib
+import io
+import os
 import re
 import stat
 import unicodedata
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from .errors import NOWHERE, Location, RulesError, did_you_mean, error
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
+MAX_UNPACKED_BYTES = 32 * 1024 * 1024  # of an office file, without its pictures
 
-# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+ENCODINGS = ["utf_8", "cp1252", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+
 _NOT_PLAIN_TEXT = (
     (b"%PDF-", "a PDF"),
     (b"{\\rtf", "a rich text (RTF) document"),
@@ -29,8 +30,7 @@ _NOT_PLAIN_TEXT = (
     (b"\xff\xd8\xff", "a picture"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
-# Western text has an accent here and there; another script read as Windows-1252 has runs of them.
-_ANOTHER_SCRIPT = re.compile(r"[\xc0-\xff]{4}|[\x81\x8d\x8f\x90\x9d]")
+_GARBLED = 0.5  # charset-normalizer's chaos, of another script read as Windows-1252
 _RESAVE = "save it as plain text in UTF-8"
 
 
@@ -39,7 +39,7 @@ def read_text(path: Path, where: Location = NOWHERE) -> str:
     return decode(read_bytes(path, where), str(path))
 
 
-def read_bytes(path: Path, where: Location = NOWHERE) -> bytes:
+def read_bytes(path: Path, where: Location = NOWHERE, most: int = MAX_FILE_BYTES) -> bytes:
     place = where if where.file else Location(str(path))
     try:
         if stat.S_ISDIR(path.stat().st_mode):
@@ -47,14 +47,14 @@ def read_bytes(path: Path, where: Location = NOWHERE) -> bytes:
                 "not-a-file", f"`{path}` is a folder, not a file", place, "name a file in it"
             )
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most + 1)
     except (FileNotFoundError, NotADirectoryError):
         raise error("file", f"there is no file `{path}`", place, _nearest(path)) from None
     except (OSError, ValueError) as failure:
         reason = getattr(failure, "strerror", None) or failure
         raise error("unreadable-file", f"cannot read `{path}`: {reason}", place) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise _too_large(str(path))
+    if len(data) > most:
+        raise _too_large(str(path), most)
     return data
 
 
@@ -64,8 +64,9 @@ def decode(data: bytes, name: str) -> str:
         raise _too_large(name)
     for start, what in _NOT_PLAIN_TEXT:
         if data.startswith(start):
-            raise error("not-text", f"this is {what}, not plain text", Location(name), _RESAVE)
-    text = characters(data, name)[0].replace("\ufeff", "").removesuffix("\x1a")
+            fix = f"{_RESAVE}; `rulelawyer new --from` converts a rulebook in PDF or DOCX"
+            raise error("not-text", f"this is {what}, not plain text", Location(name), fix)
+    text = characters(data, name).replace("\ufeff", "").removesuffix("\x1a")
     text = re.sub(r"\r\r\n|\r\n|\r", "\n", text)
     if control := _CONTROL.search(text):
         where = Location(name, text.count("\n", 0, control.start()) + 1)
@@ -79,40 +80,67 @@ def split_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def characters(data: bytes, name: str) -> tuple[str, str]:
-    """The text exactly as it is saved, and the encoding that gives the same bytes again."""
-    marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    encoding = marked or _unmarked_utf16(data) or "utf-8"
+def characters(data: bytes, name: str) -> str:
+    """The text exactly as it is saved, without its byte-order mark."""
+    from charset_normalizer import from_bytes
+
+    # Game text is full of signs that the library calls chaos, so every reading is asked for.
+    # Unmarked UTF-16 is also valid UTF-8, but then holds zeros.
+    readings = from_bytes(data, cp_isolation=[*ENCODINGS, "utf_16", "utf_32"], threshold=1e9)
+    best = min(
+        readings,
+        key=lambda it: ("\0" in str(it), it.encoding != "utf_8", it.encoding != "cp1252"),
+        default=None,
+    )
+    if best is None or (best.encoding == "cp1252" and best.chaos > _GARBLED):
+        message = "this file is damaged, or its encoding is not UTF-8, UTF-16 or Windows-1252"
+        raise error("encoding", message, Location(name), _RESAVE)
+    return str(best)
+
+
+def lies_in(path: Path, folder: Path) -> bool:
+    """Whether it is inside the folder once every link is followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def optional_module(module: str, extra: str, purpose: str, where: Location = NOWHERE) -> Any:
+    """Imports a library that comes with one of the package's extras, or names that extra."""
     try:
-        return data.decode(encoding), encoding
-    except UnicodeDecodeError as failure:
-        line = data[: failure.start].decode(encoding, "replace").count("\n") + 1
-    where = Location(name, line)
-    if marked or encoding != "utf-8":
-        message = f"this file starts as {encoding.upper()} and is damaged here"
-        raise error("encoding", message, where, _RESAVE)
-    if b"\0" in data:
-        raise error("not-text", "this is a binary file, not plain text", Location(name), _RESAVE)
-    utf8 = data.decode("utf-8", "ignore")
-    accents = sum(not character.isascii() for character in utf8)
-    if accents and accents >= len(data) - len(utf8.encode()):
-        raise error("encoding", "this file mixes UTF-8 with another encoding", where, _RESAVE)
-    if _ANOTHER_SCRIPT.search(data.decode("latin-1")):
-        message = "this file's encoding is not UTF-8, UTF-16 or Windows-1252"
-        raise error("encoding", message, where, _RESAVE)
-    return data.decode("cp1252"), "cp1252"
+        return importlib.import_module(module)
+    except ImportError as failure:
+        message = f"{purpose} needs `{failure.name or module}`, which is not installed"
+        raise error("missing-extra", message, where, f'pip install "rulelawyer[{extra}]"') from None
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
-    """Spaces, digits and line ends leave zeros on one side of UTF-16's pairs, in any script."""
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if len(data) % 2 or max(even, odd) * 20 < len(data) or min(even, odd) * 5 >= max(even, odd):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+def check_unpacked_size(data: bytes, name: str) -> list[str]:
+    """Refuses a zip archive that would unpack to too much. Returns the names of its parts."""
+    import zipfile
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+    pictures = re.compile(r"(/media|^Pictures)/[^/]*\.(?!xml|rels)\w+$")
+    if sum(p.file_size for p in parts if not pictures.search(p.filename)) > MAX_UNPACKED_BYTES:
+        message = f"this file unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB"
+        raise error("too-large", message, Location(name), "export it as CSV or plain text")
+    return [part.filename for part in parts]
 
 
-def _too_large(name: str) -> RulesError:
-    message = f"this file is larger than the limit of {MAX_FILE_BYTES // 1024 // 1024} MB"
+@contextlib.contextmanager
+def refusing_damage(code: str, what: str, name: str) -> Iterator[None]:
+    """Zip, XML and each format's library raise their own errors, and warn of parts not read."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except RulesError:
+        raise
+    except Exception as failure:
+        reason = str(failure)[:100] or type(failure).__name__
+        message = f"this {what} is damaged or has a password, and cannot be read ({reason})"
+        raise error(code, message, Location(name), "open it and save it again") from None
+
+
+def _too_large(name: str, most: int = MAX_FILE_BYTES) -> RulesError:
+    message = f"this file is larger than the limit of {most >> 20} MB"
     return error("too-large", message, Location(name), "check that it is the file you meant")
 
 

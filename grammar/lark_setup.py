@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
-import os
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,9 @@ from lark.lexer import PatternRE, TerminalDef
 
 from .errors import did_you_mean
 from .habits import usual_fix
-from .parser_store import restored, stored
+
+MAX_NESTING = 80
+_LONGEST_STACK = 20 * MAX_NESTING  # a level of nesting holds a few states of the parser
 
 # Games want these words for their own terms and events, so each is a keyword only where no
 # name could stand: not straight before `(`, `.` or an assignment.
@@ -58,11 +59,29 @@ class _Indenter(Indenter):
     DEDENT_type = "_DEDENT"
     tab_len = 4
 
+    def process(self, stream: Iterator[lark.Token]) -> Iterator[lark.Token]:
+        """An indenter keeps its place in itself, so each parse has its own."""
+        return Indenter.process(_Indenter(), stream)
+
     def handle_NL(self, token: lark.Token) -> Iterator[lark.Token]:
         try:
             yield from super().handle_NL(token)
         except DedentError:
             raise DedentError(token.end_line, token.end_column) from None
+
+
+class TooDeep(Exception):
+    """Raised while parsing, so that a chain of a million terms is never built."""
+
+
+class _Tree(lark.Tree[lark.Token]):
+    def __init__(self, data: str, children: list[Any], meta: Any = None) -> None:
+        super().__init__(data, children, meta)
+        self.height = 0
+        if not data.startswith("_"):  # those gather a list, and are spliced into their parent
+            self.height = 1 + max((getattr(child, "height", 0) for child in children), default=0)
+        if self.height > MAX_NESTING + 1:
+            raise TooDeep
 
 
 def _whole_words(terminal: TerminalDef) -> None:
@@ -73,38 +92,52 @@ def _whole_words(terminal: TerminalDef) -> None:
         terminal.priority = len(words)
 
 
-def make_parser() -> lark.Lark:
-    """Building the tables takes seconds, so they are kept in the user's cache folder."""
+@functools.cache
+def _parser() -> lark.Lark:
+    """Building the tables takes seconds, so lark keeps them in the user's cache folder."""
     from platformdirs import user_cache_path
 
     grammar = Path(__file__).with_name("rules.lark").read_text(encoding="utf-8")
-    identity = f"{grammar}{sorted(_ALSO_NAMES)}{lark.__version__}{sys.version_info[:2]}"
-    digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
-    cached = user_cache_path("rulelawyer") / f"parser-{digest}"
-    with contextlib.suppress(Exception):  # any bad copy is rebuilt
-        return restored(cached.read_bytes())
-    parser = lark.Lark(
+    # lark checks its copy against the grammar, but knows nothing of `_whole_words`.
+    digest = hashlib.sha256(grammar.encode() + Path(__file__).read_bytes()).hexdigest()[:16]
+    build = functools.partial(
+        lark.Lark,
         grammar,
         parser="lalr",
         start=["declaration", "query"],
         postlex=_Indenter(),
         propagate_positions=True,
         edit_terminals=_whole_words,
+        tree_class=_Tree,
     )
-    with contextlib.suppress(OSError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        partial = cached.with_suffix(f".{os.getpid()}")
-        partial.write_bytes(stored(parser))
-        partial.replace(cached)
-    return parser
+    with contextlib.suppress(OSError):  # a cache folder that cannot be written
+        return build(
+            cache=str(user_cache_path("rulelawyer", ensure_exists=True) / f"lark-{digest}")
+        )
+    return build()
 
 
-def explain(failure: Any, parser: lark.Lark, text: str) -> tuple[int, int, int, str, str]:
+def parse(text: str, start: str) -> Any:
+    """lark's tree. Raises `TooDeep`, or lark's own error, which `explain` puts into words."""
+    parsing, token = _parser().parse_interactive(text, start), None
+    state = parsing.parser_state
+    try:
+        for token in parsing.lexer_thread.lex(state):
+            state.feed_token(token)
+            if len(state.state_stack) > _LONGEST_STACK:
+                raise TooDeep
+        return parsing.feed_eof(token)
+    except lark.UnexpectedInput as failure:
+        failure.interactive_parser = parsing
+        raise
+
+
+def explain(failure: Any, text: str) -> tuple[int, int, int, str, str]:
     """The line, column and width of the fault, a message and a fix."""
     if isinstance(failure, DedentError):
         message = "this line is not indented like any above it"
         return failure.args[0], failure.args[1], 1, message, "line it up with its neighbours"
-    lines = text.split("\n")[:-1]
+    parser, lines = _parser(), text.split("\n")[:-1]
     token = getattr(failure, "token", None)
     found = token.type if token is not None else ""
     accepted = _accepted(failure)

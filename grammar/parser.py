@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import functools
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .errors import Location, Problem, RulesError, error
 from .syntax import Node
 
-if TYPE_CHECKING:
-    from lark import Lark
-
-MAX_NESTING = 80
 MAX_PROBLEMS = 30
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"|[“”„][^“”"\n]*[“”"]|"[^"”\n]*”|«[^»\n]*»'
@@ -107,6 +102,8 @@ def _declaration(piece: _Piece) -> Node:
 
 def _refuse_unclear_tabs(piece: _Piece) -> None:
     """Mixed tabs and spaces are refused only where the width of a tab would change the nesting."""
+    if not any("\t" in line for line in piece.lines):
+        return
     indents = {line[: len(line) - len(line.lstrip())]: n for n, line in enumerate(piece.lines, 1)}
     for one, number in indents.items():
         for other in indents:
@@ -151,40 +148,33 @@ def _ruling(piece: _Piece) -> Node:
     return Node("ruling", tuple(parts), "\n".join(piece.shown).rstrip(), where)
 
 
-@functools.cache
-def _lark() -> Lark:
-    from .lark_setup import make_parser
-
-    return make_parser()
-
-
 def _parse(piece: _Piece, start: str) -> Node:
     from lark import LarkError
 
-    from .lark_setup import explain
+    from .lark_setup import MAX_NESTING, TooDeep, explain, parse
 
     text = "\n".join(piece.lines).rstrip() + "\n"
     try:
-        tree = _lark().parse(text, start)
+        tree = parse(text, start)
+    except TooDeep:
+        message = f"this is nested more than {MAX_NESTING} deep"
+        fix = "name some of its parts as terms or events"
+        raise error("limit", message, piece.at(1, 1), fix) from None
     except LarkError as failure:
-        line, column, width, message, fix = explain(failure, _lark(), text)
+        line, column, width, message, fix = explain(failure, text)
         raise error("syntax", message, piece.at(line, column, width), fix) from None
-    return _node(tree, piece, text, piece.at(1, 1), 0)
+    return _node(tree, piece, text, piece.at(1, 1))
 
 
-def _node(tree: Any, piece: _Piece, text: str, outer: Location, depth: int) -> Node:
+def _node(tree: Any, piece: _Piece, text: str, outer: Location) -> Node:
     if isinstance(tree, str):
         token: Any = tree
         return Node(token.type, (), str(token), piece.at(token.line, token.column, len(token)))
-    if depth > MAX_NESTING:
-        message = f"this is nested more than {MAX_NESTING} deep"
-        raise error("limit", message, outer, "name some of its parts as terms or events")
     meta, source, where = tree.meta, "", outer
     if not meta.empty:
         source = text[meta.start_pos : meta.end_pos].rstrip()
         where = piece.at(meta.line, meta.column, len(source.partition("\n")[0]))
     parts = tuple(
-        None if child is None else _node(child, piece, text, where, depth + 1)
-        for child in tree.children
+        None if child is None else _node(child, piece, text, where) for child in tree.children
     )
     return Node(str(tree.data), parts, source, where)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,15 +11,17 @@ from typing import Any
 from .. import rules as shipped_rules
 from .columns import SheetCard
 from .errors import NOWHERE, Location, Problem, RulesError, did_you_mean, error
-from .files import read_text
+from .files import lies_in, read_text
 from .model import Game, Options
 from .parse_cache import parsed
+from .sheets.cards import check_card_count
 from .syntax import Node
 
 MAIN_FILE = "game.rules"
 ERRATA_FILE = "errata.rules"
 _SHIPPED = Path(shipped_rules.__file__).parent
 _COMPILED_KEPT = 64
+_NEW_CARD = re.compile(r"^[ \t]*card +(?![^\n:]*\breplaces\b)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,14 @@ class Declaration:
     cites: tuple[Node, ...] = ()  # those of the `use` that brought it in
 
 
+@dataclass(frozen=True, slots=True)
+class GameFile:
+    path: Path
+    home: Path  # the folder of the game that names it
+    where: Location
+    printed: bool = False  # a `source`, which the game can do without
+
+
 @dataclass(eq=False)
 class Rulebook:
     """Declarations come in order: the prelude, what the game extends, and then the game."""
@@ -36,7 +48,7 @@ class Rulebook:
     title: str
     path: Path
     declarations: list[Declaration]
-    files: list[Path]  # every `.rules` file and sheet that it is made from
+    files: list[GameFile]  # every `.rules` file, sheet and printed text that it names
     errata: bool = False
     # Sheets once read, so that a copy sent to another machine needs no files.
     sheets: dict[object, list[SheetCard]] = field(default_factory=dict, repr=False)
@@ -60,17 +72,23 @@ def shipped() -> dict[str, Path]:
     return {path.parent.name: path for path in sorted(_SHIPPED.glob(f"*/{MAIN_FILE}"))}
 
 
-def load(game: str | Path, errata: bool = False) -> Rulebook:
-    """`game` is a shipped id, a `.rules` file or a folder."""
+def is_shipped(path: Path) -> bool:
+    return lies_in(path, _SHIPPED)
+
+
+def load(
+    game: str | Path, errata: bool = False, read: Callable[[Path], str] = read_text
+) -> Rulebook:
+    """`game` is a shipped id, a `.rules` file or a folder. `read` gives a `.rules` file's text."""
     path = _find(str(game), Path(), NOWHERE, by_id=isinstance(game, str))
-    reader = _Reader(_id_of(path))
-    reader.read(path, reader.id, NOWHERE)
+    reader = _Reader(_id_of(path), read)
+    reader.read(GameFile(path, path.parent, NOWHERE), reader.id)
     if errata:
         repairs = path.with_name(ERRATA_FILE)
         if not repairs.is_file():
             fix = f"write your repairs in {repairs}"
             raise error("file", f"{reader.id} has no errata", Location(str(repairs)), fix)
-        reader.read(repairs, reader.id, NOWHERE)
+        reader.read(GameFile(repairs, path.parent, NOWHERE), reader.id)
     return reader.rulebook(path, errata or path.name == ERRATA_FILE)
 
 
@@ -78,7 +96,7 @@ def load_text(text: str, name: str = MAIN_FILE) -> Rulebook:
     """A rulebook whose main file is `text`, as if it were saved at `name`."""
     path = Path(name)
     reader = _Reader(path.parent.name if path.name == MAIN_FILE and path.parent.name else path.stem)
-    reader.add(text, path, reader.id)
+    reader.add(text, GameFile(path, path.parent, NOWHERE), reader.id)
     return reader.rulebook(path, False)
 
 
@@ -113,46 +131,53 @@ def _find(name: str, folder: Path, where: Location, by_id: bool = True) -> Path:
 
 
 class _Reader:
-    def __init__(self, game: str) -> None:
-        self.id = game
+    def __init__(self, game: str, read: Callable[[Path], str] = read_text) -> None:
+        self.id, self._read_text = game, read
+        self._cards = 0
         self._titles: dict[str, str] = {}
         self._declarations: list[Declaration] = []
         self._problems: list[Problem] = []
-        self._files: dict[Path, Path] = {}
+        self._files: dict[Path, GameFile] = {}
+        self._named: list[GameFile] = []
         prelude = Path(__file__).with_name("prelude.rules")
-        self.add(prelude.read_text(encoding="utf-8"), prelude, "")
+        self.add(
+            prelude.read_text(encoding="utf-8"), GameFile(prelude, prelude.parent, NOWHERE), ""
+        )
 
     def rulebook(self, path: Path, errata: bool) -> Rulebook:
         if self._problems:
             raise RulesError(*self._problems)
-        title, files = self._titles.get(self.id, self.id), list(self._files.values())
+        title, files = self._titles.get(self.id, self.id), [*self._files.values(), *self._named]
         return Rulebook(self.id, title, path, self._declarations, files, errata)
 
-    def read(self, path: Path, game: str, where: Location) -> None:
-        if path.resolve() not in self._files:
-            self._files[path.resolve()] = path
-            self.add(read_text(path), path, game)
+    def read(self, file: GameFile, game: str) -> None:
+        if file.path.resolve() not in self._files:
+            self._files[file.path.resolve()] = file
+            self.add(self._read_text(file.path), file, game)
 
-    def add(self, text: str, path: Path, game: str) -> None:
-        nodes, problems = parsed(text, str(path))
+    def add(self, text: str, file: GameFile, game: str) -> None:
+        self._cards += len(_NEW_CARD.findall(text))  # counted first, as parsing them takes long
+        check_card_count(self._cards, Location(str(file.path)))
+        nodes, problems = parsed(text, str(file.path))
         self._problems += problems
         for node in sorted(nodes, key=lambda node: node.kind != "extends"):
             try:
-                self._declare(node, path.parent, game)
+                self._declare(node, file, game)
             except RulesError as failure:
                 self._problems += failure.problems
 
-    def _declare(self, node: Node, folder: Path, game: str) -> None:
-        first = node.parts[0] if node.parts else node
+    def _declare(self, node: Node, file: GameFile, game: str) -> None:
+        first, folder = node.parts[0] if node.parts else node, file.path.parent
         if node.kind == "game":
             self._titles.setdefault(game, first.string)
         elif node.kind == "extends":
             base = _find(first.string, folder, first.where)
-            self.read(base, _id_of(base), first.where)
+            self.read(GameFile(base, base.parent, first.where), _id_of(base))
         elif node.kind == "include":
             part = _find(first.string, folder, first.where)
             whole = part.name in (MAIN_FILE, ERRATA_FILE)
-            self.read(part, _id_of(part) if whole else game, first.where)
+            home = part.parent if whole else file.home
+            self.read(GameFile(part, home, first.where), _id_of(part) if whole else game)
         elif node.kind == "use":
             stock = {path.stem: path for path in (_SHIPPED / "stock").glob("*.rules")}
             for name in first.parts:
@@ -160,13 +185,15 @@ class _Reader:
                     fix = did_you_mean(name.text, stock, f"there are {', '.join(sorted(stock))}")
                     raise error("name", f"no stock rules are called `{name.text}`", name.where, fix)
                 known = len(self._declarations)
-                self.read(stock[name.text], game, name.where)
+                self.read(GameFile(stock[name.text], _SHIPPED, name.where), game)
                 cites = tuple(node.each("CITE"))
                 used = self._declarations[known:]
                 self._declarations[known:] = [replace(each, cites=cites) for each in used]
             self._declarations.append(Declaration(node, game, folder))
         else:
-            if node.kind == "sheet":
-                sheet = folder / first.string
-                self._files[sheet.absolute()] = sheet
+            if node.kind in ("sheet", "source"):
+                named = GameFile(
+                    folder / first.string, file.home, first.where, node.kind == "source"
+                )
+                self._named.append(named)
             self._declarations.append(Declaration(node, game, folder))

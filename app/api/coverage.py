@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ...grammar.errors import RulesError, error
 from ...grammar.files import read_text, split_lines
-from ...grammar.rulebook import ERRATA_FILE, shipped
+from ...grammar.rulebook import ERRATA_FILE, is_shipped
 from ..citations.citing import Citing, Use, citings
 from ..citations.follow import Followed, Following, follow
 from ..citations.record import read_record, record_path, record_text
 from ..citations.rewrite import rewrite
-from ..saving import replace_file
+from ..saving import check_own, replace_file
 from .load import Rules, game_of, has_errata, reload, source_of
 from .result import Result
 
@@ -56,8 +56,9 @@ def coverage(rules: Rules, *, update: bool = False) -> Coverage:
     path = record_path(rules.path)
     following = follow(_all_citings(rules), read_record(path), text)
     if update:
+        check_own(path)
         moved = [each for each in following.citations if each.lines != each.citing.lines]
-        written = rewrite(moved, rules.id)
+        written = rewrite(moved, rules.id, rules.path.parent)
         now = [
             (each.citing.owner, each.lines if each in written else each.citing.lines, each.lines)
             for each in following.citations
@@ -69,7 +70,7 @@ def coverage(rules: Rules, *, update: bool = False) -> Coverage:
 def keep_record(rules: Rules, result: Coverage) -> Path | None:
     """Records a text that agrees with its citations. Returns the file if it is a new one."""
     path, text = record_path(rules.path), result._text
-    if rules.path.resolve().parent in {each.resolve().parent for each in shipped().values()}:
+    if is_shipped(rules.path):
         return None
     record = read_record(path)
     if result.moved or result.changed or result.unsure or result.other_text:
@@ -87,7 +88,7 @@ def keep_record(rules: Rules, result: Coverage) -> Path | None:
 
 
 def _text(rules: Rules) -> list[str]:
-    source = source_of(rules)
+    source = source_of(rules, anywhere=True)
     if source is None:
         fix = 'give it with `--source FILE`, or name it in the game: `source "rulebook.txt"`'
         raise error("usage", f"the printed text of {rules.id} is not at hand", fix=fix)

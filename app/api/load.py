@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...grammar.errors import Problem, RulesError
 from ...grammar.files import read_text, split_lines
+from ..folder import strays
 
 if TYPE_CHECKING:
     from ...grammar.model import Game, Options
@@ -40,16 +43,27 @@ class Rules:
 
     def quote(self, citation: str) -> str | None:
         """The printed line for a citation such as `"duel:7"`, if that text is at hand."""
+        lines, numbers = self._cited(citation)
+        return " ".join(word for n in numbers for word in lines[n - 1].split()) or None
+
+    def page(self, citation: str) -> int | None:
+        """The page that a cited line is on, if the text marks its pages as `[page 3]`."""
+        lines, numbers = self._cited(citation)
+        above = reversed(lines[: min(numbers, default=0)])
+        marks = (re.fullmatch(r"\s*\[page (\d{1,6})\]\s*", line) for line in above)
+        return next((int(mark[1]) for mark in marks if mark), None)
+
+    def _cited(self, citation: str) -> tuple[list[str], list[int]]:
+        """The text's lines, and the numbers that the cited one has now."""
         name, _, number = citation.rpartition(":")
         if name not in self._texts:
             path = self._game.sources.get(name)
             self._texts[name] = split_lines(read_text(path)) if path and path.is_file() else []
         lines = self._texts[name]
         if not lines or not number.isdecimal():
-            return None
+            return lines, []
         now = self._moves().get(int(number)) if name == self.id else None
-        numbers = [n for n in ((int(number),) if now is None else now) if 0 < n <= len(lines)]
-        return " ".join(word for n in numbers for word in lines[n - 1].split()) or None
+        return lines, [n for n in ((int(number),) if now is None else now) if 0 < n <= len(lines)]
 
     def _moves(self) -> Mapping[int, tuple[int, ...]]:
         """Where the cited lines are, if the text was edited and the citations not yet updated."""
@@ -114,9 +128,39 @@ def has_errata(rules: Rules) -> bool:
     return rules._errata
 
 
-def source_of(rules: Rules) -> Path | None:
-    """The printed text: the one given to `load`, or else the one that the game names."""
-    return rules._source or rules._game.sources.get(rules.id)
+def source_of(rules: Rules, *, anywhere: bool = False) -> Path | None:
+    """The printed text: the one given to `load`, or else the one that the game names.
+
+    One that it names outside its folder counts only with `anywhere`, for the user's eyes alone.
+    """
+    named = rules._game.sources.get(rules.id)
+    hidden = not anywhere and any(file.path == named for file in strays(rules._game.rulebook))
+    return rules._source or (None if hidden else named)
+
+
+def for_sharing(rules: Rules) -> Rules:
+    """The same game, quoting no text from outside its folder but the one given to `load`.
+
+    Raises `RulesError` if its cards or rules come from outside, since those cannot be left out.
+    """
+    outside, folder = strays(rules._game.rulebook), rules.path.parent
+    problems = [
+        Problem(
+            "outside-folder",
+            f"`{file.path}` is outside the game's folder, so nothing for sharing is made from it",
+            file.where,
+            f"if it is meant to be shared, move it into `{folder}` and name it there",
+        )
+        for file in outside
+        if not file.printed
+    ]
+    if problems:
+        raise RulesError(*problems)
+    shared = Rules(rules._game, rules._errata, rules._source)
+    for name, path in rules._game.sources.items():
+        if any(file.path == path for file in outside):
+            shared._texts.setdefault(name, [])
+    return shared
 
 
 def reload(rules: Rules, *, errata: bool) -> Rules:

@@ -12,9 +12,12 @@ from ... import rules as shipped_rules
 from ...grammar.errors import Location, error
 from ...grammar.files import read_text, split_lines
 from ...grammar.rulebook import MAIN_FILE
+from ...grammar.sheets.directions import quoted
 from ..citations.record import RECORD_FILE
+from ..folder import remember_named
 from ..scaffold.columns import Sheet, declarations, guess_sheet
-from ..scaffold.names import Names, quoted
+from ..scaffold.documents import converted
+from ..scaffold.names import Names
 from ..scaffold.passages import outline, todo_rules
 from ..scaffold.wordings import count_wordings, todo_phrases
 from .coverage import coverage
@@ -22,6 +25,7 @@ from .load import game_of, load
 from .result import Result
 
 _STARTER = Path(__file__).parent.parent / "templates" / "starter"
+_CONVERTED = "rulebook.txt"
 _STAND_IN_CARDS = 'card "Stand-in": copies 3\n'
 
 
@@ -47,6 +51,7 @@ class NewGame(Result):
     passages: int  # each has a `todo` rule
     columns: tuple[GuessedColumn, ...]
     wordings: tuple[Wording, ...]  # that no phrase matches yet, commonest first
+    doubts: tuple[str, ...]  # guesses at the sheet's rows and tabs; each has a `todo` rule
 
 
 @dataclass(slots=True)
@@ -55,6 +60,7 @@ class _Draft:
     passages: int = 0
     columns: list[GuessedColumn] = field(default_factory=list)
     wordings: list[tuple[str, int]] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
 
 
 def new(
@@ -66,6 +72,7 @@ def new(
     """Makes a small working game in `folder`, or raises `RulesError` and leaves nothing behind.
 
     The game refers to `rulebook` and the sheet `cards` where they are, and changes neither.
+    A rulebook in PDF or DOCX is converted, once, to a text file in the folder.
     """
     path = Path(folder)
     text, sheet = (None if each is None else Path(each) for each in (rulebook, cards))
@@ -81,9 +88,11 @@ def new(
             coverage(rules, update=True)
             written.append(path / RECORD_FILE)
         undo.pop_all()
+    remember_named(path, [each for each in (text, sheet) if each])
     wordings = tuple(Wording(*each) for each in draft.wordings)
     count = len(game_of(rules).cards)
-    return NewGame(path, tuple(written), count, draft.passages, tuple(draft.columns), wordings)
+    columns, doubts = tuple(draft.columns), tuple(draft.doubts)
+    return NewGame(path, tuple(written), count, draft.passages, columns, wordings, doubts)
 
 
 def _refuse_occupied(path: Path, inputs: list[Path]) -> None:
@@ -108,15 +117,22 @@ def _starter(title: str) -> _Draft:
 def _from_files(folder: Path, title: str, text: Path | None, cards: Path | None) -> _Draft:
     stand_in = read_text(_STARTER / "stand_in.rules")
     stock = sorted(Path(shipped_rules.__file__).with_name("stock").glob("*.rules"))
-    names, draft = Names(stand_in, *map(read_text, stock)), _Draft({})
-    parts = [f"{title}\n" + (f"source {quoted(_reference(text, folder))}\n" if text else "")]
+    names, draft = Names(stand_in, *map(read_text, stock)), _Draft({MAIN_FILE: ""})
+    parts, printed = [f"{title}\n"], ""
+    if text:
+        if (conversion := converted(text)) is None:
+            source, printed = _reference(text, folder), read_text(text)
+        else:
+            source = _CONVERTED
+            draft.files[source] = printed = conversion
+        parts[0] += f"source {quoted(source)}\n"
     if cards:
         sheet = guess_sheet(cards, names)
         parts += _card_rules(sheet, _reference(cards, folder), stand_in, names, draft)
     else:
         parts += [_STAND_IN_CARDS, stand_in]
     if text:
-        found = outline(split_lines(read_text(text)))
+        found = outline(split_lines(printed))
         if not found.passages:
             fix = "check that it is the file you meant"
             raise error("empty", f"`{text}` holds no passage of text", Location(str(text)), fix)
@@ -140,6 +156,9 @@ def _card_rules(sheet: Sheet, file: str, stand_in: str, names: Names, draft: _Dr
         if column.odd:
             said = f"Say what {', '.join(column.odd)} mean in {column.header}: they read as 0."
             parts.append(f"rule {names.new(f'{column.name}_values')} todo\n  {quoted(said)}\n")
+    draft.doubts = sheet.doubts
+    for doubt in sheet.doubts:
+        parts.append(f"rule {names.new('sheet_guess')} todo\n  {quoted(doubt)}\n")
     draft.wordings = count_wordings(cell for column in abilities for cell in column.cells)
     if draft.wordings:
         parts.append(

@@ -46,9 +46,9 @@ def citings(game: Game) -> list[Citing]:
     todo = {card.name for card in game.cards if card.todo}
     rows = {row.name: row for sheet in game.rulebook.sheets.values() for row in sheet}
     for row in rows.values():
-        if row.lines and (row.name in ours or game.options.scope):
+        if row.name in ours or game.options.scope:
             use = "todo" if row.name in todo else "rule"
-            found.append(Citing(row.name, use, row.lines, "", row.places["line"]))
+            found += [Citing(row.name, use, lines, "", cell) for lines, cell in row.citations]
     return found
 
 

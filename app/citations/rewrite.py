@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...grammar.cells import BadCell, plain, read_lines
-from ...grammar.files import characters, read_bytes
+from ...grammar.files import ENCODINGS, characters, read_bytes
+from ...grammar.sheets.tables import is_workbook
+from ..folder import belongs
 from ..saving import replace_file
 from ..terminal import line_ranges
 from .follow import Followed
@@ -16,17 +18,21 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|\Z)")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\\r\n]|\\.)*"|#.*|( *)(\[[^\[\]\r\n]*\])')
 
 
-def rewrite(moved: Iterable[Followed], game: str) -> list[Followed]:
-    """Returns those that were written. A workbook is left alone: saving it could lose parts."""
+def rewrite(moved: Iterable[Followed], game: str, folder: Path) -> list[Followed]:
+    """Returns those that were written.
+
+    Files outside the game's `folder` are left alone, and so are workbooks, which could lose parts.
+    """
     by_file: dict[Path, list[Followed]] = {}
     for each in moved:
         by_file.setdefault(Path(each.citing.where.file), []).append(each)
     written, drafts = [], {}
     for path, changes in by_file.items():
         data = read_bytes(path)
-        if data.startswith(b"PK\x03\x04"):
+        if is_workbook(data) or not belongs(path, folder):
             continue
-        text, encoding = characters(data, str(path))
+        text = characters(data, str(path))
+        mark, encoding = _as_saved(text, data)
         starts = [line.start() for line in _LINE.finditer(text)]
         edits = {}
         for each in changes:
@@ -41,10 +47,16 @@ def rewrite(moved: Iterable[Followed], game: str) -> list[Followed]:
                 written.append(each)
         for (start, end), new in sorted(edits.items(), reverse=True):
             text = text[:start] + new + text[end:]
-        drafts[path] = text.encode(encoding)
+        drafts[path] = (mark + text).encode(encoding)
     for path, draft in drafts.items():
-        replace_file(path, draft)
+        replace_file(path.resolve(), draft)
     return written
+
+
+def _as_saved(text: str, data: bytes) -> tuple[str, str]:
+    """The byte-order mark and the encoding that give the same bytes again."""
+    ways = ((mark, encoding) for encoding in ENCODINGS for mark in ("", "\ufeff"))
+    return next(way for way in ways if (way[0] + text).encode(way[1], "replace") == data)
 
 
 def _bracket(text: str, start: int, each: Followed, game: str) -> tuple[int, int, str] | None:

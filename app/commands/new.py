@@ -20,10 +20,13 @@ def command(
     name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to make.")],
     rulebook: Annotated[
         Path | None,
-        typer.Option("--from", metavar="RULEBOOK", help="Your rulebook, as text or Markdown."),
+        typer.Option(
+            "--from", metavar="RULEBOOK", help="Your rulebook: text, Markdown, PDF or DOCX."
+        ),
     ] = None,
     cards: Annotated[
-        Path | None, typer.Option("--cards", metavar="SHEET", help="Your cards: CSV, TSV or XLSX.")
+        Path | None,
+        typer.Option("--cards", metavar="SHEET", help="Your cards: CSV, TSV, XLSX, XLS or ODS."),
     ] = None,
 ) -> int:
     """Start a game of your own. Nothing is ever overwritten."""
@@ -49,6 +52,8 @@ def _show_sheet(out: Terminal, made: NewGame) -> None:
         odd = f"  (todo: {', '.join(column.not_numbers)})" if column.not_numbers else ""
         shown = (read, "name") if read else ("not read", "faint")
         out.line(header.ljust(max(map(len, headers)) + 2), shown, (odd, "warn"), indent=2, hang=2)
+    for doubt in made.doubts:
+        out.line(("todo", "warn"), f": {doubt}", indent=2, hang=2)
     if made.wordings:
         out.line(f"\n{counted(len(made.wordings), 'wording')} that no phrase matches yet:")
     for wording in made.wordings[:_WORDINGS_SHOWN]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import re
 import sys
 from collections.abc import Iterable
@@ -19,8 +20,6 @@ from ..tabletop import Heap, printed_on, tabletop
 from ..terminal import counted
 from .reasons import Reason, reasons, refusal
 from .session import Offer, Session
-
-SAVED = "# Saved by `rulelawyer play`.\n"
 
 _HELP = """\
 NUMBER or MOVE    make a move, from the list or in your own words
@@ -275,9 +274,19 @@ class Dialogue:
 
     def _save(self, path: Path) -> None:
         session = self._session
-        text = SAVED + self._notation.write_play(session.start, session.steps) + "\n"
-        write_output(path, text, ours=lambda start: start.startswith(SAVED.encode()))
+        play = self._notation.write_play(session.start, session.steps) + "\n"
+        write_output(path, _sealed(play.encode()), ours=lambda _: _is_unedited(path))
         self._out.line(f"Saved {counted(len(session.steps), 'move')} in {path}.")
+
+
+def _sealed(play: bytes) -> bytes:
+    check = hashlib.sha256(play).hexdigest()[:12]
+    return f"# Saved by `rulelawyer play`. {check}\n".encode() + play
+
+
+def _is_unedited(path: Path) -> bool:
+    saved = path.read_bytes()
+    return saved == _sealed(saved.partition(b"\n")[2])
 
 
 def _listed(heap: Heap) -> str:

@@ -2,17 +2,31 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...grammar.cells import BLANKS, NO, YES, BadCell, key, plain, read_lines, whole_number
-from ...grammar.errors import Location, error
-from ...grammar.sheets.cards import HEADER_DEPTH, USUAL_HEADERS, Layout, card_rows
-from ...grammar.tables import Row, Table, read_tables
-from .names import Names, quoted, slug
+from ...grammar.cells import (
+    BLANKS,
+    CROSSES,
+    NO,
+    TICKS,
+    YES,
+    BadCell,
+    is_failed_formula,
+    key,
+    plain,
+    read_lines,
+    spelling,
+    whole_number,
+)
+from ...grammar.sheets.directions import quoted
+from ...grammar.sheets.layout import USUAL_HEADERS, may_mean_copies
+from .names import Names, slug
+from .tabs import Tabs, guess_tabs
 
 _DECORATION = re.compile(
     r"flavou?r|lore|quote|\b(art|artwork|artist|image|img|icon|picture|file|url|notes?|comments?)\b"
@@ -20,7 +34,6 @@ _DECORATION = re.compile(
 )
 _ABILITY = re.compile(r"abilit|effect|\b(text|rules?)\b")
 _SET = re.compile(r"keywords?|tags|traits")
-_MORE_COPIES = re.compile(r"amount|(numberof|noof|num|card)(copies|cards|count)|copiesindeck")
 _MOST_VALUES = 40
 _LARGEST = 1_000_000
 
@@ -33,6 +46,7 @@ class Guess:
     name: str = ""
     type: str = ""
     spellings: dict[str, str] = field(default_factory=dict)
+    doubtful: bool = False  # if it is not read, the game must say that this is meant
 
     @property
     def odd(self) -> list[str]:
@@ -44,10 +58,13 @@ class Guess:
 class Sheet:
     columns: list[Guess]
     enums: dict[str, dict[str, str]]  # each enum's values, by their plain wording
+    directions: list[str]  # lines that settle its rows and tabs
+    doubts: list[str]  # those of them that are guesses, in words
 
 
 def guess_sheet(path: Path, names: Names) -> Sheet:
-    columns, cards = _columns(path)
+    tabs = guess_tabs(path)
+    columns, cards = _columns(tabs), sum(len(rows) for _, rows in tabs.read)
     has_abilities = any(_ABILITY.search(_words(column.header)) for column in columns)
     enums: dict[str, dict[str, str]] = {}
     for column in columns:
@@ -62,7 +79,10 @@ def guess_sheet(path: Path, names: Names) -> Sheet:
             _type_number(column)
         elif column.holds in ("enum", "set"):
             _type_enum(column, enums, names)
-    return Sheet(columns, enums)
+        elif column.holds == "flag" and TICKS & set(map(plain, column.cells)):
+            column.spellings = {cell: "no" for cell in column.cells if plain(cell) in CROSSES}
+    own = [column.header for column in columns if column.type]
+    return Sheet(columns, enums, tabs.directions(own), tabs.doubts)
 
 
 def declarations(sheet: Sheet, file: str) -> str:
@@ -70,81 +90,32 @@ def declarations(sheet: Sheet, file: str) -> str:
     lines += [""] * bool(lines) + [f"cards from {quoted(file)} with"]
     for column in sheet.columns:
         if not column.holds:
-            lines.append(f"  # not read: {' '.join(column.header.split())}")
+            remark = f"  # not read: {' '.join(column.header.split())}"
+            lines.append(f"  skip column {quoted(column.header)}" if column.doubtful else remark)
             continue
         line = f"  {column.name}" + f": {column.type}" * bool(column.type)
         if not column.type or key(column.name) != key(column.header):
             line += f" from {quoted(column.header)}"
         spelt = [f"{quoted(text)} is {value}" for text, value in column.spellings.items()]
         lines.append(_folded(f"{line} (", spelt) + ")" if spelt else line)
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines + [f"  {line}" for line in sheet.directions]) + "\n"
 
 
-def _columns(path: Path) -> tuple[list[Guess], int]:
-    tables = [table for table in read_tables(path, _fit) if table.rows]
-    tables = [table for table in tables if _usual(_header(table), "name") is not None] or tables[:1]
+def _columns(tabs: Tabs) -> list[Guess]:
     columns: dict[str, Guess] = {}
-    cards = 0
-    for table in tables:
-        header = _header(table)
-        named = _name_column(table, header)
-        rows = list(card_rows(Layout(table, header, {"name": named}), []))
-        cards += len(rows)
-        for index in header.filled:
-            column = columns.setdefault(key(header[index]), Guess(header[index], []))
-            column.cells += [r[index] for r in rows if plain(r[index]) not in {*BLANKS, "none"}]
-            column.holds = "name" if index == named else column.holds
-    if not cards:
-        fix = "give it a header row, and a row for each card"
-        raise error("sheet-empty", f"`{path.name}` holds no cards", Location(str(path)), fix)
-    _find_built_ins(columns)
-    return list(columns.values()), cards
-
-
-def _fit(table: Table) -> int:
-    """The right separator gives a wide header, and rows no wider than it."""
-    if not table.rows:
-        return 0
-    header = _header(table)
-    even = sum(len(row.cells) == len(header.cells) for row in table.rows)
-    return even * (len(header.filled) > 1) + len(table.rows) * (_usual(header, "name") is not None)
-
-
-def _header(table: Table) -> Row:
-    top = table.rows[:HEADER_DEPTH]
-    widest = max(len(row.filled) for row in top)
-    wide = [row for row in top if 2 * len(row.filled) > widest]
-    return next((row for row in wide if _usual(row, "name") is not None), wide[0])
-
-
-def _usual(header: Row, name: str) -> int | None:
-    keys = [key(cell) for cell in header.cells]
-    return next(
-        (keys.index(key(usual)) for usual in USUAL_HEADERS[name] if key(usual) in keys), None
-    )
-
-
-def _name_column(table: Table, header: Row) -> int:
-    if (usual := _usual(header, "name")) is not None:
-        return usual
-    body = [row for row in table.rows if row.number > header.number and len(row.filled) > 1]
-
-    def likelihood(index: int) -> tuple[bool, int]:
-        words = {row[index] for row in body if row[index] and whole_number(row[index]) is None}
-        return bool(re.search("name|title", plain(header[index]))), len(words)
-
-    return max(header.filled, key=likelihood)
-
-
-def _find_built_ins(columns: dict[str, Guess]) -> None:
-    counting = [*map(key, USUAL_HEADERS["copies"]), *filter(_MORE_COPIES.fullmatch, columns)]
-    if copies := next((columns[header] for header in counting if header in columns), None):
-        copies.holds = "copies"
-    if "line" in columns:
-        try:
-            columns["line"].holds = "line" * all(map(read_lines, columns["line"].cells))
-        except BadCell:
-            return
+    for layout, rows in tabs.read:
+        own = {key(layout.header[index]): index for index in layout.header.filled}
+        for header, index in own.items():
+            column = columns.setdefault(header, Guess(layout.header[index], []))
+            cells = (row[index] for row in rows if not is_failed_formula(row[index]))
+            column.cells += [cell for cell in cells if plain(cell) not in {*BLANKS, "none"}]
+            built_in = [name for name, at in layout.indexes.items() if at == index]
+            column.holds = "".join(built_in) or column.holds
+            column.doubtful |= len(tabs.read) > 1 or may_mean_copies(layout, index)
+    with contextlib.suppress(KeyError, BadCell):
+        if all(map(read_lines, columns["line"].cells)):
+            columns["line"].holds = columns["line"].holds or "line"
+    return list(columns.values())
 
 
 def _holds(column: Guess, cards: int, has_abilities: bool) -> str:
@@ -199,7 +170,7 @@ def _type_enum(column: Guess, enums: dict[str, dict[str, str]], names: Names) ->
 
 
 def _wording(text: str) -> str:
-    return re.sub(r"(?<=\w)\.$", "", " ".join(plain(text).replace("_", " ").split()))
+    return re.sub(r"(?<=\w)\.$", "", " ".join(spelling(text).replace("_", " ").split()))
 
 
 def _members(cell: str) -> list[str]:

@@ -40,7 +40,3 @@ def slug(text: str, most: int = 5) -> str:
         text = " ".join(unicodedata.name(sign, "").lower() for sign in text)
         text = re.sub(r"\b(black|white|suit|sign|variation selector-16)\b", "", text)
     return "_".join(re.findall(r"[^\W_]+", text)[:most])[:40].rstrip("_")
-
-
-def quoted(text: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", " ".join(text.split())) + '"'

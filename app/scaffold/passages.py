@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ...grammar.sheets.directions import quoted
 from ..terminal import line_ranges
-from .names import Names, quoted, slug
+from .names import Names, slug
 
 _ITEM = re.compile(r"(?:[-*+\u2022\u2013]|\d{1,3}(?:\.\d+)*[.)]|[a-z]\))\s+")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
-_LAYOUT = re.compile(r"[\W_]+|```\w*|!\[[^\]]*\]\([^)]*\)|<!--.*-->")
+_LAYOUT = re.compile(r"[\W_]+|```\w*|!\[[^\]]*\]\([^)]*\)|<!--.*-->|\[page \d+\]")
 _SMALL_WORDS = frozenset({"a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "&"})
 _DULL_WORDS = _SMALL_WORDS | {"at", "by", "is", "are", "it", "its", "you", "your", "their", "they"}
 _WRAPPED = 55  # a shorter line was ended by its writer, not by the margin

@@ -6,9 +6,9 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 
-from ...grammar.cells import plain
+from ...grammar.sheets.directions import quoted
 from ..terminal import counted
-from .names import Names, quoted, slug
+from .names import Names, slug
 
 _NUMBER = re.compile(
     r"((?<![0-9])[0-9]{1,4}(?![0-9])|\b(?:an?|one|two|three|four|five|six|seven|eight|nine|ten)\b)",
@@ -24,7 +24,7 @@ def count_wordings(cells: Iterable[str]) -> list[tuple[str, int]]:
         for part in re.split(r"[.;!\n]", cell):
             # A phrase passes over commas, so one keeps a card's own `{T}` from being a blank.
             part = re.sub(r"\{(?= *\w+ *[:}])|(?<=\w)\((?=e?s\))", r"\g<0>,", part.strip())
-            words = re.findall(r"[^\W_]+|[^\w\s,]", _NUMBER.sub(" 0 ", plain(part)))
+            words = re.findall(r"0|[^\W\d_]+|[^\w\s,]", _NUMBER.sub(" 0 ", part.casefold()))
             if words and words != ["todo"]:
                 same = tuple(re.sub(r"(?<=\w)s$", "", word) for word in words)
                 alike.setdefault(same, []).append(part)
@@ -46,7 +46,7 @@ def _template(wordings: Sequence[str]) -> str:
     for at, pieces in enumerate(zip(*map(_NUMBER.split, wordings), strict=False)):
         if at % 2 == 0:
             template += _with_endings(pieces)
-        elif pieces[0].isdigit() or len(set(map(plain, pieces))) > 1:
+        elif pieces[0].isdigit() or len(set(map(str.casefold, pieces))) > 1:
             template += f"{{{next(holes)}}}"
         else:
             template += pieces[0]
@@ -57,6 +57,6 @@ def _with_endings(texts: Sequence[str]) -> str:
     """`card(s)`, from `card` and `cards`."""
     merged = ""
     for at, forms in enumerate(zip(*map(_WORD.split, texts), strict=False)):
-        varies = at % 2 and len(set(map(plain, forms))) > 1
+        varies = at % 2 and len(set(map(str.casefold, forms))) > 1
         merged += f"{min(forms, key=len)}(s)" if varies else forms[0]
     return merged

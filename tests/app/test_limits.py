@@ -1,5 +1,11 @@
-"""Past each limit in docs/limits.md, a game is refused with that limit."""
+"""Past each limit in docs/limits.md, a game is refused with that limit, in little memory."""
 
+import io
+import subprocess
+import sys
+import zipfile
+
+import openpyxl
 import pytest
 
 import rulelawyer
@@ -16,6 +22,14 @@ PAST = {
     ),
     "number": (lambda: TERM + "9" * 5000, "1,000,000"),
     "cards": (lambda: 'cards from "many.csv"', "at most 5,000"),
+    "card lines": (lambda: "".join(f"card C{n}\n" for n in range(6000)), "at most 5,000"),
+    "sum": (lambda: TERM + "1 + " * 1_500_000 + "1", "more than 80 deep"),
+    "signs": (lambda: TERM + "- " * 3_000_000 + "1", "more than 80 deep"),
+    "brackets": (lambda: TERM + "(" * 6_000_000, "more than 80 deep"),
+    "rows": (lambda: 'cards from "rows.csv"', "limit of 20,000 rows"),
+    "rows of a workbook": (lambda: 'cards from "rows.xlsx"', "limit of 20,000 rows"),
+    "columns": (lambda: 'cards from "columns.csv"', "500 columns"),
+    "unpacked": (lambda: 'cards from "unpacked.xlsx"', "limit of 32 MB"),
     "seats": (lambda: "setting players = 27 in 2..27", "26 seats"),
     "setting": (lambda: "setting n = 1 in 0..1000", "at most 1000 values"),
     "grid": (lambda: "grid Cell: 26 by 40", "1000 places"),
@@ -28,7 +42,7 @@ PAST = {
         lambda: f'cards have\n  text: ability\ncard A: text "{"go " * 301}"',
         "at most 300 words",
     ),
-    "errors": (lambda: "Some printed sentence.\n" * 20_000, "after 30 errors"),
+    "errors": (lambda: "Some printed sentence.\n" * 300_000, "after 30 errors"),
     "chain": (
         lambda: (
             "".join(f"term t{n}: flag\n  means t{n + 1}\n" for n in range(600))
@@ -40,12 +54,49 @@ PAST = {
 }
 
 
+def workbook(sheet):
+    blank, out = io.BytesIO(), io.BytesIO()
+    openpyxl.Workbook().save(blank)
+    with (
+        zipfile.ZipFile(blank) as old,
+        zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, False, 1) as new,
+    ):
+        for part in old.namelist():
+            data = old.read(part)
+            new.writestr(part, data.replace(b"<sheetData>", b"<sheetData>" + sheet))
+    return out.getvalue()
+
+
+SHEETS = {
+    "many.csv": lambda: b"name\n" + b"".join(b"c%d\n" % n for n in range(5001)),
+    "rows.csv": lambda: b"name,a,b\n" + b"c,1,2\n" * 1_300_000,
+    "columns.csv": lambda: b"name" + b",a" * 4_000_000,
+    "rows.xlsx": lambda: workbook((b"<row>" + b"<c><v>1</v></c>" * 30 + b"</row>") * 20_001),
+    "unpacked.xlsx": lambda: workbook(b" " * (33 << 20)),
+}
+# The caps are on the whole process. They are several times what is needed, and count CPU time.
+CAPPED = """
+import resource, sys, rulelawyer
+resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
+resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+try:
+    rulelawyer.load(sys.argv[1])
+except rulelawyer.RulesError as refusal:
+    print(refusal)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
 @pytest.mark.parametrize("limit", PAST)
-def test_refused(write, limit):
-    text, cause = PAST[limit]
-    write("name\n" + "".join(f"c{n}\n" for n in range(5001)), "many.csv")
-    with pytest.raises(rulelawyer.RulesError, match=cause):
-        rulelawyer.load(write(f"use turns\n{text()}\n"))
+def test_refused(write, tmp_path, limit):
+    text, cause = PAST[limit][0](), PAST[limit][1]
+    for name, content in SHEETS.items():
+        if f'"{name}"' in text:
+            (tmp_path / name).write_bytes(content())
+    command = [sys.executable, "-c", CAPPED, write(f"use turns\n{text}\n")]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert cause in said
+    assert len(said) < 20_000
 
 
 @pytest.mark.parametrize(("word", "count"), [("why ", 5001), ("(", 5000), ("not ", 2000)])

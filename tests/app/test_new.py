@@ -1,4 +1,10 @@
+import io
+import random
+
+import docx
+import fpdf
 import pytest
+from PIL import Image
 
 import rulelawyer
 
@@ -93,10 +99,106 @@ def test_beside_the_designers_own_files(cli, write):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("name,cost\nImp,1\nImp,2\n", "row 3, column A"), ("", "no cards")]
+    ("content", "cause"), [("name,cost\nImp,1\nOrc,#REF!\n", "row 3, column B"), ("", "no cards")]
 )
 def test_a_refusal_leaves_nothing_behind(cli, write, tmp_path, content, cause):
     outcome = cli("new", "games/ships", "--cards", write(content, "cards.csv"))
     assert outcome.status == 2
     assert cause in outcome.err
     assert not (tmp_path / "games").exists()
+
+
+def test_it_proposes_the_columns_that_tell_rows_apart(cli, write, tmp_path):
+    write("ID,Name,Suit,Cost\n1,Ace,red,1\n2,Ace,blue,1\n3,Ace,blue,1\n4,Two,red,2\n", "cards.csv")
+    assert rulelawyer.new("g", cards="cards.csv").cards == 3
+    assert 'tell apart by "Suit"' in (tmp_path / "g" / "game.rules").read_text()
+    assert rulelawyer.ask(rulelawyer.load("g"), 'count c in box where c is "Ace blue"').answer == 2
+
+
+def test_a_row_in_doubt_is_a_todo(cli, write, tmp_path):
+    write("Name,Qty,Cost\nImp,1,1\nOrc,2,1\nSubtotal,3,\nElf,1,2\n", "cards.csv")
+    made = cli("new", "g", "--cards", "cards.csv")
+    assert "row 4 (Subtotal) is skipped" in made.out
+    assert 'skip row "Subtotal"' in (tmp_path / "g" / "game.rules").read_text()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_it_accepts_every_game_that_it_writes(write, seed):
+    words = "Boss² Boss2 ½ ① ٣ 3 007 99999 a an two cards card İ ß ǅ ﬁre {T} {x:y} (s) it’s _ é ™ ♠"  # noqa: RUF001
+    pieces, rng = [*words.split(), *"\\#[]-+:;.,()/'×✓x"], random.Random(seed)  # noqa: RUF001
+
+    def cell(most):
+        return rng.choice(["", " ", " "]).join(rng.choices(pieces, k=rng.randint(1, most)))
+
+    rows = [f"C{rng.randrange(6)}\t{cell(1)}\t{cell(2)}\t{cell(5)}\t1" for _ in range(8)]
+    write("\n".join(["Name\tType\tTags\tText\tCost", *rows]), "cards.tsv")
+    rulelawyer.new("g", cards="cards.tsv")
+    assert rulelawyer.ask(rulelawyer.load("g"), "count c in box").answer == 8
+
+
+PARAGRAPHS = [
+    f"Rule {n} says that "
+    + "each player draws a card and then passes it to the left, " * (1 + n % 4)
+    + "once."
+    for n in range(60)
+]
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3])
+def test_from_a_pdf(tmp_path, columns):
+    class Book(fpdf.FPDF):
+        def footer(self):
+            self.set_y(-15)
+            self.cell(0, 5, str(self.page_no()), align="C")
+
+    pdf = Book()
+    pdf.add_page()
+    pdf.set_font("helvetica", "B", 20)
+    pdf.cell(0, 20, "The Rules Of Ship Wars", align="C", new_x="LMARGIN", new_y="NEXT")
+    pdf.set_font("helvetica", "", 11)
+    with pdf.text_columns(ncols=columns, gutter=7, text_align="J") as flow:
+        for text in PARAGRAPHS:
+            with flow.paragraph(bottom_margin=3) as paragraph:
+                paragraph.write(text)
+    pdf.output("book.pdf")
+    assert rulelawyer.new("ships", rulebook="book.pdf").passages == len(PARAGRAPHS)
+    lines = (tmp_path / "ships" / "rulebook.txt").read_text().split("\n")
+    assert [it for it in lines if it and it[0] != "["] == ["## The Rules Of Ship Wars", *PARAGRAPHS]
+    rules = rulelawyer.load("ships")
+    pages = [rules.page(f"ships:{lines.index(text) + 1}") for text in PARAGRAPHS]
+    assert (pages[0], pages[-1]) == (1, pdf.page_no()) != (1, 1)
+
+
+def test_a_scan_is_refused(cli, tmp_path):
+    pdf = fpdf.FPDF()
+    pdf.add_page()
+    pdf.image(Image.new("L", (20, 20)))
+    pdf.output("scan.pdf")
+    outcome = cli("new", "ships", "--from", "scan.pdf")
+    assert outcome.status == 2
+    assert "it is a scan" in outcome.err
+    assert not (tmp_path / "ships").exists()
+
+
+def test_from_a_word_document(tmp_path):
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_heading("Setup", 1)
+    tracked = document.add_paragraph("Deal five cards")._p
+    tracked.append(docx.oxml.OxmlElement("w:ins"))
+    tracked[-1].append(docx.oxml.OxmlElement("w:r"))
+    tracked[-1][-1].text = " each."
+    document.add_page_break()
+    document.add_paragraph("Draw 2 cards.", "List Bullet")
+    for cell, text in zip(document.add_table(1, 2).rows[0].cells, ["Ace", "11"], strict=True):
+        cell.text = text
+    document.save(saved)
+    (tmp_path / "book.docx").write_bytes(saved.getvalue())
+    assert rulelawyer.new("ships", rulebook="book.docx").passages == 3
+    assert (tmp_path / "ships" / "rulebook.txt").read_text().strip().split("\n\n") == [
+        "[page 1]",
+        "## Setup",
+        "Deal five cards each.",
+        "[page 2]",
+        "- Draw 2 cards.",
+        "| Ace | 11 |",
+    ]

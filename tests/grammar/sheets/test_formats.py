@@ -2,10 +2,13 @@
 
 import csv
 import io
+import sys
 import zipfile
 
+import odfdo
 import openpyxl
 import pytest
+import xlwt
 
 import rulelawyer
 from rulelawyer.app.api.load import game_of
@@ -56,6 +59,42 @@ def workbook(*tabs):
     return out.getvalue()
 
 
+def xls(rows):
+    book, out = xlwt.Workbook(), io.BytesIO()
+    tab = book.add_sheet("Cards")
+    for r, row in enumerate(rows):
+        for c, cell in enumerate(row):
+            if cell == "#REF!":
+                tab.row(r).set_cell_error(c, cell)
+            elif cell.startswith("="):
+                tab.write(r, c, xlwt.Formula(cell[1:]))
+            else:
+                tab.write(r, c, int(cell) if cell.lstrip("-").isdigit() else cell)
+    book.save(out)
+    return out.getvalue()
+
+
+def ods(rows):
+    """With the runs of blank cells and rows that LibreOffice writes."""
+    document, tab, out = odfdo.Document("spreadsheet"), odfdo.Table("Cards"), io.BytesIO()
+    for row in rows:
+        made = odfdo.Row()
+        for cell in row:
+            value = int(cell) if cell.lstrip("-").isdigit() else cell or None
+            made.append(odfdo.Cell(formula=cell) if cell[:1] == "=" else odfdo.Cell(value))
+        made.append(odfdo.Cell(repeated=16_000))
+        tab.append_row(made)
+    tab.append_row(odfdo.Row(width=1, repeated=1_048_000))
+    document.body.clear()
+    document.body.append(tab)
+    document.save(out)
+    return out.getvalue()
+
+
+def with_power(cell):
+    return [*ROWS[:3], ["Spark", "1", "spell", cell]]
+
+
 def cells(change):
     return text([[change(cell) for cell in row] for row in ROWS])
 
@@ -99,7 +138,12 @@ SAVED = {
     "minus sign": text().replace("-2", "\u22122"),
     "other headers": text().replace("name,copies", "Title,@count"),
     "other order": text([["art", *reversed(row)] for row in ROWS]),
+    "a name on two rows": text([*ROWS[:3], *[["Spark", "6", *ROWS[3][2:]]] * 2]),
+    "a title with #": text([ROWS[0], ["# First"], *ROWS[1:]]),
+    "a title with a colon": text([ROWS[0], ["First:"], *ROWS[1:]]),
     "workbook": workbook(ROWS),
+    "XLS": xls(ROWS),
+    "ODS": ods(ROWS),
     "a tab each": workbook([["Notes"]], ROWS[:3], [["Spells"], [], ROWS[0], ROWS[3]]),
 }
 
@@ -121,7 +165,7 @@ REFUSED = {
     "1.200": (text().replace("1200", "1.200"), "`1.200` is not a whole number"),
     "out of range": (text().replace("1200", "3000"), "declare `power: -5..3000`"),
     "repeated": (
-        text([*ROWS, ["IMP", *ROWS[1][1:]]]),
+        text([*ROWS, ["IMP", "1", "spell"]]),
         "row 5, column A: the card `IMP` is already",
     ),
     "n/a copies": (text().replace("Imp,2", "Imp,n/a"), "could mean 0 or 1"),
@@ -133,12 +177,20 @@ REFUSED = {
     "stray comma": (text().replace('"Ogre, Élder"', "Ogre, Élder"), "more cells than the header"),
     "open quote": (text().replace("Spark", '"Spark'), "never closes"),
     "empty": ("", "is empty"),
-    "another script": (text().replace("É", "Старший").encode("cp1251"), "encoding is not UTF-8"),
+    "another script": ("name,type\nСтарший бес,тварь\n".encode("cp1251"), "encoding is not UTF-8"),  # noqa: RUF001
     "picture": (b"\x89PNG\r\n", "a picture"),
-    "old workbook": (b"\xd0\xcf\x11\xe0rest", "old (.xls)"),
+    "old workbook": (b"\xd0\xcf\x11\xe0rest", "damaged"),
     "cut workbook": (b"PK\x03\x04rest", "damaged"),
     "formula": (workbook([*ROWS[:3], ["Spark", "=1+1", "spell"]]), "formula with no saved value"),
-    "document": (_archive("word/document.xml", 1), "not an XLSX workbook"),
+    "formula in XLS": (xls(with_power("=1+1")), "formula with no saved value"),
+    "formula in ODS": (ods(with_power("=1+1")), "formula with no saved value"),
+    "error": (text([*ROWS, ["#REF!"]]), "`#REF!` is a spreadsheet's error"),
+    "error in XLSX": (workbook(with_power("#REF!")), "`#REF!` is a spreadsheet's error"),
+    "error in XLS": (xls(with_power("#REF!")), "`#REF!` is a spreadsheet's error"),
+    "error in ODS": (ods(with_power("Err:502")), "`Err:502` is a spreadsheet's error"),
+    "footnote": (text(with_power("2²")), "`2²` is not a whole number"),
+    "a second table": (text([*ROWS, ["name", "power"]]), "may start another table"),
+    "document": (_archive("word/document.xml", 1), "not an XLSX, XLS or ODS workbook"),
 }
 
 
@@ -154,16 +206,36 @@ def test_the_game_says_what_an_odd_cell_stands_for(read):
     assert read(text().replace("1200", "d6"), spellings='("d6" is 1200)') == CARDS
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        lambda: b"a," * 5_000_000,
-        lambda: "name\n" + "".join(f"c{n}\n" for n in range(20_001)),
-        lambda: "name" + ",a" * 500,
-        lambda: _archive("xl/sheet.xml", 33 << 20),
-    ],
-    ids=["bytes", "rows", "columns", "unpacked"],
-)
-def test_limits(read, content):
-    with pytest.raises(rulelawyer.RulesError, match="limit of"):
-        read(content())
+def test_a_digit_formatted_as_raised_is_a_footnote(read):
+    from openpyxl.cell.rich_text import CellRichText, TextBlock
+    from openpyxl.cell.text import InlineFont
+
+    book, out = openpyxl.load_workbook(io.BytesIO(workbook(ROWS))), io.BytesIO()
+    book.active["D2"] = CellRichText("2", TextBlock(InlineFont(vertAlign="superscript"), "1"))
+    book.save(out)
+    with pytest.raises(rulelawyer.RulesError, match="`2¹` is not a whole number"):
+        read(out.getvalue())
+
+
+def test_a_cell_merged_downwards_speaks_for_its_rows(read):
+    book, out = openpyxl.load_workbook(io.BytesIO(workbook(ROWS))), io.BytesIO()
+    book.active.merge_cells("C2:C3")
+    book.save(out)
+    assert read(out.getvalue()) == CARDS
+
+
+@pytest.mark.parametrize("name", ['"Big" Joe', 'Joe "Big"', '6" Joe', '"Big, Bad" Joe'])
+def test_quotes_inside_a_cell_are_kept(read, name):
+    assert read(text().replace("Imp", name))[0][0] == name
+
+
+def test_a_quoted_cell_may_hold_lines_of_prose(read):
+    prose = "Go, then stop.\nGain 1, 2, 3, 4, or 5,\nand so on."
+    assert read(text([[*row, prose] for row in ROWS])) == CARDS
+
+
+def test_a_missing_reader_is_named(read, monkeypatch):
+    content = xls(ROWS)
+    monkeypatch.setitem(sys.modules, "xlrd", None)
+    with pytest.raises(rulelawyer.RulesError, match=r"rulelawyer\[files\]"):
+        read(content)
