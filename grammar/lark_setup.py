@@ -61,7 +61,8 @@ class _Indenter(Indenter):
 
     def process(self, stream: Iterator[lark.Token]) -> Iterator[lark.Token]:
         """An indenter keeps its place in itself, so each parse has its own."""
-        return Indenter.process(_Indenter(), stream)
+        base: Any = Indenter
+        yield from base.process(_Indenter(), stream)
 
     def handle_NL(self, token: lark.Token) -> Iterator[lark.Token]:
         try:
@@ -119,8 +120,8 @@ def _parser() -> lark.Lark:
 
 def parse(text: str, start: str) -> Any:
     """lark's tree. Raises `TooDeep`, or lark's own error, which `explain` puts into words."""
-    parsing, token = _parser().parse_interactive(text, start), None
-    state = parsing.parser_state
+    parsing: Any = _parser().parse_interactive(text, start)
+    state, token = parsing.parser_state, None
     try:
         for token in parsing.lexer_thread.lex(state):
             state.feed_token(token)

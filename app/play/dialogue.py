@@ -10,15 +10,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...checker.engine.interpreter import Choice, Step
+from ...checker.explain import Narrator, Reason, reasons, spaced
 from ...checker.positions.plays import why_not
 from ...grammar.core import Role
 from ...grammar.errors import RulesError, did_you_mean, error
 from ..api.load import Rules
 from ..run import Run
 from ..saving import write_output
-from ..tabletop import Heap, printed_on, tabletop
+from ..tabletop import Heap, tabletop
 from ..terminal import counted
-from .reasons import Reason, reasons, refusal
 from .session import Offer, Session
 
 _HELP = """\
@@ -46,6 +46,7 @@ class Dialogue:
     def __init__(self, run: Run, rules: Rules, session: Session) -> None:
         self._run, self._rules, self._session = run, rules, session
         self._notation = session.notation
+        self._narrator = Narrator(session.notation)
         self._out = run.err if run.json else run.out
         self._listed: list[Offer] = []
         self._readings: set[str] = set()
@@ -162,7 +163,7 @@ class Dialogue:
         elif step.cut is not None:
             self._out.line(("The model stops here", "warn"), f": {step.cut.text}.", hang=2)
         else:
-            for move, changes in self._notation.describe_play(before, [step]):
+            for move, changes in self._narrator.play(before, [step]):
                 self._out.line((move, "title"), hang=4)
                 if changes and step.entry.kind != "setup":  # the table shows that better
                     self._out.line(("; ".join(changes), "faint"), indent=2)
@@ -224,8 +225,10 @@ class Dialogue:
             self._out.line("No move has been made yet.")
         for number in range(session.last_decision, len(session.steps)):
             step = session.steps[number]
-            self._out.line((self._notation.write_move(session.before(number), step), "title"))
-            cited += [step.entry.name, *self._show_reasons(reasons(self._notation, step))]
+            self._out.line((self._narrator.move(session.before(number), step), "title"))
+            found = reasons(self._narrator.words, step.notes)
+            shown = self._show_reasons(each for each in found if each.rule != step.entry.name)
+            cited += [step.entry.name, *shown]
         self._show_rules(cited)
 
     def _why_not(self, text: str) -> None:
@@ -236,16 +239,21 @@ class Dialogue:
         self._out.line(
             ("Not legal", "bad"), f": {why_not(self._notation, position, move)}.", hang=2
         )
-        found = refusal(self._notation, position, move)
-        self._show_reasons(each for each in found if each.said)
-        deciding = [each.rule for each in found if each.applied]
+        deciding = []
+        for need, notes in self._session.failed_needs(move):
+            found = reasons(self._narrator.words, notes, failed=True)
+            self._show_reasons(sorted(found, key=lambda reason: not reason.applied))
+            deciding += [*(each.rule for each in found if each.applied), *need.rules]
         self._show_rules(deciding or [form.entry.name for form in move.forms])
 
     def _show_reasons(self, found: Iterable[Reason]) -> list[str]:
-        distinct = list(dict.fromkeys(found))
-        for said, rule, _ in distinct:
-            self._out.line(said, (f"  ({rule})" * (rule not in said), "faint"), indent=2, hang=2)
-        return [each.rule for each in distinct]
+        """Returns the rules that they name."""
+        named = []
+        for depth, reason in (each for top in found for each in top.walk()):
+            rule = f"  ({reason.rule})" * (spaced(reason.rule) not in reason.said)
+            self._out.line(reason.said, (rule, "faint"), indent=2 + 2 * depth, hang=2)
+            named.append(reason.rule)
+        return named
 
     def _show_rules(self, names: Iterable[str]) -> None:
         known = self._notation.game.rules
@@ -261,16 +269,16 @@ class Dialogue:
         if card is None:
             fix = did_you_mean(name, (each.name for each in cards.values()))
             raise error("name", f"there is no card called {name}", fix=fix)
-        self._out.line((card.name, "name"), f": {printed_on(card)}", hang=2)
+        self._out.line((card.name, "name"), f": {self._narrator.words.printed(card)}", hang=2)
 
     def _ask(self, question: str) -> None:
         from ..api.ask import ask
         from ..commands._answers import show
 
         given = f"exactly; {self._notation.write_position(self._session.position)}"
-        show(
-            self._run, self._rules, ask(self._rules, question, given=given, effort=self._run.effort)
-        )
+        answer = ask(self._rules, question, given=given, effort=self._run.effort)
+        with contextlib.redirect_stdout(sys.stderr if self._run.json else sys.stdout):
+            show(Run(), self._rules, answer)
 
     def _save(self, path: Path) -> None:
         session = self._session

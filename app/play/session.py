@@ -8,13 +8,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...checker.engine.interpreter import Choice, Pick, Step
+from ...checker.engine.interpreter import Choice, Note, Pick, Step
 from ...checker.positions import Notation
 from ...checker.positions.moves import Move
 from ...grammar.core import Entry, Position, Role, Site
 
 _PATHS = 5000  # looked at for each action, since a group of cards can be picked in very many ways
 _COMPARED = 200
+_REFUSED = 64  # paths of an illegal move, among which the nearest to legal is sought
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +128,17 @@ class Session:
             self._decided += [len(self.steps)] * decided
             self.steps.append(step)
         return step
+
+    def failed_needs(self, move: Move) -> Iterator[tuple[Site, Sequence[Note]]]:
+        """Each with the notes made in judging it, on the path that comes nearest to being legal."""
+        paths = self.notation.steps(self.position, move, trace=True, refused=True, all_needs=True)
+        step = max(itertools.islice(paths, _REFUSED), key=lambda it: len(it.picks), default=None)
+        notes, start = step.notes if step else (), 0
+        for at, note in enumerate(notes):
+            if note.site.role is Role.NEED:
+                if note.values:
+                    yield note.site, notes[start:at]
+                start = at + 1
 
     def undo(self) -> bool:
         """Goes back to just before the last decision."""

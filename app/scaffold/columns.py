@@ -164,7 +164,7 @@ def _type_enum(column: Guess, enums: dict[str, dict[str, str]], names: Names) ->
     for text in dict.fromkeys(texts):
         if (wording := _wording(text)) not in values:
             values[wording] = names.new(slug(text), f"{column.name}_{slug(text) or 'sign'}")
-        if values[wording] != wording.replace(" ", "_"):
+        if values[wording] != plain(text).removesuffix(".").replace(" ", "_"):
             column.spellings[text] = values[wording]
     column.type = f"set of {enum}" if column.holds == "set" else enum
 
