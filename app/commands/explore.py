@@ -13,7 +13,7 @@ from ..saving import check_output, write_output
 from ..terminal import Terminal, counted
 from ._game import GameArgument
 
-_STOPS = {"limit": "the search reached its limit", **STOPS}
+_STOPS: dict[str, str] = {"limit": "the search reached its limit", **STOPS}
 _CUT_SHORT = 4
 
 
@@ -90,9 +90,7 @@ def _show_play(out: Terminal, result: Exploration) -> None:
         out.line(("It holds at the start.", "good"))
         return
     length = counted(len(result._moves), "move")
-    note = (
-        "; none is shorter" if result.shortest else ", found by steering; a shorter one may exist"
-    )
+    note = "; none is shorter" if result.shortest else ", found by fuzzing; a shorter one may exist"
     out.line((f"A play of {length}{note}.", "good"))
     out.play(result._moves)
 

@@ -18,7 +18,7 @@ from .watchdog import BrokenOff, Watch, Watchdog
 
 Stop = Literal["time", "memory", "interrupt"]
 
-STOPS: dict[Stop, str] = {
+STOPS: dict[str, str] = {
     "time": "time ran out",
     "memory": "memory ran out",
     "interrupt": "it was interrupted",

@@ -22,6 +22,7 @@ class Choice(NamedTuple):
     weights: Sequence[int]  # indexed by option
     shows: Callable[[int], tuple[int, ...]]
     cells: Sequence[int]  # the position as it stands in mid-move
+    scratch: Sequence[int] = ()
 
 
 class Pick(NamedTuple):
@@ -103,7 +104,7 @@ class _Path:
         else:
             weights = weigh()
             options = [option for option, weight in enumerate(weights) if weight > 0]
-            choice = Choice(site, who, options, weights, shows, self.cells)
+            choice = Choice(site, who, options, weights, shows, self.cells, self.scratch)
             option = self.chooser(choice) if options else None
             if option is None:
                 self.refusals.append(site)
@@ -356,7 +357,7 @@ class _Branches:
         options = choice.options if self._narrow is None else self._narrow(choice)
         if not options:
             return None
-        site, who, offered, weights, shows, _ = choice
+        site, who, offered, weights, shows = choice[:5]
         total = sum(weights[each] for each in offered)
         untried = [Pick(site, who, o, shows(o), offered, int(weights[o]), total) for o in options]
         untried.reverse()

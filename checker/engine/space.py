@@ -145,9 +145,10 @@ class Space:
             return ()
         return self._targets[self._offsets[number] : self._offsets[number + 1]]
 
-    def trapped(self) -> list[int]:
-        """The positions from which play can only go on for ever."""
-        free = bytearray(self._where(lambda flags: flags != HAS_MOVE))
+    def trapped(self, past_cuts: bool = False) -> list[int]:
+        """The positions from which play can only go on for ever, or `past_cuts` to a cut."""
+        holding = (HAS_MOVE, HAS_CUT, HAS_MOVE | HAS_CUT) if past_cuts else (HAS_MOVE,)
+        free = bytearray(self._where(lambda flags: flags not in holding))
         free += b"\1" * (self.positions - self.expanded)
         # Most moves lead to a later position, so one sweep backwards leaves little to reverse.
         left = []

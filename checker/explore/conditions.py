@@ -11,9 +11,11 @@ from ...grammar.types import Type
 from ..engine.budget import Budget
 from ..engine.interpreter import Step
 from ..positions import Notation
-from ..steer import Goal, Route, Steering
+from ..search.fuzzer import Fuzzer
+from ..search.reach import reach
+from ..search.routes import Goal, Route
 
-_STEERING = 20_000
+_MOVES = 4_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,21 +46,13 @@ def condition(game: Game, text: str, flag: str) -> Expr:
 
 def steer_to(notation: Notation, wanted: Expr, seed: int, budget: Budget) -> Route | None:
     """Some play, for a game that is too wide to search breadth first."""
-    from ...solver.goals import After
-    from ...solver.results import Witness
-    from ...solver.solver import Solver
-
     game, interpreter = notation.game, notation.interpreter
 
     def holds(_: Position, step: Step) -> bool:
         values = interpreter.evaluate(step.position, wanted) if step.position else ()
         return any(value for value, _, _ in values)
 
-    goal = Goal(holds)
-    witness = Solver(game, interpreter, stop=budget.spent).find(After(wanted), prove=False)
-    if isinstance(witness, Witness):
-        goal = Goal(holds, (witness.position,), choices=(witness.choices,))
     start = notation.start()
     given = None if start == game.program.blank() else start
-    steering = Steering(game, seed=seed, start=given, stop=budget.spent, interpreter=interpreter)
-    return steering.reach(goal, _STEERING)
+    fuzzer = Fuzzer(game, seed, budget, given, condition=wanted, interpreter=interpreter)
+    return reach(fuzzer, Goal(holds), _MOVES)

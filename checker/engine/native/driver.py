@@ -21,7 +21,6 @@ from .store import Store
 _SLICE_SECONDS = 0.05  # between looks at the budget
 _FIRST_FUEL = 2000
 _LEAST_STRETCH = 64
-_COST_OF_OPTIMISING = 20  # first compilations' worth of running, for it to pay off
 _MACHINE_BYTES = 2**26
 
 
@@ -73,7 +72,6 @@ class _Search:
         self._expanded = 0
         self._stretch = _LEAST_STRETCH
         self._fuel = _FIRST_FUEL
-        self._seconds_in_rules = 0.0
 
     def run(self) -> Ending | None:
         try:
@@ -95,7 +93,7 @@ class _Search:
 
     def abandon(self) -> None:
         for m in self._machines:
-            m.abandoned = m.halted = 1
+            m.abandon()
 
     def space(self, stopped: Ending | None) -> Space:
         table, expanded = self._store.table, self._expanded
@@ -217,7 +215,4 @@ class _Search:
         elif status == records.DONE and 3 * m.filled < m.room and 3 * spent < self._fuel:
             self._stretch = min(2 * self._stretch, m.room // 8 + _LEAST_STRETCH)
         if 2 * spent > m.filled:
-            self._seconds_in_rules += task.seconds
-        due = _COST_OF_OPTIMISING * stepper.compile_seconds
-        if not stepper.optimised and self._seconds_in_rules > due:
-            stepper.optimise()
+            stepper.code.ran(task.seconds)

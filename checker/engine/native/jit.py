@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
+
+_COST_OF_OPTIMISING = 10  # first compilations' worth of running, for it to pay off
 
 
 class Body:
@@ -87,27 +90,47 @@ class Body:
 class Code:
     """A compiled module, whose functions are good for as long as it lives."""
 
-    def __init__(self, text: str, optimise: bool) -> None:
-        """LLVM's full pipeline is left out: it takes twice as long, and the code is no faster."""
+    def __init__(self, text: str, optimise: bool, unroll: bool = False) -> None:
+        """To `unroll` takes LLVM's full pipeline, which pays only for the short loops of rules."""
         machine = _target().create_target_machine(opt=int(optimise), jit=True)
         context = llvm.create_context()
         module = llvm.parse_assembly(text, context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        passes = llvm.create_new_module_pass_manager()
-        passes.add_always_inliner_pass()
-        passes.add_sroa_pass()
-        passes.add_simplify_cfg_pass()
-        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+        builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(3))
+        if unroll:
+            passes = builder.getModulePassManager()
+        else:
+            passes = llvm.create_new_module_pass_manager()
+            passes.add_always_inliner_pass()
+            passes.add_sroa_pass()
+            passes.add_simplify_cfg_pass()
+        passes.run(module, builder)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
+        self.address: Callable[[str], int] = cache(self._engine.get_function_address)
         weakref.finalize(self, _release, self._engine, context).atexit = False
-
-    def address(self, name: str) -> int:
-        return int(self._engine.get_function_address(name))
 
     def function(self, name: str, arguments: int) -> Callable[..., int]:
         """It takes integers and addresses, and runs without Python's global lock."""
         return ctypes.CFUNCTYPE(*[ctypes.c_int64] * (arguments + 1))(self.address(name))
+
+
+class Tiers:
+    """Code that is compiled quickly at first, and again, well, once it has run for long enough."""
+
+    def __init__(self, text: str) -> None:
+        started = time.thread_time()
+        self._text = text
+        self._codes = [Code(text, optimise=False)]  # the first may still be running in a thread
+        self._due = _COST_OF_OPTIMISING * (time.thread_time() - started)
+
+    def address(self, name: str) -> int:
+        return self._codes[-1].address(name)
+
+    def ran(self, seconds: float) -> None:
+        self._due -= seconds
+        if self._due < 0 and len(self._codes) == 1:
+            self._codes.append(Code(self._text, optimise=True, unroll=True))
 
 
 def _release(engine: Any, context: Any) -> None:

@@ -75,9 +75,15 @@ class Record:
     """A struct with one word for each annotated field: an integer, or the address of a buffer."""
 
     def __init__(self) -> None:
-        kind: type = type(self)
-        words = Words(len(fields(kind)))
+        words = Words(words_in(type(self)))
         vars(self).update(_words=words.view, _address=words.address)
+
+    @classmethod
+    def over(cls, words: Words) -> Self:
+        """The record that starts at these words."""
+        record = object.__new__(cls)
+        vars(record).update(_words=words.view, _address=words.address)
+        return record
 
     @property
     def address(self) -> int:
@@ -93,6 +99,10 @@ class Record:
                 vars(self)[name] = value  # keeps the memory alive
                 value = value.address
             self._words[fields(type(self))[name][0]] = value
+
+
+def words_in(record: type) -> int:
+    return len(fields(record))
 
 
 @cache

@@ -1,12 +1,12 @@
 """Runs every path through one entry from one position. Compiled: see `subset`.
 
 Paths are enumerated as the interpreter does it, by running again with the last open choice changed.
-A log of the cells written makes packing, tidying and undoing cost only as much as the move did.
 """
 
 from __future__ import annotations
 
 from ..space import HAS_CUT, HAS_MOVE
+from .board import tidy, undo
 from .memory import Words
 from .records import (
     ABANDONED,
@@ -28,23 +28,6 @@ from .subset import call, clear, lowest_bit
 def _stir(state: int, value: int) -> int:
     state = (state ^ value) * MIX
     return (state ^ state >> 32) * REMIX + 1
-
-
-def store(m: Machine, cell: int, value: int) -> None:
-    logged = m.logged
-    m.log[logged] = cell
-    m.logged = logged + 1 - m.dirty[cell]
-    m.dirty[cell] = 1
-    m.cells[cell] = value
-
-
-def store_within(m: Machine, cell: int, value: int, site: int) -> int:
-    """Whether the value is past the cell's bounds, which cuts the path."""
-    if value < m.low[cell] or value > m.high[cell]:
-        cut(m, site)
-        return 1
-    store(m, cell, value)
-    return 0
 
 
 def mark(m: Machine, site: int) -> None:
@@ -120,52 +103,6 @@ def unpack(m: Machine, key: Words) -> None:
             m.cells[cell] = value
 
 
-def _tidy(m: Machine) -> None:
-    touched = 0
-    for n in range(m.logged):
-        cell = m.log[n]
-        if cell < m.size and m.cells[cell] != m.base[cell]:
-            for each in range(m.first_run[cell], m.first_run[cell + 1]):
-                m.untidy[m.cell_runs[each]] = 1
-                touched = 1
-    if touched:
-        for number in range(m.run_count):
-            if m.untidy[number]:
-                m.untidy[number] = 0
-                tidy_run(m, m.runs.at(number * 4))
-
-
-def tidy_run(m: Machine, run: Words) -> None:
-    empty = m.run_cells.at(run[0])
-    columns = run[2]
-    cells = m.cells
-    for number in range(run[1]):
-        slot = empty.at((number + 1) * columns)
-        for column in range(columns):
-            m.seen[slot[column]] = 1
-        if not cells[slot[0]]:
-            for column in range(columns):
-                if cells[slot[column]] != empty[column]:
-                    store(m, slot[column], empty[column])
-            continue
-        for _ in range(number):  # an insertion sort
-            earlier = slot.at(-columns)
-            if cells[earlier[0]] and (run[3] or not _greater(cells, slot, earlier, columns)):
-                break
-            for column in range(columns):
-                value = cells[slot[column]]
-                store(m, slot[column], cells[earlier[column]])
-                store(m, earlier[column], value)
-            slot = earlier
-
-
-def _greater(cells: Words, slot: Words, other: Words, columns: int) -> int:
-    for column in range(columns):
-        if cells[slot[column]] != cells[other[column]]:
-            return cells[slot[column]] > cells[other[column]]
-    return 0
-
-
 def _pack(m: Machine, key: Words) -> int:
     """Changes `key` as the path changed the cells. Returns whether it lacks a bit to do so."""
     changes = 1
@@ -190,14 +127,6 @@ def _pack(m: Machine, key: Words) -> int:
             changed &= changed - 1
     m.path_hash = _stir(m.path_hash, changes)
     return 0
-
-
-def _undo(m: Machine) -> None:
-    for n in range(m.logged):
-        cell = m.log[n]
-        m.cells[cell] = m.base[cell]
-        m.dirty[cell] = 0
-    m.logged = 0
 
 
 def _begin(m: Machine, entry: int, key: Words) -> None:
@@ -248,14 +177,14 @@ def follow(m: Machine, entry: int, key: Words) -> int:
             for word in range(m.width):
                 move[word] = key[word]
             move[m.width] = m.next
-            _tidy(m)
+            tidy(m)
             lacking = _pack(m, move)
             if m.taken and not lacking:
                 m.filled += 1
                 m.outcome |= HAS_MOVE
             elif m.following and not m.taken:
                 m.outcome |= HAS_CUT
-        _undo(m)
+        undo(m)
         if lacking:
             return WANTS_BITS
         if m.top == MOST_OPTIONS:

@@ -19,8 +19,11 @@ class Pruned:
     functions: dict[str, Function]
 
 
-def prune(program: Program, entries: Sequence[Entry], watch: frozenset[Site]) -> Pruned:
-    return _Pruner(program, entries, watch).result()
+def prune(
+    program: Program, entries: Sequence[Entry], watch: frozenset[Site], showing: bool = False
+) -> Pruned:
+    """With `showing`, choices can still say who makes them and what their options are."""
+    return _Pruner(program, entries, watch, showing).result()
 
 
 @dataclass(slots=True)
@@ -33,7 +36,10 @@ class _Scope:
 
 
 class _Pruner:
-    def __init__(self, program: Program, entries: Sequence[Entry], watch: frozenset[Site]) -> None:
+    def __init__(
+        self, program: Program, entries: Sequence[Entry], watch: frozenset[Site], showing: bool
+    ) -> None:
+        self._showing = showing
         self._program, self._entries, self._watch = program, entries, watch
         self._roots = [_Scope((*entry.offer, *entry.body)) for entry in entries]
         self._scopes: dict[str, _Scope] = {}
@@ -122,7 +128,8 @@ class _Pruner:
             case core.Do():
                 used, wanted = (step.call,), False
             case core.Choose():
-                used, wanted = (step.count, step.weight), True
+                shown = (step.who, *step.shows) if self._showing else ()
+                used, wanted = (step.count, step.weight, *shown), True
             case core.Require():
                 used, wanted = (step.condition,), True
             case core.Cut():

@@ -47,19 +47,15 @@ class Table(Record):
     targets: Ints
 
 
-class Machine(Record):
-    """All that one thread needs to expand positions."""
+class Board(Record):
+    """A compiled game, a position of it, and what the path being run has done to that."""
 
     halted: int  # the path was refused or cut; compiled rules expect this field first
     abandoned: int  # another thread sets this and `halted` to end a move that takes too long
-    # The game. Entries below `probes` are run for their marks alone.
     run: int
     enabled: int
     entries: int
-    probes: int
     seats: int
-    most_fruitless: int
-    barred: Bytes  # by site
     size: int  # cells of a position; scratch follows them
     turn_cell: int
     over_cell: int
@@ -70,6 +66,24 @@ class Machine(Record):
     run_cells: Words  # a run's empty slot, and then the cell numbers of each slot
     first_run: Words  # cell -> where its runs start in `cell_runs`
     cell_runs: Words
+    base: Words  # before the path
+    cells: Words
+    seen: Bytes  # by cell: the path read it
+    dirty: Bytes
+    log: Words
+    logged: int
+    untidy: Bytes
+
+    def abandon(self) -> None:
+        self.abandoned = self.halted = 1
+
+
+class Machine(Board):
+    """All that one thread needs to expand positions."""
+
+    probes: int  # entries below this one are run for their marks alone
+    most_fruitless: int
+    barred: Bytes  # by site
     # The layout of keys.
     width: int
     places: Ints  # cell * 64 + bit of its value -> 1 + bit of the key, or 0
@@ -97,15 +111,7 @@ class Machine(Record):
     sated: Bytes  # by site: no more sightings are wanted
     wanted_cell: int
     wanted_bits: int
-    # The position unpacked, and what the path has done to it.
-    loaded: Words
-    base: Words
-    cells: Words
-    seen: Bytes
-    dirty: Bytes
-    log: Words
-    logged: int
-    untidy: Bytes
+    loaded: Words  # the key that `base` was unpacked from
     # The choices of the path. Choice d has the options `cursors[d]` to `ends[d + 1]` left.
     options: Words
     top: int

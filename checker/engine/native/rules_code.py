@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 from ....grammar import core
-from ....grammar.core import Array, Block, Expr, Space
+from ....grammar.core import Array, Block, Expr, Site, Space
 from ....grammar.walk import Node, nodes
 from .jit import Body
 from .pruning import Pruned
@@ -44,8 +44,11 @@ class RulesCode:
             parts.append(f"{name} = private constant [{len(cells)} x i32] [{listed}]")
         return "\n".join(parts)
 
+    def function(self) -> FunctionCode:
+        return FunctionCode(self)
+
     def _define(self, name: str, parameters: Sequence[str], block: Block, result: Expr) -> str:
-        function = _Function(self)
+        function = self.function()
         for n, parameter in enumerate(parameters):
             function.body.set(parameter, f"%p{n}")
         function.block(block)
@@ -65,7 +68,9 @@ def _dispatch(name: str, count: int) -> str:
     return "\n".join([*lines, "}"])
 
 
-class _Function:
+class FunctionCode:
+    """One function, as the search needs it. Other drivers override the last few methods."""
+
     def __init__(self, module: RulesCode) -> None:
         self.body = Body()
         self._module = module
@@ -86,8 +91,12 @@ class _Function:
                 if step.array.limit is None:
                     self._help("store", cell, value)
                 else:
-                    cut = self._help("store_within", cell, value, step.array.limit.id)
-                    self._halt_if(body.compare("ne", cut, "0"))
+                    outside = body.compare("ne", self._help("store_within", cell, value), "0")
+                    cut, stored = body.labels(2)
+                    body.branch(outside, cut, stored)
+                    body.start(cut)
+                    self._help("cut", step.array.limit.id)
+                    body.jump("halt", stored)
             case core.If():
                 yes, no, done = body.labels(3)
                 self._branch(step.condition, yes, no if step.otherwise else done)
@@ -112,10 +121,10 @@ class _Function:
                 met, refused = body.labels(2)
                 self._branch(step.condition, met, refused)
                 body.start(refused)
-                body.emit("store i64 1, ptr %m")
+                self._refuse(step.site)
                 body.jump("halt", met)
             case core.Mark():
-                self._help("mark", step.site.id)
+                self._mark(step.site)
             case core.Cut():
                 self._help("cut", step.site.id)
                 body.leave("br label %halt")
@@ -143,11 +152,12 @@ class _Function:
         outer = self._bound
         with body.loop("0", self.value(step.count)) as (option, skip, _):
             self._bound = {**outer, step.variable: option}
-            body.branch(body.compare("sgt", self.value(step.weight), "0"), open_option, skip)
+            weight = self.value(step.weight)
+            body.branch(body.compare("sgt", weight, "0"), open_option, skip)
             body.start(open_option)
-            self._help("offer", option)
+            self._offer(step, option, weight)
         self._bound = outer
-        decided = self._help("decide", step.site.id)
+        decided = self._decide(step)
         body.set(done, decided)
         body.branch(body.compare("slt", decided, "0"), "halt", done)
         body.start(done)
@@ -197,6 +207,7 @@ class _Function:
 
     def _compare(self, node: core.Binary) -> str:
         left, right = self.value(node.left), self.value(node.right)
+        self._comparing(node, left, right)
         return self.body.compare(_COMPARISONS[node.op], left, right)
 
     def value(self, node: Expr) -> str:
@@ -241,8 +252,7 @@ class _Function:
             return body.value(f"sext i32 {body.value(f'load i32, ptr {pointer}')} to i64")
         cell = self._cell(array, node.index)
         if array.space is Space.POSITION:
-            seen = body.value(f"getelementptr i64, ptr %cells, i64 {module.size + module.scratch}")
-            body.emit(f"store i8 1, ptr {body.value(f'getelementptr i8, ptr {seen}, i64 {cell}')}")
+            self._read(cell)
         pointer = body.value(f"getelementptr i64, ptr %cells, i64 {cell}")
         return body.value(f"load i64, ptr {pointer}")
 
@@ -286,3 +296,23 @@ class _Function:
                 body.set(total, body.value(f"select i1 {first}, i64 {each}, i64 {best}"))
         self._bound = outer
         return body.get(total)
+
+    def _read(self, cell: str) -> None:
+        body, module = self.body, self._module
+        seen = body.value(f"getelementptr i64, ptr %cells, i64 {module.size + module.scratch}")
+        body.emit(f"store i8 1, ptr {body.value(f'getelementptr i8, ptr {seen}, i64 {cell}')}")
+
+    def _comparing(self, node: core.Binary, left: str, right: str) -> None:
+        pass
+
+    def _mark(self, site: Site) -> None:
+        self._help("mark", site.id)
+
+    def _refuse(self, site: Site) -> None:
+        self.body.emit("store i64 1, ptr %m")
+
+    def _offer(self, step: core.Choose, option: str, weight: str) -> None:
+        self._help("offer", option)
+
+    def _decide(self, step: core.Choose) -> str:
+        return self._help("decide", step.site.id)

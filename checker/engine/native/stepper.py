@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from functools import cache
-from itertools import accumulate, chain
 
 from ....grammar import core
-from ....grammar.core import Entry, Program, Role, Site, Space
+from ....grammar.core import Entry, Role, Site, Space
 from ....grammar.walk import Footprints
 from ..space import Request
-from . import expansion, paths, records, subset, table
-from .jit import Code
+from . import board, expansion, paths, records, subset, table
+from .boards import set_up
+from .jit import Code, Tiers
 from .layout import Layout
 from .memory import Bytes, Ints, Words
 from .pruning import prune
@@ -28,7 +27,7 @@ _WIDEST_SPECIALISED = 3
 
 @cache
 def _path_code() -> Code:
-    return Code(subset.translate([paths], {}, {}), optimise=True)
+    return Code(subset.translate([board, paths], {}, {}), optimise=True)
 
 
 class Loops:
@@ -63,10 +62,8 @@ class Stepper:
         entries = [*probes, *program.entries]
         self._size, self._scratch = program.size(Space.POSITION), program.size(Space.SCRATCH)
         pruned = prune(program, entries, request.watch | {self.found})
-        self._text = RulesCode(pruned, self._size, self._scratch, _path_code().address).text()
-        started = time.thread_time()
-        self._code = [Code(self._text, optimise=False)]
-        self.compile_seconds = time.thread_time() - started
+        self._game = game
+        self.code = Tiers(RulesCode(pruned, self._size, self._scratch, _path_code().address).text())
 
         arrays = [array for array in program.arrays if array.space is Space.POSITION]
         low = [bound for array in arrays for bound in array.low]
@@ -75,44 +72,27 @@ class Stepper:
         context = {a.offset + n for a in arrays if a in deciding for n in range(a.size)}
         self.layout = Layout(request.starts[0], low, context)
         self.sated = Bytes(len(self.sites))
-        self._shared = _slot_runs(program, self._size) | {
+        self._shared: dict[str, object] = {
             "entries": len(entries),
             "probes": len(probes),
-            "seats": len(game.seats),
             "most_fruitless": request.most_fruitless,
-            "size": self._size,
-            "turn_cell": turn.offset,
-            "over_cell": over.offset,
-            "low": Words.of(low),
-            "high": Words.of([bound for array in arrays for bound in array.high]),
             "barred": Bytes.of([site in request.barred for site in self.sites]),
             "sated": self.sated,
         }
         for name in ("places", "bit_cells", "bit_values", "used", "context_mask"):
             self._shared[name] = getattr(self.layout, name)
 
-    @property
-    def optimised(self) -> bool:
-        return len(self._code) > 1
-
-    def optimise(self) -> None:
-        """Compiles the rules again, slowly and well. Machines take the new code up in `runner`."""
-        self._code.append(Code(self._text, optimise=True))
-
     def runner(self, m: Machine) -> Callable[[], int]:
-        m.run, m.enabled = self._code[-1].address("run"), self._code[-1].address("enabled")
+        m.run, m.enabled = self.code.address("run"), self.code.address("enabled")
         expand, address = loops(m.width).expand, m.address
         return lambda: expand(address)
 
     def machine(self) -> Machine:
-        m, cells = Machine(), self._size + self._scratch
+        m = Machine()
+        set_up(m, self._game, self.layout.origin, self._scratch)
         for name, value in self._shared.items():
             setattr(m, name, value)
-        m.base = Words.of([*self.layout.origin, *[0] * self._scratch])
-        m.cells = Words.of([*m.base.view, *[0] * (self._size // 8 + 1)])
-        m.seen = m.cells.at(cells).as_bytes()
         m.loaded = Words(2 * self._size)
-        m.dirty, m.log, m.untidy = Bytes(cells), Words(cells + 1), Bytes(m.run_count)
         m.options, m.cursors, m.ends = (Words(records.MOST_OPTIONS + 2) for _ in range(3))
         m.stamps, m.passed = Words(len(self.sites)), Words(len(self.sites))
         m.sighting_room = _SIGHTINGS
@@ -146,25 +126,3 @@ def _always_enabled(probe: Entry, site: Site) -> Entry:
     """What a probe reads to be enabled would otherwise multiply the contexts."""
     offer = (core.Require(probe.enabled, site), *probe.offer)
     return Entry(probe.name, probe.kind, core.Const(1), offer, probe.body)
-
-
-def _slot_runs(program: Program, size: int) -> dict[str, object]:
-    runs: list[int] = []
-    run_cells: list[int] = []
-    runs_of: list[list[int]] = [[] for _ in range(size)]
-    for rows in program.rows:
-        columns = [(array, width, n) for array, width in rows.columns for n in range(width)]
-        for holder in range(rows.holders):
-            slots = range(holder * rows.size, (holder + 1) * rows.size)
-            cells = [a.offset + slot * width + n for slot in slots for a, width, n in columns]
-            for cell in cells:
-                runs_of[cell].append(len(runs) // 4)
-            runs += len(run_cells), rows.size, len(columns), rows.ordered
-            run_cells += [array.initial[n] for array, _, n in columns] + cells
-    return {
-        "runs": Words.of(runs),
-        "run_count": len(runs) // 4,
-        "run_cells": Words.of(run_cells),
-        "first_run": Words.of(list(accumulate(map(len, runs_of), initial=0))),
-        "cell_runs": Words.of(list(chain.from_iterable(runs_of))),
-    }

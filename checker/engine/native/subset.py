@@ -2,7 +2,7 @@
 
 Values are integers, buffers and records. Integers have 64 bits and wrap, and `>>` shifts in zeros.
 Statements are assignment, `if`, `while`, `for` over a `range`, `break`, `continue` and `return`.
-A function whose name starts with `_` is inlined.
+A function is inlined if its name starts with `_`, or it is marked `@inline`.
 """
 
 from __future__ import annotations
@@ -12,10 +12,10 @@ import inspect
 import struct
 from collections.abc import Mapping
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from .jit import Body
-from .memory import Buffer, Bytes, fields
+from .memory import Buffer, Bytes, Words, fields
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "add",
@@ -38,11 +38,21 @@ _COMPARISONS: dict[type, str] = {
 _INTRINSICS = """
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 declare i64 @llvm.cttz.i64(i64, i1)
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 """
 _MOST_UNROLLED = 4
 
 _Value = tuple[str, Any]  # an operand, and its Python type
+_Compiled = TypeVar("_Compiled")
+
+
+def inline(function: _Compiled) -> _Compiled:
+    return function
+
+
+def copy(target: Words, source: Words, count: int) -> None:
+    raise NotImplementedError("only for compiled code")
 
 
 def prefetch(memory: Buffer) -> None:
@@ -89,7 +99,8 @@ class _Function:
         self._block(node.body[1:] if ast.get_docstring(node) else node.body)
         self._body.emit("ret i64 0")
         head = f"i64 @{node.name}({', '.join(f'i64 %p.{p.arg}' for p in node.args.args)}) nounwind"
-        return self._body.text(f"internal {head} alwaysinline" if node.name[0] == "_" else head)
+        inlined = node.name[0] == "_" or node.decorator_list
+        return self._body.text(f"internal {head} alwaysinline" if inlined else head)
 
     def _type(self, annotation: ast.expr | None) -> Any:
         return self._names.get(annotation.id, int) if isinstance(annotation, ast.Name) else int
@@ -223,6 +234,20 @@ class _Function:
                 size = struct.calcsize(kind.format)
                 offset = body.value(f"mul i64 {self._value(index)[0]}, {size}")
                 return body.value(f"add i64 {base}, {offset}"), kind
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=record), attr="over"), args=[words]):
+                return self._value(words)[0], self._names[record]
+            case ast.BoolOp():  # as a truth value
+                yes, done = body.labels(2)
+                body.set(done, "0")
+                self._branch(node, yes, done)
+                body.start(yes)
+                body.set(done, "1")
+                body.jump(done, done)
+                return body.get(done), int
+            case ast.IfExp():  # both sides are evaluated
+                test, yes, no = (self._value(n)[0] for n in (node.test, node.body, node.orelse))
+                truth = body.compare("ne", test, "0")
+                return body.value(f"select i1 {truth}, i64 {yes}, i64 {no}"), int
             case ast.Call(func=ast.Name(id=name)):
                 return self._call(name, [self._value(argument)[0] for argument in node.args])
         raise SyntaxError(f"not in the subset: {ast.unparse(node)}")
@@ -242,10 +267,16 @@ class _Function:
                 given = f"ptr {self._pointer(first)}, i8 0, i64 {operands[1]}, i1 false"
                 body.emit(f"call void @llvm.memset.p0.i64({given})")
                 return "0", int
+            case "copy":
+                size = body.value(f"mul i64 {operands[2]}, 8")
+                given = f"ptr {self._pointer(first)}, ptr {self._pointer(operands[1])}, i64 {size}"
+                body.emit(f"call void @llvm.memmove.p0.p0.i64({given}, i1 false)")
+                return "0", int
             case "call":
                 target, operands = self._pointer(first), operands[1:]
             case _:
                 target = self._pointer(self._linked[name]) if name in self._linked else f"@{name}"
         listed = ", ".join(f"i64 {operand}" for operand in operands)
-        result = self._names.get(self._names[name].__annotations__["return"], int)
+        called = self._names[name]
+        result = called.__globals__.get(called.__annotations__["return"], int)
         return body.value(f"call i64 {target}({listed})"), result
