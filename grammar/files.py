@@ -31,6 +31,7 @@ _NOT_PLAIN_TEXT = (
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _GARBLED = 0.5  # charset-normalizer's chaos, of another script read as Windows-1252
+_ONLY_FOLDERS: list[Path] = []
 _RESAVE = "save it as plain text in UTF-8"
 
 
@@ -41,6 +42,7 @@ def read_text(path: Path, where: Location = NOWHERE) -> str:
 
 def read_bytes(path: Path, where: Location = NOWHERE, most: int = MAX_FILE_BYTES) -> bytes:
     place = where if where.file else Location(str(path))
+    refuse_forbidden(path, place)
     try:
         if stat.S_ISDIR(path.stat().st_mode):
             raise error(
@@ -85,11 +87,15 @@ def characters(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # Game text is full of signs that the library calls chaos, so every reading is asked for.
-    # Unmarked UTF-16 is also valid UTF-8, but then holds zeros.
+    # Unmarked UTF-16 is also valid UTF-8, but then has a zero for each line end and more.
     readings = from_bytes(data, cp_isolation=[*ENCODINGS, "utf_16", "utf_32"], threshold=1e9)
     best = min(
         readings,
-        key=lambda it: ("\0" in str(it), it.encoding != "utf_8", it.encoding != "cp1252"),
+        key=lambda it: (
+            str(it).count("\0") >= max(str(it).count("\n"), 1),
+            it.encoding != "utf_8",
+            it.encoding != "cp1252",
+        ),
         default=None,
     )
     if best is None or (best.encoding == "cp1252" and best.chaos > _GARBLED):
@@ -101,6 +107,21 @@ def characters(data: bytes, name: str) -> str:
 def lies_in(path: Path, folder: Path) -> bool:
     """Whether it is inside the folder once every link is followed."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def confine_reading(*folders: Path) -> None:
+    """From now on this process reads no user's file outside these folders."""
+    _ONLY_FOLDERS[:] = folders
+
+
+def may_read(path: Path) -> bool:
+    return not _ONLY_FOLDERS or any(lies_in(path, folder) for folder in _ONLY_FOLDERS)
+
+
+def refuse_forbidden(path: Path, where: Location) -> None:
+    if not may_read(path):
+        message = f"`{path}` is outside the folder that this server was started in"
+        raise error("outside-folder", message, where, "move it in, or start the server higher up")
 
 
 def optional_module(module: str, extra: str, purpose: str, where: Location = NOWHERE) -> Any:

@@ -118,6 +118,7 @@ def _parser() -> lark.Lark:
     return build()
 
 
+@functools.lru_cache(maxsize=4096)  # an editor sends the same declarations after every key
 def parse(text: str, start: str) -> Any:
     """lark's tree. Raises `TooDeep`, or lark's own error, which `explain` puts into words."""
     parsing: Any = _parser().parse_interactive(text, start)

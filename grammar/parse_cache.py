@@ -23,11 +23,13 @@ def _parser_version() -> bytes:
     return hashlib.sha256(sources + sys.version.encode()).digest()
 
 
-@functools.lru_cache(maxsize=256)
-def parsed(text: str, file: str) -> tuple[list[Node], list[Problem]]:
+@functools.lru_cache(maxsize=64)
+def parsed(text: str, file: str, saved: bool = True) -> tuple[list[Node], list[Problem]]:
     """A file's name picks one of 4096 places, so the cache cannot grow without end."""
     from platformdirs import user_cache_path
 
+    if not saved:
+        return parse_file(text, file)
     name = file.encode(errors="replace")
     place = user_cache_path("rulelawyer") / "parsed" / hashlib.sha256(name).hexdigest()[:3]
     key = hashlib.sha256(_parser_version() + name + b"\0" + text.encode(errors="replace")).digest()

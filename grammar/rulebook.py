@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from .. import rules as shipped_rules
 from .columns import SheetCard
 from .errors import NOWHERE, Location, Problem, RulesError, did_you_mean, error
-from .files import lies_in, read_text
+from .files import lies_in, read_text, refuse_forbidden
 from .model import Game, Options
 from .parse_cache import parsed
 from .sheets.cards import check_card_count
@@ -76,12 +76,17 @@ def is_shipped(path: Path) -> bool:
     return lies_in(path, _SHIPPED)
 
 
+def main_file(game: str | Path) -> Path:
+    """`game` is a shipped id, a `.rules` file or a folder."""
+    return _find(str(game), Path(), NOWHERE, by_id=isinstance(game, str))
+
+
 def load(
-    game: str | Path, errata: bool = False, read: Callable[[Path], str] = read_text
+    game: str | Path, errata: bool = False, unsaved: Mapping[Path, str] | None = None
 ) -> Rulebook:
-    """`game` is a shipped id, a `.rules` file or a folder. `read` gives a `.rules` file's text."""
-    path = _find(str(game), Path(), NOWHERE, by_id=isinstance(game, str))
-    reader = _Reader(_id_of(path), read)
+    """`unsaved` has texts that stand in for `.rules` files, by their resolved paths."""
+    path = Path(game) if unsaved and Path(game).resolve() in unsaved else main_file(game)
+    reader = _Reader(_id_of(path), unsaved or {})
     reader.read(GameFile(path, path.parent, NOWHERE), reader.id)
     if errata:
         repairs = path.with_name(ERRATA_FILE)
@@ -95,8 +100,9 @@ def load(
 def load_text(text: str, name: str = MAIN_FILE) -> Rulebook:
     """A rulebook whose main file is `text`, as if it were saved at `name`."""
     path = Path(name)
-    reader = _Reader(path.parent.name if path.name == MAIN_FILE and path.parent.name else path.stem)
-    reader.add(text, GameFile(path, path.parent, NOWHERE), reader.id)
+    game = path.parent.name if path.name == MAIN_FILE and path.parent.name else path.stem
+    reader = _Reader(game, {})
+    reader.add(text, GameFile(path, path.parent, NOWHERE), game)
     return reader.rulebook(path, False)
 
 
@@ -107,6 +113,8 @@ def _id_of(path: Path) -> str:
 def _find(name: str, folder: Path, where: Location, by_id: bool = True) -> Path:
     games, path = shipped(), folder / name
     try:
+        if not (by_id and name.partition("/")[0] in games):
+            refuse_forbidden(path, where)
         if path.is_file():
             return path
         if (path / MAIN_FILE).is_file():
@@ -131,8 +139,8 @@ def _find(name: str, folder: Path, where: Location, by_id: bool = True) -> Path:
 
 
 class _Reader:
-    def __init__(self, game: str, read: Callable[[Path], str] = read_text) -> None:
-        self.id, self._read_text = game, read
+    def __init__(self, game: str, unsaved: Mapping[Path, str]) -> None:
+        self.id, self._unsaved = game, unsaved
         self._cards = 0
         self._titles: dict[str, str] = {}
         self._declarations: list[Declaration] = []
@@ -153,12 +161,13 @@ class _Reader:
     def read(self, file: GameFile, game: str) -> None:
         if file.path.resolve() not in self._files:
             self._files[file.path.resolve()] = file
-            self.add(self._read_text(file.path), file, game)
+            text = self._unsaved.get(file.path.resolve())
+            self.add(read_text(file.path) if text is None else text, file, game)
 
     def add(self, text: str, file: GameFile, game: str) -> None:
         self._cards += len(_NEW_CARD.findall(text))  # counted first, as parsing them takes long
         check_card_count(self._cards, Location(str(file.path)))
-        nodes, problems = parsed(text, str(file.path))
+        nodes, problems = parsed(text, str(file.path), file.path.resolve() not in self._unsaved)
         self._problems += problems
         for node in sorted(nodes, key=lambda node: node.kind != "extends"):
             try:

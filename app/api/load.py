@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...grammar.errors import Problem, RulesError
-from ...grammar.files import read_text, split_lines
+from ...grammar.files import may_read, read_text, split_lines
 from ..folder import strays
 
 if TYPE_CHECKING:
@@ -58,7 +58,8 @@ class Rules:
         name, _, number = citation.rpartition(":")
         if name not in self._texts:
             path = self._game.sources.get(name)
-            self._texts[name] = split_lines(read_text(path)) if path and path.is_file() else []
+            at_hand = path and may_read(path) and path.is_file()
+            self._texts[name] = split_lines(read_text(path)) if path and at_hand else []
         lines = self._texts[name]
         if not lines or not number.isdecimal():
             return lines, []

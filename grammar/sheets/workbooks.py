@@ -131,7 +131,8 @@ def read_ods(data: bytes, file: str, hidden: bool) -> list[Table]:
         return set(map(str, document.content.xpath(f"//style:style[*[{having}]]/@style:name")))
 
     unseen = styles("@table:display='false'")
-    raised = styles("starts-with(@style:text-position, 'super')")
+    shift = "substring-before(@style:text-position, '%')"  # `super 58%`, or `33% 58%`
+    raised = styles(f"starts-with({shift}, 'super') or {shift} > 0")
     tables = []
     for tab in document.body.get_elements("table:table"):
         if hidden or tab.style not in unseen:

@@ -1,0 +1,1 @@
+"""`rulelawyer mcp`: an assistant drafts and translates, and the checker decides."""
