@@ -75,7 +75,7 @@ class Formula:
             case goals.Completes():
                 return run.completes
             case goals.Offered():
-                return run.unrefused
+                return run.unrefused if goal.or_cut else run.offered
             case goals.Stopped():
                 ends = [run.ends(ending, goal.sites) for ending in (Ending.REFUSED, Ending.CUT)]
                 return terms.any([*ends, self._loosely(goal.sites) if wanted else 0])

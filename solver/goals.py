@@ -62,7 +62,9 @@ class Completes:
 
 @dataclass(frozen=True, slots=True)
 class Offered:
-    """The move is not refused."""
+    """The move meets its needs. With `or_cut`, it may instead be cut while they are tested."""
+
+    or_cut: bool = False
 
 
 @dataclass(frozen=True, slots=True, init=False)
