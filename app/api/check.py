@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from ...checker.check.results import Finding, Obligation, Outcome, PassedBound
-from ...grammar.errors import did_you_mean, error
+from ...grammar.errors import RulesError, did_you_mean, error
 from ..accepted import Acceptance, accepted_file, read_accepted, record_accepted
 from .effort import USUAL_EFFORT, Effort, budget_of, workers_of
 from .load import Rules, game_of
@@ -33,7 +33,7 @@ class Obligations:
     exhausted: int
     sampled: int
     unknown: int
-    bounded: int = 0
+    bounded: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +59,9 @@ class CheckResult(Result):
         known = {each.id: each for one in listed for each in (one, *one.consequences)}
         matches = [name for name in known if name == id] or [n for n in known if n.startswith(id)]
         if len(matches) != 1 or not id:
+            if self.stopped and not matches:
+                message = f"the check was cut short before it came to `{id}`"
+                raise error("incomplete", message, fix="give it more time or memory")
             fix = did_you_mean(id, known, f"the ids are: {', '.join(matches or known) or 'none'}")
             many = "more than one finding" if matches else "no finding"
             raise error("finding", f"{many} has the id `{id}`", fix=fix)
@@ -68,34 +71,44 @@ class CheckResult(Result):
 def check(rules: Rules, *, effort: Effort = USUAL_EFFORT) -> CheckResult:
     """Checks every value of every setting, and every reading, that `load` did not fix."""
     from ...checker.check.checking import run_check
-    from ...checker.check.findings import findings_of
-    from ...checker.check.grading import bounds_of, obligations_of
+    from ...checker.check.extent import bounds_passed, extent_of
+    from ...checker.check.findings import RANKING, findings_of
+    from ...checker.check.grading import obligations_of
 
     intended = read_accepted(accepted_file(rules.path))
     with budget_of(effort) as budget:
         docket = run_check(game_of(rules), budget, workers_of(effort), effort.seed)
-    findings = [_marked(finding, intended) for finding in findings_of(docket)]
-    checked = obligations_of(docket)
+    findings = [each for finding in findings_of(docket) for each in _marked(finding, intended)]
+    checked, passed = obligations_of(docket), bounds_passed(docket)
     grades: list[str] = [each.grade for each in checked]
     return CheckResult(
         tuple(finding for finding in findings if finding.accepted is None),
-        Obligations(*map(grades.count, ("proved", "exhausted", "sampled", "unknown"))),
+        Obligations(**{grade.name: grades.count(grade.name) for grade in fields(Obligations)}),
         tuple(finding for finding in findings if finding.accepted is not None),
         tuple(checked),
         tuple(docket.unwritten),
-        tuple(bounds_of(docket)),
+        tuple(extent_of(docket, passed)),
         budget.stopped,
+        RANKING,
+        tuple(passed),
     )
 
 
-def _marked(finding: Finding, intended: dict[str, Acceptance]) -> Finding:
-    if finding.id not in intended:
-        return finding
-    why, fingerprint = intended[finding.id]
-    if fingerprint == finding._fingerprint:
-        return replace(finding, accepted=why)
-    lapsed = f'It was accepted ("{why}"), but its rules have changed since.'
-    return replace(finding, details=(*finding.details, lapsed))
+def _marked(finding: Finding, intended: dict[str, Acceptance]) -> list[Finding]:
+    """The finding, and then any of its consequences that were accepted by themselves."""
+    under = [_marked(each, intended) for each in finding.consequences]
+    apart = [each for marked in under for each in marked if each.accepted is not None]
+    kept = tuple(marked[0] for marked in under if marked[0].accepted is None)
+    finding = replace(finding, consequences=kept)
+    names = (finding.id, finding._fingerprint), *finding._formerly
+    records = [(intended[name], stamp) for name, stamp in names if name in intended]
+    if why := next((each.why for each, stamp in records if each.fingerprint == stamp), None):
+        finding = replace(finding, accepted=why)
+    elif finding.id in intended:
+        why = intended[finding.id].why
+        lapsed = f'It was accepted ("{why}"), but its rules have changed since.'
+        finding = replace(finding, details=(*finding.details, lapsed))
+    return [finding, *apart]
 
 
 def accept(rules: Rules, finding: Finding, why: str) -> Path:
@@ -109,6 +122,23 @@ def accept(rules: Rules, finding: Finding, why: str) -> Path:
 
 def as_ruling(rules: Rules, finding: Finding) -> str:
     """The finding as a `ruling` to paste into the game. It expects the answer given today."""
-    from ...checker.check.questions import ruling_text
+    from ...checker.ask.answering import answer
+    from ...checker.ask.formal import read_question
+    from ...checker.ask.verdict import OPEN
 
-    return ruling_text(game_of(rules), finding)
+    best = None
+    for lines in finding._questions:
+        try:
+            reply = answer(game_of(rules), read_question("; ".join(lines))).answer
+        except RulesError:
+            continue
+        if best is None or reply in OPEN:
+            best = lines, ", ".join(reply) if isinstance(reply, list) else str(reply)
+        if reply in OPEN:
+            break
+    if best is None:
+        message = f"no question that `ask` can answer shows `{finding.id}`"
+        raise error("finding", message, fix="write the ruling by hand, from the finding's position")
+    summary = finding.summary.replace('"', "'").replace("\\", "'")
+    body = [f'"{summary}"', *best[0], f"expect {best[1]}"]
+    return "\n  ".join([f'ruling "{finding.id}"', *body])

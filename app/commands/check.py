@@ -11,7 +11,7 @@ from ...grammar.errors import error
 from ..api.check import accept, as_ruling, check
 from ..api.load import Rules
 from ..api.result import FORMAT
-from ..run import Run
+from ..run import INCOMPLETE, Run
 from ._findings import show_check
 from ._game import GameArgument
 
@@ -45,7 +45,7 @@ def command(
 ) -> int:
     """Find where the rules contradict each other or say nothing.
 
-    Exits 1 if a finding is reached by a play, or proved.
+    Exits 1 if a finding is reached by a play, or proved, and 4 if it was cut short with none.
     """
     if (accepting is None) != (why is None) or (why is not None and not why.strip()):
         fix = 'write `--accept ID --why "the reason"`'
@@ -85,7 +85,7 @@ def _report(run: Run, rules: Rules, form: Format, full: bool) -> int:
         show_check(run.out, rules, result, full)
     if result.stopped == "interrupt":
         raise KeyboardInterrupt
-    return int(result.failed)
+    return 1 if result.failed else INCOMPLETE if result.stopped else 0
 
 
 def _accept(run: Run, rules: Rules, name: str, why: str) -> int:

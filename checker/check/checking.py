@@ -12,6 +12,7 @@ from ..search.faults.causes import Cause
 from ..search.settings import versions
 from . import tasks
 from .docket import Docket
+from .table import is_small
 
 
 class _Allowance(NamedTuple):
@@ -26,6 +27,7 @@ _POSITIONS = 100_000, 200_000
 _OWN, _OTHERS = _Allowance(700_000, 180_000), _Allowance(400_000, 60_000)
 _SEARCHED = _Allowance(120_000, 0)  # where every position has been visited already
 _LEAST_MOVES, _LEAST_POSITIONS = 200, 1000
+_VERSIONS = 128, 1024  # that are played, of a large game and of a small one
 _MOST_PROVED = 16  # of the other settings
 _POLISH_MOVES = 4000, 36_000  # for one finding, and for all
 _LAST_TRIES, _LAST_TRY_MOVES = 4, 80_000
@@ -47,7 +49,7 @@ class _Check:
     def __init__(self, game: Game, budget: Budget, workers: Workers, seed: int) -> None:
         self._game, self._budget, self._workers, self._seed = game, budget, workers, seed
         self._book = game.rulebook
-        self.docket = Docket(game, *versions(game))
+        self.docket = Docket(game, *versions(game, _VERSIONS[is_small(game)]))
         self._own, *self._others = self.docket.versions
 
     def play(self) -> None:
@@ -56,7 +58,7 @@ class _Check:
         positions = max(_LEAST_POSITIONS, _POSITIONS[1] // share)
         work = [tasks.Play(self._own, self._seed, _MOVES[0] // _SHARES, _POSITIONS[0])]
         work += [tasks.Play(options, self._seed, moves, positions) for options in self._others]
-        if not tasks.is_small(self._game):
+        if not is_small(self._game):
             work.insert(1, tasks.Play(self._own, self._seed + 1, _MOVES[0] // _SHARES, 0))
         for survey in self._workers.map(tasks.play, self._book, work, self._budget, "playing"):
             if survey is not None:
@@ -77,10 +79,11 @@ class _Check:
         asked = {options: docket.open_causes(options, bool(blanks)) for options in some}
         guessed = {options: [] if blanks else docket.worth_a_guess(options) for options in some}
         asked = {o: asked[o] for o in [o for o in some if asked[o] or guessed[o]][:_MOST_PROVED]}
-        shares = _SHARES if len(asked) == 1 and not tasks.is_small(self._game) else 1
+        shares = _SHARES if len(asked) == 1 and not is_small(self._game) else 1
         for options, causes in asked.items():
-            samples = () if blanks else tuple(docket.surveys[options].samples)
-            searched = docket.surveys[options].within_limits and not blanks
+            survey = docket.surveys[options]
+            samples = () if blanks else tuple(survey.samples)
+            searched = survey.within_limits and not blanks
             each = _SEARCHED if searched else allowance
             for share in range(shares):
                 part = causes[share::shares]
@@ -92,7 +95,8 @@ class _Check:
                     self._seed,
                     tuple(part),
                     tuple(guesses),
-                    frozenset(c for c in part if not blanks and docket.exhausted(options, c)),
+                    frozenset(c for c in part if not blanks and docket.searched(options, c)),
+                    None if survey.complete and not blanks else frozenset(survey.limits),
                     samples,
                     each.work // len(asked) // shares,
                     each.moves // len(asked) // shares,

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from ...grammar.model import Game, Options
 from ..search.faults.causes import ANY_CASCADE, NO_END, TODO, Cause
+from .dead_cards import CardUse
 from .leads import Lead
 from .life import EVERY_CARD, dead_card
 from .prove import Answer
 from .survey import Survey
 
+_SETTLED = ("never", "bounded")
 _OTHER_SETTINGS = 4, 20  # times and plus: a play under other settings must be that much shorter
 
 
@@ -33,9 +35,8 @@ class Docket:
         known = self.surveys.setdefault(survey.options, survey)
         if known is not survey:
             known.alive |= survey.alive
-            known.cards_used |= survey.cards_used
-            known.cards_refused |= survey.cards_refused
-            known.limits |= survey.limits
+            known.cards.add(survey.cards)
+            known.limits |= {k: v for k, v in survey.limits.items() if not known.limits.get(k)}
             known.samples += survey.samples
             known.moves += survey.moves
 
@@ -50,7 +51,7 @@ class Docket:
         self._answers.setdefault((replace(options, blanks=0), bool(options.blanks)), {}).update(
             answers
         )
-        for lead in filter(None, [*(answer.lead for answer in answers.values()), *plays]):
+        for lead in plays:
             self.add_lead(lead)
 
     def add_lead(self, lead: Lead) -> None:
@@ -76,7 +77,7 @@ class Docket:
         )
         if cause == ANY_CASCADE:
             return any(each.kind == cause.kind and each != NO_END for each in reached)
-        return cause in reached
+        return any(cause in (each, each.general) for each in reached)
 
     def questions(self, options: Options) -> list[Cause]:
         """What could go wrong in this version."""
@@ -101,7 +102,7 @@ class Docket:
 
         def proved(cause: Cause) -> bool:
             answer = self.answer(own, cause)
-            return answer is not None and answer.verdict == "never"
+            return answer is not None and answer.verdict in _SETTLED
 
         # What was too hard under the usual settings will be no easier under these.
         usual = set(self.questions(own))
@@ -115,18 +116,22 @@ class Docket:
             cause
             for cause in self.questions(options)
             if cause.kind != "endless" and cause not in self._pursued
-            if not self.shown(cause) and not self.exhausted(options, cause)
+            if not self.shown(cause) and not self.searched(options, cause)
         ]
 
-    def exhausted(self, options: Options, cause: Cause) -> bool:
+    def searched(self, options: Options, cause: Cause) -> bool:
+        """Whether it was looked for in every position within the model's bounds."""
         survey = self.surveys.get(options)
-        key = EVERY_CARD if cause.kind == "dead" and not cause.rules else cause
-        return survey is not None and survey.complete and key not in survey.unsettled
+        key = EVERY_CARD if cause.kind == "dead" and not cause.rules else cause.general
+        return survey is not None and survey.within_limits and key not in survey.unsettled
+
+    def exhausted(self, options: Options, cause: Cause) -> bool:
+        return self.searched(options, cause) and self.surveys[options].complete
 
     def answer(self, options: Options, cause: Cause) -> Answer | None:
         """For any printable card, where the game says what a card may be."""
         printable = self.game.printable is not None and (cause.kind != "dead" or bool(cause.rules))
-        return self._answers.get((options, printable), {}).get(cause)
+        return self._answers.get((options, printable), {}).get(cause.general)
 
     def answer_for_own_cards(self, options: Options, cause: Cause) -> Answer | None:
         return self._answers.get((options, False), {}).get(cause)
@@ -136,8 +141,8 @@ class Docket:
             cause
             for options in self.versions
             for cause in self.questions(options)
-            if not self.shown(cause) and not self.exhausted(options, cause)
-            if (answer := self.answer(options, cause)) is None or answer.verdict != "never"
+            if not self.shown(cause) and not self.searched(options, cause)
+            if (answer := self.answer(options, cause)) is None or answer.verdict not in _SETTLED
         }
 
     def maybe_dead(self) -> list[Cause]:
@@ -147,14 +152,18 @@ class Docket:
             return []
         if not self.every_version or len(surveys) < len(self.versions):
             return []
-        named = {name for rule in self.game.rules.values() for name in rule.mentions}
-        cards = {name for survey in surveys for name in survey.cards_refused if name not in named}
-        cards -= {name for survey in surveys for name in survey.cards_used}
+        cards = self.card_use().never_used(self.game)
         mortal = {cause for survey in surveys for cause in survey.mortal}
         mortal -= {cause for survey in surveys for cause in survey.alive}
         answered = (each for answers in self._answers.values() for each in answers.items())
         possible = {cause for cause, answer in answered if answer.verdict == "may"}
         return sorted((mortal | set(map(dead_card, cards))) - possible)
+
+    def card_use(self) -> CardUse:
+        total = CardUse()
+        for survey in self.surveys.values():
+            total.add(survey.cards)
+        return total
 
     def dead(self) -> list[Cause]:
         def never(options: Options, cause: Cause) -> bool:

@@ -9,18 +9,22 @@ from ...grammar.core import Position, Role, Site
 from ..engine.interpreter import Note, Step
 from ..search import Space, search
 from ..search.compare import QUICK, THOROUGH
-from ..search.faults.causes import NO_END, TODO, Cause, is_skip, stuck_in
+from ..search.faults.causes import NO_END, TODO, Cause, is_guess, is_skip, stuck_in
+from ..search.faults.traps import PATHS
 from ..search.settings import under_every_reading
 from ..steer import Route
-from .leads import keep_best, lead_of
+from .leads import Lead, keep_best, lead_of
 from .life import EVERY_CARD
-from .met import trap
 from .survey import Surveyor
 
 _MOVES_A_POSITION = 20
 _WAYS = 300  # different ways of passing one mark that are judged
 _SCANNED = 20_000  # moves gone through one by one, for what the search's marks cannot tell
+_FORKS_SCANNED = 2000  # of those, in which every fork is judged again
 _PATHS = 2000  # from one position
+_LAPS = 10_000  # run with more room, for the moves that one bound cuts
+_TRAP_TRIES = 8
+_SAMPLES = 60  # positions, for the solver
 
 
 class Exhaustion:
@@ -34,26 +38,31 @@ class Exhaustion:
 
     def run(self) -> None:
         """First with no step skipped, and then, if any had to be, past those too."""
-        survey = self._survey
+        survey, judge = self._survey, self._judge
         starts, every_reading = under_every_reading(self._game, self._table.start)
         if not every_reading or self._surveyor.widest > self._limit * _MOVES_A_POSITION:
             return
-        self._judge.undecided.clear()
+        judge.undecided.clear()
+        judge.bounded.clear()
         barred = [site for site in self._marks if is_skip(site) or site.fault == TODO]
+        barred += [site for site in self._marks if is_guess(self._game, site)]
         space = self._search(starts, barred)
-        exact = space.complete
-        whole = self._read(space, exact)
-        if exact and any(site in space.marks for site in barred):
+        exact, skipping = space.complete, any(site in space.marks for site in barred)
+        whole = self._read(space, exact, skipping)
+        if exact and skipping:
             space = self._search(starts, [])
-            whole = self._read(space, exact)
+            whole = self._read(space, exact, False)
         # As `explore` counts them: a setup that leaves nothing open is no move.
         unborn = sum(self._table.interpreter.start(start) != start for start in starts)
         survey.positions = max(survey.positions, space.positions - unborn)
-        survey.within_limits = exact and space.complete
-        survey.complete = survey.within_limits and whole
-        if survey.within_limits:
+        if exact and space.complete:
             self._scan(space)
-            survey.unsettled |= self._judge.undecided
+            # Whatever was judged after the budget ran out was not judged at all.
+            survey.within_limits = not self._table.budget.spent()
+            survey.complete = survey.within_limits and whole
+            survey.unsettled |= judge.undecided | (judge.bounded if whole else set())
+            spread = range(len(starts), space.positions, 1 + space.positions // _SAMPLES)
+            survey.samples += map(space.position, spread)
 
     def _search(self, starts: Sequence[Position], barred: list[Site]) -> Space:
         return search(
@@ -68,7 +77,7 @@ class Exhaustion:
             budget=self._table.budget,
         )
 
-    def _read(self, space: Space, exact: bool) -> bool:
+    def _read(self, space: Space, exact: bool, skipping: bool) -> bool:
         """Takes in what the search met, and says whether no limit of the model was in its way."""
         survey = self._survey
         survey.unsettled.clear()
@@ -82,16 +91,18 @@ class Exhaustion:
         for cause, places in sorted(numbers.items()):
             if cause.kind != TODO and self._wanted(cause):
                 self._look_for(cause, space, sorted(places)[: None if exact else 8], exact)
+        whole = all([self._never_ends(site, space, exact) for site in space.cuts])
         self._dead_ends(space, exact)
-        cuts = [self._never_ends(site, space, exact) for site in space.cuts]
-        return all(cuts)
+        if not whole and not skipping and self._table.has_an_ending:
+            self._counted_traps(space, exact)
+        return whole
 
     def _look_for(self, cause: Cause, space: Space, numbers: Iterable[int], exact: bool) -> None:
-        known = self._survey.leads.get(cause)
-        if known is not None and known.exact:
-            return
-        most = THOROUGH if exact else QUICK
+        most, leads = THOROUGH if exact else QUICK, self._survey.leads
+        shared = cause in self._judge.shared  # then each caller is a cause of its own
         for number in numbers:
+            if cause in leads and leads[cause].exact and not shared:
+                return
             before, judged = space.position(number), set()
             for count, step in enumerate(self._moves(before)):
                 if count == (_PATHS if exact else 50):
@@ -100,21 +111,31 @@ class Exhaustion:
                 # Paths that part only after the last mark lie on the same side of every fork.
                 marks = [n for n in step.notes if self._judge.causes.get(n.site) == cause]
                 way = (step.entry, step.choices[: marks[-1].picks + 1]) if marks else None
-                if way is None or way in judged or step.position is None:
+                if way is None or way in judged:
                     continue
                 judged.add(way)
-                if sighting := self._judge.shows(cause, before, step, most):
-                    self._keep(cause, space, number, [step], sighting.note, exact)
-                    if self._survey.leads[cause].clean or known is not None:
-                        return
-                    known = self._survey.leads[cause]
-            if cause in self._survey.leads and self._survey.leads[cause].exact:
-                return
+                for seen in self._judge.marked(before, step, cause.__eq__, most):
+                    self._keep(seen.cause, space, number, [step], seen.note, exact)
+                found = leads.get(cause)
+                if found and found.clean and (found.exact or not exact) and not shared:
+                    return
 
     def _moves(self, position: Position) -> Iterator[Step]:
         if self._table.budget.spent():
             return iter(())
         return self._table.interpreter.successors(position)
+
+    def _lead(
+        self,
+        cause: Cause,
+        space: Space,
+        number: int,
+        last: list[Step],
+        note: Note | None,
+        exact: bool,
+    ) -> Lead:
+        route = Route(space.position(space.path(number)[0]), (*space.play(number), *last))
+        return lead_of(self._game, cause, route, note, exact)
 
     def _keep(
         self,
@@ -125,8 +146,9 @@ class Exhaustion:
         note: Note | None,
         exact: bool,
     ) -> None:
-        route = Route(space.position(space.path(number)[0]), (*space.play(number), *last))
-        keep_best(self._survey.leads, lead_of(self._game, cause, route, note, exact))
+        known = self._survey.leads.get(cause)
+        if known is None or not (known.clean and known.exact):
+            keep_best(self._survey.leads, self._lead(cause, space, number, last, note, exact))
 
     def _dead_ends(self, space: Space, exact: bool) -> None:
         phases: dict[Cause, int] = {}
@@ -136,45 +158,74 @@ class Exhaustion:
             self._keep(cause, space, number, [], None, exact)
         # A game with no ending at all may be one scene of a longer one, unless this is all of it.
         trapped = space.trapped() if exact or self._table.has_an_ending else []
-        # The first is the point of no return, but from there a replay may not see to the end.
-        for number in [*trapped[:2], *trapped[len(trapped) // 2 :][:1], *trapped[-1:]]:
-            started = bool(space.path(number)[1:]) or len(trapped) == 1
-            if started and trap(self._game, self._table.interpreter, space.position(number)):
-                self._keep(NO_END, space, number, [], None, exact)
+        if trapped:  # the first is the point of no return, unless play has yet to start
+            number = next((n for n in trapped if space.path(n)[1:]), trapped[0])
+            self._keep(NO_END, space, number, [], None, exact)
+
+    def _counted_traps(self, space: Space, exact: bool) -> None:
+        """Where play can only go on until a counter reaches its top, it may never end at all."""
+        doomed = [] if NO_END in self._survey.leads else space.trapped(past_cuts=True)
+        doomed = [n for n in doomed[:2] if space.path(n)[1:]] + doomed[2:]
+        spread = doomed[:: 1 + len(doomed) // _TRAP_TRIES]
+        for number in dict.fromkeys([*doomed[:_TRAP_TRIES], *spread]):
+            if self._table.budget.spent():
                 return
-        if trapped:
-            self._survey.unsettled.add(NO_END)
+            if self._judge.traps.trap(space.position(number), PATHS):
+                self._keep(
+                    NO_END, space, number, [], None, exact and number in doomed[:_TRAP_TRIES]
+                )
+                return
 
     def _never_ends(self, site: Site, space: Space, exact: bool) -> bool:
         """Whether each move that was cut here is an endless cascade, and so hides no position."""
-        numbers = space.marks.get(site, [space.cuts[site]])
-        for number in numbers:
+        numbers, cascades = space.marks[site], self._judge.cascades
+        end, whole = cascades.laps + _LAPS, len(numbers) < _WAYS
+        for number in dict.fromkeys(numbers):
             before = space.position(number)
-            cut = (step for step in islice(self._moves(before), _PATHS // 10) if step.cut is site)
-            step = next(cut, None)
-            sighting = step and next(self._judge.sightings(before, step), None)
-            if step is None or sighting is None:
-                self._survey.limits.setdefault(site.text, step.entry.name if step else "")
-                return False
-            if number in numbers[:8] or sighting.cause not in self._survey.leads:
-                self._keep(sighting.cause, space, number, [step], None, exact)
-        return len(numbers) < _WAYS
+            moves = list(islice(self._moves(before), _PATHS // 10))
+            whole &= len(moves) < _PATHS // 10
+            for step in (step for step in moves if step.cut is site):
+                if cascades.laps > end:
+                    return self._passed(site, space, number, step)
+                if endless := cascades.endless(before, step):
+                    self._keep(endless.cause, space, number, [step], None, exact)
+                    end -= _LAPS // 100
+                else:
+                    whole = self._passed(site, space, number, step)
+        if not whole:
+            self._survey.limits.setdefault(site.text, None)
+        return whole
+
+    def _passed(self, site: Site, space: Space, number: int, step: Step) -> bool:
+        """Notes a play that passes the bound. The search is then not whole."""
+        limits = self._survey.limits
+        if any(fault.bound for fault in step.faults):  # that is a gap, and is shown as one
+            limits.setdefault(site.text, None)
+        elif (known := limits.get(site.text)) is None or not known.exact:
+            limits[site.text] = self._lead(
+                Cause("bound", site.text), space, number, [step], None, True
+            )
+        return False
 
     def _scan(self, space: Space) -> None:
-        """Readings and cards. Two moves that go alike under one reading need not under another."""
+        """Cards, readings and odds. Two moves that go alike on one side need not on another."""
         survey, interpreter = self._survey, self._table.interpreter
-        doubts = {c for c in survey.causes - set(survey.leads) if c.kind == "ambiguity"}
-        doubts = set(filter(self._wanted, doubts))
+        met = {self._judge.causes.get(s) for s in space.marks if s.forks or s.role is Role.READING}
+        forks = {c for c in survey.causes - set(survey.leads) if c in met and self._wanted(c)}
+        doubts = {cause for cause in forks if cause.kind == "ambiguity"}
         left = _SCANNED
         for number in range(space.positions):
+            if not (forks or self._surveyor.cards.using):
+                return
             before = space.position(number)
             for step in interpreter.successors(before, refused=True):
                 left -= 1
                 if left < 0 or self._table.budget.spent():
-                    survey.unsettled |= doubts | {EVERY_CARD}
+                    survey.unsettled |= (doubts & forks) | {EVERY_CARD}
                     return
-                self._surveyor.cards.see(step)
-                if doubts and step.position is not None:
-                    for seen in self._judge.sightings(before, step, doubts.__contains__, THOROUGH):
-                        self._keep(seen.cause, space, number, [step], seen.note, True)
-                        doubts.discard(seen.cause)
+                if left == _SCANNED - _FORKS_SCANNED:
+                    forks &= doubts
+                self._surveyor.cards.see(before, step)
+                for seen in self._judge.marked(before, step, forks.__contains__, THOROUGH):
+                    self._keep(seen.cause, space, number, [step], seen.note, True)
+                    forks.discard(seen.cause.general)

@@ -1,4 +1,4 @@
-"""Turning a docket into findings: one for each cause, worded, graded and ranked."""
+"""Turning what a check has learnt into findings: one for each cause, worded and ranked."""
 
 from __future__ import annotations
 
@@ -9,41 +9,77 @@ from dataclasses import replace
 
 from ...grammar.model import Game
 from ..engine.budget import Budget
-from ..search.faults.causes import KINDS, NO_END, Cause
+from ..explain import Words, listed, sentence
+from ..search.faults.causes import KINDS, NO_END, Cause, is_stock
 from ..search.settings import settings_text
 from .docket import Docket
+from .grading import grade_of
 from .leads import Lead
 from .questions import questions
 from .results import Finding
 from .table import Table
-from .wording import Narrator, listed
+from .wording import Accounts
 
+RANKING = (
+    "Findings that a play or a proof shows come first, and the game's own before inherited ones; "
+    "then those that more random games meet, the graver kinds, and the shorter plays."
+)
 _EVIDENCE = ("reached", "proved", "possible", "latent")
 
 
 def findings_of(docket: Docket) -> list[Finding]:
     leads = [lead for lead in docket.leads.values() if _stands(docket, lead)]
-    found = {lead.cause: _shown(docket, lead) for lead in leads}
+    found = {lead.cause: _with_grounds(docket, lead) for lead in leads}
     for lead in sorted(leads, key=lambda each: -len(each.skips)):
-        gap = next((cause for cause in reversed(lead.skips) if cause in found), None)
+        gaps = (c for skip in reversed(lead.skips) for c in found if c.general == skip)
+        gap = next(gaps, None)
         if gap is None or lead.evidence != "reached":
             continue
-        if lead.exact or lead.cause.kind in ("stuck", "endless"):
+        if lead.cause.kind == "false-claim" and lead.cause.subject == gap.subject:
+            found[gap] = _merged(docket.game, found[gap], found.pop(lead.cause))
+        elif lead.exact or lead.cause.kind in ("stuck", "endless"):
             under = (*found[gap].consequences, found.pop(lead.cause))
             found[gap] = replace(found[gap], consequences=under)
         else:
-            own = found[lead.cause]
-            passing = f"This play skips a step on its way: see {gap.id}."
-            found[lead.cause] = replace(own, details=(*own.details, passing))
-    for cause in docket.dead():
-        dead = _dead(docket, cause)
+            found[lead.cause] = _noting(
+                found[lead.cause], f"This play skips a step on its way: see {gap.id}."
+            )
+    dead, refused = docket.dead(), docket.card_use().refused
+    for cause in dead:
+        if not cause.rules and any(each.rules == (*refused[cause.subject],) for each in dead):
+            continue  # the action that refuses it refuses everything
+        finding = _dead(docket, cause)
         # An action that is never allowed is part of why play gets stuck, not a fault apart.
         stuck = (c for c, f in found.items() if c.kind == "stuck" and f.certain)
         if home := next((c for c in stuck if _barred(docket.game, cause, found[c])), None):
-            found[home] = replace(found[home], details=(*found[home].details, dead.summary))
+            found[home] = _noting(found[home], finding.summary)
         else:
-            found[cause] = dead
-    return sorted(found.values(), key=_rank)
+            found[cause] = finding
+    return ranked(found.values())
+
+
+def ranked(findings: Iterable[Finding]) -> list[Finding]:
+    def rank(each: Finding) -> tuple[object, ...]:
+        doubt = 0 if each.certain else _EVIDENCE.index(each.evidence)
+        gravity = KINDS.index(each.kind) if each.kind in KINDS else 0
+        return doubt, each.inherited, -(each.rate or 0), gravity, len(each.moves), each.id
+
+    return sorted(findings, key=rank)
+
+
+def _noting(finding: Finding, detail: str) -> Finding:
+    return replace(finding, details=(*finding.details, detail))
+
+
+def _merged(game: Game, gap: Finding, claim: Finding) -> Finding:
+    """A claim that fails only where the same event runs short is the gap seen from another side."""
+    rules = tuple(dict.fromkeys(gap.rules + claim.rules))
+    return replace(
+        _noting(gap, claim.summary),
+        rules=rules,
+        cites=cites_of(game, (name for name in rules if name in game.rules)),
+        _formerly=(*gap._formerly, (claim.id, claim._fingerprint)),
+    )
 
 
 def _barred(game: Game, dead: Cause, stuck: Finding) -> bool:
@@ -56,13 +92,13 @@ def _barred(game: Game, dead: Cause, stuck: Finding) -> bool:
 
 def _stands(docket: Docket, lead: Lead) -> bool:
     """What rests on an unwritten rule is unknown, and what was reached leaves no room for doubt."""
-    if lead.todo:
+    if lead.todo or (lead.evidence != "reached" and docket.shown(lead.cause.general)):
         return False
+    if lead.evidence == "latent":  # which says that no play reaches it, whatever the bounds
+        return grade_of(docket, lead.cause)[0] in ("proved", "exhausted")
     if lead.cause.kind == "endless" and lead.cause.rules:
         # The same loop, with some bystander's trigger firing in it too.
-        loops = (
-            each for cause, each in docket.leads.items() if cause.kind == "endless" and cause.rules
-        )
+        loops = (each for c, each in docket.leads.items() if c.kind == "endless" and c.rules)
         if any(each.clean and set(each.cause.rules) < set(lead.cause.rules) for each in loops):
             return False
     if lead.evidence == "possible" and lead.cause.kind in ("stuck", "endless", "false-claim"):
@@ -70,102 +106,111 @@ def _stands(docket: Docket, lead: Lead) -> bool:
     return True
 
 
-def _rank(finding: Finding) -> tuple[object, ...]:
-    doubt = 0 if finding.certain else _EVIDENCE.index(finding.evidence)
-    idle = finding.kind == "dead"
-    return doubt, finding.declared, idle, len(finding.moves), KINDS.index(finding.kind), finding.id
-
-
-def _shown(docket: Docket, lead: Lead) -> Finding:
-    game, cause = docket.game.rulebook.compile(lead.options), lead.cause
-    table = Table(game, Budget(), 0)
-    notation, route = table.notation, lead.route(table.interpreter)
-    account = Narrator(table).account(cause, route)
-    if account.last is not None:
-        route = replace(route, steps=(*route.steps[:-1], account.last))
-    at_rest = cause.kind == "stuck" or cause == NO_END
-    position = route.end if at_rest else route.positions[-1]
-    readings = [cause.subject] * (cause.kind == "ambiguity")
-    reached = lead.evidence == "reached"
-    moves = notation.describe_play(route.start, route.steps)
-    return Finding(
-        cause.id,
-        cause.kind,
-        account.declared,
-        tuple(account.rules),
-        _cites(game, account.rules[:1] if readings else account.rules),
-        account.summary,
-        lead.evidence,
-        notation.write_position(position, readings),
-        notation.write_play(route.start, route.steps) if reached else None,
-        (*account.details, *_grounds(docket, lead)),
-        tuple((move, tuple(changes)) for move, changes in moves),
-        _fingerprint=_fingerprint(
-            game, [cause.subject, *cause.rules] if cause.rules else account.rules
-        ),
-        _questions=questions(table, cause, route, account.other),
-    )
-
-
-def _grounds(docket: Docket, lead: Lead) -> list[str]:
+def _with_grounds(docket: Docket, lead: Lead) -> Finding:
+    finding, own = finding_of(docket.game, lead), docket.game.options
     lines = []
     if lead.evidence == "possible":
         lines.append("The solver found this position. No play to it was found, and none ruled out.")
     elif lead.evidence == "latent":
         lines.append("No play reaches such a position with these cards. A new card or rule could.")
-    if lead.options.cards != docket.game.options.cards:
+    if lead.options.cards != own.cards:
         lines.append("It takes a card that the rules allow and the card list does not have.")
-    if lead.options.settings != docket.game.options.settings:
+    if lead.options.settings != own.settings:
         also = ", and also reached with the usual settings" * (lead.cause in docket.usually_seen)
         lines.append(f"Shown with {settings_text(lead.options)}{also}.")
-    return lines
+    return replace(finding, details=(*finding.details, *lines))
+
+
+def finding_of(own: Game, lead: Lead) -> Finding:
+    game, cause = own.rulebook.compile(lead.options), lead.cause
+    table = Table(game, Budget(), 0)
+    notation, route, accounts = table.notation, lead.route(table.interpreter), Accounts(table)
+    account, narrator = accounts.of(cause, route), accounts.narrator
+    if account.last is not None:
+        route = replace(route, steps=(*route.steps[:-1], account.last))
+    at_rest = cause.kind == "stuck" or cause == NO_END
+    position = route.end if at_rest else route.positions[-1]
+    in_setup = not at_rest and route.steps[-1].entry.kind == "setup"
+    readings = [cause.subject] * (cause.kind == "ambiguity")
+    named = [cause.subject, *cause.rules] if cause.rules else account.rules
+    whole = replace(cause, step="", caller="")
+    parted = sum(replace(c, step="") == whole for c in set(table.judge.causes.values())) > 1
+    parted |= bool(cause.caller)
+    return Finding(
+        cause.id,
+        cause.kind,
+        account.declared,
+        tuple(account.rules),
+        cites_of(game, account.rules[:1] if readings else account.rules),
+        account.summary,
+        lead.evidence,
+        notation.write_position(position, readings),
+        notation.write_play(route.start, route.steps) if lead.evidence == "reached" else None,
+        tuple(account.details),
+        tuple(narrator.play(route.start, route.steps)),
+        situation=() if in_setup else tuple(narrator.situation(position, account.about)),
+        move="" if at_rest else sentence(narrator.action(position, route.steps[-1])),
+        outcomes=tuple(account.outcomes),
+        refused=tuple(account.refused),
+        inherited=_inherited(game, [*account.rules, *account.running]),
+        _fingerprint=fingerprint(game, named, cause.id * parted),
+        _formerly=((whole.id, fingerprint(game, named)),) * parted,
+        _questions=questions(table, cause, route, account.other),
+    )
+
+
+def _inherited(game: Game, names: list[str]) -> bool:
+    """Whether the rules are all those of another game, which this one extends."""
+    others = {d.node.where.file for d in game.rulebook.declarations if d.game != game.id}
+    rules = [game.rules[name] for name in names if name in game.rules]
+    written = [rule for rule in rules if not rule.builtin and not is_stock(rule)]
+    return bool(written) and all(rule.where.file in others for rule in written)
 
 
 def _dead(docket: Docket, cause: Cause) -> Finding:
     game, name = docket.game, cause.subject
     if cause.rules:
-        rules, cites = [name], _cites(game, [name])
+        rules, cites = [name], cites_of(game, [name])
         action = game.rules[name].kind == "action"
-        summary = (
-            f"The action `{name}` can never be taken."
-            if action
-            else f"The rule `{name}` never applies."
-        )
+        summary = Words(game).rule(name) + (" can never be taken" if action else " never applies")
     else:
-        surveys = docket.surveys.values()
-        rules = sorted({rule for survey in surveys for rule in survey.cards_refused.get(name, ())})
+        rules = sorted(docket.card_use().refused[name])
         card = next(card for card in game.cards if card.name == name)
-        cites = tuple(dict.fromkeys((*card.cites, *_cites(game, rules))))
-        summary = f"The card {name} can never be used: no move that names it is ever allowed."
+        cites = tuple(dict.fromkeys((*card.cites, *cites_of(game, rules))))
+        summary = (
+            f"The card {name} can never be used: the move that is meant for it is always refused"
+        )
     answers = [docket.answer(options, cause) for options in docket.versions]
     if all(answer is not None and answer.verdict == "never" for answer in answers):
         used = dict.fromkeys(each for answer in answers if answer for each in answer.invariants)
-        basis = "Proved of every position within the model's limits"
+        basis = "Proved of every position"
         basis += f", given the invariants: {listed(used)}." if used else "."
     else:
         basis = "Every position that play can reach was searched, under every setting and reading."
-    fingerprint = _fingerprint(game, rules)
     return Finding(
         cause.id,
         "dead",
         False,
         (*rules,),
         cites,
-        summary,
+        sentence(summary),
         "proved",
         details=(basis,),
-        _fingerprint=fingerprint,
+        _fingerprint=fingerprint(game, rules),
     )
 
 
-def _cites(game: Game, rules: Iterable[str]) -> tuple[str, ...]:
+def cites_of(game: Game, rules: Iterable[str]) -> tuple[str, ...]:
     cites = {cite for name in rules for cite in game.rules[name].cites}
     return tuple(sorted(cites, key=lambda c: (c.rpartition(":")[0], int(c.rpartition(":")[2]))))
 
 
-def _fingerprint(game: Game, names: Iterable[str]) -> str:
-    """Changes when the rules do, but not with their layout or comments."""
+def fingerprint(game: Game, names: Iterable[str], part: str = "") -> str:
+    """Changes when the rules do, but not with their layout or comments.
+
+    `part` tells apart the findings that share their rules, so that each is accepted by itself.
+    """
     wanted = {name.partition(".")[0] for name in names}
     sources = sorted(rule.source for name, rule in game.rules.items() if name in wanted)
     bare = re.sub(r'("[^"\n]*")|#.*', r"\1", "\n".join(sources))
-    return hashlib.sha256(" ".join(bare.split()).encode()).hexdigest()[:16]
+    return hashlib.sha256((" ".join(bare.split()) + part).encode()).hexdigest()[:16]

@@ -100,7 +100,7 @@ def loses_cards(table: Table, lead: Lead, samples: Sequence[Position]) -> bool:
 
 def _shows(table: Table, lead: Lead, position: Position) -> bool:
     if not lead.moves:
-        return is_stuck(table.game, table.interpreter, position)
+        return table.judge.traps.is_stuck(position)
     (model,) = lead.route(table.interpreter).steps
     narrow = partial(like, remembered(model.picks))
     steps = islice(table.interpreter.successors(position, model.entry, narrow=narrow), 50)

@@ -8,7 +8,7 @@ from typing import Literal
 from ...grammar.core import Position
 from ...grammar.model import Game, Options
 from ..engine.interpreter import Interpreter, Note
-from ..search.faults.causes import TODO, Cause, cause_of, is_skip
+from ..search.faults.causes import TODO, Cause, causes_of, is_guess, is_skip
 from ..steer import Route
 
 # These are about how things stand, which any rule that is not written yet could change.
@@ -55,11 +55,16 @@ def lead_of(game: Game, cause: Cause, route: Route, note: Note | None, exact: bo
         notes = notes[: len(notes) - len(last) + last.index(note)]
     if cause.kind == "false-claim" and note is not None:
         # A claim that fails in the very move that runs short is the text's own promise broken.
+        # Where the same event runs short, the claim and the gap are one cause.
         skipped = [each for step in route.steps[:-1] for each in step.notes]
+        skipped += [each for each in route.steps[-1].notes if each.site.subject == cause.subject]
     else:
         skipped = notes
-    skips = dict.fromkeys(cause_of(each.site) for each in skipped if is_skip(each.site))
-    skips.pop(cause, None)
+    # Nobody is known to run short where the amount was made up.
+    short = note is not None and note.site.bound is not None
+    gaps = (n.site for n in skipped if is_skip(n.site) or (short and is_guess(game, n.site)))
+    skips = dict.fromkeys(causes_of(game.program)[site] for site in gaps)
+    skips.pop(cause.general, None)
     about_state = cause.kind in _ABOUT_STATE or (note is not None and is_skip(note.site))
     unwritten = [each.site for each in notes if each.site.fault == TODO]
     todo = (r for s in unwritten if about_state or s.subject == cause.subject for r in s.rules)

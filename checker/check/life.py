@@ -1,22 +1,14 @@
-"""Which rules, actions and cards could be dead, and what would show that they are not."""
+"""Which rules and actions could be dead, and what would show that they are not."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
-from pathlib import Path
-
-from ... import rules as shipped
-from ...grammar import core
-from ...grammar.core import Role, Site, Space
+from ...grammar.core import Role, Site
 from ...grammar.model import Game, Rule
 from ...grammar.rulebook import ERRATA_FILE
-from ...grammar.walk import Footprints, nodes
-from ..engine.interpreter import Step
-from ..search.faults.causes import Cause
+from ...grammar.walk import Footprints
+from ..search.faults.causes import Cause, is_stock
+from .dead_cards import names_a_card as names_a_card
 from .table import Table
-
-_COMPARES = re.compile(r"[<>]|\bis (at least|at most|between)\b")
 
 
 def dead_rule(name: str) -> Cause:
@@ -54,11 +46,7 @@ def _own(game: Game, rule: Rule) -> bool:
     if any(name in rule.mentions for name, each in game.ambiguities.items() if each.assumed):
         return False
     files = {d.node.where.file for d in game.rulebook.declarations if d.game == game.id}
-    return rule.where.file in files and not _stock(rule)
-
-
-def _stock(rule: Rule) -> bool:
-    return Path(rule.where.file).parent == Path(shipped.__file__).with_name("stock")
+    return rule.where.file in files and not is_stock(rule)
 
 
 def _at_work(game: Game, site: Site) -> tuple[str, ...]:
@@ -84,39 +72,3 @@ def _for_play(game: Game) -> set[str]:
         queried = signature.kind == "term" and (signature.reads or signature.name in asked)
         (exempt if queried else found).update(signature.rules)
     return found - exempt
-
-
-class CardUse:
-    """Which cards have been named in a move, and which only turned away by the state of play."""
-
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self.used: set[str] = set()
-        self.refused: dict[str, set[str]] = {}  # card -> the rules whose needs it failed
-        footprints = Footprints(game.program)
-        needs = (n for e in game.program.entries for n in nodes(e.offer) if type(n) is core.Require)
-        # A need that only asks what sort of card it is, is a ban, and is meant.
-        self._conditional = {
-            need.site
-            for need in needs
-            if _COMPARES.search(need.site.text)
-            or any(array.space is Space.POSITION for array in footprints.of([need]).reads)
-        }
-
-    def see(self, step: Step) -> None:
-        if step.position is not None:
-            self.used.update(self._named(step, (Role.ARGUMENT, Role.PLAYER)))
-        elif step.refusals and step.refusals[0] in self._conditional:
-            for name in self._named(step, (Role.ARGUMENT,))[-1:]:
-                self.refused.setdefault(name, set()).update(step.refusals[0].rules)
-
-    def _named(self, step: Step, roles: Iterable[Role]) -> list[str]:
-        return [
-            self._game.cards[pick.values[0] - 1].name
-            for pick in step.picks
-            if pick.site.role in roles and names_a_card(pick.site) and pick.values[0]
-        ]
-
-
-def names_a_card(site: Site) -> bool:
-    return bool(site.types) and site.types[0].form in ("card", "kind")

@@ -11,7 +11,6 @@ from ..search.compare import THOROUGH
 from ..search.faults.causes import NO_END, Cause, stuck_in
 from ..steer import Goal, Route
 from .leads import Lead, keep_best, lead_of
-from .met import is_stuck, trap
 from .table import Table
 
 _TRAP_PATHS = 300
@@ -80,20 +79,18 @@ def _goal(table: Table, cause: Cause) -> Goal:
         if cause == NO_END:
             after = step.position
             table.steering.charge(_TRAP_PATHS)
-            return after is not None and bool(
-                trap(table.game, table.interpreter, after, _TRAP_PATHS)
-            )
+            return after is not None and bool(table.judge.traps.trap(after, _TRAP_PATHS))
         spent = table.judge.spent
         shown = table.judge.shows(cause, before, step) is not None
         table.steering.charge(table.judge.spent - spent)
         return shown
 
-    return Goal(test, refused=cause.kind == "endless")
+    return Goal(test, refused=True)
 
 
 def _stuck(table: Table, cause: Cause, position: Position) -> bool:
     game = table.game
-    return stuck_in(game, position) == cause and is_stuck(game, table.interpreter, position)
+    return stuck_in(game, position) == cause and table.judge.traps.is_stuck(position)
 
 
 def _confirmed(table: Table, cause: Cause, route: Route) -> Lead | None:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ...grammar.core import Position
-from ...grammar.errors import RulesError, error
 from ...grammar.model import Game
 from ..engine.interpreter import Step
 from ..search.faults.causes import NO_END, Cause
 from ..steer import Route
-from .results import Finding
 from .table import Table
 
 Lines = tuple[str, ...]
@@ -78,27 +75,3 @@ def _differences(game: Game, one: Position | None, other: Position | None) -> It
                     yield f"count c in {name} where c.{variable.name}"
                 elif len(totals) > 1 and variable.type.form == "number":
                     yield f"total c.{variable.name} for c in {name}"
-
-
-def ruling_text(game: Game, finding: Finding) -> str:
-    """It expects what `ask` answers today, so it passes until the rules are repaired."""
-    from ..ask.answering import answer
-    from ..ask.formal import read_question
-    from ..ask.verdict import OPEN
-
-    best = None
-    for lines in finding._questions:
-        try:
-            reply = answer(game, read_question("; ".join(lines))).answer
-        except RulesError:
-            continue
-        if best is None or reply in OPEN:
-            best = lines, ", ".join(reply) if isinstance(reply, list) else str(reply)
-        if reply in OPEN:
-            break
-    if best is None:
-        message = f"no question that `ask` can answer shows `{finding.id}`"
-        raise error("finding", message, fix="write the ruling by hand, from the finding's position")
-    summary = re.sub(r'["\\]', "'", finding.summary)
-    body = [f'"{summary}"', *best[0], f"expect {best[1]}"]
-    return "\n  ".join([f'ruling "{finding.id}"', *body])

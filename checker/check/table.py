@@ -8,24 +8,23 @@ from ...grammar.core import Position, Role, Site
 from ...grammar.model import Game
 from ...grammar.walk import Footprint, Footprints
 from ..engine.budget import Budget
-from ..engine.interpreter import Interpreter, Step
+from ..engine.interpreter import Interpreter
 from ..positions import Notation
 from ..search.faults import Judge
+from ..search.faults.traps import PATHS
 from ..steer import Steering
 
+_SMALL_POSITION = 200  # cells; a game with more is seldom worth a long search
+_SEARCHED_PATHS = 2_000_000  # as many as a long search follows
 
-class _Notation(Notation):
-    """A finding gives its play twice, and finding the words for a move is slow."""
 
-    def __init__(self, game: Game, interpreter: Interpreter) -> None:
-        super().__init__(game, interpreter)
-        self._written: dict[object, str] = {}
+def is_small(game: Game) -> bool:
+    return len(game.program.blank()) <= _SMALL_POSITION
 
-    def write_move(self, position: Position, step: Step) -> str:
-        key = position, step.entry, step.choices
-        if key not in self._written:
-            self._written[key] = super().write_move(position, step)
-        return self._written[key]
+
+def trap_paths(game: Game) -> int:
+    """Enough to see all of any closed set of positions that a check could have found."""
+    return _SEARCHED_PATHS if is_small(game) else PATHS
 
 
 class Table:
@@ -35,7 +34,7 @@ class Table:
         self.game, self.budget, self.seed = game, budget, seed
         self.interpreter = _interpreter(game)
         self.judge = Judge(game, self.interpreter)
-        self.notation = _Notation(game, self.interpreter)
+        self.notation = Notation(game, self.interpreter)
 
     @cached_property
     def steering(self) -> Steering:

@@ -19,13 +19,13 @@ _MOST_VERSIONS = 128
 _MOST_READINGS = 256
 
 
-def versions(game: Game) -> tuple[list[Options], bool]:
+def versions(game: Game, most: int = _MOST_VERSIONS) -> tuple[list[Options], bool]:
     """The game's own options first, and whether the list holds every combination of settings."""
     fixed = dict(game.options.settings)
     taken = {*fixed, *_set_by_scope(game)}
     free = [s for s in game.settings.values() if s.name not in taken and len(s.choices) > 1]
     ranges = [list(dict.fromkeys((setting.value, *setting.choices))) for setting in free]
-    combinations, whole = _combinations(ranges, _MOST_VERSIONS)
+    combinations, whole = _combinations(ranges, most)
     found = []
     for values in combinations:
         changed = {s.name: v for s, v in zip(free, values, strict=True) if v != s.value}

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
 
-from ....grammar.core import Position, Role, Site
-from ....grammar.model import Game
+from .... import rules as shipped
+from ....grammar.core import Position, Program, Role, Site
+from ....grammar.model import Game, Rule
 
 # From the gravest down, which is also how findings are ranked.
 KINDS = (
@@ -29,11 +32,19 @@ class Cause:
     kind: str
     subject: str  # the term, event, phase, ambiguity, rule or card
     rules: tuple[str, ...] = ()
+    step: str = ""  # which of a rule's gaps it is, for any but the first
+    caller: str = ""  # the printed rule that comes to a gap in a helper with no citation
+
+    @property
+    def general(self) -> Cause:
+        """Whatever the caller. It is what a site of the program can show."""
+        return replace(self, caller="") if self.caller else self
 
     @property
     def id(self) -> str:
         words = re.sub(r"\W+|_", "-", self.subject.lower()).strip("-")
-        digest = hashlib.sha256("\n".join((self.subject, *self.rules)).encode()).hexdigest()
+        parts = self.subject, *self.rules, *filter(None, (self.step, self.caller))
+        digest = hashlib.sha256("\n".join(parts).encode()).hexdigest()
         return "-".join(filter(None, (self.kind, words, digest[:4])))
 
 
@@ -50,6 +61,31 @@ def cause_of(site: Site) -> Cause:
     return Cause(site.fault, site.subject, tuple(sorted(set(site.rules))))
 
 
+def causes_of(program: Program) -> dict[Site, Cause]:
+    """Of each FAULT and READING mark. Steps of one rule that fail differently are causes apart."""
+    return _causes(program, len(program.sites))  # compiling a question adds sites
+
+
+@lru_cache(maxsize=8)
+def _causes(program: Program, _sites: int) -> dict[Site, Cause]:
+    marks = {s: cause_of(s) for s in program.sites if s.role in (Role.FAULT, Role.READING)}
+    first: dict[Cause, str] = {}
+    for site in sorted(marks, key=lambda site: (site.where.line, site.id)):
+        if site.fault == "gap" and first.setdefault(marks[site], site.text) != site.text:
+            marks[site] = replace(marks[site], step=site.text)
+    return marks
+
+
+def is_guess(game: Game, site: Site) -> bool:
+    """Whether play gets past this mark only by making up a value for a term."""
+    signature = game.signatures.get(site.subject)
+    return site.fault == "gap" and site.forks and signature is not None and signature.kind == "term"
+
+
+def is_stock(rule: Rule) -> bool:
+    return Path(rule.where.file).parent == Path(shipped.__file__).with_name("stock")
+
+
 def stuck_in(game: Game, position: Position) -> Cause:
     phase = game.variable("phase")
     return Cause("stuck", phase.type.values[position[phase.array.offset]])
@@ -57,4 +93,4 @@ def stuck_in(game: Game, position: Position) -> Cause:
 
 def is_skip(site: Site) -> bool:
     """Whether play gets past this mark only by leaving out a step that cannot be done."""
-    return site.fault == "gap" and not site.forks
+    return site.fault == "gap" and not site.forks and site.bound is None

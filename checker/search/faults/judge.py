@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from ....grammar.core import Position, Role, Site
 from ....grammar.model import Game
 from ...engine.interpreter import Interpreter, Note, Pick, Step
-from ..compare import QUICK, THOROUGH, Comparison, Difference, Run, compare
+from ..compare import QUICK, THOROUGH, Difference
 from .cascades import Cascades
-from .causes import TODO, Cause, cause_of
-from .rewriting import with_wide_numbers
+from .causes import TODO, Cause, causes_of, is_stock
+from .sides import Side, Sides
+from .traps import Traps
 
 _FEW_SIDES = 6
 
@@ -22,27 +22,26 @@ _FEW_SIDES = 6
 class Sighting:
     cause: Cause
     note: Note | None = None
-    contrast: Difference | None = None  # its paths may end past a bound of the model
+    contrast: Difference | None = None  # its paths may end past the top of a number
     sides: tuple[int, int] = (0, 0)  # the contrast's two options, or its two readings
     grows: bool = False  # an endless cascade that never comes round to the same position
-
-
-class _Side(NamedTuple):
-    position: Position
-    prefix: tuple[int, ...]
-    then: tuple[Site, int] | None = None
 
 
 class Judge:
     def __init__(self, game: Game, interpreter: Interpreter | None = None) -> None:
         self.game = game
         self.interpreter = interpreter or Interpreter(game.program)
+        self.causes = causes_of(game.program)
         self.undecided: set[Cause] = set()  # whose sides had too many paths to compare
-        self.spent = 0  # paths run
-        self.sides = self
-        self._cascades = Cascades(game, self.interpreter)
-        marks = (site for site in game.program.sites if site.role in (Role.FAULT, Role.READING))
-        self.causes = {site: cause_of(site) for site in marks}
+        self.bounded: set[Cause] = set()  # whose sides were cut, even with more room
+        self.cascades = Cascades(game, self.interpreter)
+        self.traps = Traps(game, self.interpreter)
+        self._sides = Sides(game, self.interpreter)
+
+    @property
+    def spent(self) -> int:
+        """How many paths it has run."""
+        return self._sides.spent
 
     def sightings(
         self,
@@ -51,15 +50,50 @@ class Judge:
         wanted: Callable[[Cause], bool] = lambda _: True,
         most: int = QUICK,
     ) -> Iterator[Sighting]:
-        """Each cause at most once. `wanted` is asked before any work is done on one."""
-        if (endless := self._cascades.endless(before, step)) and wanted(endless[0]):
-            yield Sighting(endless[0], grows=endless[1])
-        if step.refusals:
-            return
+        """Each cause at most once, also where the move is cut afterwards.
+
+        `wanted` is asked of the general cause, before any work is done on it.
+        """
+        if (endless := self.cascades.endless(before, step)) and wanted(endless.cause):
+            yield Sighting(endless.cause, grows=endless.grows)
+        yield from self.marked(before, step, wanted, most)
+
+    def shows(
+        self, cause: Cause, before: Position, step: Step, most: int = QUICK
+    ) -> Sighting | None:
+        look = self.sightings if cause.kind == "endless" else self.marked
+        seen = look(before, step, cause.general.__eq__, most)
+        return next((each for each in seen if cause in (each.cause, each.cause.general)), None)
+
+    @cached_property
+    def shared(self) -> set[Cause]:
+        """The gaps in helpers, which are the fault of whichever printed rule comes to them.
+
+        An empty pile is one cause, whoever draws from it.
+        """
+        rules = self.game.rules
+        return {
+            cause
+            for site, cause in self.causes.items()
+            if cause.kind == "gap" and site.rules == (site.subject,) and site.subject in rules
+            if (helper := rules[site.subject]).kind == "event" and not helper.cites
+            if not helper.builtin and not is_stock(helper) and "card to take" not in site.text
+        }
+
+    def marked(
+        self, before: Position, step: Step, wanted: Callable[[Cause], bool], most: int
+    ) -> Iterator[Sighting]:
+        """As `sightings`, apart from endless cascades."""
         done: set[Cause] = set()
-        for note in step.notes:
+        callers: dict[int, str] = {}
+        for number, note in enumerate(() if step.refusals else step.notes):
             cause = self.causes.get(note.site)
-            if cause is None or cause.kind == TODO or cause in done or not wanted(cause):
+            if cause is None or cause.kind == TODO or not wanted(cause):
+                continue
+            if cause in self.shared:
+                callers = callers or self._callers(before, step)
+                cause = replace(cause, caller=callers[number])
+            if cause in done:
                 continue
             if note.site.role is Role.READING:
                 done.add(cause)
@@ -70,12 +104,19 @@ class Judge:
                 sighting = Sighting(cause, note)
             if sighting is not None:
                 done.add(cause)
-                yield sighting
+                yield replace(sighting, cause=cause)
 
-    def shows(
-        self, cause: Cause, before: Position, step: Step, most: int = QUICK
-    ) -> Sighting | None:
-        return next(self.sightings(before, step, cause.__eq__, most), None)
+    def _callers(self, before: Position, step: Step) -> dict[int, str]:
+        """For each fault among the step's notes, the nearest rule with a citation that runs."""
+        notes = self.interpreter.replay(before, step.entry, step.choices, trace=True).notes
+        faults = (
+            [n for n, note in enumerate(each) if note.site.role is Role.FAULT]
+            for each in (step.notes, notes)
+        )
+        return {
+            own: next((r for r in running(notes[:at])[::-1] if self.game.rules[r].cites), "")
+            for own, at in zip(*faults, strict=True)
+        }
 
     def _fork(self, before: Position, step: Step, note: Note, most: int) -> Sighting | None:
         pick = step.picks[note.picks] if note.picks < len(step.picks) else None
@@ -85,74 +126,54 @@ class Judge:
             or pick.site.subject != note.site.subject
         ):
             return None  # the side was chosen earlier in the move, and is judged there
-        prefix = step.choices[: note.picks]
+        earlier = step.picks[: note.picks]
         others = [option for option in pick.options if option != pick.option]
         if note.site.fault == "order" and len(others) > 1 and (pair := _pair(note.site, pick)):
             # Of several effects, two are at odds only if swapping just those two changes things.
             if pick.option not in pair:
                 return None
             other = pair[pair[0] == pick.option]
-            own = _Side(before, (*prefix, pick.option), (pick.site, other))
-            swapped = _Side(before, (*prefix, other), (pick.site, pick.option))
+            own = Side(before, earlier, pick.option, (pick.site, other))
+            swapped = Side(before, earlier, other, (pick.site, pick.option))
             return self._compare(step, note, pick.option, own, {other: swapped}, most)
         if most < THOROUGH and len(others) > _FEW_SIDES:
             others = [*others[: _FEW_SIDES - 2], others[len(others) // 2], others[-1]]
-        sides = {option: _Side(before, (*prefix, option)) for option in others}
-        own = _Side(before, (*prefix, pick.option))
-        return self._compare(step, note, pick.option, own, sides, most)
+        sides = {option: Side(before, earlier, option) for option in others}
+        return self._compare(
+            step, note, pick.option, Side(before, earlier, pick.option), sides, most
+        )
 
     def _readings(self, before: Position, step: Step, note: Note, most: int) -> Sighting | None:
         array = self.game.ambiguities[note.site.subject].array
-        cell, prefix = array.offset, step.choices[: note.picks]
+        cell, earlier = array.offset, step.picks[: note.picks]
         sides = {
-            reading: _Side((*before[:cell], reading, *before[cell + 1 :]), prefix)
+            reading: Side((*before[:cell], reading, *before[cell + 1 :]), earlier)
             for reading in range(array.low[0], array.high[0] + 1)
         }
         return self._compare(step, note, before[cell], sides.pop(before[cell]), sides, most)
 
     def _compare(
-        self, step: Step, note: Note, taken: int, own: _Side, others: dict[int, _Side], most: int
+        self, step: Step, note: Note, taken: int, own: Side, others: dict[int, Side], most: int
     ) -> Sighting | None:
         cause = self.causes[note.site]
         for option, other in others.items():
-            found = self._contrast(self.interpreter, step, own, other, most)
-            if found.cuts and (found.difference is None or found.difference.how == "cut"):
-                # The bound is the model's, so what lies past it has the last word.
-                found = self._contrast(self._past_bounds, step, own, other, most)
+            found = self._sides.compare(step, own, other, most)
             if found.difference is not None:
-                return Sighting(cause, note, _as_offered(found.difference, step), (taken, option))
+                return Sighting(cause, note, found.difference, (taken, option))
             if not found.same:
-                self.undecided.add(cause)
+                (self.bounded if found.cuts else self.undecided).add(cause)
         return None
 
-    def _contrast(
-        self, interpreter: Interpreter, step: Step, own: _Side, other: _Side, most: int
-    ) -> Comparison:
-        entry = interpreter.program.entries[self.game.program.entries.index(step.entry)]
-        one, two = (
-            Run.of(self.game, interpreter, side.position, entry, side.prefix, side.then)
-            for side in (own, other)
-        )
-        found = compare(one, two, most, step.picks[len(own.prefix) :])
-        self.spent += found.paths
-        return found
 
-    @cached_property
-    def _past_bounds(self) -> Interpreter:
-        return Interpreter(with_wide_numbers(self.game.program))
-
-
-def _as_offered(found: Difference, step: Step) -> Difference:
-    """Where one path's arguments are not on offer on the other side, that side refuses it."""
-    one, other = (path._replace(entry=step.entry) for path in (found.one, found.other))
-    ours, theirs = ([p for p in s.picks if p.site.role is Role.ARGUMENT] for s in (one, other))
-    alike = [p.values for p in ours] == [p.values for p in theirs]
-    if found.how == "result" and not (alike or one.refusals or other.refusals):
-        if found.lacking == "one":
-            one = one._replace(position=None, refusals=(theirs[0].site,))
-        else:
-            other = other._replace(position=None, refusals=(ours[0].site,))
-    return replace(found, one=one, other=other)
+def running(notes: Sequence[Note]) -> list[str]:
+    """The rules whose statements are under way after these notes of a trace, outermost first."""
+    names: list[str] = []
+    for note in notes:
+        if note.site.role is Role.BEGIN:
+            names.append(note.site.rules[0] if note.site.rules else "")
+        elif note.site.role is Role.END and names:
+            names.pop()
+    return [name for name in names if name]
 
 
 def _pair(fault: Site, pick: Pick) -> list[int]:

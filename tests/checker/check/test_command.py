@@ -26,8 +26,9 @@ def test_text_says_what_is_wrong_then_the_rules_then_the_play(run, toll):
     lines = [line.strip() for line in outcome.out.split("\n")]
     assert outcome.status == 1
     assert lines[0].startswith("conflict (reached)  conflict-toll-")
-    assert "`usual_toll` says 4 but `lower_toll` says 3" in lines[1]
-    assert lines[2:5] == ["usual_toll [toll:3]", "lower_toll [toll:4]", "Play, 2 moves:"]
+    assert lines[1] == "The rules disagree on what the toll is: 4 or 3."
+    assert {"usual_toll [toll:3]", "lower_toll [toll:4]"} <= set(lines)
+    assert "If the toll is 3: the coins go from 8 to 5" in lines
     assert "1 finding: 1 found unaided (1 conflict)" in outcome.out
 
 
@@ -122,9 +123,11 @@ def test_a_finding_printed_as_a_ruling_passes_when_pasted_in(cli, run, write, na
 
 
 def test_with_no_time_nothing_is_claimed(run, toll):
-    document = run(toll, "--json", "--time", 0).json
+    outcome = run(toll, "--json", "--time", 0)
+    document = outcome.json
+    assert outcome.status == run(toll, "--time", 0, "--ruling", "conflict").status == 4
     assert (document["findings"], document["stopped"]) == ([], "time")
-    assert document["obligations"] == {"proved": 0, "exhausted": 0, "sampled": 0, "unknown": 1}
+    assert {grade for grade, count in document["obligations"].items() if count} == {"unknown"}
 
 
 def test_jobs_do_not_change_the_result(write):

@@ -195,7 +195,7 @@ action flip [3]
   x = 1 - x
 """
     (finding,) = solo(rules)["certain"]
-    assert (finding["kind"], [move for move, _ in finding["moves"]]) == ("endless", ["Ann: lock"])
+    assert (finding["kind"], [move for move, _ in finding["moves"]]) == ("endless", ["Ann locks"])
 
 
 def test_play_that_may_go_round_but_can_end_is_not_endless(solo):

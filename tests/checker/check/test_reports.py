@@ -83,7 +83,7 @@ def assert_verdict(result, verdict):
     (finding,) = result["certain"]
     assert (finding["kind"], finding["evidence"], finding["declared"]) == (kind, "reached", False)
     assert {int(cite.rpartition(":")[2]) for cite in finding["cites"]} == lines
-    moves = [move for move, _ in finding["moves"]]
+    moves = finding["play"].split("\n")[-len(finding["moves"]) :]
     assert len(moves) == len(decisions)
     assert all(word in move for word, move in zip(decisions, moves, strict=True))
 

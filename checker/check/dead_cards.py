@@ -1,0 +1,139 @@
+"""Cards that the action meant for them always refuses."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from ...grammar import core
+from ...grammar.core import Expr, Position, Role, Site, Space
+from ...grammar.model import Game
+from ...grammar.walk import Footprints, nodes
+from ..engine.interpreter import Choice, Interpreter, Step
+from ..search.faults.rewriting import rewritten
+
+_TRIES = 3  # refusals of one card by one action that are looked into
+
+
+@dataclass(slots=True)
+class CardUse:
+    used: set[str] = field(default_factory=set)
+    refused: dict[str, set[str]] = field(default_factory=dict)  # the rules whose needs it failed
+
+    def add(self, other: CardUse) -> None:
+        self.used |= other.used
+        for name, rules in other.refused.items():
+            self.refused.setdefault(name, set()).update(rules)
+
+    def never_used(self, game: Game) -> set[str]:
+        """Apart from cards that another rule names, or that are there to be counted."""
+        counted, cards = _counted_columns(game), {card.name: card for card in game.cards}
+        shared = {c for name in self.used & set(cards) for c, v in cards[name].values.items() if v}
+        return {
+            name
+            for name, refusers in self.refused.items()
+            if name in cards and name not in self.used
+            if not any(name in r.mentions for r in game.rules.values() if r.name not in refusers)
+            if not any(cards[name].values.get(column) for column in counted - shared)
+        }
+
+
+class CardWatcher:
+    def __init__(self, game: Game, sites: Iterable[Site]) -> None:
+        self._game, self.use = game, CardUse()
+        naming = (s for s in sites if s.role in (Role.ARGUMENT, Role.PLAYER) and names_a_card(s))
+        # A rule that would take any card and put it in a pile, as discarding does, is no use of it.
+        self.using = dict.fromkeys(site for site in naming if self._tells_cards_apart(site))
+        self._tries: Counter[object] = Counter()
+
+    def see(self, before: Position, step: Step) -> None:
+        picks = [pick for pick in step.picks if pick.site in self.using and pick.values[0]]
+        names = [self._game.cards[pick.values[0] - 1].name for pick in picks]
+        if not step.refusals:
+            taken = (not pick.site.group or pick.values[-1] for pick in picks)
+            self.use.used.update(name for name, real in zip(names, taken, strict=True) if real)
+        elif names and names[-1] not in self.use.used and step.refusals[0].role is Role.NEED:
+            self._tries[key := (names[-1], step.refusals[0])] += 1
+            if self._tries[key] <= _TRIES and self._is_meant(before, step):
+                self.use.refused.setdefault(names[-1], set()).update(step.refusals[0].rules)
+
+    def _tells_cards_apart(self, site: Site) -> bool:
+        game = self._game
+        signature = game.signatures.get(site.subject)
+        offered = signature.rules if signature and site.role is Role.ARGUMENT else ()
+        waiting, mentioned = [*site.rules, *offered], set[str]()
+        while waiting:
+            for name in game.rules[waiting.pop()].mentions - mentioned:
+                mentioned.add(name)
+                if called := game.signatures.get(name):
+                    cases = called.rules if called.kind == "term" else ()
+                    waiting += [each for each in (name, *cases) if each in game.rules]
+        return not mentioned.isdisjoint(self._card_words)
+
+    @cached_property
+    def _card_words(self) -> set[str]:
+        columns, zones = self._game.columns.values(), self._game.zones.values()
+        return {
+            *(word for column in columns for word in (column.name, *column.type.values)),
+            *(zone.name for zone in zones if zone.form != "pile"),
+            *(card.name for card in self._game.cards),
+        }
+
+    def _is_meant(self, before: Position, step: Step) -> bool:
+        """Whether it is the right sort of card, refused only for an amount or the state of play."""
+        lenient, made = self._lenient, {pick.site: pick.option for pick in step.picks}
+        entry = lenient.program.entries[self._game.program.entries.index(step.entry)]
+
+        def narrow(choice: Choice) -> list[int]:
+            option = None if choice.site.group else made.get(choice.site)
+            return (
+                [option] if option is not None and option in choice.options else choice.options[:1]
+            )
+
+        return next(lenient.successors(before, entry, narrow=narrow), None) is not None
+
+    @cached_property
+    def _lenient(self) -> Interpreter:
+        program = self._game.program
+        footprints = Footprints(program)
+
+        def lenient(test: Expr, wanted: bool = True) -> Expr:
+            if isinstance(test, core.Not):
+                return core.Not(lenient(test.operand, not wanted))
+            if isinstance(test, core.And | core.Or):
+                return type(test)(tuple(lenient(each, wanted) for each in test.operands))
+            varies = any(array.space is not Space.TABLE for array in footprints.of([test]).reads)
+            excused = varies or isinstance(test, core.Local) or _is_a_threshold(test)
+            return core.Const(wanted) if excused else test
+
+        def change(statement: core.Statement) -> core.Block:
+            if isinstance(statement, core.Require):
+                return (replace(statement, condition=lenient(statement.condition)),)
+            return (statement,)
+
+        offers = replace(
+            program, functions={}, entries=[replace(e, body=()) for e in program.entries]
+        )
+        return Interpreter(replace(rewritten(offers, change), functions=program.functions))
+
+
+def _is_a_threshold(test: Expr) -> bool:
+    """A comparison of amounts, other than one that only asks whether there is any."""
+    if not isinstance(test, core.Binary) or test.op not in ("<", "<="):
+        return False
+    return test.left != core.Const(test.op == "<=")
+
+
+def _counted_columns(game: Game) -> set[str]:
+    program, columns = game.program, {column.array: name for name, column in game.columns.items()}
+    code = [node for entry in program.entries for node in entry.body]
+    code += [node for function in program.functions.values() for node in function.body]
+    sums = [node for node in nodes(code) if isinstance(node, core.Fold) and node.op == "sum"]
+    read = Footprints(program).of(sums).reads
+    return {name for array, name in columns.items() if array in read}
+
+
+def names_a_card(site: Site) -> bool:
+    return bool(site.types) and site.types[0].form in ("card", "kind")

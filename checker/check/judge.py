@@ -1,3 +1,0 @@
-from ..search.faults import Judge, Sighting
-
-__all__ = ["Judge", "Sighting"]

@@ -1,3 +1,0 @@
-from ..search.compare import THOROUGH
-
-__all__ = ["THOROUGH"]
