@@ -117,7 +117,7 @@ class _Questions:
         marked = (site for site in self._sites_of(Role.FAULT) if cause_of(site) == cause)
         sites = self._signs.get(cause) or list(marked)
         steps = goals.Passed(site for site in sites if not site.forks)
-        first = solver.find(goals.AllOf(steps, goals.Offered()), reachable=reachable)
+        first = solver.find(goals.AllOf(steps, goals.Offered(or_cut=True)), reachable=reachable)
         if isinstance(first, Witness):
             return first
         second = solver.fork([site for site in sites if site.forks], reachable=reachable)
@@ -131,7 +131,7 @@ class _Questions:
         kind = next((card.kind for card in self._game.cards if card.name == cause.subject), 0)
         sites = self._signs.get(cause, ())
         named = goals.Passed(sites, core.Binary("==", core.Local("v0"), core.Const(kind)))
-        return goals.AllOf(named, goals.Offered())
+        return goals.AllOf(named, goals.Offered(or_cut=True))
 
     def _sites_of(self, *roles: Role) -> list[Site]:
         return [site for site in self._sites if site.role in roles]
