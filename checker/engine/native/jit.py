@@ -12,7 +12,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-_COST_OF_OPTIMISING = 10  # first compilations' worth of running, for it to pay off
+# First compilations' worth of running, after which optimising pays off, and then unrolling.
+_PAYING_OFF = 10, 50
 
 
 class Body:
@@ -116,21 +117,22 @@ class Code:
 
 
 class Tiers:
-    """Code that is compiled quickly at first, and again, well, once it has run for long enough."""
+    """Code that is compiled quickly at first, and better each time it has run for long enough."""
 
     def __init__(self, text: str) -> None:
         started = time.thread_time()
         self._text = text
-        self._codes = [Code(text, optimise=False)]  # the first may still be running in a thread
-        self._due = _COST_OF_OPTIMISING * (time.thread_time() - started)
+        self._codes = [Code(text, optimise=False)]  # an older one may still be running in a thread
+        self._compiling, self._running = time.thread_time() - started, 0.0
 
     def address(self, name: str) -> int:
         return self._codes[-1].address(name)
 
     def ran(self, seconds: float) -> None:
-        self._due -= seconds
-        if self._due < 0 and len(self._codes) == 1:
-            self._codes.append(Code(self._text, optimise=True, unroll=True))
+        self._running += seconds
+        done = len(self._codes) - 1
+        if done < len(_PAYING_OFF) and self._running > _PAYING_OFF[done] * self._compiling:
+            self._codes.append(Code(self._text, optimise=True, unroll=bool(done)))
 
 
 def _release(engine: Any, context: Any) -> None:

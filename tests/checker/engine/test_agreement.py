@@ -113,7 +113,7 @@ def test_with_too_little_of_everything(monkeypatch, jobs):
     monkeypatch.setattr(stepper, "_MEMO_WORDS", 64)
     monkeypatch.setattr(driver, "_FIRST_FUEL", 1)
     monkeypatch.setattr(driver, "_LEAST_STRETCH", 2)
-    monkeypatch.setattr(jit, "_COST_OF_OPTIMISING", 0)
+    monkeypatch.setattr(jit, "_PAYING_OFF", (0,))
     game = rulebook.load("hentai-battle").compile(Options(scope="stacks"))
     space = assert_agreement(game, jobs=jobs, limit=500, keep=50)
     assert space.stopped == "limit" and space.marks

@@ -10,7 +10,7 @@ from .....grammar.model import Game
 from ...budget import Budget
 from ..memory import Bytes, Ints, Words
 from . import coverage, habits, playouts, records
-from .player import compiled, loops
+from .player import choices_of, compiled, loops
 from .records import FEATURE_WORDS, MOVE_WORDS, PICK_WORDS, Feature, Fuzzing, Move, Pick
 
 _SLICE = 20_000  # paths between two reports of progress
@@ -30,7 +30,8 @@ class NativeFuzzer:
     ) -> None:
         budget.report("compiling the rules", 0)
         helpers = loops(coverage, habits, playouts)
-        self.rules = rules = compiled(game, helpers, watch, True, labels, condition)
+        entries = tuple(game.program.entries)
+        self.rules = rules = compiled(game, entries, helpers, watch, True, labels, condition)
         self._game, self._budget = game, budget
         self._roots: dict[Position, int] = {}
         self._goals = 0
@@ -125,9 +126,7 @@ class NativeFuzzer:
         return [Pick.over(self._f.moves.at(first + n * PICK_WORDS)) for n in range(count)]
 
     def choices(self, at: int) -> tuple[int, ...]:
-        first = at + MOVE_WORDS
-        end = first + self.move(at).picks * PICK_WORDS
-        return tuple(self._f.moves.view[first:end:PICK_WORDS])
+        return choices_of(self._f, at)
 
     def line(self, at: int) -> list[int]:
         """The root, and every move from there to this one."""

@@ -18,7 +18,7 @@ from ..memory import Bytes, Words
 from ..pruning import prune
 from . import chance, choices, log, records
 from .code import END_OF_OFFER, PlayingCode
-from .records import Player
+from .records import Move, Player
 
 _ROLES = {
     Role.ARGUMENT: records.ARGUMENT,
@@ -26,7 +26,6 @@ _ROLES = {
     Role.CHANCE: records.CHANCE,
     Role.REFEREE: records.REFEREE,
     Role.FORK: records.FORK,
-    Role.NEED: records.NEED,
     Role.FAULT: records.FAULT | records.VARIED,
     Role.READING: records.READING | records.FORKS | records.VARIED,
 }
@@ -44,6 +43,7 @@ class Rules:
     def __init__(
         self,
         game: Game,
+        moves: tuple[Entry, ...],
         helpers: Code,
         watch: frozenset[Site],
         near: bool = False,
@@ -54,14 +54,14 @@ class Rules:
         self.game, self.helpers = game, helpers
         self.met = Site(len(program.sites), Role.VALUE, "condition")
         self.sites = [*program.sites, self.met]
-        entries = [replace(e, offer=(*e.offer, core.Mark(END_OF_OFFER))) for e in program.entries]
+        entries = [replace(e, offer=(*e.offer, core.Mark(END_OF_OFFER))) for e in moves]
         if condition is not None:
             test = core.If(condition, (core.Mark(self.met),))
             entries.append(Entry("condition", "action", core.Const(0), (), (test,)))
         pruned = prune(program, entries, watch | {END_OF_OFFER, self.met}, showing=True)
         size, self._scratch = program.size(Space.POSITION), program.size(Space.SCRATCH)
         code = PlayingCode(pruned, size, self._scratch, helpers.address, near, labels)
-        self._code = Tiers(code.text())
+        self.code = Tiers(code.text())
         self.comparisons = code.comparisons
 
     def seat(self, p: Player, log_words: int) -> None:
@@ -87,14 +87,21 @@ class Rules:
 
     def call(self, p: Player, name: str, *arguments: int) -> int:
         """Runs a compiled function of the player, with the best code that the rules have."""
-        p.run, p.enabled = self._code.address("run"), self._code.address("enabled")
+        p.run, p.enabled = self.code.address("run"), self.code.address("enabled")
         started = time.thread_time()
         result = self.helpers.function(name, 1 + len(arguments))(p.address, *arguments)
-        self._code.ran(time.thread_time() - started)
+        self.code.ran(time.thread_time() - started)
         return result
 
 
 compiled = lru_cache(maxsize=4)(Rules)  # the tasks of one process share their code
+
+
+def choices_of(p: Player, at: int) -> tuple[int, ...]:
+    """Those of a move in the log."""
+    first = at + records.MOVE_WORDS
+    end = first + Move.over(p.moves.at(at)).picks * records.PICK_WORDS
+    return tuple(p.moves.view[first : end : records.PICK_WORDS])
 
 
 def _traits(site: Site) -> int:

@@ -25,7 +25,7 @@ FAULT = 128
 FORKS = 256  # a fault or reading that matters only if its other side ends differently
 READING = 512
 VARIED = 1024  # several ways to pass it are kept
-NEED = 2048
+LAST = 2048  # it ends an offer, so each of its options is a move
 
 # The cost of a play: of each move, and of what it has to get past.
 MOVE_COST = 8  # a reading other than the first costs 1
@@ -214,34 +214,38 @@ class Fuzzing(Player):
 class Simulating(Player):
     lister: int
     roller: int
+    judge: int  # a function of Python's, of a move and a site: whether it shows a finding there
+    verdicts: Bytes  # by site
     always_legal: Bytes  # by entry
     start: Words
     first_seed: int
-    game: int  # the number of the next
+    game: int  # the number of the one being played
     last_game: int
     longest: int
-    # The legal moves: for each its entry, its weight, how many options, and those.
-    listed: Words
-    listed_end: int
-    starts: Words
-    listed_count: int
-    sampled: int  # their weights are not all 1
+    # One of the legal moves so far, each as likely as the next; and one of the entry being listed.
+    chosen_entry: int
+    chosen: Words  # how many picks, and then those
+    candidate: Words
+    too_wide: int
     # A tally counts the games in which something happened.
-    tally_of: Words  # by site, or -1
-    first_site_tally: int
+    tally_of: Words  # by site, or 0
     first_named_tally: int
     first_dealt_tally: int
+    first_stuck_tally: int
     tallies: Words
-    tally_stamps: Words
+    tally_stamps: Words  # by tally: 1 + the last game that it counted
+    pending: Words  # the tallies of this game
+    pending_count: int
     trouble: int  # why this game counts apart
     troubles: Words
-    wins: Words  # by seat
-    draws: int
-    lengths: Words
+    results: Words  # the wins of each seat and the draws; then those of games that count apart
+    lengths: Words  # of the games that were won or drawn, in actions
+    made: int  # moves in all
 
 
 # Why a game counts apart. The first that it meets is the reason.
-TROUBLES = ("", "fault", "referee", "cut", "stuck", "too_long")
-MET_FAULT, MET_REFEREE, MET_CUT, GOT_STUCK, TOO_LONG = range(1, 6)
-MOST_LISTED = 2**12  # paths of one entry; past that they are sampled
-LISTED_WORDS = 2**22
+TROUBLES = ("", "fault", "referee", "cut", "stuck", "given_up")
+MET_FAULT, MET_REFEREE, MET_CUT, GOT_STUCK, GAVE_UP = range(1, 6)
+
+# What the judge has said of a site so far.
+ASK, ALWAYS, NEVER = range(3)
