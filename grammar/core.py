@@ -14,6 +14,7 @@ from enum import StrEnum
 from typing import Literal
 
 from .errors import NOWHERE, Location
+from .tree import Node
 from .types import Type
 
 Position = tuple[int, ...]
@@ -131,9 +132,11 @@ class Site:
     fault: Fault | None = None
     forks: bool = False  # a fault that a FORK choice with the same subject gets past
     declared: bool = False  # a fault that comes from `unstated`
+    marked: bool = False  # a fault that comes from `someone chooses` or `in any order`
     usual: bool = False
     group: bool = False  # one of a run of choices, each showing a card and how many are taken
     where: Location = NOWHERE
+    node: Node | None = None  # the need, condition, clause or step of the typed tree
     bound: Bound | None = None  # of every LIMIT and CASCADE; on a gap, the floor that is passed
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from .errors import Location
@@ -47,3 +48,11 @@ class Node:
 
     def names(self) -> set[str]:
         return {node.text for node in self.walk() if node.kind == "NAME"}
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    node: Node
+    game: str  # whose text its citations count the lines of; empty for the prelude
+    folder: Path
+    cites: tuple[Node, ...] = ()  # those of the `use` that brought it in

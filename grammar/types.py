@@ -47,3 +47,12 @@ PLAYER = Type("player")
 CARD = Type("card")
 CARDS = Type("cards")
 KIND = Type("kind")
+ABILITY = Type("ability")
+MAYBE_PLAYER = Type("player", optional=True)
+LARGEST = 1_000_000  # of a number that is written down
+
+
+def described(type: Type) -> str:
+    """A type as an error message names it."""
+    name = {"cards": "zone", "kind": "card"}.get(type.form, str(type))
+    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"

@@ -3,38 +3,29 @@
 from __future__ import annotations
 
 from .. import core
+from .. import tree as t
 from ..core import Bound, Expr, Statement
-from ..errors import error
-from ..syntax import Node
 from . import build as b
-from . import expressions
 from .context import Context
-from .values import LARGEST, Env, Frame, Value, number
+from .values import Env, Frame, Value, number
 
 _SAFE_FACTOR = 2**15  # two of which multiply within the core's 32 bits
 
 
-def literal(node: Node) -> Value:
-    if len(node.text) > 8 or int(node.text) > LARGEST:
-        raise error("limit", f"numbers go up to {LARGEST:,}", node.where, "count in larger units")
-    return number(int(node.text), 0, 0)
-
-
-def worked_out(ctx: Context, node: Node, env: Env) -> Value:
-    *before, sign, after = node.parts
-    left = expressions.number(ctx, before[0], env) if before else number(0, 0, 0)
-    right = expressions.number(ctx, after, env)
+def worked_out(ctx: Context, node: t.Arithmetic, env: Env) -> Value:
+    left = ctx.value(node.left, env) if node.left else number(0, 0, 0)
+    right = ctx.value(node.right, env)
     one, other = left.type, right.type
-    if sign.text == "+":
+    if node.sign == "+":
         return number(b.add(left.expr, right.expr), one.low + other.low, one.high + other.high)
-    if sign.kind == "PLUS_MINUS":
+    if node.sign == "-":
         return number(b.sub(left.expr, right.expr), one.low - other.high, one.high - other.low)
-    if sign.text in ("/", "mod"):
-        return quotient(ctx, "//" if sign.text == "/" else "%", left, right, node, env)
+    if node.sign in ("/", "mod"):
+        return quotient(ctx, "//" if node.sign == "/" else "%", left, right, node, env)
     return product(ctx, left, right, node)
 
 
-def product(ctx: Context, left: Value, right: Value, node: Node) -> Value:
+def product(ctx: Context, left: Value, right: Value, node: t.Node) -> Value:
     corners = [x * y for x in _ends(left) for y in _ends(right)]
     if max(map(abs, corners)) < _SAFE_FACTOR**2:
         return number(b.mul(left.expr, right.expr), min(corners), max(corners))
@@ -42,14 +33,14 @@ def product(ctx: Context, left: Value, right: Value, node: Node) -> Value:
     def build(factors: list[Value]) -> tuple[list[Statement], Expr]:
         small = b.and_(*(b.within(f.expr, -_SAFE_FACTOR, _SAFE_FACTOR) for f in factors))
         bound = Bound("arithmetic", "", -_SAFE_FACTOR, _SAFE_FACTOR)
-        cut = core.Cut(ctx.limit("", f"`{node.line}` is too large to work out", bound, node.where))
+        cut = core.Cut(ctx.limit("", f"`{node.text}` is too large to work out", bound, node.where))
         return b.when(b.not_(small), [cut]), b.mul(factors[0].expr, factors[1].expr)
 
     return number(ctx.call("product", node, [left, right], build), -(2**30), 2**30)
 
 
 def quotient(
-    ctx: Context, op: core.Operator, left: Value, right: Value, node: Node, env: Env
+    ctx: Context, op: core.Operator, left: Value, right: Value, node: t.Node, env: Env
 ) -> Value:
     size = max(map(abs, _ends(left if op == "//" else right)))
     low = -size * (min(left.type.low if op == "//" else 0, right.type.low) < 0)
@@ -61,7 +52,7 @@ def quotient(
     def build(given: list[Value]) -> tuple[list[Statement], Expr]:
         top, bottom = (each.expr for each in given)
         outside = Env(rule=env.rule, subject=env.subject, frame=Frame())
-        gap = ctx.gap(outside, f"`{node.line}` divides by zero", node.where)
+        gap = ctx.gap(outside, f"`{node.text}` divides by zero", node)
         turned = b.binary(op, b.sub(0, top), b.most(1, b.sub(0, bottom)))
         negative = turned if op == "//" else b.sub(0, turned)
         ways = [

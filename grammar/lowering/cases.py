@@ -5,26 +5,19 @@ from __future__ import annotations
 import itertools
 from dataclasses import dataclass, replace
 
+from .. import tree as t
 from ..core import Const, Expr, Local, Mark, Role, Statement
-from ..errors import error
-from ..syntax import Node
+from ..graphs import cycle_in
 from ..walk import has_call
 from . import build as b
-from . import expressions, forks, implication, patterns, terms
-from .book import Clause, Item
+from . import forks, implication, patterns, precedence
 from .context import Context
-from .precedence import cycle_in
-from .values import Env, described
-
-KINDS = (
-    *("case_yes", "case_no", "case_exactly", "case_value"),
-    *("case_referee", "case_unstated", "means"),
-)
+from .values import Env
 
 
 @dataclass(eq=False, slots=True)
 class _Case:
-    clause: Clause
+    clause: t.Case
     env: Env
     condition: Expr  # as written, with its pattern
     applies: Expr
@@ -33,47 +26,41 @@ class _Case:
     survives: Expr = b.NO
 
     @property
-    def item(self) -> Item:
-        return self.clause.item
+    def item(self) -> t.Definition:
+        return self.clause.rule
 
     @property
     def kind(self) -> str:
-        return self.clause.node.kind
-
-
-def condition_of(
-    ctx: Context, clause: Clause, env: Env, fits: Expr, test: Expr, text: str, into: list[Statement]
-) -> Expr:
-    """Whether a clause applies, with a mark where its own condition is what fails."""
-    applies = ctx.held(b.and_(fits, ctx.guarded(clause.item, test)), into, "applies")
-    if text:
-        failed = b.and_(b.not_(applies), fits, ctx.in_force(clause.item, marked=False))
-        mark = ctx.mark(Role.FAILED, env, env.rule, text=text, where=clause.node.where)
-        into += b.when(failed, [mark])
-    return applies
+        return self.clause.form
 
 
 class Decision:
     def __init__(
-        self, ctx: Context, term: Item, arguments: patterns.Arguments, env: Env, result: Local
+        self,
+        ctx: Context,
+        term: t.Definition,
+        arguments: patterns.Arguments,
+        env: Env,
+        result: Local,
     ) -> None:
         self._ctx, self._term, self._arguments = ctx, term, arguments
         self._env, self._result = env, result
-        self._type = terms.result_type(ctx, term)
+        assert term.result
+        self._type = term.result
         self._code: list[Statement] = []
         self._cases: list[_Case] = []
         self.low = self._type.low  # the least that its cases can give
 
     def code(self) -> list[Statement]:
         ctx = self._ctx
-        for clause in ctx.book.said_of(self._term.name, *KINDS):
+        for clause in self._term.about(t.Case):
             with ctx.reporting():
                 self._cases.append(self._case(clause))
         circular = self._find_survivors()
-        stated = [case for case in self._cases if case.kind != "case_unstated"]
+        stated = [case for case in self._cases if case.kind != "unstated"]
         fallback, usual = self._fallback()
         for case in reversed(self._cases):
-            if case.kind == "case_unstated":
+            if case.kind == "unstated":
                 silent = self._any_value("gap", [case.item.name], "is unstated", declared=True)
                 fallback = b.when(case.survives, silent, fallback)
         if circular:
@@ -93,45 +80,27 @@ class Decision:
             *self._conflicts(stated),
         ]
         decided = b.when(b.or_(*(case.survives for case in stated)), agreed, fallback)
-        if unwritten := terms.unwritten(ctx, self._term.name):
+        if unwritten := ctx.tree.unwritten(self._term.name):
             return self._any_value("todo", unwritten, "rests on a rule that is not written yet")
         return self._code + decided
 
-    def _case(self, clause: Clause) -> _Case:
-        ctx, node, type = self._ctx, clause.node, self._type
+    def _case(self, clause: t.Case) -> _Case:
+        ctx = self._ctx
         env, fits = patterns.matched(ctx, clause, self._arguments, self._env)
-        if node.kind in ("case_yes", "case_no", "case_exactly") and type.form != "flag":
-            message = f"`{self._term.name}` is {described(type)}, not a flag"
-            raise error("type", message, node.where, f"write `{node.parts[0].line} = …`")
-        when = None if node.kind in ("means", "case_exactly") else node.parts[-1]
-        test = expressions.flag(ctx, when, env)
-        applies = condition_of(ctx, clause, env, fits, test, when.line if when else "", self._code)
-        value: Expr = b.lift(node.kind == "case_yes")
-        if node.kind in ("means", "case_exactly", "case_value"):
-            written = node.parts[node.kind != "means"]
-            value = self._typed(written, env)
-            if type.form == "number" and isinstance(value, Const) and clause.item.kind != "scope":
-                self._refuse_outside(value.value, clause)
+        test = ctx.flag(clause.when, env)
+        applies = patterns.applies(ctx, clause, env, fits, test, clause.when, self._code)
+        value: Expr = b.NO
+        if clause.value and clause.form != "referee":
+            value = self._typed(clause.value, env)
             if not isinstance(value, Const):
                 value = ctx.held(b.if_else(applies, value, 0), self._code, "value")
         condition = b.and_(fits, test)
         return _Case(clause, env, condition, applies, value, implication.facts(condition))
 
-    def _typed(self, node: Node, env: Env) -> Expr:
-        value = expressions.typed(self._ctx, node, env, self._type)
+    def _typed(self, node: t.Expression, env: Env) -> Expr:
+        value = self._ctx.value(node, env)
         self.low = min(self.low, value.type.low)
         return value.expr
-
-    def _refuse_outside(self, value: int, clause: Clause) -> None:
-        type = self._type
-        if (
-            not type.low <= value <= type.high
-            and clause.node.parts[-1 if clause.node.kind == "means" else 1].kind == "NUMBER"
-        ):
-            message = (
-                f"`{self._term.name}` runs from {type.low} to {type.high}, so it cannot be {value}"
-            )
-            raise error("type", message, clause.node.where, "widen the term's range")
 
     def _find_survivors(self) -> list[_Case]:
         """Returns cases that could all defeat one another, if there are any."""
@@ -152,28 +121,28 @@ class Decision:
         return [case for case in self._cases if case in circle]
 
     def _defeats(self, winner: _Case, loser: _Case) -> list[tuple[Expr, str]]:
-        plain = not {winner.kind, loser.kind} & {"case_referee", "case_unstated"}
+        plain = not {winner.kind, loser.kind} & {"referee", "unstated"}
         truths = (winner.value, loser.value) if plain and self._type.form == "flag" else None
-        return self._ctx.precedence.defeats(self._term.name, winner.item, loser.item, truths)
+        return precedence.defeats(self._ctx, self._term.name, winner.item, loser.item, truths)
 
     def _mark_outcome(self, case: _Case, ways: list[tuple[_Case, Expr, str]]) -> None:
-        ctx, node = self._ctx, case.clause.node
-        if case.kind == "case_referee":
-            usual = node.parts[1] and self._typed(node.parts[1], case.env)
+        ctx, node = self._ctx, case.clause
+        if case.kind == "referee":
+            usual = node.value and self._typed(node.value, case.env)
             case.value = ruled = ctx.local("ruled")
-            asked = forks.referee(ctx, case.env, usual, self._type, ruled, node.line)
+            asked = forks.referee(ctx, case.env, usual, self._type, ruled, node.text)
             self._code += b.when(case.survives, asked, [b.let(ruled, 0)])
         frame = self._env.frame.plus("value", self._type, case.value)
         outcome: list[Statement] = [
-            ctx.mark(Role.APPLIED, case.env, case.item.name, frame=frame, where=node.where)
+            ctx.mark(Role.APPLIED, case.env, case.item.name, frame=frame, node=node)
         ]
-        if case.kind == "case_unstated":
+        if case.kind == "unstated":
             outcome = []
         for winner, condition, principle in reversed(ways):
             rules = case.item.name, winner.item.name, principle
-            lost = ctx.mark(Role.DEFEATED, case.env, *rules, frame=frame, where=node.where)
+            lost = ctx.mark(Role.DEFEATED, case.env, *rules, frame=frame, node=node)
             # A case that loses to one that agrees with it has lost nothing.
-            vague = {winner.kind, case.kind} & {"case_referee", "case_unstated"}
+            vague = {winner.kind, case.kind} & {"referee", "unstated"}
             differ = b.YES if vague else b.ne(winner.value, case.value)
             outcome = b.when(b.and_(condition, differ), [lost], outcome)
         self._code += b.when(case.applies, outcome)
@@ -181,23 +150,19 @@ class Decision:
     def _fallback(self) -> tuple[list[Statement], Expr | None]:
         """What happens when no case applies, and the value of `otherwise`."""
         ctx, name = self._ctx, self._term.name
-        clauses = ctx.book.said_of(name, "otherwise", "otherwise_unstated")
-        if len(clauses) > 1:
-            raise error(
-                "duplicate",
-                f"`{name}` has two `otherwise` lines",
-                clauses[1].node.where,
-                "keep one",
-            )
+        clauses = self._term.about(t.Otherwise)
         if not clauses:
             rules = [name, *(case.item.name for case in self._cases if case.item.kind != "scope")]
             return self._any_value("gap", rules, "is decided by no rule"), None
-        if clauses[0].node.kind == "otherwise_unstated":
+        if clauses[0].value is None:
             return self._any_value("gap", [name], "is unstated", declared=True), None
-        env = replace(self._env, names=dict(self._arguments))
-        value = self._typed(clauses[0].node.parts[0], env)
+        env = replace(self._env, names=patterns.named(self._term, self._arguments))
+        value = self._typed(clauses[0].value, env)
         frame = env.frame.plus("value", self._type, self._result)
-        return [b.let(self._result, value), ctx.mark(Role.DEFAULT, env, name, frame=frame)], value
+        return [
+            b.let(self._result, value),
+            ctx.mark(Role.DEFAULT, env, name, frame=frame, node=clauses[0]),
+        ], value
 
     def _fault(self, fault: str, rules: list[str], text: str, declared: bool = False) -> Mark:
         return self._ctx.mark(
@@ -277,16 +242,8 @@ class Decision:
         return b.when(b.or_(*clashes), forked)
 
     def _never_together(self, case: _Case, another: _Case) -> bool:
-        if implication.contradict(case.facts, another.facts):
-            return True
-        one, other = case.item, another.item
-        rivals = (
-            one.reading
-            and other.reading
-            and one.reading[0] == other.reading[0]
-            and one is not other
-        )
-        return bool(rivals) or self._ctx.precedence.related(one, other)
+        apart = implication.contradict(case.facts, another.facts)
+        return apart or precedence.never_both(case.item, another.item)
 
     def _mismatches(self, stated: list[_Case], usual: Expr | None) -> list[Statement]:
         code: list[Statement] = []
@@ -307,10 +264,11 @@ class Decision:
 
     def _restates(self, narrow: _Case, wide: _Case) -> bool:
         """Two printed rules give one value, one under the other's condition and more."""
-        pair, precedence = (narrow, wide), self._ctx.precedence
+        pair = narrow, wide
         printed = all(c.item.kind == "rule" and not c.item.rule.implied for c in pair)
         conditional = all(
-            c.clause.node.parts[-1] and not isinstance(c.condition, Const) for c in pair
+            (c.clause.when or c.kind in ("exactly", "means")) and not isinstance(c.condition, Const)
+            for c in pair
         )
         same = isinstance(wide.value, Const) and wide.value == narrow.value
         if not (printed and conditional and same) or narrow.item is wide.item:

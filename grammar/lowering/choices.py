@@ -2,35 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from .. import core
+from .. import tree as t
 from ..core import Expr, Role, Statement
 from ..errors import error
-from ..syntax import Node
 from ..types import CARD, FLAG, NUMBER, Type
 from ..walk import has_call
 from . import build as b
-from . import (
-    domains,
-    expressions,
-    layout,
-    loops,
-    moving,
-    names,
-    statements,
-    values,
-    zones,
-)
+from . import domains, layout, loops, values, zones
 from .context import Context
 from .values import Env, Frame, Value
 
-_ROLES = {
-    "referee_chooses": Role.REFEREE,
-    "someone_chooses": Role.FORK,
-    "chance_chooses": Role.CHANCE,
-}
+_ROLES = {"referee": Role.REFEREE, "someone": Role.FORK, "chance": Role.CHANCE}
 _NOBODY = values.player(-1)
 
 
@@ -40,16 +26,15 @@ class Chooser:
     who: Value = _NOBODY
 
 
-def _chooser(ctx: Context, node: Node, env: Env, code: list[Statement]) -> Chooser:
-    if node.kind in _ROLES:
-        return Chooser(_ROLES[node.kind])
-    who = expressions.player(ctx, node.parts[0], env) if node.parts else names.me(ctx)
-    return Chooser(Role.PLAYER, ctx.pinned(who, code))
+def _chooser(ctx: Context, node: t.Chooser, env: Env, code: list[Statement]) -> Chooser:
+    if node.who is None:
+        return Chooser(_ROLES[node.role])
+    return Chooser(Role.PLAYER, ctx.pinned(ctx.value(node.who, env), code))
 
 
-def menu(ctx: Context, binder: Node, env: Env, code: list[Statement]) -> loops.Joined:
+def menu(ctx: Context, binder: t.Binder, env: Env, code: list[Statement]) -> loops.Joined:
     """The options of a binder. Weights that call terms are worked out first, into scratch."""
-    segments = domains.bound(ctx, binder, env, None, code)
+    segments = domains.domain(ctx, binder.domain, env, code)
     things = loops.joined(ctx, binder, segments, env)
     if not has_call(things.weight):
         return things
@@ -62,23 +47,24 @@ def menu(ctx: Context, binder: Node, env: Env, code: list[Statement]) -> loops.J
 
 
 def choice(
-    ctx: Context, env: Env, things: loops.Joined, name: str, by: Chooser, node: Node
+    ctx: Context, env: Env, things: loops.Joined, name: str, by: Chooser, node: t.Node
 ) -> list[Statement]:
     shown = things.value
     frame = Frame((name,), (NUMBER if shown.form == "number" else shown.type,), shown.parts)
-    text = node.text.partition("\n")[0].strip()
-    site = ctx.site(by.role, env.subject, [env.rule], text, frame, node.where)
+    site = ctx.site(by.role, env.subject, [env.rule], node.heading, frame, node=node)
     code: list[Statement] = [
         core.Choose(things.index.name, things.count, things.weight, site, shown.parts, by.who.expr)
     ]
     if by.role is not Role.FORK:
         return code
     several = b.lt(1, b.fold("sum", things.index.name, things.count, b.lt(0, things.weight)))
+    return b.when(several, [_unnamed(ctx, env, node)]) + code
+
+
+def _unnamed(ctx: Context, env: Env, node: t.Node) -> Statement:
     text = "nobody is named to make this choice"
-    fault = ctx.mark(
-        Role.FAULT, env, env.rule, text=text, where=node.where, fault="gap", forks=True
-    )
-    return b.when(several, [fault]) + code
+    details = {"fault": "gap", "forks": True, "marked": not isinstance(node, t.Take)}
+    return ctx.mark(Role.FAULT, env, env.rule, text=text, node=node, **details)
 
 
 def _made(
@@ -87,7 +73,7 @@ def _made(
     things: loops.Joined,
     name: str,
     by: Chooser,
-    node: Node,
+    node: t.Node,
     then: list[Statement],
     otherwise: list[Statement],
 ) -> list[Statement]:
@@ -96,127 +82,101 @@ def _made(
     else:
         some = b.fold("any", things.index.name, things.count, b.lt(0, things.weight))
     chosen = choice(ctx, env, things, name, by, node) + then
-    unattended = ctx.gap(env, "there is nobody to make this choice", node.where)
+    unattended = ctx.gap(env, "there is nobody to make this choice", node)
     return b.when(some, b.when(by.who.exists, chosen, unattended), otherwise)
 
 
 def _ruled_over(
-    ctx: Context, node: Node, rest: Sequence[Node], env: Env, what: str
-) -> tuple[Callable[[Env], list[Statement]], list[Statement], list[Statement]]:
-    """The statements that a choice rules over, what happens with no option, and what follows."""
-    scope = node.parts[-1]
-    own, fallback = next(iter(scope.each("block")), None), next(iter(scope.each("fallback")), None)
-    lenient = replace(env, lenient=True) if node.parts[-2] else env
-    otherwise = (
-        statements.nested(ctx, fallback.parts[0], env)
-        if fallback
-        else ctx.gap(lenient, what, node.where)
-    )
-    if own:
-
-        def ruled(inner: Env) -> list[Statement]:
-            return statements.nested(ctx, own, replace(inner, lenient=lenient.lenient))
-
-        return ruled, otherwise, statements.block(ctx, rest, env)
-    return lambda inner: statements.block(ctx, rest, inner), otherwise, []
+    ctx: Context, node: t.Take | t.Choose, env: Env, what: str
+) -> tuple[Callable[[Env], list[Statement]], list[Statement]]:
+    """The statements that a choice rules over, and what happens with no option."""
+    lenient = env.lenient or node.if_able
+    otherwise = _otherwise(ctx, node, env, what)
+    quiet = lenient if node.indented else env.lenient
+    return lambda inner: ctx.block(node.body, replace(inner, lenient=quiet)), otherwise
 
 
-def choose(ctx: Context, node: Node, rest: Sequence[Node], env: Env) -> list[Statement]:
+def _otherwise(
+    ctx: Context, node: t.Take | t.Choose | t.ChooseOne, env: Env, what: str
+) -> list[Statement]:
+    if node.otherwise is not None:
+        return ctx.block(node.otherwise, env)
+    return [] if node.if_able else ctx.gap(env, what, node)
+
+
+def choose(ctx: Context, node: t.Choose, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    by, binder = _chooser(ctx, node.parts[0], env, code), node.parts[1]
-    name = binder.parts[1].text
-    what = f"there is nothing to choose in {binder.parts[2].line}"
-    ruled, otherwise, after = _ruled_over(ctx, node, rest, env, what)
-    if is_group(binder):
+    by, binder, name = _chooser(ctx, node.chooser, env, code), node.binder, node.binder.name.name
+    what = f"there is nothing to choose in {binder.domain.text}"
+    ruled, otherwise = _ruled_over(ctx, node, env, what)
+    if binder.group:
         picking, group = pick_group(ctx, binder, env, by, node)
-        return code + picking() + ruled(env.bind(name, group)) + after
+        return code + picking() + ruled(env.bind(name, group))
     things, then = menu(ctx, binder, env, code), list[Statement]()
     inner = env.bind(name, ctx.pinned(things.value, then))
-    return code + _made(ctx, env, things, name, by, node, then + ruled(inner), otherwise) + after
+    return code + _made(ctx, env, things, name, by, node, then + ruled(inner), otherwise)
 
 
-def take(ctx: Context, node: Node, rest: Sequence[Node], env: Env) -> list[Statement]:
+def take(ctx: Context, node: t.Take, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    name, written = node.parts[0].text, node.parts[1]
-    source = ctx.pinned(expressions.zone(ctx, written, env), code)
+    name, source = node.name.name, ctx.pinned(ctx.zone(node.zone, env), code)
     (zone,), holder = source.zones, source.parts[1]
     what = f"there is no card to take from the {zone.name.replace('_', ' ')}"
-    ruled, otherwise, after = _ruled_over(ctx, node, rest, env, what)
+    ruled, otherwise = _ruled_over(ctx, node, env, what)
     if zone.form == "field":
-        fix = f"write `choose {name} in {written.line}`"
-        raise error("type", f"`{zone.name}` is a field, which has no top card", written.where, fix)
+        message = f"`{zone.name}` is a field, which has no top card"
+        raise error("type", message, node.zone.where, f"write `choose {name} in {node.zone.text}`")
     if zone.form == "stack":
         top = ctx.pinned(zones.top_of(ctx, source, node), code)
-        return code + b.when(top.exists, ruled(env.bind(name, top)), otherwise) + after
+        return code + b.when(top.exists, ruled(env.bind(name, top)), otherwise)
     index, then = ctx.local("i"), list[Statement]()
     segment = domains.of_zone(source)
     weight = segment.copies(index)
     if zone.top:
-        known = b.load(zone.top, b.mul(b.most(0, holder), moving.depth_of(zone)))
+        known = b.load(zone.top, b.mul(b.most(0, holder), zones.depth_of(zone)))
         weight = b.if_else(b.or_(b.eq(known, 0), b.eq(known, b.add(index, 1))), weight, 0)
-        then.append(b.store(zone.top, b.mul(holder, moving.depth_of(zone)), b.add(index, 1)))
+        then.append(b.store(zone.top, b.mul(holder, zones.depth_of(zone)), b.add(index, 1)))
     things = loops.Joined(index, segment.count, segment.most, segment.item(index), weight, True)
     inner = env.bind(name, ctx.pinned(things.value, then))
     by = Chooser(Role.CHANCE if zone.shuffled else Role.FORK)
-    return code + _made(ctx, env, things, name, by, node, then + ruled(inner), otherwise) + after
+    return code + _made(ctx, env, things, name, by, node, then + ruled(inner), otherwise)
 
 
-def choose_one(ctx: Context, node: Node, env: Env) -> list[Statement]:
+def choose_one(ctx: Context, node: t.ChooseOne, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    by, options = _chooser(ctx, node.parts[0], env, code), node.each("option")
-    inner = replace(env, lenient=True) if node.parts[1] else env
-    labels = Type("enum", "option", tuple(option.parts[0].string for option in options))
-    if len(set(labels.values)) < len(options):
-        raise error("duplicate", "two options have the same label", node.where, "rename one")
-    offered = [ctx.held(expressions.flag(ctx, option.parts[1], env), code) for option in options]
-    index = ctx.local("option")
-    things = loops.Joined(
-        index,
-        b.lift(len(options)),
-        len(options),
-        Value(labels, (index,)),
-        b.nth(index, offered),
-        False,
-    )
+    by, options = _chooser(ctx, node.chooser, env, code), node.options
+    inner, index = replace(env, lenient=env.lenient or node.if_able), ctx.local("option")
+    label = Value(Type("enum", "option", tuple(each.label for each in options)), (index,))
+    offered = b.nth(index, [ctx.held(ctx.flag(each.when, env), code) for each in options])
+    things = loops.Joined(index, b.lift(len(options)), len(options), label, offered, False)
     then: list[Statement] = []
     for n, option in enumerate(options):
-        then += b.when(b.eq(index, n), statements.nested(ctx, option.parts[2], inner))
-    fallback = node.each("fallback")
-    otherwise = ctx.gap(inner, "none of the options can be chosen", node.where)
-    if fallback:
-        otherwise = statements.nested(ctx, fallback[0].parts[0], env)
+        then += b.when(b.eq(index, n), ctx.block(option.body, inner))
+    otherwise = _otherwise(ctx, node, env, "none of the options can be chosen")
     return code + _made(ctx, env, things, "option", by, node, then, otherwise)
 
 
-def may(ctx: Context, node: Node, env: Env) -> list[Statement]:
+def may(ctx: Context, node: t.May, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    by, index = _chooser(ctx, node, env, code), ctx.local("may")
+    by, index = _chooser(ctx, node.chooser, env, code), ctx.local("may")
     things = loops.Joined(index, b.lift(2), 2, Value(FLAG, (index,)), b.YES, False)
-    then = b.when(index, statements.nested(ctx, node.parts[1], env))
+    then = b.when(index, ctx.block(node.body, env))
     return code + _made(ctx, env, things, "may", by, node, then, [])
 
 
-def is_group(binder: Node) -> bool:
-    return bool(binder.parts[0]) and binder.parts[0].text == "group"
-
-
 def pick_group(
-    ctx: Context, binder: Node, env: Env, by: Chooser, node: Node
+    ctx: Context, binder: t.Binder, env: Env, by: Chooser, node: t.Node
 ) -> tuple[Callable[[], list[Statement]], Value]:
     """The code is made last, since which slots are alike depends on all that a slot holds."""
     code: list[Statement] = []
-    segment, *others = domains.domain(ctx, binder.parts[2], env, code)
-    if others or not segment.zone or not (source := segment.source):
-        fix = "name one zone of one holder, such as `me.hand`"
-        raise error("type", "a group is picked from a single zone", binder.parts[2].where, fix)
+    (segment,) = domains.domain(ctx, binder.domain, env, code)
+    assert segment.zone and segment.source
     zone, index, taken = segment.zone, ctx.local("i"), ctx.local("taken")
-    group = ctx.scratch(
-        f"group {binder.parts[1].text}", zone.size, loops.most_copies(ctx, [segment])
-    )
+    group = ctx.scratch(f"group {binder.name.name}", zone.size, loops.most_copies(ctx, [segment]))
     each, lap = domains.member(ctx, binder, segment, index, env), list[Statement]()
     available = ctx.held(each.weight, lap)
-    frame = Frame((binder.parts[1].text, "copies"), (CARD, NUMBER), (*each.value.parts, taken))
-    site = ctx.site(by.role, env.subject, [env.rule], binder.line, frame, node.where, group=True)
+    frame = Frame((binder.name.name, "copies"), (CARD, NUMBER), (*each.value.parts, taken))
+    site = ctx.site(by.role, env.subject, [env.rule], binder.text, frame, node=node, group=True)
 
     def finish() -> list[Statement]:
         weight: Expr = b.YES
@@ -229,18 +189,11 @@ def pick_group(
             taken.name, b.add(available, 1), weight, site, frame.parts, by.who.expr
         )
         picking = b.when(b.lt(0, available), [choose], [b.let(taken, 0)])
-        nobody = []
-        if by.role is Role.FORK:
-            text = "nobody is named to make this choice"
-            nobody = [
-                ctx.mark(
-                    Role.FAULT, env, env.rule, text=text, where=node.where, fault="gap", forks=True
-                )
-            ]
+        nobody = [_unnamed(ctx, env, node)] if by.role is Role.FORK else []
         steps = [*lap, *b.when(b.lt(0, available), nobody), *picking, b.store(group, index, taken)]
         return code + b.loop(index, segment.count, steps)
 
-    return finish, replace(source, group=group)
+    return finish, replace(segment.source, group=group)
 
 
 def repeats_slot(ctx: Context, card: Value, env: Env) -> Expr:

@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from .. import core
+from .. import tree as t
+from ..compiled import Ambiguity, Column, Variable, Zone
 from ..core import Array, Bound, Const, Expr, Local, Role, Site, Space, Statement
 from ..errors import NOWHERE, Location, Problem, RulesError, error
-from ..model import Ambiguity, Card, Column, Options, Setting, Variable, Zone
-from ..rulebook import Rulebook
-from ..types import Type
+from ..types import LARGEST
 from ..walk import Footprint, Footprints, Node
 from . import build as b
-from .book import Book, Item
-from .values import LARGEST, Env, Frame, Value
-
-if TYPE_CHECKING:
-    from .precedence import Precedence
-    from .wordings import Abilities
+from .values import NO_CARD, Env, Frame, Value, player
 
 MAX_CELLS = 1_000_000
 MAX_DEPTH = 16  # of an event that raises itself
@@ -34,32 +29,37 @@ Builder = Callable[[list[Value]], tuple[Sequence[Statement], Expr]]
 
 
 class Context:
-    precedence: Precedence
-    abilities: Abilities
+    """`value`, `block` and `term` lower any expression, statements and term. They are handed in,
+    so that the module for one construct can reach them without importing what imports it."""
 
-    def __init__(self, rulebook: Rulebook, options: Options) -> None:
-        self.rulebook, self.options = rulebook, options
-        self.max_depth, self.max_laps = MAX_DEPTH * options.room, MAX_LAPS * options.room
+    def __init__(
+        self,
+        tree: t.Tree,
+        value: Callable[[Context, t.Expression, Env], Value],
+        block: Callable[[Context, t.Block, Env], list[Statement]],
+        term: Callable[[Context, t.Definition, list[Value], Env, t.Node], Value],
+    ) -> None:
+        self.value: Callable[[t.Expression, Env], Value] = partial(value, self)
+        self.block: Callable[[t.Block, Env], list[Statement]] = partial(block, self)
+        self.term: Callable[[t.Definition, list[Value], Env, t.Node], Value] = partial(term, self)
+        self.tree, self.options, self.definitions = tree, tree.options, tree.definitions
+        self.seats, self.cards = tree.seats, tree.cards
+        self.max_depth, self.max_laps = MAX_DEPTH * self.options.room, MAX_LAPS * self.options.room
         self.problems: list[Problem] = []
-        self.book = Book(rulebook.declarations, self.problems)
         self.program = core.Program()
-        self.settings: dict[str, Setting] = {}
-        self.enums: dict[str, Type] = {}
-        self.widths: dict[str, int] = {}  # of each grid and row
-        self.seats: tuple[str, ...] = ()
-        self.players = 0
         self.columns: dict[str, Column] = {}
-        self.cards: list[Card] = []
         self.zones: dict[str, Zone] = {}
         self.variables: list[Variable] = []
-        self.families: dict[str, str] = {}  # variables that are kept for each value of an enum
+        self.named_variables: dict[str, list[Variable]] = defaultdict(list)
         self.changing_names: dict[Expr, Variable] = {}  # each `let` that is set again
         self.ambiguities: dict[str, Ambiguity] = {}
+        self.open_settings: dict[str, Array] = {}
         self.switches: Array | None = None
+        self.deck_rules: core.Entry | None = None
+        self.printable: tuple[Expr, ...] | None = None
         self.sealed = False  # no cell may be added to the position
-        self.under_way: list[
-            Hashable
-        ] = []  # what is being lowered, and so must not depend on itself
+        self.used: set[t.Definition] = set()
+        self.under_way: list[Hashable] = []  # what is being lowered, and must not depend on itself
         self._made: dict[Hashable, Any] = {}
         self._sizes: Counter[Space] = Counter()
         self._numbers = itertools.count()
@@ -79,13 +79,38 @@ class Context:
         except RulesError as failure:
             self.problems += failure.problems
 
-    def stop_on_problems(self) -> None:
-        if self.problems:
-            found = sorted(
-                self.problems, key=lambda p: (p.where.file, p.where.line, p.where.column)
-            )
-            self.problems.clear()
-            raise RulesError(*found)
+    @contextmanager
+    def lowering(self, what: Hashable) -> Iterator[None]:
+        self.under_way.append(what)
+        try:
+            yield
+        finally:
+            self.under_way.pop()
+
+    @property
+    def actor(self) -> Value:
+        return player(b.load(self.me) if len(self.seats) > 1 else 0)
+
+    def flag(self, node: t.Expression | None, env: Env) -> Expr:
+        """A condition that is left out holds."""
+        return self.value(node, env).expr if node else b.YES
+
+    def zone(self, node: t.Expression, env: Env) -> Value:
+        found = self.value(node, env)
+        if found.group:
+            fix = "name a pile, field or stack, such as `me.hand`"
+            raise error("type", f"`{node.text}` is a group, not a zone", node.where, fix)
+        return found
+
+    def cause_for(self, subject: t.Definition, env: Env) -> Value:
+        """Only what can read `cause` is passed it."""
+        anywhere = self.tree.nodes(t.Cause) and env.cause != NO_CARD
+        reads = anywhere and "cause" in self.tree.effects(subject, *subject.about(t.Claim)).reads
+        return env.cause if reads else NO_CARD
+
+    def is_as_built_in(self, term: t.Definition) -> bool:
+        """Whether the game says nothing about a term of the prelude."""
+        return term.rule.builtin and len(term.said) == 1 and not self.tree.unwritten(term.name)
 
     def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
         if key not in self._made:
@@ -96,15 +121,9 @@ class Context:
     def made(self, key: Hashable) -> Any:
         return self._made.get(key)
 
-    def variable(self, name: str, form: str = "game", holder: str = "") -> Variable | None:
-        wanted = (name, form, holder)
-        return next(
-            (v for v in self.variables if (v.name, v.holder.form, v.holder.name) == wanted), None
-        )
-
     def cells(self, name: str) -> Array:
         """Those of a built-in variable."""
-        return next(variable.array for variable in self.variables if variable.name == name)
+        return self.named_variables[name][0].array
 
     def array(
         self,
@@ -143,7 +162,9 @@ class Context:
         into.append(b.let(local, expr))
         return local
 
-    def pinned(self, value: Value, into: list[Statement]) -> Value:
+    def pinned(self, value: Value, into: list[Statement] | None) -> Value:
+        if into is None:
+            return value
         parts = [p if isinstance(p, Local) else self.held(p, into) for p in value.parts]
         return replace(value, parts=tuple(parts))
 
@@ -155,14 +176,17 @@ class Context:
         text: str = "",
         frame: Frame | None = None,
         where: Location = NOWHERE,
+        node: t.Node | None = None,
         **details: Any,
     ) -> Site:
+        where = node.where if node and where is NOWHERE else where
         names, types = (frame.names, frame.types) if frame else ((), ())
         label = (role, subject, tuple(filter(None, rules)), text, names, types)
 
         def make() -> Site:
-            self.program.sites.append(Site(len(self.program.sites), *label, where=where, **details))
-            return self.program.sites[-1]
+            sites = self.program.sites
+            sites.append(Site(len(sites), *label, where=where, node=node, **details))
+            return sites[-1]
 
         return self.once((*label, where, *details.items()), make)
 
@@ -180,11 +204,11 @@ class Context:
         site = self.site(role, env.subject, rules, text, frame, where, **details)
         return core.Mark(site, frame.parts)
 
-    def gap(self, env: Env, text: str, where: Location) -> list[Statement]:
+    def gap(self, env: Env, text: str, node: t.Node) -> list[Statement]:
         """A step that cannot be done, and is skipped."""
         if env.lenient:
             return []
-        return [self.mark(Role.FAULT, env, env.rule, text=text, where=where, fault="gap")]
+        return [self.mark(Role.FAULT, env, env.rule, text=text, node=node, fault="gap")]
 
     def limit(self, subject: str, text: str, bound: Bound, where: Location = NOWHERE) -> Site:
         return self.site(Role.LIMIT, subject, text=text, where=where, bound=bound)
@@ -196,7 +220,7 @@ class Context:
         bound = Bound("laps", subject, 0, self.max_laps)
         return self.site(Role.CASCADE, subject, rules, text, where=where, bound=bound)
 
-    def below_floor(self, env: Env, limit: Site, where: Location) -> list[Statement]:
+    def below_floor(self, env: Env, limit: Site, node: t.Node | None = None) -> list[Statement]:
         """The gap where a number goes below a floor of zero or more. The move is cut after it,
         since any value to go on with would be a rule that the text does not have."""
         assert limit.bound
@@ -204,10 +228,8 @@ class Context:
         text = f"nothing says what happens when {name} would go below {floor}"
         if limit.bound.kind == "value":
             text = f"nothing says what {name} becomes when there is none to give it"
-        details = {"fault": "gap", "bound": limit.bound}
-        return [
-            core.Mark(self.site(Role.FAULT, env.subject, [env.rule], text, None, where, **details))
-        ]
+        where, details = (node or limit).where, {"node": node, "fault": "gap", "bound": limit.bound}
+        return [self.mark(Role.FAULT, env, env.rule, text=text, where=where, **details)]
 
     def spoken(self, env: Env, body: Sequence[Statement]) -> list[Statement]:
         """`body`, marked as the doing of the rule at hand."""
@@ -217,11 +239,11 @@ class Context:
     def footprint(self, code: Iterable[Node]) -> Footprint:
         return self._footprints.of(code)
 
-    def in_force(self, item: Item, marked: bool = True) -> Expr:
+    def in_force(self, item: t.Definition, marked: bool = True) -> Expr:
         """Whether the item is no reading, or the one that is picked."""
         switch: Expr = b.YES
         if self.switches and item.kind in ("rule", "reading"):
-            switch = b.load(self.switches, list(self.book.items).index(item.name))
+            switch = b.load(self.switches, list(self.definitions).index(item.name))
         if item.reading is None:
             return switch
         return b.and_(switch, b.eq(self.reading(item.reading[0], marked), item.reading[1]))
@@ -233,7 +255,7 @@ class Context:
         mark = core.Mark(self.site(Role.READING, name, [name]))
         return self.call(name, "reading", [], lambda _: ([mark], cell))
 
-    def guarded(self, item: Item, condition: Expr) -> Expr:
+    def guarded(self, item: t.Definition, condition: Expr) -> Expr:
         """A reading is consulted only where it matters, unless its condition could itself fault."""
         if item.reading is None:
             return b.and_(self.in_force(item), condition)
@@ -285,23 +307,25 @@ class Context:
         names = [part for value in inner for part in value.parts if isinstance(part, Local)]
         body, result = build(inner)
         if function in self._recursive:
-            body = self._depth_guarded(subject, names, body)
+            body = self._depth_guarded(subject, inner, body)
         parameters = tuple(local.name for local in names)
         self.program.functions[function] = core.Function(function, parameters, (*body,), result)
 
     def _depth_guarded(
-        self, subject: str, arguments: list[Local], body: Sequence[Statement]
+        self, subject: str, arguments: list[Value], body: Sequence[Statement]
     ) -> list[Statement]:
         depth = self.scratch(f"depth of {subject}", 1, high=self.max_depth)
-        rules = [subject] if subject in self.book.items else []
+        rules = [subject] if subject in self.definitions else []
         text = f"{subject} goes on raising itself"
-        frame = Frame(("argument",) * len(arguments), (Type("number"),) * len(arguments))
+        frame = Frame()
+        for each in arguments:
+            frame = frame.plus("argument", each.type, *each.parts)
         lap = self.site(Role.LAP, subject, rules, text, frame)
         bound = Bound("depth", subject, 0, self.max_depth)
         too_deep = core.Cut(self.site(Role.CASCADE, subject, rules, text, bound=bound))
         return [
             *b.when(b.eq(b.load(depth), self.max_depth), [too_deep]),
-            core.Mark(lap, tuple(arguments)),
+            core.Mark(lap, frame.parts),
             b.bump(depth, 0, 1),
             *body,
             b.bump(depth, 0, -1),

@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from .. import tree as t
+from ..compiled import Zone
 from ..core import Expr, Statement
-from ..errors import did_you_mean, error
-from ..model import Zone
-from ..syntax import Node
 from ..types import CARD, KIND, PLAYER, Type
 from . import build as b
-from . import cards, expressions, names, terms, traits, values, zones
+from . import layout, values, zones
 from .context import Context
 from .copies import left_out
 from .values import Env, Value
-
-_PLAIN_NAMES = ("card", "cards", "player", "players", "seat", "seats", "opponent", "opponents")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,38 +53,34 @@ class Member:
 
 
 def domain(
-    ctx: Context, node: Node, env: Env, hoist: list[Statement] | None = None
+    ctx: Context, node: t.Domain, env: Env, hoist: list[Statement] | None = None
 ) -> list[Segment]:
     """With `hoist`, whose zones and what bounds are meant is worked out once, there."""
-    if node.kind == "several":
-        segments = [each for part in node.parts for each in domain(ctx, part, env, hoist)]
-        for segment in segments:
-            if (segment.type.form, segment.type.name) != (
-                segments[0].type.form,
-                segments[0].type.name,
-            ):
-                raise expressions.mistyped(node, segment.type, segments[0].type)
-        return segments
-    if node.kind == "span":
-        return [_span(*(_held(ctx, expressions.number(ctx, p, env), hoist) for p in node.parts))]
-    if holders := _holders(ctx, node, env, hoist):
-        return [holders]
-    zone = ctx.zones.get(node.parts[1].text if node.kind == "attribute" else node.text)
-    if zone and node.kind == "attribute":
-        holders, whose = _holders(ctx, node.parts[0], env, hoist), zone.holder
-        if holders and (whose.form, whose.name) == (holders.type.form, holders.type.name):
+
+    def held(part: t.Expression) -> Value:
+        return ctx.pinned(ctx.value(part, env), hoist)
+
+    match node:
+        case t.Within():
+            return [of_zone(held(node.cards))]
+        case t.Across():
+            zone = ctx.zones[node.zone.name]
+            everyone = [_all_of(PLAYER, zone.holder.count)]
+            (holders,) = domain(ctx, node.holders, env, hoist) if node.holders else everyone
             return [_across(zone, holders)]
-    if node.kind == "NAME" and node.text not in env.names:
-        if zone and zone.holder.form != "game":
-            return [_across(zone, _all_of(PLAYER, zone.holder.count))]
-        if node.text == "box":
-            return [_box(ctx)]
-    found = _held(ctx, expressions.value(ctx, node, env), hoist)
-    return [of_zone(found) if found.form == "cards" else _single(ctx, found, node)]
-
-
-def _held(ctx: Context, value: Value, hoist: list[Statement] | None) -> Value:
-    return value if hoist is None else ctx.pinned(value, hoist)
+        case t.Seats():
+            return [_all_of(PLAYER, len(ctx.seats) if node.added else ctx.tree.players)]
+        case t.Opponents():
+            return [opponents(ctx, held(node.of), env, node)]
+        case t.Values():
+            return [_all_of(node.type, len(node.type.values))]
+        case t.Span():
+            return [_span(held(node.low), held(node.high))]
+        case t.Several():
+            return [each for part in node.parts for each in domain(ctx, part, env, hoist)]
+        case t.Single():
+            return [_single(held(node.value))]
+    return [_box(ctx)]
 
 
 def _span(low: Value, high: Value) -> Segment:
@@ -113,48 +106,34 @@ def _all_of(type: Type, count: int, wanted: Callable[[Value], Expr] = lambda _: 
     return Segment(type, b.lift(count), count, item, lambda i: wanted(item(i)), has)
 
 
-def _holders(ctx: Context, node: Node, env: Env, hoist: list[Statement] | None) -> Segment | None:
-    """Several players, or the values of an enum."""
-    if node.kind == "attribute" and node.parts[1].text == "opponents":
-        return opponents(
-            ctx, _held(ctx, expressions.player(ctx, node.parts[0], env), hoist), env, node
-        )
-    if node.kind != "NAME" or node.text in env.names:
-        return None
-    if node.text == "opponents":
-        return opponents(ctx, _held(ctx, names.me(ctx), hoist), env, node)
-    if node.text in ("players", "seats"):
-        return _all_of(PLAYER, ctx.players if node.text == "players" else len(ctx.seats))
-    type = ctx.enums.get(node.text)
-    return _all_of(type, len(type.values)) if type else None
-
-
-def opponents(ctx: Context, who: Value, env: Env, node: Node) -> Segment:
+def opponents(ctx: Context, who: Value, env: Env, node: t.Node) -> Segment:
     def opposed(other: Value) -> Expr:
-        opposes = terms.value_of(ctx, ctx.book.items["opposes"], [who, other], env, node)
+        opposes = ctx.term(ctx.definitions["opposes"], [who, other], env, node)
         return b.and_(who.exists, b.not_(b.load(ctx.cells("out"), other.expr)), opposes.expr)
 
     everyone = _all_of(PLAYER, len(ctx.seats), opposed)
-    if len(ctx.seats) != 2 or who.type.optional or terms.has_cases(ctx, "opposes"):
+    if (
+        len(ctx.seats) != 2
+        or who.type.optional
+        or not ctx.is_as_built_in(ctx.definitions["opposes"])
+    ):
         return everyone
     other = values.player(b.sub(1, who.expr))
     playing = b.not_(b.load(ctx.cells("out"), other.expr))
     return replace(everyone, count=b.YES, most=1, item=lambda _: other, copies=lambda _: playing)
 
 
-def _single(ctx: Context, value: Value, node: Node) -> Segment:
-    if value.form in ("flag", "ability"):
-        raise expressions.mistyped(node, value.type, Type("cards"))
+def _single(value: Value) -> Segment:
     present, alone = value.exists, replace(value, type=replace(value.type, optional=False))
 
     def has(other: Value) -> Expr:
-        return b.and_(present, expressions.equal(value, other, node))
+        return b.and_(present, values.equal(value, other))
 
     return Segment(alone.type, b.YES, 1, lambda _: alone, lambda _: present, has)
 
 
 def _box(ctx: Context) -> Segment:
-    table = cards.copies_table(ctx)
+    table = layout.copies_table(ctx)
     return Segment(
         KIND,
         b.lift(len(ctx.cards)),
@@ -221,7 +200,7 @@ def _across(zone: Zone, holders: Segment) -> Segment:
     return Segment(CARD, b.lift(count), count, item, copies, has, pile, None, zone)
 
 
-def contains(ctx: Context, segments: Sequence[Segment], sought: Value, node: Node) -> Expr:
+def contains(ctx: Context, segments: Sequence[Segment], sought: Value) -> Expr:
     type = segments[0].type
     if sought.form in ("kind", "card") and not sought.zones and type.form == "card":
         found = []
@@ -230,7 +209,6 @@ def contains(ctx: Context, segments: Sequence[Segment], sought: Value, node: Nod
             same = b.and_(b.eq(segment.item(i).expr, sought.expr), b.lt(0, segment.copies(i)))
             found.append(b.fold("any", i.name, segment.count, same))
         return b.or_(*found)
-    sought = expressions.converted(ctx, sought, type, node)
     return b.or_(*(segment.has(sought) for segment in segments))
 
 
@@ -240,66 +218,34 @@ def occupied(ctx: Context, zone: Value) -> Expr:
 
 
 def member(
-    ctx: Context, binder: Node, segment: Segment, index: Expr, env: Env, value: Value | None = None
+    ctx: Context,
+    binder: t.Binder,
+    segment: Segment,
+    index: Expr,
+    env: Env,
+    value: Value | None = None,
 ) -> Member:
     """`value` is the segment's item, where the caller has put it in locals."""
-    value = value or segment.item(index)
-    copies = segment.copies(index)
-    apart, binder = left_out(binder, env) if segment.counted else ([], binder)
-    if is_other(binder) and (own := oneself(ctx, value, binder, env)) not in apart:
+    value, copies = value or segment.item(index), segment.copies(index)
+    apart, tests = left_out(binder, env) if segment.counted else ([], None)
+    if binder.other and (own := ctx.value(binder.other, env)) not in apart:
         apart.append(own)
     for each in apart:
-        same = expressions.equal(value, each, binder)
+        same = values.equal(value, each)
         if not segment.counted:
             copies = b.and_(copies, b.not_(same))
         elif each not in env.gone:
             copies = b.most(0, b.sub(copies, same))
-    inner, wanted = described_by(ctx, binder, value, env)
+    inner, wanted = described_by(ctx, binder, value, env, tests)
     if segment.counted:
         return Member(inner, value, b.lt(0, copies), copies, wanted)
     return Member(inner, value, copies, b.YES, wanted)
 
 
-def described_by(ctx: Context, binder: Node, value: Value, env: Env) -> tuple[Env, Expr]:
-    _, name, _, where = binder.parts
-    inner = env.bind(name.text, value)
-    by_name = traits.implied_by_name(ctx, value, name) or b.YES
-    return inner, b.and_(by_name, expressions.flag(ctx, where, replace(inner, spent=None)))
-
-
-def is_other(binder: Node) -> bool:
-    return bool(binder.parts[0]) and binder.parts[0].text == "other"
-
-
-def oneself(ctx: Context, like: Value, binder: Node, env: Env) -> Value:
-    if like.form == "player":
-        return names.me(ctx)
-    at_hand = [value for value in env.names.values() if value.form == "card"]
-    if like.form == "card" and ("this" in env.names or len(at_hand) == 1):
-        return env.names.get("this", at_hand[0])
-    fix = f"leave out `other`, and add `where {binder.parts[1].text} != …`"
-    raise error("name", "it is not clear what `other` leaves out", binder.where, fix)
-
-
-def bound(
-    ctx: Context,
-    binder: Node,
-    env: Env,
-    users: Sequence[Node | None] | None = None,
-    hoist: list[Statement] | None = None,
-) -> list[Segment]:
-    """A binder's domain. Given the code that may use its name, a name with no use must filter."""
-    mark, name, source, where = binder.parts
-    if mark and mark.text == "group":
-        fix = "only an action's parameter or a `choose` can be a group"
-        raise error("syntax", "a group cannot stand here", binder.where, fix)
-    segments = domain(ctx, source, env, hoist)
-    sample = segments[0].item(ctx.local())
-    if users is not None and sample.form in ("card", "kind") and len(name.text) > 2:
-        used = any(name.text in node.names() for node in (where, *users) if node)
-        if not (used or name.text in _PLAIN_NAMES or traits.implied_by_name(ctx, sample, name)):
-            otherwise = f"write `c in …`, or `c in … where c is {name.text}` for a term"
-            fix = did_you_mean(name.text, traits.known_traits(ctx, sample), otherwise)
-            message = f"`{name.text}` is no keyword, flag or type, so it would stand for any card"
-            raise error("name", message, name.where, fix)
-    return segments
+def described_by(
+    ctx: Context, binder: t.Binder, value: Value, env: Env, tests: list[t.Expression] | None = None
+) -> tuple[Env, Expr]:
+    """`tests` stand in for its condition."""
+    inner = env.bind(binder.name.name, value)
+    conditions = [binder.implied, *([binder.condition] if tests is None else tests)]
+    return inner, b.and_(*(ctx.flag(each, replace(inner, spent=None)) for each in conditions))

@@ -9,16 +9,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .. import core
+from .. import tree as t
+from ..compiled import Variable
 from ..core import Expr, Statement
-from ..errors import Location, did_you_mean, error
-from ..model import Holder, Variable
-from ..syntax import Node
-from ..types import FLAG, NONE, Type
-from . import attributes, expressions, layout, names, values, zones
+from ..declared import GAME, Holder
+from ..types import FLAG, MAYBE_PLAYER, NONE, Type
+from . import attributes, layout, values, zones
 from . import build as b
-from .book import Clause
 from .context import Context
-from .values import MAYBE_PLAYER, Env, Value
+from .values import Env, Value
 
 MAX_GRANTS = 7
 
@@ -47,7 +46,8 @@ def _hidden(
 ) -> Variable:
     def add() -> Variable:
         unique, count = name.replace(".", "_").replace(" ", "_"), 1
-        while ctx.variable(unique + f"_{count}" * (count > 1), holder.form, holder.name):
+        taken = {each.name for each in ctx.variables if each.holder == holder}
+        while unique + f"_{count}" * (count > 1) in taken:
             count += 1
         return layout.add_variable(
             ctx, unique + f"_{count}" * (count > 1), holder, type, lasts=lasts
@@ -56,44 +56,31 @@ def _hidden(
     return ctx.once(("hidden", key, holder), add)
 
 
-def unused(ctx: Context, node: Node, env: Env) -> Expr:
-    word, each = node.parts
-    if env.spent is None:
-        fix = "put it directly in an action's `needs`, or a trigger's `when`"
-        raise error("syntax", "nothing here would use up `once per`", node.where, fix)
-    lasts = "" if word.text == "game" else layout.period(ctx, node, layout.GAME)
-    places: list[tuple[Holder, Expr, Expr]] = [(layout.GAME, b.YES, b.NO)]
-    if each:
-        who = expressions.value(ctx, each, env)
+def unused(ctx: Context, node: t.Once, env: Env) -> Expr:
+    assert env.spent is not None
+    places: list[tuple[Holder, Expr, Expr]] = [(GAME, b.YES, b.NO)]
+    if node.each:
+        who = ctx.value(node.each, env)
         holders = [layout.slots_of(zone) for zone in who.zones if zone.form == "field"]
         holders += [layout.seats(ctx)] * (who.form == "player")
         holders += [Holder("enum", len(who.type.values), who.type.name)] * (who.form == "enum")
-        if not holders and who.form != "card":
-            fix = "name a player, or a card in a field"
-            raise error("type", f"`{each.line}` cannot keep track of being used", each.where, fix)
         places = [(holder, *attributes.place_in(ctx, holder, who)) for holder in holders]
     tests = []
     for holder, present, index in places:
         if ctx.sealed and not ctx.made(("hidden", node, holder)):
             continue
-        used = _hidden(ctx, node, f"{env.rule}_used", holder, FLAG, lasts)
+        used = _hidden(ctx, node, f"{env.rule}_used", holder, FLAG, node.period)
         tests.append(b.not_(b.and_(present, b.load(used.array, index))))
         env.spent.extend(b.when(present, [b.store(used.array, index, 1)]))
     return b.and_(*tests)
 
 
 def changed(
-    ctx: Context,
-    cell: attributes.Cell,
-    given: Value,
-    adds: bool,
-    duration: Node | None,
-    env: Env,
-    where: Location,
+    ctx: Context, cell: attributes.Cell, given: Value, node: t.Assign, env: Env
 ) -> list[Statement]:
     """Sets or adds to a cell: for good, until the end of a period, or during a next turn."""
     variable, index, value = cell.variable, cell.index, given.expr
-    array, floor = variable.array, variable.array.low[0]
+    array, floor, adds = variable.array, variable.array.low[0], node.sign != "="
     least = given.type.low + floor * adds if given.form == "number" else -given.type.optional
 
     def floored(index: Expr, value: Expr, steps: list[Statement]) -> list[Statement]:
@@ -102,14 +89,13 @@ def changed(
         below = b.lt(b.add(b.load(array, index), value) if adds else value, floor)
         if env.lenient:
             return b.when(b.not_(below), steps)
-        return b.when(below, ctx.below_floor(env, array.limit, where)) + steps
+        return b.when(below, ctx.below_floor(env, array.limit, node)) + steps
 
-    if duration is None:
+    if node.until:
+        return floored(index, value, _change(ctx, variable, index, value, adds, node.until))
+    if node.next_turn_of is None:
         return floored(index, value, [(b.bump if adds else b.store)(array, index, value)])
-    if duration.kind == "until":
-        lasts = layout.period(ctx, duration, variable.holder)
-        return floored(index, value, _change(ctx, variable, index, value, adds, lasts))
-    whose = expressions.player(ctx, duration.parts[0], env)
+    whose = ctx.value(node.next_turn_of, env)
     fixed = None if adds else b.known(value)
     key, name = (variable, fixed, adds), f"{variable.name}_in_next_turn_of"
     waits = _hidden(ctx, key, name, variable.holder, MAYBE_PLAYER)
@@ -159,51 +145,36 @@ def _change(
 
 def _grants(ctx: Context, rule: str) -> list[Variable]:
     """A count for each period for which the rule is ever granted; the lasting one comes last."""
-    holder, found = layout.seats(ctx), {}
-    for node in ctx.book.nodes("grant"):
-        if ctx.book.current(node.parts[0].text) == rule:
-            lasts = layout.period(ctx, node.parts[2], holder) if node.parts[2] else ""
-            found[lasts] = _hidden(
-                ctx,
-                (rule, lasts),
-                f"{rule}_granted",
-                holder,
-                Type("number", high=MAX_GRANTS),
-                lasts,
-            )
+    holder, type = layout.seats(ctx), Type("number", high=MAX_GRANTS)
+    found = {
+        each.until: _hidden(ctx, (rule, each.until), f"{rule}_granted", holder, type, each.until)
+        for each in ctx.tree.nodes(t.Grant)
+        if each.rule.name == rule
+    }
     return [found[lasts] for lasts in sorted(found, key=lambda lasts: not lasts)]
 
 
-def grant(ctx: Context, node: Node, env: Env) -> list[Statement]:
-    word, written, duration = node.parts
-    known = [clause.item.name for clause in ctx.book.clauses["trigger"] if clause.node.parts[0]]
-    rule = ctx.book.current(word.text)
-    if rule not in known:
-        fix = did_you_mean(word.text, known, "name a rule that says `the next time, …`")
-        raise error("name", f"`{word.text}` is not a rule that can be granted", word.where, fix)
+def grant(ctx: Context, node: t.Grant, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    who = ctx.pinned(expressions.player(ctx, written, env), code)
-    lasts = layout.period(ctx, duration, layout.seats(ctx)) if duration else ""
-    count = next(each for each in _grants(ctx, rule or "") if each.lasts == lasts)
-    nobody = ctx.gap(env, "there is nobody to grant this to", node.where)
+    who = ctx.pinned(ctx.value(node.to, env), code)
+    count = next(each for each in _grants(ctx, node.rule.name) if each.lasts == node.until)
+    nobody = ctx.gap(env, "there is nobody to grant this to", node)
     return code + b.when(who.exists, [b.bump(count.array, who.expr, 1)], nobody)
 
 
-def _times_granted(ctx: Context, clause: Clause) -> Expr:
-    return b.total(
-        b.load(each.array, names.me(ctx).expr) for each in _grants(ctx, clause.item.name)
-    )
+def _times_granted(ctx: Context, clause: t.Trigger) -> Expr:
+    return b.total(b.load(each.array, ctx.actor.expr) for each in _grants(ctx, clause.rule.name))
 
 
-def granted(ctx: Context, clause: Clause) -> Expr:
+def granted(ctx: Context, clause: t.Trigger) -> Expr:
     return b.lt(0, _times_granted(ctx, clause))
 
 
-def used_up(ctx: Context, clause: Clause, body: list[Statement]) -> list[Statement]:
+def used_up(ctx: Context, clause: t.Trigger, body: list[Statement]) -> list[Statement]:
     """A trigger acts once for each grant. An event is replaced only once, which takes one grant."""
-    me, counts = names.me(ctx).expr, [each.array for each in _grants(ctx, clause.item.name)]
+    me, counts = ctx.actor.expr, [each.array for each in _grants(ctx, clause.rule.name)]
     code: list[Statement] = []
-    if clause.node.each("instead"):
+    if clause.timing == "instead":
         for count in reversed(counts):
             code = b.when(b.lt(0, b.load(count, me)), [b.bump(count, me, -1)], code)
         return code + body
@@ -211,13 +182,15 @@ def used_up(ctx: Context, clause: Clause, body: list[Statement]) -> list[Stateme
     return code + [b.store(count, me, 0) for count in counts] + b.loop(ctx.local(), times, body)
 
 
+def _postpones(ctx: Context) -> bool:
+    return any(each.next_turn_of for each in ctx.tree.nodes(t.Assign))
+
+
 def _mentioned_in_rules(ctx: Context, period: str) -> bool:
-    words = [n.parts[0] for n in ctx.book.nodes("once")] + [
-        n.parts[1] for n in ctx.book.nodes("until")
-    ]
-    return period in [word.text for word in words] or (
-        period == "turn" and bool(ctx.book.nodes("next_turn"))
-    )
+    tree = ctx.tree
+    words = {each.until for each in (*tree.nodes(t.Assign), *tree.nodes(t.Grant))}
+    words |= {each.period for each in tree.nodes(t.Once)}
+    return bool(words & {period, f"own {period}"}) or (period == "turn" and _postpones(ctx))
 
 
 def expiry(ctx: Context, period: str, env: Env) -> list[Statement]:
@@ -233,7 +206,7 @@ def expiry(ctx: Context, period: str, env: Env) -> list[Statement]:
 
 
 def turn_begins(ctx: Context) -> list[Statement]:
-    return [core.Do(core.Call("next turn", ()))] if ctx.book.nodes("next_turn") else []
+    return [core.Do(core.Call("next turn", ()))] if _postpones(ctx) else []
 
 
 def write_timers(ctx: Context) -> None:
@@ -252,7 +225,7 @@ def write_timers(ctx: Context) -> None:
             steps.append(b.store(kept.array, index, kept.array.initial[0]))
         due = b.eq(b.load(each.whose.array, index), b.load(ctx.cells("turn")))
         code += b.loop(index, each.variable.holder.count, b.when(due, steps))
-    if ctx.book.nodes("next_turn"):
+    if _postpones(ctx):
         functions["next turn"] = core.Function("next turn", (), tuple(code))
 
 

@@ -6,18 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from .. import core
+from .. import tree as t
 from ..core import Bound, Expr, Local, Role, Statement
 from ..errors import error
-from ..syntax import Node
 from . import build as b
-from . import domains, expressions, orders
+from . import domains, orders
 from .context import Context
 from .values import Env, Frame, Value, merged
 
 MAX_REPEATS = 1000
 MAX_OPTIONS = 2**16  # that a range may have, where each needs a cell
-
-Users = Sequence[Node | None] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +30,7 @@ class Joined:
     counted: bool
 
 
-def joined(ctx: Context, binder: Node, segments: Sequence[domains.Segment], env: Env) -> Joined:
+def joined(ctx: Context, binder: t.Binder, segments: Sequence[domains.Segment], env: Env) -> Joined:
     index = ctx.local("i")
     start: Expr = b.NO
     parts = []
@@ -48,10 +46,12 @@ def joined(ctx: Context, binder: Node, segments: Sequence[domains.Segment], env:
     return Joined(index, start, most, value, weight, any(segment.counted for segment in segments))
 
 
-def room_for(ctx: Context, things: Joined, env: Env, binder: Node) -> tuple[int, list[Statement]]:
+def room_for(
+    ctx: Context, things: Joined, env: Env, binder: t.Binder
+) -> tuple[int, list[Statement]]:
     """How many cells it takes to note something about each, and a cut in case there are more."""
     size = min(things.most, MAX_OPTIONS)
-    text, bound = f"`{binder.line}` ranges over too many", Bound("options", "", 0, MAX_OPTIONS)
+    text, bound = f"`{binder.text}` ranges over too many", Bound("options", "", 0, MAX_OPTIONS)
     cut = core.Cut(ctx.limit(env.subject, text, bound, binder.where))
     return size, b.when(b.lt(size, things.count), [cut])
 
@@ -62,11 +62,11 @@ def most_copies(ctx: Context, segments: Sequence[domains.Segment]) -> int:
 
 
 def each_kind(
-    ctx: Context, binder: Node, env: Env, users: Users, body: Callable[[Env, Expr], list[Statement]]
+    ctx: Context, binder: t.Binder, env: Env, body: Callable[[Env, Expr], list[Statement]]
 ) -> list[Statement]:
     """Runs `body` once for all the copies of each thing. It must not change which there are."""
     code: list[Statement] = []
-    for segment in domains.bound(ctx, binder, env, users, code):
+    for segment in domains.domain(ctx, binder.domain, env, code):
         index, lap = ctx.local("i"), list[Statement]()
         each = domains.member(
             ctx, binder, segment, index, env, ctx.pinned(segment.item(index), lap)
@@ -80,25 +80,26 @@ def each_kind(
 
 def each(
     ctx: Context,
-    binder: Node,
+    binder: t.Binder,
     env: Env,
-    users: Users,
     body: Callable[[Env], list[Statement]],
-    order: Node | None = None,
+    order: t.ForEach | None = None,
 ) -> list[Statement]:
     code: list[Statement] = []
-    segments = domains.bound(ctx, binder, env, users, code)
+    segments = domains.domain(ctx, binder.domain, env, code)
     things = joined(ctx, binder, segments, env)
     locals_ = replace(
         things.value,
         parts=tuple(p if b.known(p) is not None else ctx.local() for p in things.value.parts),
     )
-    steps = body(env.bind(binder.parts[1].text, locals_))
+    steps = body(env.bind(binder.name.name, locals_))
     done, seen = ctx.footprint(steps), ctx.footprint([things.weight, *things.value.parts])
-    any_order = order and things.most > 1 and orders.clashes_with_itself(ctx, steps)
+    any_order = (
+        order and order.any_order and things.most > 1 and orders.clashes_with_itself(ctx, steps)
+    )
     who = None
-    if order and order.kind == "chosen_order":
-        who = ctx.held(expressions.player(ctx, order.parts[0], env).expr, code)
+    if order and order.ordered_by:
+        who = ctx.held(ctx.value(order.ordered_by, env).expr, code)
     if not (any_order or done.partial or done.writes & seen.reads):
         lap = _named(locals_, things.value) + steps
         lap = (
@@ -140,7 +141,9 @@ def each(
     lap = _named(locals_, value) + steps
     if any_order:
         waiting = replace(things, value=value, weight=b.load(left, at))
-        return code + shuffled(ctx, env, waiting, [b.bump(left, at, -1), *lap], who) + release
+        return (
+            code + shuffled(ctx, env, waiting, [b.bump(left, at, -1), *lap], who, order) + release
+        )
     lap = (
         b.loop(ctx.local(), b.load(left, at), lap)
         if things.counted
@@ -155,14 +158,20 @@ def _named(locals_: Value, value: Value) -> list[Statement]:
 
 
 def shuffled(
-    ctx: Context, env: Env, things: Joined, lap: list[Statement], who: Expr | None = None
+    ctx: Context,
+    env: Env,
+    things: Joined,
+    lap: list[Statement],
+    who: Expr | None = None,
+    node: t.ForEach | None = None,
 ) -> list[Statement]:
     """Runs `lap` for each thing in every order. `lap` lowers the weight of the one at the index."""
     index, waiting = things.index, b.lt(0, things.weight)
     shown = things.value
     frame = Frame(("first",), (shown.type,), shown.parts)
     text = "nothing says which of them goes first"
-    fault = ctx.mark(Role.FAULT, env, env.rule, text=text, fault="order", forks=True)
+    details = {"fault": "order", "forks": True, "marked": bool(node)}
+    fault = ctx.mark(Role.FAULT, env, env.rule, text=text, **details)
     site = ctx.site(Role.FORK, env.subject, [env.rule], "which goes first", frame)
     choose = core.Choose(index.name, things.count, waiting, site, shown.parts)
     several = b.lt(1, b.fold("sum", index.name, things.count, waiting))
@@ -178,24 +187,21 @@ def shuffled(
     )
 
 
-def counted(ctx: Context, node: Node, env: Env, body: list[Statement]) -> list[Statement]:
+def counted(ctx: Context, node: t.Repeat, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    wanted, text = (
-        expressions.number(ctx, node.parts[0], env),
-        f"`repeat` goes up to {MAX_REPEATS:,} times",
-    )
+    wanted, text = ctx.value(node.times, env), f"`repeat` goes up to {MAX_REPEATS:,} times"
     if wanted.type.low > MAX_REPEATS:
-        raise error("limit", text, node.parts[0].where, "work the total out with `*`")
+        raise error("limit", text, node.times.where, "work the total out with `*`")
     times = ctx.held(b.most(0, wanted.expr), code)
     if wanted.type.high > MAX_REPEATS:
         limit = ctx.limit(env.subject, text, Bound("repeat", "", 0, MAX_REPEATS), node.where)
         code += b.when(b.lt(MAX_REPEATS, times), [core.Cut(limit)])
-    return code + b.loop(ctx.local(), times, body)
+    return code + b.loop(ctx.local(), times, ctx.block(node.body, env))
 
 
-def repeated(
-    ctx: Context, env: Env, condition: Expr, body: Sequence[Statement], node: Node, text: str
-) -> list[Statement]:
+def repeated(ctx: Context, node: t.While, env: Env) -> list[Statement]:
+    condition, body = ctx.flag(node.condition, env), ctx.block(node.body, env)
+    text = f"`repeat while {node.condition.text}` goes on"
     site = ctx.cascade(env.subject, [env.rule], text, node.where)
-    lap = core.Mark(ctx.site(Role.LAP, env.subject, [env.rule], text, where=node.where))
+    lap = core.Mark(ctx.site(Role.LAP, env.subject, [env.rule], text, node=node))
     return [] if condition == b.NO else [core.While(condition, (lap, *body), ctx.max_laps, site)]

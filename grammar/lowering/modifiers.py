@@ -5,27 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from .. import core
+from .. import tree as t
 from ..core import Bound, Expr, Local, Role, Statement
-from ..errors import error
-from ..syntax import Node
-from ..types import Type
-from . import (
-    arithmetic,
-    cases,
-    expressions,
-    forks,
-    loops,
-    orders,
-    patterns,
-    terms,
-    values,
-)
+from ..types import LARGEST, Type
+from . import arithmetic, forks, loops, orders, patterns, precedence, values
 from . import build as b
-from .book import Clause, Item
 from .context import Context
-from .values import LARGEST, Env, described
+from .values import Env
 
-KINDS = ("add", "subtract", "multiply", "divide", "floor", "cap")
 _AMOUNT = Type("number", low=-LARGEST, high=LARGEST)
 
 
@@ -33,8 +20,8 @@ _AMOUNT = Type("number", low=-LARGEST, high=LARGEST)
 class _Modifier:
     """With `for each`, one clause counts several times, and `amount` is all of them together."""
 
-    items: tuple[Item, ...]
-    node: Node
+    items: tuple[t.Definition, ...]
+    node: t.Modifier
     form: str
     times: Local
     amount: Local
@@ -45,21 +32,22 @@ class _Modifier:
 
 
 def applied(
-    ctx: Context, term: Item, arguments: patterns.Arguments, env: Env, result: Local, low: int
+    ctx: Context,
+    term: t.Definition,
+    arguments: patterns.Arguments,
+    env: Env,
+    result: Local,
+    low: int,
 ) -> tuple[list[Statement], int]:
     """The code, and the least that the result can be, given that it was at least `low`."""
     code: list[Statement] = []
     found: list[_Modifier] = []
-    type = terms.result_type(ctx, term)
-    for clause in ctx.book.said_of(term.name, *KINDS):
+    for clause in term.about(t.Modifier):
         with ctx.reporting():
-            if type.form != "number":
-                message = f"`{term.name}` is {described(type)}, and only numbers take modifiers"
-                raise error("type", message, clause.node.where, "give it a case instead")
             found.append(_modifier(ctx, clause, arguments, env, code))
     for modifier in found:
         _settle_defeats(ctx, modifier, found, arguments, env, code)
-    for clause in ctx.book.clauses["only_one"]:
+    for clause in ctx.tree.directives("only one of"):
         found = _only_one(ctx, clause, found, env, code)
     steps = [each for each in found if each.form not in ("floor", "cap")]
 
@@ -76,7 +64,9 @@ def applied(
         for each in steps
     ]
     if effects:
-        code += orders.in_any_order(ctx, env, effects, orders.chooser(ctx, arguments, env), clash)
+        code += orders.in_any_order(
+            ctx, env, effects, orders.chooser(ctx, term, arguments, env), clash
+        )
     limits = [each for each in found if each not in steps]
     return code + _bounded(ctx, limits, env, result), _least(found, low)
 
@@ -92,25 +82,23 @@ def _least(found: list[_Modifier], low: int) -> int:
 
 
 def _modifier(
-    ctx: Context, clause: Clause, arguments: patterns.Arguments, env: Env, code: list[Statement]
+    ctx: Context, node: t.Modifier, arguments: patterns.Arguments, env: Env, code: list[Statement]
 ) -> _Modifier:
-    node = clause.node
-    env, fits = patterns.matched(ctx, clause, arguments, env)
-    written, when = node.parts[node.kind not in ("add", "subtract")], node.parts[-1]
-    binder = next(iter(node.each("binder")), None)
-    form = "add" if node.kind == "subtract" else node.kind
-    made = _Modifier((clause.item,), node, form, *(ctx.local(form) for _ in range(4)))
+    env, fits = patterns.matched(ctx, node, arguments, env)
+    binder, when = next(iter(node.each), None), node.when
+    form = "add" if node.form == "subtract" else node.form
+    made = _Modifier((node.rule,), node, form, *(ctx.local(form) for _ in range(4)))
     code += [b.let(made.times, 0), b.let(made.amount, form in ("multiply", "divide"))]
     code += [b.let(made.least, LARGEST), b.let(made.most, -LARGEST)]
 
     def count(inner: Env, copies: Expr = b.YES) -> list[Statement]:
         steps: list[Statement] = []
-        value = expressions.number(ctx, written, inner)
+        value = ctx.value(node.amount, inner)
         amount, made.low = (
             value.expr,
-            -value.type.high if node.kind == "subtract" else value.type.low,
+            -value.type.high if node.form == "subtract" else value.type.low,
         )
-        single = ctx.held(b.sub(0, amount) if node.kind == "subtract" else amount, steps)
+        single = ctx.held(b.sub(0, amount) if node.form == "subtract" else amount, steps)
         if form in ("multiply", "divide"):
             grown = b.let(made.amount, b.mul(made.amount, single))
             bound = Bound("arithmetic", env.subject, -(2**15), 2**15)
@@ -127,16 +115,14 @@ def _modifier(
         return [*steps, b.let(made.times, b.add(made.times, copies))]
 
     # A `when` that speaks of the `for each` name is tested for each of them.
-    inside = when if binder and when and binder.parts[1].text in when.names() else None
-    test = expressions.flag(ctx, None if inside else when, env)
-    applies = cases.condition_of(
-        ctx, clause, env, fits, test, when.line if when and not inside else "", code
-    )
+    named = {each.name for each in when.find(t.Local)} if when else set()
+    inside, outside = (when, None) if binder and binder.name in named else (None, when)
+    applies = patterns.applies(ctx, node, env, fits, ctx.flag(outside, env), outside, code)
 
     def count_each(inner: Env, copies: Expr) -> list[Statement]:
-        return b.when(expressions.flag(ctx, inside, inner), count(inner, copies))
+        return b.when(ctx.flag(inside, inner), count(inner, copies))
 
-    body = loops.each_kind(ctx, binder, env, [written, when], count_each) if binder else count(env)
+    body = loops.each_kind(ctx, binder, env, count_each) if binder else count(env)
     code += b.when(applies, body)
     made.due = ctx.held(b.lt(0, made.times), code) if binder else applies
     return made
@@ -155,27 +141,22 @@ def _settle_defeats(
     winners = [
         (other.items[0], b.lt(0, other.times))
         for other in found
-        if ctx.precedence.overrides(other.items[0], item)
+        if precedence.overrides(other.items[0], item)
     ]
-    for clause in ctx.book.said_of(env.subject, *cases.KINDS):
-        if clause.item.kind != "scope" and ctx.precedence.overrides(clause.item, item):
+    for clause in ctx.definitions[env.subject].about(t.Case):
+        if clause.rule.kind != "scope" and precedence.overrides(clause.rule, item):
             inner, fits = patterns.matched(ctx, clause, arguments, env)
-            when = None if clause.node.kind == "means" else clause.node.parts[-1]
-            winners.append(
-                (
-                    clause.item,
-                    b.and_(fits, ctx.guarded(clause.item, expressions.flag(ctx, when, inner))),
-                )
-            )
-    frame, where = env.frame.plus(modifier.form, _AMOUNT, modifier.amount), modifier.node.where
+            test = ctx.flag(clause.value if clause.form == "exactly" else clause.when, inner)
+            winners.append((clause.rule, b.and_(fits, ctx.guarded(clause.rule, test))))
+    frame, node = env.frame.plus(modifier.form, _AMOUNT, modifier.amount), modifier.node
     outcome: list[Statement] = [
-        ctx.mark(Role.APPLIED, env, item.name, text=modifier.form, frame=frame, where=where)
+        ctx.mark(Role.APPLIED, env, item.name, text=modifier.form, frame=frame, node=node)
     ]
     for winner, applies in winners:
         applies = ctx.held(b.and_(due, applies), code)
         modifier.due = b.and_(modifier.due, b.not_(applies))
         lost = ctx.mark(
-            Role.DEFEATED, env, item.name, winner.name, text=modifier.form, frame=frame, where=where
+            Role.DEFEATED, env, item.name, winner.name, text=modifier.form, frame=frame, node=node
         )
         outcome = b.when(applies, [lost], outcome)
     code += b.when(due, outcome)
@@ -184,11 +165,10 @@ def _settle_defeats(
 
 
 def _only_one(
-    ctx: Context, clause: Clause, found: list[_Modifier], env: Env, code: list[Statement]
+    ctx: Context, clause: t.Directive, found: list[_Modifier], env: Env, code: list[Statement]
 ) -> list[_Modifier]:
-    named = {name for name, _ in ctx.book.named_rules(list(clause.node.parts[0].parts), "limit")}
     for form in ("add", "multiply", "divide"):
-        group = [each for each in found if each.form == form and each.items[0].name in named]
+        group = [each for each in found if each.form == form and each.items[0].name in clause.names]
         if not group:
             continue
         items = tuple(dict.fromkeys(item for each in group for item in each.items))
@@ -203,15 +183,13 @@ def _only_one(
             most = b.most(most, b.if_else(each.due, each.most, -LARGEST))
             amount = b.if_else(each.due, each.amount, form != "add")
             together = b.add(together, amount) if form == "add" else b.mul(together, amount)
-        limited: list[Statement] = [
-            ctx.mark(Role.APPLIED, env, clause.item.name, where=clause.node.where)
-        ]
+        limited: list[Statement] = [ctx.mark(Role.APPLIED, env, clause.rule.name, node=clause)]
         sides = [ctx.held(most, limited), ctx.held(least, limited)]
         text = f"nothing says which one counts towards {env.subject}"
-        fault = ctx.mark(Role.FAULT, env, clause.item.name, text=text, fault="gap", forks=True)
+        fault = ctx.mark(Role.FAULT, env, clause.rule.name, text=text, fault="gap", forks=True)
         forked = forks.either(ctx, env, fault, sides, _AMOUNT, one.amount)
         limited += b.when(b.eq(*sides), [b.let(one.amount, sides[0])], forked)
-        several = ctx.guarded(clause.item, b.lt(1, times))
+        several = ctx.guarded(clause.rule, b.lt(1, times))
         code += b.when(several, limited, [b.let(one.amount, together)])
         one.due = ctx.held(b.or_(*(each.due for each in group)), code)
         found = [one if each is group[0] else each for each in found if each not in group[1:]]

@@ -2,44 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from .. import core
+from .. import tree as t
+from ..compiled import Zone
 from ..core import Array, Expr, Role, Statement
 from ..errors import error
-from ..model import Zone
-from ..syntax import Node
 from ..types import CARD, KIND
 from . import build as b
-from . import domains, expressions, layout, loops, values, zones
+from . import domains, layout, loops, values, zones
 from .context import Context
 from .copies import has_gone
-from .values import NO_CARD, Env, Frame, Value
+from .values import Env, Frame, Value
+from .zones import depth_of
 
 MAX_MOVERS = 2**16
 
-Rest = Callable[[Env], list[Statement]]
 
-
-def depth_of(zone: Zone) -> int:
-    return zone.top.size // zone.holder.count if zone.top else 0
-
-
-def _destination(ctx: Context, node: Node, on_top: bool, env: Env, code: list[Statement]) -> Value:
-    target = ctx.pinned(expressions.zone(ctx, node, env), code)
+def _destination(
+    ctx: Context, node: t.Expression, on_top: bool, env: Env, code: list[Statement]
+) -> Value:
+    target = ctx.pinned(ctx.zone(node, env), code)
     (zone,) = target.zones
-    if zone.name == "decklist":
-        raise error(
-            "type", "a deck list does not change in play", node.where, "fill a deck from it"
-        )
     if on_top and zone.form != "stack" and not zone.top:
         fix = (
             f"name the pile itself, as in `me.{zone.name}`"
             if zone.shuffled
             else "leave out `top of`"
         )
-        raise error("type", f"`{node.line}` has no top that a card could go on", node.where, fix)
+        raise error("type", f"`{node.text}` has no top that a card could go on", node.where, fix)
     return target
 
 
@@ -53,7 +45,7 @@ def _vacated(ctx: Context, zone: Zone) -> Array | None:
 
 
 def _leave(
-    ctx: Context, card: Value, env: Env, node: Node, copies: Expr = b.YES
+    ctx: Context, card: Value, env: Env, node: t.Node, copies: Expr = b.YES
 ) -> list[Statement]:
     kind, _, place = card.parts
     code: list[Statement] = []
@@ -67,7 +59,7 @@ def _leave(
         else:
             steps = [b.store(zone.array, place, 0)]
             if vacated := _vacated(ctx, zone):
-                movers: list[tuple[str, str, Node]] = ctx.once(("movers", zone), list)
+                movers: list[tuple[str, str, t.Node]] = ctx.once(("movers", zone), list)
                 if (env.subject, env.rule, node) not in movers:
                     movers.append((env.subject, env.rule, node))
                 steps.append(
@@ -132,72 +124,55 @@ def _is_there(card: Value) -> Expr:
     return b.or_(*(zones.still_in(card, zone) for zone in card.zones if zone.name != "decklist"))
 
 
-def _in_a_zone(ctx: Context, written: Node, env: Env) -> Value:
-    found = expressions.value(ctx, written, env, CARD)
-    card = expressions.converted(ctx, found, CARD, written)
-    if found.form == "kind" and not card.zones:
-        message = f"`{written.line}` says which card, but not where it is"
-        fix = f"write `the c in me.hand where c is {written.line}`, or `create` a new one"
-        raise error("type", message, written.where, fix)
-    return card
+def _no_such_zone(ctx: Context, env: Env, node: t.Node) -> list[Statement]:
+    return ctx.gap(env, f"there is no {node.text} to put a card in", node)
 
 
-def _no_such_zone(ctx: Context, env: Env, node: Node) -> list[Statement]:
-    return ctx.gap(env, f"there is no {node.line} to put a card in", node.where)
+def without_moved(step: t.Statement, env: Env) -> Env:
+    match step:
+        case t.Move(card=t.Local(name=name)) | t.Remove(card=t.Local(name=name)):
+            moved = env.names[name.name]
+            return replace(env, gone=(*env.gone, moved)) if moved.zones else env
+    return env
 
 
-def move(ctx: Context, node: Node, env: Env, rest: Rest) -> list[Statement]:
-    written, on_top, to, name = node.parts
+def place(ctx: Context, node: t.Move | t.Create, env: Env, after: Env) -> list[Statement]:
+    """`after` is for the statements that follow `as`, which an `if able` does not reach."""
     code: list[Statement] = []
-    card = ctx.pinned(_in_a_zone(ctx, written, env), code)
-    target = _destination(ctx, to, bool(on_top), env, code)
-    entering, placed = _enter(ctx, card.expr, target, bool(on_top))
-    steps = [*_leave(ctx, card, env, node), *entering, _moved(ctx, env, card, placed)]
-    if name:
-        steps += rest(env.bind(name.text, placed))
-    steps = b.when(target.exists, steps, _no_such_zone(ctx, env, to))
-    missing = ctx.gap(env, f"{written.line} is not there to be moved", node.where)
-    return code + b.when(b.NO if has_gone(written, env) else _is_there(card), steps, missing)
+    card, on_top = ctx.pinned(ctx.value(node.card, env), code), getattr(node, "on_top", False)
+    target = _destination(ctx, node.to, on_top, env, code)
+    steps, placed = _enter(ctx, card.expr, target, on_top)
+    if isinstance(node, t.Create):
+        steps.append(_moved(ctx, env, values.unplaced(card.expr), placed))
+        there, missing = card.exists, "there is no card to make"
+    else:
+        steps = [*_leave(ctx, card, env, node), *steps, _moved(ctx, env, card, placed)]
+        there = b.NO if has_gone(node.card, env) else _is_there(card)
+        missing = f"{node.card.text} is not there to be moved"
+    if node.name:
+        steps += ctx.block(node.body, without_moved(node, after).bind(node.name.name, placed))
+    steps = b.when(target.exists, steps, _no_such_zone(ctx, env, node.to))
+    return code + b.when(there, steps, ctx.gap(env, missing, node))
 
 
-def create(ctx: Context, node: Node, env: Env, rest: Rest) -> list[Statement]:
-    written, to, name = node.parts
+def remove(ctx: Context, node: t.Remove, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    kind = ctx.pinned(expressions.typed(ctx, written, env, KIND), code)
-    target = _destination(ctx, to, False, env, code)
-    steps, placed = _enter(ctx, kind.expr, target, False)
-    steps.append(_moved(ctx, env, values.unplaced(kind.expr), placed))
-    if name:
-        steps += rest(env.bind(name.text, placed))
-    steps = b.when(target.exists, steps, _no_such_zone(ctx, env, to))
-    return code + b.when(kind.exists, steps, ctx.gap(env, "there is no card to make", node.where))
+    card = ctx.pinned(ctx.value(node.card, env), code)
+    steps = [*_leave(ctx, card, env, node), _moved(ctx, env, card, values.unplaced(card.expr))]
+    missing = ctx.gap(env, f"{node.card.text} is not there to be removed", node)
+    return code + b.when(b.NO if has_gone(node.card, env) else _is_there(card), steps, missing)
 
 
-def remove(ctx: Context, node: Node, env: Env) -> list[Statement]:
+def move_every(ctx: Context, node: t.MoveEvery, env: Env) -> list[Statement]:
+    binder, on_top, to = node.binder, node.on_top, node.to
     code: list[Statement] = []
-    card = ctx.pinned(_in_a_zone(ctx, node.parts[0], env), code)
-    steps = [
-        *_leave(ctx, card, env, node),
-        _moved(ctx, env, card, replace(NO_CARD, parts=(card.expr, b.NO, b.NO))),
-    ]
-    missing = ctx.gap(env, f"{node.parts[0].line} is not there to be removed", node.where)
-    return code + b.when(b.NO if has_gone(node.parts[0], env) else _is_there(card), steps, missing)
-
-
-def move_every(ctx: Context, node: Node, env: Env) -> list[Statement]:
-    binder, on_top, to = node.parts
-    code: list[Statement] = []
-    target, name = _destination(ctx, to, bool(on_top), env, code), binder.parts[1].text
-    segments = domains.bound(ctx, binder, env, ())
-    if segments[0].type.form != "card":
-        raise error(
-            "type", "only cards in a zone can be moved", binder.where, "`fill` puts in new cards"
-        )
+    target, name = _destination(ctx, to, on_top, env, code), binder.name.name
+    segments = domains.domain(ctx, binder.domain, env)
     (zone,) = target.zones
 
     def shift(inner: Env, copies: Expr = b.YES) -> list[Statement]:
         card = inner.names[name]
-        entering, placed = _enter(ctx, card.expr, target, bool(on_top), copies)
+        entering, placed = _enter(ctx, card.expr, target, on_top, copies)
         marks = b.loop(ctx.local(), copies, [_moved(ctx, env, card, placed)])
         return [*_leave(ctx, card, env, node, copies), *entering, *marks]
 
@@ -209,20 +184,20 @@ def move_every(ctx: Context, node: Node, env: Env) -> list[Statement]:
     disturbed = zone in sources or tested & {each.array for each in [zone, *sources] if each}
     one_by_one = (zone.form != "pile" or on_top) and any(segment.counted for segment in segments)
     if disturbed or one_by_one or None in sources:
-        steps = loops.each(ctx, binder, env, (), shift)
+        steps = loops.each(ctx, binder, env, shift)
     else:
-        steps = loops.each_kind(ctx, binder, env, (), shift)
+        steps = loops.each_kind(ctx, binder, env, shift)
     return code + b.when(target.exists, steps, _no_such_zone(ctx, env, to))
 
 
-def fill(ctx: Context, node: Node, env: Env) -> list[Statement]:
-    to, binder = node.parts
+def fill(ctx: Context, node: t.Fill, env: Env) -> list[Statement]:
+    to, binder = node.to, node.binder
     code: list[Statement] = []
     target = _destination(ctx, to, False, env, code)
     (zone,) = target.zones
 
     def put(inner: Env, copies: Expr) -> list[Statement]:
-        kind = expressions.converted(ctx, inner.names[binder.parts[1].text], KIND, binder).expr
+        kind = inner.names[binder.name.name].expr
         at_once = zone.form == "pile"
         entering, placed = _enter(ctx, kind, target, False, copies if at_once else b.YES)
         mark = _moved(ctx, env, values.unplaced(kind), placed)
@@ -230,17 +205,17 @@ def fill(ctx: Context, node: Node, env: Env) -> list[Statement]:
             return entering + b.loop(ctx.local(), copies, [mark])
         return b.loop(ctx.local(), copies, [*entering, mark])
 
-    steps = loops.each_kind(ctx, binder, env, (), put)
+    steps = loops.each_kind(ctx, binder, env, put)
     return code + b.when(target.exists, steps, _no_such_zone(ctx, env, to))
 
 
-def shuffle(ctx: Context, node: Node, env: Env) -> list[Statement]:
+def shuffle(ctx: Context, node: t.Shuffle, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    pile = ctx.pinned(expressions.zone(ctx, node.parts[0], env), code)
+    pile = ctx.pinned(ctx.zone(node.pile, env), code)
     (zone,), depth = pile.zones, depth_of(pile.zones[0])
     if not zone.shuffled:
         fix = "declare it as a `shuffled pile`"
-        raise error("type", f"`{zone.name}` cannot be shuffled", node.parts[0].where, fix)
+        raise error("type", f"`{zone.name}` cannot be shuffled", node.pile.where, fix)
     cells = [b.add(b.mul(pile.parts[1], depth), n) for n in range(depth)]
     return code + b.when(pile.exists, [b.store(zone.top, cell, 0) for cell in cells if zone.top])
 
@@ -257,7 +232,7 @@ def orphans(ctx: Context) -> list[Statement]:
                 text = (
                     f"nothing says what becomes of the cards left in a card's `{stack.name}` stack"
                 )
-                gap = ctx.gap(Env(rule=rule, subject=subject), text, node.where)
+                gap = ctx.gap(Env(rule=rule, subject=subject), text, node)
                 gaps += b.when(b.eq(b.load(vacated, place), n), gap)
             left = b.and_(
                 b.ne(b.load(vacated, place), 0), domains.occupied(ctx, values.cards(stack, place))

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from .. import core
+from .. import tree as t
 from ..core import Array, Expr, Role, Space, Statement
 from ..types import Type
 from ..walk import Node, children
 from . import build as b
-from . import expressions, implication, patterns, turns
+from . import flow, implication, patterns, precedence
 from .context import Context
 from .values import Env, Frame
 
@@ -21,7 +22,7 @@ class Effect:
     rules: tuple[str, ...]
     due: Expr  # a local or a constant
     body: Sequence[Statement]
-    label: str = ""  # where the rule's name does not tell it from the others
+    label: str = ""  # of a step under `in any order`
     facts: implication.Facts = field(default_factory=dict)  # what holds whenever it is due
 
 
@@ -60,8 +61,8 @@ def _touched(ctx: Context, body: Sequence[Statement]) -> _Touch:
             case core.Load():
                 touch.reads.add(node.array)
         waiting += children(node)
-    flow = turns.flow(ctx)
-    shared = {flow.go_to, flow.pass_to, *(each.array for each in ctx.changing_names.values())}
+    asked = flow.asked(ctx)
+    shared = {asked.go_to, asked.pass_to, *(each.array for each in ctx.changing_names.values())}
     for arrays in (touch.sets, touch.adds):
         arrays -= {array for array in arrays if array.space is Space.SCRATCH} - shared
     return touch
@@ -72,13 +73,15 @@ def clashes_with_itself(ctx: Context, body: Sequence[Statement]) -> bool:
     return touch.disturbs(touch)
 
 
-def chooser(ctx: Context, arguments: patterns.Arguments, env: Env) -> tuple[Expr, str] | None:
+def chooser(
+    ctx: Context, subject: t.Definition, arguments: patterns.Arguments, env: Env
+) -> tuple[Expr, str] | None:
     """The player who orders the effects of a term or event, or NONE; and the rule that says so."""
     found = []
-    for clause in ctx.book.said_of(env.subject, "order_chosen"):
+    for clause in subject.about(t.OrderChosen):
         inner, fits = patterns.matched(ctx, clause, arguments, env)
-        who = expressions.player(ctx, clause.node.parts[1], inner)
-        found.append((b.and_(fits, ctx.in_force(clause.item)), who.expr, clause.item.name))
+        who = ctx.value(clause.who, inner)
+        found.append((b.and_(fits, ctx.in_force(clause.rule)), who.expr, clause.rule.name))
     return (b.first_of([each[:2] for each in found], -1), found[0][2]) if found else None
 
 
@@ -107,7 +110,15 @@ def pick(
     open_order: list[Statement] = []
     for one, other, at_odds in pairs:
         named = dict.fromkeys(effects[one].rules + effects[other].rules)
-        fault = ctx.mark(Role.FAULT, env, *named, text=text, fault="order", forks=True)
+        fault = ctx.mark(
+            Role.FAULT,
+            env,
+            *named,
+            text=text,
+            fault="order",
+            forks=True,
+            marked=bool(effects[one].label),
+        )
         open_order += b.when(at_odds, [fault])
     open_order.append(choose(Role.FORK, rules, b.lift(-1)))
     if chosen_by:
@@ -154,18 +165,15 @@ def in_any_order(
 
 def exclusive(ctx: Context, one: Effect, other: Effect) -> bool:
     """Whether they can never both be due: by their conditions, an override or a reading."""
-    first, second = (ctx.book.items.get(effect.rules[0]) for effect in (one, other))
+    first, second = (ctx.definitions.get(effect.rules[0]) for effect in (one, other))
     if b.NO in (one.due, other.due) or implication.contradict(one.facts, other.facts):
         return True
-    if not first or not second or first is second:
-        return False
-    rivals = first.reading and second.reading and first.reading[0] == second.reading[0]
-    return bool(rivals) or ctx.precedence.related(first, second)
+    return bool(first and second and precedence.never_both(first, second))
 
 
 def precedences(ctx: Context, effects: Sequence[Effect]) -> list[list[Expr]]:
     """Whether each goes before each other, directly or by way of a third."""
-    before = [[ctx.precedence.precedes(e.rules, f.rules) for f in effects] for e in effects]
+    before = [[precedence.precedes(ctx, e.rules, f.rules) for f in effects] for e in effects]
     ordered = sorted(
         {
             n

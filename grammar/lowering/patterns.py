@@ -5,77 +5,52 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..core import Expr
-from ..errors import did_you_mean, error
-from ..syntax import Node
-from ..types import Type
+from .. import tree as t
+from ..core import Expr, Role, Statement
 from . import build as b
-from . import expressions, names, traits
-from .book import Clause
+from . import values
 from .context import Context
-from .values import Env, Frame, Value
+from .values import Env, Value
 
-Arguments = Sequence[tuple[str, Value]]
-
-
-def frame(parameters: Sequence[tuple[str, Type]], given: Sequence[Value]) -> Frame:
-    result = Frame()
-    for (name, type), value in zip(parameters, given, strict=True):
-        result = result.plus(name, type, *value.parts)
-    return result
+Arguments = Sequence[Value]
 
 
-def matched(ctx: Context, clause: Clause, arguments: Arguments, env: Env) -> tuple[Env, Expr]:
+def named(subject: t.Definition, arguments: Arguments) -> dict[str, Value]:
+    return {each.name: value for each, value in zip(subject.parameters, arguments, strict=True)}
+
+
+def matched(ctx: Context, clause: t.Clause, arguments: Arguments, env: Env) -> tuple[Env, Expr]:
     """The names of a clause, and whether it is about these arguments."""
-    own = dict(arguments) if clause.item.name == env.subject else {}
-    env = replace(env, names=own, rule=clause.item.name)
-    if clause.pattern is None:
-        return env, b.YES
-    return bound(ctx, clause.pattern, arguments, env, clause.node)
+    pattern = clause.pattern
+    own = named(clause.rule, arguments) if pattern and pattern.subject is clause.rule else {}
+    env = replace(env, names=own, rule=clause.rule.name)
+    return bound(ctx, pattern, arguments, env) if pattern else (env, b.YES)
 
 
-def bound(
-    ctx: Context, pattern: Node, arguments: Arguments, env: Env, whole: Node
-) -> tuple[Env, Expr]:
-    subject, *parts = (part for part in pattern.parts if part)
-    if len(parts) > len(arguments):
-        fix = f"write `{subject.text}({', '.join(name for name, _ in arguments)})`"
-        message = f"`{subject.text}` has {len(arguments)} argument{'s' * (len(arguments) != 1)}"
-        raise error("type", message, pattern.where, fix)
+def bound(ctx: Context, pattern: t.Pattern, arguments: Arguments, env: Env) -> tuple[Env, Expr]:
     tests: list[Expr] = []
-    seen: dict[str, Value] = {}
-    for part, (declared, value) in zip(parts, arguments, strict=False):
-        name = part.text
-        if name == "_":
-            continue
-        if name in seen:
-            tests.append(expressions.equal(value, seen[name], part))
-        elif name != declared and _asks_for_a_value(ctx, part, value):
-            wanted = expressions.value(ctx, part, Env(), value.type)
-            tests.append(expressions.equal(value, wanted, part))
-        else:
-            by_name = None if name == declared else traits.implied_by_name(ctx, value, part)
-            if by_name is None and name != declared:
-                _refuse_misspelling(ctx, part, value, whole)
-            tests.append(by_name or b.YES)
-            seen[name] = value
-            env = env.bind(name, value)
+    for slot, value in zip(pattern.slots, arguments, strict=False):
+        if slot.equals:
+            tests.append(values.equal(value, ctx.value(slot.equals, env)))
+        elif slot.name:
+            env = env.bind(slot.name.name, value)
+            tests.append(ctx.flag(slot.implied, env))
     return env, b.and_(*tests)
 
 
-def _asks_for_a_value(ctx: Context, part: Node, value: Value) -> bool:
-    if part.kind != "NAME" or part.text == "me" or names.fixed(ctx, part, value.type):
-        return True
-    return part.text[0].isupper()
-
-
-def _refuse_misspelling(ctx: Context, part: Node, value: Value, whole: Node) -> None:
-    """A name with no use is most likely a value, and would otherwise match anything."""
-    uses = sum(node.kind == "NAME" and node.text == part.text for node in whole.walk())
-    if uses > 1 or len(part.text) <= 2:
-        return
-    known = traits.known_traits(ctx, value) if value.form == "card" else value.type.values
-    fix = did_you_mean(part.text, known) if part.text != "card" else ""
-    if fix or value.form == "enum":
-        message = f"`{part.text}` is not a value, so it would match anything"
-        raise error("name", message, part.where, fix or "write `_` for any value")
+def applies(
+    ctx: Context,
+    clause: t.Clause,
+    env: Env,
+    fits: Expr,
+    test: Expr,
+    when: t.Expression | None,
+    into: list[Statement],
+) -> Expr:
+    """Whether a clause applies, with a mark where its own condition `when` is what fails."""
+    holds = ctx.held(b.and_(fits, ctx.guarded(clause.rule, test)), into, "applies")
+    if when:
+        failed = b.and_(b.not_(holds), fits, ctx.in_force(clause.rule, marked=False))
+        mark = ctx.mark(Role.FAILED, env, env.rule, text=when.text, where=clause.where, node=when)
+        into += b.when(failed, [mark])
+    return holds

@@ -2,123 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from .. import core
-from ..core import Array, Bound, Expr, Role, Statement
-from ..errors import did_you_mean, error
-from ..syntax import Node
-from . import (
-    actions,
-    events,
-    expressions,
-    lasting,
-    phase_order,
-    terms,
-    values,
-    watchers,
-)
+from .. import tree as t
+from ..core import Array, Bound, Expr, Local, Role, Statement
+from ..declared import GAME
+from ..types import Type
 from . import build as b
-from .book import Item
+from . import events, flow, lasting, layout, triggers, values, watchers
 from .context import Context
+from .flow import TURN_ENDS, asks_to_move_on
 from .values import Env, Value
 
-PHASE_ENDS, TURN_ENDS = 1, 2
 _OUTERMOST = Env(outermost=True)
-
-
-@dataclass(frozen=True, slots=True)
-class Flow:
-    """What the move has asked for, in scratch. Each is 0 for nothing."""
-
-    ending: Array
-    go_to: Array
-    pass_to: Array  # 1 + the seat
-
-    @property
-    def arrays(self) -> set[Array]:
-        return {self.ending, self.go_to, self.pass_to}
-
-
-def phases(ctx: Context) -> list[str]:
-    return [item.name for item in ctx.book.of_kind("phase")] or ["main"]
-
-
-def flow(ctx: Context) -> Flow:
-    sizes = {"ending": TURN_ENDS, "go to": len(phases(ctx)), "pass to": len(ctx.seats)}
-    return ctx.once(
-        "flow", lambda: Flow(*(ctx.scratch(name, 1, high) for name, high in sizes.items()))
-    )
-
-
-def phase_number(ctx: Context, word: Node) -> int:
-    name = ctx.book.current(word.text)
-    if name not in phases(ctx):
-        fix = did_you_mean(word.text, phases(ctx), f"declare it: `phase {word.text}`")
-        raise error("name", f"there is no phase called `{word.text}`", word.where, fix)
-    return phases(ctx).index(name or "") + 1
-
-
-def automatic(phase: Item) -> bool:
-    return bool(phase.body)
-
-
-def in_setup(ctx: Context, env: Env) -> bool:
-    return env.rule in ctx.book.items and ctx.book.items[env.rule].kind == "setup"
-
-
-def offering_phases(ctx: Context, action: Item) -> list[int]:
-    by_itself = [phases(ctx).index(p.name) + 1 for p in ctx.book.of_kind("phase") if automatic(p)]
-    words = [word for line in actions.lines(action, "during") for word in line.parts[0].parts]
-    for word in words:
-        if phase_number(ctx, word) in by_itself:
-            fix = f"move the phase's statements to a rule: `before {word.text}`"
-            raise error(
-                "type", f"`{word.text}` runs by itself, and offers no actions", word.where, fix
-            )
-    if words or actions.lines(action, "in_response"):
-        return [phase_number(ctx, word) for word in words]
-    return [n for n in range(1, len(phases(ctx)) + 1) if n not in by_itself]
-
-
-def during(ctx: Context, action: Item) -> Expr:
-    return b.among(b.load(ctx.cells("phase")), offering_phases(ctx, action))
-
-
-def control(ctx: Context, node: Node, env: Env) -> list[Statement]:
-    asked, over = flow(ctx), b.store(ctx.cells("over"), 0, 1)
-    if node.kind in ("end_phase", "end_turn"):
-        return [_end(ctx, PHASE_ENDS if node.kind == "end_phase" else TURN_ENDS)]
-    if node.kind == "end_game":
-        return [over]
-    if node.kind == "go_to":
-        return [b.store(asked.go_to, 0, phase_number(ctx, node.parts[0]))]
-    code: list[Statement] = []
-    who = ctx.pinned(expressions.player(ctx, node.parts[0], env), code)
-    if node.kind == "pass_turn":
-        steps = [b.store(asked.pass_to, 0, b.add(who.expr, 1)), _end(ctx, TURN_ENDS)]
-    elif node.kind == "wins":
-        steps = [b.store(ctx.cells("won"), who.expr, 1), over]
-    else:
-        nobody_left = b.and_(*(b.load(ctx.cells("out"), seat) for seat in range(len(ctx.seats))))
-        steps = [b.store(ctx.cells("out"), who.expr, 1), *b.when(nobody_left, [over])]
-    return code + b.when(
-        who.exists, steps, ctx.gap(env, f"there is no {node.parts[0].line}", node.where)
-    )
-
-
-def _end(ctx: Context, what: int) -> Statement:
-    ending = flow(ctx).ending
-    return b.store(ending, 0, b.most(b.load(ending), what))
-
-
-def end_phase(ctx: Context) -> Statement:
-    return _end(ctx, PHASE_ENDS)
-
-
-def asks_to_move_on(ctx: Context, code: list[Statement]) -> bool:
-    footprint = ctx.footprint(code)
-    return bool(footprint.writes & {*flow(ctx).arrays, ctx.cells("out")})
 
 
 def advance(ctx: Context, first: bool = False) -> list[Statement]:
@@ -127,7 +22,7 @@ def advance(ctx: Context, first: bool = False) -> list[Statement]:
 
 
 def _advancing(ctx: Context, first: bool) -> list[Statement]:
-    asked, phase, over = flow(ctx), ctx.cells("phase"), b.load(ctx.cells("over"))
+    asked, phase, over = flow.asked(ctx), ctx.cells("phase"), b.load(ctx.cells("over"))
     ending, go_to = b.load(asked.ending), b.load(asked.go_to)
     seat_is_out = b.load(ctx.cells("out"), b.load(ctx.cells("turn")))
     ousted = b.when(
@@ -142,9 +37,9 @@ def _advancing(ctx: Context, first: bool) -> list[Statement]:
         opening, more = _open_phase(ctx)
         code = b.when(b.not_(over), code + opening)
         return code + (advance(ctx) if asks_to_move_on(ctx, effects + more) else [])
-    if not (asks_to_move_on(ctx, effects) or ctx.book.clauses["skip"]):
+    if not (asks_to_move_on(ctx, effects) or ctx.tree.nodes(t.Skip)):
         return [*ousted, *late, *b.when(wanted, step)]
-    laps = 2 * len(ctx.seats) + len(phases(ctx)) * bool(ctx.book.clauses["skip"])
+    laps = 2 * len(ctx.seats) + len(ctx.tree.phases) * bool(ctx.tree.nodes(t.Skip))
     laps *= ctx.options.room
     text = "phase after phase ends before anybody can move"
     limit = ctx.limit("turn", text, Bound("laps", "turn", 0, laps))
@@ -153,7 +48,7 @@ def _advancing(ctx: Context, first: bool) -> list[Statement]:
 
 def _step(ctx: Context) -> tuple[list[Statement], list[Statement]]:
     """One change of phase; and, apart, the parts of it that the game's own rules make."""
-    asked, phase, turn = flow(ctx), ctx.cells("phase"), b.load(ctx.cells("turn"))
+    asked, phase, turn = flow.asked(ctx), ctx.cells("phase"), b.load(ctx.cells("turn"))
     ending, go_to, going = (
         b.load(asked.ending),
         b.load(asked.go_to),
@@ -161,21 +56,16 @@ def _step(ctx: Context) -> tuple[list[Statement], list[Statement]]:
     )
     closing = _of_phase(ctx, "close")
     target = ctx.local("phase")
-    following = phase_order.following(ctx, b.load(phase), target)
+    following = _following(ctx, b.load(phase), target)
     within_turn = b.when(b.ne(go_to, 0), [b.let(target, go_to)], following)
     code = [
         b.store(ctx.me, 0, turn),
         *closing,
         *b.when(b.eq(ending, TURN_ENDS), [b.let(target, 0)], within_turn),
     ]
-    ends = events.raised(ctx, ctx.book.items["turn_ends"], [values.player(turn)], _OUTERMOST)
-    successor = terms.value_of(
-        ctx,
-        ctx.book.items["next_player"],
-        [values.player(turn)],
-        Env(),
-        ctx.book.items["next_player"].node,
-    )
+    ends = events.raised(ctx, ctx.definitions["turn_ends"], [values.player(turn)], _OUTERMOST)
+    term = ctx.definitions["next_player"]
+    successor = ctx.term(term, [values.player(turn)], Env(), t.Node(term.source))
     starting, begins = _new_turn(ctx, successor)
     same_turn = [b.store(phase, 0, target), b.store(asked.ending, 0, 0), b.store(asked.go_to, 0, 0)]
     code += b.when(b.eq(target, 0), [*ends, *b.when(going, starting)], same_turn)
@@ -183,43 +73,66 @@ def _step(ctx: Context) -> tuple[list[Statement], list[Statement]]:
     return code + opening, begins + opened
 
 
+def _following(ctx: Context, phase: Expr, result: Local) -> list[Statement]:
+    """Sets `result` to the phase after `phase`: the first for 0, and 0 after the last."""
+    width = len(ctx.tree.phases) + 1
+    nexts = [dict(zip([0, *order], order, strict=False)) for order in ctx.tree.phase_orders]
+    cells = [each.get(n, 0) for each in nexts for n in range(width)]
+    table = ctx.once("next phase", lambda: ctx.table("next phase", cells))
+    term = ctx.definitions.get(t.PHASE_ORDER)
+    if not term or not term.rule.builtin:
+        return [b.let(result, b.load(table, phase))]
+    order = ctx.term(term, [], Env(), t.Node(term.source)).expr
+    code = [b.let(result, b.load(table, b.add(b.mul(order, width), phase)))]
+    side = ctx.made(("side", term.name, "conflict"))
+    if side is None:
+        return code
+    # Where two orders conflict, a game that has taken one keeps to it; mixing them is no reading.
+    rules = tuple(clause.rule.name.replace(".", "_") for clause in term.about(t.Case))
+    type = Type("enum", "Order rule", rules, optional=True)
+    kept = ctx.once(
+        "order kept", lambda: layout.add_variable(ctx, "phases_follow", GAME, type)
+    ).array
+    recalled, noted = b.add(b.load(kept), 1), b.sub(b.load(side), 1)
+    return [b.store(side, 0, recalled), *code, b.store(kept, 0, noted)]
+
+
 def _new_turn(ctx: Context, successor: Value) -> tuple[list[Statement], list[Statement]]:
-    asked, turn, target = flow(ctx), ctx.cells("turn"), ctx.local("phase")
+    asked, turn, target = flow.asked(ctx), ctx.cells("turn"), ctx.local("phase")
     pass_to, go_to = b.load(asked.pass_to), b.load(asked.go_to)
     code: list[Statement] = []
     seat = ctx.held(b.if_else(b.ne(pass_to, 0), b.sub(pass_to, 1), successor.expr), code)
     if successor.type.optional and turn.limit:
-        env, where = Env(rule="next_player", subject="next_player"), turn.limit.where
-        code += b.when(b.lt(seat, 0), ctx.below_floor(env, turn.limit, where))
+        env = Env(rule="next_player", subject="next_player")
+        code += b.when(b.lt(seat, 0), ctx.below_floor(env, turn.limit))
     code += [b.store(turn, 0, seat), b.store(ctx.me, 0, seat)]
-    code += b.when(b.ne(go_to, 0), [b.let(target, go_to)], phase_order.following(ctx, b.NO, target))
+    code += b.when(b.ne(go_to, 0), [b.let(target, go_to)], _following(ctx, b.NO, target))
     code += [
         b.store(ctx.cells("phase"), 0, target),
         *(b.store(array, 0, 0) for array in (asked.ending, asked.go_to, asked.pass_to)),
     ]
     begins = events.raised(
-        ctx, ctx.book.items["turn_begins"], [values.player(b.load(turn))], _OUTERMOST
+        ctx, ctx.definitions["turn_begins"], [values.player(b.load(turn))], _OUTERMOST
     )
     return code + lasting.turn_begins(ctx) + begins, begins
 
 
 def _open_phase(ctx: Context) -> tuple[list[Statement], list[Statement]]:
     """Enters the phase that has been reached, unless a rule skips it or the turn has moved on."""
-    asked, phase, skipped = flow(ctx), ctx.cells("phase"), _skipped(ctx)
+    asked, phase, skipped = flow.asked(ctx), ctx.cells("phase"), _skipped(ctx)
     opening = _of_phase(ctx, "start")
     changes = [b.store(phase, 0, 0), b.store(ctx.cells("turn"), 0, 0), *lasting.turn_begins(ctx)]
     opening += watchers.settle(ctx) if watchers.disturbed_by(ctx, changes + opening) else []
     effects = list(opening)
-    for clause in reversed(ctx.book.clauses["skip"]):
+    for clause in reversed(ctx.tree.nodes(t.Skip)):
         with ctx.reporting():
-            word, when = clause.node.parts
-            env = Env(rule=clause.item.name, subject=word.text)
-            test = ctx.guarded(clause.item, expressions.flag(ctx, when, env))
+            env = Env(rule=clause.rule.name, subject=clause.phase)
+            test = ctx.guarded(clause.rule, ctx.flag(clause.when, env))
             passing = [
-                ctx.mark(Role.APPLIED, env, env.rule, text="skip", where=clause.node.where),
-                end_phase(ctx),
+                ctx.mark(Role.APPLIED, env, env.rule, text="skip", node=clause),
+                flow.end(ctx),
             ]
-            here = b.eq(b.load(phase), phase_number(ctx, word))
+            here = b.eq(b.load(phase), ctx.tree.phases.index(clause.phase) + 1)
             opening = b.when(b.and_(here, test), [*passing, b.store(skipped, 0, 1)], opening)
             effects += passing
     staying = b.and_(
@@ -239,11 +152,9 @@ def _skipped(ctx: Context) -> Array:
 
 def _of_phase(ctx: Context, part: str) -> list[Statement]:
     code: list[Statement] = []
-    for number, phase in enumerate(ctx.book.of_kind("phase"), 1):
+    for number, phase in enumerate(ctx.tree.of_kind("phase"), 1):
         steps: list[Statement] = []
-        if not automatic(phase) and (
-            ctx.book.about[phase.name] or terms.unwritten(ctx, phase.name)
-        ):
+        if not phase.automatic and (phase.said or ctx.tree.unwritten(phase.name)):
             steps = events.raised(ctx, phase, [], _OUTERMOST, part)
         if part == "close":
             steps += lasting.expiry(ctx, phase.name, Env())
@@ -255,9 +166,11 @@ def _of_phase(ctx: Context, part: str) -> list[Statement]:
 
 def last_steps(ctx: Context) -> list[Statement]:
     """What follows every move, once play has moved on."""
-    ends = events.raised(ctx, ctx.book.items["game_ends"], [], Env())
+    ends = events.raised(ctx, ctx.definitions["game_ends"], [], Env())
     code = b.when(b.load(ctx.cells("over")), ends)
-    for clause in ctx.book.clauses["always"]:
+    for clause in (each for each in ctx.tree.nodes(t.Claim) if each.timing == "always"):
         with ctx.reporting():
-            code += events.claim(ctx, clause, Env(rule=clause.item.name, subject=clause.item.name))
+            code += triggers.claim(
+                ctx, clause, Env(rule=clause.rule.name, subject=clause.rule.name)
+            )
     return code

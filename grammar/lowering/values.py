@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from ..compiled import Zone
 from ..core import Array, Const, Expr, Statement
-from ..model import Zone
-from ..types import CARD, CARDS, FLAG, NONE, PLAYER, Type
+from ..types import CARD, CARDS, FLAG, MAYBE_PLAYER, NONE, PLAYER, Type
 from . import build as b
-
-MAYBE_PLAYER = replace(PLAYER, optional=True)
-LARGEST = 1_000_000  # of a number that is written down
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,10 +96,10 @@ def merged(condition: Expr, then: Value, otherwise: Value) -> Value:
     )
 
 
-def described(type: Type) -> str:
-    """A type as an error message names it."""
-    name = {"cards": "zone", "kind": "card"}.get(type.form, str(type))
-    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+def equal(one: Value, other: Value) -> Expr:
+    if one.form in ("card", "kind") and not (one.zones and other.zones):
+        return b.eq(one.expr, other.expr)
+    return b.and_(*map(b.eq, one.parts, other.parts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +126,6 @@ class Env:
     replacing: frozenset[str] = frozenset()  # replacements under way, which do not apply again
     lenient: bool = False  # under `if able`
     outermost: bool = False  # events raised here are inside no other
-    may_wait: bool = False  # at the top level of an action
     arguments: tuple[Value, ...] = ()  # of the action whose needs are being tested
     gone: tuple[Value, ...] = ()  # cards that an earlier statement has moved
     spent: list[Statement] | None = None  # gathers what `once per` uses up, where it is allowed

@@ -5,37 +5,32 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .. import core
+from .. import tree as t
+from ..compiled import Parameter, Waiting
 from ..core import Array, Bound, Const, Expr, Space, Statement
-from ..errors import error
-from ..model import Parameter, Waiting
+from ..errors import RulesError
 from ..types import CARD
-from . import actions, layout, values, zones
 from . import build as b
-from .book import Item
+from . import layout, patterns, shapes, values, zones
 from .context import Context
 from .values import Value
 
-USUAL_DEPTH, MAX_DEPTH = 2, 16
+USUAL_DEPTH = 2
 
 
-def waiters(ctx: Context) -> list[Item]:
-    return [action for action in ctx.book.of_kind("action") if actions.lines(action, "wait")]
+def waiters(ctx: Context) -> dict[t.Definition, t.Wait]:
+    def find() -> dict[t.Definition, t.Wait]:
+        actions = ctx.tree.of_kind("action") if ctx.tree.nodes(t.Wait) else []
+        return {action: wait for action in actions if (wait := action.wait)}
+
+    return ctx.once("waiters", find)
 
 
-def shapes(ctx: Context, action: Item) -> list[tuple[str, Value]]:
-    """Its parameters as it starts to wait, by when `move … as` may have put a card elsewhere."""
-    found = dict(actions.examples(ctx, action))
-    for node in action.body[: action.body.index(actions.lines(action, "wait")[0])]:
-        renames = node.kind == "move" and node.parts[3] and node.parts[3].text in found
-        if renames and (zone := ctx.zones.get(layout.last_name(node.parts[2]))):
-            found[node.parts[3].text] = values.card(b.YES, zone, b.NO)
-    for name, value in found.items():
-        if value.form == "cards":
-            fix = "move the cards to a pile first"
-            raise error(
-                "type", f"the group `{name}` cannot wait for responses", action.rule.where, fix
-            )
-    return list(found.items())
+def window(ctx: Context, action: t.Definition | None = None) -> Waiting:
+    found = cells(ctx)
+    if found is None or (action and action not in waiters(ctx)):
+        raise RulesError  # its `wait` is wrong, which has been reported
+    return found
 
 
 def cells(ctx: Context) -> Waiting | None:
@@ -43,18 +38,11 @@ def cells(ctx: Context) -> Waiting | None:
 
 
 def _declare(ctx: Context) -> Waiting:
-    nests = [c.node for c in ctx.book.clauses["responses_nest"]] + [
-        d.node for d in ctx.book.declared("responses_nest")
-    ]
-    depth = max([int(node.parts[0].text[:9]) for node in nests], default=USUAL_DEPTH)
-    if not 1 <= depth <= MAX_DEPTH:
-        raise error(
-            "limit",
-            f"responses nest from 1 to {MAX_DEPTH} deep",
-            nests[-1].where,
-            "change the number",
-        )
-    waiting = {action.name: shapes(ctx, action) for action in waiters(ctx)}
+    nests, depth = ctx.tree.responses_nest, ctx.tree.responses_nest or USUAL_DEPTH
+    waiting = {
+        action.name: patterns.named(action, shapes.when_waiting(ctx, action)).items()
+        for action in waiters(ctx)
+    }
     held = [value for each in waiting.values() for _, value in each]
     width = max(1, *map(len, waiting.values()))
     places = list(dict.fromkeys(zone for value in held for zone in value.zones))
@@ -111,8 +99,8 @@ def answering(ctx: Context, waiting: Waiting) -> Array:
     return ctx.once("answering", lambda: ctx.scratch("answering", 1, waiting.depth))
 
 
-def push(ctx: Context, waiting: Waiting, action: Item, given: list[Value]) -> list[Statement]:
-    code: list[Statement] = []
+def push(ctx: Context, action: t.Definition, given: list[Value]) -> list[Statement]:
+    waiting, code = window(ctx), list[Statement]()
     entry, span = ctx.held(count(waiting), code), waiting.depth * waiting.width
     assert waiting.action.limit
     code += b.when(b.eq(entry, waiting.depth), [core.Cut(waiting.action.limit)])
@@ -136,11 +124,11 @@ def push(ctx: Context, waiting: Waiting, action: Item, given: list[Value]) -> li
 
 
 def restored(
-    ctx: Context, waiting: Waiting, action: Item, entry: Expr, code: list[Statement]
+    ctx: Context, waiting: Waiting, action: t.Definition, entry: Expr, code: list[Statement]
 ) -> list[Value]:
     """The parameters of a waiting action. A card that has left its slot meanwhile is nowhere."""
     found = []
-    for n, (_, shape) in enumerate(shapes(ctx, action)):
+    for n, shape in enumerate(shapes.when_waiting(ctx, action)):
         cell = b.add(b.mul(entry, waiting.width), n)
         low, high = (1, len(ctx.cards)) if shape.form == "card" else layout.bounds(shape.type, ctx)
         # The cell is shared by all actions, so the solver could fill it with another's value.

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .. import core
+from .. import tree as t
 from ..core import Array, Expr, Role, Statement
 from ..walk import has_call
 from . import build as b
-from . import domains, expressions, loops, orders, statements, values
-from .book import Clause
+from . import domains, loops, orders, values
 from .context import Context
 from .values import Env, Frame
 
 
 @dataclass(frozen=True, slots=True)
 class _Watcher:
-    clause: Clause
+    clause: t.Watcher
     env: Env
     things: loops.Joined
     prepare: list[Statement]
@@ -31,7 +31,7 @@ class _Watcher:
 def _watchers(ctx: Context) -> list[_Watcher]:
     def read() -> list[_Watcher]:
         found = []
-        for clause in ctx.book.clauses["whenever"] + ctx.book.clauses["as_long_as"]:
+        for clause in sorted(ctx.tree.nodes(t.Watcher), key=lambda each: each.repeats):
             with ctx.reporting():
                 found.append(_watcher(ctx, clause))
         return found
@@ -39,22 +39,22 @@ def _watchers(ctx: Context) -> list[_Watcher]:
     return ctx.once("watchers", read)
 
 
-def _watcher(ctx: Context, clause: Clause) -> _Watcher:
-    condition, binder, body = clause.node.parts
-    name, prepare, spent = clause.item.name, list[Statement](), list[Statement]()
+def _watcher(ctx: Context, clause: t.Watcher) -> _Watcher:
+    condition, binder = clause.condition, next(iter(clause.each), None)
+    name, prepare, spent = clause.rule.name, list[Statement](), list[Statement]()
     env = Env(rule=name, subject=name)
     things = loops.Joined(ctx.local("i"), b.YES, 1, values.flag(b.YES), b.YES, False)
     size, key = 1, b.lift(0)
     if binder:
-        segments = domains.bound(ctx, binder, env, [condition, body], prepare)
+        segments = domains.domain(ctx, binder.domain, env, prepare)
         things = loops.joined(ctx, binder, segments, env)
         size, guard = loops.room_for(ctx, things, env, binder)
         prepare += guard
-        env, key = env.bind(binder.parts[1].text, things.value), things.index
+        env, key = env.bind(binder.name.name, things.value), things.index
         if len(segments) == 1 and segments[0].zone and not segments[0].counted:
             size, key = segments[0].zone.array.size, things.value.parts[2]
-    test = expressions.flag(ctx, condition, replace(env, spent=spent))
-    holds = b.and_(b.lt(0, things.weight), ctx.guarded(clause.item, test))
+    test = ctx.flag(condition, replace(env, spent=spent))
+    holds = b.and_(b.lt(0, things.weight), ctx.guarded(clause.rule, test))
     was, due = (ctx.scratch(f"{name} {word}", size) for word in ("held", "is due"))
     return _Watcher(clause, env, things, prepare, holds, key, was, due, spent)
 
@@ -76,12 +76,13 @@ def disturbed_by(ctx: Context, code: Sequence[Statement]) -> bool:
 
 def after(ctx: Context, code: Sequence[Statement]) -> list[Statement]:
     """What follows an outermost event."""
-    waits = b.or_(*(ctx.in_force(clause.item) for clause in ctx.book.clauses["triggers_wait"]))
+    said = ctx.tree.directives("triggers wait for the end of the move")
+    waits = b.or_(*(ctx.in_force(clause.rule) for clause in said))
     return b.when(b.not_(waits), settle(ctx)) if waits != b.YES and disturbed_by(ctx, code) else []
 
 
 def at_end_of_move(ctx: Context, code: Sequence[Statement]) -> list[Statement]:
-    level = any(each.clause.node.kind == "as_long_as" for each in _watchers(ctx))
+    level = any(each.clause.repeats for each in _watchers(ctx))
     return settle(ctx) if level or disturbed_by(ctx, code) else []
 
 
@@ -90,7 +91,7 @@ def remember(ctx: Context, move: Sequence[Statement]) -> list[Statement]:
     code: list[Statement] = []
     if any(call.function in ctx.footprint(move).calls for call in ctx.made("settling") or ()):
         for each in _watchers(ctx):
-            if each.clause.node.kind == "whenever":
+            if not each.clause.repeats:
                 note = b.store(each.was, each.key, each.holds)
                 code += each.prepare + b.loop(each.things.index, each.things.count, [note])
     return code
@@ -109,16 +110,12 @@ def _settling(ctx: Context) -> list[Statement]:
     effects = []
     for each in _watchers(ctx):
         things, now, any_due = each.things, ctx.local("now"), ctx.local("due")
-        fresh = (
-            b.and_(now, b.not_(b.load(each.was, each.key)))
-            if each.clause.node.kind == "whenever"
-            else now
-        )
+        fresh = b.and_(now, b.not_(b.load(each.was, each.key))) if not each.clause.repeats else now
         due = b.load(each.due, things.index)
         testing = [b.let(now, each.holds), b.store(each.due, things.index, fresh)]
         testing += [b.store(each.was, each.key, now), b.let(any_due, b.or_(any_due, due))]
         lap += [*each.prepare, b.let(any_due, 0), *b.loop(things.index, things.count, testing)]
-        effects.append(orders.Effect((each.clause.item.name,), any_due, _firing(ctx, each)))
+        effects.append(orders.Effect((each.clause.rule.name,), any_due, _firing(ctx, each)))
     again, rules = ctx.local("again"), [effect.rules[0] for effect in effects]
     text = "these rules go on firing"
     lap.append(b.let(again, b.or_(*(effect.due for effect in effects))))
@@ -132,20 +129,20 @@ def _settling(ctx: Context) -> list[Statement]:
 
 
 def _firing(ctx: Context, watcher: _Watcher) -> list[Statement]:
-    node, things, env = watcher.clause.node, watcher.things, watcher.env
+    node, things, env = watcher.clause, watcher.things, watcher.env
     pinning: list[Statement] = []
-    if binder := node.parts[1]:
-        name, value = binder.parts[1].text, ctx.pinned(things.value, pinning)
+    for binder in node.each:
+        name, value = binder.name.name, ctx.pinned(things.value, pinning)
         env = replace(env.bind(name, value), frame=Frame((name,), (value.type,), value.parts))
-    applied = ctx.mark(Role.APPLIED, env, env.rule, text="whenever", where=node.where)
+    applied = ctx.mark(Role.APPLIED, env, env.rule, text="whenever", node=node)
     steps = [
         *pinning,
         *watcher.spent,
         applied,
-        *ctx.spoken(env, statements.nested(ctx, node.parts[2], env)),
+        *ctx.spoken(env, ctx.block(node.body, env)),
     ]
     # What fired just before may have ended this one's condition, or taken its card away.
-    still = watcher.holds if node.kind == "as_long_as" else things.value.exists
+    still = watcher.holds if node.repeats else things.value.exists
     steps = [b.store(watcher.due, things.index, 0), *b.when(still, steps)]
     due = b.load(watcher.due, things.index)
     if (

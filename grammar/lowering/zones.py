@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from .. import tree as t
+from ..compiled import Zone
 from ..core import Const, Expr
 from ..errors import error
-from ..model import Zone
-from ..syntax import Node
 from ..types import NONE, Type
 from . import build as b
 from . import values
@@ -18,6 +18,11 @@ from .values import NO_CARD, Value
 
 def pile_index(zone: Zone, holder: b.Term, kind: Expr) -> Expr:
     return b.add(b.mul(holder, zone.size), b.sub(kind, 1))
+
+
+def depth_of(zone: Zone) -> int:
+    """How many of a pile's top cards can be known."""
+    return zone.top.size // zone.holder.count if zone.top else 0
 
 
 def slot(zone: Zone, place: Expr) -> Value:
@@ -107,10 +112,14 @@ def height(ctx: Context, zone: Zone, holder: Expr) -> Expr:
     return last_index(ctx, zone.size, lambda i: b.ne(b.load(zone.array, b.add(start, i)), 0))
 
 
-def top_of(ctx: Context, stack: Value, node: Node) -> Value:
+def top_of(ctx: Context, stack: Value, node: t.Node) -> Value:
     (zone,), holder = stack.zones, stack.parts[1]
     if zone.form != "stack":
-        fix = f"write `take c from {node.parts[0].line}`" if zone.shuffled else "make it a `stack`"
+        fix = (
+            f"write `take c from {node.children()[0].text}`"
+            if zone.shuffled
+            else "make it a `stack`"
+        )
         raise error(
             "type", f"`{zone.name}` keeps no order, so its top is not known", node.where, fix
         )

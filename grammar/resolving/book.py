@@ -1,63 +1,28 @@
-"""Sorts a rulebook's declarations by what they speak of, once repeals and replacements are made."""
+"""The declarations of a rulebook that are left once repeals and replacements are made."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 
 from ..citations import read_citations
+from ..declared import Rule
 from ..errors import Problem, RulesError, did_you_mean
-from ..model import Rule
-from ..rulebook import Declaration
-from ..syntax import Node
+from ..syntax import Declaration, Node
+from ..tree import SUBJECTS, Definition
 
-SUBJECTS = ("term", "event", "action", "phase")
 _NAMED = (*SUBJECTS, "rule", "claim", "ambiguity", "setup", "phrase")
-
-
-@dataclass(eq=False, slots=True)
-class Item:
-    """A named declaration."""
-
-    rule: Rule
-    node: Node
-    body: list[Node]
-    reads: tuple[str, ...] = ()
-    tags: frozenset[str] = frozenset()
-    marks: list[Node] = field(default_factory=list)
-    reading: tuple[str, int] | None = None  # the ambiguity, and which of its readings this is
-
-    @property
-    def name(self) -> str:
-        return self.rule.name
-
-    @property
-    def kind(self) -> str:
-        return self.rule.kind
-
-    def marked(self, kind: str) -> list[Node]:
-        return [name for mark in self.marks if mark.kind == kind for name in mark.parts[0].parts]
-
-
-@dataclass(frozen=True, slots=True)
-class Clause:
-    item: Item
-    node: Node
-
-    @property
-    def pattern(self) -> Node | None:
-        return next(iter(self.node.each("pattern")), None)
 
 
 class Book:
     def __init__(self, declarations: list[Declaration], problems: list[Problem]) -> None:
         self._problems = problems
-        self.items: dict[str, Item] = {}
+        self.items: dict[str, Definition] = {}
         self.successors: dict[str, str | None] = {}  # of the names that were dropped
-        self.clauses: dict[str, list[Clause]] = defaultdict(list)  # by kind of clause
-        self.about: dict[str, list[Clause]] = defaultdict(list)  # by term, event or action
+        self.bodies: dict[Definition, list[Node]] = defaultdict(list)
+        self.games: dict[Definition, str] = defaultdict(str)
         self.repealed = {
             name.text: name
             for each in declarations
@@ -80,19 +45,21 @@ class Book:
     def declared(self, *kinds: str) -> list[Declaration]:
         return [each for each in self._others if each.node.kind in kinds]
 
-    def of_kind(self, *kinds: str) -> list[Item]:
-        return [item for item in self.items.values() if item.rule.kind in kinds]
+    def lines(self, item: Definition, *kinds: str) -> list[Node]:
+        return [node for node in self.bodies[item] if node.kind in kinds]
 
-    def subject(self, name: str, *kinds: str) -> Item | None:
+    def marked(self, item: Definition, kind: str) -> list[Node]:
+        """The names after a mark such as `overrides`."""
+        marks = [mark for header in item.source.each("header") for mark in header.each(kind)]
+        return [name for mark in marks for name in mark.parts[0].parts]
+
+    def subject(self, name: str, *kinds: str) -> Definition | None:
         item = self.items.get(name)
         return item if item and item.kind in (kinds or SUBJECTS) else None
 
-    def said_of(self, subject: str, *kinds: str) -> list[Clause]:
-        return [clause for clause in self.about.get(subject, ()) if clause.node.kind in kinds]
-
     @cached_property
     def _nodes(self) -> dict[str, list[Node]]:
-        roots = [item.node for item in self.items.values() if item.kind != "reading"]
+        roots = [item.source for item in self.items.values() if item.kind != "reading"]
         roots += [each.node for each in self.declared("cards_may")]
         found: dict[str, list[Node]] = defaultdict(list)
         for node in (node for root in roots for node in root.walk()):
@@ -103,21 +70,10 @@ class Book:
         """Every node of these kinds in any rule."""
         return [node for kind in kinds for node in self._nodes.get(kind, ())]
 
-    @cached_property
-    def needing_cause(self) -> set[str]:
-        """The subjects whose code can read `cause`, which the others are not passed."""
-        mentions = {
-            item.name: item.rule.mentions.union(*(c.node.names() for c in self.about[item.name]))
-            for item in self.of_kind(*SUBJECTS)
-        }
-        found = {"cause"}
-        while more := {name for name, words in mentions.items() if words & found} - found:
-            found |= more
-        return found
-
     def add_scope(self, declaration: Declaration) -> None:
         item = self._item(declaration.node, declaration.game)
-        item.rule = replace(item.rule, name=f"scope.{item.name}", builtin=True)
+        item.name = f"scope.{item.name}"
+        item.rule = replace(item.rule, name=item.name, builtin=True)
         self._add(item, declaration.game)
 
     def add_cited(self, name: str, node: Node, cites: list[Node], game: str) -> None:
@@ -128,9 +84,18 @@ class Book:
                 name += "_state"
             source = node.text.partition("\n")[0]
             rule = Rule(name, "state", "", lines, section, source=source, where=node.where)
-            self.items[name] = Item(replace(rule, mentions=frozenset(node.names())), node, [])
+            self.add_built_in(replace(rule, mentions=frozenset(node.names())), node)
 
-    def _item(self, node: Node, game: str, prefix: str = "", lent: tuple[Node, ...] = ()) -> Item:
+    def add_built_in(self, rule: Rule, source: Node) -> Definition:
+        """A definition that is not written as one."""
+        self.items[rule.name] = Definition(
+            rule.name, rule.kind, rule.where, rule=rule, source=source
+        )
+        return self.items[rule.name]
+
+    def _item(
+        self, node: Node, game: str, prefix: str = "", lent: tuple[Node, ...] = ()
+    ) -> Definition:
         (header,) = node.each("header")
         body = [
             part for part in node.each("clauses", "claims", "readings", "steps")[0].parts if part
@@ -152,22 +117,25 @@ class Book:
             implied="implied" in marks,
             todo="todo" in marks,
             builtin=not game,
+            replaces=tuple(n for mark in header.each("replaces") for n in mark.parts[0].strings()),
             mentions=frozenset(words) - prose,
             source=node.text,
             where=node.parts[0].where,
         )
         reads = tuple(s for part in body if part.kind == "reads" for s in part.parts[0].strings())
         body = [part for part in body if part.kind not in ("sentence", "reads")]
-        item = Item(rule, node, body, reads, marks=list(header.parts))
-        item.tags = frozenset(tag.text for tag in item.marked("tagged"))
+        item = Definition(rule.name, rule.kind, rule.where, reads, rule=rule, source=node)
+        item.tags = frozenset(tag.text for tag in self.marked(item, "tagged"))
+        item.automatic = item.kind == "phase" and bool(body)
+        self.bodies[item], self.games[item] = body, game
         return item
 
-    def _surviving(self, made: list[tuple[Item, str]]) -> Iterator[tuple[Item, str]]:
+    def _surviving(self, made: list[tuple[Definition, str]]) -> Iterator[tuple[Definition, str]]:
         """A replacement stands where the first declaration that it replaces stood."""
-        places: list[tuple[Item, str] | None] = list(made)
+        places: list[tuple[Definition, str] | None] = list(made)
         for item, game in made:
             own = next((n for n, at in enumerate(places) if at and at[0] is item), None)
-            for name in item.marked("replaces"):
+            for name in self.marked(item, "replaces"):
                 wanted = self.current(name.text)
                 old = [n for n, at in enumerate(places) if at and at[0].name == wanted and n != own]
                 if not old:
@@ -211,7 +179,7 @@ class Book:
         fix = did_you_mean(name.text, known, "name a declaration of this game or one it extends")
         self._problems.append(Problem("name", message, name.where, fix))
 
-    def _add(self, item: Item, game: str) -> None:
+    def _add(self, item: Definition, game: str) -> None:
         if earlier := self.items.get(item.name):
             place = "built in" if earlier.rule.builtin else f"declared at {earlier.rule.where}"
             message = f"`{item.name}` is already {place}"
@@ -220,19 +188,9 @@ class Book:
             return
         self.items[item.name] = item
         if item.kind == "ambiguity":
-            for index, node in enumerate(item.body):
+            for index, node in enumerate(self.bodies[item]):
                 reading = self._item(node, game, f"{item.name}.")
                 reading.reading = item.name, index
                 if not reading.rule.cites:
                     reading.rule = replace(reading.rule, cites=item.rule.cites)
                 self._add(reading, game)
-        elif item.kind in ("rule", "reading", "term", "claim", "scope"):
-            for node in item.body:
-                self.add_clause(Clause(item, node))
-
-    def add_clause(self, clause: Clause) -> None:
-        self.clauses[clause.node.kind].append(clause)
-        if clause.pattern:
-            self.about[clause.pattern.parts[0].text].append(clause)
-        elif clause.node.kind in ("means", "otherwise", "otherwise_unstated"):
-            self.about[clause.item.name].append(clause)

@@ -7,83 +7,76 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..citations import read_citations
-from ..core import Array, Space
-from ..errors import Location, did_you_mean, error
-from ..model import Card, Cell, Column
-from ..rulebook import Declaration
-from ..sheets import WantedColumn, read_cards
-from ..syntax import Node
+from ..errors import Location, Problem, did_you_mean, error
+from ..declared import Card, Cell
+from ..sheets import SheetCard, WantedColumn, read_cards
+from ..syntax import Declaration, Node
 from ..types import NONE, NUMBER, Type
-from . import expressions, layout, settings
-from .context import Context
+from ..tree import Heading
+from . import constants, settings
+from .context import Resolver
 from .wordings import Abilities
+from .words import could_be_card, spelling
 
 MAX_CARDS = 5000
 BLANK_COPIES = 2
 
 _BUILT_IN = ("name", "copies", "line")
+Sheets = dict[object, list[SheetCard]]  # those that have been read
 _Places = dict[tuple[str, str], Location]  # of each cell, by card and column
 
 
-def spelling(name: str) -> str:
-    """What is left of a card's name for comparing: `Big_Imp` is "Big Imp"."""
-    return re.sub(r"[\W_]+", "", name.casefold()) or name
-
-
-def kind_named(ctx: Context, name: str) -> int | None:
-    def index() -> dict[str, int]:
-        loose = {spelling(card.name): card.kind for card in reversed(ctx.cards)}
-        return loose | {card.name: card.kind for card in ctx.cards}
-
-    kinds = ctx.once("card names", index)
-    return kinds.get(name) or kinds.get(spelling(name))
-
-
-def copies_table(ctx: Context) -> Array:
-    return ctx.once("copies", lambda: ctx.table("copies", [0, *(c.copies for c in ctx.cards)]))
-
-
-def declare_cards(ctx: Context) -> None:
-    columns: dict[str, tuple[Type, tuple[str, ...]]] = {}
+def declare_cards(r: Resolver, sheets: Sheets) -> None:
+    whole = True
     found: list[Card] = []
     places: _Places = {}
-    for declaration in ctx.book.declared("sheet", "cards_have"):
-        with ctx.reporting():
-            wanted = _columns(ctx, declaration, columns)
+    for declaration in r.book.declared("sheet", "cards_have"):
+        with r.reporting(declaration.node):
+            wanted = _columns(r, declaration)
             if declaration.node.kind == "sheet":
-                found += _sheet_cards(ctx, declaration, wanted, places)
+                found += _sheet_cards(r, declaration, wanted, places, sheets)
             elif lines := _sheet_lines(declaration):
                 message, fix = (
                     "only a sheet has rows, tabs and headers",
                     "put it under `cards from`",
                 )
                 raise error("syntax", message, lines[0].where, fix)
-    ctx.stop_on_problems()
-    types = {name: type for name, (type, _) in columns.items()}
-    for declaration in ctx.book.declared("card"):
-        with ctx.reporting():
-            card = _inline_card(ctx, declaration, types, places)
+            continue
+        whole &= declaration.node.kind != "sheet"
+    if not whole:  # any name might be that of a card in the sheet
+        r.doubtful.update(
+            each.text for each in r.book.nodes("NAME", "STRING") if could_be_card(each)
+        )
+    types = {name: column.type for name, column in r.tree.columns.items()}
+    for declaration in r.book.declared("card"):
+        with r.reporting(declaration.node):
+            card = _inline_card(r, declaration, types, places)
             marks = declaration.node.parts[1].each("replaces")
             old = {spelling(name.text) for mark in marks for name in mark.parts[0].parts}
             place = next((n for n, c in enumerate(found) if spelling(c.name) in old), len(found))
             found[place : place + 1] = [card]
-    found = _only(ctx, _in_scope(ctx, _unrepealed(ctx, found)))
-    for spec in ctx.options.cards:
+    with r.reporting():
+        found = _unrepealed(r, found)
+    with r.reporting():
+        found = _only(r, _in_scope(r, found))
+    for spec in r.tree.options.cards:
         found.append(
             Card(0, spec.name, spec.copies, dict(spec.values), (), "described", False, spec.where)
         )
-    for n in range(ctx.options.blanks):
+    for n in range(r.tree.options.blanks):
         found.append(Card(0, f"Invented {n + 1}", BLANK_COPIES, {}, origin="blank"))
-    ctx.cards = [replace(card, kind=kind) for kind, card in enumerate(found, 1)]
-    _check_names(ctx)
-    _make_tables(ctx, columns, places)
+    r.tree.cards = [replace(card, kind=kind) for kind, card in enumerate(found, 1)]
+    _check_names(r)
+    r.kinds = {spelling(card.name): card.kind for card in reversed(r.tree.cards)}
+    for card in r.tree.cards:
+        r.kinds[card.name] = card.kind
+        r.symbol("card", card.name, card.where)
+    _fill_columns(r, places)
 
 
-def _columns(
-    ctx: Context, declaration: Declaration, columns: dict[str, tuple[Type, tuple[str, ...]]]
-) -> list[WantedColumn]:
-    node, wanted = declaration.node, []
-    ctx.book.add_cited("cards", node, node.each("CITE"), declaration.game)
+def _columns(r: Resolver, declaration: Declaration) -> list[WantedColumn]:
+    node, columns, wanted = declaration.node, r.tree.columns, []
+    r.book.add_cited("cards", node, node.each("CITE"), declaration.game)
     for column in (part for listed in node.each("columns") for part in listed.each("column")):
         names, written, header, spellings, notes = column.parts
         reads = tuple(text for note in notes.each("reads") for text in note.parts[0].strings())
@@ -96,7 +89,7 @@ def _columns(
             else ()
         )
         for name in names.parts:
-            ctx.book.add_cited(name.text, column, notes.each("CITE"), declaration.game)
+            r.book.add_cited(name.text, column, notes.each("CITE"), declaration.game)
             if name.text in _BUILT_IN:
                 type = NUMBER
             elif written is None and name.text not in columns:
@@ -104,8 +97,13 @@ def _columns(
                 raise error("type", f"the column `{name.text}` has no type", name.where, fix)
             else:
                 forms = ("flag", "number", "enum", "set", "ability")
-                type = layout.read_type(ctx, written, forms) if written else columns[name.text][0]
-                if columns.setdefault(name.text, (type, reads))[0] != type:
+                type = (
+                    constants.read_type(r, written, forms) if written else columns[name.text].type
+                )
+                if name.text not in columns:
+                    heading = Heading(name.text, "column", name.where, reads, type=type)
+                    columns[name.text] = r.declare(heading)
+                if columns[name.text].type != type:
                     message = f"the column `{name.text}` was declared with another type"
                     raise error("duplicate", message, name.where, "give both the same type")
             title = header.string if header else ""
@@ -119,9 +117,13 @@ def _sheet_lines(declaration: Declaration) -> tuple[Node, ...]:
 
 
 def _sheet_cards(
-    ctx: Context, declaration: Declaration, wanted: list[WantedColumn], places: _Places
+    r: Resolver,
+    declaration: Declaration,
+    wanted: list[WantedColumn],
+    places: _Places,
+    sheets: Sheets,
 ) -> Iterator[Card]:
-    name, sheets = declaration.node.parts[0], ctx.rulebook.sheets
+    name = declaration.node.parts[0]
     path = declaration.folder / name.string
     lines = _sheet_lines(declaration)
     key = str(path), tuple(wanted), tuple(line.text for line in lines)
@@ -134,16 +136,16 @@ def _sheet_cards(
 
 
 def _inline_card(
-    ctx: Context, declaration: Declaration, types: dict[str, Type], places: _Places
+    r: Resolver, declaration: Declaration, types: dict[str, Type], places: _Places
 ) -> Card:
     name, header, properties = declaration.node.parts
     values: dict[str, Cell] = {}
     copies = 1
     for word, given in (each.parts for each in (properties.parts if properties else ())):
         if word.text == "copies" and given:
-            copies = expressions.whole_number(ctx, given, 0, 10_000)
+            copies = constants.whole_number(r, given, 0, 10_000)
             continue
-        column, cell = _property(ctx, word, given, types)
+        column, cell = _property(r, word, given, types)
         earlier = values.get(column)
         if isinstance(earlier, tuple) and isinstance(cell, tuple):
             cell = earlier + cell
@@ -158,7 +160,7 @@ def _inline_card(
 
 
 def _property(
-    ctx: Context, word: Node, given: Node | None, types: dict[str, Type]
+    r: Resolver, word: Node, given: Node | None, types: dict[str, Type]
 ) -> tuple[str, Cell]:
     type = types.get(word.text)
     if given is None:
@@ -179,16 +181,16 @@ def _property(
             raise error("type", "an ability is a wording", given.where, "put it in double quotes")
         return word.text, given.string
     if type.form == "number":
-        return word.text, expressions.whole_number(ctx, given, type.low, type.high)
+        return word.text, constants.whole_number(r, given, type.low, type.high)
     if type.form == "flag":
-        return word.text, bool(expressions.constant(ctx, given, type))
-    index = expressions.constant(ctx, given, ctx.enums[type.name])
+        return word.text, bool(constants.constant(r, given, type))
+    index = constants.constant(r, given, r.tree.enums[type.name])
     members = type.values[index : index + 1] if index != NONE else ()
     return word.text, members if type.form == "set" else next(iter(members), None)
 
 
-def _unrepealed(ctx: Context, found: list[Card]) -> list[Card]:
-    book = ctx.book
+def _unrepealed(r: Resolver, found: list[Card]) -> list[Card]:
+    book = r.book
     declared = {each.node.parts[0].text for each in book.declared("setting", "seat")}
     for name, node in book.repealed.items():
         if name not in book.successors and name not in declared:
@@ -200,9 +202,9 @@ def _unrepealed(ctx: Context, found: list[Card]) -> list[Card]:
     return found
 
 
-def _in_scope(ctx: Context, found: list[Card]) -> list[Card]:
+def _in_scope(r: Resolver, found: list[Card]) -> list[Card]:
     """A scope's box holds the cards that it lists. Others that are named stay, with no copies."""
-    lines = settings.scope_lines(ctx, "cards")
+    lines = settings.scope_lines(r, "cards")
     if not lines:
         return found
     listed: dict[str, int] = {}
@@ -218,11 +220,9 @@ def _in_scope(ctx: Context, found: list[Card]) -> list[Card]:
                 )
                 raise error("name", f"there is no card called {name}", line.where, fix)
             listed[spelling(name)] = listed.get(spelling(name), 0) + int(count)
-    named = {spelling(node.string) for node in ctx.book.nodes("NAME", "STRING")}
+    named = {spelling(node.string) for node in r.book.nodes("NAME", "STRING")}
     texts = [cell for key in listed for cell in known[key].values.values() if isinstance(cell, str)]
-    wordings = spelling(
-        " ".join(texts + [line.text for line in settings.scope_lines(ctx, "given")])
-    )
+    wordings = spelling(" ".join(texts + [line.text for line in settings.scope_lines(r, "given")]))
     return [
         replace(card, copies=listed.get(key, 0))
         for key, card in ((spelling(card.name), card) for card in found)
@@ -230,12 +230,12 @@ def _in_scope(ctx: Context, found: list[Card]) -> list[Card]:
     ]
 
 
-def _only(ctx: Context, found: list[Card]) -> list[Card]:
-    if ctx.options.only is None:
+def _only(r: Resolver, found: list[Card]) -> list[Card]:
+    if r.tree.options.only is None:
         return found
-    named = {spelling(node.string) for node in ctx.book.nodes("NAME", "STRING")}
+    named = {spelling(node.string) for node in r.book.nodes("NAME", "STRING")}
     keys = {card.name: spelling(card.name) for card in found}
-    kept = {name for name, key in keys.items() if name in ctx.options.only or key in named}
+    kept = {name for name, key in keys.items() if name in r.tree.options.only or key in named}
     while True:
         cells = [cell for card in found if card.name in kept for cell in card.values.values()]
         texts = spelling(" ".join(cell for cell in cells if isinstance(cell, str)))
@@ -244,63 +244,45 @@ def _only(ctx: Context, found: list[Card]) -> list[Card]:
         kept |= more
 
 
-def _check_names(ctx: Context) -> None:
-    if len(ctx.cards) > MAX_CARDS:
+def _check_names(r: Resolver) -> None:
+    if len(r.tree.cards) > MAX_CARDS:
         message = f"a game has at most {MAX_CARDS:,} different cards"
-        raise error("limit", message, ctx.cards[MAX_CARDS].where, "check one set at a time")
+        raise error("limit", message, r.tree.cards[MAX_CARDS].where, "check one set at a time")
     seen: dict[str, Card] = {}
-    for card in ctx.cards:
+    for card in r.tree.cards:
         earlier = seen.setdefault(card.name.casefold(), card)
         if earlier is not card:
             message = f"there is already a card called {earlier.name}, at {earlier.where}"
             fix = "rename one, or mark the later one `replaces` the other"
-            raise error("duplicate", message, card.where, fix)
+            r.report(Problem("duplicate", message, card.where, fix))
 
 
-def printable_abilities(ctx: Context, column: str) -> list[int]:
-    return [
-        ctx.abilities.number(wording.string, wording.where)
-        for declaration in ctx.book.declared("cards_may")
-        for line in declaration.node.each("may_do")
-        if line.parts[0].text == column
-        for wording in line.parts[1].parts
-    ]
+def _fill_columns(r: Resolver, places: _Places) -> None:
+    abilities, headings = Abilities(r), r.tree.columns
+    for card in [Card(0, "", 0, {}), *r.tree.cards]:
+        for name in sorted(card.values.keys() - headings.keys() - r.doubtful):
+            raise error("name", f"cards have no `{name}`", card.where, did_you_mean(name, headings))
+        for name, heading in headings.items():
+            where = places.get((card.name, name), card.where)
+            heading.cells.append(_encoded(abilities, heading, None, where))
+            with r.reporting():
+                heading.cells[-1] = _encoded(abilities, heading, card.values.get(name), where)
+    allowed = [line for each in r.book.declared("cards_may") for line in each.node.each("may_do")]
+    for name in headings:
+        for line in (line for line in allowed if line.parts[0].text == name):
+            for wording in line.parts[1].parts:
+                with r.reporting():
+                    abilities.number(wording.string, wording.where)
+    ability = abilities.finish()
+    for heading in headings.values():
+        type = ability if heading.type.form == "ability" else heading.type
+        heading.type = replace(type, optional=type.form == "enum")
 
 
-def _make_tables(
-    ctx: Context, columns: dict[str, tuple[Type, tuple[str, ...]]], places: _Places
-) -> None:
-    ctx.abilities = Abilities(ctx, [card.name for card in ctx.cards])
-    ctx.stop_on_problems()
-    rows: dict[str, list[list[int]]] = {name: [] for name in columns}
-    for card in [Card(0, "", 0, {}), *ctx.cards]:
-        for name in sorted(card.values.keys() - columns.keys()):
-            raise error("name", f"cards have no `{name}`", card.where, did_you_mean(name, columns))
-        for name, (type, _) in columns.items():
-            with ctx.reporting():
-                where = places.get((card.name, name), card.where)
-                rows[name].append(_encoded(ctx, name, type, card.values.get(name), where))
-    for name in columns:
-        with ctx.reporting():
-            printable_abilities(ctx, name)
-    ctx.stop_on_problems()
-    for name, (type, reads) in columns.items():
-        if type.form == "ability":
-            type = ctx.abilities.type
-        cells = [cell for row in rows[name] for cell in row]
-        free = ctx.options.blanks * len(rows[name][0])
-        low, high = layout.bounds(type := replace(type, optional=type.form == "enum"))
-        fixed = cells[: len(cells) - free]
-        initial = fixed + [min(max(cell, low), high) for cell in cells[len(fixed) :]]
-        if ctx.options.switches:
-            fixed, free = cells[: len(rows[name][0])], len(cells) - len(rows[name][0])
-        array = ctx.array(name, Space.TABLE, initial, fixed + [low] * free, fixed + [high] * free)
-        ctx.columns[name] = Column(name, type, array, reads)
-
-
-def _encoded(ctx: Context, name: str, type: Type, cell: Cell, where: Location) -> list[int]:
+def _encoded(abilities: Abilities, column: Heading, cell: Cell, where: Location) -> list[int]:
+    name, type = column.name, column.type
     if type.form == "ability":
-        return [ctx.abilities.number(str(cell), where) if cell else 0]
+        return [abilities.number(str(cell), where) if cell else 0]
     if type.form in ("flag", "number"):
         if cell is not None and not (isinstance(cell, int) and type.low <= cell <= type.high):
             fix = f"it runs from {type.low} to {type.high}"

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..errors import Location, did_you_mean, error
+from ..errors import Location, RulesError, did_you_mean, error
 from ..syntax import Node
-from ..types import Type
-from .book import Item
-from .context import Context
-from .values import LARGEST
+from ..tree import Definition, Name, Use
+from ..types import ABILITY, CARD, KIND, LARGEST, NUMBER, Type
+from .context import Resolver
 
 MAX_WORDS = 300
 
-_TOKEN = re.compile(r"[0-9]+|[^\W\d_]+(?:'[^\W\d_]+)*|\n|[^\w\s,]")
+_TOKEN = re.compile(r"[0-9]+|[^\W\d_]+(?:'[^\W\d_]+)*|\n|[^\w\s,]|\d")
 _HOLE = re.compile(r"\{ *(\w+) *(?:: *(\w+) *)?\}")
 _ENDING = re.compile(r"([^\W\d_]+)\((e?s)\)")
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
@@ -35,25 +34,17 @@ class Hole:
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class _Match:
     """One phrase, with its holes filled. A use of no phrase stands for `todo`."""
 
-    phrase: Item | None
-    arguments: tuple[tuple[Hole, int | tuple[Use, ...]], ...] = ()
+    phrase: Definition | None
+    arguments: tuple[tuple[Hole, int | tuple[_Match, ...]], ...] = ()
 
 
-Ability = tuple[Use, ...]
+Ability = tuple[_Match, ...]
 _Template = list[frozenset[str] | Hole]
 _Filled = tuple[tuple[Hole, int | Ability], ...]
-TODO: Ability = (Use(None),)
-
-
-def uses(ability: Ability) -> Iterator[Use]:
-    """Its phrases, and those in their blanks."""
-    for use in ability:
-        yield use
-        for _, filled in use.arguments:
-            yield from () if isinstance(filled, int) else uses(filled)
+TODO: Ability = (_Match(None),)
 
 
 def _tokens(text: str) -> list[str]:
@@ -62,52 +53,60 @@ def _tokens(text: str) -> list[str]:
 
 
 class Abilities:
-    """Numbers each distinct ability from 1."""
+    """Numbers each distinct ability from 1, and gives each phrase its parameters."""
 
-    def __init__(self, ctx: Context, card_names: Sequence[str]) -> None:
-        self._ctx = ctx
-        self._card_names = card_names
+    def __init__(self, r: Resolver) -> None:
+        self._r = r
         self._numbers: dict[Ability, int] = {(): 0}
-        self._read: dict[str, int] = {}
-        self.meanings: list[Ability] = [()]
-        self.wordings = [""]
-        self.holes: dict[Item, list[Hole]] = {}
-        self._templates: list[tuple[Item, str, _Template]] = []
-        for phrase in ctx.book.of_kind("phrase"):
-            for wording in phrase.node.parts[1].parts:
-                with ctx.reporting():
-                    self._templates.append(
-                        (phrase, wording.string, self._template(phrase, wording))
-                    )
-
-    @property
-    def type(self) -> Type:
-        return Type("ability", values=tuple(self.wordings), high=len(self.wordings) - 1)
+        self._wordings = [""]
+        self._holes: dict[Definition, list[Hole]] = {}
+        self._templates: list[tuple[Definition, str, _Template]] = []
+        for phrase in r.tree.of_kind("phrase"):
+            phrase.wordings = phrase.source.parts[1].strings()
+            for wording in phrase.source.parts[1].parts:
+                with r.reporting():
+                    template = self._template(phrase, wording)
+                    self._templates.append((phrase, wording.string, template))
+            types = {"number": NUMBER, "card": KIND, "ability": ABILITY} | r.tree.enums
+            blanks = {hole.name: types[hole.form] for hole in self._holes.get(phrase, ())}
+            phrase.parameters = tuple(
+                Name(name, "local", phrase.where, type=type)
+                for name, type in {"this": CARD, **blanks}.items()
+            )
+            r.signed[phrase] = phrase in self._holes
 
     def number(self, wording: str, where: Location) -> int:
-        if wording not in self._read:
+        read = self._r.tree.wordings
+        if wording not in read:
             ability = self._meaning(wording, where)
             if ability not in self._numbers:
-                self._numbers[ability] = len(self.meanings)
-                self.meanings.append(ability)
-                self.wordings.append(wording)
-            self._read[wording] = self._numbers[ability]
-        return self._read[wording]
+                self._numbers[ability] = len(self._numbers)
+                self._wordings.append(wording)
+            read[wording] = self._numbers[ability]
+        return read[wording]
 
-    def phrases(self) -> dict[str, tuple[str, ...]]:
-        return {
-            wording: tuple(use.phrase.name for use in uses(self.meanings[n]) if use.phrase)
-            for wording, n in self._read.items()
-        }
+    def finish(self) -> Type:
+        """The type of the cards' abilities. Those that are only inside others are numbered last."""
+        meanings = list(self._numbers)
 
-    def inner_number(self, ability: Ability) -> int:
-        """For an ability inside another, which no card need have."""
-        if ability not in self._numbers:
-            self._numbers[ability] = len(self.meanings)
-            self.meanings.append(ability)
-        return self._numbers[ability]
+        def filling(filled: int | Ability) -> int:
+            if not isinstance(filled, int) and filled not in self._numbers:
+                self._numbers[filled] = len(meanings)
+                meanings.append(filled)
+            return filled if isinstance(filled, int) else self._numbers[filled]
 
-    def _template(self, phrase: Item, wording: Node) -> _Template:
+        for ability in meanings:
+            self._r.tree.abilities.append(
+                tuple(
+                    Use(
+                        each.phrase, {hole.name: filling(filled) for hole, filled in each.arguments}
+                    )
+                    for each in ability
+                )
+            )
+        return Type("ability", values=tuple(self._wordings), high=len(self._wordings) - 1)
+
+    def _template(self, phrase: Definition, wording: Node) -> _Template:
         template: _Template = []
         pieces = _HOLE.split(wording.string.strip().rstrip("."))
         for at in range(0, len(pieces), 3):
@@ -116,14 +115,14 @@ class Abilities:
             template += [frozenset({word, endings.get(word, word)}) for word in words]
             if at + 1 < len(pieces):
                 hole = Hole(pieces[at + 1], pieces[at + 2] or "number")
-                if hole.form not in (forms := ["number", "card", "ability", *self._ctx.enums]):
+                if hole.form not in (forms := ["number", "card", "ability", *self._r.tree.enums]):
                     fix = did_you_mean(hole.form, forms, f"use one of {', '.join(forms)}")
                     raise error("name", f"a phrase cannot hold a `{hole.form}`", wording.where, fix)
                 template.append(hole)
         holes = [part for part in template if isinstance(part, Hole)]
         if len(holes) == len(template) and all(hole.form == "ability" for hole in holes):
             raise error("phrase", "a phrase needs words of its own", wording.where, "add some")
-        if set(self.holes.setdefault(phrase, holes)) != set(holes):
+        if set(self._holes.setdefault(phrase, holes)) != set(holes):
             message = f"the wordings of `{phrase.name}` must all have the same blanks"
             raise error("phrase", message, wording.where, "make this one a phrase of its own")
         return template
@@ -139,6 +138,8 @@ class Abilities:
         ability = matcher.sequence(0, len(words))
         if ability is not None:
             return ability
+        if self._r.unread:  # the phrase may be among what did not parse
+            raise RulesError
         sentences = [each.strip() for each in re.split(r"[.;\n]", wording) if each.strip()]
         lost = [s for s in sentences if _Matcher(self, _tokens(s), where).whole() is None]
         first = (lost or [wording])[0]
@@ -149,18 +150,18 @@ class Abilities:
 
     def spellings(self, form: str) -> list[tuple[list[str], int]]:
         if form == "card":
-            return [(_tokens(name), n) for n, name in enumerate(self._card_names, 1)]
-        values = list(enumerate(self._ctx.enums[form].values))
+            return [(_tokens(card.name), card.kind) for card in self._r.tree.cards]
+        values = list(enumerate(self._r.tree.enums[form].values))
         return [(_tokens(value + end), n) for end in ("", "s") for n, value in values]
 
-    def templates(self) -> list[tuple[Item, str, _Template]]:
+    def templates(self) -> list[tuple[Definition, str, _Template]]:
         return self._templates
 
 
 class _Matcher:
     def __init__(self, abilities: Abilities, words: list[str], where: Location) -> None:
         self._abilities, self._words, self._where = abilities, words, where
-        self._uses: dict[tuple[int, int], Use | None] = {}
+        self._uses: dict[tuple[int, int], _Match | None] = {}
         self._sequences: dict[tuple[int, int], Ability | None] = {}
 
     def whole(self) -> Ability | None:
@@ -182,14 +183,16 @@ class _Matcher:
                         break
         return self._sequences[start, end]
 
-    def _use(self, start: int, end: int) -> Use | None:
+    def _use(self, start: int, end: int) -> _Match | None:
         if (start, end) not in self._uses:
             self._uses[start, end] = None
-            found: dict[Use, int] = {}
+            found: dict[_Match, int] = {}
             for phrase, _, template in self._abilities.templates():
                 for filled in self._fillings(template, start, end):
                     own_words = sum(not isinstance(part, Hole) for part in template)
-                    found[Use(phrase, tuple(sorted(filled, key=lambda f: f[0].name)))] = own_words
+                    found[_Match(phrase, tuple(sorted(filled, key=lambda f: f[0].name)))] = (
+                        own_words
+                    )
             best = [use for use, own_words in found.items() if own_words == max(found.values())]
             if len(best) > 1:
                 names = " and ".join(f"`{use.phrase.name}`" for use in best[:2] if use.phrase)

@@ -1,0 +1,1 @@
+"""Resolving: syntax to the typed tree. Every name is looked up, and every type checked, here."""

@@ -1,0 +1,208 @@
+"""Resolves a whole rulebook, stage by stage."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from .. import tree as t
+from ..citations import read_citations
+from ..declared import Line, Options, Rule, Ruling, Scope
+from ..errors import NOWHERE, RulesError, did_you_mean, error
+from ..syntax import Declaration, Node
+from ..types import CARD, PLAYER, Type
+from . import cards, clauses, domains, expressions, periods, settings, signatures, state, statements
+from .context import Names, Resolver, comparable, in_order
+from .precedence import check_precedence
+
+MAX_NESTING = 16  # of responses
+
+
+def resolve(
+    game: str, declarations: list[Declaration], options: Options, sheets: cards.Sheets, unread: str
+) -> Resolver:
+    """Its `problems` say what is wrong; its `tree` then holds the rest. `unread` is the text of
+    the declarations that did not parse."""
+    r = Resolver(game, declarations, options, expressions.value)
+    r.unread = bool(unread)
+    r.doubtful.update(re.findall(r"\w+", unread))
+    tree = r.tree
+    try:
+        settings.declare_fixed(r)
+        cards.declare_cards(r, sheets)
+    except RulesError as failure:
+        raise in_order([*r.problems, *failure.problems]) from None
+    tree.phases = tuple(each.name for each in tree.of_kind("phase")) or ("main",)
+    state.declare_state(r)
+    _declare_phase_orders(r)
+    for item in (*tree.of_kind("term", "event", "phase"), *tree.of_kind("action")):
+        with r.reporting():
+            signatures.sign(r, item)
+    for item in tree.definitions.values():
+        r.declare(item)
+        with r.reporting():
+            _resolve_definition(r, item)
+    check_precedence(r)
+    for stage in (_check_terms_of_cards, _printable, _responses_nest, _asides):
+        with r.reporting():
+            stage(r)
+    _rulings(r)
+    for item in [item for item, sound in r.signed.items() if not sound]:
+        del tree.definitions[item.name]  # so that lowering can look at the rest
+    tree.sealed = True
+    return r
+
+
+def _resolve_definition(r: Resolver, item: t.Definition) -> None:
+    names, body = Names(rule=item), r.book.bodies[item]
+    if item.kind in ("rule", "reading", "term", "claim", "scope"):
+        for node in body:
+            with r.reporting():
+                _add(clauses.clause(r, node, names))
+    elif item.kind == "action":
+        _resolve_action(r, r.sound(item))
+    elif item.kind in ("event", "phase", "setup", "phrase"):
+        if item.kind in ("event", "phrase"):
+            names = names.bind(*r.sound(item).parameters)
+        item.body = statements.block(r, body, names)
+
+
+def _add(clause: t.Clause) -> None:
+    clause.rule.clauses.append(clause)
+    if clause.pattern:
+        clause.pattern.subject.said.append(clause)
+
+
+def _resolve_action(r: Resolver, action: t.Definition) -> None:
+    answering = signatures.answered(r, action, own=True)
+    names = answering.bind(*action.parameters)
+    for line in r.book.lines(action, "needs", "during", "by", "by_anyone"):
+        with r.reporting():
+            if line.kind == "needs":
+                needs = clauses.needs(r, line, action, names)
+                needs.pattern = t.Pattern(line, action)
+                action.said.insert(len(action.clauses), needs)
+                action.clauses.append(needs)
+            elif line.kind == "during":
+                action.during += tuple(_offering(r, word) for word in line.parts[0].parts)
+            elif line.kind == "by_anyone":
+                action.by += (t.Seats(line, PLAYER, added=False),)
+            else:
+                who = domains.domain(r, line.parts[0], answering)
+                comparable(who.type, PLAYER, line)
+                action.by += (who,)
+    steps = [node for node in r.book.bodies[action] if node.kind not in statements.OFFERS]
+    action.body = statements.block(r, steps, replace(names, may_wait=True))
+
+
+def _offering(r: Resolver, word: Node) -> str:
+    name = periods.phase_named(r, word)
+    if (phase := r.book.subject(name, "phase")) and phase.automatic:
+        fix = f"move the phase's statements to a rule: `before {word.text}`"
+        raise error("type", f"`{word.text}` runs by itself, and offers no actions", word.where, fix)
+    return name
+
+
+def _declare_phase_orders(r: Resolver) -> None:
+    """`phases` clauses are cases of a built-in term, so that they can conflict."""
+    tree, said = r.tree, r.book.nodes("phases")
+    orders = [list(tree.phases)]
+    for node in said:
+        with r.reporting():
+            orders.append([periods.phase_named(r, word) for word in node.parts[0].parts])
+    named = {"_then_".join(order): order for order in orders}
+    tree.phase_orders = [[tree.phases.index(each) + 1 for each in one] for one in named.values()]
+    if said:
+        type, source = Type("enum", "Order", tuple(named)), Node("term", (), "", NOWHERE)
+        rule = Rule(t.PHASE_ORDER, "term", "The phases run in the order written.", (), builtin=True)
+        term = r.book.add_built_in(rule, source)
+        term.reads, term.result, r.signed[term] = ("the order of the phases",), type, True
+        usual = t.Constant(source, type, 0, type.values[0])
+        _add(t.Otherwise(source, term, usual, pattern=t.Pattern(source, term)))
+
+
+def _check_terms_of_cards(r: Resolver) -> None:
+    for term in r.tree.of_kind("term"):
+        if term.result and term.result.form in ("card", "cards"):
+            forms = [each.source.kind for each in term.said]
+            if forms != ["means"] and (forms or not r.book.lines(term, "means")):
+                where = term.said[-1].where if term.said else term.where
+                fix = "give it one `means` line, with `if … then … else` for its cases"
+                message = f"`{term.name}` stands for cards, so it can have no cases"
+                r.report(*error("type", message, where, fix).problems)
+
+
+def _printable(r: Resolver) -> None:
+    declarations = r.book.declared("cards_may")
+    if not declarations:
+        return
+    allowed: dict[str, list[int]] = {
+        name: [] for name, column in r.tree.columns.items() if column.type.form == "ability"
+    }
+    needs, source = [], declarations[0].node
+    rule = t.Definition("", "rule", rule=Rule("", "rule", "", (), builtin=True), source=source)
+    names = Names().bind(t.Name("this", "local", type=CARD))
+    for line in (line for each in declarations for line in each.node.each("may_do", "needs")):
+        word = line.parts[0]
+        if line.kind == "needs":
+            conditions = tuple(r.flag(each, names) for each in word.parts)
+            needs.append(t.Needs(line, rule, conditions, when=r.when(line.parts[1], names)))
+        elif word.text in allowed:
+            r.use(word, r.tree.columns[word.text])
+            allowed[word.text] += [r.tree.wordings.get(each, 0) for each in line.parts[1].strings()]
+        else:
+            fix = did_you_mean(word.text, allowed, f"declare the column `{word.text}: ability`")
+            raise error("name", f"cards have no ability called `{word.text}`", word.where, fix)
+    r.tree.printable = allowed, needs
+
+
+def _responses_nest(r: Resolver) -> None:
+    nests = [
+        line
+        for each in r.tree.definitions.values()
+        for line in r.book.lines(each, "responses_nest")
+    ]
+    nests += [each.node for each in r.book.declared("responses_nest")]
+    depth = max([int(node.parts[0].text[:9]) for node in nests], default=None)
+    if depth is not None and not 1 <= depth <= MAX_NESTING:
+        message = f"responses nest from 1 to {MAX_NESTING} deep"
+        raise error("limit", message, nests[-1].where, "change the number")
+    r.tree.responses_nest = depth
+
+
+def _lines(node: Node, *words: str) -> tuple[Line, ...]:
+    lines = (Line(line.parts[0].text, line.text, line.where) for line in node.each("notation"))
+    return tuple(line for line in lines if not words or line.word in words)
+
+
+def _sentence(node: Node) -> str:
+    return " ".join(each.parts[0].string for each in node.walk() if each.kind == "sentence")
+
+
+def _asides(r: Resolver) -> None:
+    """What no move depends on."""
+    tree, book = r.tree, r.book
+    for node in (each.node for each in book.declared("scope")):
+        name = node.parts[0].text
+        tree.scopes[name] = Scope(name, _sentence(node), _lines(node, "given"))
+    for said, word in (each.node.parts for each in book.declared("synonym")):
+        tree.synonyms += [(each, word.string) for each in said.strings()]
+    tree.sources = {d.game: d.folder / d.node.parts[0].string for d in book.declared("source")}
+    for declaration in book.declared("no_rule"):
+        with r.reporting():
+            cite, reason = declaration.node.parts
+            _, lines = read_citations([cite], declaration.game)
+            tree.no_rule.update(dict.fromkeys(lines, reason.string))
+
+
+def _rulings(r: Resolver) -> None:
+    """Its own, not those of a game that it extends."""
+    found: dict[str, Ruling] = {}
+    for node in (each.node for each in r.book.declared("ruling") if each.game == r.game):
+        with r.reporting():
+            if (name := node.parts[0].string) in found:
+                message = f"there is already a ruling called `{name}`, at {found[name].where}"
+                raise error("duplicate", message, node.where, "rename one")
+            _, cites = read_citations(node.each("CITE"), r.game)
+            found[name] = Ruling(name, _sentence(node), cites, _lines(node), node.where)
+    r.tree.rulings = list(found.values())
