@@ -9,7 +9,7 @@ from typing import TypeVar
 from . import tree as t
 from .compiled import Compiled, Query
 from .declared import Options
-from .errors import Location, Problem, RulesError
+from .errors import Location, Problem, RulesError, error
 from .lowering import program, waiting
 from .lowering.context import Context
 from .parser import parse_expression
@@ -38,6 +38,10 @@ def compile_declarations(
         found += ctx.problems
     except RulesError as failure:
         raise in_order([*found, *failure.problems]) from None
+    except RecursionError:
+        message = "the rules are nested, or lead from one to another, too deeply to follow"
+        fix = "shorten the longest chain of events or terms"
+        raise error("limit", message, Location(declarations[-1].node.where.file), fix) from None
     if found:
         raise in_order(found)
     tree, settling = r.tree, program.complete(ctx, drafts)

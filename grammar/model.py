@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from .compiled import (
     Ambiguity,
@@ -18,10 +18,8 @@ from .compiled import (
     Zone,
 )
 from .declared import Card, CardSpec, Cell, Holder, Line, Options, Rule, Ruling, Scope, Setting
-from .errors import Location, error
-
-if TYPE_CHECKING:
-    from .rulebook import Rulebook
+from .errors import Location
+from .syntax import Declaration
 
 __all__ = [
     "Ambiguity",
@@ -30,12 +28,14 @@ __all__ = [
     "Cell",
     "Column",
     "Game",
+    "GameFile",
     "Holder",
     "Line",
     "Options",
     "Parameter",
     "Query",
     "Rule",
+    "Rulebook",
     "Ruling",
     "Scope",
     "Setting",
@@ -44,6 +44,8 @@ __all__ = [
     "Waiting",
     "Zone",
 ]
+
+_COMPILED_KEPT = 64
 
 
 @dataclass(eq=False)
@@ -54,13 +56,41 @@ class Game(Compiled):
     rulebook: Rulebook  # `rulebook.compile(options)` gives the same game under other options
 
 
-def game_of(book: Rulebook, options: Options) -> Game:
-    from .compiler import compile_declarations
+@dataclass(frozen=True, slots=True)
+class GameFile:
+    path: Path
+    home: Path  # the folder of the game that names it
+    where: Location
+    printed: bool = False  # a `source`, which the game can do without
 
-    try:
-        compiled = compile_declarations(book.id, book.declarations, options, book.sheets)
-    except RecursionError:
-        message = "the rules are nested, or lead from one to another, too deeply to follow"
-        fix = "shorten the longest chain of events or terms"
-        raise error("limit", message, Location(str(book.path)), fix) from None
-    return Game(**vars(compiled), id=book.id, title=book.title, path=book.path, rulebook=book)
+
+@dataclass(eq=False)
+class Rulebook:
+    """Declarations come in order: the prelude, what the game extends, and then the game."""
+
+    id: str
+    title: str
+    path: Path
+    declarations: list[Declaration]
+    files: list[GameFile]  # every `.rules` file, sheet and printed text that it names
+    errata: bool = False
+    # Sheets once read, so that a copy sent to another machine needs no files.
+    sheets: dict[object, Any] = field(default_factory=dict, repr=False)
+    _compiled: dict[Options, Game] = field(default_factory=dict, repr=False)
+
+    def compile(self, options: Options | None = None) -> Game:
+        options = options or Options()
+        game = self._compiled.pop(options, None) or self._game(options)
+        self._compiled[options] = game
+        if len(self._compiled) > _COMPILED_KEPT:
+            del self._compiled[next(iter(self._compiled))]
+        return game
+
+    def _game(self, options: Options) -> Game:
+        from .compiler import compile_declarations
+
+        compiled = compile_declarations(self.id, self.declarations, options, self.sheets)
+        return Game(**vars(compiled), id=self.id, title=self.title, path=self.path, rulebook=self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_compiled": {}}

@@ -4,68 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from .. import rules as shipped_rules
-from .columns import SheetCard
 from .errors import NOWHERE, Location, Problem, RulesError, did_you_mean, error
 from .files import lies_in, read_text, refuse_forbidden
-from .model import Game, Options
+from .model import GameFile, Options, Rulebook
 from .parse_cache import parsed
 from .sheets.cards import check_card_count
-from .syntax import Node
+from .syntax import Declaration, Node
+from .tree import Tree
+
+__all__ = [
+    "ERRATA_FILE",
+    "MAIN_FILE",
+    "Declaration",
+    "GameFile",
+    "Rulebook",
+    "examine",
+    "is_shipped",
+    "load",
+    "load_text",
+    "main_file",
+    "shipped",
+]
 
 MAIN_FILE = "game.rules"
 ERRATA_FILE = "errata.rules"
 _SHIPPED = Path(shipped_rules.__file__).parent
-_COMPILED_KEPT = 64
+_BRINGS_IN = re.compile(r"^\s*(extend|include|use|cards)", re.MULTILINE)
 _NEW_CARD = re.compile(r"^[ \t]*card +(?![^\n:]*\breplaces\b)", re.MULTILINE)
-
-
-@dataclass(frozen=True, slots=True)
-class Declaration:
-    node: Node
-    game: str  # whose text its citations count the lines of; empty for the prelude
-    folder: Path
-    cites: tuple[Node, ...] = ()  # those of the `use` that brought it in
-
-
-@dataclass(frozen=True, slots=True)
-class GameFile:
-    path: Path
-    home: Path  # the folder of the game that names it
-    where: Location
-    printed: bool = False  # a `source`, which the game can do without
-
-
-@dataclass(eq=False)
-class Rulebook:
-    """Declarations come in order: the prelude, what the game extends, and then the game."""
-
-    id: str
-    title: str
-    path: Path
-    declarations: list[Declaration]
-    files: list[GameFile]  # every `.rules` file, sheet and printed text that it names
-    errata: bool = False
-    # Sheets once read, so that a copy sent to another machine needs no files.
-    sheets: dict[object, list[SheetCard]] = field(default_factory=dict, repr=False)
-    _compiled: dict[Options, Game] = field(default_factory=dict, repr=False)
-
-    def compile(self, options: Options | None = None) -> Game:
-        from .lowering.game import lower
-
-        options = options or Options()
-        game = self._compiled.pop(options, None) or lower(self, options)
-        self._compiled[options] = game
-        if len(self._compiled) > _COMPILED_KEPT:
-            del self._compiled[next(iter(self._compiled))]
-        return game
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_compiled": {}}
 
 
 def shipped() -> dict[str, Path]:
@@ -85,6 +54,30 @@ def load(
     game: str | Path, errata: bool = False, unsaved: Mapping[Path, str] | None = None
 ) -> Rulebook:
     """`unsaved` has texts that stand in for `.rules` files, by their resolved paths."""
+    reader, path = _read(game, errata, unsaved)
+    return reader.sound(reader.rulebook(path, errata or path.name == ERRATA_FILE))
+
+
+def examine(
+    game: str | Path, unsaved: Mapping[Path, str] | None = None
+) -> tuple[Rulebook, Tree | None, list[Problem]]:
+    """For an editor: as much of the tree as is right, and what is wrong, short of lowering it."""
+    from .resolving.rulebook import resolve
+
+    reader, path = _read(game, False, unsaved)
+    book = reader.rulebook(path, path.name == ERRATA_FILE)
+    if reader.lacks_a_file:
+        return book, None, reader.problems
+    try:
+        found = resolve(book.id, book.declarations, Options(), book.sheets, reader.unread)
+    except RulesError as failure:
+        return book, None, [*reader.problems, *failure.problems]
+    return book, found.tree, list(dict.fromkeys([*reader.problems, *found.problems]))
+
+
+def _read(
+    game: str | Path, errata: bool, unsaved: Mapping[Path, str] | None
+) -> tuple[_Reader, Path]:
     path = Path(game) if unsaved and Path(game).resolve() in unsaved else main_file(game)
     reader = _Reader(_id_of(path), unsaved or {})
     reader.read(GameFile(path, path.parent, NOWHERE), reader.id)
@@ -94,7 +87,7 @@ def load(
             fix = f"write your repairs in {repairs}"
             raise error("file", f"{reader.id} has no errata", Location(str(repairs)), fix)
         reader.read(GameFile(repairs, path.parent, NOWHERE), reader.id)
-    return reader.rulebook(path, errata or path.name == ERRATA_FILE)
+    return reader, path
 
 
 def load_text(text: str, name: str = MAIN_FILE) -> Rulebook:
@@ -103,7 +96,7 @@ def load_text(text: str, name: str = MAIN_FILE) -> Rulebook:
     game = path.parent.name if path.name == MAIN_FILE and path.parent.name else path.stem
     reader = _Reader(game, {})
     reader.add(text, GameFile(path, path.parent, NOWHERE), game)
-    return reader.rulebook(path, False)
+    return reader.sound(reader.rulebook(path, False))
 
 
 def _id_of(path: Path) -> str:
@@ -138,13 +131,20 @@ def _find(name: str, folder: Path, where: Location, by_id: bool = True) -> Path:
     raise error("file", f"there is no game or file called `{name}`", where, fix)
 
 
+def _left_out(text: str, nodes: list[Node]) -> str:
+    read = {n.where.line + more for n in nodes for more in range(n.text.count("\n") + 1)}
+    return "".join(f"{line}\n" for n, line in enumerate(text.splitlines(), 1) if n not in read)
+
+
 class _Reader:
     def __init__(self, game: str, unsaved: Mapping[Path, str]) -> None:
         self.id, self._unsaved = game, unsaved
         self._cards = 0
         self._titles: dict[str, str] = {}
         self._declarations: list[Declaration] = []
-        self._problems: list[Problem] = []
+        self.problems: list[Problem] = []
+        self.unread = ""  # the declarations that do not parse
+        self.lacks_a_file = False  # so that any name might be declared
         self._files: dict[Path, GameFile] = {}
         self._named: list[GameFile] = []
         prelude = Path(__file__).with_name("prelude.rules")
@@ -153,10 +153,20 @@ class _Reader:
         )
 
     def rulebook(self, path: Path, errata: bool) -> Rulebook:
-        if self._problems:
-            raise RulesError(*self._problems)
         title, files = self._titles.get(self.id, self.id), [*self._files.values(), *self._named]
         return Rulebook(self.id, title, path, self._declarations, files, errata)
+
+    def sound(self, book: Rulebook) -> Rulebook:
+        """Where some of it does not parse, raises that with all that is wrong with the rest."""
+        if self.problems and not self.lacks_a_file:
+            from .compiler import compile_declarations
+
+            compile_declarations(
+                book.id, book.declarations, Options(), book.sheets, self.problems, self.unread
+            )
+        if self.problems:
+            raise RulesError(*self.problems)
+        return book
 
     def read(self, file: GameFile, game: str) -> None:
         if file.path.resolve() not in self._files:
@@ -168,12 +178,17 @@ class _Reader:
         self._cards += len(_NEW_CARD.findall(text))  # counted first, as parsing them takes long
         check_card_count(self._cards, Location(str(file.path)))
         nodes, problems = parsed(text, str(file.path), file.path.resolve() not in self._unsaved)
-        self._problems += problems
+        if problems:
+            self.problems += problems
+            self.unread += _left_out(text, nodes)
+            self.lacks_a_file |= any(each.code == "limit" for each in problems)
+            self.lacks_a_file |= bool(_BRINGS_IN.search(self.unread))
         for node in sorted(nodes, key=lambda node: node.kind != "extends"):
             try:
                 self._declare(node, file, game)
             except RulesError as failure:
-                self._problems += failure.problems
+                self.problems += failure.problems
+                self.lacks_a_file = True
 
     def _declare(self, node: Node, file: GameFile, game: str) -> None:
         first, folder = node.parts[0] if node.parts else node, file.path.parent

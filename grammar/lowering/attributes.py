@@ -47,7 +47,8 @@ def cells(ctx: Context, node: t.Read, env: Env, hoist: list[Statement] | None = 
     """With `hoist`, whose variable is meant is worked out once, there."""
     state = node.variable
     owner, which = (
-        part and ctx.pinned(ctx.value(part, env), hoist) for part in (node.owner, node.index)
+        ctx.pinned(ctx.value(part, env), hoist) if part else None
+        for part in (node.owner, node.index)
     )
     return [
         replace(cell, present=b.and_(b.eq(which.expr, index), cell.present)) if which else cell

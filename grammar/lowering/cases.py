@@ -128,7 +128,7 @@ class Decision:
     def _mark_outcome(self, case: _Case, ways: list[tuple[_Case, Expr, str]]) -> None:
         ctx, node = self._ctx, case.clause
         if case.kind == "referee":
-            usual = node.value and self._typed(node.value, case.env)
+            usual = self._typed(node.value, case.env) if node.value else None
             case.value = ruled = ctx.local("ruled")
             asked = forks.referee(ctx, case.env, usual, self._type, ruled, node.text)
             self._code += b.when(case.survives, asked, [b.let(ruled, 0)])

@@ -63,8 +63,10 @@ def choice(
 
 def _unnamed(ctx: Context, env: Env, node: t.Node) -> Statement:
     text = "nobody is named to make this choice"
-    details = {"fault": "gap", "forks": True, "marked": not isinstance(node, t.Take)}
-    return ctx.mark(Role.FAULT, env, env.rule, text=text, node=node, **details)
+    marked = not isinstance(node, t.Take)
+    return ctx.mark(
+        Role.FAULT, env, env.rule, text=text, node=node, fault="gap", forks=True, marked=marked
+    )
 
 
 def _made(

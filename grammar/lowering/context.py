@@ -228,7 +228,8 @@ class Context:
         text = f"nothing says what happens when {name} would go below {floor}"
         if limit.bound.kind == "value":
             text = f"nothing says what {name} becomes when there is none to give it"
-        where, details = (node or limit).where, {"node": node, "fault": "gap", "bound": limit.bound}
+        details: dict[str, Any] = {"node": node, "fault": "gap", "bound": limit.bound}
+        where = (node or limit).where
         return [self.mark(Role.FAULT, env, env.rule, text=text, where=where, **details)]
 
     def spoken(self, env: Env, body: Sequence[Statement]) -> list[Statement]:

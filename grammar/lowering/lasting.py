@@ -188,7 +188,7 @@ def _postpones(ctx: Context) -> bool:
 
 def _mentioned_in_rules(ctx: Context, period: str) -> bool:
     tree = ctx.tree
-    words = {each.until for each in (*tree.nodes(t.Assign), *tree.nodes(t.Grant))}
+    words = {each.until for each in tree.nodes(t.Assign) + tree.nodes(t.Grant)}
     words |= {each.period for each in tree.nodes(t.Once)}
     return bool(words & {period, f"own {period}"}) or (period == "turn" and _postpones(ctx))
 

@@ -186,7 +186,7 @@ def _filled(ctx: Context, binder: t.Binder, card: Card) -> int:
 def _top_memory(ctx: Context, area: t.Area) -> Array | None:
     """Room for the known top cards of a shuffled pile, in games whose rules can know any."""
     tree, depth = ctx.tree, REMEMBERED * ctx.options.roomy
-    for move in (*tree.nodes(t.Move), *tree.nodes(t.MoveEvery)):
+    for move in tree.nodes(t.Move) + tree.nodes(t.MoveEvery):
         if move.on_top and area.name in tree.effects.zones(move.to):
             depth = REMEMBERED
     for take in tree.nodes(t.Take):

@@ -170,8 +170,9 @@ def shuffled(
     shown = things.value
     frame = Frame(("first",), (shown.type,), shown.parts)
     text = "nothing says which of them goes first"
-    details = {"fault": "order", "forks": True, "marked": bool(node)}
-    fault = ctx.mark(Role.FAULT, env, env.rule, text=text, **details)
+    fault = ctx.mark(
+        Role.FAULT, env, env.rule, text=text, fault="order", forks=True, marked=bool(node)
+    )
     site = ctx.site(Role.FORK, env.subject, [env.rule], "which goes first", frame)
     choose = core.Choose(index.name, things.count, waiting, site, shown.parts)
     several = b.lt(1, b.fold("sum", index.name, things.count, waiting))

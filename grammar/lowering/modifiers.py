@@ -47,8 +47,8 @@ def applied(
             found.append(_modifier(ctx, clause, arguments, env, code))
     for modifier in found:
         _settle_defeats(ctx, modifier, found, arguments, env, code)
-    for clause in ctx.tree.directives("only one of"):
-        found = _only_one(ctx, clause, found, env, code)
+    for limit in ctx.tree.directives("only one of"):
+        found = _only_one(ctx, limit, found, env, code)
     steps = [each for each in found if each.form not in ("floor", "cap")]
 
     def clash(one: int, other: int) -> Expr:
@@ -87,7 +87,8 @@ def _modifier(
     env, fits = patterns.matched(ctx, node, arguments, env)
     binder, when = next(iter(node.each), None), node.when
     form = "add" if node.form == "subtract" else node.form
-    made = _Modifier((node.rule,), node, form, *(ctx.local(form) for _ in range(4)))
+    times, amount, least, most = (ctx.local(form) for _ in range(4))
+    made = _Modifier((node.rule,), node, form, times, amount, least, most)
     code += [b.let(made.times, 0), b.let(made.amount, form in ("multiply", "divide"))]
     code += [b.let(made.least, LARGEST), b.let(made.most, -LARGEST)]
 

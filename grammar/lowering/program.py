@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Literal
 
 from .. import core
 from .. import tree as t
@@ -144,6 +145,7 @@ def signature(ctx: Context, item: t.Definition) -> Signature:
         Parameter(each.name, each.type, zones=(each.zone,) * bool(each.zone))
         for each in item.parameters
     )
+    kind: Literal["term", "phase", "event"]
     kind = "term" if item.result else "phase" if item.kind == "phase" else "event"
     return Signature(
         item.name, kind, parameters, item.result, item.reads, rules, automatic=item.automatic

@@ -5,24 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from ..citations import read_citations
-from ..errors import Location, Problem, did_you_mean, error
 from ..declared import Card, Cell
-from ..sheets import SheetCard, WantedColumn, read_cards
+from ..errors import Location, Problem, did_you_mean, error
+from ..sheets import WantedColumn, read_cards
+from ..sheets.cards import MAX_CARDS, check_card_count
 from ..syntax import Declaration, Node
-from ..types import NONE, NUMBER, Type
 from ..tree import Heading
+from ..types import NONE, NUMBER, Type
 from . import constants, settings
 from .context import Resolver
 from .wordings import Abilities
 from .words import could_be_card, spelling
 
-MAX_CARDS = 5000
 BLANK_COPIES = 2
 
 _BUILT_IN = ("name", "copies", "line")
-Sheets = dict[object, list[SheetCard]]  # those that have been read
+Sheets = dict[object, Any]  # those that have been read
 _Places = dict[tuple[str, str], Location]  # of each cell, by card and column
 
 
@@ -53,7 +54,8 @@ def declare_cards(r: Resolver, sheets: Sheets) -> None:
             card = _inline_card(r, declaration, types, places)
             marks = declaration.node.parts[1].each("replaces")
             old = {spelling(name.text) for mark in marks for name in mark.parts[0].parts}
-            place = next((n for n, c in enumerate(found) if spelling(c.name) in old), len(found))
+            replaced = (n for n, c in enumerate(found if old else ()) if spelling(c.name) in old)
+            place = next(replaced, len(found))
             found[place : place + 1] = [card]
     with r.reporting():
         found = _unrepealed(r, found)
@@ -146,6 +148,9 @@ def _inline_card(
             copies = constants.whole_number(r, given, 0, 10_000)
             continue
         column, cell = _property(r, word, given, types)
+        named = word.text == column
+        enum = types[column].name
+        r.use(word, r.tree.columns[column] if named else r.symbol("value", word.text, within=enum))
         earlier = values.get(column)
         if isinstance(earlier, tuple) and isinstance(cell, tuple):
             cell = earlier + cell
@@ -246,8 +251,7 @@ def _only(r: Resolver, found: list[Card]) -> list[Card]:
 
 def _check_names(r: Resolver) -> None:
     if len(r.tree.cards) > MAX_CARDS:
-        message = f"a game has at most {MAX_CARDS:,} different cards"
-        raise error("limit", message, r.tree.cards[MAX_CARDS].where, "check one set at a time")
+        check_card_count(len(r.tree.cards), r.tree.cards[MAX_CARDS].where)
     seen: dict[str, Card] = {}
     for card in r.tree.cards:
         earlier = seen.setdefault(card.name.casefold(), card)

@@ -34,7 +34,7 @@ def clause(r: Resolver, node: Node, names: Names) -> t.Clause:
         pattern = _pattern(r, node, rule)
         names = names.bind(*rule.parameters) if pattern.subject is rule else names
         names = names.bind(*(slot.name for slot in pattern.slots if slot.name))
-    made = _clause(r, node, rule, names, pattern and pattern.subject)
+    made = _clause(r, node, rule, names, pattern.subject if pattern else None)
     made.pattern = made.pattern or pattern
     return made
 

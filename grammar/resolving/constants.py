@@ -22,7 +22,10 @@ _TYPES = {
 }
 _WORKED_OUT: dict[str, Callable[..., int]] = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul},
-    **{"/": operator.floordiv, "mod": operator.mod, "min": min, "max": max, "abs": abs},
+    **{"/": operator.floordiv, "mod": operator.mod},
+    "min": min,
+    "max": max,
+    "abs": abs,
     **{"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le},
     **{">": operator.gt, ">=": operator.ge},
 }

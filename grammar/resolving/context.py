@@ -61,6 +61,7 @@ class Resolver:
         self.signed: dict[t.Definition, bool | None] = {}  # whether its parameters are sound
         self.lets: set[t.Name] = set()
         self.doubtful: set[str] = set()  # words of declarations that are wrong
+        self._causes: set[Problem] = set()
         self._symbols: dict[tuple[str, str], t.Symbol] = {}
         self._expressions = expressions
 
@@ -71,15 +72,23 @@ class Resolver:
         try:
             yield
         except RulesError as failure:
-            self.report(*failure.problems)
-            self.doubtful |= declaration.names() if declaration else set()
+            self.problems += failure.problems
+            if declaration:
+                self.doubtful |= declaration.names()
+                self._causes.update(failure.problems)
 
     def report(self, *problems: Problem) -> None:
-        for problem in problems:
+        self.problems += problems
+
+    def drop_echoes(self) -> None:
+        """Forgets that a name is unknown, where a wrong declaration may be meant to give it."""
+
+        def is_echo(problem: Problem) -> bool:
             at = problem.where
             word = at.text[at.column - 1 : at.column - 1 + at.width]
-            if problem.code != "name" or word not in self.doubtful:
-                self.problems.append(problem)
+            return problem.code == "name" and word in self.doubtful and problem not in self._causes
+
+        self.problems[:] = [each for each in self.problems if not is_echo(each)]
 
     def declare(self, symbol: Known) -> Known:
         self.tree.symbols.append(symbol)
@@ -118,7 +127,7 @@ class Resolver:
         return t.Constant(node, FLAG, 1, "yes")
 
     def when(self, node: Node | None, names: Names) -> t.Expression | None:
-        return node and self.flag(node, names)
+        return self.flag(node, names) if node else None
 
     def number(self, node: Node, names: Names) -> t.Expression:
         return self.typed(node, names, NUMBER)

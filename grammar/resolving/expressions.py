@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from .. import tree as t
 from ..declared import GAME
@@ -135,11 +136,11 @@ def _quantified(r: Resolver, node: Node, names: Names) -> t.Expression:
         body: t.Expression | None = traits.tested(r, subject, test, inner, test)
     else:
         body = r.when(test, inner)
-    word = {"none_of": "no"}.get(node.kind, node.kind)
-    return t.Quantified(node, FLAG, word, binder, body)
+    said: Any = node.kind.replace("none_of", "no")
+    return t.Quantified(node, FLAG, said, binder, body)
 
 
-def _spelt_out(node: Node) -> tuple[Node, ...]:
+def _spelt_out(node: Node) -> tuple[Any, ...]:
     """`total cost of Z` is `total c.cost for c in Z`."""
     word, column, source = node.parts
     each = replace(column, text="_", where=word.where)

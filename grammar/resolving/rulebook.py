@@ -49,6 +49,8 @@ def resolve(
     _rulings(r)
     for item in [item for item, sound in r.signed.items() if not sound]:
         del tree.definitions[item.name]  # so that lowering can look at the rest
+    _note_uses(r)
+    r.drop_echoes()
     tree.sealed = True
     return r
 
@@ -168,6 +170,18 @@ def _responses_nest(r: Resolver) -> None:
         message = f"responses nest from 1 to {MAX_NESTING} deep"
         raise error("limit", message, nests[-1].where, "change the number")
     r.tree.responses_nest = depth
+
+
+def _note_uses(r: Resolver) -> None:
+    """Of the names after `replaces` and `assume`."""
+    items = r.tree.definitions
+    for word in (word for item in items.values() for word in r.book.marked(item, "replaces")):
+        if (name := r.book.current(word.text)) in items:
+            r.use(word, items[name])
+    for word, reading in (each.node.parts for each in r.book.declared("assume")):
+        if word.text in items:
+            r.use(word, items[word.text])
+            r.use(reading, r.symbol("value", reading.text, within=word.text))
 
 
 def _lines(node: Node, *words: str) -> tuple[Line, ...]:

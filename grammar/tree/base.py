@@ -18,7 +18,8 @@ Kind = TypeVar("Kind", bound="Node")
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
 def record(cls: Class) -> Class:
     """A dataclass that is equal only to itself, so that it can be a key."""
-    return dataclass(eq=False, repr=False)(cls)
+    dataclass(eq=False, repr=False)(cls)
+    return cls
 
 
 @record
