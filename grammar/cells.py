@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from .columns import WantedColumn
+from .declared import Cell
 from .errors import did_you_mean
-from .model import Cell
 from .types import Type
 
 UNCALCULATED = "\0formula"  # stands for a formula that was saved without its value

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from .declared import Cell
 from .errors import Location
-from .model import Cell
 from .types import Type
 
 

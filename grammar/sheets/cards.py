@@ -7,8 +7,8 @@ from pathlib import Path
 
 from .. import cells
 from ..columns import SheetCard, WantedColumn
+from ..declared import Cell
 from ..errors import Location, Problem, RulesError, did_you_mean, error
-from ..model import Cell
 from ..syntax import Node
 from .directions import Directions, names_row, quoted, read_directions
 from .grid import Row
