@@ -43,3 +43,7 @@ def spin(_, task, budget):
 def block(_, task, budget):
     """Like a long call into z3, this hears no exception."""
     time.sleep(3600)
+
+
+def memory_cap(_, task, budget):
+    return budget.memory

@@ -59,7 +59,7 @@ class Budget:
         now = time.monotonic()
         self.stopped: Stop | None = None
         self._deadline = math.inf if seconds is None else now + seconds
-        self._memory = memory
+        self.given_memory = self._memory = memory
         self._progress = progress
         self._watch = watch
         # Most work is over before the default cap is worth looking up.
@@ -118,6 +118,17 @@ class Budget:
 
     def seconds_left(self) -> float | None:
         return None if self._deadline == math.inf else max(0.0, self._deadline - time.monotonic())
+
+    def end(self) -> float | None:
+        """The deadline by the calendar, which other processes share."""
+        left = self.seconds_left()
+        return None if left is None else time.time() + left
+
+    @classmethod
+    def until(
+        cls, end: float | None, memory: int | None, watch: Callable[[], Stop | None] | None = None
+    ) -> Self:
+        return cls(None if end is None else end - time.time(), memory, watch=watch)
 
     def room(self) -> int:
         return max(0, self.memory - memory_in_use())

@@ -28,12 +28,15 @@ def play_games(
     budget: Budget | None = None,
     workers: Workers | None = None,
     longest: int = LONGEST,
+    judged: bool = True,
 ) -> Counts:
     """`start` is a position before setup, with its readings and deck lists. No `workers` change
-    the counts, since the games are cut into shards by their number alone."""
+    the counts, since the games are cut into shards by their number alone.
+
+    Unless `judged`, a fork counts wherever native code sees its other side end otherwise."""
     budget = budget or Budget()
     # The first games go first, so that the rest need not have the same forks judged again.
-    pilot = Shard(game.options, start, seed, 0, min(games, _LEAST_SHARD), longest, {})
+    pilot = Shard(game.options, start, seed, 0, min(games, _LEAST_SHARD), longest, judged, {})
     counts, verdicts = budget.attempt(play_shard, game.rulebook, pilot, budget) or (Counts(), {})
     left = games - pilot.end
     shards = min(_MOST_SHARDS, -(-left // _LEAST_SHARD))

@@ -34,6 +34,7 @@ class Shard:
     first: int
     end: int
     longest: int
+    judged: bool
     verdicts: Verdicts  # so far
 
 
@@ -41,7 +42,7 @@ def play_shard(book: Rulebook, shard: Shard, budget: Budget) -> tuple[Counts, Ve
     from ..engine.native.playing.simulating import NativeGames
 
     game = book.compile(shard.options)
-    confirmer = _Confirmer(game, budget, shard.verdicts)
+    confirmer = _Confirmer(game, budget, shard)
     subjects = {site: about for site in game.program.sites if (about := _subject(game, site))}
     native = NativeGames(game, shard.start, subjects, confirmer.confirm, budget)
     played = native.play(shard.seed, shard.first, shard.end, shard.longest)
@@ -81,16 +82,18 @@ def _subject(game: Game, site: Site) -> str | Cause | Site | None:
 
 
 class _Confirmer:
-    def __init__(self, game: Game, budget: Budget, verdicts: Verdicts) -> None:
+    def __init__(self, game: Game, budget: Budget, shard: Shard) -> None:
         self.endless: dict[Site, Cause] = {}
         self._judge = Judge(game, Interpreter(game.program))
         self._entries, self._budget = game.program.entries, budget
-        self.verdicts = dict(verdicts)
+        self._judged, self.verdicts = shard.judged, dict(shard.verdicts)
 
     def confirm(
         self, site: Site, before: Position, entry: int, choices: tuple[int, ...]
     ) -> tuple[bool, bool | None]:
         """Whether the move shows a finding at the site, and what to believe from now on."""
+        if not self._judged and site.role not in _CUTS:
+            return True, True
         said = self.verdicts.get(site.id, ())
         settled = len(said) >= (_AGREEING if len(set(said)) == 1 else _MOST_VERDICTS)
         usual = 2 * sum(said) > len(said)
