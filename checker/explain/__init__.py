@@ -2,7 +2,8 @@
 
 from .english import listed, sentence, spaced
 from .narrator import Narrator
+from .phrasing import Phrasing
 from .reasons import Reason, reasons
 from .words import Words
 
-__all__ = ["Narrator", "Reason", "Words", "listed", "reasons", "sentence", "spaced"]
+__all__ = ["Narrator", "Phrasing", "Reason", "Words", "listed", "reasons", "sentence", "spaced"]

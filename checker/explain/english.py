@@ -95,6 +95,8 @@ def denied(template: str) -> str:
             return " ".join([*before, "can", *after])
         if word in AUXILIARIES and after[:1] == ["not"]:
             return " ".join([*before, word, *after[1:]])
+        if word in AUXILIARIES and before == ["there"]:
+            return " ".join(["there", word, "no", *after[after[:1] in (["a"], ["an"]) :]])
         if word in AUXILIARIES:
             denial = {"can": "cannot", "must": "need not"}.get(word, f"{word} not")
             return " ".join([*before, denial, *after])

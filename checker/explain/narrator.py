@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from ...grammar.core import Array, Position, Role
-from ..engine.interpreter import Pick, Step
+from ...grammar.core import Array, Position, Role, Site
+from ..engine.interpreter import Note, Pick, Step
 from ..positions import Notation
 from .english import listed, possessive, sentence
+from .obstacles import Obstacles
 from .positions import PositionWords
 from .words import Words
 
@@ -23,12 +24,10 @@ class Narrator:
         self._notation, self._game = notation, notation.game
         self.words = words or Words(notation.game)
         self.positions = PositionWords(notation, self.words)
+        self._obstacles = Obstacles(notation, self.words)
 
     def actor(self, before: Position, step: Step) -> str:
-        for pick in step.picks[:1]:
-            if pick.site.role is Role.ARGUMENT and pick.site.names[0] == "me":
-                return self.words.seat(pick.values[0])
-        return self.words.seat(max(0, before[self._game.variable("turn").array.offset]))
+        return self.words.seat(self._acting_seat(before, step))
 
     def arguments(self, before: Position, step: Step) -> dict[str, str]:
         """By name, with `me`. A refused move may lack the later ones."""
@@ -59,6 +58,19 @@ class Narrator:
         """The action, and what was chosen or rolled. Drawn cards show in what changes."""
         return "; ".join([self.action(before, step), *dict.fromkeys(self._choices(step))])
 
+    def refusal(self, position: Position, step: Step) -> list[str]:
+        """Why a move is refused, for each of the needs that it fails."""
+        return list(dict.fromkeys(c for s in step.refusals for c in self.need(s, position, step)))
+
+    def need(self, site: Site, position: Position, step: Step) -> list[str]:
+        """The same for one of them."""
+        seat = self._acting_seat(position, step)
+        return self._obstacles.need(site, position, step, self.arguments(position, step), seat)
+
+    def failure(self, note: Note, before: Position, step: Step) -> str:
+        """Why the step that marked a gap cannot be carried out: "Ann's deck is empty"."""
+        return self._obstacles.step(note, self.actor(before, step) * (step.entry.kind != "setup"))
+
     def changes(self, before: Position, after: Position) -> list[str]:
         return self.positions.changes(before, after)
 
@@ -87,6 +99,12 @@ class Narrator:
                 told.append((move[:1].upper() + move[1:], tuple(changes)))
             start = step.position or start
         return told
+
+    def _acting_seat(self, before: Position, step: Step) -> int:
+        for pick in step.picks[:1]:
+            if pick.site.role is Role.ARGUMENT and pick.site.names[0] == "me":
+                return pick.values[0]
+        return max(0, before[self._game.variable("turn").array.offset])
 
     def _choices(self, step: Step) -> Iterator[str]:
         free = [p for p in step.picks if p.site.role is not Role.ARGUMENT and len(p.options) > 1]

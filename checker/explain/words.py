@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from ...grammar import tree as t
 from ...grammar.core import Site
 from ...grammar.model import Card, Game, Signature, Variable, Zone
 from ...grammar.types import NONE, Type
@@ -22,6 +23,8 @@ _MODIFIERS = {
     "floor": "is at least",
     "cap": "is at most",
 }
+
+_Worded = Zone | Variable | t.Area | t.State | t.Heading
 
 
 class Words:
@@ -93,14 +96,14 @@ class Words:
     def place(self, zone: Zone, holder: int) -> str:
         return self.state(zone, self.holder(zone, holder))
 
-    def state(self, state: Zone | Variable, owner: str | None = None) -> str:
+    def state(self, state: _Worded, owner: str | None = None) -> str:
         """Such as "Ann's discard pile", or "the market"."""
         noun = _wording_of(state).removeprefix("the ")
-        if isinstance(state, Zone):
+        if isinstance(state, Zone | t.Area):
             noun = _ZONES.get(noun, noun)
         return f"{possessive(owner)} {noun}" if owner else f"the {noun}"
 
-    def flag(self, variable: Variable, owner: str | None, holds: bool = True) -> str:
+    def flag(self, variable: _Worded, owner: str | None, holds: bool = True) -> str:
         """Such as "Imp is not tired", or "Ann has attacked"."""
         predicate = "has won" if variable.name == "won" else _predicate(_wording_of(variable))
         if owner is None or predicate is None:
@@ -243,7 +246,7 @@ class Words:
         return f"{quoted(' '.join(words))} is true" + f" of {listed(given)}" * bool(given)
 
 
-def _wording_of(state: Zone | Variable) -> str:
+def _wording_of(state: _Worded) -> str:
     return state.reads[0] if state.reads else spaced(state.name)
 
 
