@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...checker.ask.decklist import read_deck_file, read_deck_text
-from ...checker.ask.decks import legal_deck
-from ...checker.ask.measures import no_deck_rules
-from ...checker.ask.meter import WORK, Meter
-from ...checker.ask.question import LegalDeck, Question
-from ...checker.ask.scene import scene_for
+from ...checker.ask.kinds.decks import legal_deck
+from ...checker.ask.questions import LegalDeck, Question
+from ...checker.ask.situating.added import no_deck_rules
+from ...checker.ask.situating.meter import WORK, Meter
+from ...checker.ask.situating.scene import scene_for
 from ...grammar.errors import NOWHERE
 from .ask import AnswerSide, Because, answer_of
 from .load import Rules, game_of
@@ -39,7 +39,7 @@ def deck(rules: Rules, cards: str | os.PathLike[str]) -> DeckResult:
         listed = read_deck_text(game, cards, "<deck>")
     else:
         listed = read_deck_file(game, Path(cards))
-    question = Question(LegalDeck(""))
+    question = Question(LegalDeck(()))
     scene = scene_for(game, question, Meter(WORK, None), roomy=game.options.roomy)
     found = answer_of(rules, question, legal_deck(scene, listed))
     return DeckResult(

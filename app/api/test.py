@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ...checker.ask.answering import answer
+from ...checker.ask.asking import answer
 from ...checker.ask.rulings import agrees, read_ruling
 from ...checker.ask.verdict import Verdict
 from ...checker.engine.budget import Budget
@@ -35,10 +35,11 @@ class RulingResult:
 @dataclass(frozen=True, slots=True)
 class Rulings(Result):
     rulings: tuple[RulingResult, ...]
+    stopped: str | None = None  # "time", "memory" or "interrupt": the later rulings were not run
 
     @property
     def passed(self) -> bool:
-        return all(ruling.passed for ruling in self.rulings)
+        return not self.stopped and all(ruling.passed for ruling in self.rulings)
 
 
 def run_rulings(
@@ -53,22 +54,28 @@ def run_rulings(
     rulings = [ruling for ruling in rulings if not only or ruling.id in only]
     results: list[RulingResult] = []
     problems: list[Problem] = []
+    stopped = None
     with budget_of(effort) as budget:
         for done, ruling in enumerate(rulings):
             budget.report("rulings", done, len(rulings), ruling.id)
             try:
-                results.append(_run(rules, ruling, budget, effort.seed))
+                result = _run(rules, ruling, budget, effort.seed)
             except RulesError as failure:
                 problems += failure.problems
+                continue
+            if result.answer == "unknown" and budget.spent():
+                stopped = budget.stopped
+                break
+            results.append(result)
     if problems:
         raise RulesError(*problems)
-    return Rulings(tuple(results))
+    return Rulings(tuple(results), stopped)
 
 
 def _run(rules: Rules, ruling: Ruling, budget: Budget, seed: int) -> RulingResult:
-    question, expected = read_ruling(ruling)
+    question, expected = read_ruling(game_of(rules), ruling)
     try:
-        verdict = answer(game_of(rules), question, budget, seed=seed, vary=False)
+        verdict = answer(game_of(rules), question, budget, seed=seed, plain=True)
     except RulesError as failure:
         # A change to the rules can make a ruling's moves illegal. That fails it; it is no typo.
         if failure.problems[0].code != "illegal-move":

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ...checker.engine.budget import STOPS
 from ..api.test import run_rulings
 from ..run import Run
 from ..terminal import cite_list, counted
@@ -23,9 +24,11 @@ def command(
     """Run the game's rulings. Each must give its answer, and cite the lines that it names."""
     rules = run.load(game, roomy=True)
     result = run_rulings(rules, only=only or (), effort=run.effort)
+    failed = not all(ruling.passed for ruling in result.rulings)
+    status = 1 if failed else 4 if result.stopped else 0
     if run.json:
         run.print_json(result.to_json())
-        return int(not result.passed)
+        return status
     for ruling in result.rulings:
         mark = ("ok   ", "good") if ruling.passed else ("FAIL ", "bad")
         cited = f" [{cite_list(ruling.cites)}]" if ruling.cites else ""
@@ -45,6 +48,8 @@ def command(
     if result.rulings:
         total = counted(len(result.rulings), "ruling")
         run.out.line((f"{passed} of {total} passed.", "good" if result.passed else "bad"))
-    else:
+    elif not result.stopped:
         run.out.line(f"{rules.title} has no rulings.")
-    return int(not result.passed)
+    if result.stopped:
+        run.out.line((f"The rest were not run: {STOPS[result.stopped]}.", "warn"))
+    return status

@@ -1,22 +1,159 @@
-"""Answers a typed question of any kind."""
+"""Answers a typed question: situate it, decide it, and explain the verdict."""
 
 from __future__ import annotations
 
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from ...grammar.errors import RulesError, error
 from ...grammar.model import Game
 from ..engine.budget import Budget
-from . import answering
-from .formal import read_question
-from .questions import Question
-from .verdict import Verdict
+from . import questions as q
+from .deciding.doubts import Trial
+from .deciding.granted import take_for_granted
+from .deciding.inquiry import Outcome
+from .deciding.narration import told_moves
+from .decklist import DeckList
+from .explaining.composing import compose, reply_of, without_shared
+from .explaining.premises import premises
+from .kinds.decks import legal_deck
+from .kinds.lookup import look_up
+from .kinds.needed import needed
+from .kinds.plans import Plan, plan_for
+from .situating.meter import WORK, Meter
+from .situating.scene import Scene, scene_for
+from .unsaid.exceptions import add_exceptions
+from .unsaid.ranging import brought_about, over_cards, raisers
+from .unsaid.remedies import remedies
+from .verdict import NO, OPEN, UNKNOWN, Proof, Verdict
 
 
 def answer(
     game: Game,
-    question: Question,
+    question: q.Question,
     budget: Budget | None = None,
     *,
     quick: bool = False,
+    plain: bool = False,
+    prove: bool = False,
     seed: int = 0,
 ) -> Verdict:
-    """With `quick`, only the answer is filled in."""
-    return answering.answer(game, read_question(str(question), question.where), budget, quick, seed)
+    """
+    quick   only the answer is wanted
+    plain   it is about the plain situation alone, as a ruling is: nothing unsaid is varied
+    prove   z3 gets a far larger budget
+    """
+    meter = Meter(WORK, budget)
+    asking = _Asking(game, meter, plain, prove, seed)
+    if budget is None:
+        verdict: Verdict | None = asking.answer(question, quick)
+    else:
+        verdict = budget.attempt(asking.answer, question, quick)
+    if verdict is None:
+        return Verdict(UNKNOWN, "The work was stopped.", cut_short=True)
+    verdict.cut_short = verdict.answer == UNKNOWN and (verdict.cut_short or meter.spent())
+    return verdict
+
+
+@dataclass(frozen=True, slots=True)
+class _Asking:
+    game: Game
+    meter: Meter
+    plain: bool
+    prove: bool
+    seed: int
+
+    def answer(self, question: q.Question, quick: bool) -> Verdict:
+        asked = question.asked
+        # A proof about all play is about the cards in the box, and no more of them.
+        all_play = isinstance(asked, q.Ever) or getattr(asked, "over", "") == "any"
+        stated = question.states_facts
+        scene = scene_for(self.game, question, self.meter, roomy=stated or not all_play)
+        scene.quick = quick
+        match asked:
+            case q.Explain(name):
+                return look_up(scene.game, name, scene.where)
+            case q.LegalDeck(cards):
+                kinds = (ref.kind for ref in scene.runtime.notation.refs.group(cards))
+                return legal_deck(scene, DeckList(Counter(kinds)))
+            case q.Needed():
+                return needed(scene, asked, replace(self, plain=True).answer)
+            case q.Ever():
+                from .kinds.ever import (
+                    ever,  # z3 and the searches are loaded only where they are used
+                )
+
+                return ever(scene, asked, self.seed)
+            case q.Extreme(over="any" | "deck"):
+                from .kinds.optima import optimum
+
+                if stated or scene.stages:
+                    message = (
+                        "`for any` ranges over every position, so it takes no `given` or `after`"
+                    )
+                    raise error("syntax", message, scene.where, "say it after `where`")
+                return optimum(scene, asked)
+            case q.Can(move) if any(action.event for action in move.actions):
+                return self._can_be_brought_about(scene, asked)
+        return self._ranged(scene)
+
+    def _can_be_brought_about(self, scene: Scene, asked: q.Can) -> Verdict:
+        events = [action for action in asked.move.actions if action.event]
+        by_a_move = None
+        if actions := tuple(action for action in asked.move.actions if not action.event):
+            taken = replace(asked, move=replace(asked.move, actions=actions))
+            by_a_move = self.answer(replace(scene.question, asked=taken), scene.quick)
+            if by_a_move.answer != NO:
+                return by_a_move
+        if (verdict := brought_about(scene, events, self.answer)) is not None:
+            return verdict
+        if any(raisers(scene, event.name) for event in events):
+            return Verdict(UNKNOWN, "No one move brings it about here; a run of moves might.")
+        return by_a_move or Verdict(NO, "No move leads to it.", proof=Proof(True))
+
+    def _ranged(self, scene: Scene) -> Verdict:
+        """The verdict of the plain situation, unless that lacks a card for an open argument."""
+        ranges = not (self.plain or scene.exact)
+        try:
+            plan, trials = _decided(scene)
+            verdict = compose(scene, trials, None if scene.quick else plan.explain)
+        except RulesError as failure:
+            illegal = ranges and failure.problems[0].code == "illegal-move"
+            if illegal and (ranged := over_cards(scene, self.answer, in_asked=False)):
+                return ranged
+            raise
+        if ranges and verdict.answer == NO and isinstance(scene.question.asked, q.Can):
+            ranged = over_cards(scene, self.answer, in_asked=True)
+            if ranged is not None and ranged.answer != NO:
+                return ranged
+        if not scene.quick:
+            self._explain(scene, plan, trials[0].found, verdict)
+        return verdict
+
+    def _explain(self, scene: Scene, plan: Plan, first: Outcome, verdict: Verdict) -> None:
+        asked, definite = scene.question.asked, verdict.answer not in OPEN
+        if isinstance(asked, q.WhatHappens) and first.ends and not (definite or verdict.sides):
+            verdict.moves = told_moves(scene, first.ends[0].line.moves())
+        if plan.measure is None:
+            without_shared(verdict)
+        premises(scene, verdict, plan.reads, clock=bool(plan.stages) or plan.measure is None)
+        if definite and plan.summary is not None:
+            verdict.summary = plan.summary(first)
+        if self.plain or not definite:
+            return
+        add_exceptions(scene, plan, verdict, self.prove)
+        if verdict.answer == NO and plan.move is not None and isinstance(asked, q.Can):
+            verdict.remedies = remedies(scene, plan.move, first.ends[0].line.position)
+            verdict.unless = list(dict.fromkeys(verdict.unless + verdict.remedies))
+
+
+def _decided(scene: Scene) -> tuple[Plan, list[Trial[Outcome]]]:
+    plan = plan_for(scene)
+    inquiry = plan.inquiry(scene)
+    take_for_granted(inquiry, plan.stages, plan.move)
+    # Searching a turn once for each stance is dear, and most doubts turn out not to matter.
+    inquiry.loose = plan.loose
+    trials = inquiry.trials(plan.judge)
+    if plan.loose and reply_of(trials) in OPEN and not inquiry.meter.spent():
+        trials = plan.inquiry(scene).trials(plan.judge)
+    return plan, trials

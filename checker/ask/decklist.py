@@ -13,8 +13,9 @@ from ...grammar.cells import whole_number
 from ...grammar.errors import Location, Problem, RulesError, did_you_mean
 from ...grammar.files import read_text, split_lines
 from ...grammar.model import Game
-from ...grammar.tables import Table, read_tables
-from .text import folded
+from ...grammar.sheets.grid import Table
+from ...grammar.sheets.tables import read_tables
+from ..positions.names import folded
 
 MAX_COPIES = 9_999
 
@@ -41,7 +42,7 @@ def read_deck_text(game: Game, text: str, file: str = "") -> DeckList:
 
 
 def read_deck_file(game: Game, path: Path) -> DeckList:
-    if path.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".xlsm"):
+    if path.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"):
         return read_deck_text(game, read_text(path), str(path))
     names = {folded(card.name) for card in game.cards}
 

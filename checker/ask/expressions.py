@@ -6,17 +6,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, Literal
 
-from ..positions.facts import Action, CardRef, quote, word
+from ..positions.facts import Action, Argument, CardRef, Formula, card_name, quote, word
 
 
-class _Printed:
+class _Printed(Formula):
     __slots__ = ()
 
     def __str__(self) -> str:
-        return printed(self, str)  # type: ignore[arg-type]
+        return written(self)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +99,15 @@ class Quantified(_Printed):
 
 
 @dataclass(frozen=True, slots=True)
+class Gathered(_Printed):
+    """`total power of hand`."""
+
+    form: str
+    column: str
+    cards: Expr
+
+
+@dataclass(frozen=True, slots=True)
 class TopOf(_Printed):
     zone: Expr
 
@@ -156,6 +165,7 @@ Expr = (
     | Conditional
     | Several
     | Quantified
+    | Gathered
     | TopOf
     | Could
     | Look
@@ -193,6 +203,54 @@ def substituted(expr: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
         for name, value in _children(expr)
     }
     return replace(expr, **inner)
+
+
+def names_in(expr: Expr) -> set[str]:
+    """Every name that it uses."""
+    return set(texts_in(expr))
+
+
+def free_names(expr: Expr) -> set[str]:
+    bound = {each.variable for each in parts(expr) if isinstance(each, Quantified)}
+    return {each.name for each in parts(expr) if isinstance(each, Name)} - bound
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """The names in any part of a question."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, tuple):
+        for each in value:
+            yield from texts_in(each)
+    elif is_dataclass(value):
+        yield from texts_in(tuple(getattr(value, f.name) for f in fields(value) if f.compare))
+
+
+def of_argument(value: Argument) -> Expr:
+    match value:
+        case bool():
+            return Name("yes" if value else "no")
+        case int():
+            return Number(value)
+        case str():
+            return Name(value) if value.isidentifier() else Text(value)
+    assert isinstance(value, Expr)
+    return value
+
+
+def written(expr: Expr) -> str:
+    return printed(expr, lambda card: _placed(card, card_name(card.name)))
+
+
+def in_rules(expr: Expr) -> str:
+    """As the rules language has it, where a card's name of several words is in quotes."""
+    return printed(expr, lambda card: _placed(card, word(card.name)))
+
+
+def _placed(card: CardRef, name: str) -> str:
+    if card.zone:
+        return ".".join(filter(None, (card.owner, card.zone, name)))
+    return f"{card.owner}'s {name}" if card.owner else name
 
 
 def _children(expr: Expr) -> Iterator[tuple[str, Any]]:
@@ -248,6 +306,8 @@ def _printed(expr: Expr, card: Callable[[CardRef], str]) -> tuple[str, int]:
             if form == "every":
                 return f"every {binder} satisfies {at(body)}", OPEN
             return f"{form} {at(body, SUM)} for {binder}", OPEN
+        case Gathered(form, column, cards):
+            return f"{form} {column} of {at(cards, ATOM)}", UNARY
         case TopOf(zone):
             return f"top of {at(zone, ATOM)}", UNARY
         case Could(name, arguments):

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...grammar.errors import NOWHERE, Location
-from ..positions.facts import CardRef, Fact, Option, WrittenMove
-from .expressions import Expr
+from ..positions.facts import CardRef, Described, Fact, Option, WrittenMove
+from .expressions import Expr, written
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Value:
     expression: Expr
 
     def __str__(self) -> str:
-        return str(self.expression)
+        return written(self.expression)
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +207,11 @@ class Question:
     after: tuple[After, ...] = ()
     start: Literal["plain", "exactly", "setup"] = "plain"
     where: Location = field(default=NOWHERE, compare=False)
+
+    @property
+    def states_facts(self) -> bool:
+        """Whether it says anything of the position."""
+        return not all(isinstance(fact, Option | Described) for fact in self.given)
 
     def __str__(self) -> str:
         facts = [str(fact) for fact in self.given if not _is_clause(fact)]

@@ -6,14 +6,15 @@ import re
 from fractions import Fraction
 
 from ...grammar.errors import error
-from ...grammar.model import Line, Ruling
-from .formal import question_of
-from .question import Question
-from .text import folded, split_outside
+from ...grammar.model import Game, Line, Ruling
+from ..positions.names import folded
+from ..positions.text import located, parted, scan, spelt
+from .parsing import parse_lines
+from .questions import Question
 from .verdict import Reply
 
 
-def read_ruling(ruling: Ruling) -> tuple[Question, Reply]:
+def read_ruling(game: Game, ruling: Ruling) -> tuple[Question, Reply]:
     """With no `ask`, what follows `expect` is itself a question, to which it expects yes."""
     lines = [line for line in ruling.lines if line.word != "expect"]
     expects = [line for line in ruling.lines if line.word == "expect"]
@@ -23,9 +24,11 @@ def read_ruling(ruling: Ruling) -> tuple[Question, Reply]:
         raise error("syntax", f"the ruling `{ruling.id}` must expect one answer", where, fix)
     (expect,) = expects
     if all(line.word != "ask" for line in lines):
-        return question_of([*lines, Line("ask", expect.text, expect.where)], expect.where), "yes"
+        lines.append(Line("ask", expect.text, expect.where))
+        return parse_lines(game, lines, expect.where), "yes"
     asking = next(line for line in lines if line.word == "ask")
-    return question_of(lines, asking.where), _reply(expect.text)
+    with located(expect.where):
+        return parse_lines(game, lines, asking.where), _reply(expect.text)
 
 
 def _reply(text: str) -> Reply:
@@ -34,8 +37,8 @@ def _reply(text: str) -> Reply:
     if re.fullmatch(r"[0-9]{1,99} ?/ ?0*[1-9][0-9]{0,98}", text):
         return Fraction(text.replace(" ", ""))
     if text.startswith("[") and text.endswith("]"):
-        inside = text[1:-1]
-        return split_outside(inside, ";" if ";" in inside else ",")
+        inside = scan(text)[0].inner
+        return list(map(spelt, parted(inside, ";" if ";" in text else ",")))
     return text.strip('"')
 
 

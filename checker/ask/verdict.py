@@ -85,6 +85,7 @@ class Verdict:
     evidence: str | None = None  # where it is about all play: reached, proved or exhausted
     granted: list[Equals | Holds | Enough] = field(default_factory=list)  # what was filled in
     exceptions: list[Unless] = field(default_factory=list)
+    remedies: list[str] = field(default_factory=list)  # for a no; they may undo stated facts
     cases: list[Case] = field(default_factory=list)  # where an open argument ranged over cards
-    proof: Proof | None = None  # None where no fact is left unsaid, or none is read
+    proof: Proof | None = None  # None for an open answer, or one that is about no one situation
     cut_short: bool = False  # the work ran out, so the answer is `unknown`

@@ -1,10 +1,10 @@
 """One notation for positions, moves and plays, for input and for output."""
 
-from .described import described_cards, game_for, without_descriptions
+from .building import Situation
+from .described import game_for
 from .moves import Form, Move
 from .notation import Notation
 from .plays import Play, read_play, why_not
-from .reading import Situation
 from .refs import Ref
 
 __all__ = [
@@ -14,9 +14,7 @@ __all__ = [
     "Play",
     "Ref",
     "Situation",
-    "described_cards",
     "game_for",
     "read_play",
     "why_not",
-    "without_descriptions",
 ]

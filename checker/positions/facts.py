@@ -13,7 +13,7 @@ from typing import Literal
 _BARE = re.compile(r"[^\W\d_][\w'-]*(?: [\w'-]+)*")
 _RESERVED = re.compile(
     r"(?i)^(?:an?|no|none|nothing|only|gone|option|chance|referee|suppose)\b"
-    r"|\b(?:in|on|and|or|has|is|picks|chooses)\b"
+    r"|\b(?:in|on|and|has|is|picks|chooses)\b"
 )
 
 NONE = "none"  # no card, player or value
@@ -29,24 +29,31 @@ class CardRef:
     name: str
     owner: str = ""  # a seat, or the enum's value that holds the zone
     zone: str = ""
-    state: tuple[tuple[str, Scalar | tuple[CardRef, ...]], ...] = ()  # a stack's is topmost first
+    state: State = ()
     nth: int = 0  # from 1, among those that fit the rest
     count: int = 1  # of copies, in a list
 
     def __str__(self) -> str:
-        state = ", ".join(_state(name, value) for name, value in self.state)
         words = (
             str(self.count) if self.count != 1 else "",
             self.owner and f"{self.owner}'s",
             _ordinal(self.nth) if self.nth else "",
-            card_name(self.name),
-            state and f"({state})",
+            (NONE if self.name == NONE else card_name(self.name)) + state_text(self.state),
             self.zone and f"in {self.zone}",
         )
         return " ".join(filter(None, words))
 
 
-Argument = Scalar | CardRef | tuple[CardRef, ...] | None  # None is left open
+State = tuple[tuple[str, Scalar | tuple[CardRef, ...]], ...]  # a stack's cards come topmost first
+
+
+class Formula:
+    """An expression, which may stand as the argument of an event."""
+
+    __slots__ = ()
+
+
+Argument = Scalar | CardRef | tuple[CardRef, ...] | Formula | None  # None is left open
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +98,7 @@ class WrittenMove:
 
 @dataclass(frozen=True, slots=True)
 class Holds:
-    """Cards in a zone. No cards is an empty zone, and no zone leaves their place unsaid."""
+    """Cards in a zone. With no cards, it is empty."""
 
     owner: str  # empty for the game
     zone: str
@@ -101,8 +108,6 @@ class Holds:
 
     def __str__(self) -> str:
         cards = "only " * self.only + _listed(self.cards) if self.cards else "nothing"
-        if not self.zone:
-            return f"{self.owner or 'the game'} has {cards}"
         if not self.owner:
             return f"{self.zone} has {cards}" + " on top" * self.on_top
         return f"{self.owner} has {cards} {'on top of' if self.on_top else 'in'} {self.zone}"
@@ -148,7 +153,10 @@ class Described:
             word(name) if value is None else f"{word(name)} {word(value)}"
             for name, value in self.properties
         )
-        return f"card {card_name(self.name)} {{{_listed(said)}}}"
+        bare = re.fullmatch(r"[A-Z]\w*(?: [A-Z]\w*)*", self.name) and not _RESERVED.search(
+            self.name
+        )
+        return f"card {self.name if bare else quote(self.name)} {{{_listed(said)}}}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +187,11 @@ def argument(value: Argument) -> str:
     return str(value)
 
 
+def state_text(state: State) -> str:
+    """In brackets after a space, or nothing."""
+    return f" ({_listed(_state(name, value) for name, value in state)})" if state else ""
+
+
 def card_name(name: str) -> str:
     return name if _BARE.fullmatch(name) and not _RESERVED.search(name) else quote(name)
 
@@ -198,6 +211,8 @@ def _listed(items: Iterable[object]) -> str:
 def _state(name: str, value: Scalar | tuple[CardRef, ...]) -> str:
     if isinstance(value, bool):
         return "not " * (not value) + word(name)
+    if isinstance(value, tuple) and not value:
+        return f"{word(name)} nothing"
     if isinstance(value, tuple) and len(value) == 1 and value[0].count == 1:
         return f"{word(name)} {value[0]}"
     return f"{word(name)} {argument(value)}"

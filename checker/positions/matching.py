@@ -9,7 +9,7 @@ from typing import cast
 from ...grammar import core, walk
 from ...grammar.core import Entry, Position, Role, Site
 from ..engine.interpreter import Choice, Chooser, Interpreter, Narrower, Step
-from .moves import Answer, Form, Move, MoveReader, said_from
+from .moves import Answer, Form, Move, MoveBinder, said_from
 from .refs import Ref, Refs, Value
 from .table import Table
 
@@ -26,8 +26,8 @@ class _Progress:
 
 
 class Matcher:
-    def __init__(self, table: Table, refs: Refs, reader: MoveReader, interpreter: Interpreter):
-        self._table, self._refs, self._reader = table, refs, reader
+    def __init__(self, table: Table, refs: Refs, binder: MoveBinder, interpreter: Interpreter):
+        self._table, self._refs, self._binder = table, refs, binder
         self._interpreter = interpreter
 
     def steps(
@@ -129,8 +129,8 @@ class Matcher:
             wanted = form.arguments.get(site.names[0])
             assert not isinstance(wanted, Ref)
             return replace(progress, wanted=wanted, groups=progress.groups | {site.names[0]})
-        if answer and answer.text.startswith("["):
-            wanted = self._refs.read_group(answer.text)
+        if answer and answer.pick.values and isinstance(cards := answer.pick.values[0], tuple):
+            wanted = self._refs.group(cards)
             return replace(progress, wanted=wanted, answered=progress.answered + 1)
         return progress
 
@@ -162,11 +162,11 @@ class Matcher:
         return [choice.options[n] for n in self._refs.fitting(ref, values, choice.cells)]
 
     def _answer(self, choice: Choice, answer: Answer) -> list[int]:
-        if answer.option is not None:
-            return choice.options[answer.option : answer.option + 1]
+        if place := answer.pick.option:
+            return choice.options[place - 1 : place]
         options, types, first = choice.options, choice.site.types, said_from(choice.site)
         start = sum(kind.width for kind in types[:first])
-        refs = self._reader.shown(choice.site, answer.text)
+        refs = self._binder.shown(choice.site, answer.pick)
         for ref, kind in zip(refs or (), types[first:], strict=False):
             values = [choice.shows(option)[start : start + kind.width] for option in options]
             options = [options[n] for n in self._refs.fitting(ref, values, choice.cells)]
@@ -185,7 +185,7 @@ def _addressed(answer: Answer, choice: Choice) -> bool:
         return role is not Role.FORK or any(kind.form != "flag" for kind in types)
     if role is Role.FORK and answer.role is Role.PLAYER:  # a choice that the text gives to nobody
         return any(kind.form in ("card", "kind", "player") for kind in types)
-    same_subject = answer.subject in ("", choice.site.subject)
+    same_subject = answer.pick.subject in ("", choice.site.subject)
     return answer.role is role and answer.who in (None, choice.who) and same_subject
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ...grammar.core import Position, Role, Site
 from ...grammar.errors import NOWHERE, Location
@@ -12,15 +12,20 @@ from ...grammar.model import Game, Line
 from ...grammar.types import Type
 from ..engine.interpreter import Choice, Interpreter, Narrower, Step
 from . import writing
+from .building import PositionBuilder, Situation
+from .described import without_descriptions
+from .facts import Fact, Holds, WrittenMove
 from .matching import Matcher
-from .moves import SLOT, Move, MoveReader
-from .names import Names
+from .move_parsing import MoveParser
+from .moves import Move, MoveBinder
+from .names import SLOT, Names
 from .plain import plain_position
-from .reading import PositionReader, Situation
 from .refs import Refs
 from .table import DECKLIST, Table
-from .text import located
+from .text import Unreadable, located, scan
 from .wording import MoveWriter
+
+_REMEMBERED = 4096  # moves
 
 
 class Notation:
@@ -30,11 +35,16 @@ class Notation:
         self.names = Names(game)
         self.table = Table(self.names)
         self.refs = Refs(self.table)
-        self._reader = MoveReader(self.table, self.refs)
-        self._matcher = Matcher(self.table, self.refs, self._reader, self.interpreter)
+        self._binder = MoveBinder(self.table, self.refs)
+        self._matcher = Matcher(self.table, self.refs, self._binder, self.interpreter)
+        self._move = lru_cache(maxsize=_REMEMBERED)(self._parsed_move)
         self._writer = MoveWriter(
-            self.table, self.refs, self._reader, self._matcher, self.interpreter
+            self.table, self.refs, self._move, self._matcher, self.interpreter
         )
+
+    @cached_property
+    def parser(self) -> MoveParser:
+        return MoveParser(self.names)
 
     def start(self) -> Position:
         """The position before setup, or the one that the scope gives in its place."""
@@ -51,24 +61,31 @@ class Notation:
         return plain_position(self.table, self.interpreter)
 
     def read_position(
-        self,
-        text: str | Iterable[Line],
-        where: Location = NOWHERE,
-        base: Position | None = None,
-        add: bool = False,
+        self, text: str | Iterable[Line], where: Location = NOWHERE, base: Position | None = None
     ) -> Situation:
-        lines = [Line("given", text, where)] if isinstance(text, str) else text
-        reader = PositionReader(self.table, self.refs, base or self._plain, add)
-        return reader.read(lines, self.interpreter.tidy)
+        lines = [Line("given", text, where)] if isinstance(text, str) else list(text)
+        facts: list[Fact] = []
+        for line in lines:
+            with located(line.where):
+                run = without_descriptions(scan(line.text))
+                run = run[1:] if run[1:] and run[0].text == "given" else run
+                facts += self.parser.parse(run, "facts") if run else ()
+        with located(lines[-1].where if lines else where):
+            return self.build(facts, base)
+
+    def build(self, facts: Iterable[Fact], base: Position | None = None) -> Situation:
+        """The facts, laid over the plain position or over `base`. Raises `Unreadable`."""
+        builder = PositionBuilder(self.table, self.refs, base or self._plain)
+        return builder.build(facts, self.interpreter.tidy)
 
     def facts(self, position: Position, cells: Collection[int] | None = None) -> list[str]:
         """How it differs from the plain position; with `cells`, only where those are concerned."""
 
-        def read(text: str) -> Position:
-            return self.read_position(text).position
+        def build(facts: list[Holds]) -> Position:
+            return self.build(facts).position
 
         chosen = None if cells is None else set(cells)
-        return writing.position_facts(self.table, self.refs, position, self._plain, read, chosen)
+        return writing.position_facts(self.table, self.refs, position, self._plain, build, chosen)
 
     def write_position(self, position: Position, readings: Collection[str] = ()) -> str:
         facts = self.facts(position) or [f"turn = {self.game.seats[0]}"]
@@ -80,7 +97,16 @@ class Notation:
 
     def read_move(self, text: str, where: Location = NOWHERE) -> Move:
         with located(where):
-            return self._reader.read(text)
+            return self._move(text)
+
+    def bind(self, move: WrittenMove) -> Move:
+        """Raises `Unreadable`."""
+        return self._binder.bind(move)
+
+    def _parsed_move(self, text: str) -> Move:
+        if not (run := without_descriptions(scan(text))):
+            raise Unreadable("a move is missing", fix="write an action, as in `action(CARD)`")
+        return self._binder.bind(self.parser.parse(run, "move"), text)
 
     def steps(
         self,

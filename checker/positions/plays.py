@@ -12,21 +12,16 @@ from ...grammar.errors import Location, Problem, error
 from ...grammar.files import split_lines
 from ...grammar.model import Game, Line
 from ..engine.interpreter import Choice, Step
-from .described import (
-    described_cards,
-    recompiled,
-    with_cards,
-    with_option,
-    without_descriptions,
-)
+from .building import set_reading
+from .described import declared, options_for, recompiled, without_descriptions
+from .facts import Described, Option, argument
 from .moves import Move
 from .notation import Notation
-from .reading import set_reading
 from .table import DECKLIST
-from .text import Unreadable, clean, located, match, without_comment
+from .text import Run, Unreadable, clean, located, scan, without_comment
 
 _HEADER = re.compile(
-    r"(errata$|(?:set|assume) (?=\w+ ?=)|scope (?=\w+$)|card (?=.*\}$)|given |deck (?=[^:]+:))"
+    r"(errata$|(?:set|assume) (?=\w+ ?=)|scope (?=\w+$)|card (?=.*\}$)|given |deck (?=\w+ ?:))"
 )
 _COMPARED = 64  # paths that are looked at to see whether a move leaves anything open
 _AUTOMATIC = 1000  # phases that may go by unwritten before one move
@@ -71,9 +66,24 @@ def read_play(game: Game, text: str, file: str = "") -> Play:
             message = f"`{line.text}` is not legal: {why_not(notation, position, move)}"
             problem = Problem("illegal", message, line.where)
             break
+        if overruled := _overruled(notation, move, step):
+            problem = Problem("illegal", overruled, line.where, "drop what it supposes")
+            break
         steps.append(step)
         position = step.position or position
     return replace(play, steps=tuple(steps), illegal=problem)
+
+
+def _overruled(notation: Notation, move: Move, step: Step) -> str:
+    """What the move supposes of a term that the rules now settle otherwise."""
+    for pick in move.settled:
+        marks = [
+            n for n in step.notes if (n.site.role, n.site.subject) == (Role.VALUE, pick.subject)
+        ]
+        values = {notation.values(mark.site, mark.values)[-1] for mark in marks}
+        if values and pick.values and argument(pick.values[-1]) not in values:
+            return f"the rules have settled `{pick.subject}` otherwise: it is {min(values)}"
+    return ""
 
 
 def why_not(notation: Notation, position: Position, move: Move) -> str:
@@ -134,23 +144,17 @@ def _game(game: Game, header: list[Line], moves: list[Line]) -> Game:
     options = game.options
     if any(line.word == "errata" for line in header) and not game.rulebook.errata:
         game = rulebook.load(game.rulebook.path, errata=True).compile(options)
+    facts: list[Described | Option] = []
     for line in header + moves:
         with located(line.where):
-            options = with_cards(game, options, described_cards(game, line.text, line.where))
-            for fact in (
-                line.text.removeprefix("given ").split(";") if line.word == "given" else [line.text]
-            ):
-                if re.match(r" ?(set|scope) ", fact) and line.word != "move":
-                    options = with_option(options, fact.strip()) or options
-            # The play's own reading wins over one that the command line assumed.
-            if found := match(r"assume (\w+) ?= ?(\w+)", line.text):
-                kept = tuple(
-                    pair for pair in options.assume if pair[0] != found[0] or pair[1] == found[1]
-                )
-                options = replace(options, assume=kept)
-            if line.word == "given":
-                options = replace(options, roomy=True)
-    return recompiled(game, options)
+            found = declared(game, scan(line.text))
+            facts += [each for each in found if line.word != "move" or isinstance(each, Described)]
+            options_for(game, facts if found else ())  # so that a clash is put down to its line
+    readings = {f.name: f.value for f in facts if isinstance(f, Option) and f.form == "assume"}
+    # The play's own reading wins over one that the command line assumed.
+    kept = tuple(pair for pair in options.assume if readings.get(pair[0], pair[1]) == pair[1])
+    roomy = options.roomy or any(line.word == "given" for line in header)
+    return recompiled(game, replace(options_for(game, facts), assume=kept, roomy=roomy))
 
 
 def _start(notation: Notation, header: list[Line]) -> Position:
@@ -159,25 +163,26 @@ def _start(notation: Notation, header: list[Line]) -> Position:
     for line in header:
         with located(line.where):
             if line.word in ("assume", "set"):
-                if not (found := match(r"\w+ (\w+) ?= ?(\S+)", line.text)):
-                    raise Unreadable(
-                        "this is not one choice", fix=f"write `{line.word} NAME = VALUE`"
-                    )
-                if line.word == "assume":
-                    set_reading(notation.game, cells, *found)
+                for fact in notation.parser.parse(scan(line.text), "facts"):
+                    if not isinstance(fact, Option):
+                        fix = f"write `{line.word} NAME = VALUE`"
+                        raise Unreadable("this is not one choice", fix=fix)
+                    if fact.form == "assume":
+                        set_reading(notation.game, cells, fact.name, str(fact.value))
             elif line.word == "deck":
                 if (zone := notation.game.zones.get(DECKLIST)) is None:
                     raise Unreadable("players of this game build no decks", "deck", "drop the line")
                 seat, listed = _deck(notation, line)
-                items = notation.refs.items(listed)
-                cards = [card for item in items for card in notation.refs.read_held(item, zone)]
+                named = notation.parser.parse(listed, "cards") if listed else ()
+                cards = [card for each in named for card in notation.refs.held(each, zone)]
                 notation.table.put(cells, zone, seat, cards)
     return tuple(cells)
 
 
-def _deck(notation: Notation, line: Line) -> tuple[int, str]:
-    seat, _, listed = without_descriptions(line.text).removeprefix("deck ").partition(":")
-    return notation.names.seats.get(seat.strip()), listed
+def _deck(notation: Notation, line: Line) -> tuple[int, Run]:
+    """The seat and cards of `deck Ann: 4 Imp`."""
+    run = without_descriptions(scan(line.text))
+    return notation.names.seats.get(run[1].text), run[3:]
 
 
 def _illegal_deck(notation: Notation, start: Position, header: list[Line]) -> Problem | None:

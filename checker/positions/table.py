@@ -70,6 +70,17 @@ class Table:
             tuple((each, cards) for each, cards in stacks if cards),
         )
 
+    def every_card(self, cells: Sequence[int]) -> list[tuple[int, int, int]]:
+        """The kind, zone and place of each card in a slot, and then of each kind in a pile."""
+        slots, piles = [], []
+        for zone in self.zones.values():
+            own = enumerate(cells[zone.array.offset : zone.array.offset + zone.array.size])
+            if zone.form != "pile":
+                slots += [(kind, zone.id, place) for place, kind in own if kind]
+            elif zone.name != DECKLIST:
+                piles += [(n % zone.size + 1, zone.id, n // zone.size) for n, c in own if c]
+        return [*slots, *piles]
+
     def top(self, cells: Sequence[int], zone: Zone, holder: int) -> list[int]:
         return [cells[cell] for cell in self._top_cells(zone, holder) if cells[cell]]
 

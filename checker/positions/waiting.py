@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...grammar.model import Parameter, Waiting
-from .names import Index
+from .facts import Action, Argument, Waits
 from .refs import Ref, Refs, Value
-from .table import DECKLIST, Table
-from .text import Unreadable, match, split
-
-_FORM = "write `waiting PLAYER: action(arguments)`"
+from .table import Held, Table
+from .text import Unreadable
 
 
 def waiting_facts(table: Table, refs: Refs, cells: Sequence[int]) -> list[str]:
+    return list(map(str, waits_in(table, refs, cells)))
+
+
+def waits_in(table: Table, refs: Refs, cells: Sequence[int]) -> list[Waits]:
     waiting, facts = table.game.waiting, []
     for depth in range(waiting.depth if waiting else 0):
         assert waiting is not None
@@ -26,36 +29,28 @@ def waiting_facts(table: Table, refs: Refs, cells: Sequence[int]) -> list[str]:
         ]
         actor = table.game.seats[cells[waiting.actor.offset + depth]]
         answers = cells[waiting.answers.offset + depth]
-        answering = f" answering {answers + 1}" if answers >= 0 else ""
-        facts.append(f"waiting {actor}: {name}({', '.join(arguments)}){answering}")
+        gone = frozenset(n for n, (_, left) in enumerate(arguments) if left)
+        waits = Action(name, tuple(value for value, _ in arguments), actor)
+        facts.append(Waits(waits, answers + 1, gone))
     return facts
 
 
-def add_waiting(table: Table, refs: Refs, cells: list[int], text: str) -> None:
-    """`text` is what follows the word `waiting`."""
-    waiting = table.game.waiting
-    if waiting is None:
-        raise Unreadable("no action of this game waits for responses", text, "drop this fact")
-    found = match(r"(.+?): ?(\w+)(?:\((.*)\))?(?: answering ([0-9]{1,3}))?", text)
-    if not found:
-        raise Unreadable("this is not a waiting action", text, _FORM)
-    name = Index("action that waits", ((each, each) for each in waiting.actions)).get(found[1])
-    parameters, written = waiting.parameters[name], split(found[2], ",")
-    if len(written) != len(parameters):
-        fix = f"write `{name}({', '.join(each.name for each in parameters)})`"
-        raise Unreadable(f"`{name}` waits with {len(parameters)} arguments", text, fix)
+def add_waiting(table: Table, refs: Refs, cells: list[int], fact: Waits) -> None:
+    waiting, name = table.game.waiting, fact.action.name
+    if waiting is None or name not in waiting.actions:
+        raise Unreadable(f"`{name}` does not wait for responses", name, "drop this fact")
+    if len(parameters := waiting.parameters[name]) != len(fact.action.arguments):
+        raise Unreadable(f"`{name}` waits with {len(parameters)} arguments", name)
     depth = sum(bool(cells[waiting.action.offset + n]) for n in range(waiting.depth))
-    if depth == waiting.depth or int(found[3] or 0) > depth:
+    if depth == waiting.depth or fact.answering > depth:
         fix = "an action answers an earlier one, counted from 1"
-        raise Unreadable(f"`{name}` cannot be waiting action {depth + 1}", text, fix)
+        raise Unreadable(f"`{name}` cannot be waiting action {depth + 1}", name, fix)
     cells[waiting.action.offset + depth] = waiting.actions.index(name) + 1
-    cells[waiting.actor.offset + depth] = table.names.seats.get(found[0])
-    cells[waiting.answers.offset + depth] = int(found[3] or 0) - 1
-    for cell, (parameter, each) in enumerate(
-        zip(parameters, written, strict=True), depth * waiting.width
-    ):
-        gone = each.startswith("gone ")
-        ref = refs.read(parameter.type, each.removeprefix("gone "))
+    cells[waiting.actor.offset + depth] = table.names.seats.get(fact.action.actor)
+    cells[waiting.answers.offset + depth] = fact.answering - 1
+    for n, (parameter, value) in enumerate(zip(parameters, fact.action.arguments, strict=True)):
+        cell, gone = depth * waiting.width + n, n in fact.gone
+        ref = refs.bind(parameter.type, value)
         cells[waiting.value.offset + cell] = ref.kind if ref.value is None else ref.value[0]
         if ref.value is None and ref.kind:
             _, zone_id, place = _locate(table, refs, cells, ref, gone)
@@ -66,44 +61,31 @@ def add_waiting(table: Table, refs: Refs, cells: list[int], text: str) -> None:
                 cells[_tag(waiting, zone.name, place, cell)] = 1
 
 
-def cards_on(table: Table, cells: Sequence[int]) -> list[Value]:
-    """Each card in a slot, and then each kind in a pile."""
-    slots, piles = [], []
-    for zone in table.zones.values():
-        own = cells[zone.array.offset : zone.array.offset + zone.array.size]
-        if zone.form != "pile":
-            slots += [(kind, zone.id, place) for place, kind in enumerate(own) if kind]
-        elif zone.name != DECKLIST:
-            piles += [(n % zone.size + 1, zone.id, n // zone.size) for n, c in enumerate(own) if c]
-    return [*slots, *piles]
-
-
 def _tag(waiting: Waiting, zone: str, place: int, cell: int) -> int:
     return waiting.tags[zone].offset + place * waiting.depth * waiting.width + cell
 
 
 def _argument(
     table: Table, refs: Refs, cells: Sequence[int], waiting: Waiting, of: Parameter, cell: int
-) -> str:
+) -> tuple[Argument, bool]:
+    """With whether it is a card that has left its zone."""
     value = cells[waiting.value.offset + cell]
     zone = table.zones.get(cells[waiting.zone.offset + cell])
-    if of.type.form != "card":
-        return table.names.write(of.type, value)
-    if zone is None or not value:
-        return table.names.card(value)
+    if of.type.form != "card" or zone is None or not value:
+        return table.names.decode(of.type, value), False
     holder = cells[waiting.holder.offset + cell]
     first = holder if zone.form == "pile" else holder * zone.size
-    cards = cards_on(table, cells)
+    cards = table.every_card(cells)
     for index, (kind, zone_id, place) in enumerate(cards):
         if (kind, zone_id, table.holder_of(zone, place)) != (value, zone.id, holder):
             continue
         if zone.name not in waiting.tags or cells[_tag(waiting, zone.name, place, cell)]:
-            return refs.label(cards, index, cells, "")
-    return f"gone {refs.write(of.type, (value, zone.id, first))} in {zone.name}"
+            return refs.label(cards, index, cells, ""), False
+    return replace(refs.written(Held(value)), owner=table.owner(zone, first), zone=zone.name), True
 
 
 def _locate(table: Table, refs: Refs, cells: Sequence[int], ref: Ref, gone: bool) -> Value:
-    cards = cards_on(table, cells)
+    cards = table.every_card(cells)
     if gone and ref.zone:
         zone = table.game.zones[ref.zone]
         step = 1 if zone.form == "pile" else zone.size

@@ -5,14 +5,15 @@ from __future__ import annotations
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
 from ...grammar.core import Position, Role, Site
 from ..engine.interpreter import Choice, Chooser, Interpreter, Step
 from .matching import Matcher
-from .moves import SLOT, MoveReader, said_from
+from .moves import Move, said_from
+from .names import SLOT
 from .refs import Refs, Value
 from .table import Table
 from .text import Unreadable
@@ -35,9 +36,14 @@ class _Said:
 
 class MoveWriter:
     def __init__(
-        self, table: Table, refs: Refs, reader: MoveReader, matcher: Matcher, run: Interpreter
+        self,
+        table: Table,
+        refs: Refs,
+        read: Callable[[str], Move],
+        matcher: Matcher,
+        run: Interpreter,
     ) -> None:
-        self._table, self._refs, self._reader = table, refs, reader
+        self._table, self._refs, self._read = table, refs, read
         self._matcher, self._interpreter = matcher, run
         self._seats = table.game.seats
 
@@ -68,7 +74,7 @@ class MoveWriter:
         for kind in types:
             values = [each[start : start + kind.width] for each in shown]
             if kind.form == "card" and len(types) == 1:
-                return self._refs.label(values, index, choice.cells, me)
+                return str(self._refs.label(values, index, choice.cells, me))
             parts.append(self._refs.write(kind, values[index]))
             start += kind.width
         if not parts or shown.count(shown[index]) > 1:
@@ -113,7 +119,7 @@ class MoveWriter:
             if count and len(card) == 1:
                 taken[self._table.names.card(card[0])] += count
             elif count:
-                taken[self._refs.label(run.cards, index, run.cells, "*")] += count
+                taken[str(self._refs.label(run.cards, index, run.cells, "*"))] += count
         return f"[{', '.join(f'{n} ' * (n > 1) + name for name, n in taken.items())}]"
 
     def _actor(self, position: Position, step: Step) -> int:
@@ -127,12 +133,12 @@ class MoveWriter:
         if entry.kind != "action":
             yield f"{actor}: {entry.name}" if entry.kind == "phase" else entry.name
             return
-        parameters = self._reader.parameters(entry)
+        parameters = self._table.names.parameters(entry)
         texts = {p.name: "[]" for p in parameters if p.type.form == "cards" and not step.refusals}
         texts |= {each.site.names[0]: each.text for each in said if each.site.role is Role.ARGUMENT}
         texts["me"] = actor
         needed = {each.name for each in parameters}
-        for wording in self._reader.wordings(entry):
+        for wording in self._table.names.wordings(entry):
             if needed <= set(SLOT.findall(wording)) <= set(texts):
                 yield self._worded(wording, texts, step)
                 break
@@ -169,7 +175,7 @@ class MoveWriter:
 
     def _means(self, position: Position, text: str, step: Step) -> bool:
         try:
-            move = self._reader.read(text)
+            move = self._read(text)
         except Unreadable:
             return False
         paths = self._matcher.steps(position, move, False, bool(step.refusals), False, None)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from ...grammar.core import Position
 from ...grammar.model import Game, Variable, Zone
-from .described import description
+from .described import described_in
+from .facts import Holds, quote
 from .refs import Refs
 from .table import Held, Place, Table, kinds_in
-from .text import Unreadable, quote
-from .waiting import add_waiting, waiting_facts
+from .text import Unreadable
+from .waiting import add_waiting, waiting_facts, waits_in
 
-_LISTED = 6  # more cards than this that move together are only counted
+LISTED = 6  # more cards than this that move together are only counted
 
 
 def position_facts(
@@ -21,7 +23,7 @@ def position_facts(
     refs: Refs,
     position: Position,
     plain: Position,
-    read: Callable[[str], Position],
+    build: Callable[[list[Holds]], Position],
     cells: Collection[int] | None,
 ) -> list[str]:
     """A pile is left out where reading the rest gives it, as with a deck that was drawn from."""
@@ -36,7 +38,7 @@ def position_facts(
         own = table.cells(*place)
         return any(position[c] != other[c] for c in own if cells is None or c in cells)
 
-    def zone_facts(places: Collection[Place]) -> list[str]:
+    def zone_facts(places: Collection[Place]) -> list[Holds]:
         chosen = [place for place in table.places if place in places]
         return _zone_facts(table, refs, position, plain, chosen)
 
@@ -50,41 +52,51 @@ def position_facts(
         )
     }
     while True:
-        meant = read("; ".join(zone_facts(stated)))
+        meant = build(zone_facts(stated))
         wrong = {place for place in table.places if place not in stated and differs(place, meant)}
         if not wrong:
-            return facts + zone_facts(stated) + waiting_facts(table, refs, position)
+            return facts + _by_owner(zone_facts(stated)) + waiting_facts(table, refs, position)
         stated |= wrong
 
 
 def _zone_facts(
     table: Table, refs: Refs, position: Position, plain: Position, places: list[Place]
-) -> list[str]:
-    by_owner: dict[str, list[str]] = {}
+) -> list[Holds]:
+    facts = []
     for zone, holder in places:
         top = [Held(kind) for kind in table.top(position, zone, holder)]
         cards = table.cards(position, zone, holder)
         if top:
             cards = list((Counter(cards) - Counter(top)).elements())
-        only = ""
+        only = False
         if zone.form == "field":
             cards, only = _beyond_setup(table, cards, table.cards(plain, zone, holder))
-        listed = (
-            only + ", ".join(refs.write_held(cards, zone.form == "stack")) if cards else "nothing"
+        owner, listed = (
+            table.names.holder(zone.holder, holder),
+            refs.listed(cards, zone.form == "stack"),
         )
-        above = ", ".join(refs.write_held(top, ordered=True))
-        if owner := table.names.holder(zone.holder, holder):
-            parts = [f"{listed} in {zone.name}"] + [f"{above} on top of {zone.name}"] * bool(top)
-            by_owner.setdefault(owner, []).extend(parts)
-        else:
-            by_owner[zone.name] = [listed + f"; {zone.name} has {above} on top" * bool(top)]
-    return [f"{owner} has {', '.join(parts)}" for owner, parts in by_owner.items()]
+        facts.append(Holds(owner, zone.name, listed, only=only))
+        facts += [Holds(owner, zone.name, refs.listed(top, ordered=True), on_top=True)] * bool(top)
+    return facts
 
 
-def _beyond_setup(table: Table, cards: list[Held], setup: list[Held]) -> tuple[list[Held], str]:
+def _by_owner(facts: list[Holds]) -> list[str]:
+    """One fact for each seat: `Ann has Imp in hand, Wall in field`."""
+    parts: dict[str, list[str]] = {}
+    for fact in facts:
+        subject, _, rest = str(fact).partition(" has ")
+        parts.setdefault(subject, []).append(rest)
+    shared = {fact.zone for fact in facts if not fact.owner}
+    return [
+        f"{subject} has " + (f"; {subject} has " if subject in shared else ", ").join(rests)
+        for subject, rests in parts.items()
+    ]
+
+
+def _beyond_setup(table: Table, cards: list[Held], setup: list[Held]) -> tuple[list[Held], bool]:
     """What must be said of a field, and whether `only` must come before it."""
     if not setup:
-        return cards, ""
+        return cards, False
     new = list((Counter(cards) - Counter(setup)).elements())
     first = next((c.name for c in table.game.columns.values() if c.type.form == "enum"), "")
 
@@ -92,9 +104,9 @@ def _beyond_setup(table: Table, cards: list[Held], setup: list[Held]) -> tuple[l
         return {table.game.cards[c.kind - 1].values.get(first) or c.kind for c in held}
 
     if not Counter(setup) - Counter(cards) and not sorts(new) & sorts(setup):
-        return new, ""
+        return new, False
     missing = Counter(c.kind for c in setup) - Counter(c.kind for c in cards)
-    return cards, "only " * bool(missing)
+    return cards, bool(missing)
 
 
 def option_facts(game: Game, every_setting: bool) -> list[str]:
@@ -118,17 +130,37 @@ def reading_facts(game: Game, position: Position, named: Collection[str]) -> lis
 def card_facts(game: Game, used: Callable[[str], bool] = lambda name: True) -> list[str]:
     invented = [card for card in game.cards if card.origin != "game"]
     return [
-        f"card {description(game, card)}"
+        str(described_in(game, card))
         for card in invented
         if card.copies or used(card.name) or used(quote(card.name))
     ]
 
 
+class Differences(NamedTuple):
+    routes: dict[tuple[str, str], list[Held]]  # the cards that went from one place to another
+    others: list[tuple[int, str]]  # each with the card that it names, or 0
+
+
 def changes(table: Table, refs: Refs, before: Position, after: Position) -> list[str]:
+    routes, others = differences(table, refs, before, after)
+    return [
+        route_text(
+            f"{len(cards)} cards" if len(cards) > LISTED else ", ".join(refs.write_held(cards)),
+            *route,
+        )
+        for route, cards in routes.items()
+    ] + [text for _, text in others]
+
+
+def route_text(cards: str, origin: str, place: str) -> str:
+    return f"{cards}: {origin} -> {place}" if origin else f"{cards} -> {place}"
+
+
+def differences(table: Table, refs: Refs, before: Position, after: Position) -> Differences:
     names = table.names
     lost: dict[int, list[str]] = {}
     gained: list[tuple[Held, str]] = []
-    restated: list[str] = []
+    restated: list[tuple[int, str]] = []
 
     def compare(label: str, owner: str, old: Sequence[Held], new: Sequence[Held]) -> None:
         gone = list((Counter(old) - Counter(new)).elements())
@@ -140,7 +172,7 @@ def changes(table: Table, refs: Refs, before: Position, after: Position) -> list
             else:
                 gone.remove(was)
                 if said := _state_changes(table, was, card):
-                    restated.append(f"{owner}{names.card(card.kind)}: {said}")
+                    restated.append((card.kind, f"{owner}{names.card(card.kind)}: {said}"))
             stacks(owner, card.kind, was or Held(0), card)
         for card in gone:
             lost.setdefault(card.kind, []).append(label)
@@ -165,17 +197,14 @@ def changes(table: Table, refs: Refs, before: Position, after: Position) -> list
     for kind, origins in lost.items():
         for origin in origins:
             routes.setdefault((origin, "out of the game"), []).append(Held(kind))
-    said = [
-        (f"{len(cards)} cards" if len(cards) > _LISTED else ", ".join(refs.write_held(cards)))
-        + (f": {origin} -> {place}" if origin else f" -> {place}")
-        for (origin, place), cards in routes.items()
-    ]
     for each, holder in table.variables():
         old, new = before[each.array.offset + holder], after[each.array.offset + holder]
         if old != new:
-            restated.append(_change(table, names.variable(each, holder), each, old, new))
+            text = _change(table, names.variable(each, holder), each, old, new)
+            restated.append((new if each.type.form == "kind" else 0, text))
     waited = waiting_facts(table, refs, before)
-    return said + restated + waiting_facts(table, refs, after)[len(waited) :]
+    waits = [(0, text) for text in waiting_facts(table, refs, after)[len(waited) :]]
+    return Differences(routes, restated + waits)
 
 
 def _change(table: Table, name: str, variable: Variable, old: int, new: int) -> str:
@@ -236,8 +265,8 @@ def carried(table: Table, position: Position, other: Table) -> list[int] | None:
             reading = ambiguity.readings[position[ambiguity.array.offset]]
             if twin and not twin.assumed and reading in twin.readings:
                 cells[twin.array.offset] = twin.readings.index(reading)
-        for fact in waiting_facts(table, Refs(table), position):
-            add_waiting(other, Refs(other), cells, fact.removeprefix("waiting "))
+        for fact in waits_in(table, Refs(table), position):
+            add_waiting(other, Refs(other), cells, fact)
     except Unreadable:
         return None
     return cells

@@ -83,7 +83,7 @@ def test_a_refusal_names_every_rule_in_the_way_and_what_would_allow_it(ask):
     assert answer.answer == "no"
     assert decisive(answer)[:2] == ["walls", "waits"]
     assert answer.summary == "Bob is walled; Ann's Imp is not ready."
-    assert answer.unless == ("Ann's Imp.fresh is no and Stone Wall is gone from Bob's field",)
+    assert answer.unless == ("Ann's Imp is not fresh and Stone Wall is gone from Bob's field",)
     assert {"duel:13", "duel:16", "duel:40"} <= set(answer.cites)
 
 
@@ -207,7 +207,10 @@ def test_explain_gives_a_rule_with_what_overrides_it(ask):
         ("given Ann has 1 mana; after summon(Ogre); ask Ann.mana", "is not legal here"),
         ("given Ann has Imp in hand", "nothing is asked"),
         ("after Imp attacks; ask times hurts(Bob)", "did you mean `hurt`"),
-        ("after event hurt(Bob); ask over", "needs all its arguments"),
+        ("after event hurt(Bob, 1, 2); ask over", "has no place for `2`"),
+        ("given Ann.mana = 1; Ann has 2 mana; ask over", "contradicts"),
+        ("given Ann has nothing in hand; Ann has Imp in hand; ask over", "contradicts"),
+        ("given Ann has Imp (tired) in field; Imp is not tired; ask over", "contradicts"),
         ("chance Ann.health", "is not true or false"),
         ("set players; ask over", "is incomplete"),
         ("given Ann has 1 mana; ask most c.cost for any summon", "takes no `given`"),

@@ -67,11 +67,13 @@ def test_the_three_meld_questions_agree_with_brute_force(game, cards, seed):
     def answer(question):
         return rulelawyer.ask(game, question).answer
 
-    assert answer(f"how many legal melds are in {listed}?") == len(scores)
-    assert answer(f"what is the best score with {listed}?") == max(scores, default=0)
+    assert answer(f"given Ann has {listed} in hand; ask count moves meld") == len(scores)
+    assert answer(f"given Ann has {listed} in hand; ask most meld_score(g) by meld") == max(
+        scores, default=0
+    )
     for group in (hand, hand[:4]):
         legal = "no" if score(cards, group) is None else "yes"
-        assert answer(f"is {', '.join(group)} a legal meld?") == legal
+        assert answer(f"can meld [{', '.join(group)}]") == legal
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""`--prove`: whether the facts that a question leaves out could change its answer."""
+"""Whether the facts that a question leaves out could change its answer."""
 
 import pytest
 
@@ -50,8 +50,9 @@ def gate(write):
     return lambda question: rulelawyer.ask(rules, question, prove=True)
 
 
-def test_no_proof_is_made_unless_it_is_asked_for(ask):
-    assert ask("can summon(Imp)").proof is None
+def test_a_proof_is_made_by_default(ask):
+    answer = ask("given Ann has Imp in field; ask can attack(Imp)")
+    assert (answer.proof.proved, answer.unless) == (True, answer.proof.unless)
 
 
 def test_proves_that_nothing_unsaid_matters(ask):
@@ -62,14 +63,14 @@ def test_proves_that_nothing_unsaid_matters(ask):
 def test_lists_every_exception_and_proves_the_list_complete(ask):
     proof = ask("given Ann has Imp in field; ask can attack(Imp)", prove=True).proof
     assert proof.proved
-    assert {"Ann's Imp.fresh is yes", "Ann's Imp is tired"} < set(proof.unless)
+    assert {"Ann's Imp is fresh", "Ann's Imp is tired"} < set(proof.unless)
     assert any(each.startswith("Bob has Stone Wall in field") for each in proof.unless)
 
 
 def test_finds_two_facts_that_matter_only_together(gate):
     answer = gate("can pass_gate")
-    assert (answer.answer, answer.unless, answer.proof.proved) == ("yes", (), True)
-    assert answer.proof.unless == ("Ann.keys is 1 or more and Ann.locks is 2 or more",)
+    assert (answer.answer, answer.proof.proved) == ("yes", True)
+    assert answer.proof.unless == ("Ann's keys are 1 or more and Ann's locks are 2 or more",)
 
 
 def test_finds_several_cards_that_matter_only_together(gate):
@@ -102,7 +103,6 @@ def test_a_stated_field_may_hold_more(ask):
 def test_uses_what_all_play_keeps(gate):
     proof = gate("can pray").proof
     assert (proof.proved, proof.unless) == (True, ())
-    assert "curse" in proof.invariants[0]
 
 
 def test_a_position_that_play_never_reaches_does_not_prove_everything(gate):
@@ -111,7 +111,10 @@ def test_a_position_that_play_never_reaches_does_not_prove_everything(gate):
 
 @pytest.mark.parametrize(
     ("group", "reply", "fact"),
-    [("Mouse, Horse", "yes", "Ann.keys is 1 or more"), ("2 Mouse, Horse", "no", "Ann.keys is 1")],
+    [
+        ("Mouse, Horse", "yes", "Ann's keys are 1 or more"),
+        ("2 Mouse, Horse", "no", "Ann's keys are 1"),
+    ],
 )
 def test_a_group_of_cards(gate, group, reply, fact):
     answer = gate(f"can offer([{group}])")
@@ -126,13 +129,13 @@ def test_any_card_will_do_for_an_argument_that_is_left_out(gate):
 def test_a_number(ask):
     assert ask("Ogre.cost", prove=True).proof.unless == ()
     (fact,) = ask("Ann.health + 1", prove=True).proof.unless
-    assert fact.startswith("Ann.health is not 5")
+    assert fact.startswith("Ann's health is not 5")
 
 
 def test_a_reading_that_is_left_open_is_an_exception_and_one_that_is_stated_is_not(ask):
     question = "given Bob has only Stone Wall in field; ask walled(Bob)"
     (fact,) = ask(question, prove=True).proof.unless
-    assert fact == "Bob's Stone Wall.wounds is 1 or more (the rules do not settle it then)"
+    assert fact == "Bob's Stone Wall's wounds are 1 or more (the rules do not settle it then)"
     assert ask(question, given="assume wounded_walls = stands", prove=True).proof.unless == ()
 
 
@@ -142,7 +145,6 @@ def test_a_reading_that_is_left_open_is_an_exception_and_one_that_is_stated_is_n
         "moves",
         "mulligans",
         "Ann.hand",
-        "given setup; ask Ann.health",
         "after the turn; ask Ann.health",
         "given Ann has Imp (tired) in field; ask can attack(Imp (tired))",
     ],
@@ -169,6 +171,8 @@ def test_the_command_line_a_batch_and_the_prompt(cli, duel_file):
 
 def test_cards_that_must_be_gone_and_a_value_that_may_be_any_other():
     rules = rulelawyer.load("kuhn")
-    assert rulelawyer.ask(rules, "can check", prove=True).proof.unless == ("bettor is not none",)
+    assert rulelawyer.ask(rules, "can check", prove=True).proof.unless == (
+        "the bettor is not nobody",
+    )
     rules = rulelawyer.load("goofspiel")
     assert rulelawyer.ask(rules, "can bid", prove=True).proof.unless == ("Ann's hand is empty",)

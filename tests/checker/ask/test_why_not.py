@@ -4,8 +4,8 @@ import pytest
 
 import rulelawyer
 from rulelawyer.app.api.load import game_of
-from rulelawyer.checker.ask.answering import answer
-from rulelawyer.checker.ask.question import Can, Question
+from rulelawyer.checker.ask.asking import answer
+from rulelawyer.checker.ask.parsing import parse
 from rulelawyer.checker.positions import Notation
 from rulelawyer.checker.search import search
 
@@ -96,7 +96,7 @@ def check_scope(name, start=None):
     every_block = {rule for _, _, blocking in cases.values() for rule in blocking}
     for seen, move, blocking in cases.values():
         given = ("exactly", notation.write_position(seen.position))
-        verdict = answer(game, Question(Can(move, why_not=True), given), vary=False)
+        verdict = answer(game, parse(game, f"why not {move}", given), plain=True)
         named = {reason.rule for reason in verdict.because if reason.decisive}
         if verdict.answer == "depends":  # an expended guard, on which the text is in two minds
             assert blocking <= named

@@ -1,0 +1,1 @@
+"""Playing a scene out in every way that it can go, under every way of taking the rules."""

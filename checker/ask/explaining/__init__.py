@@ -1,0 +1,1 @@
+"""From the outcomes to a verdict, with the rules that decide it."""

@@ -1,0 +1,1 @@
+"""What a question leaves unsaid, and how that could change its answer."""

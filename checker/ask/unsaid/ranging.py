@@ -1,0 +1,198 @@
+"""An argument that is not named ranges over every card that could fill it.
+
+So does the card behind an event that a question asks for. Each card gives a question of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ....grammar.core import Role
+from ....grammar.errors import RulesError
+from ....grammar.model import Parameter
+from ...positions.facts import Action, CardRef, Holds, WrittenMove
+from .. import expressions as e
+from .. import questions as q
+from ..homes import homes_of
+from ..situating.added import raised_in
+from ..situating.scene import Scene
+from ..verdict import DEPENDS, NO, OPEN, UNKNOWN, YES, Case, Side, Verdict
+from .clauses import sort_of
+from .departures import alike_kinds
+
+Ask = Callable[[q.Question, bool], Verdict]  # the flag asks for the answer alone
+
+_MOST_SIDES = 12
+
+
+def over_cards(scene: Scene, ask: Ask, in_asked: bool) -> Verdict | None:
+    """Ranges the first open card of the asked move, or else of the moves made first.
+
+    None if there is no such argument, or no card that the question's moves can be made with.
+    """
+    question = scene.question
+    moves = dict(enumerate(question.after))
+    if in_asked and isinstance(question.asked, q.Can):
+        moves = {-1: question.asked.move}
+    for at, move in moves.items():
+        for n, action in enumerate(move.actions if isinstance(move, WrittenMove) else ()):
+            for index, parameter in _open_cards(scene, action):
+                grounded = _Grounding(scene, ask, at, n, index)
+                verdict = grounded.verdict(parameter, action)
+                if verdict is not None and (at >= 0 or verdict.answer != NO):
+                    return verdict
+                if verdict is not None and n + 1 == len(move.actions):  # type: ignore[union-attr]
+                    return verdict
+                break
+    return None
+
+
+def _open_cards(scene: Scene, action: Action) -> Iterator[tuple[int, Parameter]]:
+    signature = scene.game.signatures.get(action.name)
+    for index, parameter in enumerate(signature.parameters if signature else ()):
+        if parameter.type.form == "card" and not any(action.arguments[index : index + 1]):
+            zones = raised_in(scene.runtime, signature, parameter) if action.event else ()  # type: ignore[arg-type]
+            yield index, replace(parameter, zones=tuple(zones) or parameter.zones)
+
+
+class _Grounding:
+    """Names a card as argument `index` of action `n` of move `at`, where -1 is the asked one."""
+
+    def __init__(self, scene: Scene, ask: Ask, at: int, n: int, index: int) -> None:
+        self._scene, self._ask, self._at, self._n, self._index = scene, ask, at, n, index
+        self._some = isinstance(scene.question.asked, q.Can | q.Possibly)
+
+    def verdict(self, parameter: Parameter, action: Action) -> Verdict | None:
+        scene, game = self._scene, self._scene.game
+        homes = homes_of(game)
+        able = {kind for zone in parameter.zones or homes for kind in homes[zone]}
+        entries = [each for each in game.program.entries if each.name == action.name]
+        reads = scene.runtime.flow.of_offer(entries[0]).reads if self._at < 0 else None
+        named = scene.runtime.kinds_in(scene.question)
+        found: dict[str, tuple[Verdict, list[int]]] = {}
+        for kinds in alike_kinds(scene, able, reads, named):
+            if (verdict := self._with(kinds[0], True)) is not None:
+                found.setdefault(repr(verdict.answer), (verdict, []))[1].extend(kinds)
+            if scene.meter.spent() or (scene.quick and self._some and repr(YES) in found):
+                break
+        if scene.meter.spent() and not (self._some and repr(YES) in found):
+            return Verdict(UNKNOWN, "There are too many cards to try.", cut_short=True)
+        if not found:
+            return None
+        among = [kind for _, kinds in found.values() for kind in kinds]
+        cases = [
+            Case(
+                parameter.name,
+                tuple(game.cards[kind - 1].name for kind in kinds),
+                sort_of(game, kinds, among),
+                each.answer,
+            )
+            for each, kinds in found.values()
+        ]
+        return self._summed(cases, [kinds[0] for _, kinds in found.values()])
+
+    def _summed(self, cases: list[Case], examples: list[int]) -> Verdict | None:
+        answers = [case.answer for case in cases]
+        best = min(range(len(cases)), key=lambda n: (answers[n] != YES, answers[n] not in OPEN))
+        verdict = self._with(examples[best], self._scene.quick)
+        if verdict is None:
+            return None
+        verdict.cases = cases + verdict.cases
+        said = f"With {cases[best].sort}" + f", such as {cases[best].cards[0]}" * bool(
+            cases[best].cards[1:] and not cases[best].sort.startswith(cases[best].cards[0])
+        )
+        if len(cases) == 1 or (self._some and self._at < 0 and answers[best] != NO):
+            return replace(verdict, summary=f"{said}. {verdict.summary}".strip())
+        sides = [Side(f"it is {case.sort}", case.answer) for case in cases[:_MOST_SIDES]]
+        more = [f"There are {len(cases)} answers in all."] * (len(cases) > _MOST_SIDES)
+        if self._some and answers[best] == YES:
+            return replace(verdict, summary=f"{said}. {verdict.summary}".strip(), sides=sides)
+        summary = "It turns on which card it is."
+        return Verdict(
+            DEPENDS, summary, verdict.because, verdict.cites, sides, notes=more, cases=cases
+        )
+
+    def _with(self, kind: int, quick: bool) -> Verdict | None:
+        """None where that card cannot be the one, as in a zone whose cards the question gives."""
+        scene, question = self._scene, self._scene.question
+        move = question.after[self._at] if self._at >= 0 else question.asked.move  # type: ignore[union-attr]
+        assert isinstance(move, WrittenMove)
+        action = move.actions[self._n]
+        arguments = [*action.arguments, *[None] * (self._index + 1 - len(action.arguments))]
+        arguments[self._index] = CardRef(scene.game.cards[kind - 1].name)
+        move = replace(move, actions=(replace(action, arguments=tuple(arguments)),))
+        if self._at < 0:
+            question = replace(question, asked=q.Can(move))
+        else:
+            after = (*question.after[: self._at], move, *question.after[self._at + 1 :])
+            question = replace(question, after=after)
+        verdict = _unless_illegal(self._ask, question, quick)
+        stated = {(fact.owner, fact.zone) for fact in question.given if isinstance(fact, Holds)}
+        for fact in verdict.granted if verdict else ():
+            added = isinstance(fact, Holds) and arguments[self._index] in fact.cards
+            if added and (fact.owner, fact.zone) in stated:  # type: ignore[union-attr]
+                return None
+        return verdict
+
+
+def brought_about(scene: Scene, events: list[Action], ask: Ask) -> Verdict | None:
+    """A yes for `can event ...`: by the moves made first, or by one more. None if none is found."""
+    question = scene.question
+    for event in events:
+        happens = q.Possibly(e.Happens(replace(event, event=False, actor="")))
+        moves = [WrittenMove((Action(name),)) for name in raisers(scene, event.name)]
+        for after in [question.after] * bool(question.after) + [
+            (*question.after, m) for m in moves
+        ]:
+            for placed in _placings(scene, event):
+                trial = replace(question, asked=happens, given=question.given + placed, after=after)
+                found = None if scene.meter.spent() else _unless_illegal(ask, trial, True)
+                if found is not None and found.answer == YES:
+                    verdict = found if scene.quick else ask(trial, False)
+                    verdict.granted += placed
+                    verdict.assumed += map(str, placed)
+                    return replace(verdict, sides=[])
+    return None
+
+
+def raisers(scene: Scene, event: str) -> list[str]:
+    """The actions and phases that may lead to the event."""
+    flow = scene.runtime.flow
+    return [
+        entry.name
+        for entry in sorted(scene.game.program.entries, key=lambda entry: entry.kind != "action")
+        if entry.kind in ("action", "phase")
+        and any((s.role, s.subject) == (Role.RAISED, event) for s in flow.of_body(entry).sites)
+    ]
+
+
+def _placings(scene: Scene, event: Action) -> Iterator[tuple[Holds, ...]]:
+    """Nothing, and then the event's first card in each zone where it could be for it."""
+    yield ()
+    game, signature = scene.game, scene.runtime.event(event, scene.where)
+    index = next((n for n, p in enumerate(signature.parameters) if p.type.form == "card"), None)
+    if index is None:
+        return
+    given = event.arguments[index] if event.arguments[index:] else None
+    card = given if isinstance(given, CardRef) else CardRef("")
+    kinds = scene.runtime.kinds_in(CardRef(card.name))
+    if set(kinds).intersection(scene.runtime.kinds_in(scene.question.given)):
+        return
+    stated = {(fact.owner, fact.zone) for fact in scene.question.given if isinstance(fact, Holds)}
+    for name in raised_in(scene.runtime, signature, signature.parameters[index]):
+        zone, able = game.zones[name], homes_of(game)[name]
+        for holder in range(zone.holder.count if card.zone in ("", name) else 0):
+            owner = scene.runtime.notation.names.holder(zone.holder, holder)
+            if card.owner in ("", owner) and (owner, name) not in stated:
+                for kind in [kind for kind in kinds or sorted(able) if kind in able][:1]:
+                    yield (Holds(owner, name, (CardRef(game.cards[kind - 1].name),)),)
+
+
+def _unless_illegal(ask: Ask, question: q.Question, quick: bool) -> Verdict | None:
+    try:
+        return ask(question, quick)
+    except RulesError as failure:
+        if failure.problems[0].code != "illegal-move":
+            raise
+        return None
