@@ -83,13 +83,13 @@ class FactParser:
             return None
         if kind.form == "cards":
             inner = run[0].inner if len(run) == 1 and run[0].text == "[" else run
-            return self.parse(inner, "cards") if inner else ()  # type: ignore[no-any-return]
+            return self.parse(inner, "cards") if inner else ()
         if kind.form == "card" and (spelt(run).lower() != NONE or self._names.kind(NONE)):
             return self._card(self.parse(run, "reference"))
         return self._names.scalar(kind, spelt(run))
 
     def _value(self, node: Any) -> Any:
-        if node is None or isinstance(node, str):
+        if not hasattr(node, "children"):
             return node and node.value
         return getattr(self, f"on_{node.data}")(*map(self._value, node.children))
 
@@ -141,7 +141,9 @@ class FactParser:
         waiting = self._game.waiting
         if waiting is None:
             raise Unreadable("no action of this game waits for responses", "waiting", "drop it")
-        name = Index("action that waits", zip(*[waiting.actions] * 2, strict=True)).get(action.text)
+        name = Index("action that waits", ((each, each) for each in waiting.actions)).get(
+            action.text
+        )
         parameters, runs = (
             waiting.parameters[name],
             parted(arguments.inner if arguments else (), ","),

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...grammar.model import Zone
+from ...grammar.model import Variable, Zone
 from ...grammar.types import Type
 from .facts import NONE, Argument, CardRef, State, argument, quote, state_text
 from .table import Held, Table
@@ -129,7 +129,8 @@ class Refs:
         """Just what is stated, initial values included."""
         variables = self._names.variables("card", zone.name)
         stacks = {stack.name: stack for stack in self._table.stacks[zone]}
-        state, stacked = {}, {}
+        state: dict[Variable, int] = {}
+        stacked = {}
         for name, value in stated:
             if isinstance(value, tuple) and (stack := stacks.get(name)):
                 stacked[stack] = tuple(each for card in value for each in self.held(card, stack))

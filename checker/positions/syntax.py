@@ -49,7 +49,7 @@ class Syntax:
         """Each token's `value` is its lexeme."""
         from lark import Token
 
-        parser = self._lark.parse_interactive("", start)
+        parser: Any = self._lark.parse_interactive("", start)
         for terminal, lexeme in self._tokens(run, _Expected(parser), names):
             token = Token(terminal, lexeme.text)
             token.value = lexeme

@@ -108,7 +108,7 @@ class Freedom:
         refs = (ref for ref in self._scene.situation.cards if fitting(ref, card, cells))
         held = self._table.at(cells, zone, slot)
         said = {name for ref in refs for name, _ in ref.state}
-        said |= {each.name for each, _ in (*held.state, *held.stacks)}
+        said |= {each.name for each, _ in held.state} | {each.name for each, _ in held.stacks}
         for variable in self._table.state[zone]:
             if variable.name in said:
                 self._fixed.add(variable.array.offset + slot)

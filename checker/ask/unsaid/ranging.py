@@ -129,10 +129,9 @@ class _Grounding:
             question = replace(question, after=after)
         verdict = _unless_illegal(self._ask, question, quick)
         stated = {(fact.owner, fact.zone) for fact in question.given if isinstance(fact, Holds)}
-        for fact in verdict.granted if verdict else ():
-            added = isinstance(fact, Holds) and arguments[self._index] in fact.cards
-            if added and (fact.owner, fact.zone) in stated:  # type: ignore[union-attr]
-                return None
+        placed = (fact for fact in verdict.granted if isinstance(fact, Holds)) if verdict else ()
+        if any((f.owner, f.zone) in stated and arguments[self._index] in f.cards for f in placed):
+            return None
         return verdict
 
 
