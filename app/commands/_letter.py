@@ -2,44 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ...grammar.model import Game, Rule
-from ...grammar.rulebook import ERRATA_FILE
+from ...checker.explain import sentence, spaced
 from ..api.check import CheckResult, Finding, check
 from ..api.effort import Effort
 from ..api.load import Rules, game_of, has_errata, reload
+from ..markdown import code, plain
+from ..report.about import about, has_repairs
+from ..report.repairs import repairs
 from ..terminal import cite_list, counted
-from ._findings import tally
-
-_LONG_PLAY, _ENDING = 40, 5  # moves
+from ._findings import grades, groups, tally
 
 
 def letter(rules: Rules, result: CheckResult, effort: Effort) -> str:
-    lines = [
-        f"# {rules.title}: what a check of the rules found",
+    lines = [f"# {plain(rules.title)}: what a check of the rules found", ""]
+    lines += [
+        f"**{sentence(tally(result))}** {result.ranking * (len(result.findings) > 1)}".strip()
+    ]
+    lines += [
         "",
         "rulelawyer checked a rule-by-rule transcription of the rulebook, and a finding is only as",
-        "good as that transcription. The sentences here are its own, and a citation is a line of",
-        "the rulebook's text. A *declared* finding starts from a doubt noted in transcribing; the",
-        "rest were found unaided.",
-        "",
-        f"As printed, there are {tally(result)}.".replace("are 1 finding", "is 1 finding"),
-        "",
+        "good as that transcription. The sentences here paraphrase the rulebook, and a citation is",
+        "a line of its text. A *declared* finding starts from a doubt marked in transcribing.",
     ]
-    if result.findings:
-        lines += ["| | kind | lines | what is wrong |", "|---|---|---|---|"]
-    for number, finding in enumerate(result.findings, 1):
-        cells = [str(number), _kind(finding), cite_list(finding.cites), finding.summary]
-        lines.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
-    if not has_errata(rules) and rules.path.with_name(ERRATA_FILE).is_file():
-        repaired = reload(rules, errata=True)
-        lines += _repairs(game_of(rules), game_of(repaired), check(repaired, effort=effort))
+    lines += [line for paragraph in about(rules) for line in ("", plain(paragraph))]
+    numbers = {f.id: n for n, f in enumerate((f for _, each in groups(result) for f in each), 1)}
+    for heading, findings in groups(result):
+        lines += ["", heading] * bool(heading) + ["", "| | kind | lines | what is wrong |"]
+        lines += ["|---|---|---|---|"]
+        lines += [_row(numbers[f.id], _kind(f), cite_list(f.cites), f.summary) for f in findings]
+    if has_repairs(rules) and not has_errata(rules):
+        lines += _repairs(rules, result, numbers, effort)
     lines += ["", "## The findings in full"] * bool(result.findings)
-    for number, finding in enumerate(result.findings, 1):
-        lines += _section(game_of(rules), str(number), finding)
+    for finding in sorted(result.findings, key=lambda each: numbers[each.id]):
+        lines += _section(rules, str(numbers[finding.id]), finding)
+    if result.assumptions:
+        lines += ["", "## What the transcription assumes", ""]
+        lines += ["The text does not settle these, and each changes an outcome.", ""]
+        lines += ["| lines | question |", "|---|---|"]
+        lines += [_row(cite_list(each.cites), each.summary) for each in result.assumptions]
     lines += ["", "## What was checked", "", *_bounds(result)]
     return "\n".join(lines)
+
+
+def _row(*cells: object) -> str:
+    return "| " + " | ".join(plain(str(cell)) for cell in cells) + " |"
 
 
 def _kind(finding: Finding) -> str:
@@ -47,61 +55,43 @@ def _kind(finding: Finding) -> str:
     return finding.kind + f" ({', '.join(marks)})" * bool(marks)
 
 
-def _section(game: Game, number: str, finding: Finding) -> Iterator[str]:
-    yield from ("", f"### {number}. {finding.summary}", "")
+def _section(rules: Rules, number: str, finding: Finding) -> Iterator[str]:
+    yield from ("", f"### {number}. {plain(finding.summary)}", "")
     yield from (f"`{finding.id}`: {_kind(finding)}.", "")
-    yield from (f"- `{name}`{_said(game.rules[name])}" for name in finding.rules)
-    if finding.details:
-        yield from ("", "What follows from it:", "")
-        yield from (f"- {detail}" for detail in finding.details)
-    if finding.play is not None and len(finding.moves) > _LONG_PLAY:
+    yield from _items([("Situation", " ".join(finding.situation)), ("Move", finding.move)])
+    for rule in filter(None, map(game_of(rules).rules.get, finding.rules)):
+        cited = f" ({plain(cite_list(rule.cites))})" * bool(rule.cites)
+        said = f": {plain(rule.text)}" * bool(rule.text)
+        yield f"- *{plain(spaced(rule.name))}*{cited}{said}"
+    yield from _items([(each.case, each.happens) for each in finding.outcomes])
+    yield from _items([("Refused", each) for each in finding.refused])
+    yield from (f"- {plain(detail)}" for detail in finding.details)
+    if shown := finding.play or finding.position:
         length = counted(len(finding.moves), "move")
-        yield from ("", f"A play of {length} shows it, which `--json` gives whole. It ends:", "")
-        yield from ("```text", *(move for move, _ in finding.moves[-_ENDING:]), "```")
-    elif finding.play is not None:
-        title = f"A play that shows it ({counted(len(finding.moves), 'move')})"
-        yield from ("", f"<details><summary>{title}</summary>", "", "```text", finding.play, "```")
-        yield from ("", "</details>")
-    elif finding.position is not None:
-        yield from ("", "```text", finding.position, *(move for move, _ in finding.moves), "```")
-    for letter_number, consequence in enumerate(finding.consequences, 1):
-        yield from _section(game, f"{number}.{letter_number}", consequence)
+        title = f"A play that shows it ({length})" if finding.play else "The position"
+        yield from ("", f"<details><summary>{title}</summary>", "", *code(shown), "", "</details>")
+    for place, consequence in enumerate(finding.consequences, 1):
+        yield from _section(rules, f"{number}.{place}", consequence)
 
 
-def _said(rule: Rule) -> str:
-    return f" ({cite_list(rule.cites)})" * bool(rule.cites) + f": {rule.text}" * bool(rule.text)
+def _items(labelled: Sequence[tuple[str, str]]) -> list[str]:
+    return [f"- **{plain(label)}:** {plain(text)}" for label, text in labelled if text]
 
 
-def _repairs(printed: Game, repaired: Game, result: CheckResult) -> Iterator[str]:
-    yield from ("", "## Proposed repairs", "", "These are proposals, not official rulings.", "")
-    yield from ("| lines | what could be printed |", "|---|---|")
-    rows = [
-        (rule.cites, rule.text)
-        for rule in repaired.rules.values()
-        if rule.where.file.endswith(ERRATA_FILE) and rule.text
-    ]
-    for name, each in repaired.ambiguities.items():
-        if each.assumed and name in printed.ambiguities and not printed.ambiguities[name].assumed:
-            doubt, reading = repaired.rules[name], repaired.rules[f"{name}.{each.assumed}"]
-            rows.append((doubt.cites, f"*{doubt.text}* {reading.text or each.assumed}"))
-    for name, setting in repaired.settings.items():
-        if name in printed.settings and setting.choices != printed.settings[name].choices:
-            cites = repaired.rules[name].cites if name in repaired.rules else ()
-            rows.append((cites, f"Limit `{name}` to {', '.join(map(str, setting.choices))}."))
-    for cites, text in rows:
-        yield f"| {cite_list(cites)} | " + text.replace("|", r"\|") + " |"
-    yield from ("", f"With these repairs, the same check gives {tally(result)}.", "")
-    yield from _bounds(result)
+def _repairs(
+    rules: Rules, before: CheckResult, numbers: dict[str, int], effort: Effort
+) -> Iterator[str]:
+    repaired = reload(rules, errata=True)
+    after = check(repaired, effort=effort)
+    yield from ("", "## Proposed repairs", "")
+    yield from ("Each is a proposal, unless it says that it follows the publisher.", "")
+    yield from ("| lines | what could be printed | answers |", "|---|---|---|")
+    for each in repairs(rules, repaired, before, after):
+        answers = ", ".join(str(numbers[finding.id]) for finding in each.findings)
+        yield _row(cite_list(each.rule.cites), each.rule.text or spaced(each.rule.name), answers)
+    yield from ("", f"With these repairs, the same check gives: {tally(after)}.", "")
+    yield from _bounds(after)
 
 
 def _bounds(result: CheckResult) -> Iterator[str]:
-    counts = result.obligations
-    yield (
-        f"- Of {counted(len(result.checked), 'other thing')} that could go wrong, {counts.proved} "
-        f"are proved impossible, {counts.exhausted} were ruled out in a complete search of the "
-        "game or of a small version of it, "
-        f"{counts.sampled} were only sampled, and {counts.unknown} are unknown."
-    )
-    yield from (f"- {note}" for note in result.notes)
-    if result.stopped:
-        yield f"- The check was cut short ({result.stopped}), so there may be more."
+    yield from (f"- {plain(note)}" for note in (grades(result), *result.notes))
