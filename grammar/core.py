@@ -133,6 +133,8 @@ class Site:
     forks: bool = False  # a fault that a FORK choice with the same subject gets past
     declared: bool = False  # a fault that comes from `unstated`
     marked: bool = False  # a fault that comes from `someone chooses` or `in any order`
+    # A fault or fork on the order of a pile's or field's cards. Its first option is as stored.
+    unordered: bool = False
     usual: bool = False
     group: bool = False  # one of a run of choices, each showing a card and how many are taken
     where: Location = NOWHERE

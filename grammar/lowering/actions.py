@@ -10,7 +10,7 @@ from .. import tree as t
 from ..core import Expr, Role, Statement
 from ..types import FLAG, PLAYER
 from ..walk import nodes
-from . import abilities, choices, domains, events, loops, needs, responses, values
+from . import abilities, choices, domains, events, loops, needs, responses, swaps, values
 from . import build as b
 from .context import Context
 from .needs import Need
@@ -85,7 +85,7 @@ def _argument(ctx: Context, binder: t.Binder, env: Env) -> tuple[Later, Value]:
     value = ctx.pinned(things.value, pinning)
 
     def later() -> list[Statement]:
-        twin = choices.repeats_slot(ctx, things.value, env) if value.form == "card" else b.NO
+        twin = swaps.follows_its_twin(ctx, things.value, env, swaps.same_as_previous)
         weight = things.weight if twin == b.NO else b.and_(b.lt(0, things.weight), b.not_(twin))
         distinct = replace(things, weight=weight)
         return code + choices.choice(ctx, env, distinct, binder.name.name, by, binder) + pinning

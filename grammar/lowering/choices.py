@@ -12,7 +12,7 @@ from ..errors import error
 from ..types import CARD, FLAG, NUMBER, Type
 from ..walk import has_call
 from . import build as b
-from . import domains, layout, loops, values, zones
+from . import domains, loops, swaps, values, zones
 from .context import Context
 from .values import Env, Frame, Value
 
@@ -183,7 +183,7 @@ def pick_group(
     def finish() -> list[Statement]:
         weight: Expr = b.YES
         if by.role is Role.ARGUMENT:
-            twin = repeats_slot(ctx, each.value, env)
+            twin = swaps.follows_its_twin(ctx, each.value, env, swaps.same_as_previous)
             weight = b.or_(
                 b.eq(taken, 0), b.not_(twin), b.ne(b.load(group, b.most(0, b.sub(index, 1))), 0)
             )
@@ -196,25 +196,3 @@ def pick_group(
         return code + b.loop(index, segment.count, steps)
 
     return finish, replace(segment.source, group=group)
-
-
-def repeats_slot(ctx: Context, card: Value, env: Env) -> Expr:
-    """Whether the slot before the card's is just like it, with neither already picked."""
-    tests = []
-    for zone in (zone for zone in card.zones if zone.form == "field"):
-        place = card.parts[2]
-        previous = b.sub(place, 1)
-        same = [
-            b.eq(*(b.load(array, b.add(b.mul(at, width), cell)) for at in (place, previous)))
-            for array, width in layout.slot_columns(ctx, zone)
-            for cell in range(width)
-        ]
-        picked = [
-            b.and_(other.is_in(zone), b.within(other.parts[2], previous, place))
-            for other in env.names.values()
-            if other.form == "card"
-        ]
-        grouped = any(other.group and zone in other.zones for other in env.names.values())
-        follows = b.and_(card.is_in(zone), b.ne(b.mod(place, zone.size), 0), b.lift(not grouped))
-        tests.append(b.and_(follows, *same, b.not_(b.or_(*picked))))
-    return b.or_(*tests)

@@ -10,7 +10,7 @@ from .. import tree as t
 from ..core import Bound, Expr, Local, Role, Statement
 from ..errors import error
 from . import build as b
-from . import domains, orders
+from . import domains, orders, swaps
 from .context import Context
 from .values import Env, Frame, Value, merged
 
@@ -83,8 +83,11 @@ def each(
     binder: t.Binder,
     env: Env,
     body: Callable[[Env], list[Statement]],
-    order: t.ForEach | None = None,
+    node: t.ForEach | None = None,
+    swapped: tuple[t.Node, list[t.Expression]] | None = None,
 ) -> list[Statement]:
+    """With `swapped`, the step depends on the order of the cards that pass those tests."""
+    order = node if node and node.any_order else None
     code: list[Statement] = []
     segments = domains.domain(ctx, binder.domain, env, code)
     things = joined(ctx, binder, segments, env)
@@ -94,13 +97,15 @@ def each(
     )
     steps = body(env.bind(binder.name.name, locals_))
     done, seen = ctx.footprint(steps), ctx.footprint([things.weight, *things.value.parts])
-    any_order = (
-        order and order.any_order and things.most > 1 and orders.clashes_with_itself(ctx, steps)
-    )
+    any_order = order and things.most > 1 and orders.clashes_with_itself(ctx, steps)
+    if things.most < 2 or not swaps.are_unordered(segments):
+        swapped = None
+    elif node and not order and (tests := t.matters(ctx.tree, node)) is not None:
+        swapped = node, tests
     who = None
     if order and order.ordered_by:
         who = ctx.held(ctx.value(order.ordered_by, env).expr, code)
-    if not (any_order or done.partial or done.writes & seen.reads):
+    if not (any_order or swapped or done.partial or done.writes & seen.reads):
         lap = _named(locals_, things.value) + steps
         lap = (
             b.loop(ctx.local(), things.weight, lap)
@@ -149,7 +154,15 @@ def each(
         if things.counted
         else b.when(b.ne(b.load(left, at), 0), lap)
     )
-    return code + b.loop(things.index, things.count, lap) + release
+    if swapped is None:
+        return code + b.loop(things.index, things.count, lap) + release
+    inner = env.bind(binder.name.name, things.value)
+    counts = b.and_(b.lt(0, b.load(left, at)), *(ctx.flag(each, inner) for each in swapped[1]))
+    first, turn = ctx.local("first"), ctx.local("turn")
+    options = swaps.Options(things.index, things.count, size, things.value, counts)
+    code += swaps.first_of(ctx, env, options, swapped[0], first)
+    index = b.if_else(b.eq(turn, 0), first, b.sub(turn, b.le(turn, first)))
+    return code + b.loop(turn, things.count, [b.let(things.index, index), *lap]) + release
 
 
 def _named(locals_: Value, value: Value) -> list[Statement]:

@@ -183,8 +183,9 @@ def move_every(ctx: Context, node: t.MoveEvery, env: Env) -> list[Statement]:
     sources = [segment.zone for segment in segments]
     disturbed = zone in sources or tested & {each.array for each in [zone, *sources] if each}
     one_by_one = (zone.form != "pile" or on_top) and any(segment.counted for segment in segments)
-    if disturbed or one_by_one or None in sources:
-        steps = loops.each(ctx, binder, env, shift)
+    ordered = on_top or zone.form == "stack"
+    if disturbed or one_by_one or ordered or None in sources:
+        steps = loops.each(ctx, binder, env, shift, swapped=(node, []) if ordered else None)
     else:
         steps = loops.each_kind(ctx, binder, env, shift)
     return code + b.when(target.exists, steps, _no_such_zone(ctx, env, to))
@@ -205,7 +206,10 @@ def fill(ctx: Context, node: t.Fill, env: Env) -> list[Statement]:
             return entering + b.loop(ctx.local(), copies, [mark])
         return b.loop(ctx.local(), copies, [*entering, mark])
 
-    steps = loops.each_kind(ctx, binder, env, put)
+    if zone.form == "stack":
+        steps = loops.each(ctx, binder, env, lambda inner: put(inner, b.YES), swapped=(node, []))
+    else:
+        steps = loops.each_kind(ctx, binder, env, put)
     return code + b.when(target.exists, steps, _no_such_zone(ctx, env, to))
 
 

@@ -23,6 +23,7 @@ from . import (
     responses,
     shapes,
     statements,
+    swaps,
     terms,
     turns,
     waiting,
@@ -105,6 +106,7 @@ def complete(ctx: Context, drafts: Drafts) -> Entry | None:
     """Returns the entry that only settles `whenever` and `as long as`, in a game that has any."""
     ctx.sealed = True
     lasting.write_timers(ctx)
+    swaps.finish(ctx)
     going, last_steps = b.not_(b.load(ctx.cells("over"))), turns.last_steps(ctx)
     orphans = moving.orphans(ctx)
     for entry, offer in drafts:

@@ -4,6 +4,7 @@ Use it as `from ..grammar import tree as t`, and match on its classes by keyword
 """
 
 from .base import Area, Heading, Name, Node, State, Symbol
+from .commuting import matters
 from .definitions import (
     SUBJECTS,
     Case,
@@ -195,5 +196,6 @@ __all__ = [
     "Within",
     "ZoneOf",
     "direction",
+    "matters",
     "printed",
 ]
