@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ...checker.english.passages import Index
 from ...checker.english.passages import Passage as Passage
-from ...grammar.errors import RulesError
-from ...grammar.files import read_text, split_lines
+from ...grammar.errors import RulesError, error
+from ...grammar.files import may_read, read_text, split_lines
 from ..accepted import accepted_file, read_accepted
 from .effort import USUAL_EFFORT, Effort, budget_of
 from .load import Rules, game_of, source_of
 from .result import Result
 
 if TYPE_CHECKING:
-    from ...checker.ask.question import Question
+    from ...checker.ask.questions import Question
     from ...checker.ask.verdict import Reply, Verdict
 
 
@@ -64,20 +64,22 @@ class Answer(Result):
 
     understood: str  # the question in the formal syntax
     answer: str | int | Fraction | list[str]
-    summary: str
-    because: tuple[Because, ...]
-    cites: tuple[str, ...]
-    sides: tuple[AnswerSide, ...]
-    assumed: tuple[str, ...]
-    unless: tuple[str, ...]  # small changes that would give another answer
-    notes: tuple[str, ...]
-    moves: tuple[AnswerMove, ...]  # that achieve it
-    position: str | None  # where they start, if the question did not say
-    play: str | None  # from setup, as `replay` takes it
-    evidence: str | None  # for a question about all play: reached, proved or exhausted
-    proof: AnswerProof | None = None  # only when it is asked for
+    headline: str  # the verdict in a line that is true by itself
+    summary: str = ""
+    because: tuple[Because, ...] = ()
+    cites: tuple[str, ...] = ()
+    sides: tuple[AnswerSide, ...] = ()
+    assumed: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()  # what would give another answer
+    notes: tuple[str, ...] = ()
+    moves: tuple[AnswerMove, ...] = ()  # that achieve it
+    position: str | None = None  # where they start, if the question did not say
+    play: str | None = None  # from setup, as `replay` takes it
+    evidence: str | None = None  # for a question about all play: reached, proved or exhausted
+    proof: AnswerProof | None = None  # whether `unless` is complete
     passages: tuple[Passage, ...] = ()  # for English that is not decided, best first
     suggestions: tuple[str, ...] = ()  # questions close to it that are understood
+    cut_short: bool = False  # the work ran out, so the answer is "unknown"
 
 
 def ask(
@@ -90,37 +92,78 @@ def ask(
 ) -> Answer:
     """Answers a formal or an English question. `given` is a position. Raises `RulesError`.
 
-    With `prove`, z3 is asked whether facts that the question leaves out could change the answer.
+    English that is not decided is "unknown", with `passages` and `suggestions`. With `prove`, z3
+    gets far more work for whether facts that the question leaves out could change the answer.
     """
-    from ...checker.ask.answering import answer
-    from ...checker.ask.formal import looks_formal, read_question
+    return ask_after(rules, question, (), [given] if given else [], prove, effort)
 
+
+def ask_after(
+    rules: Rules,
+    question: str,
+    statements: Sequence[str],
+    given: Sequence[str],
+    prove: bool,
+    effort: Effort,
+) -> Answer:
+    """`statements` are English, and are told before the question as if it began with them."""
+    from ...checker.ask.asking import answer
+    from ...checker.ask.parsing import looks_formal, parse
+
+    game = game_of(rules)
+    if not question.strip():
+        raise error("syntax", "nothing is asked")
     with budget_of(effort) as budget:
-        game, facts = game_of(rules), (given,) if given and given.strip() else ()
+        situation = parse(game, "what happens", given) if given else None
         try:
-            formal = read_question(question)
-            formal = replace(formal, given=(*facts, *formal.given))
-            verdict = answer(game, formal, budget, seed=effort.seed)
+            formal = parse(game, question, given)
         except RulesError as failure:
-            if failure.problems[0].code in ("illegal-move", "limit") or looks_formal(question):
+            if failure.problems[0].code == "limit" or looks_formal(question):
                 raise
-            found = tuple(passages(rules, question))
-            return Answer(
-                "", "unknown", "", (), (), (), (), (), (), (), None, None, None, None, found
-            )
-        result = answer_of(rules, formal, verdict)
-        if not prove:
-            return result
-        from ...checker.ask.proving import proof_of
+        else:
+            if statements:
+                from ...checker.english.deciding import told_first
 
-        sure = proof_of(game, formal, verdict.answer, budget)
-        proof = AnswerProof(sure.proved, sure.unless, sure.kept, sure.invariants, sure.reason)
-        return replace(result, proof=proof)
+                formal = told_first(game, formal, statements)
+            verdict = answer(game, formal, budget, prove=prove, seed=effort.seed)
+            return answer_of(rules, formal, verdict)
+        from ...checker.english.deciding import decide
+
+        found = decide(game, question, situation, statements, budget, prove, effort.seed)
+        if found is None:
+            return _undecided(rules, question, cut_short=budget.spent())
+        return answer_of(rules, found.question, found.verdict, found.headline)
 
 
-def answer_of(rules: Rules, question: Question, verdict: Verdict) -> Answer:
+def completions(rules: Rules, typed: str) -> list[str]:
+    """The words that may come next in an English question, or that finish its last word."""
+    from ...checker.english import suggesting
+
+    return suggesting.completions(game_of(rules), typed)
+
+
+def _undecided(rules: Rules, question: str, cut_short: bool) -> Answer:
+    from ...checker.english.suggesting import suggestions
+
+    found = tuple(passages(rules, question))
+    close = "These passages come closest." if found else "No passage has those words."
+    return Answer(
+        understood="",
+        answer="unknown",
+        headline=f"Not decided{', for the work was stopped' * cut_short}. {close}",
+        passages=found,
+        suggestions=() if cut_short else tuple(suggestions(game_of(rules), question)),
+        cut_short=cut_short,
+    )
+
+
+def answer_of(rules: Rules, question: Question, verdict: Verdict, headline: str = "") -> Answer:
+    from ...checker.english.headline import formal_headline
+
+    proof = verdict.proof
     return Answer(
         understood=str(question),
+        headline=headline or formal_headline(verdict),
         answer=plain_reply(verdict.answer),
         summary=verdict.summary,
         because=because_of(rules, verdict),
@@ -133,6 +176,9 @@ def answer_of(rules: Rules, question: Question, verdict: Verdict) -> Answer:
         position=verdict.position,
         play=verdict.play,
         evidence=verdict.evidence,
+        proof=proof
+        and AnswerProof(proof.proved, proof.unless, proof.kept, proof.invariants, proof.reason),
+        cut_short=verdict.cut_short,
     )
 
 
@@ -156,13 +202,13 @@ def passages(rules: Rules, words: str, *, count: int = 3) -> list[Passage]:
 
 
 @functools.lru_cache(maxsize=16)
-def index_of(rules: Rules) -> Index:
-    return Index(game_of(rules), list(_printed(rules)), rules.quote, _findings(rules))
+def index_of(rules: Rules, more: tuple[Passage, ...] = ()) -> Index:
+    return Index(game_of(rules), list(_printed(rules)), rules.quote, [*_findings(rules), *more])
 
 
 def _printed(rules: Rules) -> Iterator[tuple[str, str]]:
     path = source_of(rules)
-    lines = split_lines(read_text(path)) if path and path.is_file() else []
+    lines = split_lines(read_text(path)) if path and may_read(path) and path.is_file() else []
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield f"{rules.id}:{number}", " ".join(line.split())

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from ...checker.english.passages import stems
 from ...grammar.errors import RulesError, error
 from ...grammar.files import split_lines
 from ..api.ask import Answer, AnswerProof, AnswerSide, Because, ask
 from ..api.load import Rules
 from ..api.result import FORMAT, as_json, errors_json
-from ..run import Run
+from ..run import INCOMPLETE, Run
 from ..terminal import cite_list
 
 _STYLES = {"yes": "good", "no": "bad"} | dict.fromkeys(
     ("depends", "unspecified", "discretion", "unknown"), "warn"
 )
 _IN_FULL = 6  # rules; the rest are only named
+_DECIDING = 2  # rules, in a short answer
 _INVARIANTS = 3
 
 
@@ -28,6 +31,7 @@ def answer_all(
     given: Sequence[str],
     batch: str | None,
     prove: bool,
+    full: bool,
 ) -> int:
     if question and batch is not None:
         raise error("usage", "there is both a question and --batch", fix="give one of them")
@@ -35,21 +39,21 @@ def answer_all(
         raise error("usage", "--json needs a question, or --batch", fix="add one")
     rules, position = run.load(game, roomy=True), "; ".join(given) or None
     if batch is not None:
-        return _batch(run, rules, run.read(batch), position, prove)
+        return _batch(run, rules, run.read(batch), position, prove, full)
     if not question:
         from ._prompt import prompt
 
-        return prompt(run, rules, position, prove)
+        return prompt(run, rules, given, prove, full)
     answer = ask(rules, " ".join(question), given=position, prove=prove, effort=run.effort)
     if run.json:
         run.print_json(answer.to_json())
     else:
-        show(run, rules, answer)
-    return 0
+        show(run, rules, answer, full=full, proof=prove)
+    return INCOMPLETE if answer.cut_short else 0
 
 
-def _batch(run: Run, rules: Rules, text: str, given: str | None, prove: bool) -> int:
-    """A question that is not understood is bad input, but the rest are still answered."""
+def _batch(run: Run, rules: Rules, text: str, given: str | None, prove: bool, full: bool) -> int:
+    """A formal question that is malformed is bad input, but the rest are still answered."""
     lines = (line.strip() for line in split_lines(text))
     entries: list[dict[str, Any]] = []
     for question in (line for line in lines if line and not line.startswith("#")):
@@ -66,35 +70,71 @@ def _batch(run: Run, rules: Rules, text: str, given: str | None, prove: bool) ->
             continue
         entries.append({"question": question, **as_json(answer)})
         if not run.json:
-            show(run, rules, answer)
+            show(run, rules, answer, full=full, proof=prove)
     if run.json:
         run.print_json({"format": FORMAT, "answers": entries})
-    return 2 if any("errors" in entry for entry in entries) else 0
+    if any("errors" in entry for entry in entries):
+        return 2
+    return INCOMPLETE if any(entry["cut_short"] for entry in entries) else 0
 
 
-def show(run: Run, rules: Rules, answer: Answer) -> None:
+def show(run: Run, rules: Rules, answer: Answer, full: bool = False, proof: bool = False) -> None:
+    """The verdict and the rule that decides it; with `full`, all that it rests on."""
     out, reply = run.out, answer.answer
-    if not answer.understood:
-        _show_passages(run, rules, answer)
-        return
+    if lead := re.match(r"[^:,.]+", answer.headline):
+        style = _STYLES.get(str(reply), "title")
+        out.line((lead[0], style), answer.headline[lead.end() :], hang=2)
     sentences = {each.text for each in answer.because}
     explains = isinstance(reply, list) and not sentences.isdisjoint(reply)
     if isinstance(reply, list):
         for item in (item for item in reply or ["Nothing."] if item not in sentences):
             out.line("- " * bool(reply and not explains), (item, "title"), hang=2)
-    else:
-        word = reply.capitalize() if reply in _STYLES and isinstance(reply, str) else spelt(reply)
-        out.line((f"{word}.", _STYLES.get(str(reply), "title")), f" {answer.summary}", hang=2)
-    show_sides(run, answer.sides)
+    if full or any(side.settle or side.when not in answer.headline for side in answer.sides):
+        show_sides(run, answer.sides)
     if answer.position:
         out.line(("from ", "faint"), answer.position, indent=2, hang=2)
     out.play([(each.move, each.changes) for each in answer.moves])
+    for passage in answer.passages:
+        _show_sentence(run, rules, passage.text, passage.cites, passage.kind == "rule")
+    if answer.suggestions:
+        out.line(("These are understood:", "faint"))
+    for question in answer.suggestions:
+        out.line(question, indent=2, hang=2)
+    if full:
+        _show_grounds(run, rules, answer, explains)
+    else:
+        deciding = [each for each in answer.because if each.decisive] or answer.because[:1]
+        for each in deciding[: None if explains else _DECIDING]:
+            _show_sentence(run, rules, each.text, each.cites, quoting=True)
+        for note in answer.notes if not explains else ():
+            out.line(note, hang=2)
+    if answer.proof and (full or proof):
+        _show_proof(run, answer.proof)
+    if full and answer.understood:
+        out.line(("Understood as: ", "faint"), answer.understood, hang=2)
+
+
+def _show_sentence(run: Run, rules: Rules, text: str, cites: Sequence[str], quoting: bool) -> None:
+    """In the printed words, where they are at hand: the cited line that says most of the same."""
+    printed = {cite: line for cite in cites if quoting and (line := rules.quote(cite))}
+    if printed:
+        own = set(stems(text))
+        cite = max(printed, key=lambda cite: len(own.intersection(stems(printed[cite]))))
+        text, cites = f"\u201c{printed[cite]}\u201d", [cite]
+    cited = f" [{cite_list(cites)}]" * bool(cites)
+    run.out.line((text, "quote" * bool(printed)), (cited, "cite"), indent=2, hang=2)
+
+
+def _show_grounds(run: Run, rules: Rules, answer: Answer, explains: bool) -> None:
+    out = run.out
+    if answer.summary and answer.summary not in answer.headline:
+        out.line(answer.summary, hang=2)
     show_because(run, rules, answer.because, answer.cites, whole=explains)
     if answer.assumed:
         out.line(("Assumed: ", "faint"), "; ".join(answer.assumed) + ".", hang=2)
     exceptions = answer.proof.unless if answer.proof else ()
     if unless := [change for change in answer.unless if change not in exceptions]:
-        allowing = reply == "no" and (
+        allowing = answer.answer == "no" and (
             " can " in f" {answer.understood}" or "why not " in answer.understood
         )
         out.line(("It would be allowed if:" if allowing else "Unless:", "faint"))
@@ -102,17 +142,6 @@ def show(run: Run, rules: Rules, answer: Answer) -> None:
             out.line("- ", change, indent=2, hang=2)
     for note in answer.notes:
         out.line(note, hang=2)
-    if answer.proof:
-        _show_proof(run, answer.proof)
-    out.line(("Understood as: ", "faint"), answer.understood, hang=2)
-
-
-def _show_passages(run: Run, rules: Rules, answer: Answer) -> None:
-    lead = "These passages come closest:" if answer.passages else "No passage has those words."
-    run.out.line(("Not decided. ", "warn"), lead)
-    for each in answer.passages:
-        cited = f" [{cite_list(each.cites)}]" * bool(each.cites)
-        run.out.line("- ", each.text, (cited, "cite"), indent=2, hang=2)
 
 
 def _show_proof(run: Run, proof: AnswerProof) -> None:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from ..api.ask import completions
 from ..api.load import Rules, game_of
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from prompt_toolkit.history import History
     from prompt_toolkit.key_binding import KeyBindings
 
-_COMMANDS = ("given", "prove", "situation", "undo", "forget", "help", "quit")
+_COMMANDS = ("given", "prove", "full", "situation", "undo", "forget", "help", "quit")
 _LONGEST_NAME = 5  # words
 
 
@@ -77,7 +78,7 @@ def _history(rules: Rules) -> History:
 
 
 def completer(rules: Rules) -> Completer:
-    """Completes names of several words too, from wherever they began."""
+    """The next word of an English question; failing that, any name, from wherever it began."""
     from prompt_toolkit.completion import CompleteEvent, Completer, Completion
     from prompt_toolkit.document import Document
 
@@ -90,9 +91,15 @@ def completer(rules: Rules) -> Completer:
     class Names(Completer):
         def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
             typed = document.text_before_cursor
+            if english := completions(rules, typed):
+                begun = re.search(r"'?\w*$" if english[0].startswith("'") else r"\w*$", typed)
+                yield from (Completion(word, -len(begun[0]) if begun else 0) for word in english)
+                if " " in typed:
+                    return
             starts = [word.start() for word in re.finditer(r"(?<![\w'])\w", typed)]
             for start in (typed[first:] for first in starts[-_LONGEST_NAME:]):
-                if found := [n for n in names if n.casefold().startswith(start.casefold())]:
+                found = [n for n in names if n.casefold().startswith(start.casefold())]
+                if found := [name for name in found if name not in english]:
                     yield from (Completion(name, -len(start)) for name in found)
                     return
 

@@ -4,39 +4,43 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from itertools import islice
 
+from ...checker.ask.asking import answer
+from ...checker.ask.parsing import parse
+from ...checker.english.printing import Printer
+from ...checker.english.reading import is_statement
+from ...checker.english.suggesting import examples
+from ...checker.english.vocabulary import vocabulary_of
 from ...grammar.errors import RulesError, error
+from ..api.ask import ask_after
 from ..api.load import Rules, game_of
 from ..run import Run
-from ._keyboard import completer, typed_lines
-
-if TYPE_CHECKING:
-    from ..api.ask import Answer
-
-__all__ = ["completer", "prompt"]
+from ._answers import show
+from ._keyboard import typed_lines
 
 _HELP = """\
 Ask a question, or say how things stand and it is remembered ("my opponent has 3 cards in hand").
+Tab offers the words that may come next.
   given FACTS   remember facts in the notation of positions
-  prove         ask z3 whether facts left unsaid could change the last answer
+  full          show all that the last answer rests on
+  prove         work harder at whether facts left unsaid could change the last answer
   situation     show what is remembered
   undo          forget the last thing said
   forget        forget it all
   quit          leave; so does Ctrl-D"""
+_EXAMPLES = 5
 
 
-def prompt(
-    run: Run, rules: Rules, given: str | Sequence[str] | None = None, prove: bool = False
-) -> int:
-    talk = _Talk(run, rules, [given] if isinstance(given, str) else list(given or ()), prove)
-    if not run.json and sys.stdin.isatty():
+def prompt(run: Run, rules: Rules, given: Sequence[str], prove: bool, full: bool) -> int:
+    dialogue = _Dialogue(run, rules, given, prove, full)
+    if sys.stdin.isatty():
         run.out.line((game_of(rules).title, "title"), ": ask a question, or type `help`.")
     for line in typed_lines(rules):
         if line.lower().rstrip(".") in ("quit", "exit"):
             break
         try:
-            talk.hear(line)
+            dialogue.hear(line)
         except RulesError as failure:
             run.err.problems(failure.problems)
         except KeyboardInterrupt:
@@ -44,17 +48,20 @@ def prompt(
     return 0
 
 
-class _Talk:
-    def __init__(self, run: Run, rules: Rules, given: list[str], prove: bool) -> None:
+class _Dialogue:
+    def __init__(
+        self, run: Run, rules: Rules, given: Sequence[str], prove: bool, full: bool
+    ) -> None:
         self._run, self._rules, self._game = run, rules, game_of(rules)
         self._said = [(True, facts) for facts in given]  # whether it is formal, and the text
-        self._prove, self._last = prove, ""
+        self._prove, self._full, self._last = prove, full, ""
 
     def _kept(self, formal: bool) -> list[str]:
         return [text for is_formal, text in self._said if is_formal == formal]
 
     def hear(self, line: str) -> None:
         command = line.lower().rstrip(".")
+        first, _, rest = line.rstrip(".").partition(" ")
         if command in ("help", "?"):
             self._help()
         elif command in ("situation", "undo", "forget"):
@@ -63,48 +70,44 @@ class _Talk:
             self._show_situation()
         elif command == "given":
             raise error("usage", "`given` needs facts", fix="write `given Ann has CARD in ZONE`")
-        elif command.split()[:1] == ["prove"]:
-            question = line[len("prove") :].strip(" .") or self._last
-            if not question:
-                raise error("usage", "there is no answer to prove", fix="ask a question first")
-            self._reply(question, prove=True)
+        elif first.lower() == "prove" or command == "full":
+            if not (question := rest.strip() or self._last):
+                raise error("usage", "nothing has been asked yet", fix="ask a question first")
+            self._reply(question, self._prove or command != "full", self._full or command == "full")
         elif self._remember(line):
             self._show_situation()
         else:
-            self._reply(line, self._prove)
+            self._reply(line, self._prove, self._full)
 
-    def _reply(self, question: str, prove: bool) -> None:
-        from ._answers import show
-
-        answer, self._last = self._answer(question, prove), question
-        if self._run.json:
-            self._run.print_json(answer.to_json())
-        else:
-            show(self._run, self._rules, answer)
-            self._run.out.line()
+    def _reply(self, question: str, prove: bool, full: bool) -> None:
+        told, given, self._last = self._kept(False), self._kept(True), question
+        found = ask_after(self._rules, question, told, given, prove, self._run.effort)
+        show(self._run, self._rules, found, full=full, proof=prove)
+        self._run.out.line()
 
     def _remember(self, line: str) -> bool:
-        from ...checker.positions import Notation, game_for
-
-        if line.startswith("given ") and "; ask " not in line and not line.endswith("?"):
-            facts = "; ".join([*self._kept(True), line.removeprefix("given ")])
-            Notation(game_for(self._game, facts, roomy=True)).read_position(facts)
-            self._said.append((True, line.removeprefix("given ")))
+        if line.endswith("?") or "; ask " in line:
+            return False
+        if line.startswith("given "):
+            facts = line.removeprefix("given ")
+            answer(self._game, parse(self._game, "0", [*self._kept(True), facts]), quick=True)
+            self._said.append((True, facts))
             return True
-        return False
-
-    def _answer(self, line: str, prove: bool) -> Answer:
-        from ..api.ask import ask
-
-        given = "; ".join(self._kept(True)) or None
-        return ask(self._rules, line, given=given, prove=prove, effort=self._run.effort)
+        statement = line.rstrip(".")
+        if not is_statement(vocabulary_of(self._game), ", ".join([*self._kept(False), statement])):
+            return False
+        self._said.append((False, statement))
+        return True
 
     def _show_situation(self) -> None:
-        out = self._run.err if self._run.json else self._run.out
-        if not self._said:
-            out.line(("Nothing is remembered.", "faint"))
-            return
-        out.line(("Remembered: ", "faint"), "; ".join(text for _, text in self._said))
+        if self._said:
+            self._run.out.line(("Remembered: ", "faint"), "; ".join(text for _, text in self._said))
+        else:
+            self._run.out.line(("Nothing is remembered.", "faint"))
 
     def _help(self) -> None:
-        (self._run.err if self._run.json else self._run.out).line(_HELP)
+        self._run.out.line(_HELP)
+        self._run.out.line("For example:")
+        vocabulary = vocabulary_of(self._game)
+        for query in islice(examples(vocabulary), _EXAMPLES):
+            self._run.out.line(Printer(vocabulary, query).question(), indent=2)

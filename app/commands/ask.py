@@ -26,8 +26,12 @@ def command(
         typer.Option("--batch", metavar="FILE", help="One question a line; - is standard input."),
     ] = None,
     prove: Annotated[
-        bool, typer.Option("--prove", help="Ask z3 whether facts left unsaid could change it.")
+        bool,
+        typer.Option("--prove", help="Work harder at whether facts left unsaid could change it."),
+    ] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Show every rule, assumption and exception.")
     ] = False,
 ) -> int:
     """Answer a rules question, with the rules that decide it. With none, open a prompt."""
-    return answer_all(run, game, question or (), given or (), batch, prove)
+    return answer_all(run, game, question or (), given or (), batch, prove, full)

@@ -12,7 +12,8 @@ from typing import Literal
 
 import Stemmer
 
-from ...grammar.model import Card, Game, Rule
+from ...grammar.model import Game, Rule
+from ..explain import Words
 
 Kind = Literal["rule", "ruling", "faq", "finding", "card", "text"]
 
@@ -58,7 +59,7 @@ class Index:
         game: Game,
         printed: Sequence[tuple[str, str]],
         quote: Callable[[str], str | None],
-        findings: Iterable[Passage] = (),
+        more: Iterable[Passage] = (),
     ) -> None:
         self.synonyms = [(stems(said), stems(meant)) for said, meant in game.synonyms]
         self.passages: list[Passage] = []
@@ -67,7 +68,7 @@ class Index:
         self._table = sqlite3.connect(":memory:", check_same_thread=False)
         self._table.execute("create virtual table passage using fts5(name, body)")
         labels = set(stems(" ".join(game.columns)))
-        for passage in (*_passages(game, printed, quote), *findings):
+        for passage in (*_passages(game, printed, quote), *more):
             signature = game.signatures.get(passage.rule) if passage.kind == "rule" else None
             wordings = re.sub(r"\{\w+\}", "", " ".join(signature.reads if signature else ()))
             named = passage.rule if passage.kind != "ruling" else ""
@@ -123,24 +124,6 @@ class Index:
         return meant
 
 
-def printed_on(game: Game, card: Card) -> str:
-    traits: list[str] = []
-    abilities: list[str] = []
-    for name, column in game.columns.items():
-        value, label = card.values.get(name), name.replace("_", " ")
-        if not value:
-            continue
-        if column.type.form == "ability":
-            abilities.append(f"{label.capitalize()}: {str(value).rstrip('.')}.")
-        elif column.type.form == "number":
-            traits.append(f"{label} {value}")
-        elif isinstance(value, tuple):
-            traits += (each.replace("_", " ") for each in value)
-        else:
-            traits.append(label if value is True else str(value).replace("_", " "))
-    return " ".join([f"{card.name}: {', '.join(traits)}." if traits else card.name, *abilities])
-
-
 def _passages(
     game: Game, printed: Sequence[tuple[str, str]], quote: Callable[[str], str | None]
 ) -> Iterator[Passage]:
@@ -155,7 +138,9 @@ def _passages(
     for card in game.cards:
         if card.origin == "game":
             said.update(card.cites)
-            yield Passage(card.name, printed_on(game, card), card.cites, "card")
+            yield Passage(
+                card.name, f"{card.name}: {Words(game).printed(card)}", card.cites, "card"
+            )
     for (cite, line), (next_cite, next_line) in pairwise(printed):
         if re.search(r"^\W*Q[:.]|\?\W*$", line):
             said.update((cite, next_cite))

@@ -40,7 +40,7 @@ def prompt(duel_file, tmp_path):
     def opened():
         ours, theirs = pty.openpty()
         env = os.environ | {"TERM": "xterm", "NO_COLOR": "1", "XDG_STATE_HOME": str(tmp_path)}
-        words = [sys.executable, "-m", "rulelawyer", "ask", duel_file]
+        words = [sys.executable, "-m", "rulelawyer", "ask", duel_file, "--full"]
         process = subprocess.Popen(words, stdin=theirs, stdout=theirs, stderr=theirs, env=env)
         try:
             keyboard = Keyboard(ours)

@@ -1,0 +1,267 @@
+"""What a question asks, as a formal one, and which of its answers settle the English."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ..ask import expressions as e
+from ..ask import questions as q
+from ..ask.verdict import NO, YES, Reply
+from ..positions import facts as f
+from .meaning import ASKED, Card, Clause, Place
+from .staging import Stage, Undecided, all_of, gap_of
+from .unfolding import Senseless
+
+_PRINTED = ("column", "exceeds", "alike", "is", "copies")
+_BEFORE_PLAY = ("setting", "seat")
+_ENDINGS = ("won", "out", "over")
+
+
+def _first(answer: Reply, *_: Reply) -> Reply | None:
+    return answer
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """`settle` takes the answer of each question. None is for answers that settle nothing."""
+
+    question: q.Question
+    others: tuple[q.Question, ...] = ()
+    settle: Callable[..., Reply | None] = _first
+
+
+def plan_of(stage: Stage) -> Plan:
+    query, clause = stage.query, stage.query.clause
+    if clause is None:
+        return _of_no_clause(stage)
+    if clause.kind in (*_PRINTED, "group", "start", "setting", "best"):
+        if query.form not in ("amount", "whether", "can"):
+            raise Senseless
+        if any(each.kind not in _BEFORE_PLAY for each in query.told):
+            raise Senseless
+        return _of_the_box(stage, clause)
+    if clause.kind == "lasts":
+        return _lasting(stage, clause)
+    match query.form:
+        case "can" if clause.is_deed or stage.after:
+            return _possible(stage, clause)
+        case "must" if clause.kind == "action":
+            can = stage.question(q.Can(stage.move(clause)))
+            return Plan(stage.question(q.Must(stage.move(clause))), (can,), _unless_vacuous(clause))
+        case "can" if clause.kind == "term" and isinstance(value := clause["value"], int):
+            most = stage.quantity(clause)
+            return Plan(stage.question(q.Value(e.Binary("<=", e.Number(value), most))))
+        case "can" | "must" if clause.kind == "term":
+            return Plan(stage.question(q.Value(stage.condition(clause))))
+        case "ever" if not query.told and clause.kind in ("action", "event", "variable"):
+            cards = (replace(stage.ref(card), owner="") for card in clause.cards)
+            condition = e.substituted(stage.condition(clause), _unowned)
+            if clause.is_deed or not any(cards):
+                return Plan(q.Question(q.Ever(condition)))
+        case "chance" if stage.after:
+            return Plan(stage.question(q.Chance(stage.condition(clause))))
+        case "most":
+            slot = next(slot for slot, thing in clause.arguments if thing is ASKED)
+            return Plan(stage.question(q.Extreme("most", e.Name(slot), "move", stage.move(clause))))
+        case "needed":
+            asked = _possible(stage, clause).question.asked
+            assert isinstance(asked, q.Can | q.Possibly)
+            return Plan(stage.question(q.Needed("least", stage.seat(None), query.name, asked)))
+        case "whether":
+            return _whether(stage, clause)
+        case "amount":
+            return _amount(stage, clause, q.Value(stage.quantity(clause)))
+    raise Senseless
+
+
+def _unowned(part: e.Expr) -> e.Expr | None:
+    if isinstance(part, f.CardRef):
+        return replace(part, owner="")
+    if isinstance(part, e.Happens):
+        given = (
+            replace(a, owner="") if isinstance(a, f.CardRef) else a for a in part.action.arguments
+        )
+        return e.Happens(replace(part.action, arguments=tuple(given)))
+    return None
+
+
+def _of_no_clause(stage: Stage) -> Plan:
+    query = stage.query
+    match query.form:
+        case "explain" if not query.told:
+            return Plan(q.Question(q.Explain(query.name)))
+        case "what happens" if stage.after:
+            return Plan(stage.question(q.WhatHappens()))
+        case "what can be done":
+            return Plan(stage.question(q.Moves()))
+        case "who starts" if all(each.kind == "setting" for each in query.told):
+            return Plan(stage.question(q.Value(e.Name("turn")), from_setup=True))
+    raise Senseless
+
+
+def _of_the_box(stage: Stage, clause: Clause) -> Plan:
+    """What is so before anybody plays."""
+    value, is_gap = clause["value"], clause["value"] is ASKED
+    if clause.kind == "group":
+        return _of_a_group(stage, clause)
+    if clause.kind == "best":
+        term, action = clause.name.split()
+        group = e.Name(stage.game.signatures[action].parameters[0].name)
+        move = f.WrittenMove((f.Action(action),))
+        if term == action:
+            return Plan(stage.question(q.Moves(move, count=True)))
+        return Plan(stage.question(q.Extreme("most", e.Call(term, (group,)), "move", move)))
+    if clause.kind == "setting":
+        setting = stage.game.settings.get(clause.name)
+        if setting is None or not isinstance(value, int):
+            raise Senseless
+        counts = [int(each) for each in setting.choices]
+        tests = [e.Binary("=", e.Number(value), e.Number(each)) for each in counts]
+        if counts == list(range(counts[0], counts[-1] + 1)):
+            span = e.Binary("..", e.Number(counts[0]), e.Number(counts[-1]))
+            tests = [e.Binary("in", e.Number(value), span)]
+        return Plan(
+            q.Question(q.Value(tests[counts.index(value) if tests[1:] and value in counts else 0]))
+        )
+    asked = q.Value(stage.quantity(clause) if is_gap else stage.condition(clause))
+    return Plan(stage.question(asked, from_setup=clause.kind == "start"))
+
+
+def _of_a_group(stage: Stage, clause: Clause) -> Plan:
+    """z3 looks through every legal group, or deck, for one like this."""
+    if clause.name:
+        among: e.Expr = e.Name(stage.game.signatures[clause.name].parameters[0].name)
+        over = q.Extreme("most", among, "any", f.WrittenMove((f.Action(clause.name),)))
+    else:
+        among = e.Attribute(e.Name("me"), "decklist")
+        over = q.Extreme("most", among, "deck")
+    counts = {card: stage.count(card, among) for card in clause.cards}
+    if clause["value"] is ASKED:
+        direction = "least" if clause["needed"] else "most"
+        return Plan(
+            stage.question(
+                replace(over, direction=direction, expression=next(iter(counts.values())))
+            )
+        )
+    if clause["other"] or clause["needed"]:
+        (card,) = counts
+        enough = e.Binary(">=", counts[card], e.Number(card.count))
+        found: e.Expr = e.Not(enough)
+    else:
+        tests = (
+            e.Binary(">=" if c.count == 1 else "=", n, e.Number(c.count)) for c, n in counts.items()
+        )
+        found = all_of(list(tests))
+    some = replace(over, expression=e.Conditional(found, e.Number(1), e.Number(0)))
+    answers: dict[object, Reply] = {0: YES, 1: NO} if clause["needed"] else {0: NO, 1: YES}
+    return Plan(stage.question(some), settle=lambda most: answers.get(most, most))
+
+
+def _lasting(stage: Stage, clause: Clause) -> Plan:
+    """It lasts if the next turn is any different for it."""
+    if any(each.kind not in (*_BEFORE_PLAY, "next turn", "turn ends") for each in stage.query.told):
+        raise Senseless
+    card, seat = clause["c"], stage.seat(None)
+    owner = stage.ref(card) if isinstance(card, Card) else seat
+    asked = q.Value(e.Attribute(e.Name(owner) if isinstance(owner, str) else owner, clause.name))
+    base = replace(stage.question(asked), after=tuple(stage.next_turn(seat)))
+    amounts = (1, 0) if card else (2, 1)
+    more, less = (
+        replace(base, given=(*base.given, f.Equals(owner, clause.name, n))) for n in amounts
+    )
+
+    def differs(first: Reply, second: Reply) -> Reply | None:
+        if not isinstance(first, int) or not isinstance(second, int):
+            raise Senseless
+        return YES if first != second else NO
+
+    return Plan(more, (less,), differs)
+
+
+def _only(settling: Reply) -> Callable[..., Reply | None]:
+    return lambda answer: answer if answer == settling else None
+
+
+def _unless_vacuous(clause: Clause) -> Callable[..., Reply | None]:
+    """That one need not do what one cannot do says nothing, unless cards of one's own are asked."""
+    return lambda must, can: must if can == YES or must != NO or not any(clause.cards) else None
+
+
+def _possible(stage: Stage, clause: Clause) -> Plan:
+    """A play shows that an event can happen. That it cannot is shown only of the means named."""
+    if clause.kind == "action":
+        can = stage.question(q.Can(stage.move(clause)))
+        has_picks = clause["chosen_card"] or clause["chosen_player"]
+        return Plan(can, settle=_only(YES) if has_picks else _first)
+    if stage.query.told and stage.query.told[-1].kind == "action" and clause["me"] is None:
+        return Plan(stage.question(q.Possibly(stage.condition(clause))), settle=_only(YES))
+    if clause.kind != "event" or clause.denied or clause[gap_of(stage.game, clause)] is not None:
+        raise Senseless
+    can = stage.question(q.Can(stage.move(clause)))
+    means = [each for each in stage.facts if isinstance(each, f.Equals) and type(each.value) is int]
+    if len(means) != 1 or means[0].owner != stage.seat(None):
+        return Plan(can, settle=_only(YES))
+    plenty = stage.game.variable(means[0].name, "player").type.high
+    given = tuple(replace(each, value=plenty) if each == means[0] else each for each in can.given)  # type: ignore[call-arg]
+    return Plan(can, (replace(can, given=given),), lambda now, then: now if then == YES else None)
+
+
+def _whether(stage: Stage, clause: Clause) -> Plan:
+    holds = q.Value(stage.condition(clause))
+    if clause.kind == "term":
+        return Plan(stage.question(holds))
+    if clause.kind == "stays":
+        card, place = clause["c"], clause["place"]
+        assert isinstance(card, Card)
+        if isinstance(place, Place) and place.zone != stage.zones[card] and not stage.after:
+            raise Undecided
+        is_timed = any(isinstance(each, q.RestOf) for each in stage.after)
+        return Plan(stage.question(holds, *[q.RestOf("turn")] * (not is_timed)))
+    is_ending = clause.kind == "loses" or (clause.kind == "variable" and clause.name in _ENDINGS)
+    if not stage.after:
+        if clause.kind not in ("variable", "loses") or clause["value"] is not None:
+            raise Senseless
+        # A rule may wait for the change, and facts that are only stated do not come of one.
+        return Plan(stage.question(holds), settle=_only(YES))
+    if clause.kind == "variable" and clause["value"] is not None:
+        raise Undecided
+    if is_ending:
+        later = stage.question(q.Value(stage.condition(clause)), q.RestOf("turn"))
+        return Plan(
+            stage.question(holds), (later,), lambda now, then: now if now in (YES, then) else None
+        )
+    if clause.kind in ("gain", "loss", "event"):
+        return _amount(stage, clause, holds)
+    if clause.kind not in ("variable", "in", "goes", "discards"):
+        raise Senseless
+    return Plan(stage.question(holds))
+
+
+def _amount(stage: Stage, clause: Clause, asked: q.Value) -> Plan:
+    told = stage.query.told
+    card, is_untold = clause["c"], all(each.kind in _BEFORE_PLAY for each in told)
+    if clause.kind == "term" or stage.is_given(clause):
+        return Plan(stage.question(asked))
+    is_stated = any(each.kind == "variable" and each.name == clause.name for each in told)
+    if clause.kind in ("gain", "loss") and not (is_stated or any(each.is_deed for each in told)):
+        raise Senseless  # a turn may set the number anew, and then it matters what it was
+    if clause.kind == "event" and any(each.kind == "first turn" for each in told):
+        return Plan(stage.question(asked, q.RestOf("turn")))
+    if clause.kind == "variable" and is_untold and card is None:
+        return Plan(stage.question(asked, from_setup=True), settle=_unless_nil)
+    if clause.kind == "count" and isinstance(card, Card):
+        zone = stage.game.zones.get(card.zone)
+        if is_untold and zone and not (stage.game.deck_rules and zone.shuffled):
+            return Plan(stage.question(asked, from_setup=not zone.shuffled), settle=_unless_nil)
+        held = (c for each in told if each.kind == "has" for c in each.cards)
+        if not any((c.zone or "hand") == (card.zone or "hand") for c in held):
+            raise Senseless
+    if not stage.after:
+        raise Senseless
+    return Plan(stage.question(asked))
+
+
+def _unless_nil(answer: Reply) -> Reply | None:
+    """What starts at nothing is asked about for some other reason."""
+    return None if answer == 0 else answer

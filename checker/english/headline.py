@@ -1,0 +1,128 @@
+"""The first line of an answer: the question restated, its verdict, and what that hangs on."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from ..ask.verdict import (
+    DEPENDS,
+    DISCRETION,
+    NO,
+    OPEN,
+    UNSPECIFIED,
+    YES,
+    Reply,
+    Side,
+    Unless,
+    Verdict,
+)
+from ..explain.english import listed, ordinal, sentence, without_s
+from .printing import Printer
+from .ranging import Outcome
+from .staging import Table
+from .vocabulary import Vocabulary
+
+_MOST_EXCEPTIONS = 2
+_LEADS = {
+    DEPENDS: "It depends",
+    UNSPECIFIED: "The rules do not say",
+    DISCRETION: "The referee decides",
+}
+
+
+def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Verdict) -> str:
+    answer, query = outcome.answer, outcome.query
+    if query.form == "explain":
+        return ""
+    sides = sides_of(vocabulary, outcome)
+    if isinstance(answer, str) and answer in OPEN:
+        asked = Printer(vocabulary, query, "you").question()
+        sides = sides or verdict.sides
+        cases = "; ".join(f"{spelt(each.answer)} if {each.when}" for each in sides[:3])
+        why = cases if sides and not sides[3:] and not sides[0].settle else verdict.summary
+        lead = f"{_LEADS.get(answer, 'Not known')}: {asked}"
+        return f"{lead} {sentence(addressed(table, why))}" if why else lead
+    said = restated(vocabulary, outcome)
+    if isinstance(answer, list):
+        return sentence(f"{said}:").removesuffix(".")
+    is_own = answer == verdict.answer or query.form == "first"
+    theirs = [_exception(vocabulary, table, outcome, x) for x in verdict.exceptions if is_own]
+    unless = [*(each.when for each in sides), *theirs]
+    is_proved = verdict.proof is None or verdict.proof.proved
+    is_whole = outcome.is_whole and is_proved and not unless[_MOST_EXCEPTIONS:]
+    said += f", unless {listed(unless[:_MOST_EXCEPTIONS], 'or')}" if unless else ""
+    lead = answer.capitalize() if answer in (YES, NO) else spelt(answer)
+    return f"{lead}{'' if is_whole else ', in the plain situation'}: {said}."
+
+
+def _exception(vocabulary: Vocabulary, table: Table, outcome: Outcome, unless: Unless) -> str:
+    """A card that stood in for a description is spoken of as the question does."""
+    text, printer = unless.clause, Printer(vocabulary, outcome.query, "you")
+    for card, name in outcome.names.items():
+        if not card.name:
+            said = printer.reference(card)
+            text = re.sub(rf"\w+'s {re.escape(name)}\b", said, text).replace("it's ", "its ")
+    return addressed(table, text)
+
+
+def formal_headline(verdict: Verdict) -> str:
+    """A formal question says itself what it asks, so this has only what the verdict hangs on."""
+    answer = verdict.answer
+    if isinstance(answer, list):
+        return ""
+    unless = [each.clause for each in verdict.exceptions]
+    said = f", unless {listed(unless[:_MOST_EXCEPTIONS], 'or')}" if unless else ""
+    is_whole = (verdict.proof is None or verdict.proof.proved) and not unless[_MOST_EXCEPTIONS:]
+    lead = str(answer).capitalize() if answer in (YES, NO, *OPEN) else spelt(answer)
+    return (
+        f"{lead}{'' if is_whole else ', in the plain situation'}{said}. {verdict.summary}".strip()
+    )
+
+
+def restated(vocabulary: Vocabulary, outcome: Outcome) -> str:
+    answer, seats = outcome.answer, vocabulary.game.seats[: vocabulary.game.players]
+    said = f"the {ordinal(seats.index(answer) + 1)} player" if answer in seats else spelt(answer)
+    if outcome.query.form == "who starts":
+        said = str(answer)
+    clause, question = outcome.query.clause, outcome.plan.question
+    early = (
+        clause and clause.kind == "variable" and question.start == "setup" and not question.after
+    )
+    stated = Printer(vocabulary, outcome.query, "you").statement(said, answer != NO)
+    return stated + " at the start" * bool(early)
+
+
+def sides_of(vocabulary: Vocabulary, outcome: Outcome) -> list[Side]:
+    """The answers for other cards than the plainest."""
+    printer = Printer(vocabulary, outcome.query, "you")
+    return [
+        *outcome.sides,
+        *(
+            Side(f"{printer.reference(card)} {test}", reply)
+            for card, cases in outcome.exceptions.items()
+            for test, reply in cases
+        ),
+    ]
+
+
+def spelt(reply: Reply) -> str:
+    if isinstance(reply, list):
+        return f"[{'; '.join(reply)}]"
+    is_fraction = isinstance(reply, Fraction) and reply.denominator > 1
+    return f"{reply} ({float(reply) * 100:.3g}%)" if is_fraction else str(reply)
+
+
+def addressed(table: Table, text: str) -> str:
+    """The formal answer's seats, as the one who asked knows them."""
+
+    def to_you(found: re.Match[str]) -> str:
+        verb = found[1] or ""
+        return "you" + {" is": " are", " has": " have"}.get(
+            verb, verb and f" {without_s(verb[1:])}"
+        )
+
+    text = re.sub(rf"\b{table.me}'s", "your", text)
+    text = re.sub(rf"\b{table.me}\b( [a-z]+s\b)?", to_you, text)
+    is_a_player = table.opponent in table.game.seats[: table.game.players]
+    return re.sub(rf"\b{table.opponent}\b", "your opponent", text) if is_a_player else text

@@ -1,0 +1,244 @@
+"""The answer to one reading, over every card that its descriptions and open slots can stand for."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+
+from ...grammar.errors import RulesError
+from ..ask import questions as q
+from ..ask.asking import answer
+from ..ask.homes import homes
+from ..ask.verdict import DEPENDS, NO, UNKNOWN, YES, Reply, Side
+from ..engine.budget import Budget
+from ..positions import facts as f
+from .asking import Plan, plan_of
+from .meaning import Card, Query
+from .placing import DESCRIPTIONS, candidates, oddness
+from .references import mapped
+from .roles import fits, implied_owner, is_card, parameters
+from .sorts import telling_apart
+from .staging import Stage, Table, Undecided, all_of
+from .unfolding import Senseless
+
+_MOST_QUESTIONS = 600  # for one sentence
+_MOST_STARTS = 60  # choices of cards that are tried for one with which the told moves are legal
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    query: Query  # with the places that its cards were given
+    plan: Plan  # for the plainest of its cards
+    answer: Reply
+    names: Mapping[Card, str]  # of those cards
+    exceptions: Mapping[Card, Sequence[tuple[str, Reply]]] = field(default_factory=dict)
+    sides: tuple[Side, ...] = ()
+    is_whole: bool = True  # else it is shown for the plain situation only
+
+
+class _Untrue(Undecided):
+    """Something that was told is not so with these cards, or is so no longer after the moves."""
+
+
+class Ranger:
+    def __init__(
+        self, table: Table, budget: Budget | None, seed: int, most: int = _MOST_QUESTIONS
+    ) -> None:
+        self._most = most
+        self.table, self._game, self._budget, self._seed = table, table.game, budget, seed
+        self._known: dict[q.Question, Reply | None] = {}
+
+    def reply(self, question: q.Question) -> Reply:
+        """Raises `Senseless` if what it takes for granted cannot be."""
+        if question not in self._known:
+            if len(self._known) > self._most or (self._budget and self._budget.spent()):
+                raise Undecided
+            try:
+                verdict = answer(
+                    self._game, question, self._budget, quick=True, plain=True, seed=self._seed
+                )
+                self._known[question] = verdict.answer
+            except RulesError as failure:
+                if failure.problems[0].code == "incomplete":
+                    raise
+                # A choice that the move does not offer is an error of notation.
+                moves = [each for each in question.after if isinstance(each, f.WrittenMove)]
+                absurd = ["illegal-move", "contradiction"] + ["notation"] * any(
+                    m.picks for m in moves
+                )
+                if failure.problems[0].code not in absurd:
+                    raise Undecided from failure
+                self._known[question] = None
+        if (found := self._known[question]) is None:
+            raise Senseless
+        return found
+
+    def outcome(self, query: Query) -> Outcome:
+        sorts = {c for each in query.clauses if each.kind in DESCRIPTIONS for c in each.cards}
+        unnamed = [c for c in query.cards if not c.name and c.count and c not in sorts]
+        choices = {card.number: self._candidates(query, card) for card in unnamed}
+        names, base = self._plainest(query, choices)
+        exceptions, sides = {}, []
+        for card in unnamed:
+            groups = self._varied(query, names, card, choices[card.number])
+            if len(groups) == 1:
+                continue
+            plain = min(oddness(self._game, name) for _, each in groups for name in each)
+            told = [(self._apart(each, groups), reply) for reply, each in groups]
+            if all(oddness(self._game, n) > plain for reply, each in groups[1:] for n in each):
+                exceptions[card] = told[1:]
+            else:
+                sides.append((card, told))
+        # z3 is asked of the plainest cards alone, and the others are tried one at a time.
+        is_printed = bool(query.clause and query.clause.kind in ("column", "is"))
+        is_whole = is_printed or all(len(each) == 1 for each in choices.values())
+        if sides:
+            cases = {sides[0][0]: sides[0][1]}
+            return replace(base, answer=DEPENDS, exceptions=cases, is_whole=False)
+        return replace(base, exceptions=exceptions, is_whole=base.is_whole and is_whole)
+
+    def _candidates(self, query: Query, card: Card) -> list[str]:
+        found = candidates(self._game, query, card)
+        holdings = [each for each in self.table.given if isinstance(each, f.Holds)]
+        if self.table.is_exact or (holdings and not any(each.kind == "has" for each in query.told)):
+            given = {ref.name for each in holdings for ref in each.cards}
+            found = [name for name in found if name in given] or found * (not self.table.is_exact)
+        return found
+
+    def _plainest(
+        self, query: Query, choices: Mapping[int, list[str]]
+    ) -> tuple[dict[int, str], Outcome]:
+        failure: Exception = Senseless()
+        spread = max(2, round(4000 ** (1 / max(1, len(choices)))))
+        ranks = product(*(range(min(spread, len(each))) for each in choices.values()))
+        for row in islice(sorted(ranks, key=sum), _MOST_STARTS):
+            names = {
+                number: each[n] for (number, each), n in zip(choices.items(), row, strict=True)
+            }
+            try:
+                return names, self._ground(query, names)
+            except Senseless:
+                continue
+            except _Untrue as untrue:
+                failure = untrue
+        raise failure
+
+    def _varied(
+        self, query: Query, names: dict[int, str], card: Card, choices: list[str]
+    ) -> list[tuple[Reply, list[str]]]:
+        """The cards by the answer that they give, beginning with that of `names`."""
+        groups: dict[str, list[str]] = defaultdict(list)
+        replies: dict[str, Reply] = {}
+        for name in dict.fromkeys([names[card.number], *choices]):
+            try:
+                reply = self._ground(query, {**names, card.number: name}).answer
+            except (Senseless, _Untrue):
+                continue
+            groups[str(reply)].append(name)
+            replies[str(reply)] = reply
+        return [(replies[key], each) for key, each in groups.items()]
+
+    def _apart(self, some: list[str], groups: list[tuple[Reply, list[str]]]) -> str:
+        others = [name for _, each in groups if each is not some for name in each]
+        return telling_apart(self._game, some, others)
+
+    def _ground(self, query: Query, names: Mapping[int, str]) -> Outcome:
+        cards = [c for c in query.cards if c.number in names or c.name]
+        twins = [(c.name or names[c.number], c.owner) for c in cards]
+        if any(twins.count(key) > 1 for c, key in zip(cards, twins, strict=True) if not c.name):
+            raise Senseless  # a move could not tell the two apart; other cards stand in for them
+        stage = Stage(self.table, query, names)
+        found = self._settled(stage)
+        if found.answer == NO and query.form == "can" and not self.table.is_exact:
+            return self._with_something(stage, names) or found
+        return found
+
+    def _settled(self, stage: Stage) -> Outcome:
+        plan = plan_of(stage)
+        for tests, after in ((stage.absences, ()), (stage.checks, tuple(stage.after))):
+            if (
+                tests
+                and self.reply(replace(stage.question(q.Value(all_of(tests))), after=after)) != YES
+            ):
+                raise _Untrue
+        found = plan.settle(*map(self.reply, (plan.question, *plan.others)))
+        if found is None or found == UNKNOWN:
+            raise Undecided
+        had = {c for each in stage.query.told if each.kind == "has" for c in each.cards}
+
+        def placed(card: Card) -> Card:
+            return replace(card, zone=stage.zones.get(card) or card.zone) if card in had else card
+
+        names = {placed(card): stage.name(card) for card in stage.zones}
+        return Outcome(mapped(stage.query, placed), plan, found, names)
+
+    def _with_something(self, stage: Stage, names: Mapping[int, str]) -> Outcome | None:
+        """ "Can I attack" takes for granted something to attack with, unless it speaks of some."""
+        query, clause = stage.query, stage.query.clause
+        assert clause is not None
+        slots = [p for p in parameters(self._game, clause) if clause[p.name] is None and p.zones]
+        if clause.kind != "action" or not slots:
+            return None
+        if not all(map(is_card, slots)):
+            raise Undecided
+        held = {
+            (h.owner, h.zone) for h in (*stage.facts, *self.table.given) if isinstance(h, f.Holds)
+        }
+        had = [c for each in query.told if each.kind == "has" for c in each.cards]
+        options: list[list[f.Holds]] = []
+        is_another = False
+        for slot in slots:
+            owner = implied_owner(self._game, clause, slot.name)
+            places = [(stage.holder(zone, owner), zone) for zone in slot.zones]
+            mine = [c for c in query.cards if stage.seat(c.owner) == places[0][0] and c.count]
+            stated = [c for c in mine if c in had and stage.zones.get(c) in slot.zones]
+            if stated or any(h in held and h[0] for h in places if not mine):
+                continue
+            is_another |= bool(mine) and slot is slots[0]
+            options.append(
+                list(self._fillers(places, [c for c in had if not c.count], stage, mine))
+            )
+        if not options or not all(options):
+            return None
+        for extra in _one_at_a_time(options):
+            try:
+                found = self._settled(Stage(self.table, query, names, extra))
+            except Senseless:
+                continue
+            if found.answer == NO:
+                continue
+            odd = [
+                holds.cards[0].name
+                for holds, each in zip(extra, options, strict=True)
+                if oddness(self._game, holds.cards[0].name)
+                > oddness(self._game, each[0].cards[0].name)
+            ]
+            if found.answer != YES or not (odd or is_another):
+                return replace(found, is_whole=False)
+            means = f"it is done with another card, such as {(odd or [extra[0].cards[0].name])[0]}"
+            sides = Side(means, YES), Side("there is no such card", NO)
+            return replace(found, answer=DEPENDS, sides=sides, is_whole=False)
+        return None
+
+    def _fillers(
+        self, places: list[tuple[str, str]], absent: list[Card], stage: Stage, mine: list[Card]
+    ) -> Iterator[f.Holds]:
+        taken = {stage.name(card) for card in mine}
+        names = (each.name for each in self._game.cards if each.name not in taken and not each.todo)
+        for name in sorted(names, key=lambda name: oddness(self._game, name)):
+            for owner, zone in places:
+                lacking = (c for c in absent if not owner or stage.seat(c.owner) == owner)
+                if zone in homes(self._game, name) and not any(
+                    fits(self._game, name, c) for c in lacking
+                ):
+                    yield f.Holds(owner, zone, (f.CardRef(name),))
+
+
+def _one_at_a_time(options: Sequence[Sequence[f.Holds]]) -> Iterator[tuple[f.Holds, ...]]:
+    """The first of each, and then each other in its place."""
+    firsts = tuple(each[0] for each in options)
+    yield firsts
+    for n, each in enumerate(options):
+        yield from ((*firsts[:n], other, *firsts[n + 1 :]) for other in each[1:])

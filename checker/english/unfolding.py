@@ -1,0 +1,253 @@
+"""A parsed question as a plain row of clauses: one deed each, and nothing nested."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+
+from ...grammar.model import Game
+from .meaning import ASKED, ME, OPPONENT, Card, Clause, Player, Query, Thing
+from .nouns import OBJECT
+from .phrases import DOER, Draft, Mention, Person, Said
+from .roles import is_card, parameters
+from .sentences import AGAIN, EACH_TURN
+
+_APART = 100  # between the places of two mentions, to leave room for the cards that one stands for
+_MOST_REPEATS = 9
+
+
+class Senseless(Exception):
+    """This way of reading the sentence has no meaning in the game. Another may have one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    query: Query
+    borrowed: int = 0  # the readings that use the fewest general ways to speak are the ones meant
+    sought: bool = False  # "what X gives": one of the actions that could use the card
+    aimed: bool = False  # that action has the target that was named
+
+    def saying(self, **changes: object) -> Reading:
+        return replace(self, query=replace(self.query, **changes))  # type: ignore[arg-type]
+
+
+def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
+    """Its cards are still mentions. Raises `Senseless`."""
+    said = draft.said
+    if any(each.modal or each.gap for each in draft.told):
+        raise Senseless
+    if draft.form in ("can", "must") and any(map(_names_a_means, draft.told)):
+        raise Senseless
+    told: list[Clause] = []
+    # What something is done "with" is there before it. What can be done is asked of now.
+    story = sorted(draft.told, key=lambda each: not each.instrument or draft.form == "can")
+    for each in (*story, *draft.first):
+        told += _in_a_row(game, each, told)
+    asked = None
+    if said is not None:
+        *earlier, asked = _in_a_row(game, said, told, asked=True)
+        if draft.form != "can" and any(each.is_deed and not each.past for each in earlier):
+            raise Senseless
+        described = [each for each in earlier if each.past or not each.is_deed]
+        told = [*described, *told, *(each for each in earlier if each not in described)]
+    told = _timed(game, draft, told)
+    means = [x.clause["c"] for x in draft.told if _names_a_means(x)]
+    if asked and asked.kind in ("event", "gain") and means and not any(x.is_deed for x in told):
+        told = [each for each in told if each.kind != "has" or next(each.cards).zone]
+        asked = asked.having(by=_bare(tuple(means)))  # type: ignore[arg-type]
+    if asked and asked["p"] == DOER:
+        deeds = [each for each in told if each.is_deed]
+        doers = [t for each in deeds[-1:] for _, t in each.arguments if isinstance(t, Player)]
+        asked = asked.having(p=next(iter(doers), ME))
+    if draft.bare and asked and asked.kind == "variable":
+        stated = {
+            each.name for each in told if each.kind == "variable" and each["value"] is not None
+        }
+        if stated != {asked.name}:
+            raise Senseless
+    borrowed = sum(each.borrowed for each in (*draft.told, *draft.first, *filter(None, [said])))
+    yield from _with_uses(
+        game, Reading(Query(draft.form, asked, tuple(told), draft.name), borrowed)
+    )
+
+
+def _names_a_means(said: Said) -> bool:
+    """ "Can I do it with a Ruby" asks more than whether I can while I have one."""
+    card = said.clause["c"]
+    return said.instrument and isinstance(card, Card) and card.count == 1 and not card.zone
+
+
+def _in_a_row(game: Game, said: Said, told: list[Clause], asked: bool = False) -> list[Clause]:
+    """What its mentions tell comes first. A deed done to several cards is several deeds."""
+    clause, row = said.clause, []
+    if (thing := clause["object"]) is not None:
+        clause = clause.having(object=None, **{_first_open_card(game, clause): thing})
+    for slot, thing in clause.arguments:
+        for each in thing if isinstance(thing, tuple) else (thing,):
+            for about in each.about if isinstance(each, Mention | Person) else ():
+                open_slot = (
+                    _first_open_card(game, about.clause) if about.open == OBJECT else about.open
+                )
+                about = replace(about, open=open_slot).about(replace(each, about=()))
+                row += _in_a_row(game, about.where(past=about.clause.is_deed), told)
+        clause = clause.having(**{slot: _bare(thing)})
+    deeds = _one_card_each(game, clause)
+    if said.times == AGAIN:
+        done = any((each.kind, each.name) == (clause.kind, clause.name) for each in told)
+        deeds *= 1 if done else 2
+    else:
+        deeds *= said.times
+    another = [
+        (s, c) for s, c in clause.arguments if isinstance(c, Mention) and c.article == "another"
+    ]
+    if asked and another and clause.is_deed and not any(any(each.cards) for each in told + row):
+        slot, card = another[0]
+        deeds.insert(0, deeds[0].having(**{slot: replace(card, number=card.number * _APART - 1)}))
+    if len(deeds) > _MOST_REPEATS or (deeds[1:] and not clause.is_deed):
+        raise Senseless
+    return row + deeds
+
+
+def _bare(thing: Thing) -> Thing:
+    if isinstance(thing, tuple):
+        return tuple(replace(each, about=(), number=each.number * _APART) for each in thing)  # type: ignore[call-arg]
+    if isinstance(thing, Mention):
+        return replace(thing, about=(), number=thing.number * _APART)
+    return Player(thing.who) if isinstance(thing, Person) else thing
+
+
+def _first_open_card(game: Game, clause: Clause) -> str:
+    for each in parameters(game, clause):
+        if is_card(each) and clause[each.name] is None:
+            return each.name
+    raise Senseless
+
+
+def _one_card_each(game: Game, clause: Clause) -> list[Clause]:
+    deeds = [clause]
+    groups = {each.name for each in parameters(game, clause) if each.type.form == "cards"}
+    for slot, thing in clause.arguments:
+        cards = thing if isinstance(thing, tuple) else (thing,) if isinstance(thing, Card) else ()
+        if cards and slot in groups:
+            deeds = [deed.having(**{slot: cards}) for deed in deeds]
+        elif cards and clause.is_deed:
+            if (deeds[1:] and cards[1:]) or not all(0 < c.count <= _MOST_REPEATS for c in cards):
+                raise Senseless
+            singles = [
+                replace(card, count=1, number=card.number + n)
+                for card in cards
+                for n in range(card.count)
+            ]
+            deeds = [deed.having(**{slot: card}) for deed in deeds for card in singles]
+    return deeds
+
+
+def _timed(game: Game, draft: Draft, told: list[Clause]) -> list[Clause]:
+    """ "A turn" is this one for what may be done, and a whole round for what happens."""
+    kind = draft.said.clause.kind if draft.said else ""
+    if EACH_TURN in told:
+        if kind == "action":
+            told = [each for each in told if each != EACH_TURN]
+        elif kind != "event" or any(each.is_deed for each in told):
+            raise Senseless
+        else:
+            told = [Clause("next turn") if each == EACH_TURN else each for each in told]
+    elif draft.form == "how often" and draft.name:
+        raise Senseless
+    rolls = [n for n, each in enumerate(told) if each.kind == "roll"]
+    if rolls and not any(each.is_deed for each in told[: rolls[0]]):
+        rolling = [
+            name
+            for name, each in game.signatures.items()
+            if each.kind == "action" and name.split("_")[0] == "roll"
+        ]
+        if len(rolling) != 1:
+            raise Senseless
+        roll = Clause("action", rolling[0]).having(me=told[rolls[0]]["p"])
+        return [*told[: rolls[0]], roll, *told[rolls[0] :]]
+    return told
+
+
+def _with_uses(game: Game, reading: Reading) -> Iterator[Reading]:
+    """A card that does something does it through any action that takes it."""
+    query = reading.query
+    asked, told, target = query.clause, list(query.told), None
+    if any(each["by"] is not None and each.name for each in told):
+        raise Senseless
+    if asked and asked.kind == "event" and (asked["by"] is not None or asked["me"] is not None):
+        asked, target = _with_victim(game, asked, query)
+    if asked and (asked.kind, asked.name) == ("action", ""):
+        uses = (clause for clause, aimed in _uses(game, asked, asked["target"]) if aimed)
+        yield from (reading.saying(clause=clause.having(me=asked["me"])) for clause in uses)
+        return
+    if asked and asked["by"] is not None:
+        card = asked["by"]
+        already = any(each.is_deed and _same(card, other) for each in told for other in each.cards)
+        told += [] if already else _singly(card)
+        asked = asked.having(by=None)
+    options = [
+        list(_uses(game, each, target)) if (each.kind, each.name) == ("action", "") else [(each, 0)]
+        for each in told
+    ]
+    sought = any((each.kind, each.name) == ("action", "") for each in told)
+    for picked in product(*options):
+        names = {
+            clause.name
+            for (clause, _), was in zip(picked, told, strict=True)
+            if not was.name and was.is_deed
+        }
+        if len(names) <= 1:
+            found = reading.saying(clause=asked, told=tuple(clause for clause, _ in picked))
+            yield replace(found, sought=sought, aimed=any(aimed for _, aimed in picked))
+
+
+def _singly(cards: Thing | None) -> list[Clause]:
+    several = cards if isinstance(cards, tuple) else (cards,)
+    return [
+        Clause("action").having(by=replace(card, count=1, number=card.number + n))
+        for card in several
+        if isinstance(card, Card)
+        for n in range(min(card.count, _MOST_REPEATS + 1))
+    ]
+
+
+def _same(card: Thing | None, other: Card) -> bool:
+    if not isinstance(card, Mention):
+        return False
+    return card.article == "it" or (card.name, card.traits) == (other.name, other.traits)
+
+
+def _with_victim(game: Game, asked: Clause, query: Query) -> tuple[Clause, Thing | None]:
+    """Damage that is dealt is dealt to somebody, or the blow that comes back would count too."""
+    things = [
+        each for each in parameters(game, asked) if is_card(each) or each.type.form == "player"
+    ]
+    named = [thing for each in things if (thing := asked[each.name]) is not None]
+    counts = any(thing is ASKED or type(thing) is int for _, thing in asked.arguments)
+    if named or len(things) != 1 or not counts or asked["times"] is not None:
+        return asked, named[-1] if named and named[-1] != ME else None
+    harms = any(
+        "{" + things[0].name + "} takes" in line for line in game.signatures[asked.name].reads
+    )
+    if not harms and game.signatures[asked.name].reads:
+        return asked, None
+    victim = Mention(article="a", owner=OPPONENT, number=10**6) if is_card(things[0]) else OPPONENT
+    return asked.having(**{things[0].name: victim}), victim
+
+
+def _uses(game: Game, use: Clause, target: Thing | None) -> Iterator[tuple[Clause, bool]]:
+    sort = "card" if isinstance(target, Card) else "player"
+    for name, signature in game.signatures.items():
+        if signature.kind != "action" or not signature.parameters:
+            continue
+        first, *others = signature.parameters
+        if not is_card(first) or signature.response:
+            continue
+        clause = Clause("action", name).having(**{first.name: use["by"]})
+        if target is None or not others:
+            yield clause, False
+        if target is not None and not others:
+            yield clause.having(**{f"chosen_{sort}": target}), True
+        elif target is not None and others[0].type.form == sort:
+            yield clause.having(**{others[0].name: target}), True
