@@ -19,6 +19,7 @@ from .listing import Listing
 from .routes import Goal, Play, Route
 
 _REPLAYED_A_TRY = 400  # moves of native replay that one test of the goal is worth
+_REPLAYS_A_MOVE = 4  # more of the whole play, so that a long one gets through each pass
 _REDEALS = (0, 256, 128, 64)  # how readily a card that is owed is dealt, out of 256
 _ALL_PAIRS = 48  # in a play this short, every stretch between like moments is tried
 _FRESH_MOVES = 60  # for each try
@@ -86,6 +87,7 @@ class _Shrinker:
         last = self._native.enter(play.start, play.moves)
         if not last:
             return
+        self._last_path += _REPLAYS_A_MOVE * len(play.moves) ** 2
         self._adopt(last)
         self._reduce()
         if len(self._moves) > 2 and self._play_afresh():
@@ -96,7 +98,7 @@ class _Shrinker:
         while before != self.best:
             before = self.best
             self._use_first_readings()
-            for omissions in (self._stretches, self._habits, self._singles):
+            for omissions in (self._stretches, self._habits, self._runs, self._singles):
                 self._omit(omissions)
 
     def _adopt(self, last: int) -> None:
@@ -190,6 +192,19 @@ class _Shrinker:
                 sorts.setdefault(sort, set()).add(n)
         distinct = dict.fromkeys(frozenset(sort) for sort in sorts.values() if len(sort) > 1)
         return map(set, sorted(distinct, key=len, reverse=True))
+
+    def _runs(self) -> Iterator[set[int]]:
+        """All that a seat does in one phase, and in a short play each two moves in a row."""
+        runs: list[list[int]] = []
+        for n in self._optional():
+            if runs and runs[-1][-1] == n - 1:
+                runs[-1].append(n)
+            else:
+                runs.append([n])
+        runs.reverse()
+        yield from (set(run) for run in runs if len(run) > 1)
+        if len(self._moves) <= _ALL_PAIRS:
+            yield from (set(pair) for run in runs if len(run) > 2 for pair in pairwise(run))
 
     def _singles(self) -> Iterator[set[int]]:
         return ({n} for n in reversed(self._optional()))

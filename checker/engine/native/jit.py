@@ -13,7 +13,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 # First compilations' worth of running, after which optimising pays off, and then unrolling.
-_PAYING_OFF = 10, 50
+_PAYING_OFF = 15, 50
 
 
 class Body:
