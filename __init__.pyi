@@ -1,6 +1,7 @@
 from .app.api.ask import Answer as Answer
 from .app.api.ask import Passage as Passage
 from .app.api.ask import ask as ask
+from .app.api.ask import completions as completions
 from .app.api.ask import passages as passages
 from .app.api.check import CheckResult as CheckResult
 from .app.api.check import Finding as Finding

@@ -11,6 +11,7 @@ from ..terminal import Terminal, counted
 
 _TODO = 10
 _OPEN = ("unknown", "bounded")  # grades that are listed without --full
+_MOST_OPEN = 5
 _STOPS = {"time": "time ran out", "memory": "memory ran out", "interrupt": "it was interrupted"}
 _GRADES = {
     "proved": "proved impossible",
@@ -66,7 +67,9 @@ def show_finding(
     if finding.move:
         out.line(("Move: ", "faint"), finding.move, indent=indent, hang=2)
     for name in finding.rules:
-        out.rule(rules, name, indent=indent + 2)
+        rule = game_of(rules).rules.get(name)
+        if rule is None or rule.text or rule.cites or rule.kind != "term":
+            out.rule(rules, name, indent=indent + 2)
     for outcome in finding.outcomes:
         out.line((f"{outcome.case}: ", "faint"), outcome.happens, indent=indent, hang=2)
     for refusal in finding.refused:
@@ -152,9 +155,13 @@ def _show_summary(out: Terminal, rules: Rules, result: CheckResult, full: bool) 
         out.line((result.ranking, "faint"), indent=2, hang=2)
     if result.checked:
         out.line(grades(result), indent=2, hang=2)
-    for each in result.checked:
-        if each.kind != "todo" and (full or (each.grade in _OPEN and not result.stopped)):
-            out.line((f"{each.grade}: ", "faint"), f"{each.claim} ({each.basis})", indent=4, hang=2)
+    listed = [each for each in result.checked if each.kind != "todo"]
+    if not full:
+        listed = [each for each in listed if each.grade in _OPEN and not result.stopped]
+    for each in listed[: None if full else _MOST_OPEN]:
+        out.line((f"{each.grade}: ", "faint"), f"{each.claim} ({each.basis})", indent=4, hang=2)
+    if len(listed) > _MOST_OPEN and not full:
+        out.line((f"and {len(listed) - _MOST_OPEN} more, which --full lists", "faint"), indent=4)
     for note in result.notes:
         out.line((note, "faint"), indent=2, hang=2)
     for passed in result.bounds if full else ():
