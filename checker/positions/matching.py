@@ -181,6 +181,8 @@ def argument_site(entry: Entry, name: str) -> Site | None:
 
 def _addressed(answer: Answer, choice: Choice) -> bool:
     role, types = choice.site.role, choice.site.types[said_from(choice.site) :]
+    if choice.site.unordered and answer.role is not Role.FORK:
+        return False
     if answer.role is None:
         return role is not Role.FORK or any(kind.form != "flag" for kind in types)
     if role is Role.FORK and answer.role is Role.PLAYER:  # a choice that the text gives to nobody

@@ -218,8 +218,15 @@ def _skip_automatic(
     return position
 
 
+def _as_stored(choice: Choice) -> list[int]:
+    """Cards that a rule takes in no stated order go as they are stored, unless the play says."""
+    return choice.options[:1] if choice.site.unordered else choice.options
+
+
 def _only_step(notation: Notation, position: Position, move: Move, line: Line) -> Step | None:
-    paths = itertools.islice(notation.steps(position, move, trace=True), _COMPARED)
+    paths = itertools.islice(
+        notation.steps(position, move, trace=True, narrow=_as_stored), _COMPARED
+    )
     first = next(paths, None)
     for other in paths:
         if first is not None and other.position != first.position:

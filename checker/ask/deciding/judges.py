@@ -22,6 +22,7 @@ from .lines import Graph, Line
 from .lost_state import LostState
 from .narration import names_a_stand_in, net_changes
 from .partings import disagreement, is_choice, open_choice
+from .silences import left_open_by
 from .walker import Walker
 
 AtEnd = Callable[[Walker, Line], list[End]]
@@ -82,13 +83,14 @@ def _at_discretion(scene: Scene, line: Line, events: Iterable[Site]) -> End:
 def left_open(
     scene: Scene, end: End, reads: set[Array], events: Iterable[str] = (), words: Iterable[str] = ()
 ) -> End:
-    """A step that was skipped leaves open what it would have changed, and who wins."""
-    flow, bearing = scene.runtime.flow, []
-    for site in sorted((s for s in end.line.skipped if s.fault), key=lambda site: site.id):
-        skipped = flow.of_skipped(site)
-        raised = {each.subject for each in skipped.sites if each.role is Role.RAISED}
-        direct = site.fault == "todo" or skipped.writes & reads or raised.intersection(events)
-        if direct or flow.endings.intersection(words):
+    """A step that was skipped leaves open what follows from it, and who wins."""
+    game, bearing = scene.game, []
+    gaps = sorted((site for site in end.line.skipped if site.fault), key=lambda site: site.id)
+    asked = {each.name for each in game.variables if each.array in reads} if gaps else set()
+    asked.update(events, (name for name, zone in game.zones.items() if zone.array in reads))
+    for site in gaps:
+        ending = scene.runtime.flow.endings.intersection(words)
+        if site.fault == "todo" or ending or asked & left_open_by(scene, end.line, site):
             bearing.append(site)
     if bearing:
         end.answer = UNKNOWN if any(site.fault == "todo" for site in bearing) else UNSPECIFIED
@@ -257,6 +259,9 @@ def _failure(graph: Graph, walker: Walker, ends: list[End]) -> Outcome | None:
     if move is not None and move.answers:
         offers = walker.offers(line.position, replace(move, answers=()))
         outcome.ruled_out = any(not step.refusals for step in offers)
+    # The question takes it that play goes on, so a side on which its facts end the game is out.
+    if graph.stages[0].kind == "facts" and line.stage == 1 and line.position[walker.runtime.over]:
+        outcome.ruled_out = True
     return outcome
 
 

@@ -9,14 +9,12 @@ from __future__ import annotations
 
 import functools
 import itertools
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from ....grammar.core import Array, Call, Entry, Role
 from ....grammar.model import Game, Query, Zone
 from ...engine.interpreter import Choice, Step
-from ...positions.names import folded
 from ..situating.runtime import Runtime
 from .likeness import Likeness, Tell
 
@@ -166,21 +164,19 @@ def _rules_in(runtime: Runtime, code: Entry | Query) -> set[str]:
 
 
 def named_by(runtime: Runtime, rules: Iterable[str]) -> set[int]:
-    game = runtime.game
-    words = {word for rule in rules if rule in game.rules for word in game.rules[rule].mentions}
-    own = {*game.zones, *game.columns, *game.rules, *(each.name for each in game.variables)}
-    own |= {value for enum in game.enums.values() for value in enum.values}
-    own -= {card.name for card in game.cards}
-    wordings = (
-        wording
-        for column in game.columns.values()
-        if column.type.form == "ability" and any("card}" in word for word in words)
-        for wording in column.type.values
+    """The cards that those rules name, or that an ability names for one of their phrases."""
+    game, tree = runtime.game, runtime.game.tree
+    own = [tree.definitions[rule] for rule in rules if rule in tree.definitions]
+    names = tree.effects(*(node for each in own for node in each.nodes), deep=False).values
+    filled = (
+        use.fillings.get(blank.name, 0)
+        for uses in tree.abilities
+        for use in uses
+        if use.phrase is not None and use.phrase in own
+        for blank in use.phrase.parameters
+        if blank.type.form in ("card", "kind")
     )
-    # A phrase's own wording names no card, though it may hold a card's name as a word.
-    names = (word for word in words - own if "{" not in word)
-    text = f" {' ; '.join(map(folded, [*names, *wordings]))} "
-    return {c.kind for c in game.cards if re.search(f" {re.escape(folded(c.name))}(e?s)? ", text)}
+    return {card.kind for card in game.cards if card.name in names}.union(filled) - {0}
 
 
 class _Notices:

@@ -9,6 +9,7 @@ from ....grammar.core import Position, Role
 from ...engine.interpreter import Note, Step
 from ...positions.writing import LISTED, Differences, differences, route_text
 from ..situating.scene import Scene
+from ..situating.settling import FACTS
 from .groups import about_the_group
 from .lines import Line
 
@@ -20,7 +21,9 @@ def told_moves(
 ) -> list[tuple[str, list[str]]]:
     notation, told = scene.runtime.notation, []
     for line, step in moves:
-        text = notation.write_move(line.position, step)
+        text = "the facts take effect"
+        if step.entry.name != FACTS:
+            text = notation.write_move(line.position, step)
         if step.entry.name in scene.events:
             text = str(scene.events[step.entry.name]) + "".join(text.partition(";")[1:])
         changed = (
@@ -37,13 +40,11 @@ def traced(scene: Scene, position: Position, step: Step) -> Step:
 
 def said(scene: Scene, note: Note, position: Position) -> str:
     """A term with its value, or an event."""
-    site, notation = note.site, scene.runtime.notation
-    texts = notation.values(site, note.values)
-    me = scene.game.seats[max(0, position[scene.runtime.turn])]
+    site, words = note.site, scene.runtime.words
+    texts, me = words.values(site, note.values), words.seat(max(0, position[scene.runtime.turn]))
     if site.names[-1:] == ("value",) and site.role is not Role.RAISED:
-        return notation.say(site.subject, texts[:-1], texts[-1], me)
-    text = notation.say(site.subject, texts, me=me)
-    return text.replace(f" {me}'s ", " ") if text.startswith(f"{me} ") else text
+        return words.case(site, texts, me)
+    return words.say(site.subject, texts, me=me)
 
 
 def net_changes(scene: Scene, line: Line) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ....grammar import tree as t
 from ....grammar.core import Entry, Role
 from ...positions.matching import argument_site
 from ..expressions import texts_in
@@ -24,7 +25,7 @@ def _closing_moves(scene: Scene, expression: Measure) -> frozenset[Entry]:
     """The actions that only end the phase, where nothing that follows can bear on the question."""
     game, flow = scene.game, scene.runtime.flow
     phases = [each for each in game.signatures.values() if each.kind == "phase"]
-    returns = any("go to" in rule.source for rule in game.rules.values())
+    returns = any(step.word == "go to" for step in game.tree.nodes(t.Control))
     chooses = any(isinstance(look, Chooses) for look in expression.looks)
     ends = flow.endings & expression.words
     if sum(not each.automatic for each in phases) > 1 or returns or chooses or ends:
@@ -32,7 +33,7 @@ def _closing_moves(scene: Scene, expression: Measure) -> frozenset[Entry]:
     closing = [
         entry
         for entry in game.program.entries
-        if entry.kind == "action" and _only_ends(game.rules[entry.name].source)
+        if entry.kind == "action" and _only_ends(game.tree.definitions[entry.name])
     ]
     automatic = [entry for entry in game.program.entries if entry.kind == "phase"]
     for done in map(flow.of_body, closing + automatic):
@@ -43,7 +44,6 @@ def _closing_moves(scene: Scene, expression: Measure) -> frozenset[Entry]:
     return frozenset(each for each in closing if not game.signatures[each.name].rules)
 
 
-def _only_ends(source: str) -> bool:
-    lines = (line.split("#")[0].strip() for line in source.split("\n")[1:])
-    steps = [line for line in lines if line and not line.startswith(('"', "reads ", "during "))]
-    return steps in (["end phase"], ["end turn"])
+def _only_ends(action: t.Definition) -> bool:
+    words = [step.word if isinstance(step, t.Control) else "" for step in action.body]
+    return words in (["end phase"], ["end turn"]) and not action.said

@@ -9,7 +9,7 @@ from ....grammar.core import Role, Site
 from ....grammar.errors import RulesError, error
 from ....grammar.model import Game
 from ....grammar.rulebook import ERRATA_FILE
-from ...explain import listed
+from ...explain import listed, sentence
 from ...positions import why_not
 from ..deciding.doubts import Branch, Doubt, Trial, branches
 from ..deciding.inquiry import NOT_LEGAL, End, Inquiry, Outcome
@@ -112,7 +112,7 @@ def _definite(scene: Scene, verdict: Verdict, trials: list[Trial[Outcome]]) -> N
     verdict.summary, verdict.sides = outcome.summary, outcome.sides
     verdict.notes += outcome.notes
     if outcome.faults and not outcome.summary:
-        verdict.summary = _faulted(outcome.faults[0])
+        verdict.summary = _faulted(scene, outcome.faults[0], outcome.ends)
     if outcome.witness and outcome.ends:
         verdict.moves = told_moves(scene, outcome.ends[0].line.moves())
     if verdict.answer in OPEN:
@@ -120,7 +120,12 @@ def _definite(scene: Scene, verdict: Verdict, trials: list[Trial[Outcome]]) -> N
     met = dict.fromkeys(doubt.subject for trial in trials for doubt in trial.sides)
     if met and len(trials) > 1:
         verdict.notes.append(f"It is the same whichever way one takes {listed(met)}.")
-    skipped = {site.text for end in outcome.ends[:1] for site in end.line.skipped if site.fault}
+    skipped = {
+        _failure(scene, site, [end])
+        for end in outcome.ends[:1]
+        for site in end.line.skipped
+        if site.fault
+    }
     verdict.assumed += [f"a step is skipped, since {text}" for text in sorted(skipped)]
     for end in outcome.ends[:1]:
         for name in sorted({site.subject for site in end.line.skipped if not site.fault}):
@@ -131,12 +136,23 @@ def _definite(scene: Scene, verdict: Verdict, trials: list[Trial[Outcome]]) -> N
         )
 
 
-def _faulted(site: Site) -> str:
+def _faulted(scene: Scene, site: Site, ends: list[End]) -> str:
     if site.fault == "todo":
         return f"It rests on something that is not written yet: {site.text}."
     if site.role in (Role.LIMIT, Role.CASCADE):
         return f"The model stops here: {site.text}."
-    return f"In {site.subject}, {site.text}, and no rule says what happens then."
+    occasion = scene.runtime.words.occasion(site.subject)
+    return sentence(
+        f"{occasion}, {_failure(scene, site, ends)}, and no rule says what happens then"
+    )
+
+
+def _failure(scene: Scene, site: Site, ends: list[End]) -> str:
+    """Why the step cannot be done."""
+    for before, step in (move for end in ends for move in end.line.moves()):
+        for note in (note for note in step.notes if note.site is site):
+            return scene.runtime.narrator.failure(note, before.position, step)
+    return site.text
 
 
 def _doubted(scene: Scene, doubts: list[Doubt]) -> str:
@@ -160,13 +176,9 @@ def _doubted(scene: Scene, doubts: list[Doubt]) -> str:
 
 def _about(scene: Scene, doubt: Doubt) -> str:
     assert doubt.site is not None
-    notation = scene.runtime.notation
-    *texts, _ = notation.values(doubt.site, doubt.shown[0])
-    me = scene.game.seats[max(0, scene.start[scene.runtime.turn])]
-    if doubt.site.types[-1].form == "flag":
-        text = notation.say(doubt.subject, texts, "yes", me)
-        return f"whether {text.removesuffix(' = yes')}"
-    return f"what `{doubt.subject}{'(' + ', '.join(texts) + ')' if texts else ''}` is"
+    words = scene.runtime.words
+    *texts, _ = words.values(doubt.site, doubt.shown[0])
+    return words.matter(doubt.subject, texts, words.seat(max(0, scene.start[scene.runtime.turn])))
 
 
 def _part_played(doubt: Doubt, rule: str) -> str:
@@ -187,12 +199,12 @@ def _side(scene: Scene, part: Branch[Outcome]) -> Side:
             whens.append(f"{doubt.subject} is {reading}" + f" ({text.rstrip('.')})" * bool(text))
             flags.append(f"--assume {doubt.subject}={reading}")
             continue
-        *texts, value = scene.runtime.notation.values(doubt.site, doubt.shown[side])
+        *texts, value = scene.runtime.words.values(doubt.site, doubt.shown[side])
         backer = doubt.backers.get(doubt.shown[side][-1])
         others = [rule for rule in doubt.rules if rule not in doubt.backers.values()]
         rule = backer or (others[0] if doubt.cause == "mismatch" and len(others) == 1 else "")
         me = scene.game.seats[max(0, scene.start[scene.runtime.turn])]
-        fact = scene.runtime.notation.say(doubt.subject, texts, value, me)
+        fact = scene.runtime.words.say(doubt.subject, texts, value, me)
         whens.append(fact + f" (by {rule})" * bool(rule))
     return Side(" and ".join(whens), part.answer, " ".join(flags))
 

@@ -91,7 +91,7 @@ class Reasons:
                 )
                 further = (0 if near else BEHIND) + bool(defines)
                 if self._ranks.get(rule, (PASSED_OVER + 1,))[0] > rank + further:
-                    self.add(rule, rank + further, self._case(mark, position))
+                    self.add(rule, rank + further, said(self._scene, mark, position))
 
     def of_own_terms(
         self, marks: Sequence[Note], position: Position, asked: frozenset[str], rank: int
@@ -210,12 +210,6 @@ class Reasons:
             reads |= self._flow.own(each.rule).reads
             each = each.parent
         return reads
-
-    def _case(self, mark: Note, position: Position) -> str:
-        if mark.site.text in ("add", "multiply", "divide", "floor", "cap"):
-            joint = {"add": "adds", "multiply": "multiplies by", "divide": "divides by"}
-            return f"{joint.get(mark.site.text, 'bounds it at')} {mark.values[-1]}"
-        return said(self._scene, mark, position)
 
     def _defeat(self, rules: Sequence[str], rank: int) -> None:
         loser, winner, *principle = rules

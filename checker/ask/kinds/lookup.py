@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
-
+from ....grammar import tree as t
 from ....grammar.errors import Location, did_you_mean, error
 from ....grammar.model import Card, Game, Rule
 from ...explain import listed
 from ...positions.names import folded
 from ..explaining.composing import cites_of
+from ..homes import phrases_of
 from ..verdict import UNKNOWN, Reason, Verdict
 
 
@@ -76,7 +76,6 @@ def _card(game: Game, card: Card) -> Verdict:
             continue
         if form == "ability":
             facts.append(f"{name}: {value}")
-            because += [Reason(rule.name, "", False) for rule in _phrases(game, str(value))]
             because += [
                 Reason(r.name, "", False)
                 for r in game.rules.values()
@@ -95,6 +94,7 @@ def _card(game: Game, card: Card) -> Verdict:
             traits += words
             special = (word for word in words if form != "enum")
             because += [r for word in special for r in _word(game, word).because if r.decisive]
+    because += [Reason(use.phrase.name, "", False) for use in phrases_of(game, card) if use.phrase]
     spellings = {card.name, card.name.replace(" ", "_")}
     naming = [rule for rule in game.rules.values() if spellings & rule.mentions]
     because = [Reason(rule.name, _standing(game, rule)) for rule in naming] + because
@@ -103,16 +103,6 @@ def _card(game: Game, card: Card) -> Verdict:
     if card.todo:
         verdict.answer, verdict.summary = UNKNOWN, f"{card.name} is not written yet."
     return verdict
-
-
-def _phrases(game: Game, wording: str) -> list[Rule]:
-    def fits(template: str) -> bool:
-        parts = re.split(r"\{[^}]*\}", template)
-        pattern = r"[^.;]+?".join(re.escape(p).replace(r"\(s\)", "s?") for p in parts)
-        return re.search(rf"{pattern} *(?:[.;)]|$| or )", wording, re.IGNORECASE) is not None
-
-    phrases = (rule for rule in game.rules.values() if rule.kind == "phrase")
-    return [r for r in phrases if any(map(fits, re.findall(r'"([^"]*)"', r.source.split("\n")[0])))]
 
 
 def _overriders(game: Game, rule: Rule) -> list[str]:
@@ -146,7 +136,7 @@ def _told(game: Game, because: list[Reason], facts: list[str]) -> Verdict:
     )
     for rule in rules:
         verdict.notes += [f"{name} overrides {rule.name}." for name in _overriders(game, rule)]
-    principles = [r.name for r in game.rules.values() if re.search(r"\n +\w+ beats \w+", r.source)]
+    principles = list(dict.fromkeys(each.rule.name for each in game.tree.nodes(t.Principle)))
     if rules and not verdict.notes and not facts:
         verdict.notes.append("No rule overrides it by name.")
     if principles and not facts:

@@ -6,6 +6,7 @@ import functools
 from dataclasses import replace
 from pathlib import Path
 
+from ....grammar import tree as t
 from ....grammar.errors import Location, RulesError, error
 from ....grammar.model import Game, Options, Parameter, Signature
 from ....grammar.parser import parse_file
@@ -59,9 +60,12 @@ def raising(runtime: Runtime, name: str, event: Action, where: Location) -> tupl
 def raised_in(runtime: Runtime, event: Signature, parameter: Parameter) -> list[str]:
     """The zones that the event's card is in when the rules raise it, fields first."""
     zones = [zone for zone in runtime.game.zones.values() if zone.holder.form != "card"]
-    at = sum(each.type.width for each in event.parameters[: event.parameters.index(parameter)])
-    raised = runtime.flow.zones_raised_in(event.name)
-    homes = [zone for zone in zones if raised and zone.id in (raised[at + 1] or ())]
+    tree, at = runtime.game.tree, event.parameters.index(parameter)
+    raises = (step for step in tree.nodes(t.Raise) if step.event.name == event.name)
+    found = [tree.effects.zones(step.arguments[at]) for step in raises]
+    known = frozenset().union(*(each for each in found if len(each) < len(tree.zones)))
+    homes = [zone for zone in zones if zone.name in known and not zone.shuffled]
+    homes = homes or [zone for zone in zones if zone.name in known]
     homes = homes or [z for z in zones if not z.shuffled and z.name != "decklist"] or zones
     return [zone.name for zone in sorted(homes, key=lambda zone: zone.form == "pile")]
 
@@ -92,7 +96,8 @@ def measuring(game: Game, asked: q.Extreme, where: Location) -> str:
     if asked.over == "move" and not e.free_names(asked.expression).intersection(names):
         return ""
     pattern = f"{action.name}({', '.join(names)})"
-    earlier = [name for name in action.rules if f"before {action.name}" in game.rules[name].source]
+    triggers = game.tree.definitions[action.name].about(t.Trigger)
+    earlier = list(dict.fromkeys(each.rule.name for each in triggers if each.timing == "before"))
     lines = [
         f"event {MEASURED}(amount: -999999..999999)",
         "  nothing",

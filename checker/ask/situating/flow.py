@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -15,7 +14,8 @@ from ....grammar.walk import Footprint, Footprints
 
 NEW_TURN = "turn_begins"
 
-_CONTROL = re.compile(r"(^|:) *(do )?(end phase|end turn|go to|pass turn to)\b")
+_MOVING_ON = frozenset({"end phase", "end turn", "go to", "pass turn to"})
+_ENDING = frozenset({"wins", "loses", "end game"})
 
 
 @dataclass(slots=True)
@@ -47,11 +47,27 @@ class Flow:
         return self.footprints.of(step for e in self._program.entries for step in e.body).writes
 
     def spent_by(self, entry: Entry) -> set[Array]:
-        """What it may lower."""
-        return self.of_body(entry).writes
+        """The numbers that it may lower, and the flags that it may set."""
+        action = self._game.tree.definitions.get(entry.name)
+        effects = self._game.tree.effects(*[action] if action else [])
+        spent = (
+            each for each in self._game.tree.state if each.name in effects.spends | effects.sets
+        )
+        names = {name for each in spent for name in getattr(each, "names", ())}
+        return {each.array for each in self._game.variables if each.name in names}
 
     def tested_by(self, rule: str) -> set[Array]:
-        return self.own(rule).reads
+        """What its conditions and steps read, through their terms."""
+        tree, game = self._game.tree, self._game
+        nodes = tree.definitions[rule].nodes if rule in tree.definitions else []
+        own = tree.effects(*nodes, deep=False)
+        names = own.reads | tree.effects(*(tree.definitions[term] for term in own.terms)).reads
+        arrays = {each.array for each in game.variables if each.name in names}
+        return (
+            self.own(rule).reads
+            | arrays
+            | {z.array for z in game.zones.values() if z.name in names}
+        )
 
     @cached_property
     def empty_events(self) -> frozenset[str]:
@@ -70,9 +86,9 @@ class Flow:
 
     def of_control(self, rule: str) -> set[Array]:
         """The turn and the phase, if it asks for play to move on: that is done after its end."""
-        lines = self._game.rules[rule].source.split("\n") if rule in self._game.rules else []
-        asks = any(_CONTROL.search(line) for line in lines if not line.strip().startswith('"'))
-        if not asks and rule != NEW_TURN:
+        tree = self._game.tree
+        nodes = tree.definitions[rule].nodes if rule in tree.definitions else []
+        if _MOVING_ON.isdisjoint(tree.effects(*nodes, deep=False).controls) and rule != NEW_TURN:
             return set()
         return {self._game.variable(name).array for name in ("turn", "phase")}
 
@@ -82,29 +98,15 @@ class Flow:
     def of_skipped(self, gap: Site) -> Footprint:
         return self._whole(gap, self._skipped.get(gap, ()))
 
-    def zones_raised_in(self, event: str) -> list[set[int] | None]:
-        """For each value of the event, the constants that it is raised with; None if it varies."""
-        found: dict[int, set[int] | None] = {}
-        for node in (node for block in self._blocks() for node in walk.nodes(block)):
-            if type(node) is core.Mark and (node.site.role, node.site.subject) == (
-                Role.RAISED,
-                event,
-            ):
-                for at, value in enumerate(node.values):
-                    known = found.setdefault(at, set())
-                    fixed = isinstance(value, core.Const) and known is not None
-                    found[at] = {*(known or ()), getattr(value, "value", 0)} if fixed else None
-        return list(found.values())
-
     @cached_property
     def endings(self) -> frozenset[str]:
         """The words with which one asks who has won or lost."""
         words = {"out", "won", "over"}
-        for rule in self._game.rules.values():
-            statements = (line.split("#")[0].strip() for line in rule.source.split("\n"))
-            if any(each.endswith((" wins", " loses", "end game")) for each in statements):
-                terms = (self._game.signatures.get(name) for name in rule.mentions)
-                words |= {t.name for t in terms if t and t.result and t.result.form == "flag"}
+        tree = self._game.tree
+        for definition in tree.definitions.values():
+            if _ENDING & (own := tree.effects(*definition.nodes, deep=False)).controls:
+                results = ((name, tree.definitions[name].result) for name in own.terms)
+                words |= {name for name, result in results if result and result.form == "flag"}
         return frozenset(words)
 
     def _whole(self, key: object, code: Iterable[core.Statement]) -> Footprint:

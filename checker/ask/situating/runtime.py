@@ -14,7 +14,7 @@ from ....grammar.model import Game, Query, Signature
 from ....grammar.parser import parse_expression
 from ....grammar.syntax import Node
 from ...engine.interpreter import Chooser, Interpreter, Note, Step
-from ...explain import Words
+from ...explain import Narrator
 from ...positions import Form, Move, Notation
 from ...positions.facts import Action
 from .. import expressions as e
@@ -78,7 +78,8 @@ class Runtime:
         self.game = game
         self.runner = Runner(game.program)
         self.notation = Notation(game, self.runner)
-        self.words = Words(game)
+        self.narrator = Narrator(self.notation)
+        self.words = self.narrator.words
         self.flow = Flow(game)
         self.turn, self.phase, self.over = (
             game.variable(name).array.offset for name in ("turn", "phase", "over")

@@ -2,11 +2,70 @@
 
 from __future__ import annotations
 
-from ....grammar.errors import Location
+from dataclasses import replace
+
+from ....grammar import core
+from ....grammar.core import Entry, Position, Space
+from ....grammar.errors import Location, error
 from ...positions import Situation
-from .runtime import Runtime
+from .runtime import ADDED, Runtime, any_of
 from .stages import Stage
+
+FACTS = f"{ADDED}facts"
+
+_ENDINGS = ("out", "won", "over")
 
 
 def settling_stage(runtime: Runtime, situation: Situation, where: Location) -> Stage | None:
-    return None
+    """None if no rule acts on them. One that would act again, as a bonus does, is taken as spent."""
+    if runtime.game.settling is None or not situation.stated:
+        return None
+    entry, start = _entry(runtime, runtime.game.settling, situation), situation.position
+
+    def settled(position: Position) -> Position:
+        return (
+            runtime.runner.run(position, entry, lambda choice: choice.options[0]).position
+            or position
+        )
+
+    if (once := settled(start)) == start:
+        return None
+    endings = [
+        (variable, holder)
+        for variable, holder in runtime.notation.table.variables()
+        if variable.name in _ENDINGS and once[cell := variable.array.offset + holder] != start[cell]
+    ]
+    for variable, holder in endings:
+        if variable.array.offset + holder in situation.stated:
+            said = runtime.words.flag(variable, runtime.words.holder(variable, holder))
+            message = f"the facts contradict each other: by the rules, the others mean that {said}"
+            raise error("contradiction", message, where, "drop one of them")
+    return (
+        Stage("facts", "the facts", any_of([entry])) if endings or settled(once) == once else None
+    )
+
+
+def _entry(runtime: Runtime, settling: Entry, situation: Situation) -> Entry:
+    """As a move from the plain position to the stated one, so that only what they make true fires."""
+    before = list(runtime.notation.plain())
+    for name, holder in situation.closed:
+        zone = runtime.game.zones[name]
+        if zone.form == "pile" and not runtime.notation.table.cards(before, zone, holder):
+            before[zone.array.offset + holder * zone.size] = 1  # so that an empty hand is news
+    cells = [
+        (array, core.Const(index), core.Const(before[cell]), f"stated_{cell}")
+        for array in runtime.game.program.arrays
+        if array.space is Space.POSITION
+        for index, cell in enumerate(range(array.offset, array.offset + array.size))
+        if cell in situation.stated
+        and cell != runtime.turn
+        and before[cell] != situation.position[cell]
+    ]
+    body = (
+        *(core.Let(name, core.Load(array, index)) for array, index, _, name in cells),
+        *(core.Store(array, index, plain) for array, index, plain, _ in cells),
+        *settling.offer,
+        *(core.Store(array, index, core.Local(name)) for array, index, _, name in cells),
+        *settling.body,
+    )
+    return replace(settling, name=FACTS, offer=(), body=body)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from ...positions.table import DECKLIST, Held, Place, kinds_in
 from ...positions.text import Unreadable
 from ..deciding.lumping import named_by
 from ..homes import homes_of
+from ..situating.runtime import Runtime
 from ..situating.scene import Scene
 
 _MOST_VALUES = 12  # of an enum, all of which are tried
@@ -68,13 +70,18 @@ class Just:
 Departure = Valued | More | Fewer | Just
 
 
+@functools.lru_cache(maxsize=32)
+def _named_by_any(runtime: Runtime) -> set[int]:
+    return named_by(runtime, runtime.game.rules)
+
+
 def alike_kinds(
     scene: Scene, kinds: Iterable[int], reads: set[Array] | None, apart: Collection[int]
 ) -> list[tuple[int, ...]]:
     """Those that have the same in each column that is read, or in all, and that no rule names."""
     game, alike = scene.game, dict[object, list[int]]()
     columns = [name for name, each in game.columns.items() if reads is None or each.array in reads]
-    named = {*named_by(scene.runtime, game.rules), *apart}
+    named = {*_named_by_any(scene.runtime), *apart}
     for card in (game.cards[kind - 1] for kind in sorted(kinds)):
         if not card.todo and card.origin != "blank":
             traits = tuple(card.values.get(name) for name in columns)
