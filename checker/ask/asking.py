@@ -23,9 +23,9 @@ from .kinds.plans import Plan, plan_for
 from .situating.meter import WORK, Meter
 from .situating.scene import Scene, scene_for
 from .unsaid.exceptions import add_exceptions
-from .unsaid.ranging import brought_about, over_cards, raisers
+from .unsaid.ranging import brought_about, over_cards, over_groups, raisers
 from .unsaid.remedies import remedies
-from .verdict import NO, OPEN, UNKNOWN, Proof, Verdict
+from .verdict import NO, OPEN, UNKNOWN, YES, Proof, Verdict
 
 
 def answer(
@@ -124,6 +124,8 @@ class _Asking:
             raise
         if ranges and verdict.answer == NO and isinstance(scene.question.asked, q.Can):
             ranged = over_cards(scene, self.answer, in_asked=True)
+            for end in trials[0].found.ends[:1]:
+                ranged = ranged or over_groups(scene, end.line.position, self.answer)
             if ranged is not None and ranged.answer != NO:
                 return ranged
         if not scene.quick:
@@ -142,7 +144,8 @@ class _Asking:
         if self.plain or not definite:
             return
         add_exceptions(scene, plan, verdict, self.prove)
-        if verdict.answer == NO and plan.move is not None and isinstance(asked, q.Can):
+        mended = any(each.answer == YES for each in verdict.exceptions)
+        if verdict.answer == NO and plan.move and isinstance(asked, q.Can) and not mended:
             verdict.remedies = remedies(scene, plan.move, first.ends[0].line.position)
             verdict.unless = list(dict.fromkeys(verdict.unless + verdict.remedies))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ....grammar.core import Position, Role, Site
@@ -134,37 +134,47 @@ class _Filler:
         return found[-1]
 
     def _with_cards(self, now: _Obstacle) -> _Obstacle | None:
-        scene = self._scene
-        for place, refs in self._placements(now):
-            table, (zone, holder) = self._notation.table, place
-            added = [CardRef(scene.game.cards[r.kind - 1].name, state=r.state) for r in refs]
-            kept, kinds = table.cards(scene.start, zone, holder), {ref.kind for ref in refs}
-            kept = [card for card in kept if zone.form == "pile" or card.kind in kinds]
-            cards, owner = list(map(str, added)), self._notation.names.holder(zone.holder, holder)
-            fact = Holds(owner, zone.name, (*self._notation.refs.listed(kept), *added))
-            try:
-                start = self._notation.build([fact], scene.start).position
-            except Unreadable:
-                continue
-            held = kinds_in(table.cards(start, zone, holder))
-            if any(scene.runtime.beyond_the_box(kind, held[kind]) for kind in kinds):
-                scene.assumed.append(
-                    f"there is no more of {', '.join(dict.fromkeys(cards))} in the box"
-                )
-            elif (then := self._obstacle(start)).progress > now.progress:
-                before, scene.start = scene.start, start
-                self._placed |= {ref.kind: place for ref in refs}
-                scene.granted.append(Holds(owner, zone.name, tuple(added)))
-                verb = "is" if len(cards) == 1 else "are"
-                there = kinds_in(table.cards(before, zone, holder))
-                cards = [
-                    f"another {c}" if there[r.kind] else c for c, r in zip(cards, refs, strict=True)
-                ]
-                self._said.append(
-                    f"{', '.join(cards)} {verb} in {self._notation.names.place(*place)}"
-                )
-                return then
-        return None
+        """Of the places where the move could take its cards from, the one that gets it furthest."""
+        scene, names, table = self._scene, self._notation.names, self._notation.table
+        ways = []
+        for place, refs in dict.fromkeys((p, tuple(refs)) for p, refs in self._placements(now)):
+            cards = tuple(CardRef(scene.game.cards[r.kind - 1].name, state=r.state) for r in refs)
+            fact = Holds(names.holder(place[0].holder, place[1]), place[0].name, cards)
+            if (start := self._holding(place, fact, {ref.kind for ref in refs})) is not None:
+                ways.append((self._obstacle(start), start, place, refs, fact))
+                if ways[-1][0].move is None:
+                    break
+        best = max(ways, key=lambda way: way[0].progress, default=None)
+        if best is None or best[0].progress <= now.progress:
+            return None
+        then, start, place, refs, fact = best
+        there, scene.start = kinds_in(table.cards(scene.start, *place)), start
+        self._placed |= {ref.kind: place for ref in refs}
+        scene.granted.append(fact)
+        said = [
+            "another " * bool(there[r.kind]) + str(c) for c, r in zip(fact.cards, refs, strict=True)
+        ]
+        self._said.append(
+            f"{', '.join(said)} {'are' if said[1:] else 'is'} in {names.place(*place)}"
+        )
+        return then
+
+    def _holding(self, place: Place, fact: Holds, kinds: set[int]) -> Position | None:
+        """The start with those cards added; None if there is no room, or the box has no more."""
+        scene, table = self._scene, self._notation.table
+        there = table.cards(scene.start, *place)
+        kept = [card for card in there if place[0].form == "pile" or card.kind in kinds]
+        whole = replace(fact, cards=(*self._notation.refs.listed(kept), *fact.cards))
+        try:
+            start = self._notation.build([whole], scene.start).position
+        except Unreadable:
+            return None
+        held = kinds_in(table.cards(start, *place))
+        if any(scene.runtime.beyond_the_box(kind, held[kind]) for kind in kinds):
+            names = ", ".join(dict.fromkeys(card.name for card in fact.cards))
+            scene.assumed.append(f"there is no more of {names} in the box")
+            return None
+        return start
 
     def _placements(self, now: _Obstacle) -> Iterator[tuple[Place, list[Ref]]]:
         assert now.move is not None and now.line is not None
@@ -184,8 +194,13 @@ class _Filler:
                 holders = sorted(range(zone.holder.count), key=lambda holder: holder != actor)
                 for holder in holders if zone.holder.form != "card" else ():
                     there = kinds_in(table.cards(position, zone, holder))
-                    there -= Counter(_taken(self._notation, step, (zone, holder)))
+                    taken = Counter(_taken(self._notation, step, (zone, holder)))
+                    there -= taken
+                    # A new copy beside one that an earlier argument names would be taken for it.
+                    rival = zone.form == "field" and any(r.kind in taken for r in refs)
                     missing = _beyond(refs, there)
+                    if rival and holder == actor and zone.holder.count > 1 and not refs[0].holder:
+                        continue
                     if missing and all(self._may_place(form, (zone, holder), r) for r in missing):
                         yield (zone, holder), missing
 

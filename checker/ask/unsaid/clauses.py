@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from ....grammar.model import Game, Variable
 from ...explain import listed, spaced
@@ -34,9 +34,18 @@ def sort_of(game: Game, kinds: Collection[int], among: Collection[int]) -> str:
     names = [game.cards[kind - 1].name for kind in sorted(left)]
     if len(others := set(among) - wanted) < min(_NAMED, len(names) - 1):
         return f"any card but {listed((game.cards[k - 1].name for k in sorted(others)), 'or')}"
+    for word, having in traits.items() if len(shared) + len(names) > 2 else ():
+        if wanted < having and len(others := having - wanted) < _NAMED:
+            but = listed((game.cards[kind - 1].name for kind in sorted(others)), "or")
+            return with_article(f"{word} card other than {but}")
+    sorts = [with_article(f"{listed(shared, 'or')} card")] * bool(shared)
+    return _few(names, sorts)
+
+
+def _few(names: list[str], before: Sequence[str] = ()) -> str:
     if len(names) > _NAMED:
-        names[_NAMED - 1 :] = [f"one of {len(names) - _NAMED + 1} others"]
-    return listed([with_article(f"{listed(shared, 'or')} card")] * bool(shared) + names, "or")
+        names = [*names[: _NAMED - 1], f"one of {len(names) - _NAMED + 1} others"]
+    return listed([*before, *names], "or")
 
 
 class Clauses:
@@ -99,6 +108,8 @@ class Clauses:
         value = words.value(variable.type, [plain if span.outside else span.value])
         if variable.name == "turn" and owner is None:
             return f"it is {possessive(value)} turn"
+        if span.among and not span.outside:
+            value = _few([words.value(variable.type, [each]) for each in span.among])
         if span.low != span.high:
             value += " or more" if span.value == span.low else " or less"
         noun = words.state(variable, owner)

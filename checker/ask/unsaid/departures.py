@@ -19,17 +19,21 @@ from ..homes import homes_of
 from ..situating.runtime import Runtime
 from ..situating.scene import Scene
 
-_MOST_VALUES = 12  # of an enum, all of which are tried
+_MOST_VALUES = 32  # of an enum, all of which are tried
 
 
 class Span(NamedTuple):
-    """`value` is the one that is tried. With `outside`, it is any value but the plain one."""
+    """`value` is the one that is tried. With `outside`, it is any value but the plain one.
+
+    `among` holds the values of an enum that do as well.
+    """
 
     variable: Variable
     value: int
     low: int
     high: int
     outside: bool = False
+    among: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -298,6 +302,8 @@ def _within(span: Span, index: int, start: Position | None) -> Expr:
         return b.ne(
             b.load(array, index), start[array.offset + index] if start else array.initial[0]
         )
+    if span.among:
+        return b.among(b.load(array, index), span.among)
     return b.within(b.load(array, index), span.low, span.high)
 
 

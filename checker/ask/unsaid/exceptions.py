@@ -20,11 +20,12 @@ from ..situating.scene import Scene
 from ..verdict import NO, OPEN, UNKNOWN, YES, Proof, Reply, Unless, Verdict
 from .claims import BeyondError, claim_of
 from .clauses import Clauses
-from .departures import Departure, Departures, More
+from .departures import Departure, Departures, More, Valued
 from .freedom import Freedom
 from .minimising import minimal, widened
 
 _MOST_EXCEPTIONS = 12
+_ANOTHER = "another value"
 # The work that is allowed by default, and when a proof is asked for.
 _TRYING = 2_000, 60_000  # the interpreter's, on single changes and then again on z3's positions
 _SOLVING = 15_000, 750_000
@@ -72,6 +73,7 @@ class _Search:
         if not proof.proved:
             self._try_single_changes()
             proof = self._prove(reachable=False)
+        self.exceptions.sort(key=lambda each: each.answer in OPEN)
         return replace(proof, unless=tuple(map(self._remarked, self.exceptions)), kept=kept)
 
     def _is_free(self, array: Array) -> bool:
@@ -84,8 +86,9 @@ class _Search:
         every_column = bool(self._scene.stages)  # an ability may do anything
         for fact in departures.singles(self._reads, self._freedom.free, every_column):
             if self._is_new([fact]):
-                new_card = isinstance(fact, More) and not fact.instead
-                key = (fact.place, self._sort_of(self._reply_to([fact]))) if new_card else fact  # type: ignore[union-attr]
+                key: object = fact
+                if isinstance(fact, More) and not fact.instead:
+                    key = fact.place, self._sort_of(self._reply_to([fact]))
                 groups.setdefault(key, []).append(fact)
         for first, *others in groups.values():
             if isinstance(first, More) and not first.instead:
@@ -129,6 +132,8 @@ class _Search:
             facts = self._general(facts)
             if self._inquiry.meter.spent():  # so it may not be minimal
                 return Proof(False, reason="z3 finds a further exception, which is not worked out")
+            if not (self._thorough or _is_plain(facts)):
+                return Proof(False, reason="z3 finds a further exception, which play may not reach")
             self._add(facts)
         return Proof(False, reason="there are more exceptions than are listed")
 
@@ -137,14 +142,17 @@ class _Search:
         other = self._sort_of(self._reply_to(facts))
 
         def alike(facts: Sequence[Departure]) -> bool:
-            return self._sort_of(self._reply_to(facts)) == other
+            reply = self._reply_to(facts)
+            # At a number's far end, the moves may pass a bound of the model.
+            beyond = reply is None and all(isinstance(fact, Valued) for fact in facts)
+            return self._sort_of(reply) == other or (beyond and other == _ANOTHER)
 
         return widened(facts, self._departures.start, self._departures.candidates, alike)
 
     def _sort_of(self, reply: Reply | None) -> object:
         """Of a value, any other will do."""
         plain = reply in (None, self._answer, *OPEN) or self._answer in (YES, NO)
-        return repr(reply) if plain else "another"
+        return repr(reply) if plain else _ANOTHER
 
     def _add(self, facts: list[Departure]) -> None:
         departures, other = self._departures, self._reply_to(facts)
@@ -183,10 +191,19 @@ class _Search:
             inquiry, tidy = self._inquiry, self._scene.runtime.runner.tidy(position)
             if inquiry.meter.spent():
                 return None
-            reply = reply_of(inquiry.trials(self._plan.bare or self._plan.judge, tidy))
+            trials = inquiry.trials(self._plan.bare or self._plan.judge, tidy)
+            reply, over = reply_of(trials), self._scene.runtime.over
+            ended = any(end.line.position[over] for trial in trials for end in trial.found.ends)
             if reply == UNKNOWN and inquiry.meter.spent():
                 return None
             # A bound of the model that moves pass is no fact about the game.
             void = reply == NOT_LEGAL or (reply == UNKNOWN and self._scene.stages)
-            self._replies[position] = None if void else reply
+            # Whoever asks whether a move is legal takes it that the game goes on.
+            self._replies[position] = None if void or (ended and self._plan.move) else reply
         return self._replies[position]
+
+
+def _is_plain(facts: Sequence[Departure]) -> bool:
+    """With no invariants to go by, z3 is believed only where little is changed."""
+    new = [fact for fact in facts if isinstance(fact, More)]
+    return len(facts) + sum(len(fact.state) for fact in new) <= 2 and not any(f.stacks for f in new)

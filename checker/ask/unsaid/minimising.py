@@ -152,8 +152,8 @@ def _ranged(span: Span, index: int, plain: int, holds: Callable[[int], bool]) ->
     variable, value = span.variable, span.value
     low, high = variable.array.low[index], variable.array.high[index]
     if variable.type.form != "number" and high - low > 1:
-        others = (each for each in range(low, high + 1) if each != plain)
-        return span._replace(outside=all(map(holds, others)))
+        among = tuple(each for each in range(low, high + 1) if each != plain and holds(each))
+        return span._replace(outside=len(among) == high - low, among=among)
     if variable.type.form != "number" or not holds(high if value > plain else low):
         return span
     across = 2 * plain - value, low if value > plain else high

@@ -5,10 +5,13 @@ So does the card behind an event that a question asks for. Each card gives a que
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 
-from ....grammar.core import Role
+from ....grammar import tree as t
+from ....grammar.core import Position, Role
 from ....grammar.errors import RulesError
 from ....grammar.model import Parameter
 from ...positions.facts import Action, CardRef, Holds, WrittenMove
@@ -70,6 +73,8 @@ class _Grounding:
         entries = [each for each in game.program.entries if each.name == action.name]
         reads = scene.runtime.flow.of_offer(entries[0]).reads if self._at < 0 else None
         named = scene.runtime.kinds_in(scene.question)
+        # In the asked move, a card that the question names is where it is, and was tried there.
+        able -= set(named if self._at < 0 else ())
         found: dict[str, tuple[Verdict, list[int]]] = {}
         for kinds in alike_kinds(scene, able, reads, named):
             if (verdict := self._with(kinds[0], True)) is not None:
@@ -95,13 +100,14 @@ class _Grounding:
     def _summed(self, cases: list[Case], examples: list[int]) -> Verdict | None:
         answers = [case.answer for case in cases]
         best = min(range(len(cases)), key=lambda n: (answers[n] != YES, answers[n] not in OPEN))
-        verdict = self._with(examples[best], self._scene.quick)
+        useless = self._at < 0 and answers[best] == NO  # the plain verdict will be given
+        verdict = self._with(examples[best], self._scene.quick or useless)
         if verdict is None:
             return None
         verdict.cases = cases + verdict.cases
-        said = f"With {cases[best].sort}" + f", such as {cases[best].cards[0]}" * bool(
-            cases[best].cards[1:] and not cases[best].sort.startswith(cases[best].cards[0])
-        )
+        said, example = f"With {cases[best].sort}", cases[best].cards[0]
+        if cases[best].cards[1:] and self._at < 0:
+            _generalise(verdict, example)
         if len(cases) == 1 or (self._some and self._at < 0 and answers[best] != NO):
             return replace(verdict, summary=f"{said}. {verdict.summary}".strip())
         sides = [Side(f"it is {case.sort}", case.answer) for case in cases[:_MOST_SIDES]]
@@ -133,6 +139,47 @@ class _Grounding:
         if any((f.owner, f.zone) in stated and arguments[self._index] in f.cards for f in placed):
             return None
         return verdict
+
+
+def _generalise(verdict: Verdict, example: str) -> None:
+    """What was found of one card is said of whichever it is."""
+
+    def general(clause: str) -> str:
+        return re.sub(
+            rf"(\w+'s )?(?<!\w){re.escape(example)}(?='s | is | has |$)", "that card", clause
+        )
+
+    verdict.exceptions = [replace(each, clause=general(each.clause)) for each in verdict.exceptions]
+    verdict.unless = list(map(general, verdict.unless))
+    if verdict.proof is not None:
+        verdict.proof = replace(verdict.proof, unless=tuple(map(general, verdict.proof.unless)))
+
+
+def over_groups(scene: Scene, position: Position, ask: Ask) -> Verdict | None:
+    """A group that is not named may be any cards. None if the move is refused whatever they are."""
+    question = scene.question
+    stated = {fact.zone for fact in question.given if isinstance(fact, Holds)}
+    for action in question.asked.move.actions if isinstance(question.asked, q.Can) else ():
+        signature = scene.game.signatures.get(action.name)
+        parameters = signature.parameters if signature and not any(action.arguments) else ()
+        if not any(p.type.form == "cards" and stated.isdisjoint(p.zones) for p in parameters):
+            continue
+        with scene.runtime.runner.manner(True, []):
+            move = scene.move(WrittenMove((action,)))
+            steps = scene.runtime.notation.steps(position, move, refused=True, all_needs=True)
+            needs = [site.node for step in islice(steps, 1) for site in step.refusals]
+        if needs and all(need and _speaks_of_a_group(need) for need in needs):
+            if not question.after and not question.states_facts:
+                ever = replace(question, asked=q.Ever(e.Happens(Action(action.name))))
+                if (verdict := ask(ever, scene.quick)).answer == YES:
+                    last = f", as when {verdict.moves[-1][0]}" if verdict.moves else ""
+                    return replace(verdict, summary=f"With the right cards{last}.", moves=[])
+            return Verdict(UNKNOWN, "It turns on which cards they are: name them.")
+    return None
+
+
+def _speaks_of_a_group(need: t.Node) -> bool:
+    return any(each.type.form == "cards" for each in need.find(t.Local))
 
 
 def brought_about(scene: Scene, events: list[Action], ask: Ask) -> Verdict | None:
