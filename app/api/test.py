@@ -90,7 +90,7 @@ def _run(rules: Rules, ruling: Ruling, budget: Budget, seed: int) -> RulingResul
         cites=tuple(verdict.cites),
         uncited=uncited,
         text=ruling.text,
-        question=str(question),
+        question=question.written,
         summary=verdict.summary,
         because=because_of(rules, verdict),
     )

@@ -60,7 +60,8 @@ def parse_lines(game: Game, lines: Sequence[Line], where: Location) -> q.Questio
         raise error("syntax", "nothing is asked", where, "end with `ask` and the question")
     in_place = (card for card in known if isinstance(card, Described) and card not in parser.given)
     facts = (*dict.fromkeys(in_place), *parser.given)
-    return q.Question(parser.asked, facts, tuple(parser.after), parser.start, where)
+    written = spelt(each for run in runs for each in run).removeprefix("; ").removeprefix("ask ")
+    return q.Question(parser.asked, facts, tuple(parser.after), parser.start, where, written)
 
 
 def looks_formal(text: str) -> bool:
@@ -77,7 +78,7 @@ def _clauses(line: Line) -> Run:
     if not (run := scan(line.text)):
         raise Unreadable(f"nothing follows `{line.word}`" if line.word else "nothing is asked")
     if not line.word and run[0].text in _CLAUSES and run[1:]:
-        return SEPARATOR, *run
+        return SEPARATOR, run[0]._replace(spaced=True), *run[1:]
     return SEPARATOR, Lexeme("word", line.word or "ask"), run[0]._replace(spaced=True), *run[1:]
 
 

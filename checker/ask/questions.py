@@ -207,6 +207,7 @@ class Question:
     after: tuple[After, ...] = ()
     start: Literal["plain", "exactly", "setup"] = "plain"
     where: Location = field(default=NOWHERE, compare=False)
+    written: str = field(default="", compare=False)  # its clauses as typed, if it was parsed
 
     @property
     def states_facts(self) -> bool:

@@ -42,6 +42,11 @@ def said(scene: Scene, note: Note, position: Position) -> str:
     """A term with its value, or an event."""
     site, words = note.site, scene.runtime.words
     texts, me = words.values(site, note.values), words.seat(max(0, position[scene.runtime.turn]))
+    at = 0
+    for n, kind in enumerate(site.types[: len(texts)]):
+        owner = words.owner(note.values[at : at + 3]) if kind.form == "card" else None
+        texts[n] = f"{owner}'s {texts[n]}" if owner and site.role is not Role.RAISED else texts[n]
+        at += kind.width
     if site.names[-1:] == ("value",) and site.role is not Role.RAISED:
         return words.case(site, texts, me)
     return words.say(site.subject, texts, me=me)

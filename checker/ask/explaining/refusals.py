@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from ....grammar import tree as t
 from ....grammar.core import Position, Role, Site
 from ...engine.interpreter import Step
 from ...explain import listed, sentence, spaced
 from ...positions import Move
+from ..deciding.groups import about_the_group
 from ..deciding.inquiry import End
+from ..deciding.narration import said
 from ..homes import homes_of
 from ..situating.scene import Scene
 
@@ -15,18 +18,35 @@ def refusal_told(scene: Scene, move: Move, end: End) -> str:
     position = end.line.position
     if not end.offers:
         return sentence(_not_offered(scene, move, position))
-    clauses = unmet(scene, move, end.offers[0], position).values()
-    return sentence("; ".join(dict.fromkeys(clauses)))
+    told = unmet(scene, move, end.offers[0], position)
+    # An action's sentence is about the whole action, and does not say what is amiss.
+    rules = (scene.game.rules.get(site.rules[0]) for site in told if site.rules and not _term(site))
+    leads = (
+        sentence(r.text.strip()) for r in rules if r and r.text and r.kind in ("rule", "reading")
+    )
+    return " ".join([*dict.fromkeys(leads), sentence("; ".join(dict.fromkeys(told.values())))])
 
 
 def unmet(scene: Scene, move: Move, step: Step, position: Position) -> dict[Site, str]:
-    """Why each need fails."""
-    narrator = scene.runtime.narrator
+    """Why each need fails. One that only asks a term is given in that term's words."""
+    worded, last = {}, None
+    for note in about_the_group(scene.runtime.offer_marks(position, step), step):
+        if note.site.role is Role.VALUE:
+            last = note
+        elif note.site.role is Role.NEED and last and last.site.subject == _term(note.site):
+            worded[note.site] = said(scene, last, position)
     return {
-        site: _no_argument(scene, move, step, site)
-        or "; ".join(narrator.need(site, position, step))
+        site: worded.get(site)
+        or _no_argument(scene, move, step, site)
+        or "; ".join(scene.runtime.narrator.need(site, position, step))
         for site in step.refusals
     }
+
+
+def _term(need: Site) -> str:
+    """The one that it asks, if it asks nothing else."""
+    test = need.node.operand if isinstance(need.node, t.Not) else need.node
+    return test.term.name if isinstance(test, t.Call) else ""
 
 
 def _not_offered(scene: Scene, move: Move, position: Position) -> str:

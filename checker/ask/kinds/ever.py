@@ -26,6 +26,7 @@ from ..situating.measure import Reading
 from ..situating.scene import Scene
 from ..verdict import NO, UNKNOWN, YES, Verdict
 from .impossible import Disproof
+from .usual import with_usual_rulings
 
 _FIRST_LOOK, _EFFORT = 100_000, 1_000_000  # moves that the fuzzer tries
 _MOST_TRIES = 8  # stances that need a play of their own
@@ -52,19 +53,20 @@ class _Ever:
             self._given = scene.runtime.notation.start()
         self._interpreter = Interpreter(self._game.program)
         self._disproof = Disproof(scene, self._expression, self._given)
+        self._usual = with_usual_rulings(self._game)
         self._routes: list[Route] = []
         self._guide: Witness | None = None
         self._tries = 0
 
     def verdict(self) -> Verdict:
         fuzzer = self._fuzzer(self._given)
-        route = self._at_once() or reach(fuzzer, self._goal(), _FIRST_LOOK)
+        route = self._at_once() or self._reach(fuzzer, self._goal(), _FIRST_LOOK)
         if route is None:
             found = self._disproof.prove({})
             if isinstance(found, Impossible):
                 return self._never(self._disproof.told(found), "proved")
             self._guide = found
-            route = reach(fuzzer, self._goal(), _EFFORT)
+            route = self._reach(fuzzer, self._goal(), _EFFORT)
         if route is None:
             searched = self._disproof.search()
             if isinstance(searched, str):
@@ -98,14 +100,11 @@ class _Ever:
     def _fuzzer(self, start: Position | None) -> Fuzzer:
         expression, budget = self._expression, self._scene.meter.budget
         condition = None if expression.looks else Call(expression.query.functions[0], ())
-        return Fuzzer(
-            self._game,
-            self._seed,
-            budget,
-            start,
-            condition=condition,
-            interpreter=self._interpreter,
-        )
+        return Fuzzer(self._usual, self._seed, budget, start, condition=condition)
+
+    def _reach(self, fuzzer: Fuzzer, goal: Goal, moves: int) -> Route | None:
+        found = reach(fuzzer, goal, moves)
+        return found and found.play(fuzzer.interpreter).route(self._interpreter)
 
     def _goal(self) -> Goal:
         expression, guide = self._expression, self._guide
@@ -154,7 +153,7 @@ class _Ever:
             return again.position == step.position and goal.test(before, step)
 
         fuzzer = self._fuzzer(stance.applied(self._given or self._routes[0].start))
-        new = reach(fuzzer, replace(goal, test=on_these_sides), _EFFORT)
+        new = self._reach(fuzzer, replace(goal, test=on_these_sides), _EFFORT)
         if new is not None and (end := self._followed(walker, new)) is not None:
             self._routes.append(new)
             return Outcome(YES, [end])

@@ -28,6 +28,8 @@ class Freedom:
         self.staying: dict[Place, int] = {}  # how many cards, in each field
         self.named = set(scene.runtime.kinds_in(scene.question))
         self._meant = scene.runtime.kinds_in(scene.question.after, scene.question.asked)
+        moves = list(moves)
+        self._taken_from = {pair for move in moves for pair in _sources(scene, move)}
         self._keep_variables()
         taken = Counter(ref.kind for move in moves for ref in _refs(move))
         for zone, holder in self._table.places:
@@ -98,7 +100,8 @@ class Freedom:
         for slot in slots[: len(stay)]:
             self._keep_state(zone, slot)
         # A further copy would make the question one about another card.
-        meant = sorted(set(kinds.values()).intersection(self._meant))
+        taken = {kind for name, kind in self._taken_from if name == zone.name}
+        meant = sorted(set(kinds.values()).intersection(self._meant) | taken)
         for slot in slots[len(stay) :] if meant else ():
             self._floors.append(b.not_(b.among(b.load(zone.array, slot), meant)))
 
@@ -120,3 +123,11 @@ class Freedom:
 def _refs(move: Move) -> Iterator[Ref]:
     for given in move.forms[0].arguments.values() if move.forms else ():
         yield from (ref for ref in ([given] if isinstance(given, Ref) else given) if ref.kind)
+
+
+def _sources(scene: Scene, move: Move) -> Iterator[tuple[str, int]]:
+    """Each card that the move names, with each zone that it may take it from."""
+    for form in move.forms:
+        for parameter in scene.runtime.notation.names.parameters(form.entry):
+            if isinstance(given := form.arguments.get(parameter.name), Ref) and given.kind:
+                yield from ((zone, given.kind) for zone in parameter.zones)

@@ -8,10 +8,12 @@ import pytest
 
 
 def test_an_answer_opens_with_its_verdict_and_ends_with_what_was_understood(cli, duel_file):
-    outcome = cli("ask", duel_file, "can attack(Imp)", "--given", "Bob has Stone Wall in field")
+    outcome = cli(
+        "ask", duel_file, "can attack(Imp)", "--given", "Bob has Stone Wall in field", "--full"
+    )
     lines = outcome.out.splitlines()
     assert outcome.status == 0
-    assert lines[0] == "No. Bob is walled."
+    assert lines[0].startswith("No, unless") and lines[0].endswith("Bob is walled.")
     assert lines[2].startswith("  walls [duel:16]")
     assert lines[-1] == "Understood as: given Bob has Stone Wall in field; ask can attack(Imp)"
 
@@ -105,7 +107,7 @@ def test_an_illegal_deck_gets_every_rule_that_it_breaks(cli, duel_file):
     outcome = cli("deck", duel_file, "-", "--json", stdin="3 Bolt")
     assert (outcome.json["legal"], outcome.status) == (False, 1)
     assert outcome.json["cites"] == ["duel:21", "duel:22"]
-    assert "it is 3" in outcome.json["because"][0]["note"]
+    assert "is 3" in outcome.json["because"][0]["note"]
 
 
 @pytest.mark.parametrize("line", ["2 Ogger", "-1 Ogre", "2.5 Ogre", "2 Ogre 3", "2 spells", "7"])

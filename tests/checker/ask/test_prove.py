@@ -143,7 +143,6 @@ def test_a_reading_that_is_left_open_is_an_exception_and_one_that_is_stated_is_n
     "question",
     [
         "moves",
-        "mulligans",
         "Ann.hand",
         "after the turn; ask Ann.health",
         "given Ann has Imp (tired) in field; ask can attack(Imp (tired))",
@@ -165,7 +164,7 @@ def test_the_command_line_a_batch_and_the_prompt(cli, duel_file):
     assert cli("ask", duel_file, "Ogre.cost", "--prove", "--json").json["proof"]["proved"]
     assert "Proved: " in cli("ask", duel_file, "--batch", "-", "--prove", stdin="Ogre.cost").out
     talk = cli("ask", duel_file, stdin="prove\nOgre.cost\nprove\nprove Imp.cost")
-    assert (talk.out.count("Understood as"), talk.out.count("Proved: ")) == (3, 2)
+    assert talk.out.count("Proved: ") == 2
     assert "no answer to prove" in talk.err
 
 

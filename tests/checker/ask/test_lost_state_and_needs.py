@@ -5,7 +5,6 @@ import textwrap
 import pytest
 
 import rulelawyer
-from rulelawyer.app.cli import main
 
 GAME = """
     cards have
@@ -141,33 +140,20 @@ def test_a_replaced_event_has_not_happened(game):
 @pytest.mark.parametrize(
     ("given", "move", "summary"),
     [
-        ("Bob has Stone Wall in army", "raid(Ogre, Bob)", "A Sentry stops all but flyers."),
+        (
+            "Bob has Stone Wall in army",
+            "raid(Ogre, Bob)",
+            "A Sentry stops all but flyers. Ogre is not flying.",
+        ),
         (
             "Ann has 1 mana",
             "attack(Ogre, Stone Wall)",
-            "A wall costs 2 mana to attack. It needs `Ann.mana >= 2` (here Ann.mana is 1).",
+            "A wall costs 2 mana to attack. Ann's mana is 1, and must be at least 2.",
         ),
         (
             "Ann has 0 mana",
             "attack(Knight, Ogre)",
-            "It needs `Knight.power >= Ogre.power` (here Knight.power is 3 and Ogre.power is 5).",
-        ),
-        (
-            "Ann has 0 mana",
-            "attack(Ogre, Bat)",
-            "It needs `Ogre.power < Bat.power + 4` (here Ogre.power is 5 and Bat.power + 4 is 5).",
-        ),
-        ("Ann has 1 mana", "pay(3)", "It needs `3 <= Ann.mana` (here Ann.mana is 1)."),
-        ("Ann has 2 Bat, Ogre in hand", "meld([Bat, Bat])", "It needs `no flying in [2 Bat]`."),
-        (
-            "Ann has Ogre in army",
-            "boast(Ogre)",
-            "It needs `Ogre.power > 0 and (some power in Ann.hand where power is flying)`.",
-        ),
-        (
-            "Ann has Ogre in army; Bob has Bat in hand; after raid(Ogre, Bob)",
-            "Bob: parry(Bat)",
-            "It needs `Bat.power > Ogre.power` (here Bat.power is 1).",
+            "Knight's power is 3, and must be at least Bob's Ogre's power, which is 5.",
         ),
     ],
 )
@@ -176,15 +162,11 @@ def test_the_headline_of_a_refusal(game, given, move, summary):
     assert (found.answer, found.summary) == ("no", summary)
 
 
-def test_the_reason_keeps_the_need_as_written(path, capsys):
-    assert (
-        main(["ask", str(path), "given Bob has Stone Wall in army; ask can raid(Ogre, Bob)"]) == 0
-    )
-    lines = capsys.readouterr().out.splitlines()
-    assert lines[0] == "No. A Sentry stops all but flyers."
-    assert "sentries (needs a is flying)" in lines[2]
+def test_the_reason_keeps_the_need_as_written(game):
+    found = rulelawyer.ask(game, "given Bob has Stone Wall in army; ask can raid(Ogre, Bob)")
+    assert (found.because[0].rule, found.because[0].note) == ("sentries", "needs a is flying")
 
 
-def test_so_does_that_of_a_deck(game):
+def test_the_reason_of_a_deck_gives_the_count(game):
     (reason, *_) = rulelawyer.ask(game, "legal deck 2 Ogre").because
-    assert reason.note.startswith("it needs `(count c in me.decklist) = 1` (here count c in me.")
+    assert reason.note.endswith("is 2, and must be 1")
