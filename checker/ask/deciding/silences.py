@@ -1,4 +1,4 @@
-"""How far the effect of a skipped step reaches: into all that later rules make of what it changes."""
+"""How far a skipped step reaches: into all that later rules make of what it would change."""
 
 from __future__ import annotations
 

@@ -2,63 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from ....grammar import core, walk
+from ....grammar import tree as t
 from ....grammar.model import Game, Query
 
 Kinds = frozenset[int]
-
-_NONE: Kinds = frozenset()
+_Names = Mapping[t.Name, Kinds]
 
 
 def whose_state(game: Game, query: Query) -> set[int]:
-    """Their kinds. A slot is followed through terms, which may use only what is printed."""
-    tracer = _Tracer(game)
-    for function in query.functions:
-        tracer.origins(core.Call(function, ()), {})
-    return tracer.read
+    """Their kinds. A card is followed through terms, which may use only what is printed."""
+    read: set[int] = set()
+    seen: set[object] = set()
+
+    def visit(nodes: Iterable[t.Node], names: _Names) -> None:
+        for node in (inner for each in nodes for inner in each.walk()):
+            match node:
+                case (
+                    t.Read(owner=owner)
+                    | t.ZoneOf(owner=owner)
+                    | t.Has(subject=owner, attribute=t.State())
+                ):
+                    read.update(_named(owner, names))
+                case t.Call():
+                    term = game.tree.definitions[node.term.name]
+                    given = tuple(_named(each, names) for each in node.arguments)
+                    if any(given) and (term, given) not in seen:
+                        seen.add((term, given))
+                        for clause in term.said:
+                            slots = (
+                                [each.name for each in clause.pattern.slots]
+                                if clause.pattern
+                                else []
+                            )
+                            pairs = (
+                                *zip(term.parameters, given, strict=False),
+                                *zip(slots, given, strict=False),
+                            )
+                            visit([clause], {name: kinds for name, kinds in pairs if name})
+
+    visit([query.tree] if query.tree else [], {})
+    return read
 
 
-class _Tracer:
-    def __init__(self, game: Game) -> None:
-        self._functions = game.program.functions
-        self._state = {each.array for each in game.variables if each.holder.form == "card"}
-        self._fields = {zone.array for zone in game.zones.values() if zone.form == "field"}
-        self._calls: dict[tuple[str, tuple[Kinds, ...]], Kinds] = {}
-        self.read: set[int] = set()
-
-    def origins(self, node: walk.Node, names: dict[str, Kinds]) -> Kinds:
-        """The named cards from whose slots the node's value is worked out."""
-        parts = tuple(self.origins(child, names) for child in walk.children(node))
-        found = _NONE.union(*parts)
-        match node:
-            case core.Local(name):
-                return names.get(name, _NONE)
-            case core.Let(name, _):
-                names[name] = names.get(name, _NONE) | found
-            case core.Load(array, _) if array in self._state:
-                self.read |= found
-            case core.Call(function, _):
-                return self._called(function, parts)
-            case core.Fold("max", _, _, core.IfElse(test, _, _)):  # the search for a first copy
-                return found.union(self._sought(test))
-        return found
-
-    def _called(self, name: str, given: tuple[Kinds, ...]) -> Kinds:
-        if (name, given) not in self._calls:
-            self._calls[name, given] = _NONE  # it may call itself
-            function = self._functions[name]
-            names = dict(zip(function.parameters, given, strict=True))
-            for statement in function.body:
-                self.origins(statement, names)
-            self._calls[name, given] = self.origins(function.result, names)
-        return self._calls[name, given]
-
-    def _sought(self, test: core.Expr) -> Iterable[int]:
-        match test:
-            case core.And(operands) | core.Or(operands):
-                return [kind for each in operands for kind in self._sought(each)]
-            case core.Binary("==", core.Load(array, _), core.Const(kind)) if array in self._fields:
-                return [kind]
-        return []
+def _named(card: t.Node | None, names: _Names) -> Kinds:
+    match card:
+        case t.Constant() if card.type.form in ("card", "kind"):
+            return frozenset([card.value])
+        case t.FirstCopy():
+            return frozenset([card.card.value])
+        case t.Local():
+            return names.get(card.name, frozenset())
+        case t.Conditional():
+            return _named(card.then, names) | _named(card.otherwise, names)
+        case t.Quantified(binder=t.Binder(condition=test)) if test is not None:
+            tests = test.operands if isinstance(test, t.And | t.Or) else (test,)
+            same = (each for each in tests if isinstance(each, t.Compare) and each.sign == "=")
+            return frozenset().union(
+                *(_named(side, {}) for each in same for side in each.children())
+            )
+    return frozenset()

@@ -17,7 +17,7 @@ _ENDINGS = ("out", "won", "over")
 
 
 def settling_stage(runtime: Runtime, situation: Situation, where: Location) -> Stage | None:
-    """None if no rule acts on them. One that would act again, as a bonus does, is taken as spent."""
+    """None if no rule acts on them. One that would act again, as a bonus does, has had its turn."""
     if runtime.game.settling is None or not situation.stated:
         return None
     entry, start = _entry(runtime, runtime.game.settling, situation), situation.position
@@ -46,7 +46,7 @@ def settling_stage(runtime: Runtime, situation: Situation, where: Location) -> S
 
 
 def _entry(runtime: Runtime, settling: Entry, situation: Situation) -> Entry:
-    """As a move from the plain position to the stated one, so that only what they make true fires."""
+    """As a move from the plain position to the stated one: only what it makes true fires."""
     before = list(runtime.notation.plain())
     for name, holder in situation.closed:
         zone = runtime.game.zones[name]

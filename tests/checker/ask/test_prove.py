@@ -165,7 +165,7 @@ def test_the_command_line_a_batch_and_the_prompt(cli, duel_file):
     assert "Proved: " in cli("ask", duel_file, "--batch", "-", "--prove", stdin="Ogre.cost").out
     talk = cli("ask", duel_file, stdin="prove\nOgre.cost\nprove\nprove Imp.cost")
     assert talk.out.count("Proved: ") == 2
-    assert "no answer to prove" in talk.err
+    assert "nothing has been asked yet" in talk.err
 
 
 def test_cards_that_must_be_gone_and_a_value_that_may_be_any_other():
