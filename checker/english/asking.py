@@ -29,6 +29,7 @@ class Plan:
     question: q.Question
     others: tuple[q.Question, ...] = ()
     settle: Callable[..., Reply | None] = _first
+    needs_others: tuple[Reply, ...] = ()  # the only answers after which they are asked, if any
 
 
 def plan_of(stage: Stage) -> Plan:
@@ -229,7 +230,7 @@ def _whether(stage: Stage, clause: Clause) -> Plan:
     if is_ending:
         later = stage.question(q.Value(stage.condition(clause)), q.RestOf("turn"))
         return Plan(
-            stage.question(holds), (later,), lambda now, then: now if now in (YES, then) else None
+            stage.question(holds), (later,), _unless_later, needs_others=(NO,)
         )
     if clause.kind in ("gain", "loss", "event"):
         return _amount(stage, clause, holds)
@@ -259,7 +260,16 @@ def _amount(stage: Stage, clause: Clause, asked: q.Value) -> Plan:
             raise Senseless
     if not stage.after:
         raise Senseless
+    if clause.kind == "gain" or (clause.kind == "event" and not any(clause.cards)):
+        # What a deed brings may come later in the turn.
+        is_over = any(isinstance(each, q.RestOf) for each in stage.after)
+        later = stage.question(asked, *[q.RestOf("turn")] * (not is_over))
+        return Plan(stage.question(asked), (later,), _unless_later, needs_others=(0, NO))
     return Plan(stage.question(asked))
+
+
+def _unless_later(now: Reply, then: Reply | None = None) -> Reply | None:
+    return now if then in (None, now) or (isinstance(then, int) and then < 0) else None
 
 
 def _unless_nil(answer: Reply) -> Reply | None:

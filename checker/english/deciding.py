@@ -179,9 +179,14 @@ def _of_a_card(ranger: Ranger, uses: list[Reading]) -> list[Outcome]:
         )
         if not is_nil and (each.aimed or found.answer not in OPEN):
             telling.append(found)
-        elif each.aimed:
+        elif each.aimed and (each.query.form == "whether" or not _is_picked(each.query)):
             aimed.append(found)
     return telling or aimed
+
+
+def _is_picked(query: Query) -> bool:
+    """A choice that offers the target may be about something other than what is asked."""
+    return any(each["chosen_card"] or each["chosen_player"] for each in query.told)
 
 
 def _in_any_seat(ranger: Ranger, outcome: Outcome) -> list[Outcome]:

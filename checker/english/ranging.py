@@ -11,7 +11,7 @@ from ...grammar.errors import RulesError
 from ..ask import questions as q
 from ..ask.asking import answer
 from ..ask.homes import homes
-from ..ask.verdict import DEPENDS, NO, UNKNOWN, YES, Reply, Side
+from ..ask.verdict import DEPENDS, NO, OPEN, UNKNOWN, YES, Reply, Side
 from ..engine.budget import Budget
 from ..positions import facts as f
 from .asking import Plan, plan_of
@@ -111,6 +111,7 @@ class Ranger:
         self, query: Query, choices: Mapping[int, list[str]]
     ) -> tuple[dict[int, str], Outcome]:
         failure: Exception = Senseless()
+        unsure = None
         spread = max(2, round(4000 ** (1 / max(1, len(choices)))))
         ranks = product(*(range(min(spread, len(each))) for each in choices.values()))
         for row in islice(sorted(ranks, key=sum), _MOST_STARTS):
@@ -118,11 +119,16 @@ class Ranger:
                 number: each[n] for (number, each), n in zip(choices.items(), row, strict=True)
             }
             try:
-                return names, self._ground(query, names)
+                found = self._ground(query, names)
+                if found.answer not in OPEN or not _idle(query):
+                    return names, found
+                unsure = unsure or (names, found)
             except Senseless:
                 continue
             except _Untrue as untrue:
                 failure = untrue
+        if unsure:
+            return unsure
         raise failure
 
     def _varied(
@@ -135,6 +141,8 @@ class Ranger:
             try:
                 reply = self._ground(query, {**names, card.number: name}).answer
             except (Senseless, _Untrue):
+                continue
+            if groups and reply in OPEN and card in _idle(query):
                 continue
             groups[str(reply)].append(name)
             replies[str(reply)] = reply
@@ -163,7 +171,9 @@ class Ranger:
                 and self.reply(replace(stage.question(q.Value(all_of(tests))), after=after)) != YES
             ):
                 raise _Untrue
-        found = plan.settle(*map(self.reply, (plan.question, *plan.others)))
+        first = self.reply(plan.question)
+        others = plan.others if not plan.needs_others or first in plan.needs_others else ()
+        found = plan.settle(first, *map(self.reply, others))
         if found is None or found == UNKNOWN:
             raise Undecided
         had = {c for each in stage.query.told if each.kind == "has" for c in each.cards}
@@ -234,6 +244,12 @@ class Ranger:
                     fits(self._game, name, c) for c in lacking
                 ):
                     yield f.Holds(owner, zone, (f.CardRef(name),))
+
+
+def _idle(query: Query) -> list[Card]:
+    """The cards of which nothing is said or asked. A doubt that one raises is beside the point."""
+    asked = list(query.clause.cards) if query.clause else []
+    return [c for c in query.cards if not c.name and not c.traits and c not in asked]
 
 
 def _one_at_a_time(options: Sequence[Sequence[f.Holds]]) -> Iterator[tuple[f.Holds, ...]]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ...grammar import tree as t
 from ...grammar.model import Game, Parameter
-from .meaning import ME, OPPONENT, Card, Clause, Player
+from .meaning import ME, OPPONENT, SEAT, Card, Clause, Player
 
 Side = Literal["own", "theirs", "common", "either"]
 
@@ -71,8 +71,9 @@ def other_than(player: Player) -> Player:
 
 def actor_of(game: Game, clause: Clause) -> Player:
     """Whoever is said to act; else the owner of the card that acts, or I."""
-    if isinstance(said := clause["me"], Player):
-        return said
+    for slot, said in clause.arguments:
+        if (slot == "me" or slot.startswith(SEAT)) and isinstance(said, Player):
+            return said
     known = [
         (
             side_of(game, clause, each.name),

@@ -209,7 +209,8 @@ def _circumstances(rules: Rules, names: Names) -> None:
     rules.add("circumstance", "# times", lambda times: times if 0 < times < 10 else None)
     add("last turn", Clause("next turn"))
     add("at [the] end of [my|your|the] turn", Clause("turn ends"))
-    add("on|in|during ( [my|your|the] first turn / turn 1|one )", Clause("first turn"))
+    first = "on|in|during ( [my|your|the] first turn / turn 1|one )"
+    rules.means("circumstance", first, (Said(Clause("first turn"), borrowed=1),))
     rules.add("circumstance", "with|on a [roll of] #", _rolling)
     rules.add("circumstance", "going <place in order>", lambda seat: (Said(seat.having(p=ME)),))
     for seat, word in enumerate(ORDINALS, 1):

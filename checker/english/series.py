@@ -85,7 +85,7 @@ def _room(ranger: Ranger, query: Query, clause: Clause) -> Outcome:
     deeds = (
         Clause("action", name).having(me=ME, **{each.parameters[0].name: new})
         for name, each in game.signatures.items()
-        if each.kind == "action" and [p.zones for p in each.parameters] == [("hand",)]
+        if each.kind == "action" and not each.response and [p.zones for p in each.parameters] == [("hand",)]
     )
     none = Clause("has").having(c=replace(there, count=0), p=ME)
     deed = next((each for each in deeds if brings(each, none) == 1), None)
@@ -93,9 +93,9 @@ def _room(ranger: Ranger, query: Query, clause: Clause) -> Outcome:
         assert deed is not None
         had = Clause("has").having(c=replace(there, count=held), p=ME)
         found, is_more = _can(ranger, deed, had), brings(deed, had) == held + 1
-        if found.answer in OPEN or found.exceptions:
+        if found.answer in OPEN:
             break
         if not is_more or (clause["value"] is None and held + 1 == sort.count):
             answer = held if clause["value"] is ASKED else YES if is_more else NO
-            return replace(found, query=query, answer=answer, is_whole=False)
+            return replace(found, query=query, answer=answer, exceptions={}, is_whole=False)
     raise Undecided if deed else Senseless

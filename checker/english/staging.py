@@ -196,7 +196,7 @@ class Stage:
                 phase = e.Binary("=", e.Name("phase"), e.Name(clause.name))
                 self.facts += [f.Equals("", "phase", clause.name)] * (not self.after)
                 self.after += [*[q.Until(phase)] * bool(self.after), q.RestOf("phase")]
-            case "first turn" if not self.after and not self.zones:
+            case "first turn" if not self.after and not self.zones and self.query.form != "can":
                 self._from_setup = True
                 self.after += [q.CountingStarts(), self.next_turn(self.seat(ME))[1]]
             case "first turn":
@@ -209,6 +209,9 @@ class Stage:
                 self._turn = self.seat(actor)
                 self.after += self.next_turn(self._turn)
             case "variable":
+                is_timed = any(each.kind in ("next turn", "turn ends") for each in self.query.told)
+                if is_timed and value is None and not clause.denied:
+                    raise Undecided  # how long a state lasts turns on when it began
                 if isinstance(card, Card) and not self.zones[card]:
                     raise Undecided
                 if card is None:
@@ -239,7 +242,7 @@ class Stage:
         seat = self.seat(actor_of(self.game, clause))
         is_told = any(each.kind in ("turn", "turn ends") for each in self.query.told)
         is_response = clause.kind == "action" and self.game.signatures[clause.name].response
-        if clause.kind == "event" and clause["me"] is None:
+        if clause.kind == "event" and clause["me"] is None and actor_of(self.game, clause) == ME:
             return
         if is_response and not self.after:
             raise Undecided

@@ -37,8 +37,10 @@ def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
     said = draft.said
     if any(each.modal or each.gap for each in draft.told):
         raise Senseless
-    if draft.form in ("can", "must") and any(map(_names_a_means, draft.told)):
-        raise Senseless
+    if said and draft.form in ("can", "must"):
+        held = [each for each in draft.told if each.instrument and any(each.clause.cards)]
+        if any(map(_names_a_means, held)) or (held and _only_ends(game, said.clause)):
+            raise Senseless
     told: list[Clause] = []
     # What something is done "with" is there before it. What can be done is asked of now.
     story = sorted(draft.told, key=lambda each: not each.instrument or draft.form == "can")
@@ -70,6 +72,13 @@ def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
     yield from _with_uses(
         game, Reading(Query(draft.form, asked, tuple(told), draft.name), borrowed)
     )
+
+
+def _only_ends(game: Game, clause: Clause) -> bool:
+    """To end the turn "with" some cards may be to keep them."""
+    body = game.tree.definitions[clause.name].body if clause.kind == "action" and clause.name else ()
+    effects = game.tree.effects(*body, deep=False)
+    return bool(effects.controls) and not effects.writes and not effects.raises
 
 
 def _names_a_means(said: Said) -> bool:
