@@ -142,6 +142,16 @@ def completions(rules: Rules, typed: str) -> list[str]:
     return suggesting.completions(game_of(rules), typed)
 
 
+def ruling_in_words(rules: Rules, ruling_id: str) -> tuple[list[str], str]:
+    """The sentences of a ruling's situation, and its question."""
+    from ...checker.ask.rulings import read_ruling
+    from ...checker.english.formal import in_words
+
+    game = game_of(rules)
+    ruling = next(each for each in game.rulings if each.id == ruling_id)
+    return in_words(game, read_ruling(game, ruling)[0])
+
+
 def _undecided(rules: Rules, question: str, cut_short: bool) -> Answer:
     from ...checker.english.suggesting import suggestions
 
@@ -162,7 +172,7 @@ def answer_of(rules: Rules, question: Question, verdict: Verdict, headline: str 
 
     proof = verdict.proof
     return Answer(
-        understood=str(question),
+        understood=question.written or str(question),
         headline=headline or formal_headline(verdict),
         answer=plain_reply(verdict.answer),
         summary=verdict.summary,

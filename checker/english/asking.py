@@ -30,6 +30,7 @@ class Plan:
     others: tuple[q.Question, ...] = ()
     settle: Callable[..., Reply | None] = _first
     needs_others: tuple[Reply, ...] = ()  # the only answers after which they are asked, if any
+    premise: q.Question | None = None  # without a yes to this, the question makes no sense
 
 
 def plan_of(stage: Stage) -> Plan:
@@ -66,9 +67,11 @@ def plan_of(stage: Stage) -> Plan:
             slot = next(slot for slot, thing in clause.arguments if thing is ASKED)
             return Plan(stage.question(q.Extreme("most", e.Name(slot), "move", stage.move(clause))))
         case "needed":
-            asked = _possible(stage, clause).question.asked
+            plan = _possible(stage, clause)
+            asked = plan.question.asked
             assert isinstance(asked, q.Can | q.Possibly)
-            return Plan(stage.question(q.Needed("least", stage.seat(None), query.name, asked)))
+            least = q.Needed("least", stage.seat(None), query.name, asked)
+            return Plan(stage.question(least), premise=plan.premise)
         case "whether":
             return _whether(stage, clause)
         case "amount":
@@ -200,12 +203,15 @@ def _possible(stage: Stage, clause: Clause) -> Plan:
     if clause.kind != "event" or clause.denied or clause[gap_of(stage.game, clause)] is not None:
         raise Senseless
     can = stage.question(q.Can(stage.move(clause)))
-    means = [each for each in stage.facts if isinstance(each, f.Equals) and type(each.value) is int]
-    if len(means) != 1 or means[0].owner != stage.seat(None):
+    me, amounts = stage.seat(None), [x for x in stage.facts if isinstance(x, f.Equals)]
+    means = [x.name for x in amounts if type(x.value) is int and x.owner == me]
+    means += [stage.query.name] * (stage.query.form == "needed")
+    if len(means) != 1:
         return Plan(can, settle=_only(YES))
-    plenty = stage.game.variable(means[0].name, "player").type.high
-    given = tuple(replace(each, value=plenty) if each == means[0] else each for each in can.given)  # type: ignore[call-arg]
-    return Plan(can, (replace(can, given=given),), lambda now, then: now if then == YES else None)
+    plenty = f.Equals(me, means[0], stage.game.variable(means[0], "player").type.high)
+    others = (x for x in can.given if not (x in amounts and x.name == plenty.name))  # type: ignore[union-attr]
+    in_the_turn = q.Possibly(stage.condition(clause), this_turn=True)
+    return Plan(stage.question(in_the_turn), premise=replace(can, given=(*others, plenty)))
 
 
 def _whether(stage: Stage, clause: Clause) -> Plan:
@@ -229,9 +235,7 @@ def _whether(stage: Stage, clause: Clause) -> Plan:
         raise Undecided
     if is_ending:
         later = stage.question(q.Value(stage.condition(clause)), q.RestOf("turn"))
-        return Plan(
-            stage.question(holds), (later,), _unless_later, needs_others=(NO,)
-        )
+        return Plan(stage.question(holds), (later,), _unless_later, needs_others=(NO,))
     if clause.kind in ("gain", "loss", "event"):
         return _amount(stage, clause, holds)
     if clause.kind not in ("variable", "in", "goes", "discards"):

@@ -144,10 +144,11 @@ def _outcomes(ranger: Ranger, found: list[Reading]) -> list[Outcome]:
 
 def _any(ranger: Ranger, alike: list[Reading]) -> list[Outcome]:
     """Yes by one deed is yes. No is no only if it is known of them all."""
-    by_deed: dict[str, list[Outcome]] = defaultdict(list)
+    by_deed: dict[object, list[Outcome]] = defaultdict(list)
     undecided = set()
     for each in alike:
-        deed = each.query.clause.name if each.query.clause else ""
+        clause = each.query.clause
+        deed = (clause.name, *(card.owner for card in clause.cards)) if clause else ()
         try:
             found = outcome_of(ranger, each.query)
             by_deed[deed].append(found)

@@ -123,5 +123,5 @@ def _word(word: str) -> str:
     if word in ARTICLES:
         return f"( {word}|a|an|the|my|your|one / )"
     if word == "their":
-        return "their|my|your|his|her"
+        return "their|my|your|his|her|the"
     return word if word.startswith("{") and len(word) > 1 else noun(word)

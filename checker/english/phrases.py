@@ -10,6 +10,7 @@ from .meaning import Card, Clause, Form, Player
 from .words import Symbols, expansions
 
 THEY, SOMEONE = Player("they"), Player("someone")
+SUBJECT = Player("subject")  # of the question, as in "after attacking"
 DOER = Player("doer")  # whoever did the last deed
 
 DO, BE, CAN = "do|does|did|will|would", "is|are|am|was|were", "can|could|may"

@@ -247,7 +247,8 @@ class Printer:
         def misfit(row: tuple[Wording, Symbols, Symbols]) -> tuple[int, ...]:
             wording, used = row[0], set(_slots(row[1] + row[2]))
             used |= set() if wording.verbs else {"value"}
-            is_passive = clause.kind == "action" and wording.verbs == ("be",)
+            is_done = clause.kind == "action" or self._query.form in ("can", "needed")
+            is_passive = is_done and wording.verbs == ("be",)
             return (
                 len(used - given - may_add),
                 modal is not None and wording.modal != modal,

@@ -171,6 +171,8 @@ class Ranger:
                 and self.reply(replace(stage.question(q.Value(all_of(tests))), after=after)) != YES
             ):
                 raise _Untrue
+        if plan.premise and self.reply(plan.premise) != YES:
+            raise Senseless
         first = self.reply(plan.question)
         others = plan.others if not plan.needs_others or first in plan.needs_others else ()
         found = plan.settle(first, *map(self.reply, others))
@@ -192,7 +194,7 @@ class Ranger:
         if clause.kind != "action" or not slots:
             return None
         if not all(map(is_card, slots)):
-            raise Undecided
+            raise Senseless
         held = {
             (h.owner, h.zone) for h in (*stage.facts, *self.table.given) if isinstance(h, f.Holds)
         }

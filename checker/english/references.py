@@ -8,7 +8,7 @@ from itertools import product
 
 from ...grammar.model import Game
 from .meaning import ASKED, IN_PLAY, ME, OPPONENT, Card, Clause, Place, Player, Query, Thing, Trait
-from .phrases import SOMEONE, THEY, Mention
+from .phrases import SOMEONE, SUBJECT, THEY, Mention
 from .roles import actor_of, fits, implied_owner, is_card, parameters, side_of
 from .unfolding import Reading, Senseless
 
@@ -23,7 +23,21 @@ def resolved(game: Game, reading: Reading) -> Iterator[Reading]:
             except Senseless:
                 continue
             added = len(found.cards) - len(set(cards.values()))
-            yield replace(reading, query=found, borrowed=reading.borrowed + added)
+            for each in _with_either_owner(found):
+                yield replace(reading, query=each, borrowed=reading.borrowed + added)
+
+
+def _with_either_owner(query: Query) -> list[Query]:
+    """A card that an event could befall may be anybody's, if nothing tells whose it is."""
+    asked, told = query.clause, {card for each in query.told for card in each.cards}
+    is_open = asked and asked.kind == "event" and query.form in ("can", "needed")
+    loose = [c for c in asked.cards if not c.owner and c not in told] if asked and is_open else []
+    if not loose:
+        return [query]
+    return [
+        mapped(query, lambda c, owner=owner: replace(c, owner=owner) if c in loose else c)  # type: ignore[misc]
+        for owner in (OPPONENT, ME)
+    ]
 
 
 def mapped(
@@ -51,6 +65,11 @@ def _with_players(game: Game, query: Query) -> Iterator[Query]:
     """ "A player" is I where there is no other I, and otherwise whoever the clause allows."""
     said: dict[Player, None] = {}
     mapped(query, player=lambda player: said.setdefault(player) or player)
+    subject = query.clause and (query.clause["me"] or query.clause["p"])
+    if SUBJECT in said:
+        doer = subject if isinstance(subject, Player) and subject != SUBJECT else ME
+        yield from _with_players(game, mapped(query, player=lambda p: doer if p == SUBJECT else p))
+        return
     someone = [OPPONENT, ME]
     for clause in query.clauses:
         for slot in (slot for slot, thing in clause.arguments if thing == SOMEONE):

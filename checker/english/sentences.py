@@ -10,7 +10,7 @@ from .amounts import add_amounts
 from .meaning import ME, Clause, Form, Player
 from .names import Names
 from .nouns import AND, ORDINALS, add_nouns
-from .phrases import BE, CAN, DO, WHAT_IS, Draft, Mention, Rules, Said, Story
+from .phrases import BE, CAN, DO, SUBJECT, WHAT_IS, Draft, Mention, Rules, Said, Story
 from .verbs import ADVERB, SUBJECTS, add_verbs
 from .vocabulary import Vocabulary
 from .words import name_tokens
@@ -151,7 +151,7 @@ def _conditions(rules: Rules) -> None:
     rules.add("condition", "( [even] if|when|after / while|once / even though ) <story>")
     rules.add("condition", "[on|in|during] the [same] turn [that] <story>", _deeds)
     rules.add("condition", "after|for|by|when|from <gerunds>")
-    rules.add("gerunds", "<gerund player>", lambda said: _deeds((said.about(ME),)))
+    rules.add("gerunds", "<gerund player>", lambda said: _deeds((said.about(SUBJECT),)))
     rules.add("gerunds", f"<gerunds> {AND} <gerunds>", tuple.__add__)
     rules.add("condition", "from <objects>", lambda c: (Said(Clause("action").having(by=c)),))
     rules.add("condition", "while|when|if <be player>", lambda said: _state(said.about(ME)))

@@ -85,7 +85,9 @@ def _room(ranger: Ranger, query: Query, clause: Clause) -> Outcome:
     deeds = (
         Clause("action", name).having(me=ME, **{each.parameters[0].name: new})
         for name, each in game.signatures.items()
-        if each.kind == "action" and not each.response and [p.zones for p in each.parameters] == [("hand",)]
+        if each.kind == "action"
+        and not each.response
+        and [p.zones for p in each.parameters] == [("hand",)]
     )
     none = Clause("has").having(c=replace(there, count=0), p=ME)
     deed = next((each for each in deeds if brings(each, none) == 1), None)

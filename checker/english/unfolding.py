@@ -76,7 +76,9 @@ def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
 
 def _only_ends(game: Game, clause: Clause) -> bool:
     """To end the turn "with" some cards may be to keep them."""
-    body = game.tree.definitions[clause.name].body if clause.kind == "action" and clause.name else ()
+    body = (
+        game.tree.definitions[clause.name].body if clause.kind == "action" and clause.name else ()
+    )
     effects = game.tree.effects(*body, deep=False)
     return bool(effects.controls) and not effects.writes and not effects.raises
 

@@ -34,6 +34,8 @@ def add_verbs(rules: Rules, vocabulary: Vocabulary) -> None:
                 _add_row(rules, "quantity", wording, row, partial(_filled, asked))
         elif verbs := [each for each in wording.verbs if _may_be_used(rules, each)]:
             _add_sentence(rules, replace(wording, verbs=tuple(verbs)), f"rest {number}")
+        if wording.counted == "value" and wording.subject == "{me}" and not wording.modal:
+            _add_elided(rules, wording)
     for sort in SUBJECTS:
         _add_auxiliaries(rules, sort)
         for name in ("base", "base gap", "be", "be gap", "gerund"):
@@ -61,12 +63,24 @@ def _add_sentence(rules: Rules, wording: Wording, name: str) -> None:
     whole = expansions(wording.rest.replace(UNIT, f" {wording.unit} "), rules.fits)
     _add_predicate(rules, wording, sort, said, name, whole * (wording.clause.kind != "count"))
     if wording.counted:
-        counted = f"{{{wording.counted}}}"
-        rows = (row for row in expansions(wording.rest, rules.fits) if counted in row)
-        gapped = [tuple(each for each in row if each not in (counted, UNIT)) for row in rows]
         said = replace(said, gap=wording.counted, units=_units(wording))
-        _add_predicate(rules, wording, sort, said, name, gapped)
+        _add_predicate(rules, wording, sort, said, name, _gapped(rules, wording))
         rules.means("unit", wording.unit, wording.unit)
+
+
+def _gapped(rules: Rules, wording: Wording) -> list[Symbols]:
+    counted = f"{{{wording.counted}}}"
+    rows = (row for row in expansions(wording.rest, rules.fits) if counted in row)
+    return [tuple(each for each in row if each not in (counted, UNIT)) for row in rows]
+
+
+def _add_elided(rules: Rules, wording: Wording) -> None:
+    """ "How many points to win" has no subject and no verb."""
+    said = Said(wording.clause.having(me=ME), gap="value", units=_units(wording))
+    for row in _gapped(rules, wording):
+        if row and {"for", "to"}.intersection(spellings(row[0])):
+            _add_row(rules, "elided", wording, row, partial(_filled, said))
+            rules.means("unit", wording.unit, wording.unit)
 
 
 def _units(wording: Wording) -> frozenset[str]:
@@ -106,11 +120,6 @@ def _add_predicate(
         for past, forms in _finite(verb).items():
             rules.add(
                 head.format("tensed"), f"{subject} {forms} {after}", partial(build, past=past)
-            )
-    if gap and said.clause.kind == "term" and (sort == "player" or "it" in wording.subject.split()):
-        for row in (row for row in rows if row and {"for", "to"} & set(spellings(row[0]))):
-            _add_row(
-                rules, "elided", wording, row, partial(_filled, said.about(ME) if sort else said)
             )
     if wording.verbs == ("be",) and sort == "player" and said.clause.kind == "variable" and not gap:
         for row in rows:

@@ -212,7 +212,8 @@ def _of_a_players_number(name: str, unit: str) -> Iterator[Wording]:
     yield gain("{p}", "gain,get,receive,earn", "( {value} / [any] ) @")
     yield loss("{p}", "lose,pay,spend", "( {value} / [any] ) @")
     yield replace(
-        gain("{by}", "give,make,produce,provide,deal,do", "[me|you] ( {value} / [any] ) @"), borrowed=1
+        gain("{by}", "give,make,produce,provide,deal,do", "[me|you] ( {value} / [any] ) @"),
+        borrowed=1,
     )
     yield replace(loss("{by}", "cost", "[me|you] {value} @"), borrowed=1)
     lasts, spare = _saying("lasts", name), f"[my|your] [leftover|unspent|unused|extra] {unit}"

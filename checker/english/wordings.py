@@ -101,6 +101,8 @@ class _Reader:
         found = Wording(
             self._clause, self._sorts, subject, self._names.verbs(verb), rest, modal, counted, unit
         )
+        if verb == "roll" and self._signature.kind == "event":  # the die of a move comes first
+            found = replace(found, borrowed=1)
         yield found
         if words[:2] == ["it", "takes"]:
             yield replace(found, subject="{me}", verbs=("need",))
