@@ -102,7 +102,7 @@ class _Writer:
         signature = self._game.signatures.get(action.name)
         pairs = zip(action.arguments, signature.parameters if signature else (), strict=False)
         said = [self._words.anything(p.type) if a is None else self._value(a) for a, p in pairs]
-        return self._words.say(action.name, said, me=action.actor or "the player")
+        return self._words.say(action.name, said, me=action.actor or "the active player")
 
     def _pick(self, pick: f.Pick) -> str:
         value = listed(map(self._value, pick.values)) or f"option {pick.option}"
@@ -146,6 +146,11 @@ class _Writer:
                 return self._named(name, said, self._is_a_flag(part))
             case e.CardRef():
                 return self._value(part)
+            case e.Binary("is" | "is not" as op, left, e.Name(name)):
+                flag = self._states.get(name)
+                if flag and self._is_a_flag(e.Name(name)):
+                    return self._words.flag(flag, self._said(left), op == "is")
+                return f"{self._said(left)} {op} {spaced(name)}"
             case e.Binary(op, left, right):
                 return f"{self._said(left)} {_SIGNS.get(op, op)} {self._said(right)}"
             case e.Not(operand):
