@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from ...grammar.errors import RulesError, error
 from ...grammar.model import Game
 from ..engine.budget import Budget
+from ..positions.facts import Equals
 from . import questions as q
 from .deciding.doubts import Trial
 from .deciding.granted import take_for_granted
@@ -25,7 +26,7 @@ from .situating.scene import Scene, scene_for
 from .unsaid.exceptions import add_exceptions
 from .unsaid.ranging import brought_about, over_cards, over_groups, raisers
 from .unsaid.remedies import remedies
-from .verdict import NO, OPEN, UNKNOWN, YES, Proof, Verdict
+from .verdict import NO, OPEN, UNKNOWN, YES, Proof, Unless, Verdict
 
 
 def answer(
@@ -93,18 +94,24 @@ class _Asking:
                     )
                     raise error("syntax", message, scene.where, "say it after `where`")
                 return optimum(scene, asked)
-            case q.Can(move) if any(action.event for action in move.actions):
-                return self._can_be_brought_about(scene, asked)
+            case q.Can(move) if move.actions[1:] or move.actions[0].event:
+                return self._any_meaning(scene, asked)
         return self._ranged(scene)
 
-    def _can_be_brought_about(self, scene: Scene, asked: q.Can) -> Verdict:
+    def _any_meaning(self, scene: Scene, asked: q.Can) -> Verdict:
+        """Each action takes its own situation for granted, so each is asked by itself."""
         events = [action for action in asked.move.actions if action.event]
-        by_a_move = None
-        if actions := tuple(action for action in asked.move.actions if not action.event):
-            taken = replace(asked, move=replace(asked.move, actions=actions))
-            by_a_move = self.answer(replace(scene.question, asked=taken), scene.quick)
-            if by_a_move.answer != NO:
-                return by_a_move
+        moves = (replace(asked.move, actions=(a,)) for a in asked.move.actions if not a.event)
+        each = [replace(scene.question, asked=replace(asked, move=move)) for move in moves]
+        ranks = [
+            (reply != YES, reply == NO) for reply in (self.answer(one, True).answer for one in each)
+        ]
+        by_a_move = self.answer(each[ranks.index(min(ranks))], scene.quick) if each else None
+        if by_a_move is not None and by_a_move.answer != NO:
+            return by_a_move
+        if by_a_move is not None and each[1:] and not scene.quick:
+            for other in (self.answer(one, False) for one in each[1:]):
+                _join(by_a_move, other)
         if (verdict := brought_about(scene, events, self.answer)) is not None:
             return verdict
         if any(raisers(scene, event.name) for event in events):
@@ -144,10 +151,40 @@ class _Asking:
         if self.plain or not definite:
             return
         add_exceptions(scene, plan, verdict, self.prove)
+        self._add_own_turn(scene, verdict)
         mended = any(each.answer == YES for each in verdict.exceptions)
         if verdict.answer == NO and plan.move and isinstance(asked, q.Can) and not mended:
             verdict.remedies = remedies(scene, plan.move, first.ends[0].line.position)
             verdict.unless = list(dict.fromkeys(verdict.unless + verdict.remedies))
+
+    def _add_own_turn(self, scene: Scene, verdict: Verdict) -> None:
+        """The turn is taken to be Ann's, which may be all that stands in another seat's way."""
+        question = scene.question
+        if not isinstance(question.asked, q.Can) or verdict.answer != NO or verdict.proof is None:
+            return
+        actor, turn = question.asked.move.actions[0].actor, scene.runtime.turn
+        if scene.exact or question.after or turn in scene.situation.stated:
+            return
+        if actor not in ("", scene.game.seats[scene.start[turn]]):
+            fact = Equals("", "turn", actor)
+            then = self.answer(replace(question, given=(*question.given, fact)), True).answer
+            if then != NO:
+                clause = f"it is {actor}'s turn"
+                verdict.exceptions.insert(0, Unless(clause, (fact,), then))
+                verdict.unless.insert(0, clause)
+                verdict.proof = replace(verdict.proof, unless=(clause, *verdict.proof.unless))
+
+
+def _join(verdict: Verdict, other: Verdict) -> None:
+    """Two noes, for two meanings of one move."""
+    verdict.summary = " ".join(dict.fromkeys([verdict.summary, other.summary]))
+    verdict.because += (each for each in other.because if each not in verdict.because)
+    verdict.cites = list(dict.fromkeys(verdict.cites + other.cites))
+    verdict.exceptions += other.exceptions
+    verdict.unless = list(dict.fromkeys(verdict.unless + other.unless))
+    if verdict.proof is not None and other.proof is not None:
+        weaker = other.proof if verdict.proof.proved else verdict.proof
+        verdict.proof = replace(weaker, unless=verdict.proof.unless + other.proof.unless)
 
 
 def _decided(scene: Scene) -> tuple[Plan, list[Trial[Outcome]]]:

@@ -48,7 +48,7 @@ class _Spread:
         self._all = frozenset(card.kind for card in game.cards)
         self._held: dict[object, Kinds] = {}  # by zone's name, parameter, or `let` that changes
         self._fitting: dict[tuple[t.Expression, t.Name, bool], Kinds] = {}
-        self._grew = False
+        self._grew = True
 
     def settled(self) -> dict[str, Kinds]:
         """Where the rules never say how cards get to a zone, or into play, they may start there."""

@@ -206,24 +206,21 @@ class _Filler:
 
     def _may_place(self, form: Form, place: Place, ref: Ref) -> bool:
         """Not where the question has said what the pile holds, or where the card is."""
-        scene, table = self._scene, self._notation.table
-        home, holder = place
+        scene, (home, holder) = self._scene, place
         if ref.owner not in (None, holder) or ref.zone not in (None, home.name):
             return False
         if ref.kind not in homes_of(scene.game)[home.name]:
             return False
         if self._placed.get(ref.kind, place) != place and not ref.holder and not _twice(form, ref):
             return False
-        for name, whose in scene.situation.zones:
-            stated = scene.game.zones[name]
+        names = self._notation.names
+        for fact in (each for each in scene.question.given if isinstance(each, Holds)):
+            stated, whose = names.zones.get(fact.zone), names.owner(fact.owner).number
+            named = ref.kind in scene.runtime.kinds_in(fact.cards)
             if (stated, whose) == place:
-                if (
-                    home.form == "pile"
-                    or kinds_in(table.cards(scene.situation.position, *place))[ref.kind]
-                ):
+                if named or (home.form == "pile" and (home.name, holder) in scene.situation.closed):
                     return False
-                continue
-            if kinds_in(table.cards(scene.situation.position, stated, whose))[ref.kind]:
+            elif named:
                 others = stated.holder.form == home.holder.form == "player" and whose != holder
                 distinct = stated is not home or ref.holder or _twice(form, ref)
                 if not (others and distinct):
@@ -240,8 +237,6 @@ class _Filler:
                 start = with_cell(start, cell, cells[cell].plenty)
             if (then := self._obstacle(start)).progress <= now.progress:
                 continue
-            if self._has_another_way(now, start, [p for p in purses if p.cell not in chosen]):
-                continue
             for cell in chosen:
                 low, high = scene.start[cell], start[cell]
                 while low < high:
@@ -249,10 +244,11 @@ class _Filler:
                     less = self._obstacle(with_cell(start, cell, middle)).progress < then.progress
                     low, high = (middle + 1, high) if less else (low, middle)
                 start = with_cell(start, cell, high)
-                if high != scene.start[cell]:
-                    self._raised[cell] = cells[cell]
-            scene.start = start
-            return self._obstacle(start)
+            raised = {cell: cells[cell] for cell in chosen if start[cell] != scene.start[cell]}
+            if not self._has_another_way(now, start, [p for p in purses if p.cell not in raised]):
+                self._raised |= raised
+                scene.start = start
+                return self._obstacle(start)
         return None
 
     def _purses(self, now: _Obstacle) -> Iterator[_Purse]:

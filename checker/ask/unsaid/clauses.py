@@ -80,10 +80,10 @@ class Clauses:
             return self._state(fact, card + self._name(fact.kinds[0]))
         what = sort_of(self._game, fact.kinds, self._departures.candidates(zone))
         had, one = self._departures.had(More(fact.place, fact.kinds)) > 0, len(fact.kinds) == 1
+        what = "a card" if what == "any card" else what
         if fact.count > 1:
-            what = f"{fact.count}{' more' * had} " + (
-                f"of {what}" if one else f"cards, each {what},"
-            )
+            sort = f"of {what}" if one else "cards" if what == "a card" else f"cards, each {what},"
+            what = f"{fact.count}{' more' * had} {sort}"
         elif had:
             what = f"another {re.sub(r'^(an?|any) ', '', what)}"
         there = f"{owner} has {what} in {spaced(zone.name)}"
@@ -110,8 +110,12 @@ class Clauses:
             return f"it is {possessive(value)} turn"
         if span.among and not span.outside:
             value = _few([words.value(variable.type, [each]) for each in span.among])
-        if span.low != span.high:
-            value += " or more" if span.value == span.low else " or less"
+        if span.low != span.high and not span.outside:
+            array = variable.array
+            if span.high == array.high[0] or span.low == array.low[0]:
+                value += " or more" if span.value == span.low else " or less"
+            else:
+                value = f"from {span.low} to {span.high}"
         noun = words.state(variable, owner)
         return f"{noun} {agreeing(noun, 'is')} {'not ' * span.outside}{value}"
 

@@ -91,6 +91,7 @@ class _Search:
                     key = fact.place, self._sort_of(self._reply_to([fact]))
                 groups.setdefault(key, []).append(fact)
         for first, *others in groups.values():
+            self._inquiry.meter.left = _TRYING[self._thorough] // 2
             if isinstance(first, More) and not first.instead:
                 kinds = (kind for each in others if isinstance(each, More) for kind in each.kinds)
                 self._add([replace(first, kinds=(*first.kinds, *kinds))])

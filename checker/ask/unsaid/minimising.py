@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import TypeVar
 
 from ....grammar.core import Position
@@ -14,6 +15,8 @@ from .departures import Departure, Fewer, Just, More, Span, Valued
 
 Item = TypeVar("Item")
 Holds = Callable[[Sequence[Departure]], bool]
+
+_LONGEST_RUN = 20  # of numbers that are tried one by one
 
 
 def fewest(items: Sequence[Item], holds: Callable[[list[Item]], bool]) -> list[Item]:
@@ -154,8 +157,13 @@ def _ranged(span: Span, index: int, plain: int, holds: Callable[[int], bool]) ->
     if variable.type.form != "number" and high - low > 1:
         among = tuple(each for each in range(low, high + 1) if each != plain and holds(each))
         return span._replace(outside=len(among) == high - low, among=among)
-    if variable.type.form != "number" or not holds(high if value > plain else low):
+    if variable.type.form != "number":
         return span
+    if not holds(end := high if value > plain else low):
+        way = 1 if value > plain else -1
+        further = takewhile(holds, range(value + way, end, way)[:_LONGEST_RUN])
+        first, *_, last = sorted([value, value, *further])
+        return span._replace(low=first, high=last)
     across = 2 * plain - value, low if value > plain else high
     if abs(value - plain) == 1 and low < plain < high and all(map(holds, across)):
         return span._replace(outside=True)

@@ -40,14 +40,9 @@ def over_cards(scene: Scene, ask: Ask, in_asked: bool) -> Verdict | None:
         moves = {-1: question.asked.move}
     for at, move in moves.items():
         for n, action in enumerate(move.actions if isinstance(move, WrittenMove) else ()):
-            for index, parameter in _open_cards(scene, action):
-                grounded = _Grounding(scene, ask, at, n, index)
-                verdict = grounded.verdict(parameter, action)
-                if verdict is not None and (at >= 0 or verdict.answer != NO):
+            for index, parameter in islice(_open_cards(scene, action), 1):
+                if verdict := _Grounding(scene, ask, at, n, index).verdict(parameter, action):
                     return verdict
-                if verdict is not None and n + 1 == len(move.actions):  # type: ignore[union-attr]
-                    return verdict
-                break
     return None
 
 
@@ -85,7 +80,7 @@ class _Grounding:
             return Verdict(UNKNOWN, "There are too many cards to try.", cut_short=True)
         if not found:
             return None
-        among = [kind for _, kinds in found.values() for kind in kinds]
+        among = [card.kind for card in game.cards if card.kind not in named]
         cases = [
             Case(
                 parameter.name,

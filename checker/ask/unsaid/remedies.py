@@ -63,9 +63,8 @@ class _Search:
         return [self._told(fewest(losses, self._mends))] if now and self._mends(losses) else []
 
     def _told(self, facts: list[Departure]) -> str:
-        departures = self._departures
-        several = any(isinstance(fact, More) and fact.kinds[1:] for fact in facts)
-        least = facts if several else minimal(facts, self._position, self._mends)
+        departures, self._inquiry.meter.left = self._departures, _WORK
+        least = minimal(facts, self._position, self._mends)
         wide = widened(least, self._position, lambda _: (), self._mends)
         return Clauses(self._scene, departures).of(wide)
 
