@@ -2,66 +2,70 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
-
-from ...grammar.core import Position, Space
-from ...grammar.model import Game
+from ...grammar.core import Position
 from .fuzzer import Fuzzer
+from .guides import Essentials, essentials
 from .routes import Goal, Route
 from .shrink import cheapest_listed, first_to_pass, shrink
 
 _ROUNDS = 8
+_OVERTIME, _PATIENCE = 3, 3  # a way is not given up while some of the last rounds have got nearer
 _MOVES_A_TEST = 1000
 _LEAST_TESTS = 24
-_FEW = 6  # in a place with more cards than this, none is likely to matter
 
 
 def reach(fuzzer: Fuzzer, goal: Goal, moves: int) -> Route | None:
-    """A short play whose last move passes the goal. None rules nothing out."""
-    ways = [_way_to(fuzzer, guide) for guide in goal.guides]
-    if listing := fuzzer.listed([*fuzzer.starts, *(s for way in ways for s in way[0])]):
+    """A short play whose last move passes the goal. None rules nothing out.
+
+    It may try up to three times as many moves while it is still getting nearer to a guide.
+    """
+    if not fuzzer.starts:
+        return None
+    guided = [_start_for(fuzzer, guide, Essentials()) for guide in goal.guides]
+    if listing := fuzzer.listed([*fuzzer.starts, *guided]):
         return cheapest_listed(listing, goal)
-    found, share = None, moves // _ROUNDS
-    for number in range(_ROUNDS):
-        if found is not None or fuzzer.budget.spent():
-            break
-        starts, favour = ways[number // 2 % len(ways)] if ways else ([], [])
-        with fuzzer.native.looking_for(goal.entries, goal.sites):
-            # Without favourites, playouts go on from all that is known, the guide's cards included.
-            finds = fuzzer.play(share, starts, [] if number % 2 else favour)
-        wanted = [find for find in finds if fuzzer.native.move(find.move).wanted]
-        found = first_to_pass(fuzzer, goal, wanted, max(_LEAST_TESTS, share // _MOVES_A_TEST))
-    return None if found is None else shrink(fuzzer, found.route(), goal)
+    guides = range(len(goal.guides)) or [None]
+    for number in guides:
+        if (route := _follow(fuzzer, goal, number, moves // len(guides))) is not None:
+            return shrink(fuzzer, route, goal)
+    return None
 
 
-def _way_to(fuzzer: Fuzzer, guide: Position) -> tuple[list[Position], list[int]]:
-    """A start with the guide's readings and decks that hold its cards, and those cards."""
-    game = fuzzer.game
-    cells = list(fuzzer.starts[0] if fuzzer.starts else game.program.blank())
-    for ambiguity in game.ambiguities.values():
+def _follow(fuzzer: Fuzzer, goal: Goal, guide: int | None, moves: int) -> Route | None:
+    if fuzzer.budget.spent():
+        return None
+    starts, needed, share = [], Essentials(), moves // _ROUNDS
+    if guide is not None:
+        needed = essentials(fuzzer.game, fuzzer.interpreter, goal, guide, _usual(fuzzer))
+        starts = [_start_for(fuzzer, goal.guides[guide], needed)]
+    favour = sorted({kind for kinds in needed.cards.values() for kind in kinds})
+    with fuzzer.native.looking_for(goal.entries, goal.sites, needed.wants):
+        nearest, gained = fuzzer.native.distance, 0
+        for number in range(_OVERTIME * _ROUNDS):
+            if number >= max(_ROUNDS, gained + _PATIENCE) or fuzzer.budget.spent():
+                break
+            # Without favourites, playouts go on from all that is known.
+            finds = fuzzer.play(share, starts, [] if number % 4 == 3 else favour)
+            wanted = [find for find in finds if fuzzer.native.move(find.move).wanted]
+            tests = max(_LEAST_TESTS, share // _MOVES_A_TEST)
+            if found := first_to_pass(fuzzer, goal, wanted, tests):
+                return found.route()
+            if fuzzer.native.distance < nearest:
+                nearest, gained = fuzzer.native.distance, number + 1
+    return None
+
+
+def _usual(fuzzer: Fuzzer) -> Position:
+    """A position of real play, just after setup."""
+    start = fuzzer.starts[0]
+    step = next(fuzzer.interpreter.successors(start), None)
+    return (step and step.position) or start
+
+
+def _start_for(fuzzer: Fuzzer, guide: Position, needed: Essentials) -> Position:
+    """With the guide's readings, and if possible with decks that hold the cards."""
+    cells = list(fuzzer.starts[0])
+    for ambiguity in fuzzer.game.ambiguities.values():
         cells[ambiguity.array.offset] = guide[ambiguity.array.offset]
-    wanted: dict[int, Counter[int]] = {}
-    for seat, kind in _few_cards(game, guide):
-        wanted.setdefault(seat, Counter())[kind] += 1
-    kinds = sorted({kind for cards in wanted.values() for kind in cards})
-    start = tuple(cells) if fuzzer.given else fuzzer.decks.holding(tuple(cells), wanted, guide)
-    return [start] if start else [], kinds
-
-
-def _few_cards(game: Game, position: Position) -> Iterator[tuple[int, int]]:
-    """The seat and the kind of each card in a field, a stack or a small pile."""
-    for zone in game.zones.values():
-        if zone.array.space is not Space.POSITION or zone.name == "decklist":
-            continue
-        owner = zone
-        while owner.holder.form == "card":
-            owner = game.zones[owner.holder.name]
-        length = zone.array.size // owner.holder.count
-        for holder in range(owner.holder.count):
-            first = zone.array.offset + holder * length
-            cells, seat = position[first : first + length], holder * (owner.holder.form == "player")
-            if zone.form != "pile":
-                yield from ((seat, kind) for kind in cells if kind)
-            elif sum(cells) <= _FEW:
-                yield from ((seat, kind) for kind, n in enumerate(cells, 1) for _ in range(n))
+    start = tuple(cells)
+    return start if fuzzer.given else fuzzer.decks.holding(start, needed.cards, guide) or start

@@ -20,6 +20,7 @@ from .routes import Goal, Play, Route
 
 _REPLAYED_A_TRY = 400  # moves of native replay that one test of the goal is worth
 _REPLAYS_A_MOVE = 4  # more of the whole play, so that a long one gets through each pass
+_LONG = 500
 _REDEALS = (0, 256, 128, 64)  # how readily a card that is owed is dealt, out of 256
 _ALL_PAIRS = 48  # in a play this short, every stretch between like moments is tried
 _FRESH_MOVES = 60  # for each try
@@ -87,7 +88,7 @@ class _Shrinker:
         last = self._native.enter(play.start, play.moves)
         if not last:
             return
-        self._last_path += _REPLAYS_A_MOVE * len(play.moves) ** 2
+        self._last_path += _REPLAYS_A_MOVE * min(len(play.moves), _LONG) ** 2
         self._adopt(last)
         self._reduce()
         if len(self._moves) > 2 and self._play_afresh():

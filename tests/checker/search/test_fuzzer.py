@@ -1,11 +1,15 @@
 """The fuzzer and the shrinker. What they report, the interpreter must confirm."""
 
+from dataclasses import replace
+
 import pytest
 from generated_games import generated_game
 
 from rulelawyer.checker.engine.budget import Budget
+from rulelawyer.checker.positions import Notation
 from rulelawyer.checker.search import listing
 from rulelawyer.checker.search.fuzzer import Fuzzer
+from rulelawyer.checker.search.guides import essentials
 from rulelawyer.checker.search.reach import reach
 from rulelawyer.checker.search.routes import Goal
 from rulelawyer.checker.search.shrink import shrink
@@ -183,3 +187,22 @@ def test_time_ends_a_long_move(monkeypatch):
     fuzzer = Fuzzer(game, budget=Budget(1))
     assert all(find.length == 1 for find in fuzzer.run(1000))
     assert fuzzer.budget.stopped == "time" and not fuzzer.complete
+
+
+def test_a_guide_is_reduced_to_the_facts_that_matter():
+    game = game_of(PACK)
+    notation, (fuzzer, goal) = Notation(game), towards(game, '"C7" in Ann.field')
+    guide = notation.read_position("Ann has C7, C8, C9 in hand; Bob has C1 in field").position
+    usual = notation.read_position("Ann has C2 in hand").position
+    found = essentials(game, fuzzer.interpreter, replace(goal, guides=(guide,)), 0, usual)
+    assert [game.cards[kind - 1].name for kind in found.cards[0]] == ["C7"]
+    assert len(found.cards) == len(found.wants) == 1
+
+
+def test_a_guide_leads_a_long_way():
+    game = rulebook.load("hero-realms").compile()
+    sites = tuple(s for s in game.program.sites if (s.fault, s.subject) == ("gap", "draw"))
+    guide = Notation(game).read_position("phase = draw_phase; Ann has nothing in deck").position
+    goal = Goal(lambda _, step: bool(set(step.faults) & set(sites)), (guide,), sites=sites)
+    route = reach(Fuzzer(game), goal, 600_000)
+    assert goal.passes(route.positions[-1], route.steps[-1])

@@ -6,6 +6,7 @@ from ..board import undo
 from ..subset import call, inline
 from .chance import happens, mix
 from .choices import begin, named_kind, pick_at
+from .ladder import climb
 from .log import end_of, matters, move_at, suspect_of, write_down
 from .records import (
     CUT,
@@ -162,6 +163,8 @@ def observe(f: Fuzzing, at: int) -> int:
     if f.ending == MOVED:
         _observe_pairs(f, at, signature)
         _observe_position(f, at)
+        if f.want_count and f.moves_end < _LONG_LOG:
+            climb(f, at)
     return way
 
 

@@ -9,9 +9,9 @@ from .....grammar.core import Expr, Position, Role, Site
 from .....grammar.model import Game
 from ...budget import Budget
 from ..memory import Bytes, Ints, Words
-from . import coverage, habits, playouts, records
+from . import coverage, habits, ladder, playouts, records
 from .player import choices_of, compiled, loops
-from .records import FEATURE_WORDS, MOVE_WORDS, PICK_WORDS, Feature, Fuzzing, Move, Pick
+from .records import FEATURE_WORDS, MOVE_WORDS, PICK_WORDS, Feature, Fuzzing, Move, Pick, Want
 
 _SLICE = 20_000  # paths between two reports of progress
 _SNAPSHOT_WORDS = 2**22
@@ -29,7 +29,7 @@ class NativeFuzzer:
         cost_of: Callable[[Site], int],
     ) -> None:
         budget.report("compiling the rules", 0)
-        helpers = loops(coverage, habits, playouts)
+        helpers = loops(coverage, habits, ladder, playouts)
         entries = tuple(game.program.entries)
         self.rules = rules = compiled(game, entries, helpers, watch, True, labels, condition)
         self._game, self._budget = game, budget
@@ -89,7 +89,9 @@ class NativeFuzzer:
         return sorted(set(moves))
 
     @contextmanager
-    def looking_for(self, entries: Collection[str], sites: Iterable[Site]) -> Iterator[None]:
+    def looking_for(
+        self, entries: Collection[str], sites: Iterable[Site], wants: Sequence[Want] = ()
+    ) -> Iterator[None]:
         """Marks as `wanted` the moves of those entries that pass those sites. None means any."""
         f, ids = self._f, {site.id for site in sites}
         if f.condition:
@@ -99,10 +101,22 @@ class NativeFuzzer:
         f.wanted_sites = Bytes.of([site.id in ids for site in self.rules.sites])
         self._goals += 1
         f.goal, f.any_site = self._goals, not ids
+        # A card or a flag counts for several rungs, and a long way for no more than ten of those.
+        weights = [(min(8 + want.span, 80) << ladder.WEIGHT_BITS) // want.span for want in wants]
+        weighted = (want._replace(span=max(1, n)) for want, n in zip(wants, weights, strict=True))
+        f.wants, f.want_count = Words.of([word for want in weighted for word in want]), len(wants)
+        f.ladder, f.lowest_rung = Words(2 * records.RUNGS * records.RUNG_WAYS), records.RUNGS
+        f.foothold, f.nearest_rung = f.ladder, records.RUNGS
+        f.helpers, f.helper_count, f.has_helped = Words(f.kinds + 1), 0, Bytes(f.kinds + 1)
         try:
             yield
         finally:
-            f.goal, f.longest = 0, records.LONGEST_PLAY
+            f.goal, f.want_count, f.longest = 0, 0, records.LONGEST_PLAY
+
+    @property
+    def distance(self) -> int:
+        """From the wants, of the nearest play so far."""
+        return self._f.nearest_rung
 
     def limit_length(self, moves: int) -> None:
         """Until the end of `looking_for`."""

@@ -63,16 +63,12 @@ def _favour_from(f: Fuzzing, at: int) -> None:
 
 
 def take_up_habits(f: Fuzzing) -> None:
-    f.habit = mix(f.seed) | 1
+    """Those that `habit` stands for."""
+    seed = f.seed
+    f.seed = f.habit
     for n in range(f.favour_count):
         if f.favour_count <= _CANDIDATES or below(f, f.favour_count) < _CANDIDATES:
             f.favoured[f.favour[n]] = f.habit
-    if not f.favour_count or happens(f, 48):
-        for _ in range(below(f, 4)):
-            if happens(f, 96):
-                f.favoured[1 + below(f, f.kinds)] = f.habit
-            else:
-                _favour_from(f, promising(f))
     f.luck = 32 + below(f, 224)
     f.greed = 32 + below(f, 192)
     f.noise = 32 << 2 * below(f, 3)
@@ -80,13 +76,26 @@ def take_up_habits(f: Fuzzing) -> None:
     f.busy = happens(f, 200)
     f.idle_seat = below(f, f.seats) if happens(f, 64) else -1
     f.bold = happens(f, 48)
+    f.strict = f.want_count and happens(f, 192)
+    f.shunning = 56 * happens(f, 96 if f.want_count else 40)
     f.sparing = 128 * below(f, 3)
+    if not f.favour_count or happens(f, 48):
+        for _ in range(below(f, 4)):
+            if f.want_count and f.helper_count and happens(f, 208):
+                f.favoured[f.helpers[below(f, f.helper_count)]] = f.habit
+            elif happens(f, 96):
+                f.favoured[1 + below(f, f.kinds)] = f.habit
+            else:
+                _favour_from(f, promising(f))
+    f.seed = seed
 
 
 def rank(f: Fuzzing, entry: int) -> int:
     """Above 0, and the higher the sooner that the entry is tried."""
     seat = f.base[f.turn_cell]
-    score = 2 * _OUTWEIGHS + liking(f, entry << 8 ^ seat) + below(f, f.noise)
+    score = 3 * _OUTWEIGHS + liking(f, entry << 8 ^ seat) + below(f, f.noise)
+    if f.passes[entry] <= 0 and liking(f, entry + 1 << 32) < f.shunning:
+        return score - 2 * _OUTWEIGHS
     if f.passes[entry] > 0 and seat == f.idle_seat and happens(f, 230):
         return score + _OUTWEIGHS
     if f.passes[entry] > 0 and f.busy and happens(f, 245):

@@ -8,6 +8,7 @@ from .chance import below, happens, mix
 from .choices import advance, begin, is_enabled, option_at, run_path
 from .coverage import consider, note, observe, observe_forks
 from .habits import liking, promising, rank, take_up_habits
+from .ladder import distance, foothold, slip
 from .log import change, end_of, imitate, move_at, pick_of, repeat
 from .records import (
     CIRCLING,
@@ -85,7 +86,10 @@ def _take(f: Fuzzing, at: int, willing: int) -> int:
     after = f.position_hash + change(f)
     repeated = f.visited[_visit(f, after)] == after
     guessed = move.cost > move_at(f, f.at).cost + MOVE_COST
-    if f.cells[f.over_cell] or (not willing and (repeated or (guessed and not f.bold))):
+    astray = (
+        f.strict and not passed and f.favoured[move.kind] != f.habit and distance(f) > f.distance
+    )
+    if f.cells[f.over_cell] or (not willing and (repeated or astray or (guessed and not f.bold))):
         return 0
     f.visited[_visit(f, after)] = after
     f.position_hash = after
@@ -131,6 +135,7 @@ def take_turn(f: Fuzzing) -> int:
     f.any_move = 0
     f.any_cut = 0
     f.refusals = 0
+    f.distance = distance(f)
     for stage in range(_THOROUGH + 1):
         if stage == _THOROUGH and f.any_move:
             return 0
@@ -156,7 +161,9 @@ def take_turn(f: Fuzzing) -> int:
 def _origin(f: Fuzzing) -> int:
     """Where a playout starts. What led to a feature may have lost the way on, so often earlier."""
     at = 0
-    if happens(f, 96 if f.favour_count else 176):
+    if f.want_count and happens(f, 160):
+        at = foothold(f)
+    elif happens(f, 96 if f.favour_count else 176):
         at = promising(f)
     if at:
         back = below(f, 1 + min(move_at(f, at).length, 12)) * happens(f, 80)
@@ -169,12 +176,15 @@ def _origin(f: Fuzzing) -> int:
 
 def _play_out(f: Fuzzing, moves: int) -> None:
     """A counter of rounds can keep the positions of a circle apart, until it meets its bound."""
+    origin = f.at
     sign = 3 * (moves >= _LONG_PLAYOUT)
     for _ in range(moves):
         if f.paths > f.until + _THOROUGH_TRIES:
             return
         if not take_turn(f):
             sign = 2 * f.any_cut
+            if f.want_count:
+                slip(f, origin)
             break
         if f.repeats == _REPEATS:
             sign = 1
@@ -191,10 +201,11 @@ def fuzz(f: Fuzzing) -> int:
         if f.moves_end >= LOG_WORDS - LOG_MARGIN:
             return 0
         f.paths += 1
-        take_up_habits(f)
+        f.habit = mix(f.seed + 1) | 1
         restore(f, _origin(f))
-        f.position_hash = f.habit
-        f.visited[_visit(f, f.habit)] = f.habit
+        take_up_habits(f)
+        f.position_hash = mix(f.seed)
+        f.visited[_visit(f, f.position_hash)] = f.position_hash
         f.repeats = 0
         moves = 8 << below(f, 4 if move_at(f, f.at).parent else 7)
         _play_out(f, min(moves, f.longest - move_at(f, f.at).length))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ..memory import Bytes, Ints, Record, Words, words_in
 from ..records import Board
 
@@ -45,6 +47,22 @@ MOST_FEATURES = 2**18
 LOG_WORDS = 2**25
 LOG_MARGIN = 2**21  # more than the longest move takes
 RECENT_BITS = 14
+
+
+class Want(NamedTuple):
+    """What so many `cells` from `first` on should come to: their sum if `kind` is 0, and otherwise
+    how many of them hold that kind, or with -1 any."""
+
+    first: int
+    cells: int
+    kind: int
+    low: int
+    high: int
+    span: int  # how far off usual play is
+
+
+WANT_WORDS = len(Want._fields)
+RUNGS, RUNG_WAYS = 512, 8
 
 
 class Option(Record):
@@ -163,6 +181,16 @@ class Fuzzing(Player):
     wanted_entries: Bytes
     wanted_sites: Bytes
     longest: int
+    wants: Words  # each with its `span` as the weight of one unit
+    want_count: int
+    ladder: Words  # by how far it is from the wants, and then by way: a move, and its habit
+    lowest_rung: int
+    nearest_rung: int  # the lowest that there has been
+    foothold: Words  # where on the ladder the playout began
+    distance: int  # before the move
+    helpers: Words  # the kinds of card whose moves have brought it nearer
+    helper_count: int
+    has_helped: Bytes
     # Coverage.
     features: Words
     feature_count: int
@@ -200,6 +228,8 @@ class Fuzzing(Player):
     busy: int  # it does all that it can before it ends a phase
     idle_seat: int
     bold: int  # it gets past faults even where it need not
+    strict: int  # it avoids moves that lead away from the wants, but for those of favoured cards
+    shunning: int  # how many of the entries it takes only if it must, out of 256
     sparing: int  # how many of the entries take only favoured cards, out of 256
     picky: int
     position_hash: int
