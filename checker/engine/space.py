@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Literal
 
 from ...grammar.core import Entry, Expr, Position, Role, Site
 from ...grammar.model import Game
@@ -19,6 +19,7 @@ HAS_MOVE = 1
 HAS_CUT = 2
 OVER = 4
 
+_OUT = -1  # every position that is known to be no trap
 _FRUITLESS = range(100_000, 20_000_000)
 
 Ending = Stop | Literal["found", "limit"]
@@ -157,20 +158,22 @@ class Space:
                 free[number] = 1
             else:
                 left.append(number)
-        sources: dict[int, list[int]] = {}
-        for number in left:
-            for target in self.successors(number):
-                sources.setdefault(target, []).append(number)
-        waiting = [target for target in sources if free[target]]
-        while waiting:
-            for source in sources.get(waiting.pop(), ()):
-                if not free[source]:
-                    free[source] = 1
-                    waiting.append(source)
-        return [number for number in reversed(left) if not free[number]]
+        if not left:
+            return []
+        import networkx
+
+        graph = networkx.DiGraph(
+            (n, _OUT if free[to] else to) for n in left for to in self.successors(n)
+        )
+        graph.add_node(_OUT)
+        escaping = networkx.ancestors(graph, _OUT)
+        return [number for number in reversed(left) if number not in escaping]
 
     def plays(self) -> dict[int, int] | None:
-        """How many plays end at each position that has no move; None if play can cycle."""
+        """How many plays end at each position that has no move; None if play can cycle.
+
+        This takes in the whole graph, which in networkx would need far more memory.
+        """
         entering = array("I", bytes(4 * self.positions))
         for target in self._targets[: self._offsets[-1]]:
             entering[target] += 1
@@ -188,15 +191,6 @@ class Space:
                 if not entering[target]:
                     ready.append(target)
         return None if arriving else dict(sorted(ended.items()))
-
-    def graph(self, nodes: Iterable[int] | None = None) -> Any:
-        """A networkx MultiDiGraph of position numbers: all of them, or just `nodes`."""
-        import networkx
-
-        graph = networkx.MultiDiGraph()
-        graph.add_nodes_from(range(self.positions) if nodes is None else nodes)
-        graph.add_edges_from([(a, b) for a in graph for b in self.successors(a) if b in graph])
-        return graph
 
     @cached_property
     def _offsets(self) -> Sequence[int]:

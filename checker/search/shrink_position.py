@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from itertools import chain
 
 from ...grammar.core import Position
 from ...grammar.errors import RulesError
 from ...grammar.model import Variable
 from ..positions import Notation
+from ..positions.facts import Equals, Fact, Holds, Option
 from ..positions.table import DECKLIST, Held, Place
-from ..positions.waiting import waiting_facts
+from ..positions.text import Unreadable
+from ..positions.waiting import waits_in
+from .fewest import fewest
 
 _TRIALS = 90
 _AMOUNTS = 1, 2, 3, 5, 8
 
-# What is said of the position: a fact, or for a zone the cards in it.
-_Said = dict[str | Place, tuple[Held, ...]]
+_Facts = tuple[Fact, ...]  # that stay or go together
+_Cards = dict[Place, tuple[Held, ...]]
 
 
 def shrink_position(
@@ -26,38 +30,96 @@ def shrink_position(
     whole: Collection[Variable] = (),
 ) -> Position:
     """As plain as `holds` allows. A card with one of `whole` keeps all its state."""
-    said, best, trials = _describe(notation, position), position, _TRIALS
+    said = _Said(notation, position, holds)
+    said.drop_places([place for place in said.cards if place[0].form == "pile"])
+    said.drop_facts()
+    for place in list(said.cards):
+        if place[0].form != "pile":
+            said.drop_places([place])
+        while place in said.cards and any(
+            said.attempt(said.facts, said.cards | {place: cards})
+            for cards in _plainer(said.cards[place], whole)
+        ):
+            pass
+    said.drop_facts()
+    for n, facts in enumerate(said.facts):
+        for smaller in _smaller(facts):
+            if said.attempt([*said.facts[:n], smaller, *said.facts[n + 1 :]], said.cards):
+                break
+    return said.best
 
-    def attempt(fewer: _Said) -> bool:
-        nonlocal said, best, trials
-        trials -= 1
-        trial = _position(notation, fewer) if trials >= 0 else None
-        if trial is None or not holds(trial):
+
+class _Said:
+    """How the best position so far differs from the plain one."""
+
+    def __init__(
+        self, notation: Notation, position: Position, holds: Callable[[Position], bool]
+    ) -> None:
+        self._notation, self._holds, self._trials = notation, holds, _TRIALS
+        table, plain = notation.table, notation.plain()
+        self.best = position
+        self.facts = _facts(notation, position)
+        self.cards: _Cards = {
+            place: tuple(cards)
+            for place in table.places
+            if place[0].name != DECKLIST
+            and (cards := table.cards(position, *place)) != table.cards(plain, *place)
+        }
+
+    def drop_facts(self) -> None:
+        fewest(self.facts, lambda fewer: self.attempt(fewer, self.cards))
+
+    def drop_places(self, places: list[Place]) -> None:
+        def keeping(kept: list[Place]) -> bool:
+            cards = {p: held for p, held in self.cards.items() if p in kept or p not in places}
+            return self.attempt(self.facts, cards)
+
+        fewest(places, keeping)
+
+    def attempt(self, facts: list[_Facts], cards: _Cards) -> bool:
+        self._trials -= 1
+        trial = self._build(facts, cards) if self._trials >= 0 else None
+        if trial is None or not self._holds(trial):
             return False
-        said, best = fewer, trial
+        self.facts, self.cards, self.best = facts, cards, trial
         return True
 
-    def drop(parts: list[str | Place]) -> None:
-        if (
-            parts
-            and not attempt({k: v for k, v in said.items() if k not in parts})
-            and len(parts) > 1
-        ):
-            drop(parts[: len(parts) // 2])
-            drop(parts[len(parts) // 2 :])
+    def _build(self, facts: list[_Facts], cards: _Cards) -> Position | None:
+        names, refs = self._notation.names, self._notation.refs
+        # A field keeps what setup put there: a game without that would be no smaller to a player.
+        zones = [
+            Holds(names.holder(zone.holder, n), zone.name, refs.listed(held, zone.form == "stack"))
+            for (zone, n), held in cards.items()
+            if zone.form != "field" or held
+        ]
+        try:
+            return self._notation.build([*chain.from_iterable(facts), *zones]).position
+        except (RulesError, Unreadable):
+            return None
 
-    drop([part for part in said if not isinstance(part, str) and part[0].form == "pile"])
-    drop([part for part in said if isinstance(part, str)])
-    for place in [part for part in said if not isinstance(part, str)]:
-        if place[0].form == "pile" or not attempt({k: v for k, v in said.items() if k != place}):
-            while any(attempt({**said, place: cards}) for cards in _plainer(said[place], whole)):
-                pass
-    drop([part for part in said if isinstance(part, str)])
-    for fact in [part for part in said if isinstance(part, str)]:
-        if found := re.fullmatch(r"([^;]+ = )([0-9]+)", fact):
-            rest = {part: cards for part, cards in said.items() if part != fact}
-            any(attempt({**rest, f"{found[1]}{n}": ()}) for n in _AMOUNTS if n < int(found[2]))
-    return best
+
+def _facts(notation: Notation, position: Position) -> list[_Facts]:
+    table, names, plain = notation.table, notation.names, notation.plain()
+    values = [
+        Equals(names.holder(each.holder, holder), each.name, names.decode(each.type, value))
+        for each, holder in table.variables()
+        if (value := position[each.array.offset + holder]) != plain[each.array.offset + holder]
+    ]
+    readings = [
+        Option("assume", name, each.readings[position[each.array.offset]])
+        for name, each in notation.game.ambiguities.items()
+        if position[each.array.offset] != plain[each.array.offset]
+    ]
+    # A phase may belong to one seat's turn alone.
+    clock = tuple(fact for fact in values if not fact.owner and fact.name in ("phase", "turn"))
+    singles: list[_Facts] = [(fact,) for fact in (*values, *readings) if fact not in clock]
+    return list(filter(None, [clock, *singles, tuple(waits_in(table, notation.refs, position))]))
+
+
+def _smaller(facts: _Facts) -> Iterator[_Facts]:
+    match facts:
+        case [Equals(value=int(amount)) as fact]:
+            yield from ((replace(fact, value=n),) for n in _AMOUNTS if n < amount)
 
 
 def _plainer(cards: tuple[Held, ...], whole: Collection[Variable]) -> Iterator[tuple[Held, ...]]:
@@ -75,45 +137,3 @@ def _plainer(cards: tuple[Held, ...], whole: Collection[Variable]) -> Iterator[t
             card._replace(stacks=((z, under[:1]),)) for z, under in card.stacks if len(under) > 1
         ]
         yield from ((*cards[:at], each, *cards[at + 1 :]) for each in bare)
-
-
-def _describe(notation: Notation, position: Position) -> _Said:
-    table, names, plain = notation.table, notation.names, notation.plain()
-    facts = [
-        f"{names.variable(each, holder)} = {names.write(each.type, position[cell])}"
-        for each, holder in table.variables()
-        if position[cell := each.array.offset + holder] != plain[cell]
-    ]
-    facts += [
-        f"assume {name} = {each.readings[position[each.array.offset]]}"
-        for name, each in notation.game.ambiguities.items()
-        if position[each.array.offset] != plain[each.array.offset]
-    ]
-    clock = [fact for fact in facts if fact.startswith(("phase = ", "turn = "))]
-    if len(clock) > 1:  # a phase may belong to one seat's turn alone
-        facts = ["; ".join(clock), *(fact for fact in facts if fact not in clock)]
-    said: _Said = dict.fromkeys(facts, ())
-    if waiting := waiting_facts(table, notation.refs, position):
-        said["; ".join(waiting)] = ()
-    for place in table.places:
-        cards = table.cards(position, *place)
-        if place[0].name != DECKLIST and cards != table.cards(plain, *place):
-            said[place] = tuple(cards)
-    return said
-
-
-def _position(notation: Notation, said: _Said) -> Position | None:
-    facts = []
-    for part, cards in said.items():
-        if isinstance(part, str):
-            facts.append(part)
-            continue
-        zone, holder = part
-        listed = ", ".join(notation.refs.write_held(cards, zone.form == "stack")) or "nothing"
-        # A field keeps what setup put there: a game without that would be no smaller to a player.
-        if zone.form != "field" or cards:
-            facts.append(f"{notation.names.place(zone, holder)} has {listed}")
-    try:
-        return notation.read_position("; ".join(facts)).position
-    except RulesError:
-        return None

@@ -16,7 +16,7 @@ from . import records
 from .memory import Words
 from .records import Machine
 from .stepper import Stepper
-from .store import Store
+from .store import PositionStore
 
 _SLICE_SECONDS = 0.05  # between looks at the budget
 _FIRST_FUEL = 2000
@@ -62,7 +62,7 @@ class _Search:
     def __init__(self, request: Request, jobs: int, pool: ThreadPoolExecutor) -> None:
         self._request, self._jobs, self._pool = request, jobs, pool
         self._stepper = Stepper(request)
-        self._store = Store(request, self._stepper.layout, self._pause)
+        self._store = PositionStore(request, self._stepper.layout, self._pause)
         self._sightings = Sightings(request.keep)
         self._machines = [self._stepper.machine()]
         self._idle = list(self._machines)

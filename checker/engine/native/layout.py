@@ -15,7 +15,7 @@ from .memory import Ints, Words
 _WORD = 2**64 - 1
 
 
-class Layout:
+class KeyLayout:
     def __init__(self, origin: Position, low: list[int], context_cells: set[int]) -> None:
         self.origin = origin
         self.places = Ints(64 * len(origin))

@@ -27,7 +27,7 @@ MIX = 0x9E3779B97F4A7C15
 REMIX = 0xD6E8FEB86659FD93
 
 
-class Table(Record):
+class PositionSet(Record):
     """Every position met. A slot holds a position's number plus 1, under spare bits of its hash."""
 
     width: int

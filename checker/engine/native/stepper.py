@@ -12,7 +12,7 @@ from ..space import Request
 from . import board, expansion, paths, records, subset, table
 from .boards import set_up
 from .jit import Code, Tiers
-from .layout import Layout
+from .layout import KeyLayout
 from .memory import Bytes, Ints, Words
 from .pruning import prune
 from .records import Machine
@@ -70,7 +70,7 @@ class Stepper:
         turn, over = game.variable("turn").array, game.variable("over").array
         deciding = Footprints(program).of(entry.enabled for entry in entries).reads | {turn, over}
         context = {a.offset + n for a in arrays if a in deciding for n in range(a.size)}
-        self.layout = Layout(request.starts[0], low, context)
+        self.layout = KeyLayout(request.starts[0], low, context)
         self.sated = Bytes(len(self.sites))
         self._shared: dict[str, object] = {
             "entries": len(entries),

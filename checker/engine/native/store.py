@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from ....grammar.core import Position
 from ..space import Request
-from .layout import Layout
+from .layout import KeyLayout
 from .memory import Buffer, Bytes, Ints, Words
-from .records import LOOK_AHEAD, RECENT_BITS, Table
+from .records import LOOK_AHEAD, RECENT_BITS, PositionSet
 from .stepper import loops
 
 _Buffer = TypeVar("_Buffer", bound=Buffer)
@@ -21,14 +21,14 @@ _MOST_BITS = 32
 _SMALL_BITS = 24  # below this the slots grow fourfold
 
 
-class Store:
+class PositionStore:
     """Raises MemoryError where the budget, or the machine, has no room to go on."""
 
-    def __init__(self, request: Request, layout: Layout, pause: Callable[[], None]) -> None:
+    def __init__(self, request: Request, layout: KeyLayout, pause: Callable[[], None]) -> None:
         """`pause` waits until no other thread is using the arrays."""
         self._request, self._layout, self._pause = request, layout, pause
         keys = [layout.pack(start) for start in request.starts]
-        self.table = table = Table()
+        self.table = table = PositionSet()
         table.width, table.count, table.keeps_edges = layout.width, len(keys), request.edges
         self._capacity = max(_FIRST_CAPACITY, 2 * len(keys))
         table.keys = Words((self._capacity + LOOK_AHEAD) * table.width)

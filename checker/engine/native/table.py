@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .memory import Words
-from .records import LOOK_AHEAD, MIX, RECENT_BITS, REMIX, Table
+from .records import LOOK_AHEAD, MIX, RECENT_BITS, REMIX, PositionSet
 from .subset import prefetch
 
 _SLOT = 2**32 - 1
@@ -11,7 +11,7 @@ _KEY_AHEAD = LOOK_AHEAD // 2
 _LIKELY_SLOTS = 3
 
 
-def _hash(table: Table, key: Words) -> int:
+def _hash(table: PositionSet, key: Words) -> int:
     state = 0
     for word in range(table.width):
         state = (state ^ key[word]) * MIX
@@ -19,14 +19,14 @@ def _hash(table: Table, key: Words) -> int:
     return state * REMIX >> 32
 
 
-def _same(table: Table, key: Words, other: Words) -> int:
+def _same(table: PositionSet, key: Words, other: Words) -> int:
     differing = 0
     for word in range(table.width):
         differing |= key[word] ^ other[word]
     return differing == 0
 
 
-def sift(table: Table, batch: Words, end: int) -> None:
+def sift(table: PositionSet, batch: Words, end: int) -> None:
     """Most repeats come soon after the first, and a small table can drop them without a branch."""
     count = 0
     for n in range(end):
@@ -41,7 +41,7 @@ def sift(table: Table, batch: Words, end: int) -> None:
     table.cursor = 0
 
 
-def _send_for(table: Table, fresh: Words) -> None:
+def _send_for(table: PositionSet, fresh: Words) -> None:
     """Fetches the slot of a move far ahead, and the key that a nearer one will be compared with."""
     prefetch(table.slots.at(fresh[LOOK_AHEAD] >> 64 - table.bits))
     hashed = fresh[_KEY_AHEAD] >> 32
@@ -52,7 +52,7 @@ def _send_for(table: Table, fresh: Words) -> None:
     prefetch(table.keys.at(number * (number < table.count) * table.width))
 
 
-def insert(table: Table, batch: Words) -> int:
+def insert(table: PositionSet, batch: Words) -> int:
     """Stores the sifted moves. Returns the place of one that would pass `stop_at`, or else -1."""
     slots = table.slots
     keys = table.keys
@@ -88,7 +88,7 @@ def insert(table: Table, batch: Words) -> int:
     return -1
 
 
-def index(table: Table, first: int, end: int) -> None:
+def index(table: PositionSet, first: int, end: int) -> None:
     """Enters stored positions in fresh slots."""
     slots = table.slots
     bits = table.bits

@@ -37,7 +37,7 @@ def loops(*modules: ModuleType) -> Code:
     return Code(subset.translate([board, chance, choices, log, *modules], {}, {}), optimise=True)
 
 
-class Rules:
+class CompiledGame:
     """`condition` is tested by an entry after the game's own, which passes the site `met`."""
 
     def __init__(
@@ -94,7 +94,7 @@ class Rules:
         return result
 
 
-compiled = lru_cache(maxsize=4)(Rules)  # the tasks of one process share their code
+compiled = lru_cache(maxsize=4)(CompiledGame)  # the tasks of one process share their code
 
 
 def choices_of(p: Player, at: int) -> tuple[int, ...]:
