@@ -145,7 +145,7 @@ class _Shrinker:
 
     def _passes(self, before: Position, last: int) -> bool:
         interpreter, (entry, choices) = self._fuzzer.interpreter, self._fuzzer.log.last(last)
-        key = hash(before), entry, choices
+        key = before, entry, choices
         if key not in self._verdicts:
             if self._tries <= 0:
                 raise _OutOfTries

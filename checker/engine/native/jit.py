@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import ctypes
+import hashlib
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
+import llvmlite
 import llvmlite.binding as llvm
+from platformdirs import user_cache_path
 
 # First compilations' worth of running, after which optimising pays off, and then unrolling.
 _PAYING_OFF = 15, 50
@@ -88,14 +91,10 @@ class Body:
         return self._slots.setdefault(variable, f"%s{len(self._slots)}")
 
 
-class Code:
-    """A compiled module, whose functions are good for as long as it lives."""
-
-    def __init__(self, text: str, optimise: bool, unroll: bool = False) -> None:
-        """To `unroll` takes LLVM's full pipeline, which pays only for the short loops of rules."""
-        machine = _target().create_target_machine(opt=int(optimise), jit=True)
-        context = llvm.create_context()
-        module = llvm.parse_assembly(text, context)
+def assemble(text: str, optimise: bool, unroll: bool = False) -> bytes:
+    """To `unroll` takes LLVM's full pipeline, which pays only for the short loops of rules."""
+    machine = _machine(optimise)
+    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(3))
         if unroll:
@@ -106,7 +105,35 @@ class Code:
             passes.add_sroa_pass()
             passes.add_simplify_cfg_pass()
         passes.run(module, builder)
-        self._engine = llvm.create_mcjit_compiler(module, machine)
+        return bytes(machine.emit_object(module))
+
+
+def assemble_once(name: str, text: str) -> bytes:
+    """For code that is the same for every game, which is kept in the user's cache folder."""
+    place = user_cache_path("rulelawyer") / f"native-{name}"
+    source = f"{llvmlite.__version__} {llvm.get_process_triple()} {text}".encode()
+    with suppress(OSError):
+        seal, _, kept = place.read_bytes().partition(b" ")
+        if seal == _seal(source, kept):  # a stale or half-written copy is made again
+            return kept
+    made = assemble(text, optimise=True)
+    with suppress(OSError):
+        place.parent.mkdir(parents=True, exist_ok=True)
+        place.write_bytes(_seal(source, made) + b" " + made)
+    return made
+
+
+def _seal(source: bytes, machine_code: bytes) -> bytes:
+    return hashlib.sha256(source + machine_code).hexdigest().encode()
+
+
+class Code:
+    """Loaded machine code, whose functions are good for as long as it lives."""
+
+    def __init__(self, machine_code: bytes) -> None:
+        context = llvm.create_context()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly("", context), _machine(False))
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(machine_code))
         self._engine.finalize_object()
         self.address: Callable[[str], int] = cache(self._engine.get_function_address)
         weakref.finalize(self, _release, self._engine, context).atexit = False
@@ -122,7 +149,7 @@ class Tiers:
     def __init__(self, text: str) -> None:
         started = time.thread_time()
         self._text = text
-        self._codes = [Code(text, optimise=False)]  # an older one may still be running in a thread
+        self._codes = [Code(assemble(text, optimise=False))]  # a thread may still run an old one
         self._compiling, self._running = time.thread_time() - started, 0.0
 
     def address(self, name: str) -> int:
@@ -132,13 +159,17 @@ class Tiers:
         self._running += seconds
         done = len(self._codes) - 1
         if done < len(_PAYING_OFF) and self._running > _PAYING_OFF[done] * self._compiling:
-            self._codes.append(Code(self._text, optimise=True, unroll=bool(done)))
+            self._codes.append(Code(assemble(self._text, optimise=True, unroll=bool(done))))
 
 
 def _release(engine: Any, context: Any) -> None:
     """The garbage collector might free these in the other order, which crashes LLVM."""
     engine.close()
     context.close()
+
+
+def _machine(optimise: bool) -> Any:
+    return _target().create_target_machine(opt=int(optimise), jit=True)
 
 
 @cache

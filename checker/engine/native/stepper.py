@@ -11,7 +11,7 @@ from ....grammar.walk import Footprints
 from ..space import Request
 from . import board, expansion, paths, records, subset, table
 from .boards import set_up
-from .jit import Code, Tiers
+from .jit import Code, Tiers, assemble, assemble_once
 from .layout import KeyLayout
 from .memory import Bytes, Ints, Words
 from .pruning import prune
@@ -27,7 +27,7 @@ _WIDEST_SPECIALISED = 3
 
 @cache
 def _path_code() -> Code:
-    return Code(subset.translate([board, paths], {}, {}), optimise=True)
+    return Code(assemble_once("paths", subset.translate([board, paths], {}, {})))
 
 
 class Loops:
@@ -36,7 +36,9 @@ class Loops:
     def __init__(self, width: int | None) -> None:
         fixed = {} if width is None else {"width": width}
         linked = {name: _path_code().address(name) for name in ("follow", "unpack")}
-        self._code = code = Code(subset.translate([expansion, table], fixed, linked), optimise=True)
+        self._code = code = Code(
+            assemble(subset.translate([expansion, table], fixed, linked), True)
+        )
         self.expand = code.function("expand", 1)
         self.sift = code.function("sift", 3)
         self.insert = code.function("insert", 2)

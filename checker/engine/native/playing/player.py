@@ -13,7 +13,7 @@ from .....grammar.model import Game
 from ...cards import shows_card
 from .. import board, subset
 from ..boards import set_up
-from ..jit import Code, Tiers
+from ..jit import Code, Tiers, assemble_once
 from ..memory import Bytes, Words
 from ..pruning import prune
 from . import chance, choices, log, records
@@ -34,7 +34,8 @@ _ROLES = {
 @cache
 def loops(*modules: ModuleType) -> Code:
     """The code that is the same for every game, with these modules added."""
-    return Code(subset.translate([board, chance, choices, log, *modules], {}, {}), optimise=True)
+    text = subset.translate([board, chance, choices, log, *modules], {}, {})
+    return Code(assemble_once(modules[-1].__name__.rpartition(".")[2], text))
 
 
 class CompiledGame:
