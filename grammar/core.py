@@ -92,6 +92,7 @@ BoundKind = Literal[
     "responses",  # the actions that wait at once
     "depth",  # how deep the event `name` may raise itself
     "laps",  # of `repeat while`, of `whenever` and `as long as`, or of phases that end at once
+    "at once",  # the events of one `at once` whose `after` rules wait for its end
     "repeat",  # the count of `repeat N times`
     "options",  # the width of a range that is chosen from or gone through
     "arithmetic",  # the factors of a product
@@ -111,7 +112,7 @@ class Bound:
     @property
     def grows(self) -> bool:
         """Whether `Options.room` raises it."""
-        return self.kind in ("field", "depth", "laps")
+        return self.kind in ("field", "depth", "laps", "at once")
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from .. import core
 from .. import tree as t
 from ..core import Const, Expr, Role, Statement
-from ..types import ABILITY, CARD, Type
+from ..types import CARD
 from . import build as b
-from . import values
+from . import tickets, values
 from .context import Context
 from .values import Env, Frame, Value
 
@@ -44,7 +44,7 @@ def run(ctx: Context, use: t.Use, card: Value, outer: Env) -> list[Statement]:
     if phrase is None or phrase.rule.todo:
         return [_unwritten(ctx, card, Env(subject="ability"), phrase.name if phrase else "")]
     ctx.used.add(phrase)
-    given = {p.name: _filling(p.type, use.fillings[p.name]) for p in phrase.parameters[1:]}
+    given = {p.name: values.constant(p.type, use.fillings[p.name]) for p in phrase.parameters[1:]}
     env = replace(
         outer,
         names={**given, "this": card},
@@ -53,13 +53,10 @@ def run(ctx: Context, use: t.Use, card: Value, outer: Env) -> list[Statement]:
         frame=Frame(("this",), (CARD,), card.parts),
         cause=card,
     )
-    return ctx.spoken(env, ctx.block(phrase.body, env))
-
-
-def _filling(type: Type, filled: int) -> Value:
-    if type.form == "ability":
-        return Value(ABILITY, (Const(filled),), abilities=(filled,))
-    return values.number(filled, 0, 0) if type.form == "number" else Value(type, (Const(filled),))
+    if phrase.in_force and not phrase.body:
+        return []
+    body = tickets.followed(ctx, phrase.parameters[:1], env, lambda e: ctx.block(phrase.body, e))
+    return ctx.spoken(env, body)
 
 
 def printable(ctx: Context) -> tuple[Expr, ...] | None:

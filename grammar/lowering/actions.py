@@ -37,16 +37,19 @@ def offering_phases(tree: t.Tree, action: t.Definition) -> tuple[str, ...]:
 
 def offer(ctx: Context, action: t.Definition) -> Offer:
     env = Env(rule=action.name, subject=action.name, outermost=True)
-    opening = responses.opening(ctx, action)
+    first = _argument(ctx, action.binders[0], env) if responses.picks_its_target(action) else None
+    picked = first[1] if first else None
+    opening, answerable = responses.opening(ctx, action, picked)
     env, fits = responses.answered(ctx, action, env, opening)
-    if action.response and fits != b.YES:
+    if action.response and (fits := b.and_(answerable, fits)) != b.YES:
         line = t.Expression(action.response, FLAG)
         opening.append(needs.require(ctx, action.name, Need(action.name, line, fits)))
-    opening += _actor(ctx, action, env)
-    stages: list[list[Later]] = [[lambda: opening]]
+    opening += _actor(ctx, action, env, responses.usual_actor(ctx, action, picked))
+    stages: list[list[Later]] = [[first[0], lambda: opening] if first else [lambda: opening]]
     given: list[Value] = []
     for binder in action.binders:
-        later, value = _argument(ctx, binder, env)
+        done = picked and not given
+        later, value = (_constant([]), picked) if picked and done else _argument(ctx, binder, env)
         env = env.bind(binder.name.name, value)
         stages.append([later])
         given.append(value)
@@ -69,6 +72,8 @@ def offer(ctx: Context, action: t.Definition) -> Offer:
     phases = [ctx.tree.phases.index(name) + 1 for name in offering_phases(ctx.tree, action)]
     enabled = responses.enabled(ctx, action, b.among(b.load(ctx.cells("phase")), phases))
     steps = [later for each in stages for later in each]
+    if action.response and (passes := responses.passes(ctx)):
+        unwritten.append(b.store(passes, 0, 0))
     return Offer(enabled, steps, unwritten + events.raised(ctx, action, given, env))
 
 
@@ -103,8 +108,7 @@ def _may_act(ctx: Context, action: t.Definition, env: Env, who: Value, usual: Ex
     return b.if_else(responses.responding(ctx, action), opposed, b.eq(who.expr, usual))
 
 
-def _actor(ctx: Context, action: t.Definition, env: Env) -> list[Statement]:
-    usual = responses.usual_actor(ctx, action)
+def _actor(ctx: Context, action: t.Definition, env: Env, usual: Expr) -> list[Statement]:
     code = [b.store(ctx.me, 0, usual)]
     lines = action.source.each("steps")[0].each("by", "by_anyone", "in_response")
     if not lines:
@@ -112,6 +116,8 @@ def _actor(ctx: Context, action: t.Definition, env: Env) -> list[Statement]:
     usual, seat, count = ctx.held(usual, code), ctx.local("seat"), len(ctx.seats)
     able = ctx.once("able to act", lambda: ctx.scratch("able to act", count))
     playing = b.not_(b.load(ctx.cells("out"), seat))
+    if action.response and responses.passes(ctx):
+        playing = b.and_(playing, b.eq(seat, responses.next_to_pass(ctx, seat)))
     may = b.and_(playing, _may_act(ctx, action, env, values.player(seat), usual))
     code += b.loop(seat, count, [b.store(able, seat, may)])
     things = loops.Joined(

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from .. import tree as t
-from ..compiled import Column, Variable
+from ..compiled import Variable
 from ..core import Const, Expr, Statement
 from ..declared import Holder
 from ..types import KIND, MAYBE_PLAYER, NONE
 from . import build as b
-from . import layout, places, values, zones
+from . import layout, places, tickets, values, zones
 from .context import Context
 from .values import Env, Value
 
@@ -25,11 +25,14 @@ class Cell:
 
 
 def place_in(ctx: Context, holder: Holder, value: Value) -> tuple[Expr, Expr]:
-    """Whether the value is one of those holders, and which."""
+    """Whether the value is one of those holders, and which: for a card, the slot that it had."""
     if holder.form != "card":
         return value.exists, value.expr
-    value = zones.located(ctx, value)
-    return value.is_in(ctx.zones[holder.name]), value.parts[2]
+    value, zone = zones.located(ctx, value), ctx.zones[holder.name]
+    was, now = value.is_in(zone), tickets.now(ctx, value)
+    if now is value:
+        return was, value.parts[2]
+    return b.or_(was, now.is_in(zone)), b.if_else(was, value.parts[2], now.parts[2])
 
 
 def cells_of(ctx: Context, owner: Value | None, name: str, holder: Holder) -> list[Cell]:
@@ -44,12 +47,20 @@ def cells_of(ctx: Context, owner: Value | None, name: str, holder: Holder) -> li
 
 
 def cells(ctx: Context, node: t.Read, env: Env, hoist: list[Statement] | None = None) -> list[Cell]:
-    """With `hoist`, whose variable is meant is worked out once, there."""
-    state = node.variable
+    """With `hoist` they are to be written, so whose they are is worked out once, there; and the
+    slot that a card has now comes before the one that it had."""
     owner, which = (
         ctx.pinned(ctx.value(part, env), hoist) if part else None
         for part in (node.owner, node.index)
     )
+    found = _cells(ctx, node.variable, owner, which)
+    if hoist is not None and owner and owner.ticket:
+        now = replace(ctx.pinned(tickets.now(ctx, owner), hoist), ticket=None)
+        return _cells(ctx, node.variable, now, which) + found
+    return found
+
+
+def _cells(ctx: Context, state: t.State, owner: Value | None, which: Value | None) -> list[Cell]:
     return [
         replace(cell, present=b.and_(b.eq(which.expr, index), cell.present)) if which else cell
         for index, name in enumerate(state.names)
@@ -67,7 +78,16 @@ def stored(found: list[Cell]) -> Value:
     return result
 
 
-def printed(column: Column, kind: Expr) -> Value:
+def _kind_for(ctx: Context, heading: t.Heading, card: Value) -> Expr:
+    """A card that has lost what it has in a column reads there as no card does."""
+    if not heading.lost or card.form != "card":
+        return card.expr
+    lost = stored(cells_of(ctx, card, heading.lost.name, heading.lost.holder))
+    return b.if_else(lost.expr, 0, card.expr)
+
+
+def printed(ctx: Context, heading: t.Heading, card: Value) -> Value:
+    column, kind = ctx.columns[heading.name], _kind_for(ctx, heading, card)
     array, form = column.array, column.type.form
     if form not in ("ability", "number"):
         return Value(column.type, (b.load(array, kind),))
@@ -90,10 +110,12 @@ def has(ctx: Context, subject: Value, attribute: t.Heading | t.State, sought: Va
     if isinstance(attribute, t.State):
         held = stored(cells_of(ctx, subject, attribute.name, attribute.holder)).expr
     elif (column := ctx.columns[attribute.name]).type.form == "set":
-        index = b.add(b.mul(subject.expr, len(column.type.values)), sought.expr)
+        index = b.add(
+            b.mul(_kind_for(ctx, attribute, subject), len(column.type.values)), sought.expr
+        )
         return b.and_(sought.exists, b.load(column.array, index))
     else:
-        held = b.load(column.array, subject.expr)
+        held = b.load(column.array, _kind_for(ctx, attribute, subject))
     return b.and_(sought.exists, b.eq(held, sought.expr))
 
 

@@ -10,7 +10,7 @@ from ..core import Const, Expr, Local, Mark, Role, Statement
 from ..graphs import cycle_in
 from ..walk import has_call
 from . import build as b
-from . import forks, implication, patterns, precedence
+from . import forks, implication, patterns, precedence, spreads
 from .context import Context
 from .values import Env
 
@@ -55,7 +55,7 @@ class Decision:
         ctx = self._ctx
         for clause in self._term.about(t.Case):
             with ctx.reporting():
-                self._cases.append(self._case(clause))
+                self._cases += self._copies(clause) if clause.bearer else [self._case(clause)]
         circular = self._find_survivors()
         stated = [case for case in self._cases if case.kind != "unstated"]
         fallback, usual = self._fallback()
@@ -97,6 +97,24 @@ class Decision:
         condition = b.and_(fits, test)
         return _Case(clause, env, condition, applies, value, implication.facts(condition))
 
+    def _copies(self, clause: t.Case) -> list[_Case]:
+        """Where copies can give different values, the greatest and the least are a case each."""
+        ctx = self._ctx
+        found = spreads.spread(ctx, clause, self._arguments, self._env)
+        applies, most, least = (ctx.local(name) for name in ("applies", "most", "least"))
+        self._code += [b.let(local, 0) for local in (applies, most, least)]
+        steps: list[Statement] = []
+        env = spreads.pinned(ctx, found, steps)
+        value = ctx.held(self._typed(clause.value, env), steps) if clause.value else b.NO
+        steps += spreads.as_its_card(ctx, clause, env, [])
+        steps.append(b.let(most, b.if_else(applies, b.most(most, value), value)))
+        steps += [b.let(least, b.if_else(applies, b.least(least, value), value)), b.let(applies, 1)]
+        self._code += found.loop(steps, ctx.flag(clause.when, found.env))
+        ends = [value] if isinstance(value, Const) else [most, least]
+        ends = ends[:1] if clause.form == "referee" else ends
+        outside = replace(self._env, rule=clause.rule.name)
+        return [_Case(clause, outside, applies, applies, each, {}) for each in ends]
+
     def _typed(self, node: t.Expression, env: Env) -> Expr:
         value = self._ctx.value(node, env)
         self.low = min(self.low, value.type.low)
@@ -128,7 +146,9 @@ class Decision:
     def _mark_outcome(self, case: _Case, ways: list[tuple[_Case, Expr, str]]) -> None:
         ctx, node = self._ctx, case.clause
         if case.kind == "referee":
-            usual = self._typed(node.value, case.env) if node.value else None
+            usual = None
+            if node.value:
+                usual = case.value if node.bearer else self._typed(node.value, case.env)
             case.value = ruled = ctx.local("ruled")
             asked = forks.referee(ctx, case.env, usual, self._type, ruled, node.text)
             self._code += b.when(case.survives, asked, [b.let(ruled, 0)])

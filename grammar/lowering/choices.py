@@ -12,7 +12,7 @@ from ..errors import error
 from ..types import CARD, FLAG, NUMBER, Type
 from ..walk import has_call
 from . import build as b
-from . import domains, loops, swaps, values, zones
+from . import domains, loops, swaps, tickets, values, zones
 from .context import Context
 from .values import Env, Frame, Value
 
@@ -39,7 +39,7 @@ def menu(ctx: Context, binder: t.Binder, env: Env, code: list[Statement]) -> loo
     if not has_call(things.weight):
         return things
     size, guard = loops.room_for(ctx, things, env, binder)
-    weights = ctx.scratch("options", size, loops.most_copies(ctx, segments))
+    weights = ctx.scratch("options", size, domains.most_copies(ctx, segments))
     code += guard + b.loop(
         things.index, things.count, [b.store(weights, things.index, things.weight)]
     )
@@ -95,7 +95,15 @@ def _ruled_over(
     lenient = env.lenient or node.if_able
     otherwise = _otherwise(ctx, node, env, what)
     quiet = lenient if node.indented else env.lenient
-    return lambda inner: ctx.block(node.body, replace(inner, lenient=quiet)), otherwise
+    named = (
+        [node.name] if isinstance(node, t.Take) else [node.binder.name] * (not node.binder.group)
+    )
+
+    def ruled(inner: Env) -> list[Statement]:
+        inner = replace(inner, lenient=quiet)
+        return tickets.followed(ctx, named, inner, lambda own: ctx.block(node.body, own))
+
+    return ruled, otherwise
 
 
 def _otherwise(
@@ -174,7 +182,7 @@ def pick_group(
     (segment,) = domains.domain(ctx, binder.domain, env, code)
     assert segment.zone and segment.source
     zone, index, taken = segment.zone, ctx.local("i"), ctx.local("taken")
-    group = ctx.scratch(f"group {binder.name.name}", zone.size, loops.most_copies(ctx, [segment]))
+    group = ctx.scratch(f"group {binder.name.name}", zone.size, domains.most_copies(ctx, [segment]))
     each, lap = domains.member(ctx, binder, segment, index, env), list[Statement]()
     available = ctx.held(each.weight, lap)
     frame = Frame((binder.name.name, "copies"), (CARD, NUMBER), (*each.value.parts, taken))

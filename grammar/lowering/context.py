@@ -23,9 +23,11 @@ from .values import NO_CARD, Env, Frame, Value, player
 MAX_CELLS = 1_000_000
 MAX_DEPTH = 16  # of an event that raises itself
 MAX_LAPS = 64  # of a loop
+MAX_AT_ONCE = 32  # events
 
 Made = TypeVar("Made")
 Builder = Callable[[list[Value]], tuple[Sequence[Statement], Expr]]
+Late = Callable[..., tuple[Sequence[Statement], Expr]]  # of the context and the parameters
 
 
 class Context:
@@ -45,6 +47,7 @@ class Context:
         self.tree, self.options, self.definitions = tree, tree.options, tree.definitions
         self.seats, self.cards = tree.seats, tree.cards
         self.max_depth, self.max_laps = MAX_DEPTH * self.options.room, MAX_LAPS * self.options.room
+        self.max_at_once = MAX_AT_ONCE * self.options.room
         self.problems: list[Problem] = []
         self.program = core.Program()
         self.columns: dict[str, Column] = {}
@@ -64,6 +67,7 @@ class Context:
         self._sizes: Counter[Space] = Counter()
         self._numbers = itertools.count()
         self._functions: dict[Hashable, str] = {}
+        self._late: dict[str, tuple[int, Late]] = {}
         self._recursive: set[str] = set()
         self._footprints = Footprints(self.program)
 
@@ -245,6 +249,8 @@ class Context:
         switch: Expr = b.YES
         if self.switches and item.kind in ("rule", "reading"):
             switch = b.load(self.switches, list(self.definitions).index(item.name))
+        if item.in_force:
+            return self.flag(item.in_force, Env())
         if item.reading is None:
             return switch
         return b.and_(switch, b.eq(self.reading(item.reading[0], marked), item.reading[1]))
@@ -258,6 +264,8 @@ class Context:
 
     def guarded(self, item: t.Definition, condition: Expr) -> Expr:
         """A reading is consulted only where it matters, unless its condition could itself fault."""
+        if item.kind == "phrase":  # its clauses are tested for each card that has it
+            return condition
         if item.reading is None:
             return b.and_(self.in_force(item), condition)
         if any(
@@ -272,10 +280,18 @@ class Context:
         """A call of the function that `build` makes, once for each shape of the arguments."""
         fixed = [_fixed_parts(argument) for argument in arguments]
         shapes = tuple(
-            (v.form, v.type.optional, v.type.low == -LARGEST, v.zones, v.group, v.abilities, parts)
-            for v, parts in zip(arguments, fixed, strict=True)
+            (
+                v.form,
+                v.type.optional,
+                v.type.low == -LARGEST,
+                v.zones,
+                v.reach,
+                v.group,
+                v.abilities,
+            )
+            for v in arguments
         )
-        key = name, key, shapes
+        key = name, key, shapes, tuple(fixed)
         if key not in self._functions:
             self._functions[key] = f"{name}#{next(self._numbers)}"
             try:
@@ -288,10 +304,28 @@ class Context:
         passed = (
             part
             for value, parts in zip(arguments, fixed, strict=True)
-            for part, constant in zip(value.parts, parts, strict=True)
+            for part, constant in zip(_wired(value), parts, strict=True)
             if constant is None
         )
         return core.Call(self._functions[key], tuple(passed))
+
+    def late_call(self, name: str, arguments: tuple[Expr, ...], write: Late) -> core.Call:
+        """Rules that are lowered later may give a slot more to hold, so a function over all that
+        it holds is written again by `write_late`."""
+        if name not in self._late:
+            self._late[name] = len(arguments), write
+            self._write(name)
+        return core.Call(name, arguments)
+
+    def write_late(self) -> None:
+        for name in self._late:
+            self._write(name)
+
+    def _write(self, name: str) -> None:
+        count, write = self._late[name]
+        parameters = [self.local("a") for _ in range(count)]
+        (body, result), names = write(self, *parameters), tuple(each.name for each in parameters)
+        self.program.functions[name] = core.Function(name, names, (*body,), result)
 
     def _define(
         self,
@@ -301,11 +335,11 @@ class Context:
         fixed: list[tuple[Expr | None, ...]],
         build: Builder,
     ) -> None:
-        inner = [
-            replace(value, parts=tuple(part or self.local("a") for part in parts))
-            for value, parts in zip(arguments, fixed, strict=True)
-        ]
-        names = [part for value in inner for part in value.parts if isinstance(part, Local)]
+        inner = []
+        for value, parts in zip(arguments, fixed, strict=True):
+            own, width = tuple(part or self.local("a") for part in parts), len(value.parts)
+            inner.append(replace(value, parts=own[:width], ticket=next(iter(own[width:]), None)))
+        names = [part for value in inner for part in _wired(value) if isinstance(part, Local)]
         body, result = build(inner)
         if function in self._recursive:
             body = self._depth_guarded(subject, inner, body)
@@ -333,6 +367,10 @@ class Context:
         ]
 
 
+def _wired(value: Value) -> tuple[Expr, ...]:
+    return (*value.parts, value.ticket) if value.ticket else value.parts
+
+
 def _fixed_parts(value: Value) -> tuple[Expr | None, ...]:
     """The parts that are the same at every call of one function, and so are not passed."""
     first = value.expr
@@ -342,6 +380,7 @@ def _fixed_parts(value: Value) -> tuple[Expr | None, ...]:
             first if first == b.NO else None,
             zone if isinstance(zone, Const) else None,
             None if value.zones else place,
+            *[None] * bool(value.ticket),
         )
     if value.form == "cards":
         return first, None

@@ -24,11 +24,6 @@ def left_out(binder: t.Binder, env: Env) -> tuple[list[Value], list[t.Expression
     return list(cards.values()), kept
 
 
-def has_gone(written: t.Expression, env: Env) -> bool:
-    """A name does not follow its card, and must not come to stand for another copy."""
-    return isinstance(written, t.Local) and env.names[written.name.name] in env.gone
-
-
 def _told_apart(test: t.Expression) -> set[str]:
     """The two names of `c != d`."""
     match test:

@@ -9,11 +9,13 @@ from .. import tree as t
 from ..compiled import Zone
 from ..core import Expr, Statement
 from ..types import CARD, KIND, PLAYER, Type
+from . import attributes, layout, slots, tickets, values, zones
 from . import build as b
-from . import layout, values, zones
 from .context import Context
 from .copies import left_out
 from .values import Env, Value
+
+USUAL_NESTING = 2  # of responses
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,7 @@ class Segment:
     counted: bool = False  # there may be several copies
     source: Value | None = None  # the zone, where it is a single holder's
     zone: Zone | None = None
+    blanks: Callable[[Value], dict[str, Value]] | None = None  # of a phrase, as a card fills them
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,11 @@ class Member:
 
 
 def domain(
-    ctx: Context, node: t.Domain, env: Env, hoist: list[Statement] | None = None
+    ctx: Context,
+    node: t.Domain,
+    env: Env,
+    hoist: list[Statement] | None = None,
+    occupant: slots.Occupant = slots.present,
 ) -> list[Segment]:
     """With `hoist`, whose zones and what bounds are meant is worked out once, there."""
 
@@ -62,12 +69,12 @@ def domain(
 
     match node:
         case t.Within():
-            return [of_zone(held(node.cards))]
+            return [of_zone(held(node.cards), b.YES, occupant)]
         case t.Across():
             zone = ctx.zones[node.zone.name]
             everyone = [_all_of(PLAYER, zone.holder.count)]
             (holders,) = domain(ctx, node.holders, env, hoist) if node.holders else everyone
-            return [_across(zone, holders)]
+            return [_across(zone, holders, occupant)]
         case t.Seats():
             return [_all_of(PLAYER, len(ctx.seats) if node.added else ctx.tree.players)]
         case t.Opponents():
@@ -77,9 +84,17 @@ def domain(
         case t.Span():
             return [_span(held(node.low), held(node.high))]
         case t.Several():
-            return [each for part in node.parts for each in domain(ctx, part, env, hoist)]
+            return [each for part in node.parts for each in domain(ctx, part, env, hoist, occupant)]
         case t.Single():
-            return [_single(held(node.value))]
+            return [_single(ctx, held(node.value))]
+        case t.Bearers():
+            return _bearers(ctx, node, occupant)
+        case t.Waiting():
+            window = ctx.made("waiting")
+            entries = range(ctx.tree.responses_nest or USUAL_NESTING)
+            count = b.total(b.ne(b.load(window.action, n), 0) for n in entries if window)
+            most = Value(Type("number", high=len(entries)), (count,))
+            return [_span(values.number(1, 0, 0), most)]
     return [_box(ctx)]
 
 
@@ -123,11 +138,11 @@ def opponents(ctx: Context, who: Value, env: Env, node: t.Node) -> Segment:
     return replace(everyone, count=b.YES, most=1, item=lambda _: other, copies=lambda _: playing)
 
 
-def _single(value: Value) -> Segment:
+def _single(ctx: Context, value: Value) -> Segment:
     present, alone = value.exists, replace(value, type=replace(value.type, optional=False))
 
     def has(other: Value) -> Expr:
-        return b.and_(present, values.equal(value, other))
+        return b.and_(present, tickets.same(ctx, value, other))
 
     return Segment(alone.type, b.YES, 1, lambda _: alone, lambda _: present, has)
 
@@ -145,20 +160,25 @@ def _box(ctx: Context) -> Segment:
     )
 
 
-def of_zone(source: Value, present: Expr = b.YES) -> Segment:
+def of_zone(
+    source: Value, present: Expr = b.YES, occupant: slots.Occupant = slots.present
+) -> Segment:
     (zone,), holder, group = source.zones, source.parts[1], source.group
     present = b.and_(present, source.exists)
     holder = b.most(0, holder) if source.type.optional else holder
     start, pile = b.mul(holder, zone.size), zone.form == "pile"
 
     def item(i: Expr) -> Value:
-        return values.card(b.add(i, 1), zone, holder) if pile else zones.slot(zone, b.add(start, i))
+        if pile:
+            return values.card(b.add(i, 1), zone, holder)
+        return values.card(occupant(zone, b.add(start, i))[0], zone, b.add(start, i))
 
     def copies(i: Expr) -> Expr:
         held = b.load(zone.array, b.add(start, i))
         if pile:
             return b.if_else(present, b.load(group, i) if group else held, 0)
-        return b.and_(present, b.ne(b.load(group, i), 0) if group else b.YES, b.ne(held, 0))
+        picked = b.ne(b.load(group, i), 0) if group else b.YES
+        return b.and_(present, picked, occupant(zone, b.add(start, i))[1])
 
     def has(card: Value) -> Expr:
         if zone not in card.zones:
@@ -174,22 +194,24 @@ def of_zone(source: Value, present: Expr = b.YES) -> Segment:
     return Segment(CARD, b.lift(zone.size), zone.size, item, copies, has, pile, source, zone)
 
 
-def _across(zone: Zone, holders: Segment) -> Segment:
+def _across(zone: Zone, holders: Segment, occupant: slots.Occupant) -> Segment:
     """One zone of several holders."""
     if holders.most == 1:
         present = holders.copies(b.NO)
-        return replace(of_zone(values.cards(zone, holders.item(b.NO).expr), present), source=None)
+        return replace(
+            of_zone(values.cards(zone, holders.item(b.NO).expr), present, occupant), source=None
+        )
     size, pile = max(1, zone.size), zone.form == "pile"
 
     def item(i: Expr) -> Value:
         if pile:
             return values.card(b.add(b.mod(i, size), 1), zone, b.div(i, size))
-        return zones.slot(zone, i)
+        return values.card(occupant(zone, i)[0], zone, i)
 
     def copies(i: Expr) -> Expr:
         held, meant = b.load(zone.array, i), holders.copies(b.div(i, size))
         if not pile:
-            return b.and_(b.ne(held, 0), meant)
+            return b.and_(occupant(zone, i)[1], meant)
         return held if meant == b.YES else b.if_else(b.and_(b.lt(0, held), meant), held, 0)
 
     def has(card: Value) -> Expr:
@@ -209,7 +231,64 @@ def contains(ctx: Context, segments: Sequence[Segment], sought: Value) -> Expr:
             same = b.and_(b.eq(segment.item(i).expr, sought.expr), b.lt(0, segment.copies(i)))
             found.append(b.fold("any", i.name, segment.count, same))
         return b.or_(*found)
-    return b.or_(*(segment.has(sought) for segment in segments))
+    here = tickets.now(ctx, sought)
+    # A group is of the cards as they were when it was picked.
+    return b.or_(*(s.has(sought if s.source and s.source.group else here) for s in segments))
+
+
+def _bearers(ctx: Context, node: t.Bearers, occupant: slots.Occupant) -> list[Segment]:
+    """One segment for each zone, each column, and each time that one cell can have the phrase."""
+    tree, phrase = ctx.tree, ctx.definitions[node.phrase.name]
+    uses = [[use for use in ability if use.phrase is phrase] for ability in tree.abilities]
+    found = []
+    for area in node.zones:
+        zone = ctx.zones[area.name]
+        cards = _across(zone, _all_of(PLAYER, zone.holder.count), occupant)
+        for heading in (each for each in tree.columns.values() if each.type.form == "ability"):
+            possible = attributes.printed(ctx, heading, cards.item(b.NO)).abilities
+            for nth in range(max(len(uses[number]) for number in possible)):
+                own = {n: uses[n][nth] for n in possible if nth < len(uses[n])}
+                found.append(_bearing(ctx, cards, heading, phrase, own))
+    nobody = _bearing(ctx, replace(cards, count=b.NO, most=0), None, phrase, {})
+    return found or [nobody]
+
+
+def _bearing(
+    ctx: Context,
+    cards: Segment,
+    heading: t.Heading | None,
+    phrase: t.Definition,
+    uses: dict[int, t.Use],
+) -> Segment:
+    def ability(card: Value) -> Expr:
+        return attributes.printed(ctx, heading, card).expr if heading else b.NO
+
+    def copies(i: Expr) -> Expr:
+        has_it = b.among(ability(cards.item(i)), uses)
+        return (
+            b.if_else(has_it, cards.copies(i), 0)
+            if cards.counted
+            else b.and_(cards.copies(i), has_it)
+        )
+
+    def blanks(card: Value) -> dict[str, Value]:
+        found = {}
+        for blank in phrase.parameters[1:]:
+            filled = {n: use.fillings[blank.name] for n, use in uses.items()}
+            first, *others = sorted(set(filled.values())) or [int(blank.type.form == "number")]
+            value = values.constant(blank.type, first)
+            for each in others:
+                so = b.among(ability(card), [n for n in filled if filled[n] == each])
+                value = values.merged(so, values.constant(blank.type, each), value)
+            found[blank.name] = value
+        return found
+
+    return replace(cards, copies=copies, blanks=blanks)
+
+
+def most_copies(ctx: Context, segments: Sequence[Segment]) -> int:
+    piles = [max(s.zone.array.high, default=1) for s in segments if s.zone and s.counted]
+    return max([1, *piles, *(card.copies for card in ctx.cards)])
 
 
 def occupied(ctx: Context, zone: Value) -> Expr:
@@ -227,14 +306,16 @@ def member(
 ) -> Member:
     """`value` is the segment's item, where the caller has put it in locals."""
     value, copies = value or segment.item(index), segment.copies(index)
+    if segment.blanks:
+        env = replace(env, names={**env.names, **segment.blanks(value)})
     apart, tests = left_out(binder, env) if segment.counted else ([], None)
     if binder.other and (own := ctx.value(binder.other, env)) not in apart:
         apart.append(own)
     for each in apart:
-        same = values.equal(value, each)
+        same = tickets.same(ctx, value, each)
         if not segment.counted:
             copies = b.and_(copies, b.not_(same))
-        elif each not in env.gone:
+        else:
             copies = b.most(0, b.sub(copies, same))
     inner, wanted = described_by(ctx, binder, value, env, tests)
     if segment.counted:

@@ -1,4 +1,4 @@
-"""Raising events, actions and phases, and carrying out an action that has waited."""
+"""Raising events, actions and phases: one after another, or several at once."""
 
 from __future__ import annotations
 
@@ -7,15 +7,24 @@ from dataclasses import replace
 
 from .. import core
 from .. import tree as t
-from ..compiled import Waiting
-from ..core import Expr, Role, Statement
-from ..errors import error
+from ..core import Bound, Expr, Role, Statement
 from . import build as b
-from . import needs, patterns, responses, shapes, triggers, values, waiting, watchers
+from . import (
+    needs,
+    patterns,
+    responses,
+    shapes,
+    slots,
+    tickets,
+    triggers,
+    values,
+    waiting,
+    watchers,
+)
 from .context import Context
-from .values import Env, Value
+from .values import Deferred, Env, Value
 
-_WAITS = " waits"  # no name of the game's: the flag that an action has started to wait
+WAITS = " waits"  # no name of the game's: the flag that an action has started to wait
 
 
 def raise_statement(ctx: Context, node: t.Raise, env: Env) -> list[Statement]:
@@ -32,19 +41,23 @@ def raised(
     ctx.used.add(item)
     inner = replace(env, outermost=env.outermost and item.kind != "event")
 
+    def happening(own: Env) -> list[Statement]:
+        code: list[Statement] = []
+        since = triggers.began(ctx, item, code)
+        if part == "close":
+            return code + triggers.afterwards(ctx, item, own, since)
+        code += _beforehand(ctx, item, own)
+        if part == "whole":
+            code += triggers.unless_replaced(ctx, item, own, _carried_out(ctx, item, own, since))
+        return code
+
     def build(passed: list[Value]) -> tuple[list[Statement], Expr]:
         own = entered(ctx, item, passed[:-1], replace(inner, cause=passed[-1]))
-        if part == "close":
-            return triggers.afterwards(ctx, item, own), b.NO
-        code = _beforehand(ctx, item, own)
-        if part == "whole":
-            code += triggers.unless_replaced(ctx, item, own, _carried_out(ctx, item, own))
-        return code, b.NO
+        return tickets.followed(ctx, item.parameters, own, happening), b.NO
 
     passed = [*shapes.as_declared(ctx, item, given), ctx.cause_for(item, env)]
     call = core.Do(ctx.call(item.name, (part, inner.manner), passed, build))
-    settles = env.outermost and item.kind == "event"
-    return [call, *watchers.after(ctx, [call])] if settles else [call]
+    return [call, *watchers.after(ctx, [call], env)] if item.kind == "event" else [call]
 
 
 def entered(ctx: Context, item: t.Definition, given: Sequence[Value], env: Env) -> Env:
@@ -62,42 +75,61 @@ def _beforehand(ctx: Context, item: t.Definition, env: Env) -> list[Statement]:
     return code + triggers.beforehand(ctx, item, env)
 
 
-def _carried_out(ctx: Context, item: t.Definition, env: Env) -> list[Statement]:
+def _carried_out(ctx: Context, item: t.Definition, env: Env, since: Expr) -> list[Statement]:
     """The usual effect, and what comes after it unless it has to wait."""
     code: list[Statement] = []
     inner, _ = responses.answered(ctx, item, env, code)
     waits: Expr = b.NO
     if item in waiting.waiters(ctx):
         code.append(b.let(waits := ctx.local("waits"), 0))
-        inner = inner.bind(_WAITS, values.flag(waits))
+        inner = inner.bind(WAITS, values.flag(waits))
     code += ctx.spoken(env, ctx.block(item.body, inner))
-    return code + b.when(b.not_(waits), triggers.afterwards(ctx, item, env))
+    if env.deferred:
+        return code + _put_off(ctx, item, env, env.deferred)
+    return code + b.when(b.not_(waits), triggers.afterwards(ctx, item, env, since))
 
 
-def wait(ctx: Context, node: t.Wait, env: Env) -> list[Statement]:
-    action, flag = ctx.definitions[env.subject], env.names[_WAITS].expr
-    given = [env.names[each.name] for each in action.parameters]
-    for name, shape in patterns.named(action, shapes.when_waiting(ctx, action)).items():
-        if set(env.names[name].zones) - set(shape.zones):
-            fix = f"give the new value another name, or write `move {name} to … as {name}`"
-            message = f"`{name}` was given a new meaning before the wait"
-            raise error("type", message, node.where, fix)
-    assert isinstance(flag, core.Local)
-    waits = [*waiting.push(ctx, action, given), b.let(flag, 1)]
-    at_once = ctx.block(node.body, replace(entered(ctx, action, given, env), frame=env.frame))
-    return b.when(ctx.flag(node.condition, env), waits, at_once)
+def at_once(ctx: Context, node: t.AtOnce, env: Env) -> list[Statement]:
+    """Its events all happen, and only then do their `after` rules run, in the order of the events.
+    Those count the cards that were in a field at its start."""
+    if env.deferred:
+        return ctx.block(node.body, env)
+    size, code = ctx.max_at_once, list[Statement]()
+    count = ctx.once("events put off", lambda: ctx.scratch("events put off", 1, size))
+    deferred = Deferred(ctx.scratch("which event", size, 2**10), count, [])
+    start, index = ctx.held(b.load(count), code), ctx.local("event")
+    since = ctx.held(b.load(slots.clock(ctx)), code) if slots.looks_back(ctx) else b.NO
+    body = ctx.block(node.body, replace(env, deferred=deferred, outermost=False))
+    at, turns = b.add(start, index), list[Statement]()
+    for number, (function, arrays) in enumerate(deferred.calls):
+        call = core.Call(function, (*(b.load(array, at) for array in arrays), since))
+        turns += b.when(b.eq(b.load(deferred.which, at), number), [core.Do(call)])
+    body += [*b.loop(index, b.sub(b.load(count), start), turns), b.store(count, 0, start)]
+    return code + tickets.kept_through(ctx, body) + watchers.after(ctx, body, env)
 
 
-def resolution(ctx: Context, window: Waiting) -> list[Statement]:
-    """The move `resolve`, which carries out the rest of one waiting action."""
-    code, entry = responses.next_to_resolve(ctx, window)
-    which = ctx.held(b.load(window.action, entry), code)
-    code.append(b.store(ctx.me, 0, b.load(window.actor, entry)))
-    code.append(b.store(waiting.answering(ctx, window), 0, b.add(b.load(window.answers, entry), 1)))
-    for number, (action, wait) in enumerate(waiting.waiters(ctx).items(), 1):
-        steps: list[Statement] = []
-        given = waiting.restored(ctx, window, action, entry, steps)
-        env = entered(ctx, action, given, Env(outermost=True))
-        steps += [waiting.drop(ctx, window, entry), *ctx.spoken(env, ctx.block(wait.body, env))]
-        code += b.when(b.eq(which, number), steps + triggers.afterwards(ctx, action, env))
-    return code
+def _put_off(ctx: Context, item: t.Definition, env: Env, deferred: Deferred) -> list[Statement]:
+    later = replace(env, deferred=None)
+
+    def build(passed: list[Value]) -> tuple[list[Statement], Expr]:
+        *given, cause, actor, since = passed
+        own, code = entered(ctx, item, given, replace(later, cause=cause)), list[Statement]()
+        was = ctx.held(b.load(ctx.me), code)
+        code += [b.store(ctx.me, 0, actor.expr), *triggers.afterwards(ctx, item, own, since.expr)]
+        return [*code, b.store(ctx.me, 0, was)], b.NO
+
+    clauses = [*item.about(t.Trigger), *item.about(t.Claim)]
+    if not (
+        item.name.endswith("_ends") or any(getattr(c, "timing", "") == "after" for c in clauses)
+    ):
+        return []
+    passed = [*env.names.values(), env.cause, ctx.actor, values.number(ctx.local(), 0, 0)]
+    call, size = ctx.call(item.name, ("later", later.manner), passed, build), ctx.max_at_once
+    arrays = [ctx.scratch("argument put off", size, 2**20, -(2**20)) for _ in call.arguments[:-1]]
+    deferred.calls.append((call.function, arrays))
+    code: list[Statement] = []
+    at, text = ctx.held(b.load(deferred.count), code), f"at most {size} events happen at once"
+    full = core.Cut(ctx.limit(item.name, text, Bound("at once", item.name, 0, size)))
+    code += [*b.when(b.eq(at, size), [full]), b.store(deferred.which, at, len(deferred.calls) - 1)]
+    code += [b.store(array, at, part) for array, part in zip(arrays, call.arguments, strict=False)]
+    return [*code, b.bump(deferred.count, 0, 1)]

@@ -15,7 +15,11 @@ from . import (
     needs,
     places,
     quantifiers,
+    remembered,
+    sides,
+    slots,
     terms,
+    tickets,
     values,
     zones,
 )
@@ -34,22 +38,25 @@ def value(ctx: Context, node: t.Expression, env: Env) -> Value:
 def _value(ctx: Context, node: t.Expression, env: Env) -> Value:
     match node:
         case t.Local():
-            return env.names[node.name.name]
+            return slots.on_its_side(ctx, env.names[node.name.name])
         case t.Constant():
             return _constant(ctx, node)
         case t.Me():
             return ctx.actor
+        case t.Read() if node.variable.points_into:
+            return remembered.read(ctx, node, env)
         case t.Read():
             return attributes.stored(attributes.cells(ctx, node, env))
         case t.Printed():
-            return attributes.printed(
-                ctx.columns[node.column.name], value(ctx, node.card, env).expr
-            )
+            return attributes.printed(ctx, node.column, value(ctx, node.card, env))
         case t.ZoneOf():
             return attributes.zone_of(ctx, node, env)
         case t.Call():
             given = [value(ctx, each, env) for each in node.arguments]
             return terms.value_of(ctx, ctx.definitions[node.term.name], given, env, node)
+        case t.Property(name="original_owner" | "host"):
+            card = zones.located(ctx, value(ctx, node.owner, env))
+            return (sides.host if node.name == "host" else sides.original_owner)(ctx, card)
         case t.Property():
             return attributes.built_in(ctx, node, value(ctx, node.owner, env))
         case t.Quantified():
@@ -59,7 +66,7 @@ def _value(ctx: Context, node: t.Expression, env: Env) -> Value:
         case t.Function():
             return _function(ctx, node, [value(ctx, each, env) for each in node.arguments])
         case t.Cause():
-            return env.cause
+            return slots.on_its_side(ctx, env.cause)
         case t.Reading():
             return Value(node.type, (ctx.reading(node.ambiguity.name),))
         case t.FirstCopy():
@@ -123,8 +130,7 @@ def _truth(ctx: Context, node: t.Expression, env: Env) -> Expr:
             return domains.occupied(ctx, subject) if subject.form == "cards" else subject.exists
         case t.Member():
             segments = domains.domain(ctx, node.domain, env)
-            there = domains.contains(ctx, segments, value(ctx, node.sought, env))
-            return b.NO if copies.has_gone(node.sought, env) and segments[0].zone else there
+            return domains.contains(ctx, segments, value(ctx, node.sought, env))
         case t.Could():
             given = [value(ctx, each, env) for each in node.arguments]
             return needs.possible(ctx, ctx.definitions[node.action.name], given, node)
@@ -135,7 +141,7 @@ def _truth(ctx: Context, node: t.Expression, env: Env) -> Expr:
 def _compared(ctx: Context, node: t.Compare, env: Env) -> Expr:
     left, right = value(ctx, node.left, env), value(ctx, node.right, env)
     if node.sign in ("=", "!="):
-        same = values.equal(left, right)
+        same = tickets.same(ctx, left, right)
         return same if node.sign == "=" else b.not_(same)
     if node.sign.startswith(">"):
         left, right = right, left

@@ -89,7 +89,7 @@ def lay_out(ctx: Context) -> None:
             ctx.zones[each.name] = _zone(ctx, each)
             continue
         reads = () if each.family else each.reads
-        for name in each.names:
+        for name in () if each.points_into else each.names:
             add_variable(
                 ctx, name, each.holder, each.type, each.initial, each.where, reads, each.lasts
             )

@@ -10,7 +10,7 @@ from .. import tree as t
 from ..core import Bound, Expr, Local, Role, Statement
 from ..errors import error
 from . import build as b
-from . import domains, orders, swaps
+from . import domains, orders, swaps, tickets
 from .context import Context
 from .values import Env, Frame, Value, merged
 
@@ -56,11 +56,6 @@ def room_for(
     return size, b.when(b.lt(size, things.count), [cut])
 
 
-def most_copies(ctx: Context, segments: Sequence[domains.Segment]) -> int:
-    piles = [max(s.zone.array.high, default=1) for s in segments if s.zone and s.counted]
-    return max([1, *piles, *(card.copies for card in ctx.cards)])
-
-
 def each_kind(
     ctx: Context, binder: t.Binder, env: Env, body: Callable[[Env, Expr], list[Statement]]
 ) -> list[Statement]:
@@ -95,7 +90,7 @@ def each(
         things.value,
         parts=tuple(p if b.known(p) is not None else ctx.local() for p in things.value.parts),
     )
-    steps = body(env.bind(binder.name.name, locals_))
+    steps = tickets.followed(ctx, [binder.name], env.bind(binder.name.name, locals_), body)
     done, seen = ctx.footprint(steps), ctx.footprint([things.weight, *things.value.parts])
     any_order = order and things.most > 1 and orders.clashes_with_itself(ctx, steps)
     if things.most < 2 or not swaps.are_unordered(segments):
@@ -114,32 +109,17 @@ def each(
         )
         return code + b.loop(things.index, things.count, lap)
     size, guard = room_for(ctx, things, env, binder)
-    # A body that may lead back to this loop needs its own notes each time.
-    levels = ctx.max_depth + 1 if done.partial else 1
-    left = ctx.scratch("left to visit", size * levels, most_copies(ctx, segments))
-    base: Expr = b.NO
     release: list[Statement] = []
-    if done.partial:
-        level = ctx.scratch("loops under way", 1, levels)
-        text, bound = (
-            "a loop goes on leading back to itself",
-            Bound("depth", env.subject, 0, levels),
-        )
-        too_deep = core.Cut(
-            ctx.site(Role.CASCADE, env.subject, [env.rule], text, where=binder.where, bound=bound)
-        )
-        code += b.when(b.eq(b.load(level), levels), [too_deep])
-        base = ctx.held(b.mul(b.load(level), size), code)
-        code.append(b.bump(level, 0, 1))
-        release.append(b.bump(level, 0, -1))
-    at = b.add(base, things.index)
+    count, level = levels(ctx, env, binder, done.partial, code, release)
+    left = ctx.scratch("left to visit", size * count, domains.most_copies(ctx, segments))
+    at = b.add(b.mul(level, size), things.index)
     noting, value = [b.store(left, at, things.weight)], things.value
     if any(segment.zone and segment.zone.form != "pile" for segment in segments):
-        kinds = ctx.scratch("kinds to visit", size * levels, len(ctx.cards))
+        kinds = ctx.scratch("kinds to visit", size * count, len(ctx.cards))
         noting.append(b.store(kinds, at, value.expr))
         value = replace(value, parts=(b.load(kinds, at), *value.parts[1:]))
     elif value.form != "card" and ctx.footprint(value.parts).reads:
-        noted = ctx.scratch("values to visit", size * levels, 2**20, -(2**20))
+        noted = ctx.scratch("values to visit", size * count, 2**20, -(2**20))
         noting.append(b.store(noted, at, value.expr))
         value = replace(value, parts=(b.load(noted, at),))
     code += guard + b.loop(things.index, things.count, noting)
@@ -158,11 +138,30 @@ def each(
         return code + b.loop(things.index, things.count, lap) + release
     inner = env.bind(binder.name.name, things.value)
     counts = b.and_(b.lt(0, b.load(left, at)), *(ctx.flag(each, inner) for each in swapped[1]))
-    first, turn = ctx.local("first"), ctx.local("turn")
     options = swaps.Options(things.index, things.count, size, things.value, counts)
-    code += swaps.first_of(ctx, env, options, swapped[0], first)
-    index = b.if_else(b.eq(turn, 0), first, b.sub(turn, b.le(turn, first)))
-    return code + b.loop(turn, things.count, [b.let(things.index, index), *lap]) + release
+    return code + swaps.each_first(ctx, env, options, swapped[0], lap) + release
+
+
+def levels(
+    ctx: Context,
+    env: Env,
+    node: t.Node,
+    recurs: bool,
+    code: list[Statement],
+    release: list[Statement],
+) -> tuple[int, Expr]:
+    """A loop whose body may lead back to it needs its own notes each time: how many, and which."""
+    if not recurs:
+        return 1, b.NO
+    count = ctx.max_depth + 1
+    level, text = ctx.scratch("loops under way", 1, count), "a loop goes on leading back to itself"
+    bound = Bound("depth", env.subject, 0, count)
+    site = ctx.site(Role.CASCADE, env.subject, [env.rule], text, where=node.where, bound=bound)
+    code += b.when(b.eq(b.load(level), count), [core.Cut(site)])
+    now = ctx.held(b.load(level), code)
+    code.append(b.bump(level, 0, 1))
+    release.append(b.bump(level, 0, -1))
+    return count, now
 
 
 def _named(locals_: Value, value: Value) -> list[Statement]:

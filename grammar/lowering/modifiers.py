@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from .. import core
 from .. import tree as t
 from ..core import Bound, Expr, Local, Role, Statement
 from ..types import LARGEST, Type
-from . import arithmetic, forks, loops, orders, patterns, precedence, values
+from . import arithmetic, forks, loops, orders, patterns, precedence, spreads, values
 from . import build as b
 from .context import Context
 from .values import Env
@@ -28,6 +29,7 @@ class _Modifier:
     least: Local  # of the single amounts
     most: Local
     due: Expr = b.NO
+    stops: tuple[Local, Local] | None = None  # the least and greatest of its own floors, or caps
     low: int = 0  # of the single amounts, as far as their types tell
 
 
@@ -53,7 +55,7 @@ def applied(
 
     def clash(one: int, other: int) -> Expr:
         pair = steps[one], steps[other]
-        if pair[0].form == pair[1].form:
+        if pair[0].form == pair[1].form and not (pair[0].stops or pair[1].stops):
             return b.NO
         return b.and_(*(b.ne(each.amount, each.form != "add") for each in pair))
 
@@ -65,7 +67,7 @@ def applied(
     ]
     if effects:
         code += orders.in_any_order(
-            ctx, env, effects, orders.chooser(ctx, term, arguments, env), clash
+            ctx, env, effects, spreads.chooser(ctx, term, arguments, env), clash
         )
     limits = [each for each in found if each not in steps]
     return code + _bounded(ctx, limits, env, result), _least(found, low)
@@ -73,7 +75,9 @@ def applied(
 
 def _least(found: list[_Modifier], low: int) -> int:
     for each in found:
-        if each.form not in ("floor", "cap") and (each.low < 0 or low < 0):
+        if isinstance(each.node.down_to, t.Constant) and not each.node.down_to.symbol:
+            low = min(low, each.node.down_to.value)
+        elif each.form not in ("floor", "cap") and (each.low < 0 or low < 0):
             low = -LARGEST
         elif each.form == "divide" or (each.form == "multiply" and each.low == 0):
             low = 0
@@ -84,13 +88,16 @@ def _least(found: list[_Modifier], low: int) -> int:
 def _modifier(
     ctx: Context, node: t.Modifier, arguments: patterns.Arguments, env: Env, code: list[Statement]
 ) -> _Modifier:
-    env, fits = patterns.matched(ctx, node, arguments, env)
     binder, when = next(iter(node.each), None), node.when
     form = "add" if node.form == "subtract" else node.form
     times, amount, least, most = (ctx.local(form) for _ in range(4))
     made = _Modifier((node.rule,), node, form, times, amount, least, most)
     code += [b.let(made.times, 0), b.let(made.amount, form in ("multiply", "divide"))]
     code += [b.let(made.least, LARGEST), b.let(made.most, -LARGEST)]
+
+    if stop := node.down_to or node.up_to:
+        made.stops = ctx.local("stop"), ctx.local("stop")
+        code += [b.let(made.stops[0], LARGEST), b.let(made.stops[1], -LARGEST)]
 
     def count(inner: Env, copies: Expr = b.YES) -> list[Statement]:
         steps: list[Statement] = []
@@ -106,15 +113,29 @@ def _modifier(
             text = f"{env.subject} grows too large"
             cut = core.Cut(ctx.limit(env.subject, text, bound, node.where))
             too_large = b.when(b.not_(b.within(made.amount, -(2**15), 2**15)), [cut])
-            steps += b.loop(ctx.local(), copies, [grown, *too_large]) if binder else [grown]
+            steps += b.loop(ctx.local(), copies, [grown, *too_large]) if node.is_spread else [grown]
+        elif form in ("floor", "cap") and node.bearer:
+            strictest = (b.most if form == "floor" else b.least)(made.amount, single)
+            steps.append(b.let(made.amount, b.if_else(b.lt(0, made.times), strictest, single)))
         else:
             steps.append(b.let(made.amount, b.add(made.amount, b.mul(copies, single))))
         steps += [
             b.let(made.least, b.least(made.least, single)),
             b.let(made.most, b.most(made.most, single)),
         ]
+        if stop and made.stops:
+            at, (low, high) = ctx.held(ctx.value(stop, inner).expr, steps), made.stops
+            steps += [b.let(low, b.least(low, at)), b.let(high, b.most(high, at))]
         return [*steps, b.let(made.times, b.add(made.times, copies))]
 
+    if node.bearer:
+        found, steps = spreads.spread(ctx, node, arguments, env), list[Statement]()
+        inner, copies = spreads.pinned(ctx, found, steps), ctx.held(found.weight, steps)
+        steps += spreads.as_its_card(ctx, node, inner, []) + count(inner, copies)
+        code += found.loop(steps, ctx.flag(when, found.env))
+        made.due = ctx.held(b.lt(0, made.times), code)
+        return made
+    env, fits = patterns.matched(ctx, node, arguments, env)
     # A `when` that speaks of the `for each` name is tested for each of them.
     named = {each.name for each in when.find(t.Local)} if when else set()
     inside, outside = (when, None) if binder and binder.name in named else (None, when)
@@ -146,9 +167,8 @@ def _settle_defeats(
     ]
     for clause in ctx.definitions[env.subject].about(t.Case):
         if clause.rule.kind != "scope" and precedence.overrides(clause.rule, item):
-            inner, fits = patterns.matched(ctx, clause, arguments, env)
-            test = ctx.flag(clause.value if clause.form == "exactly" else clause.when, inner)
-            winners.append((clause.rule, b.and_(fits, ctx.guarded(clause.rule, test))))
+            test = partial(ctx.flag, clause.value if clause.form == "exactly" else clause.when)
+            winners.append((clause.rule, spreads.for_some(ctx, clause, arguments, env, test)))
     frame, node = env.frame.plus(modifier.form, _AMOUNT, modifier.amount), modifier.node
     outcome: list[Statement] = [
         ctx.mark(Role.APPLIED, env, item.name, text=modifier.form, frame=frame, node=node)
@@ -198,6 +218,26 @@ def _only_one(
 
 
 def _step(ctx: Context, modifier: _Modifier, env: Env, result: Local) -> list[Statement]:
+    """Its own floor stops it from going lower, and never raises what was below that already."""
+    if modifier.stops is None:
+        return _worked(ctx, modifier, env, result)
+    code: list[Statement] = []
+    was, stop, (low, high) = ctx.held(result, code), ctx.local("stop"), modifier.stops
+    text = "nothing says which of them goes first"
+    fault = ctx.mark(Role.FAULT, env, modifier.items[0].name, text=text, fault="order", forks=True)
+    unlike = b.lt(low, high) if modifier.node.bearer else b.NO
+    code += b.when(
+        unlike, forks.either(ctx, env, fault, [low, high], _AMOUNT, stop), [b.let(stop, low)]
+    )
+    outer, inner = (b.most, b.least) if modifier.node.down_to else (b.least, b.most)
+    return [
+        *code,
+        *_worked(ctx, modifier, env, result),
+        b.let(result, outer(result, inner(was, stop))),
+    ]
+
+
+def _worked(ctx: Context, modifier: _Modifier, env: Env, result: Local) -> list[Statement]:
     if modifier.form == "add":
         return [b.let(result, b.add(result, modifier.amount))]
     now, amount = (values.number(each, -LARGEST, LARGEST) for each in (result, modifier.amount))

@@ -7,17 +7,14 @@ from dataclasses import replace
 from .. import core
 from .. import tree as t
 from ..compiled import Zone
-from ..core import Array, Expr, Role, Statement
+from ..core import Expr, Role, Statement
 from ..errors import error
 from ..types import CARD, KIND
 from . import build as b
-from . import domains, layout, loops, values, zones
+from . import domains, layout, loops, sides, slots, tickets, values, zones
 from .context import Context
-from .copies import has_gone
 from .values import Env, Frame, Value
 from .zones import depth_of
-
-MAX_MOVERS = 2**16
 
 
 def _destination(
@@ -35,15 +32,6 @@ def _destination(
     return target
 
 
-def _vacated(ctx: Context, zone: Zone) -> Array | None:
-    """Marks the slots left in this move, which keep their last values and are not used again."""
-    if zone.form != "field":
-        return None
-    return ctx.once(
-        ("vacated", zone), lambda: ctx.scratch(f"vacated {zone.name}", zone.array.size, MAX_MOVERS)
-    )
-
-
 def _leave(
     ctx: Context, card: Value, env: Env, node: t.Node, copies: Expr = b.YES
 ) -> list[Statement]:
@@ -58,7 +46,11 @@ def _leave(
                 steps += b.loop(ctx.local(), copies, [_forget(ctx, zone, place, kind)])
         else:
             steps = [b.store(zone.array, place, 0)]
-            if vacated := _vacated(ctx, zone):
+            if zone.form == "stack":
+                steps += sides.forget_origin(ctx, zone, place)
+            else:
+                vacated = slots.vacated(ctx, zone)
+                steps += slots.note_leaving(ctx, zone, card)
                 movers: list[tuple[str, str, t.Node]] = ctx.once(("movers", zone), list)
                 if (env.subject, env.rule, node) not in movers:
                     movers.append((env.subject, env.rule, node))
@@ -103,10 +95,10 @@ def _enter(
                 code.append(b.store(zone.top, lower, b.load(zone.top, upper)))
             code.append(b.store(zone.top, cells[0], kind))
         return code, values.card(kind, zone, holder)
-    start, vacated = b.mul(holder, zone.size), _vacated(ctx, zone)
+    start = b.mul(holder, zone.size)
 
     def used(i: Expr) -> Expr:
-        arrays = [zone.array, vacated] if vacated else [zone.array]
+        arrays = [zone.array, slots.vacated(ctx, zone)] if zone.form == "field" else [zone.array]
         return b.or_(*(b.ne(b.load(array, b.add(start, i)), 0) for array in arrays))
 
     free = ctx.held(zones.last_index(ctx, zone.size, used), code)
@@ -128,39 +120,81 @@ def _no_such_zone(ctx: Context, env: Env, node: t.Node) -> list[Statement]:
     return ctx.gap(env, f"there is no {node.text} to put a card in", node)
 
 
-def without_moved(step: t.Statement, env: Env) -> Env:
-    match step:
-        case t.Move(card=t.Local(name=name)) | t.Remove(card=t.Local(name=name)):
-            moved = env.names[name.name]
-            return replace(env, gone=(*env.gone, moved)) if moved.zones else env
-    return env
+def _shift(
+    ctx: Context,
+    card: Value,
+    target: Value,
+    node: t.Move | t.MoveEvery,
+    env: Env,
+    copies: Expr = b.YES,
+) -> tuple[list[Statement], Value]:
+    code: list[Statement] = []
+    origin = (
+        ctx.held(sides.original_owner(ctx, card).expr, code) if ctx.tree.keeps_origins else b.NO
+    )
+    entering, placed = _enter(ctx, card.expr, target, node.on_top, copies)
+    code += [
+        *_leave(ctx, card, env, node, copies),
+        *entering,
+        *sides.note_origin(ctx, origin, placed),
+    ]
+    mark = _moved(ctx, env, card, placed)
+    code += [mark] if copies == b.YES else b.loop(ctx.local(), copies, [mark])
+    return code + tickets.note_move(ctx, card, placed), placed
+
+
+def _now(ctx: Context, node: t.Expression, env: Env, code: list[Statement]) -> Value:
+    return ctx.pinned(tickets.now(ctx, ctx.value(node, env)), code)
 
 
 def place(ctx: Context, node: t.Move | t.Create, env: Env, after: Env) -> list[Statement]:
     """`after` is for the statements that follow `as`, which an `if able` does not reach."""
     code: list[Statement] = []
-    card, on_top = ctx.pinned(ctx.value(node.card, env), code), getattr(node, "on_top", False)
-    target = _destination(ctx, node.to, on_top, env, code)
-    steps, placed = _enter(ctx, card.expr, target, on_top)
     if isinstance(node, t.Create):
+        card = ctx.pinned(ctx.value(node.card, env), code)
+        target = _destination(ctx, node.to, False, env, code)
+        steps, placed = _enter(ctx, card.expr, target, False)
+        steps += sides.copied(ctx, card, placed)
         steps.append(_moved(ctx, env, values.unplaced(card.expr), placed))
         there, missing = card.exists, "there is no card to make"
     else:
-        steps = [*_leave(ctx, card, env, node), *steps, _moved(ctx, env, card, placed)]
-        there = b.NO if has_gone(node.card, env) else _is_there(card)
-        missing = f"{node.card.text} is not there to be moved"
+        card = _now(ctx, node.card, env, code)
+        target = _destination(ctx, node.to, node.on_top, env, code)
+        steps, placed = _shift(ctx, card, target, node, env)
+        placed = replace(placed, ticket=card.ticket, reach=card.reach)
+        there, missing = _is_there(card), f"{node.card.text} is not there to be moved"
     if node.name:
-        steps += ctx.block(node.body, without_moved(node, after).bind(node.name.name, placed))
+        inner = after.bind(node.name.name, placed)
+        steps += tickets.followed(ctx, [node.name], inner, lambda own: ctx.block(node.body, own))
     steps = b.when(target.exists, steps, _no_such_zone(ctx, env, node.to))
     return code + b.when(there, steps, ctx.gap(env, missing, node))
 
 
 def remove(ctx: Context, node: t.Remove, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    card = ctx.pinned(ctx.value(node.card, env), code)
-    steps = [*_leave(ctx, card, env, node), _moved(ctx, env, card, values.unplaced(card.expr))]
+    card = _now(ctx, node.card, env, code)
+    gone = values.unplaced(card.expr)
+    steps = [*_leave(ctx, card, env, node), _moved(ctx, env, card, gone)]
     missing = ctx.gap(env, f"{node.card.text} is not there to be removed", node)
-    return code + b.when(b.NO if has_gone(node.card, env) else _is_there(card), steps, missing)
+    return code + b.when(_is_there(card), steps + tickets.note_move(ctx, card, gone), missing)
+
+
+def give(ctx: Context, node: t.Give, env: Env) -> list[Statement]:
+    code: list[Statement] = []
+    card, who = _now(ctx, node.card, env, code), ctx.pinned(ctx.value(node.who, env), code)
+    steps = ctx.gap(env, f"{node.card.text} is not in a player's field, to change sides", node)
+    for zone in (
+        each for each in card.zones if (each.form, each.holder.form) == ("field", "player")
+    ):
+        kind, _, place = card.parts
+        changing, placed = _enter(ctx, kind, values.cards(zone, who.expr), False)
+        changing += sides.carried_over(ctx, zone, card, placed)
+        changing += [b.store(zone.array, place, 0), b.store(slots.vacated(ctx, zone), place, 1)]
+        changing += slots.note_leaving(ctx, zone, card, for_good=False)
+        changing += [_moved(ctx, env, card, placed), *tickets.note_move(ctx, card, placed)]
+        elsewhere = b.ne(zones.holder_at(zone, place), who.expr)
+        steps = b.when(zones.still_in(card, zone), b.when(elsewhere, changing), steps)
+    return code + b.when(who.exists, steps, ctx.gap(env, f"there is no {node.who.text}", node))
 
 
 def move_every(ctx: Context, node: t.MoveEvery, env: Env) -> list[Statement]:
@@ -171,10 +205,7 @@ def move_every(ctx: Context, node: t.MoveEvery, env: Env) -> list[Statement]:
     (zone,) = target.zones
 
     def shift(inner: Env, copies: Expr = b.YES) -> list[Statement]:
-        card = inner.names[name]
-        entering, placed = _enter(ctx, card.expr, target, on_top, copies)
-        marks = b.loop(ctx.local(), copies, [_moved(ctx, env, card, placed)])
-        return [*_leave(ctx, card, env, node, copies), *entering, *marks]
+        return _shift(ctx, inner.names[name], target, node, env, copies)[0]
 
     # Whole counts can move at once, unless moving some could change which others are meant.
     sample = segments[0].item(b.NO)
@@ -229,8 +260,7 @@ def orphans(ctx: Context) -> list[Statement]:
     code: list[Statement] = []
     for zone in ctx.zones.values():
         for stack in layout.stacks_in(ctx, zone):
-            vacated, place = _vacated(ctx, zone), ctx.local("i")
-            assert vacated
+            vacated, place = slots.vacated(ctx, zone), ctx.local("i")
             gaps: list[Statement] = []
             for n, (subject, rule, node) in enumerate(ctx.made(("movers", zone)) or (), 1):
                 text = (

@@ -10,7 +10,7 @@ from .. import tree as t
 from ..core import Expr, Role, Statement
 from ..errors import error
 from . import build as b
-from . import copies, domains, patterns, responses, shapes, values
+from . import copies, domains, patterns, responses, shapes, spreads, values
 from .context import Context
 from .values import Env, Value
 
@@ -28,9 +28,25 @@ def of_action(ctx: Context, action: t.Definition, env: Env, spent: list[Statemen
     env, found = replace(env, arguments=arguments), []
     for clause in action.about(t.Needs):
         with ctx.reporting():
+            if clause.bearer:
+                found += _of_copies(ctx, clause, spreads.spread(ctx, clause, arguments, env), spent)
+                continue
             own = clause.rule is action
             inner, fits = (env, b.YES) if own else patterns.matched(ctx, clause, arguments, env)
             found += required(ctx, clause, replace(inner, rule=clause.rule.name), fits, spent)
+    return found
+
+
+def _of_copies(
+    ctx: Context, clause: t.Needs, copies: spreads.Spread, spent: list[Statement]
+) -> list[Need]:
+    relevant, found = ctx.flag(clause.when, copies.env), []
+    for condition in clause.conditions:
+        using: list[Statement] = []
+        holds = ctx.flag(condition, replace(copies.env, spent=using))
+        broken = copies.some(b.and_(relevant, b.not_(holds)))
+        found.append(Need(clause.rule.name, condition, b.not_(broken)))
+        spent += copies.loop(using, relevant)
     return found
 
 

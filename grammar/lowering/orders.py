@@ -7,12 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from .. import core
-from .. import tree as t
 from ..core import Array, Expr, Role, Space, Statement
 from ..types import Type
 from ..walk import Node, children
 from . import build as b
-from . import flow, implication, patterns, precedence
+from . import flow, implication, precedence
 from .context import Context
 from .values import Env, Frame
 
@@ -71,18 +70,6 @@ def _touched(ctx: Context, body: Sequence[Statement]) -> _Touch:
 def clashes_with_itself(ctx: Context, body: Sequence[Statement]) -> bool:
     touch = _touched(ctx, body)
     return touch.disturbs(touch)
-
-
-def chooser(
-    ctx: Context, subject: t.Definition, arguments: patterns.Arguments, env: Env
-) -> tuple[Expr, str] | None:
-    """The player who orders the effects of a term or event, or NONE; and the rule that says so."""
-    found = []
-    for clause in subject.about(t.OrderChosen):
-        inner, fits = patterns.matched(ctx, clause, arguments, env)
-        who = ctx.value(clause.who, inner)
-        found.append((b.and_(fits, ctx.in_force(clause.rule)), who.expr, clause.rule.name))
-    return (b.first_of([each[:2] for each in found], -1), found[0][2]) if found else None
 
 
 def pick(

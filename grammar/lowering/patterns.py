@@ -8,7 +8,7 @@ from dataclasses import replace
 from .. import tree as t
 from ..core import Expr, Role, Statement
 from . import build as b
-from . import values
+from . import slots, tickets
 from .context import Context
 from .values import Env, Value
 
@@ -21,17 +21,22 @@ def named(subject: t.Definition, arguments: Arguments) -> dict[str, Value]:
 
 def matched(ctx: Context, clause: t.Clause, arguments: Arguments, env: Env) -> tuple[Env, Expr]:
     """The names of a clause, and whether it is about these arguments."""
-    pattern = clause.pattern
-    own = named(clause.rule, arguments) if pattern and pattern.subject is clause.rule else {}
-    env = replace(env, names=own, rule=clause.rule.name)
-    return bound(ctx, pattern, arguments, env) if pattern else (env, b.YES)
+    env = own_names(clause, arguments, env)
+    return bound(ctx, clause.pattern, arguments, env) if clause.pattern else (env, b.YES)
+
+
+def own_names(clause: t.Clause, arguments: Arguments, env: Env) -> Env:
+    own = clause.pattern and clause.pattern.subject is clause.rule
+    return replace(env, names=named(clause.rule, arguments) if own else {}, rule=clause.rule.name)
 
 
 def bound(ctx: Context, pattern: t.Pattern, arguments: Arguments, env: Env) -> tuple[Env, Expr]:
     tests: list[Expr] = []
     for slot, value in zip(pattern.slots, arguments, strict=False):
         if slot.equals:
-            tests.append(values.equal(value, ctx.value(slot.equals, env)))
+            tests.append(
+                tickets.same(ctx, slots.on_its_side(ctx, value), ctx.value(slot.equals, env))
+            )
         elif slot.name:
             env = env.bind(slot.name.name, value)
             tests.append(ctx.flag(slot.implied, env))

@@ -13,6 +13,7 @@ from ..types import CARD
 from . import (
     abilities,
     actions,
+    chains,
     events,
     expressions,
     flow,
@@ -20,10 +21,10 @@ from . import (
     layout,
     moving,
     patterns,
+    remembered,
     responses,
     shapes,
     statements,
-    swaps,
     terms,
     turns,
     waiting,
@@ -40,6 +41,8 @@ def draft(tree: t.Tree) -> tuple[Context, Drafts]:
     """Each entry's own code. If the context then has no problems, `complete` adds how each ends."""
     ctx = Context(tree, expressions.value, statements.block, terms.value_of)
     layout.lay_out(ctx)
+    for state in (each for each in tree.state if isinstance(each, t.State) and each.points_into):
+        remembered.declare(ctx, state)
     phase, window = b.load(ctx.cells("phase")), waiting.cells(ctx)
 
     def by_itself(enabled: Expr, body: list[Statement]) -> actions.Offer:
@@ -57,7 +60,9 @@ def draft(tree: t.Tree) -> tuple[Context, Drafts]:
             drafts.append((Entry(item.name, "action", b.YES, (), ()), actions.offer(ctx, item)))
     if window:
         with ctx.reporting():
-            resolving = by_itself(b.not_(responses.idle(ctx)), events.resolution(ctx, window))
+            passing = [b.store(ctx.me, 0, responses.next_to_pass(ctx, b.load(ctx.cells("turn"))))]
+            body = chains.resolution(ctx, window)
+            resolving = actions.Offer(b.not_(responses.idle(ctx)), [lambda: passing], body)
             drafts.append((Entry("resolve", "resolve", b.YES, (), ()), resolving))
     with ctx.reporting():
         watchers.settle(ctx)
@@ -89,7 +94,7 @@ def _lower_unused(ctx: Context) -> None:
     """So that what no move uses has its sites, and its circles and misused zones are found."""
     anything = Env(cause=shapes.example(ctx, CARD))
     for item in ctx.tree.of_kind("term", "event", "phrase"):
-        if item in ctx.used:
+        if item in ctx.used or (item.in_force and not item.body):
             continue
         with ctx.reporting():
             given = [shapes.example(ctx, each.type) for each in item.parameters]
@@ -106,7 +111,7 @@ def complete(ctx: Context, drafts: Drafts) -> Entry | None:
     """Returns the entry that only settles `whenever` and `as long as`, in a game that has any."""
     ctx.sealed = True
     lasting.write_timers(ctx)
-    swaps.finish(ctx)
+    ctx.write_late()
     going, last_steps = b.not_(b.load(ctx.cells("over"))), turns.last_steps(ctx)
     orphans = moving.orphans(ctx)
     for entry, offer in drafts:
@@ -176,7 +181,12 @@ def _part_of(
     slots = clause.pattern.slots if clause and clause.pattern else ()
     known = {*parameters, *(slot.name for slot in slots), *(b.name for b in node.find(t.Binder))}
     unknown = any(each.name not in known for each in node.find(t.Local))
-    if unknown or node.find(t.Cause) or any(each.type.form == "cards" for each in parameters):
+    if (
+        unknown
+        or (clause and clause.bearer)
+        or node.find(t.Cause)
+        or any(each.type.form == "cards" for each in parameters)
+    ):
         return None
     given = [
         replace(shapes.example(ctx, type), parts=tuple(ctx.local() for _ in range(type.width)))

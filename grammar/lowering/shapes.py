@@ -9,7 +9,7 @@ from .. import tree as t
 from ..core import Const
 from ..types import CARD, LARGEST, Type
 from . import build as b
-from . import domains, patterns, values
+from . import domains, patterns, tickets, values
 from .context import Context
 from .values import Env, Frame, Value
 
@@ -32,8 +32,8 @@ def as_declared(ctx: Context, item: t.Definition, given: Sequence[Value]) -> lis
     return [
         replace(value, type=replace(type, low=-LARGEST) if value.type.low < type.low else type)
         if type.form == "number"
-        else value
-        for value, type in zip(given, types(ctx, item), strict=False)
+        else tickets.passed(ctx, parameter, value)
+        for value, type, parameter in zip(given, types(ctx, item), item.parameters, strict=False)
     ]
 
 
@@ -71,9 +71,11 @@ def examples(ctx: Context, action: t.Definition) -> list[Value]:
 
 def when_waiting(ctx: Context, action: t.Definition) -> list[Value]:
     """Its parameters as it starts to wait, by when `move … as` may have put a card elsewhere."""
-    found = patterns.named(action, examples(ctx, action))
+    pairs = zip(action.parameters, examples(ctx, action), strict=True)
+    found = {name.name: tickets.anywhere_it_goes(ctx, name, value) for name, value in pairs}
     for move in (move for step in action.body for move in step.find(t.Move)):
         renames = move.name and move.name.name in found and move.find(t.Wait)
         if move.name and renames and isinstance(move.to, t.ZoneOf):
-            found[move.name.name] = values.card(b.YES, ctx.zones[move.to.zone.name], b.NO)
+            placed = values.card(b.YES, ctx.zones[move.to.zone.name], b.NO)
+            found[move.name.name] = tickets.anywhere_it_goes(ctx, move.name, placed)
     return list(found.values())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from .. import tree as t
 from ..compiled import Variable
@@ -13,6 +14,7 @@ from . import (
     abilities,
     actions,
     attributes,
+    chains,
     choices,
     events,
     flow,
@@ -21,7 +23,8 @@ from . import (
     loops,
     moving,
     orders,
-    responses,
+    remembered,
+    tickets,
     values,
 )
 from . import build as b
@@ -31,14 +34,15 @@ from .values import Env
 
 def block(ctx: Context, steps: t.Block, env: Env) -> list[Statement]:
     code: list[Statement] = []
-    for step in steps:
+    for at, step in enumerate(steps):
         inner = step.step if isinstance(step, t.IfAble) else step
         with ctx.reporting():
-            if isinstance(inner, t.Let):
-                env = _let(ctx, inner, env, code)
-            else:
+            if not isinstance(inner, t.Let):
                 code += _statement(ctx, step, env)
-                env = moving.without_moved(step, env)
+                continue
+            env, rest = _let(ctx, inner, env, code), partial(block, ctx, steps[at + 1 :])
+            if inner.name in tickets.following(ctx).names:
+                return code + tickets.followed(ctx, [inner.name], env, rest)
             continue
         if isinstance(inner, t.Let):
             break  # what follows would only fail for want of that name
@@ -62,6 +66,8 @@ def _let(ctx: Context, node: t.Let, env: Env, code: list[Statement]) -> Env:
 
 def _statement(ctx: Context, node: t.Statement, env: Env) -> list[Statement]:
     match node:
+        case t.Assign(target=t.Read() as target) if target.variable.points_into:
+            return remembered.assign(ctx, node, target, env)
         case t.Assign():
             return _assign(ctx, node, env)
         case t.If():
@@ -83,6 +89,8 @@ def _statement(ctx: Context, node: t.Statement, env: Env) -> list[Statement]:
             return moving.place(ctx, node, env, env)
         case t.MoveEvery():
             return moving.move_every(ctx, node, env)
+        case t.Give():
+            return moving.give(ctx, node, env)
         case t.Remove():
             return moving.remove(ctx, node, env)
         case t.Fill():
@@ -109,14 +117,25 @@ def _statement(ctx: Context, node: t.Statement, env: Env) -> list[Statement]:
                 for step in node.steps
             ]
             return orders.in_any_order(ctx, env, effects)
+        case t.AtOnce():
+            return events.at_once(ctx, node, env)
+        case t.Acting():
+            return _acting(ctx, node, env)
         case t.Grant():
             return lasting.grant(ctx, node, env)
         case t.Wait():
-            return events.wait(ctx, node, env)
+            return chains.wait(ctx, node, env)
         case t.Cancel():
-            return responses.cancel(ctx, node, env)
+            return chains.cancel(ctx, node, env)
     assert isinstance(node, t.Control)
     return flow.control(ctx, node, env)
+
+
+def _acting(ctx: Context, node: t.Acting, env: Env) -> list[Statement]:
+    code: list[Statement] = []
+    who, was = ctx.pinned(ctx.value(node.who, env), code), ctx.held(b.load(ctx.me), code)
+    steps = [b.store(ctx.me, 0, who.expr), *block(ctx, node.body, env), b.store(ctx.me, 0, was)]
+    return code + b.when(who.exists, steps, ctx.gap(env, f"there is no {node.who.text}", node))
 
 
 def _assign(ctx: Context, node: t.Assign, env: Env) -> list[Statement]:

@@ -34,6 +34,20 @@ def are_unordered(segments: Sequence[domains.Segment]) -> bool:
     return any(each.counted or (each.zone and each.zone.form == "field") for each in segments)
 
 
+def are_cards(value: Value) -> bool:
+    return value.form in ("card", "kind")
+
+
+def each_first(
+    ctx: Context, env: Env, options: Options, node: t.Node, lap: list[Statement]
+) -> list[Statement]:
+    """Runs `lap` at every index: one of them first, and then the rest as they are stored."""
+    first, turn = ctx.local("first"), ctx.local("turn")
+    index = b.if_else(b.eq(turn, 0), first, b.sub(turn, b.le(turn, first)))
+    laps = b.loop(turn, options.count, [b.let(options.index, index), *lap])
+    return first_of(ctx, env, options, node, first) + laps
+
+
 def first_of(
     ctx: Context, env: Env, options: Options, node: t.Node, first: Local
 ) -> list[Statement]:
@@ -79,7 +93,7 @@ def follows_its_twin(
         picked = [
             b.and_(other.is_in(zone), b.within(other.parts[2], b.sub(place, 1), place))
             for other in env.names.values()
-            if other.form == "card"
+            if other.form == "card" and other is not card
         ]
         grouped = any(other.group and zone in other.zones for other in env.names.values())
         follows = b.and_(card.is_in(zone), b.ne(b.mod(place, zone.size), 0), b.lift(not grouped))
@@ -88,19 +102,7 @@ def follows_its_twin(
 
 
 def _twins(ctx: Context, zone: Zone, place: Expr) -> Expr:
-    """Rules that are lowered later may give a slot more to hold, so this is written again last."""
-    if (name := f"twins in {zone.name}") not in ctx.program.functions:
-        _write_twins(ctx, zone)
-    return core.Call(name, (place,))
+    def write(ctx: Context, at: Expr) -> tuple[list[Statement], Expr]:
+        return [], same_as_previous(ctx, zone, at)
 
-
-def _write_twins(ctx: Context, zone: Zone) -> None:
-    name, place = f"twins in {zone.name}", ctx.local("place")
-    same = same_as_previous(ctx, zone, place)
-    ctx.program.functions[name] = core.Function(name, (place.name,), (), same)
-
-
-def finish(ctx: Context) -> None:
-    for zone in ctx.zones.values():
-        if f"twins in {zone.name}" in ctx.program.functions:
-            _write_twins(ctx, zone)
+    return ctx.late_call(f"twins in {zone.name}", (place,), write)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from .. import core
 from .. import tree as t
 from ..core import Array, Bound, Expr, Local, Role, Statement
 from ..declared import GAME
 from ..types import Type
 from . import build as b
-from . import events, flow, lasting, layout, triggers, values, watchers
+from . import events, flow, lasting, layout, spreads, triggers, values, watchers
 from .context import Context
 from .flow import TURN_ENDS, asks_to_move_on
 from .values import Env, Value
@@ -127,7 +129,7 @@ def _open_phase(ctx: Context) -> tuple[list[Statement], list[Statement]]:
     for clause in reversed(ctx.tree.nodes(t.Skip)):
         with ctx.reporting():
             env = Env(rule=clause.rule.name, subject=clause.phase)
-            test = ctx.guarded(clause.rule, ctx.flag(clause.when, env))
+            test = spreads.for_some(ctx, clause, [], env, partial(ctx.flag, clause.when))
             passing = [
                 ctx.mark(Role.APPLIED, env, env.rule, text="skip", node=clause),
                 flow.end(ctx),

@@ -20,6 +20,8 @@ class Value:
     zones: tuple[Zone, ...] = ()  # where a card may be; the one zone of `cards`
     group: Array | None = None  # how many of each kind, or slot, of the zone are picked
     abilities: tuple[int, ...] = ()  # which an ability may be
+    ticket: Expr | None = None  # under which a card's moves are followed
+    reach: tuple[Zone, ...] = ()  # where they may take it
 
     @property
     def expr(self) -> Expr:
@@ -71,6 +73,12 @@ def cards(zone: Zone, holder: b.Term, optional: bool = False) -> Value:
     return Value(replace(CARDS, optional=optional), (Const(zone.id), b.lift(holder)), (zone,))
 
 
+def constant(type: Type, value: int) -> Value:
+    if type.form == "number":
+        return number(value, 0, 0)
+    return Value(type, (Const(value),), abilities=(value,) * (type.form == "ability"))
+
+
 def nothing(type: Type) -> Value:
     """`none` of that type, or its plainest value where it has no `none`."""
     if type.form == "card":
@@ -116,6 +124,16 @@ class Frame:
         return Frame((*self.names, name), (*self.types, type), (*self.parts, *parts))
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Deferred:
+    """The `after` rules that wait: `which[k]` is an index into `calls`, for each `k` below `count`.
+    Each of those is a function, and the arrays that hold its arguments."""
+
+    which: Array
+    count: Array
+    calls: list[tuple[str, list[Array]]]
+
+
 @dataclass(frozen=True, slots=True)
 class Env:
     names: Mapping[str, Value] = field(default_factory=dict)
@@ -127,7 +145,8 @@ class Env:
     lenient: bool = False  # under `if able`
     outermost: bool = False  # events raised here are inside no other
     arguments: tuple[Value, ...] = ()  # of the action whose needs are being tested
-    gone: tuple[Value, ...] = ()  # cards that an earlier statement has moved
+    deferred: Deferred | None = None  # under `at once`
+    interrupting: bool = False  # under a `whenever` that has interrupted
     spent: list[Statement] | None = None  # gathers what `once per` uses up, where it is allowed
 
     def bind(self, name: str, value: Value) -> Env:
@@ -136,4 +155,4 @@ class Env:
     @property
     def manner(self) -> tuple[object, ...]:
         """What the code of an event depends on, besides its arguments."""
-        return self.replacing, self.lenient, self.outermost
+        return self.replacing, self.lenient, self.outermost, self.deferred, self.interrupting

@@ -13,9 +13,8 @@ from ..types import CARD
 from . import build as b
 from . import layout, patterns, shapes, values, zones
 from .context import Context
+from .domains import USUAL_NESTING
 from .values import Value
-
-USUAL_DEPTH = 2
 
 
 def waiters(ctx: Context) -> dict[t.Definition, t.Wait]:
@@ -38,7 +37,7 @@ def cells(ctx: Context) -> Waiting | None:
 
 
 def _declare(ctx: Context) -> Waiting:
-    nests, depth = ctx.tree.responses_nest, ctx.tree.responses_nest or USUAL_DEPTH
+    nests, depth = ctx.tree.responses_nest, ctx.tree.responses_nest or USUAL_NESTING
     waiting = {
         action.name: patterns.named(action, shapes.when_waiting(ctx, action)).items()
         for action in waiters(ctx)

@@ -10,7 +10,7 @@ from .. import tree as t
 from ..core import Array, Expr, Role, Statement
 from ..walk import has_call
 from . import build as b
-from . import domains, loops, orders, values
+from . import domains, loops, orders, spreads, tickets, values
 from .context import Context
 from .values import Env, Frame
 
@@ -28,7 +28,7 @@ class _Watcher:
     spent: list[Statement]
 
 
-def _watchers(ctx: Context) -> list[_Watcher]:
+def _watchers(ctx: Context, interrupting: bool | None = None) -> list[_Watcher]:
     def read() -> list[_Watcher]:
         found = []
         for clause in sorted(ctx.tree.nodes(t.Watcher), key=lambda each: each.repeats):
@@ -36,7 +36,9 @@ def _watchers(ctx: Context) -> list[_Watcher]:
                 found.append(_watcher(ctx, clause))
         return found
 
-    return ctx.once("watchers", read)
+    urgent = [each.rule for each in ctx.tree.directives("interrupts other events")]
+    every = ctx.once("watchers", read)
+    return [each for each in every if interrupting in (None, each.clause.rule in urgent)]
 
 
 def _watcher(ctx: Context, clause: t.Watcher) -> _Watcher:
@@ -45,7 +47,11 @@ def _watcher(ctx: Context, clause: t.Watcher) -> _Watcher:
     env = Env(rule=name, subject=name)
     things = loops.Joined(ctx.local("i"), b.YES, 1, values.flag(b.YES), b.YES, False)
     size, key = 1, b.lift(0)
-    if binder:
+    if clause.bearer:
+        found = spreads.spread(ctx, clause, [], env)
+        size, key, env = found.count, found.index, found.env
+        things = loops.Joined(found.index, b.lift(size), size, found.shown, found.weight, True)
+    elif binder:
         segments = domains.domain(ctx, binder.domain, env, prepare)
         things = loops.joined(ctx, binder, segments, env)
         size, guard = loops.room_for(ctx, things, env, binder)
@@ -59,26 +65,26 @@ def _watcher(ctx: Context, clause: t.Watcher) -> _Watcher:
     return _Watcher(clause, env, things, prepare, holds, key, was, due, spent)
 
 
-def _watched(ctx: Context) -> set[Array]:
-    code = [
-        step for each in _watchers(ctx) for step in (*each.prepare, each.holds, each.things.count)
-    ]
-    return ctx.once("watched", lambda: ctx.footprint(code).reads)
-
-
-def disturbed_by(ctx: Context, code: Sequence[Statement]) -> bool:
-    if not _watchers(ctx):
+def disturbed_by(ctx: Context, code: Sequence[Statement], interrupting: bool | None = None) -> bool:
+    if not (watchers := _watchers(ctx, interrupting)):
         return False
+    tests = [step for each in watchers for step in (*each.prepare, each.holds, each.things.count)]
+    watched = ctx.once(("watched", interrupting), lambda: ctx.footprint(tests).reads)
     footprint = ctx.footprint(code)
     changed = {a for a in footprint.writes if a.space is core.Space.POSITION or a is ctx.me}
-    return footprint.partial or bool(changed & _watched(ctx))
+    return footprint.partial or bool(changed & watched)
 
 
-def after(ctx: Context, code: Sequence[Statement]) -> list[Statement]:
-    """What follows an outermost event."""
+def after(ctx: Context, code: Sequence[Statement], env: Env) -> list[Statement]:
+    """What follows an event."""
+    found: list[Statement] = []
+    if not (env.interrupting or env.deferred) and disturbed_by(ctx, code, True):
+        found = _settle(ctx, True)
     said = ctx.tree.directives("triggers wait for the end of the move")
     waits = b.or_(*(ctx.in_force(clause.rule) for clause in said))
-    return b.when(b.not_(waits), settle(ctx)) if waits != b.YES and disturbed_by(ctx, code) else []
+    if env.outermost and waits != b.YES and disturbed_by(ctx, [*code, *found]):
+        found += b.when(b.not_(waits), settle(ctx))
+    return found
 
 
 def at_end_of_move(ctx: Context, code: Sequence[Statement]) -> list[Statement]:
@@ -98,24 +104,31 @@ def remember(ctx: Context, move: Sequence[Statement]) -> list[Statement]:
 
 
 def settle(ctx: Context) -> list[Statement]:
-    if not _watchers(ctx):
+    return _settle(ctx, False) or _settle(ctx, True)
+
+
+def _settle(ctx: Context, interrupting: bool) -> list[Statement]:
+    if not _watchers(ctx, interrupting):
         return []
-    call = ctx.call("whenever", "settle", [], lambda _: (_settling(ctx), b.NO))
-    ctx.once("settling", lambda: [call])
+    key = "interrupt" if interrupting else "settle"
+    call = ctx.call("whenever", key, [], lambda _: (_settling(ctx, interrupting), b.NO))
+    ctx.once("settling", set).add(call)
     return [core.Do(call)]
 
 
-def _settling(ctx: Context) -> list[Statement]:
-    lap: list[Statement] = []
+def _settling(ctx: Context, interrupting: bool) -> list[Statement]:
+    lap = [] if interrupting else _settle(ctx, True)
     effects = []
-    for each in _watchers(ctx):
+    for each in _watchers(ctx, interrupting):
         things, now, any_due = each.things, ctx.local("now"), ctx.local("due")
         fresh = b.and_(now, b.not_(b.load(each.was, each.key))) if not each.clause.repeats else now
         due = b.load(each.due, things.index)
         testing = [b.let(now, each.holds), b.store(each.due, things.index, fresh)]
         testing += [b.store(each.was, each.key, now), b.let(any_due, b.or_(any_due, due))]
         lap += [*each.prepare, b.let(any_due, 0), *b.loop(things.index, things.count, testing)]
-        effects.append(orders.Effect((each.clause.rule.name,), any_due, _firing(ctx, each)))
+        effects.append(
+            orders.Effect((each.clause.rule.name,), any_due, _firing(ctx, each, interrupting))
+        )
     again, rules = ctx.local("again"), [effect.rules[0] for effect in effects]
     text = "these rules go on firing"
     lap.append(b.let(again, b.or_(*(effect.due for effect in effects))))
@@ -128,19 +141,20 @@ def _settling(ctx: Context) -> list[Statement]:
     ]
 
 
-def _firing(ctx: Context, watcher: _Watcher) -> list[Statement]:
+def _firing(ctx: Context, watcher: _Watcher, interrupting: bool) -> list[Statement]:
     node, things, env = watcher.clause, watcher.things, watcher.env
     pinning: list[Statement] = []
-    for binder in node.each:
-        name, value = binder.name.name, ctx.pinned(things.value, pinning)
-        env = replace(env.bind(name, value), frame=Frame((name,), (value.type,), value.parts))
+    names = [each.name for each in (node.bearer, *node.each) if each]
+    env = replace(env, interrupting=interrupting)
+    env = replace(env, names={name: ctx.pinned(v, pinning) for name, v in env.names.items()})
+    for name in names[-1:]:
+        value = env.names[name.name]
+        env = replace(env, frame=Frame((name.name,), (value.type,), value.parts))
     applied = ctx.mark(Role.APPLIED, env, env.rule, text="whenever", node=node)
-    steps = [
-        *pinning,
-        *watcher.spent,
-        applied,
-        *ctx.spoken(env, ctx.block(node.body, env)),
-    ]
+    body = tickets.followed(ctx, names, env, lambda inner: ctx.block(node.body, inner))
+    steps = [*watcher.spent, applied, *spreads.as_its_card(ctx, node, env, body)]
+    once = node.repeats or not node.bearer
+    steps = pinning + (steps if once else b.loop(ctx.local(), things.weight, steps))
     # What fired just before may have ended this one's condition, or taken its card away.
     still = watcher.holds if node.repeats else things.value.exists
     steps = [b.store(watcher.due, things.index, 0), *b.when(still, steps)]

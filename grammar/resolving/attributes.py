@@ -14,7 +14,7 @@ from .context import Names, Resolver, converted
 
 _BUILT_IN = {
     "player": ("seat", "opponent", "opponents"),
-    "card": ("owner", "place", "name", "copies"),
+    "card": ("owner", "original_owner", "host", "place", "name", "copies"),
     "enum": ("index", "row", "column"),
 }
 
@@ -114,7 +114,11 @@ def _built_in(r: Resolver, owner: t.Expression, node: Node, word: Node) -> t.Exp
         if not held:
             return None
         return t.Property(node, replace(r.tree.enums[held[0]], optional=True), owner, name)
-    return t.Property(node, {"owner": MAYBE_PLAYER, "name": KIND}.get(name, NUMBER), owner, name)
+    types = {"owner": MAYBE_PLAYER, "original_owner": MAYBE_PLAYER, "host": CARD, "name": KIND}
+    if name == "original_owner" and not r.tree.keeps_origins:  # only a question can get here
+        message = "no rule of this game asks who brought a card, so that is not kept"
+        raise error("name", message, word.where, "ask for its `owner`")
+    return t.Property(node, types.get(name, NUMBER), owner, name)
 
 
 def known_attributes(r: Resolver, owner: t.Expression) -> list[str]:

@@ -12,6 +12,7 @@ from ..declared import Rule
 from ..errors import Problem, RulesError, did_you_mean
 from ..syntax import Declaration, Node
 from ..tree import SUBJECTS, Definition
+from .lasting import as_clause
 
 _NAMED = (*SUBJECTS, "rule", "claim", "ambiguity", "setup", "phrase")
 
@@ -41,6 +42,14 @@ class Book:
         ]
         for item, game in self._surviving(made):
             self._add(item, game)
+        terms = {name for name, item in self.items.items() if item.kind == "term"}
+        for phrase in (item for item in self.items.values() if item.kind == "phrase"):
+            lines, self.bodies[phrase] = self.bodies[phrase], []
+            for line in lines:
+                try:
+                    self.bodies[phrase].append(as_clause(line, terms))
+                except RulesError as failure:
+                    problems += failure.problems
 
     def declared(self, *kinds: str) -> list[Declaration]:
         return [each for each in self._others if each.node.kind in kinds]

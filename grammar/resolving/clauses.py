@@ -31,7 +31,7 @@ def clause(r: Resolver, node: Node, names: Names) -> t.Clause:
     rule, pattern = names.rule, None
     assert rule
     if node.each("pattern") or node.kind in _OF_OWN_TERM:
-        pattern = _pattern(r, node, rule)
+        pattern = _pattern(r, node, rule, names)
         names = names.bind(*rule.parameters) if pattern.subject is rule else names
         names = names.bind(*(slot.name for slot in pattern.slots if slot.name))
     made = _clause(r, node, rule, names, pattern.subject if pattern else None)
@@ -39,7 +39,7 @@ def clause(r: Resolver, node: Node, names: Names) -> t.Clause:
     return made
 
 
-def _pattern(r: Resolver, node: Node, rule: t.Definition) -> t.Pattern:
+def _pattern(r: Resolver, node: Node, rule: t.Definition, names: Names) -> t.Pattern:
     written = next(iter(node.each("pattern")), None)
     if written is None:
         if rule.kind != "term":
@@ -65,13 +65,13 @@ def _pattern(r: Resolver, node: Node, rule: t.Definition) -> t.Pattern:
     if node.each("instead") and subject.kind == "phase" and not subject.automatic:
         message = f"`{name}` offers actions, so it cannot be replaced"
         raise error("type", message, written.where, f"write `skip {name}`")
-    return signatures.pattern(r, written, signatures.sign(r, subject), node)
+    return signatures.pattern(r, written, signatures.sign(r, subject), node, names)
 
 
 def _clause(
     r: Resolver, node: Node, rule: t.Definition, names: Names, subject: t.Definition | None
 ) -> t.Clause:
-    parts, spending = node.parts, replace(names, may_spend=True)
+    parts = node.parts
     match node.kind:
         case kind if subject and kind in (*CASES, "otherwise", "otherwise_unstated"):
             return _case(r, node, rule, names, subject)
@@ -80,8 +80,10 @@ def _clause(
         case "action_needs" | "deck_needs":
             return needs(r, parts[-1], rule, names)
         case "trigger":
-            when, body = r.when(parts[3], spending), statements.nested(r, parts[4], names)
-            return t.Trigger(node, rule, parts[1].kind, body, bool(parts[0]), when=when)
+            each, names = _each(r, parts[3], names, parts[4], parts[5])
+            when = r.when(parts[4], replace(names, may_spend=True))
+            body = statements.nested(r, parts[5], names)
+            return t.Trigger(node, rule, parts[1].kind, body, bool(parts[0]), each=each, when=when)
         case "whenever" | "as_long_as":
             each, names = _each(r, parts[1], names, parts[0], parts[2])
             condition = r.flag(parts[0], replace(names, may_spend=True))
@@ -157,10 +159,14 @@ def _modifier(
         message = f"`{term.name}` is {described(term.result)}, and only numbers take modifiers"
         raise error("type", message, node.where, "give it a case instead")
     written, when = node.parts[node.kind not in ("add", "subtract")], node.parts[-1]
+    floor, cap = (
+        r.number(stops[0].parts[0], names) if (stops := node.each(kind)) else None
+        for kind in ("down_to", "up_to")
+    )
     each, names = _each(r, next(iter(node.each("binder")), None), names, written, when)
     form: Any = node.kind
     return t.Modifier(
-        node, rule, form, r.number(written, names), each=each, when=r.when(when, names)
+        node, rule, form, r.number(written, names), floor, cap, each=each, when=r.when(when, names)
     )
 
 
@@ -215,5 +221,8 @@ def _directive(r: Resolver, node: Node, rule: t.Definition) -> t.Clause:
                 raise error("name", f"there is no `{word.text}` to affect", word.where, fix)
             r.use(word, subject)
         return t.Directive(node, rule, "affects", node.parts[0].strings())
+    if node.kind == "interrupts" and not r.book.lines(rule, "whenever", "as_long_as"):
+        fix = "put it in a rule that has a `whenever`"
+        raise error("syntax", "nothing here could interrupt", node.where, fix)
     said = tuple(part.line for part in node.parts)
     return t.Directive(node, rule, node.line.removesuffix("".join(said)).strip(), said)

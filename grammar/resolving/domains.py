@@ -37,6 +37,10 @@ def domain(r: Resolver, node: Node, names: Names) -> t.Domain:
     if node.kind == "NAME" and node.text not in names:
         if zone and zone.holder != GAME:
             return t.Across(node, CARD, None, r.use(word, zone))
+        if node.text == "waiting" and not (
+            zone or "waiting" in {*r.variables, *r.tree.definitions}
+        ):
+            return t.Waiting(node, NUMBER)
         if node.text == "box":
             return t.Box(node, KIND)
     found = r.value(node, names)

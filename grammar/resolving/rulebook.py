@@ -8,11 +8,12 @@ from dataclasses import replace
 from .. import tree as t
 from ..citations import read_citations
 from ..declared import Line, Options, Rule, Ruling, Scope
-from ..errors import NOWHERE, RulesError, did_you_mean, error
+from ..errors import NOWHERE, Problem, RulesError, did_you_mean, error
 from ..syntax import Declaration, Node
-from ..types import CARD, PLAYER, Type
+from ..types import CARD, FLAG, PLAYER, Type
 from . import cards, clauses, domains, expressions, periods, settings, signatures, state, statements
 from .context import Names, Resolver, comparable, in_order
+from .lasting import CLAUSES
 from .precedence import check_precedence
 
 MAX_NESTING = 16  # of responses
@@ -47,6 +48,7 @@ def resolve(
         with r.reporting():
             stage(r)
     _rulings(r)
+    _check_stops(r)
     for item in [item for item, sound in r.signed.items() if not sound]:
         del tree.definitions[item.name]  # so that lowering can look at the rest
     _note_uses(r)
@@ -63,10 +65,43 @@ def _resolve_definition(r: Resolver, item: t.Definition) -> None:
                 _add(clauses.clause(r, node, names))
     elif item.kind == "action":
         _resolve_action(r, r.sound(item))
-    elif item.kind in ("event", "phase", "setup", "phrase"):
-        if item.kind in ("event", "phrase"):
-            names = names.bind(*r.sound(item).parameters)
+    elif item.kind == "phrase":
+        _resolve_phrase(r, r.sound(item))
+    elif item.kind in ("event", "phase", "setup"):
+        names = names.bind(*r.sound(item).parameters) if item.kind == "event" else names
         item.body = statements.block(r, body, names)
+
+
+def _resolve_phrase(r: Resolver, phrase: t.Definition) -> None:
+    names, said = Names(rule=phrase).bind(*phrase.parameters), r.book.lines(phrase, *CLAUSES)
+    steps = [each for each in r.book.bodies[phrase] if each.kind not in (*CLAUSES, "while_in")]
+    phrase.body = statements.block(r, steps, names)
+    zones, places = r.tree.zones, r.book.lines(phrase, "while_in")
+    named = [word for line in places for word in line.parts[0].parts]
+    for word in (word for word in named if word.text not in zones):
+        fix = did_you_mean(word.text, zones, "name a zone")
+        raise error("name", f"there is no zone called `{word.text}`", word.where, fix)
+    areas = [r.use(word, zones[word.text]) for word in named]
+    areas = areas or [each for each in zones.values() if each.form == "field"]
+    if places and not said:
+        fix = "add a clause, such as `after …` or `add 1 to …`"
+        raise error("syntax", "nothing in this phrase lasts", places[0].where, fix)
+    if said and not areas:
+        message = f"`{phrase.name}` is in force in a field, and the game has none"
+        raise error("type", message, phrase.where, "name its zone: `while in hand`")
+    if said:
+        word, this = phrase.source.parts[0], phrase.parameters[0]
+        bearer = t.Binder(word, this, t.Bearers(word, CARD, phrase, tuple(dict.fromkeys(areas))))
+        this.origins.append(bearer.domain)
+        phrase.in_force = t.Quantified(word, FLAG, "some", bearer)
+    for node in said:
+        with r.reporting():
+            if node.kind == "deck_needs":
+                message, fix = "a card's text is in force only in play", "move it to a rule"
+                raise error("syntax", message, node.where, fix)
+            made = clauses.clause(r, node, names)
+            made.bearer = None if isinstance(made, t.Directive | t.Principle) else bearer
+            _add(made)
 
 
 def _add(clause: t.Clause) -> None:
@@ -132,6 +167,19 @@ def _check_terms_of_cards(r: Resolver) -> None:
                 fix = "give it one `means` line, with `if … then … else` for its cases"
                 message = f"`{term.name}` stands for cards, so it can have no cases"
                 r.report(*error("type", message, where, fix).problems)
+
+
+def _check_stops(r: Resolver) -> None:
+    said = [each for item in r.tree.definitions.values() for each in item.clauses]
+    limits = [
+        each for each in said if isinstance(each, t.Directive) and each.words == "only one of"
+    ]
+    for each in (each for each in said if isinstance(each, t.Modifier)):
+        if (each.down_to or each.up_to) and any(each.rule.name in one.names for one in limits):
+            message = "a modifier with a floor or cap of its own cannot be under `only one of`"
+            r.report(
+                Problem("type", message, each.where, "give it a `when` that rules out the rest")
+            )
 
 
 def _printable(r: Resolver) -> None:

@@ -57,6 +57,9 @@ def _sign_action(r: Resolver, action: t.Definition) -> None:
     names = answered(r, action, own=False)
     for node in (each for listed in action.source.each("binders") for each in listed.parts if each):
         binder, names = domains.binder(r, node, names, may_group=True)
+        if isinstance(binder.domain, t.Waiting) and (action.binders or not action.response):
+            message = "only the first parameter of a response can say which action it answers"
+            raise error("type", message, node.where, "put it first, and write `in response`")
         action.binders += (binder,)
         _add_parameter(action, names.known[binder.name.name])
 
@@ -76,7 +79,7 @@ def answered(r: Resolver, action: t.Definition, own: bool) -> Names:
             other = r.tree.definitions[word.text]
             if (other is action) == own:
                 other = sign(r, other) if any(node.parts[1:]) else other
-                action.answers += (pattern(r, node, other, action.source),)
+                action.answers += (pattern(r, node, other, action.source, Names()),)
         if not waiters:
             raise nothing_waits(line)
     known: dict[str, t.Name] = {}
@@ -102,17 +105,21 @@ def action_named(r: Resolver, word: Node) -> t.Definition:
     return sign(r, action)
 
 
-def pattern(r: Resolver, node: Node, subject: t.Definition, whole: Node) -> t.Pattern:
+def pattern(r: Resolver, node: Node, subject: t.Definition, whole: Node, names: Names) -> t.Pattern:
+    """`names` are a phrase's: in its patterns, `this` and its blanks ask for their values."""
     word, *parts = (part for part in node.parts if part)
     declared = r.use(word, subject).parameters
     if len(parts) > len(declared):
         fix = f"write `{word.text}({', '.join(each.name for each in declared)})`"
         message = f"`{word.text}` has {len(declared)} argument{'s' * (len(declared) != 1)}"
         raise error("type", message, node.where, fix)
-    seen: dict[str, t.Name] = {}
+    seen = dict(names.known)
     slots = []
     for part, parameter in zip(parts, declared, strict=False):
         renamed, type = part.text != parameter.name, parameter.type
+        if part.text in names and names.known[part.text].type.form == "number":
+            fix = "give the argument another name, and compare them after `when` if that is meant"
+            raise error("duplicate", f"`{part.text}` is a blank of this phrase", part.where, fix)
         if part.text == "_":
             slots.append(t.Slot(part))
         elif part.text in seen or (renamed and _asks_for_a_value(r, part, type)):

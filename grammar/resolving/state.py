@@ -7,9 +7,9 @@ from typing import Literal
 
 from .. import tree as t
 from ..declared import GAME, Holder
-from ..errors import did_you_mean, error
+from ..errors import Problem, did_you_mean, error
 from ..syntax import Node
-from ..types import FLAG, KIND, NONE, PLAYER, Type
+from ..types import CARD, FLAG, KIND, MAYBE_PLAYER, NONE, PLAYER, Type
 from . import constants, periods
 from .context import Resolver
 
@@ -43,6 +43,33 @@ def declare_state(r: Resolver) -> None:
     for declaration in r.book.declared("game_has", "each_has"):
         with r.reporting(declaration.node):
             _declare_fields(r, declaration.node, _holder(r, declaration.node), declaration.game)
+    for state in (each for each in tree.state if isinstance(each, t.State) and each.points_into):
+        fields = [name for name, zone in tree.zones.items() if zone.form == "field"]
+        if state.points_into not in fields:
+            message = f"`{state.name}` can remember only a card in a field"
+            fix = did_you_mean(state.points_into, fields, "name a zone that is `up to N cards`")
+            r.report(Problem("type", message, state.where, fix))
+            state.points_into, state.type = "", KIND
+    _declare_implied_state(r)
+
+
+def _declare_implied_state(r: Resolver) -> None:
+    """What cards must keep for `original_owner`, and for `c loses …`."""
+    tree, word = r.tree, "original_owner"
+    own = word in {*r.variables, *tree.columns, *tree.definitions} or t.ORIGIN in r.variables
+    tree.keeps_origins = not own and any(each.text == word for each in r.book.nodes("NAME"))
+    said = {name for node in r.book.nodes("loses_columns") for name in node.parts[1].strings()}
+    for zone in (each for each in list(tree.zones.values()) if each.form != "pile"):
+        if tree.keeps_origins:
+            add_variable(r, t.State(t.ORIGIN, "variable", type=MAYBE_PLAYER, holder=zone.slots))
+        for name, column in tree.columns.items() if zone.form == "field" else ():
+            if name in said or ("abilities" in said and column.type.form == "ability"):
+                reads = (f"has lost its {name.replace('_', ' ')}",)
+                lost = t.State(
+                    f"lost_{name}", "variable", type=FLAG, holder=zone.slots, reads=reads
+                )
+                add_variable(r, lost)
+                column.lost = column.lost or lost
 
 
 def add_variable(r: Resolver, state: t.State) -> None:
@@ -138,6 +165,9 @@ def _declare_variable(
     reads: tuple[str, ...],
 ) -> None:
     _refuse_taken(r, name, holder)
+    if written.kind == "remembered":
+        _declare_remembered(r, name, holder, written, notes)
+        return
     type = constants.read_type(r, written, ("flag", "number", "player", "enum", "card"))
     type = KIND if type.form == "card" else type
     state = t.State(name.text, "variable", name.where, type=type, holder=holder, reads=reads)
@@ -156,6 +186,22 @@ def _declare_variable(
         state.type = replace(type, optional=state.initial in (None, NONE))
     for each in state.names:
         _refuse_taken(r, replace(name, text=each), holder)
+    add_variable(r, state)
+
+
+def _declare_remembered(
+    r: Resolver, name: Node, holder: Holder, written: Node, notes: list[Node]
+) -> None:
+    word, zone = written.parts
+    if word.text != "card":
+        raise error("type", "only a card is in a zone", word.where, f"write `card in {zone.text}`")
+    state = t.State(name.text, "variable", name.where, type=CARD, holder=holder)
+    for note in notes:
+        if note.kind in ("initial", "family") or note.each("OWN"):
+            message = f"a remembered card cannot say `{note.line}`"
+            raise error("syntax", message, note.where, "set it in a rule")
+        state.lasts = periods.period(r, note, holder) if note.kind == "until" else state.lasts
+    state.points_into = zone.text
     add_variable(r, state)
 
 

@@ -10,7 +10,7 @@ from .. import tree as t
 from ..declared import Holder
 from ..errors import did_you_mean, error
 from ..syntax import Node
-from ..types import ABILITY, CARD, KIND, PLAYER, described
+from ..types import ABILITY, CARD, FLAG, KIND, PLAYER, described
 from . import domains, periods, signatures
 from .context import Names, Resolver, converted
 
@@ -56,7 +56,7 @@ def _name_made(node: Node) -> Node | None:
         word = node.parts[0]
     elif node.kind == "choose":
         word = node.parts[1].parts[1]
-    elif node.kind in ("move", "create"):
+    elif node.kind in ("move", "create", "copy"):
         word = node.parts[-1]
     return word
 
@@ -103,6 +103,15 @@ def _statement(r: Resolver, node: Node, names: Names, rest: Sequence[Node]) -> t
         case "any_order":
             steps = (step for each in parts[0].parts for step in nested(r, each, names))
             return t.AnyOrder(node, tuple(steps))
+        case "at_once":
+            return t.AtOnce(node, nested(r, parts[0], names))
+        case "acting_as":
+            return t.Acting(node, r.player(parts[0], names), nested(r, parts[1], names))
+        case "finally":
+            fix = "put it last in an action that says `wait for responses`"
+            raise error("syntax", "`finally` cannot stand here", node.where, fix)
+        case "loses_columns":
+            return _loses(r, node, names)
         case "grant":
             return _grant(r, node, names)
         case "wait":
@@ -135,6 +144,11 @@ def _moving(r: Resolver, node: Node, names: Names, rest: Sequence[Node]) -> t.St
         case "create":
             card, to = r.typed(parts[0], names, KIND), _destination(r, parts[1], names)
             return t.Create(node, card, to, *placed(to))
+        case "copy":
+            card, to = r.card(parts[0], names), _destination(r, parts[1], names)
+            return t.Create(node, card, to, *placed(to))
+        case "give":
+            return t.Give(node, _in_a_zone(r, parts[0], names), r.player(parts[1], names))
         case "remove":
             return t.Remove(node, _in_a_zone(r, parts[0], names))
         case "move_every":
@@ -181,6 +195,9 @@ def _assign(r: Resolver, node: Node, names: Names) -> t.Statement:
     if duration and isinstance(target, t.Local):
         fix = "declare it under `the game has`"
         raise error("type", f"`{place.line}` lasts only as long as its block", duration.where, fix)
+    if duration and isinstance(target, t.Read) and target.variable.points_into:
+        fix = "say `until end of …` where it is declared"
+        raise error("type", "a card cannot be remembered for a while", duration.where, fix)
     if sign.text != "=" and type.form != "number":
         message = f"`{place.line}` is {described(type)}, which cannot be added to"
         moved = f"{type.name}({place.line}.index {sign.text[0]} {written.line})"
@@ -194,6 +211,24 @@ def _assign(r: Resolver, node: Node, names: Names) -> t.Statement:
     elif duration:
         made.next_turn_of = r.player(duration.parts[0], names)
     return made
+
+
+def _loses(r: Resolver, node: Node, names: Names) -> t.Statement:
+    """`c loses effect` is `c.lost_effect = yes`."""
+    written, words, duration = node.parts
+    card, columns, steps = r.card(written, names), r.tree.columns, []
+    for word in words.parts:
+        meant = [each for each in columns.values() if each.type.form == "ability"]
+        meant = [columns[word.text]] if word.text in columns else meant * (word.text == "abilities")
+        if not meant or not all(each.lost for each in meant):
+            message = f"no card in a field has `{word.text}` to lose"
+            fix = did_you_mean(word.text, columns, "name a column, or write `abilities`")
+            raise error("name", message, word.where, fix)
+        for flag in (each.lost for each in meant if each.lost):
+            lasts = periods.period(r, duration, flag.holder) if duration else ""
+            yes = t.Constant(word, FLAG, 1, "yes")
+            steps.append(t.Assign(node, t.Read(written, FLAG, card, flag), "=", yes, lasts))
+    return t.Do(node, tuple(steps))
 
 
 def _target(r: Resolver, place: Node, names: Names) -> t.Read | t.Local:
@@ -236,6 +271,8 @@ def _resolve(r: Resolver, node: Node, names: Names) -> t.Statement:
         this = converted(ability.card, CARD, node)
     elif "this" in names:
         this = t.Local(node, CARD, names.known["this"])
+    for phrase in r.tree.of_kind("phrase") if not r.tree.sealed else ():
+        phrase.parameters[0].origins.append(this)
     return t.Resolve(node, ability, this)
 
 
@@ -318,4 +355,7 @@ def _wait(r: Resolver, node: Node, names: Names, rest: Sequence[Node]) -> t.Stat
             message = f"`{name}` was given a new meaning before the wait"
             raise error("type", message, node.where, fix)
     condition = r.when(node.parts[0], names)
-    return t.Wait(node, condition, block(r, rest, Names(rule=names.rule).bind(*kept)))
+    names, closing = Names(rule=names.rule).bind(*kept), t.Block()
+    if rest and rest[-1].kind == "finally":
+        rest, closing = rest[:-1], nested(r, rest[-1].parts[0], names)
+    return t.Wait(node, condition, block(r, rest, names), closing)

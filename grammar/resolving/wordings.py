@@ -11,6 +11,7 @@ from ..syntax import Node
 from ..tree import Definition, Name, Use
 from ..types import ABILITY, CARD, KIND, LARGEST, NUMBER, Type
 from .context import Resolver
+from .lasting import CLAUSES
 
 MAX_WORDS = 300
 
@@ -79,11 +80,21 @@ class Abilities:
         read = self._r.tree.wordings
         if wording not in read:
             ability = self._meaning(wording, where)
+            self._refuse_lasting_within(ability, where)
             if ability not in self._numbers:
                 self._numbers[ability] = len(self._numbers)
                 self._wordings.append(wording)
             read[wording] = self._numbers[ability]
         return read[wording]
+
+    def _refuse_lasting_within(self, ability: Ability, where: Location) -> None:
+        inner = [filled for each in ability for _, filled in each.arguments]
+        for held in (each for each in inner if not isinstance(each, int)):
+            self._refuse_lasting_within(held, where)
+            for phrase in (each.phrase for each in held if each.phrase):
+                if self._r.book.lines(phrase, *CLAUSES):
+                    message = f"`{phrase.name}` holds clauses, so it cannot stand in another phrase"
+                    raise error("phrase", message, where, "make the whole sentence one phrase")
 
     def finish(self) -> Type:
         """The type of the cards' abilities. Those that are only inside others are numbered last."""

@@ -29,6 +29,7 @@ from .expressions import (
     Across,
     And,
     Arithmetic,
+    Bearers,
     Between,
     Binder,
     Box,
@@ -62,13 +63,17 @@ from .expressions import (
     Span,
     Top,
     Values,
+    Waiting,
     Within,
     ZoneOf,
 )
+from .following import Following
 from .printer import printed
 from .statements import (
+    Acting,
     AnyOrder,
     Assign,
+    AtOnce,
     Block,
     Cancel,
     Choose,
@@ -79,6 +84,7 @@ from .statements import (
     Do,
     Fill,
     ForEach,
+    Give,
     Grant,
     If,
     IfAble,
@@ -98,17 +104,21 @@ from .statements import (
     Wait,
     While,
 )
-from .whole import PHASE_ORDER, Tree
+from .whole import ORIGIN, PHASE_ORDER, Tree
 
 __all__ = [
+    "ORIGIN",
     "PHASE_ORDER",
     "SUBJECTS",
     "Across",
+    "Acting",
     "And",
     "AnyOrder",
     "Area",
     "Arithmetic",
     "Assign",
+    "AtOnce",
+    "Bearers",
     "Between",
     "Binder",
     "Block",
@@ -137,8 +147,10 @@ __all__ = [
     "Fill",
     "Filled",
     "FirstCopy",
+    "Following",
     "ForEach",
     "Function",
+    "Give",
     "Grant",
     "Has",
     "Heading",
@@ -191,6 +203,7 @@ __all__ = [
     "Use",
     "Values",
     "Wait",
+    "Waiting",
     "Watcher",
     "While",
     "Within",

@@ -51,6 +51,10 @@ class Node:
                 found += [each for each in part if isinstance(each, Node)]
         return found
 
+    def blocks(self) -> list[tuple[Node, ...]]:
+        """Each run of statements that stands directly under it."""
+        return []
+
     def walk(self) -> Iterator[Node]:
         """This node and all within it, in the order written."""
         waiting = [self]
@@ -97,6 +101,7 @@ class State(Symbol):
     initial: int | None = None
     reads: tuple[str, ...] = ()
     lasts: str = ""  # the period at whose end it is reset
+    points_into: str = ""  # the field in which it remembers a card
     family: Type | None = None  # the enum for each of whose values there is one
 
     @property
@@ -130,3 +135,4 @@ class Heading(Symbol):
     type: Type = field(kw_only=True)
     reads: tuple[str, ...] = ()
     cells: list[list[int]] = field(default_factory=list)
+    lost: State | None = None  # the flag of a card that has lost what it has in this column

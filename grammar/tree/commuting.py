@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..types import FLAG
 from . import expressions as e
 from . import statements as s
-from .base import Name, Node
+from .base import Heading, Name, Node, State
 from .definitions import Claim, Clause, Definition, Needs, Trigger, Watcher
 from .effects import direction
 from .whole import Tree
@@ -49,10 +49,14 @@ class _Lap:
 Touches = set[_Touch]
 
 
-def matters(tree: Tree, loop: s.ForEach) -> list[e.Expression] | None:
+def matters(tree: Tree, loop: s.ForEach | Trigger) -> list[e.Expression] | None:
     """None where the order cannot matter. Otherwise, tests that a card passes if its place can."""
-    name = loop.binder.name
-    lap, walker = _Lap(frozenset({name}), frozenset({name})), _Walker(tree)
+    if isinstance(loop, s.ForEach):
+        names = [loop.binder.name]
+    else:
+        names = [*(each.name for each in loop.each), *loop.rule.parameters]
+    single = not isinstance(loop, Trigger) or not (loop.bearer and loop.each)
+    lap, walker = _Lap(frozenset(names[:single]), frozenset(names)), _Walker(tree)
     touches = walker.block(loop.body, lap)
     if tree.effects(*loop.body).raises:  # `whenever` is tested between the laps
         touches |= walker.watchers(touches)
@@ -106,6 +110,8 @@ class _Walker:
                 found.add(_Touch(node.variable.name, READ, lap.owns(node.owner)))
             case e.Has():
                 found.add(_Touch(node.attribute.name, READ, lap.owns(node.subject)))
+            case e.Printed(column=Heading(lost=State() as lost)):
+                found.add(_Touch(lost.name, READ, lap.owns(node.card)))
             case e.Member() if lap.owns(node.sought):
                 return {each._replace(own=True) for each in self.reads(node.domain, lap)}
             case e.ZoneOf():
@@ -116,7 +122,14 @@ class _Walker:
                 found |= {_Touch(node, how, lap.owns(node.each)) for how in (READ, SET)}
             case e.Call(term=symbol) | e.Could(action=symbol):
                 found |= self._enter(self._tree.definitions[symbol.name], node.arguments, lap, True)
-            case e.Across() | e.Opponents() | e.FirstCopy() | e.Constant() | e.Function():
+            case (
+                e.Across()
+                | e.Bearers()
+                | e.Opponents()
+                | e.FirstCopy()
+                | e.Constant()
+                | e.Function()
+            ):
                 return {_Touch(name, READ) for name in self._tree.effects(node).reads}
             case e.Within() if node.cards.type.form == "cards":
                 own = isinstance(node.cards, e.ZoneOf) and lap.owns(node.cards.owner)
@@ -168,7 +181,7 @@ class _Walker:
                 return {_Touch(cell.variable.name, _manner(node), lap.owns(cell.owner))}
             case s.Assign(target=e.Local(name=name)):
                 return {_Touch(name, _manner(node))}
-            case s.Move() | s.MoveEvery() | s.Remove() | s.Create() | s.Fill():
+            case s.Move() | s.MoveEvery() | s.Remove() | s.Create() | s.Fill() | s.Give():
                 return self._moves(node, lap)
             case s.Shuffle():
                 return {_Touch(zone, "shuffle") for zone in self._tree.effects.zones(node.pile)}
@@ -183,9 +196,9 @@ class _Walker:
         return set()
 
     def _moves(self, node: s.Statement, lap: _Lap) -> Touches:
-        own = isinstance(node, s.Move | s.Remove) and lap.owns(node.card)
+        own = isinstance(node, s.Move | s.Remove | s.Give) and lap.owns(node.card)
         found: Touches = set()
-        for source, target in self._tree.effects(_alone(node), deep=False).moves:
+        for source, target in self._tree.effects.moves_of(node):
             ordered = getattr(node, "on_top", False) or self._is_stack(target)
             found.add(_Touch(source, "leaves" if own else SET, own))
             found.add(_Touch(target, SET if ordered else "enters", own and not ordered))
@@ -252,10 +265,6 @@ class _Walker:
                 reads = set() if one_way and not watcher.repeats else reads
                 found |= _governed(reads, self.block(watcher.body, lap), varies)
         return found
-
-
-def _alone(node: s.Statement) -> s.Statement:
-    return replace(node, body=()) if isinstance(node, s.Move | s.Create) and node.body else node
 
 
 def _amount(step: s.Assign) -> e.Expression | None:

@@ -39,9 +39,17 @@ class Clause(Node):
     """It speaks of its pattern's subject, if any: for each of `each`, and only `when` so."""
 
     rule: Definition
+    bearer: Binder | None = field(default=None, kw_only=True)  # in a phrase: each copy, as `this`
     pattern: Pattern | None = field(default=None, kw_only=True)
     each: tuple[Binder, ...] = field(default=(), kw_only=True)
     when: Expression | None = field(default=None, kw_only=True)
+
+    @property
+    def is_spread(self) -> bool:
+        return bool(self.bearer or self.each)
+
+    def blocks(self) -> list[tuple[Node, ...]]:
+        return [getattr(self, "body", ())]
 
 
 @record
@@ -61,6 +69,8 @@ class Otherwise(Clause):
 class Modifier(Clause):
     form: Literal["add", "subtract", "multiply", "divide", "floor", "cap"]
     amount: Expression
+    down_to: Expression | None = None  # a floor that holds for this modifier alone
+    up_to: Expression | None = None
 
 
 @record
@@ -133,6 +143,7 @@ class Definition(Symbol):
     clauses: list[Clause] = field(default_factory=list)  # its own
     said: list[Clause] = field(default_factory=list)  # about it, by any rule
     body: Block = ()
+    in_force: Expression | None = None  # of a phrase with clauses: whether some card has it so
     automatic: bool = False  # a phase that runs by itself
     # Of an action alone:
     binders: tuple[Binder, ...] = ()

@@ -69,8 +69,9 @@ class Analysis:
         self._deep: dict[object, Effects] = {}
 
     def __call__(self, *what: Node | Definition, deep: bool = True) -> Effects:
-        """A term, event, action or phase stands for all that any rule says of it, bar claims; any
-        other definition for what is written in it. `deep` follows the terms, events, triggers and
+        """A term, event, action or phase stands for all that any rule says of it, bar claims; a
+        phrase for its statements; any other definition for what is written in it.
+        `deep` follows the terms, events, triggers and
         abilities that they lead to, but not `whenever`, nor what the end of a turn brings."""
         found = [self._through(each) if deep else self._of(each) for each in what]
         return found[0] if len(found) == 1 else joined(found)
@@ -97,7 +98,26 @@ class Analysis:
             self._deep[what] = joined(seen.values())
         return self._deep[what]
 
-    def zones(self, node: Node) -> frozenset[str]:
+    def moves_of(self, node: Node) -> frozenset[tuple[str, str]]:
+        """Those of one statement, without the statements under it."""
+        sources: Iterable[str] = [NOWHERE]
+        match node:
+            case s.Give():
+                fields = (n for n in self.zones(node.card) if self._zones[n].form == "field")
+                return frozenset((name, name) for name in fields)
+            case s.Remove():
+                return frozenset((source, NOWHERE) for source in self.zones(node.card))
+            case s.Move():
+                sources = self.zones(node.card)
+            case s.MoveEvery():
+                sources = self.zones(node.binder.domain)
+            case s.Create() | s.Fill():
+                pass
+            case _:
+                return frozenset()
+        return frozenset((source, to) for source in sources for to in self.zones(node.to))
+
+    def zones(self, node: Node | Name) -> frozenset[str]:
         """Where a card, or a domain's cards, may be when it is named; or which zone is meant."""
         found: set[str] = set()
         seen: set[object] = set()
@@ -114,6 +134,12 @@ class Analysis:
         match node:
             case e.ZoneOf() | e.Across():
                 return [node.zone.name], ()
+            case e.Bearers():
+                return [zone.name for zone in node.zones], ()
+            case e.Read() if node.variable.points_into:
+                return [node.variable.points_into], ()
+            case e.Property(name="host"):
+                return [z.holder.name for z in self._zones.values() if z.holder.form == "card"], ()
             case Name():
                 return () if node.origins else self._zones, node.origins
             case e.Local():
@@ -161,7 +187,12 @@ class Analysis:
                 yield "reads", node.ambiguity.name
             case e.Printed():
                 yield "columns", node.column.name
+                yield from [("reads", node.column.lost.name)] if node.column.lost else ()
+            case e.Bearers():
+                yield from (("reads", zone.name) for zone in node.zones)
             case e.Has():
+                lost = getattr(node.attribute, "lost", None)
+                yield from [("reads", lost.name)] if lost else ()
                 yield "columns" if node.attribute.kind == "column" else "reads", node.attribute.name
             case e.Constant() if node.symbol and node.symbol.kind != "seat":
                 yield "reads" if node.symbol.kind == "setting" else "values", node.symbol.name
@@ -180,8 +211,8 @@ class Analysis:
         match node:
             case s.Assign(target=e.Read()):
                 yield direction(node), node.target.variable.name  # type: ignore[union-attr]
-            case s.Move() | s.MoveEvery() | s.Remove() | s.Create() | s.Fill():
-                yield from (("moves", move) for move in self._moves(node))
+            case s.Move() | s.MoveEvery() | s.Remove() | s.Create() | s.Fill() | s.Give():
+                yield from (("moves", move) for move in self.moves_of(node))
             case s.Shuffle():
                 yield from (("sets", zone) for zone in self.zones(node.pile))
             case s.Take():
@@ -208,19 +239,14 @@ class Analysis:
             case Trigger(granted=True):
                 yield "reads", node.rule.name
 
-    def _moves(self, node: s.Move | s.MoveEvery | s.Remove | s.Create | s.Fill) -> list[Any]:
-        sources: Iterable[str] = [NOWHERE]
-        if isinstance(node, s.Move | s.Remove | s.MoveEvery):
-            sources = self.zones(node.binder.domain if isinstance(node, s.MoveEvery) else node.card)
-        targets = [NOWHERE] if isinstance(node, s.Remove) else self.zones(node.to)
-        return [(source, target) for source in sources for target in targets]
-
 
 def _roots(what: Node | Definition | tuple[Definition]) -> list[Node]:
     if isinstance(what, Node):
         return [what]
     if isinstance(what, tuple):
         return [*what[0].binders, *what[0].about(Needs)]
+    if what.kind == "phrase":
+        return list(what.body)
     if what.kind not in ("term", "event", "action", "phase"):
         return what.nodes
     said = [clause for clause in what.said if not isinstance(clause, Claim)]

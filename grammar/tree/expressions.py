@@ -76,8 +76,8 @@ class ZoneOf(Expression):
 
 @record
 class Property(Expression):
-    """What is built in: a player's `seat` and `opponent`; a card's `owner`, `place`, `name` and
-    `copies`; a value's `index`, `column` and `row`."""
+    """What is built in: a player's `seat` and `opponent`; a card's `owner`, `original_owner`,
+    `host`, `place`, `name` and `copies`; a value's `index`, `column` and `row`."""
 
     owner: Expression
     name: str
@@ -233,6 +233,19 @@ class Across(Domain):
 
     holders: Domain | None
     zone: Area
+
+
+@record
+class Bearers(Domain):
+    """The cards in these zones that have the phrase, once for each time that they have it."""
+
+    phrase: Symbol
+    zones: tuple[Area, ...]
+
+
+@record
+class Waiting(Domain):
+    """The numbers of the actions that wait for responses, from 1 for the oldest."""
 
 
 @record

@@ -143,6 +143,10 @@ def _domain(node: e.Domain) -> str:
             return "seats" if node.added else "players"
         case e.Opponents():
             return _of(None if isinstance(node.of, e.Me) else node.of, "opponents")[0]
+        case e.Waiting():
+            return "waiting"
+        case e.Bearers():
+            return f"({', '.join(zone.name for zone in node.zones)})"
         case e.Values():
             return node.type.name
         case e.Across():
@@ -223,6 +227,12 @@ def _statement(node: s.Statement) -> Iterator[str]:
             yield from _under(f"repeat {_expression(node.times, _SUM)} times", node.body)
         case s.While():
             yield from _under(f"repeat while {_expression(node.condition)}", node.body)
+        case s.AtOnce():
+            yield from _under("at once", node.body)
+        case s.Acting():
+            yield from _under(f"as {_expression(node.who, _ATOM)}", node.body)
+        case s.Wait():
+            yield from (_step(node), *_block(node.body), *_under("finally", node.closing or None))
         case s.AnyOrder():
             yield from _under("in any order", node.steps)
         case _:
@@ -252,11 +262,15 @@ def _step(node: s.Statement) -> str:
             return f"resolve {atom(node.ability)}"
         case s.Move() | s.Create():
             named = f" as {node.name.name}" if node.name else ""
+            if isinstance(node, s.Create) and node.card.type.form == "card":
+                return f"copy {atom(node.card)} to {atom(node.to)}{named}"
             if isinstance(node, s.Create):
                 return f"create {atom(node.card)} in {atom(node.to)}{named}"
             return f"move {atom(node.card)} to {'top of ' * node.on_top}{atom(node.to)}{named}"
         case s.MoveEvery():
             return f"move every {_binder(node.binder)} to {'top of ' * node.on_top}{atom(node.to)}"
+        case s.Give():
+            return f"give {atom(node.card)} to {atom(node.who)}"
         case s.Remove():
             return f"remove {atom(node.card)}"
         case s.Fill():
@@ -295,6 +309,9 @@ def _clause(node: d.Clause) -> Iterator[str]:
             yield f"otherwise {_said('', node.value) or 'unstated'}"
         case d.Modifier():
             amount = _expression(node.amount, _OR)
+            tail = (
+                _said(" down to ", node.down_to, _SUM) + _said(" up to ", node.up_to, _SUM) + tail
+            )
             yield {
                 "add": f"add {amount} to {about}",
                 "subtract": f"subtract {amount} from {about}",
@@ -349,6 +366,9 @@ def _definition(item: d.Definition) -> Iterator[str]:
     lines += [f"by {_domain(each)}" for each in item.by]
     lines += ["in response"] * item.answers_any
     lines += [f"in response to {_pattern(each)}" for each in item.answers]
+    for bearers in item.in_force.find(e.Bearers) if item.in_force else ():
+        named = [zone.name for zone in bearers.zones]
+        lines += [f"while in {', '.join(named)}"] * bool(named)
     lines += [line for clause in item.clauses for line in _clause(clause)]
     yield head
     yield from (f"  {line}" for line in (*lines, *_block(item.body)))

@@ -10,7 +10,8 @@ from .expressions import Binder, Expression, Local, Read
 
 @record
 class Statement(Node):
-    pass
+    def blocks(self) -> list[tuple[Node, ...]]:
+        return [getattr(self, part, None) or () for part in ("then", "body", "otherwise")]
 
 
 Block = tuple[Statement, ...]
@@ -55,6 +56,9 @@ class Do(Statement):
 class IfAble(Statement):
     step: Statement
 
+    def blocks(self) -> list[tuple[Node, ...]]:
+        return [(self.step,)]
+
 
 @record
 class Raise(Statement):
@@ -86,10 +90,20 @@ class Move(Statement):
 
 @record
 class Create(Statement):
+    """`copy`, where `card` is of the type `card` and not `kind`: the new one has its state too."""
+
     card: Expression
     to: Expression
     name: Name | None = None
     body: Block = ()
+
+
+@record
+class Give(Statement):
+    """A card in a field changes sides."""
+
+    card: Expression
+    who: Expression
 
 
 @record
@@ -149,6 +163,9 @@ class ChooseOne(Statement):
     otherwise: Block | None
     if_able: bool
 
+    def blocks(self) -> list[tuple[Node, ...]]:
+        return [*(each.body for each in self.options), self.otherwise or ()]
+
 
 @record
 class May(Statement):
@@ -180,6 +197,22 @@ class While(Statement):
 class AnyOrder(Statement):
     steps: Block
 
+    def blocks(self) -> list[tuple[Node, ...]]:
+        return [self.steps]
+
+
+@record
+class AtOnce(Statement):
+    body: Block
+
+
+@record
+class Acting(Statement):
+    """`as p`: in its body, `me` is that seat."""
+
+    who: Expression
+    body: Block
+
 
 @record
 class Grant(Statement):
@@ -201,6 +234,10 @@ class Control(Statement):
 class Wait(Statement):
     condition: Expression | None
     body: Block
+    closing: Block = ()  # under `finally`
+
+    def blocks(self) -> list[tuple[Node, ...]]:
+        return [self.body + self.closing]
 
 
 @record

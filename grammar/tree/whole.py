@@ -10,10 +10,11 @@ from ..declared import Card, Options, Ruling, Scope, Setting
 from ..errors import Location
 from ..types import Type
 from .base import Area, Heading, Kind, Node, State, Symbol, record
-from .definitions import Definition, Directive, Needs, Use
+from .definitions import Definition, Directive, Needs, Use, Watcher
 from .effects import Analysis
 
 PHASE_ORDER = "order_of_phases"  # the built-in term of which `phases` clauses are cases
+ORIGIN = "brought_by"  # the variable behind `original_owner`
 
 
 @record
@@ -34,6 +35,7 @@ class Tree:
     phases: tuple[str, ...] = ()
     phase_orders: list[list[int]] = field(default_factory=list)  # of phases numbered from 1
     definitions: dict[str, Definition] = field(default_factory=dict)
+    keeps_origins: bool = False
     responses_nest: int | None = None
     # What `cards may` allows: the abilities of each column, and the needs. None if it is absent.
     printable: tuple[dict[str, list[int]], list[Needs]] | None = None
@@ -77,6 +79,18 @@ class Tree:
                 uses = (use for number in numbers for use in self.uses_in(number))
                 phrases[name] = frozenset(use.phrase.name for use in uses if use.phrase)
         return Analysis(self.definitions, self.zones, phrases)
+
+    def holding(self, name: str) -> frozenset[str]:
+        """The fields whose cards have that variable or stack."""
+        holders = (each.holder for each in self.state if each.name == name)
+        return frozenset(each.name for each in holders if each.form == "card")
+
+    def leads_to_itself(self, item: Definition) -> bool:
+        """Whether an event, action or phrase can come about again before it is over."""
+        effects = self.effects(item)
+        if self.directives("interrupts other events") and effects.raises:
+            effects |= self.effects(*self.nodes(Watcher))
+        return item.name in effects.raises | effects.phrases
 
     def directives(self, words: str) -> list[Directive]:
         return [each for each in self.nodes(Directive) if each.words == words]
