@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from .. import core
 from .. import tree as t
 from ..core import Expr, Role, Statement
-from ..types import FLAG, PLAYER
+from ..types import PLAYER
 from ..walk import nodes
 from . import abilities, choices, domains, events, loops, needs, responses, swaps, values
 from . import build as b
@@ -42,7 +42,7 @@ def offer(ctx: Context, action: t.Definition) -> Offer:
     opening, answerable = responses.opening(ctx, action, picked)
     env, fits = responses.answered(ctx, action, env, opening)
     if action.response and (fits := b.and_(answerable, fits)) != b.YES:
-        line = t.Expression(action.response, FLAG)
+        line = t.Node(action.response)
         opening.append(needs.require(ctx, action.name, Need(action.name, line, fits)))
     opening += _actor(ctx, action, env, responses.usual_actor(ctx, action, picked))
     stages: list[list[Later]] = [[first[0], lambda: opening] if first else [lambda: opening]]

@@ -80,7 +80,7 @@ def stored(found: list[Cell]) -> Value:
 
 def _kind_for(ctx: Context, heading: t.Heading, card: Value) -> Expr:
     """A card that has lost what it has in a column reads there as no card does."""
-    if not heading.lost or card.form != "card":
+    if not heading.lost:
         return card.expr
     lost = stored(cells_of(ctx, card, heading.lost.name, heading.lost.holder))
     return b.if_else(lost.expr, 0, card.expr)

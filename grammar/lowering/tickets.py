@@ -69,6 +69,8 @@ def followed(
         card = env.names[name.name]
         if card.ticket or not card.zones or not (reach := _reach(ctx, name, card)):
             continue
+        # One reach for all, so that a function is not made again for each.
+        reach = tuple(z for z in ctx.zones.values() if z in reach or z.name in _watched(ctx))
         tickets = _tickets(ctx)
         ticket, size = ctx.held(b.load(tickets.count), code, "ticket"), tickets.kind.size
         text, bound = "cards are passed on and on", Bound("depth", env.subject, 0, ctx.max_depth)
@@ -126,7 +128,7 @@ def same(ctx: Context, one: Value, other: Value) -> Expr:
 
 def note_move(ctx: Context, card: Value, placed: Value) -> list[Statement]:
     """After it has left. From a pile, another name goes with it only if no copy is left there."""
-    watched = ctx.once("watched zones", lambda: _watched(ctx))
+    watched = _watched(ctx)
     kind, zone, place = card.parts
     sure: list[Expr] = []
     for each in (each for each in card.zones if each.name in watched):
@@ -146,5 +148,8 @@ def note_move(ctx: Context, card: Value, placed: Value) -> list[Statement]:
 
 
 def _watched(ctx: Context) -> set[str]:
-    names = following(ctx).names
-    return {z for name in names for z in following(ctx).reach(name) | ctx.tree.effects.zones(name)}
+    def find() -> set[str]:
+        found, homes = following(ctx), ctx.tree.effects.zones
+        return {zone for name in found.names for zone in found.reach(name) | homes(name)}
+
+    return ctx.once("watched zones", find)

@@ -112,7 +112,7 @@ def _settle(ctx: Context, interrupting: bool) -> list[Statement]:
         return []
     key = "interrupt" if interrupting else "settle"
     call = ctx.call("whenever", key, [], lambda _: (_settling(ctx, interrupting), b.NO))
-    ctx.once("settling", set).add(call)
+    ctx.once("settling", set[core.Call]).add(call)
     return [core.Do(call)]
 
 

@@ -55,10 +55,10 @@ class Following:
         triggers = [each for each in item.said if isinstance(each, Trigger)]
         for timing in ("before", "instead", "after"):
             due = [each for each in triggers if each.timing == timing]
-            for clause in due:
-                others = [step for each in due if each is not clause for step in each.body]
+            for trigger in due:
+                others = [step for each in due if each is not trigger for step in each.body]
                 moves = self._moves(others if timing != "instead" else ())
-                self._clause(clause, self._moved(stale, moves))
+                self._clause(trigger, self._moved(stale, moves))
             if timing == "instead":
                 stale = self._block(item.body, stale)
             else:
