@@ -80,9 +80,9 @@ def _clause(
         case "action_needs" | "deck_needs":
             return needs(r, parts[-1], rule, names)
         case "trigger":
-            each, names = _each(r, parts[3], names, parts[4], parts[5])
-            when = r.when(parts[4], replace(names, may_spend=True))
-            body = statements.nested(r, parts[5], names)
+            each, names = _each(r, next(iter(node.each("binder")), None), names, *parts[-2:])
+            when = r.when(parts[-2], replace(names, may_spend=True))
+            body = statements.nested(r, parts[-1], names)
             return t.Trigger(node, rule, parts[1].kind, body, bool(parts[0]), each=each, when=when)
         case "whenever" | "as_long_as":
             each, names = _each(r, parts[1], names, parts[0], parts[2])

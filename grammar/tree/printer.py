@@ -250,6 +250,9 @@ def _step(node: s.Statement) -> str:
         case s.Assign():
             lasts = f" until end of {node.until}" * bool(node.until)
             lasts += f" during {atom(node.next_turn_of)}'s next turn" if node.next_turn_of else ""
+            if node.source.kind == "loses_columns" and isinstance(cell := node.target, e.Read):
+                column = cell.variable.name.removeprefix("lost_")
+                return f"{_said('', cell.owner, _ATOM)} loses {column}{lasts}"
             value = _expression(node.value, _OR if lasts else _LOOSE)
             return f"{atom(node.target)} {node.sign} {value}{lasts}"
         case s.Let():
