@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from .effort import USUAL_EFFORT, Effort, budget_of
 from .load import Rules, game_of
 from .result import Result
 
@@ -22,18 +23,20 @@ class Replay(Result):
     _moves: tuple[tuple[str, list[str]], ...] = field(default=(), repr=False)
 
 
-def replay(rules: Rules, play: str, *, file: str = "") -> Replay:
+def replay(rules: Rules, play: str, *, file: str = "", effort: Effort = USUAL_EFFORT) -> Replay:
     """Runs the text of a play. `file` is its name, for messages. Raises `RulesError`."""
     from ...checker.check.met import findings_met
     from ...checker.positions import read_play
 
-    run = read_play(game_of(rules), play, file)
-    notation = run.notation
+    with budget_of(effort):
+        run = read_play(game_of(rules), play, file)
+        notation = run.notation
+        findings = findings_met(notation.game, run.start, run.steps, notation.interpreter)
     return Replay(
         legal=run.illegal is None,
         moves=len(run.steps),
         position=notation.write_position(run.end),
-        findings=tuple(findings_met(notation.game, run.start, run.steps, notation.interpreter)),
+        findings=tuple(findings),
         reason=run.illegal.message if run.illegal else None,
         line=run.illegal.where.line if run.illegal else None,
         from_setup=run.from_setup,

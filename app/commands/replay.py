@@ -18,7 +18,8 @@ def command(
     ],
 ) -> int:
     """Run a play from setup. Exits 1 if a move is not legal."""
-    result = replay(run.load(game), run.read(file), file="<stdin>" if file == "-" else file)
+    name = "<stdin>" if file == "-" else file
+    result = replay(run.load(game), run.read(file), file=name, effort=run.effort)
     if run.json:
         run.print_json(result.to_json())
         return int(not result.legal)

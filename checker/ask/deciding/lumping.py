@@ -2,18 +2,17 @@
 
 At first all cards count as alike, but for those that are named. Whenever a column is read of a card
 that was taken for another, that column tells cards apart from then on, and the work is done again.
-So it is when the rules that ran could notice a card's name or its place in the card list.
+So it is when the rules that ran could notice a card's name.
 """
 
 from __future__ import annotations
 
 import functools
-import itertools
 from collections.abc import Iterable
 from typing import Any
 
 from ....grammar.core import Array, Call, Entry, Role
-from ....grammar.model import Game, Query, Zone
+from ....grammar.model import Query
 from ...engine.interpreter import Choice, Step
 from ..situating.runtime import Runtime
 from .likeness import Likeness, Tell
@@ -45,7 +44,6 @@ class Lumps:
         self._spoilt = False
         self._reached: set[int] = set()  # the zones that stand-ins came from or went to
         self._by_copies = False
-        self._in_runs = False  # only neighbours in the card list are alike, which keeps its order
         self.read: dict[_Feature, None] = {}
         self.stand_ins: set[int] = set()  # the cards taken as alike so far in the line at hand
 
@@ -91,9 +89,7 @@ class Lumps:
                 continue
             if what == "copies":
                 self._by_copies = True
-            elif what == "order" and zone is not None and not _has_state(game, zone):
-                self._in_runs = True
-            else:  # A field sorts copies by their state, so there order turns on names too.
+            else:
                 self._spoilt = True
 
     def spoil(self) -> None:
@@ -147,9 +143,6 @@ class Lumps:
         if self._by_copies:
             copies = [0, *(card.copies for card in cards)]
             self._classes = list(zip(self._classes, copies, strict=True))
-        if self._in_runs:
-            runs = itertools.groupby(self._classes)
-            self._classes = [n for n, (_, run) in enumerate(runs) for _ in run]
 
 
 def _rules_in(runtime: Runtime, code: Entry | Query) -> set[str]:
@@ -190,14 +183,9 @@ class _Notices:
         if code not in self._known:
             rules, likeness = _rules_in(self._runtime, code), self._likeness
             if isinstance(code, Query):
-                likeness = likeness.asking(self._runtime.tree(code))
+                likeness = likeness.asking(code.tree)
             self._known[code] = named_by(self._runtime, rules), likeness.of(["", *rules])
         return self._known[code]
 
 
 _notices = functools.lru_cache(maxsize=32)(_Notices)
-
-
-def _has_state(game: Game, zone: Zone) -> bool:
-    holders = [each.holder for each in game.variables] + [z.holder for z in game.zones.values()]
-    return any((holder.form, holder.name) == ("card", zone.name) for holder in holders)

@@ -11,8 +11,6 @@ from typing import cast
 from ....grammar.core import Entry, Position, Program
 from ....grammar.errors import Location, did_you_mean, error
 from ....grammar.model import Game, Query, Signature
-from ....grammar.parser import parse_expression
-from ....grammar.syntax import Node
 from ...engine.interpreter import Chooser, Interpreter, Note, Step
 from ...explain import Narrator
 from ...positions import Form, Move, Notation
@@ -86,18 +84,11 @@ class Runtime:
         )
         self.groups: tuple[tuple[Position, Entry], list[Step]] | None = None  # the last found
         self._queries: dict[str, Query] = {}
-        self._sources: dict[Query, tuple[str, Location]] = {}
 
-    def query(self, expr: e.Expr | str, where: Location) -> Query:
-        text = expr if isinstance(expr, str) else e.in_rules(expr)
-        if text not in self._queries:
-            source = text, Location(where.file, where.line)
-            self._queries[text] = self.game.query(*source)
-            self._sources[self._queries[text]] = source
+    def query(self, expr: e.Expr, where: Location) -> Query:
+        if (text := e.in_rules(expr)) not in self._queries:
+            self._queries[text] = self.game.query(text, Location(where.file, where.line))
         return self._queries[text]
-
-    def tree(self, query: Query) -> Node:
-        return parse_expression(*self._sources[query])
 
     def event(self, action: Action, where: Location) -> Signature:
         events = self.notation.names.events
