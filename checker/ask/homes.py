@@ -48,6 +48,9 @@ class _Spread:
         self._all = frozenset(card.kind for card in game.cards)
         self._held: dict[object, Kinds] = {}  # by zone's name, parameter, or `let` that changes
         self._fitting: dict[tuple[t.Expression, t.Name, bool], Kinds] = {}
+        takers = self._tree.of_kind("event", "phrase")
+        self._followed = {name for each in takers for name in each.parameters}
+        self._followed |= {step.name for step in self._tree.nodes(t.Let)}
         self._grew = True
 
     def settled(self) -> dict[str, Kinds]:
@@ -184,8 +187,10 @@ class _Spread:
 
     def _kinds(self, node: t.Node, names: _Names) -> Kinds:
         match node:
+            case t.Local() if node.type.form == "cards":
+                return frozenset().union(*map(self._of, self._tree.effects.zones(node)))
             case t.Local():
-                return names[node.name] if node.name in names else self._of(node.name)
+                return self._named(node.name, names)
             case t.Constant():
                 return frozenset([node.value])
             case t.FirstCopy():
@@ -213,9 +218,15 @@ class _Spread:
                 if (key := (test, name, holds)) not in self._fitting:
                     values = ((k, value_of(self._game, test, {name: k})) for k in self._all)
                     self._fitting[key] = frozenset(k for k, v in values if v in (None, holds))
-                kinds = names[name] if name in names else self._of(name)
+                kinds = self._named(name, names)
                 names = {**names, name: kinds & self._fitting[key]} if not name.changes else names
         return names
+
+    def _named(self, name: t.Name, names: _Names) -> Kinds:
+        """One whose value is not followed may be any card."""
+        if name in names:
+            return names[name]
+        return self._of(name) if name in self._followed else self._all
 
     def _of(self, key: object) -> Kinds:
         return self._held.get(key, frozenset())

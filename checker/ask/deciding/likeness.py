@@ -1,7 +1,7 @@
 """Where rules can tell two cards apart though every column that they read is the same.
 
 It follows each card from where it is named, through arguments and terms, and errs on the side of
-finding a difference. Their order in the card list is none, since a rule that turns on it forks.
+finding a difference.
 """
 
 from __future__ import annotations
@@ -17,10 +17,11 @@ from ....grammar.model import Game
 class Tell(NamedTuple):
     """
     name    whether two cards are copies of one
+    order   which of two comes first in the card list, as piles and fields keep them
     copies  how many the box has
     """
 
-    what: Literal["name", "copies"]
+    what: Literal["name", "order", "copies"]
     zone: str = ""  # where the cards must be for it to matter; empty for anywhere
 
 
@@ -71,7 +72,8 @@ class Likeness:
     def _settle(self, question: t.Node | None) -> None:
         while self._grew:
             self._grew = False
-            for self._rule, definition in self._definitions.items():
+            for definition in self._definitions.values():
+                self._rule = definition.name
                 self._definition(definition)
             self._rule = ""
             self._value(question, {})
@@ -214,10 +216,14 @@ class Likeness:
     def _value(self, node: t.Node | None, names: _Names) -> _Sort:
         sort = _NOTHING if node is None else self._sort(node, names)
         by_name = isinstance(node, t.Expression) and node.type.form == "kind"
-        return _KIND if by_name and (sort or isinstance(node, t.Read)) else sort
+        return _KIND if by_name and sort else sort
 
     def _sort(self, node: t.Node, names: _Names) -> _Sort:
         match node:
+            case t.Local() if node.type.form == "cards":
+                return frozenset(
+                    _May("cards", zone) for zone in self._game.tree.effects.zones(node)
+                )
             case t.Local():
                 return names.get(node.name, _NOTHING)
             case t.Cause():
@@ -249,9 +255,13 @@ class Likeness:
                 return frozenset({_May("cards", node.zone.name)})
             case t.Property(name="copies") if parts:
                 self._tell("copies", [""])
+            case t.Property(name="name") if parts:
+                return _KIND
+            case t.Read() if node.type.form in ("card", "kind"):
+                return _KIND
             case t.Top():
                 return _members(parts)
-            case t.Conditional() | t.Several() | t.Within() | t.Single() | t.Property(name="name"):
+            case t.Conditional() | t.Several() | t.Within() | t.Single():
                 return parts
         return _NOTHING
 
@@ -269,7 +279,7 @@ class Likeness:
             self._compare(inner[binder.name], sure if alone else each)
         for test in (binder.implied, *(test for test in tests if not rivals[test])):
             self._value(test, inner)
-        return inner | {binder.name: among} if binder.group else inner
+        return inner
 
     def _compare(self, one: _Sort, other: _Sort) -> None:
         """Cards in slots are compared by place, which does not depend on what they are."""

@@ -2,17 +2,19 @@
 
 At first all cards count as alike, but for those that are named. Whenever a column is read of a card
 that was taken for another, that column tells cards apart from then on, and the work is done again.
-So it is when the rules that ran could notice a card's name.
+So it is when the rules that ran could notice a card's name or its place in the card list.
 """
 
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Iterable
 from typing import Any
 
-from ....grammar.core import Array, Call, Entry, Role
-from ....grammar.model import Query
+from ....grammar import tree as t
+from ....grammar.core import Array, Call, Entry, Role, Site
+from ....grammar.model import Game, Query, Zone
 from ...engine.interpreter import Choice, Step
 from ..situating.runtime import Runtime
 from .likeness import Likeness, Tell
@@ -44,6 +46,7 @@ class Lumps:
         self._spoilt = False
         self._reached: set[int] = set()  # the zones that stand-ins came from or went to
         self._by_copies = False
+        self._in_runs = False  # only neighbours in the card list are alike, which keeps its order
         self.read: dict[_Feature, None] = {}
         self.stand_ins: set[int] = set()  # the cards taken as alike so far in the line at hand
 
@@ -89,7 +92,9 @@ class Lumps:
                 continue
             if what == "copies":
                 self._by_copies = True
-            else:
+            elif what == "order" and zone is not None and not _has_state(game, zone):
+                self._in_runs = True
+            else:  # A field sorts copies by their state, so there order turns on names too.
                 self._spoilt = True
 
     def spoil(self) -> None:
@@ -143,17 +148,16 @@ class Lumps:
         if self._by_copies:
             copies = [0, *(card.copies for card in cards)]
             self._classes = list(zip(self._classes, copies, strict=True))
+        if self._in_runs:
+            runs = itertools.groupby(self._classes)
+            self._classes = [n for n, (_, run) in enumerate(runs) for _ in run]
 
 
-def _rules_in(runtime: Runtime, code: Entry | Query) -> set[str]:
-    game, flow = runtime.game, runtime.flow
+def _sites_in(runtime: Runtime, code: Entry | Query) -> set[Site]:
+    flow = runtime.flow
     if isinstance(code, Entry):
-        sites = flow.of_offer(code).sites | flow.of_body(code).sites
-    else:
-        sites = flow.footprints.of(Call(name, ()) for name in code.functions).sites
-    # A term that stands for cards is written out where it is used, and leaves no marks.
-    written_out = (s for s in game.signatures.values() if s.result and s.result.width > 1)
-    return {rule for site in sites for rule in site.rules} | {each.name for each in written_out}
+        return flow.of_offer(code).sites | flow.of_body(code).sites
+    return flow.footprints.of(Call(name, ()) for name in code.functions).sites
 
 
 def named_by(runtime: Runtime, rules: Iterable[str]) -> set[int]:
@@ -181,11 +185,28 @@ class _Notices:
 
     def of(self, code: Entry | Query) -> tuple[set[int], set[Tell]]:
         if code not in self._known:
-            rules, likeness = _rules_in(self._runtime, code), self._likeness
+            game, sites, likeness = (
+                self._runtime.game,
+                _sites_in(self._runtime, code),
+                self._likeness,
+            )
+            # A term that stands for cards is written out where it is used, and leaves no marks.
+            rules = {s.name for s in game.signatures.values() if s.result and s.result.width > 1}
+            rules |= {rule for site in sites for rule in site.rules}
             if isinstance(code, Query):
                 likeness = likeness.asking(code.tree)
-            self._known[code] = named_by(self._runtime, rules), likeness.of(["", *rules])
+            loops = (site.node.find(t.Binder)[:1] for site in sites if site.unordered and site.node)
+            zones = (
+                zone for loop in loops for b in loop for zone in game.tree.effects.zones(b.domain)
+            )
+            tells = likeness.of(["", *rules]) | {Tell("order", zone) for zone in zones}
+            self._known[code] = named_by(self._runtime, rules), tells
         return self._known[code]
 
 
 _notices = functools.lru_cache(maxsize=32)(_Notices)
+
+
+def _has_state(game: Game, zone: Zone) -> bool:
+    holders = [each.holder for each in game.variables] + [z.holder for z in game.zones.values()]
+    return any((holder.form, holder.name) == ("card", zone.name) for holder in holders)

@@ -6,31 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
-from typing import TypeVar
 
 from ....grammar.core import Position
 from ....grammar.model import Zone
 from ...positions.table import Held, Place
+from ...search.fewest import fewest
 from .departures import Departure, Fewer, Just, More, Span, Valued
 
-Item = TypeVar("Item")
 Holds = Callable[[Sequence[Departure]], bool]
 
 _LONGEST_RUN = 20  # of numbers that are tried one by one
-
-
-def fewest(items: Sequence[Item], holds: Callable[[list[Item]], bool]) -> list[Item]:
-    """Leaves out long runs first. In the end no single item can go."""
-    kept, size = list(items), len(items)
-    while size:
-        at, before = 0, len(kept)
-        while at < len(kept):
-            if holds(rest := kept[:at] + kept[at + size :]):
-                kept = rest
-            else:
-                at += size
-        size = size // 2 or int(len(kept) < before)
-    return kept
 
 
 def minimal(facts: Sequence[Departure], start: Position, holds: Holds) -> list[Departure]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ....grammar.core import Position
 from ...positions import Move, Ref
+from ...search.fewest import fewest
 from ..deciding.doubts import Trial
 from ..deciding.inquiry import Inquiry, Outcome
 from ..deciding.judges import agreeing
@@ -18,7 +19,7 @@ from ..verdict import NO, YES
 from .clauses import Clauses, sort_of
 from .departures import Departure, Departures, More
 from .freedom import CLOCK
-from .minimising import fewest, minimal, widened
+from .minimising import minimal, widened
 
 _WORK = 1_000
 _FARTHEST = 6  # changes
