@@ -14,6 +14,7 @@ from ...checker.ask.situating.meter import WORK, Meter
 from ...checker.ask.situating.scene import scene_for
 from ...grammar.errors import NOWHERE
 from .ask import AnswerSide, Because, answer_of
+from .effort import USUAL_EFFORT, Effort, budget_of
 from .load import Rules, game_of
 from .result import Result
 
@@ -30,7 +31,9 @@ class DeckResult(Result):
     cards: dict[str, int]  # the list as it was read
 
 
-def deck(rules: Rules, cards: str | os.PathLike[str]) -> DeckResult:
+def deck(
+    rules: Rules, cards: str | os.PathLike[str], *, effort: Effort = USUAL_EFFORT
+) -> DeckResult:
     """`cards` is the list itself, or the `Path` of a text, CSV or XLSX file."""
     game = game_of(rules)
     if game.deck_rules is None:
@@ -40,8 +43,9 @@ def deck(rules: Rules, cards: str | os.PathLike[str]) -> DeckResult:
     else:
         listed = read_deck_file(game, Path(cards))
     question = Question(LegalDeck(()))
-    scene = scene_for(game, question, Meter(WORK, None), roomy=game.options.roomy)
-    found = answer_of(rules, question, legal_deck(scene, listed))
+    with budget_of(effort) as budget:
+        scene = scene_for(game, question, Meter(WORK, budget), roomy=game.options.roomy)
+        found = answer_of(rules, question, legal_deck(scene, listed))
     return DeckResult(
         legal=found.answer == "yes",
         answer=str(found.answer),

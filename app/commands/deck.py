@@ -25,7 +25,7 @@ def command(
 ) -> int:
     """Check a deck list against the game's rules for building decks."""
     rules = run.load(game)
-    result = deck(rules, run.read(file) if file == "-" else Path(file))
+    result = deck(rules, run.read(file) if file == "-" else Path(file), effort=run.effort)
     if run.json:
         run.print_json(result.to_json())
     else:
