@@ -12,7 +12,6 @@ from __future__ import annotations
 
 from ..space import OVER
 from .memory import Words
-from .paths import follow, unpack
 from .records import (
     CONTEXTS,
     DELTA_WORDS,
@@ -73,7 +72,7 @@ def learn_context(m: Machine, key: Words, context: Words) -> None:
     if m.context_count * 2 > CONTEXTS:
         forget_contexts(m)
     m.context_count += 1
-    unpack(m, key)
+    call(m.unpack, m, key)
     seat = max(0, min(m.seats - 1, m.base[m.turn_cell]))
     groups = context.at(2 + m.width)
     count = 0
@@ -126,7 +125,7 @@ def _keep_deltas(m: Machine, key: Words, first: int) -> int:
 def work_out(m: Machine, key: Words, group: int, entry: int) -> int:
     first = m.filled
     resumed = m.resuming
-    status = follow(m, entry, key)
+    status = call(m.follow, m, entry, key)
     count = m.filled - first
     if status != DONE or resumed or count > MOST_REMEMBERED:
         return status

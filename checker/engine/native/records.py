@@ -81,6 +81,8 @@ class Board(Record):
 class Machine(Board):
     """All that one thread needs to expand positions."""
 
+    follow: int  # these two of `paths`, which is compiled apart
+    unpack: int
     probes: int  # entries below this one are run for their marks alone
     most_fruitless: int
     barred: Bytes  # by site

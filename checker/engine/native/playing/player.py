@@ -107,4 +107,6 @@ def choices_of(p: Player, at: int) -> tuple[int, ...]:
 
 def _traits(site: Site) -> int:
     traits = _ROLES.get(site.role, 0) | records.FORKS * site.forks | records.GROUP * site.group
+    if site.fault in ("leak", "unverifiable"):  # these leave no doubt how play goes on
+        traits &= ~records.FAULT
     return traits | records.CARD * shows_card(site)
