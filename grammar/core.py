@@ -79,7 +79,9 @@ class Role(StrEnum):
     FORK = "fork"  # the sides of a fault: values of a term, orders, or nobody's choice
 
 
-Fault = Literal["conflict", "mismatch", "gap", "order", "false-claim", "todo"]
+Fault = Literal[
+    "conflict", "mismatch", "gap", "order", "false-claim", "todo", "leak", "unverifiable"
+]
 
 
 BoundKind = Literal[
@@ -121,6 +123,7 @@ class Site:
 
     A fault site only says that the rules gave out there. It is a finding where the sides of its
     fork differ, or at once where it has no fork (a step that cannot be done, a false claim).
+    A `leak` or `unverifiable` is about what players can know, and leaves the result certain.
     """
 
     id: int

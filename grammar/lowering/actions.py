@@ -10,7 +10,7 @@ from .. import tree as t
 from ..core import Expr, Role, Statement
 from ..types import PLAYER
 from ..walk import nodes
-from . import abilities, choices, domains, events, loops, needs, responses, swaps, values
+from . import abilities, choices, domains, events, loops, needs, responses, secrets, swaps, values
 from . import build as b
 from .context import Context
 from .needs import Need
@@ -66,6 +66,7 @@ def offer(ctx: Context, action: t.Definition) -> Offer:
         stages[at].append(_constant([needs.require(ctx, action.name, need)]))
     cards = [each for each in given if each.form == "card"]
     unwritten = [step for each in cards for step in abilities.unwritten_card(ctx, each, env)]
+    unwritten += [step for each in cards for step in secrets.show(ctx, each)]
     if rules := ctx.tree.unwritten(action.name):
         text = f"{action.name} rests on a rule that is not written yet"
         opening.append(ctx.mark(Role.FAULT, env, *rules, text=text, frame=Frame(), fault="todo"))

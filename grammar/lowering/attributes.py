@@ -10,7 +10,7 @@ from ..core import Const, Expr, Statement
 from ..declared import Holder
 from ..types import KIND, MAYBE_PLAYER, NONE
 from . import build as b
-from . import layout, places, tickets, values, zones
+from . import layout, places, secrets, tickets, values, zones
 from .context import Context
 from .values import Env, Value
 
@@ -80,10 +80,12 @@ def stored(found: list[Cell]) -> Value:
 
 def _kind_for(ctx: Context, heading: t.Heading, card: Value) -> Expr:
     """A card that has lost what it has in a column reads there as no card does."""
+    varies = len({tuple(row) for row in heading.cells[1:]}) > 1 or ctx.options.blanks
+    kind = secrets.kind_of(ctx, card) if varies else card.expr
     if not heading.lost:
-        return card.expr
+        return kind
     lost = stored(cells_of(ctx, card, heading.lost.name, heading.lost.holder))
-    return b.if_else(lost.expr, 0, card.expr)
+    return b.if_else(lost.expr, 0, kind)
 
 
 def printed(ctx: Context, heading: t.Heading, card: Value) -> Value:
@@ -131,7 +133,7 @@ def built_in(ctx: Context, node: t.Property, base: Value) -> Value:
             type = MAYBE_PLAYER if node.name == "owner" else node.type
             return zones.holder_of(ctx, zones.located(ctx, base), type)
         case "name":
-            return Value(KIND, (base.expr,))
+            return Value(KIND, (secrets.kind_of(ctx, base),))
         case "copies":
             table = layout.copies_table(ctx)
             return values.number(b.load(table, base.expr), 0, max(table.high))

@@ -12,7 +12,7 @@ from ..errors import error
 from ..types import CARD, FLAG, NUMBER, Type
 from ..walk import has_call
 from . import build as b
-from . import domains, loops, swaps, tickets, values, zones
+from . import domains, loops, secrets, swaps, tickets, values, zones
 from .context import Context
 from .values import Env, Frame, Value
 
@@ -111,7 +111,7 @@ def _otherwise(
 ) -> list[Statement]:
     if node.otherwise is not None:
         return ctx.block(node.otherwise, env)
-    return [] if node.if_able else ctx.gap(env, what, node)
+    return ctx.skipped(env, node) if node.if_able else ctx.gap(env, what, node)
 
 
 def choose(ctx: Context, node: t.Choose, env: Env) -> list[Statement]:
@@ -124,6 +124,16 @@ def choose(ctx: Context, node: t.Choose, env: Env) -> list[Statement]:
         return code + picking() + ruled(env.bind(name, group))
     things, then = menu(ctx, binder, env, code), list[Statement]()
     inner = env.bind(name, ctx.pinned(things.value, then))
+    if by.role is Role.PLAYER:
+        blind = b.and_(
+            by.who.exists, b.lt(0, things.weight), secrets.unseen(ctx, things.value, by.who.expr)
+        )
+        text = "a player chooses among cards that are hidden from them"
+        if (blind := b.fold("any", things.index.name, things.count, blind)) != b.NO:
+            code += b.when(
+                blind, [ctx.mark(Role.FAULT, env, env.rule, text=text, node=node, fault="leak")]
+            )
+        then += secrets.show(ctx, inner.names[name])
     return code + _made(ctx, env, things, name, by, node, then + ruled(inner), otherwise)
 
 
@@ -161,7 +171,7 @@ def choose_one(ctx: Context, node: t.ChooseOne, env: Env) -> list[Statement]:
     things = loops.Joined(index, b.lift(len(options)), len(options), label, offered, False)
     then: list[Statement] = []
     for n, option in enumerate(options):
-        then += b.when(b.eq(index, n), ctx.block(option.body, inner))
+        then += b.when(b.eq(index, n), secrets.freely(ctx, ctx.block(option.body, inner)))
     otherwise = _otherwise(ctx, node, env, "none of the options can be chosen")
     return code + _made(ctx, env, things, "option", by, node, then, otherwise)
 
@@ -170,7 +180,7 @@ def may(ctx: Context, node: t.May, env: Env) -> list[Statement]:
     code: list[Statement] = []
     by, index = _chooser(ctx, node.chooser, env, code), ctx.local("may")
     things = loops.Joined(index, b.lift(2), 2, Value(FLAG, (index,)), b.YES, False)
-    then = b.when(index, ctx.block(node.body, env))
+    then = b.when(index, secrets.freely(ctx, ctx.block(node.body, env)))
     return code + _made(ctx, env, things, "may", by, node, then, [])
 
 

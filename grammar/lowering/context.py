@@ -211,8 +211,14 @@ class Context:
     def gap(self, env: Env, text: str, node: t.Node) -> list[Statement]:
         """A step that cannot be done, and is skipped."""
         if env.lenient:
-            return []
+            return self.skipped(env, node)
         return [self.mark(Role.FAULT, env, env.rule, text=text, node=node, fault="gap")]
+
+    def skipped(self, env: Env, node: t.Node) -> list[Statement]:
+        """A step that `if able` lets fail. It is marked only where rules are being tried out."""
+        if not self.options.switches:
+            return []
+        return [self.mark(Role.FAILED, env, env.rule, text="if able", node=node)]
 
     def limit(self, subject: str, text: str, bound: Bound, where: Location = NOWHERE) -> Site:
         return self.site(Role.LIMIT, subject, text=text, where=where, bound=bound)

@@ -9,7 +9,7 @@ from .. import tree as t
 from ..compiled import Zone
 from ..core import Expr, Statement
 from ..types import CARD, KIND, PLAYER, Type
-from . import attributes, layout, slots, tickets, values, zones
+from . import attributes, layout, secrets, slots, tickets, values, zones
 from . import build as b
 from .context import Context
 from .copies import left_out
@@ -228,7 +228,8 @@ def contains(ctx: Context, segments: Sequence[Segment], sought: Value) -> Expr:
         found = []
         for segment in segments:
             i = ctx.local("i")
-            same = b.and_(b.eq(segment.item(i).expr, sought.expr), b.lt(0, segment.copies(i)))
+            kind, there = secrets.kind_of(ctx, segment.item(i)), b.lt(0, segment.copies(i))
+            same = b.and_(there, b.eq(kind, sought.expr))
             found.append(b.fold("any", i.name, segment.count, same))
         return b.or_(*found)
     here = tickets.now(ctx, sought)
@@ -266,7 +267,7 @@ def _bearing(
     def copies(i: Expr) -> Expr:
         has_it = b.among(ability(cards.item(i)), uses)
         return (
-            b.if_else(has_it, cards.copies(i), 0)
+            b.if_else(b.and_(b.lt(0, cards.copies(i)), has_it), cards.copies(i), 0)
             if cards.counted
             else b.and_(cards.copies(i), has_it)
         )

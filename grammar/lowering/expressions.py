@@ -16,6 +16,7 @@ from . import (
     places,
     quantifiers,
     remembered,
+    secrets,
     sides,
     slots,
     terms,
@@ -29,7 +30,7 @@ from .values import Env, Value
 
 
 def value(ctx: Context, node: t.Expression, env: Env) -> Value:
-    found = _value(ctx, node, env)
+    found = secrets.told(ctx, node, _value(ctx, node, env))
     if (found.form, node.type.form) == ("kind", "card"):
         return zones.located(ctx, found)
     return Value(KIND, (found.expr,)) if (found.form, node.type.form) == ("card", "kind") else found
@@ -140,6 +141,8 @@ def _truth(ctx: Context, node: t.Expression, env: Env) -> Expr:
 
 def _compared(ctx: Context, node: t.Compare, env: Env) -> Expr:
     left, right = value(ctx, node.left, env), value(ctx, node.right, env)
+    if {left.form, right.form} == {"card", "kind"}:
+        left, right = (Value(KIND, (secrets.kind_of(ctx, each),)) for each in (left, right))
     if node.sign in ("=", "!="):
         same = tickets.same(ctx, left, right)
         return same if node.sign == "=" else b.not_(same)

@@ -88,7 +88,7 @@ def changed(
             return steps
         below = b.lt(b.add(b.load(array, index), value) if adds else value, floor)
         if env.lenient:
-            return b.when(b.not_(below), steps)
+            return b.when(b.not_(below), steps, ctx.skipped(env, node))
         return b.when(below, ctx.below_floor(env, array.limit, node)) + steps
 
     if node.until:

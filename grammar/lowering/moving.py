@@ -11,7 +11,7 @@ from ..core import Expr, Role, Statement
 from ..errors import error
 from ..types import CARD, KIND
 from . import build as b
-from . import domains, layout, loops, sides, slots, tickets, values, zones
+from . import domains, layout, loops, secrets, sides, slots, tickets, values, zones
 from .context import Context
 from .values import Env, Frame, Value
 from .zones import depth_of
@@ -138,6 +138,7 @@ def _shift(
         *entering,
         *sides.note_origin(ctx, origin, placed),
     ]
+    code += secrets.show_if_public(ctx, card, placed)
     mark = _moved(ctx, env, card, placed)
     code += [mark] if copies == b.YES else b.loop(ctx.local(), copies, [mark])
     return code + tickets.note_move(ctx, card, placed), placed
@@ -242,6 +243,18 @@ def fill(ctx: Context, node: t.Fill, env: Env) -> list[Statement]:
     else:
         steps = loops.each_kind(ctx, binder, env, put)
     return code + b.when(target.exists, steps, _no_such_zone(ctx, env, to))
+
+
+def reveal(ctx: Context, node: t.Reveal, env: Env) -> list[Statement]:
+    code: list[Statement] = []
+    subject = ctx.pinned(ctx.value(node.subject, env), code)
+    who = ctx.pinned(ctx.value(node.to, env), code) if node.to else None
+    steps = secrets.show(ctx, subject, who.expr if who else None)
+    if subject.form == "cards":
+        cards, index = domains.of_zone(subject), ctx.local("i")
+        shown = secrets.show(ctx, cards.item(index), who.expr if who else None)
+        steps = b.loop(index, cards.count, b.when(b.lt(0, cards.copies(index)), shown))
+    return code + b.when(who.exists if who else b.YES, steps)
 
 
 def shuffle(ctx: Context, node: t.Shuffle, env: Env) -> list[Statement]:

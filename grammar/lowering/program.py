@@ -23,6 +23,7 @@ from . import (
     patterns,
     remembered,
     responses,
+    secrets,
     shapes,
     statements,
     terms,
@@ -115,18 +116,17 @@ def complete(ctx: Context, drafts: Drafts) -> Entry | None:
     going, last_steps = b.not_(b.load(ctx.cells("over"))), turns.last_steps(ctx)
     orphans = moving.orphans(ctx)
     for entry, offer in drafts:
-        body = list(offer.body)
+        body, steps = list(offer.body), tuple(step for later in offer.steps for step in later())
         if entry.kind == "setup":
             body += watchers.settle(ctx) + turns.advance(ctx, first=True)
         else:
             body += watchers.at_end_of_move(ctx, body)
             body += turns.advance(ctx) if flow.asks_to_move_on(ctx, body) else []
-        body += last_steps
+        body += secrets.faults(ctx, body + list(steps)) + last_steps
         if ctx.footprint(body).writes & ctx.footprint(orphans).reads:
             body += orphans
         if entry.kind != "setup":
             body = watchers.remember(ctx, body) + body
-        steps = tuple(step for later in offer.steps for step in later())
         enabled = b.and_(going, offer.enabled)
         ctx.program.entries.append(replace(entry, enabled=enabled, offer=steps, body=tuple(body)))
     ctx.program.rows += layout.rows(ctx)

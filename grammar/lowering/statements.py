@@ -89,6 +89,8 @@ def _statement(ctx: Context, node: t.Statement, env: Env) -> list[Statement]:
             return moving.place(ctx, node, env, env)
         case t.MoveEvery():
             return moving.move_every(ctx, node, env)
+        case t.Reveal():
+            return moving.reveal(ctx, node, env)
         case t.Give():
             return moving.give(ctx, node, env)
         case t.Remove():

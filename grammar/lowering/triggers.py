@@ -8,7 +8,18 @@ from dataclasses import dataclass, replace
 from .. import tree as t
 from ..core import Expr, Role, Statement
 from . import build as b
-from . import implication, lasting, orders, patterns, precedence, slots, spreads, tickets
+from . import (
+    implication,
+    lasting,
+    orders,
+    patterns,
+    precedence,
+    secrets,
+    slots,
+    spreads,
+    tickets,
+    values,
+)
 from .context import Context
 from .copies_due import CopiesDue
 from .values import Env
@@ -118,6 +129,9 @@ def _tested(
         since = ctx.held(b.load(slots.clock(ctx)), code) if since is None else since
         found = spreads.spread(ctx, clause, arguments, env, slots.since(ctx, since))
         test = ctx.guarded(clause.rule, ctx.flag(clause.when, replace(found.env, spent=spent)))
+        if clause.bearer:
+            weight = secrets.told(ctx, clause.bearer, values.flag(found.weight)).expr
+            found = replace(found, weight=weight)
         copies = CopiesDue(ctx, clause, found, ctx.tree.leads_to_itself(item))
         due = copies.noted(b.and_(granted, test), code)
         return _Trigger(clause, copies.env, due, spent, {}, copies)

@@ -21,6 +21,11 @@ _ZONES: dict[str, Literal["pile", "field", "stack"]] = {
     "stack": "stack",
     "slots": "field",
 }
+_SEEN_BY: dict[str, Literal["all", "holder", "nobody"]] = {
+    "public": "all",
+    "private": "holder",
+    "secret": "nobody",
+}
 _RESERVED = (
     *("me", "this", "cause", "none", "yes"),
     *("box", "players", "seats", "opponent", "opponents"),
@@ -113,6 +118,9 @@ def _declare_field(r: Resolver, field: Node, name: Node, holder: Holder, game: s
     reads = tuple(text for n in notes if n.kind == "reads" for text in n.parts[0].strings())
     r.book.add_cited(name.text, field, [note for note in notes if note.kind == "CITE"], game)
     if written.kind not in _ZONES:
+        for note in (note for note in notes if note.kind == "SEEN_BY"):
+            fix = "hide the cards of a zone instead"
+            raise error("syntax", f"a variable cannot be `{note.text}`", note.where, fix)
         _declare_variable(r, name, holder, written, notes, reads)
         return
     for note in notes:
@@ -131,6 +139,11 @@ def _declare_field(r: Resolver, field: Node, name: Node, holder: Holder, game: s
             name.text, "zone", name.where, size, shuffled, reads, form=form, holder=holder
         )
         _add_zone(r, zone)
+    for note in (note for note in notes if note.kind == "SEEN_BY"):
+        zone.seen_by = _SEEN_BY[note.text]
+        whose = r.tree.zones[holder.name].holder if holder.form == "card" else holder
+        if zone.seen_by == "holder" and whose.form != "player":
+            raise error("type", "only a player's zone can be private", note.where, "write `secret`")
     _declare_fields(r, field, zone.slots, game)
 
 

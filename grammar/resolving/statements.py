@@ -147,6 +147,11 @@ def _moving(r: Resolver, node: Node, names: Names, rest: Sequence[Node]) -> t.St
         case "copy":
             card, to = r.card(parts[0], names), _destination(r, parts[1], names)
             return t.Create(node, card, to, *placed(to))
+        case "reveal" | "look":
+            shown = r.value(parts[-1], names)
+            shown = shown if shown.type.form == "cards" else converted(shown, CARD, parts[-1])
+            who = r.player(parts[0], names) if parts[1:] else t.Me(node, PLAYER)
+            return t.Reveal(node, shown, who if node.kind == "look" else None)
         case "give":
             return t.Give(node, _in_a_zone(r, parts[0], names), r.player(parts[1], names))
         case "remove":

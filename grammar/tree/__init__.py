@@ -69,6 +69,7 @@ from .expressions import (
 )
 from .following import Following
 from .printer import printed
+from .secrecy import Telling, tellings
 from .statements import (
     Acting,
     AnyOrder,
@@ -98,6 +99,7 @@ from .statements import (
     Remove,
     Repeat,
     Resolve,
+    Reveal,
     Shuffle,
     Statement,
     Take,
@@ -186,6 +188,7 @@ __all__ = [
     "Remove",
     "Repeat",
     "Resolve",
+    "Reveal",
     "Seats",
     "Several",
     "Shuffle",
@@ -197,6 +200,7 @@ __all__ = [
     "Statement",
     "Symbol",
     "Take",
+    "Telling",
     "Top",
     "Tree",
     "Trigger",
@@ -211,4 +215,5 @@ __all__ = [
     "direction",
     "matters",
     "printed",
+    "tellings",
 ]

@@ -121,6 +121,7 @@ class Area(Symbol):
     size: int = 0  # of a field or stack
     shuffled: bool = False
     reads: tuple[str, ...] = ()
+    seen_by: Literal["all", "holder", "nobody"] = "all"  # its cards; anyone can count them
 
     @property
     def slots(self) -> Holder:

@@ -34,7 +34,7 @@ class Effects:
     phrases: frozenset[str] = frozenset()  # of the abilities that it resolves
     grants: frozenset[str] = frozenset()
     chooses: frozenset[str] = frozenset()  # `player`, `referee`, `someone`, `chance`
-    controls: frozenset[str] = frozenset()  # each `Control.word`, and `wait` and `cancel`
+    controls: frozenset[str] = frozenset()  # each `Control.word`, and `wait`, `cancel`, `reveal`
 
     @property
     def writes(self) -> frozenset[str]:
@@ -232,7 +232,7 @@ class Analysis:
             case s.Control():
                 yield "controls", node.word
                 yield from (("sets", name) for name in _CONTROLLED.get(node.word, ()))
-            case s.Wait() | s.Cancel():
+            case s.Wait() | s.Cancel() | s.Reveal():
                 yield "controls", type(node).__name__.lower()
             case Skip():
                 yield "controls", "end phase"

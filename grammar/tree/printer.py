@@ -272,6 +272,8 @@ def _step(node: s.Statement) -> str:
             return f"move {atom(node.card)} to {'top of ' * node.on_top}{atom(node.to)}{named}"
         case s.MoveEvery():
             return f"move every {_binder(node.binder)} to {'top of ' * node.on_top}{atom(node.to)}"
+        case s.Reveal():
+            return f"{f'{atom(node.to)} looks at' if node.to else 'reveal'} {atom(node.subject)}"
         case s.Give():
             return f"give {atom(node.card)} to {atom(node.who)}"
         case s.Remove():

@@ -130,6 +130,14 @@ class Shuffle(Statement):
 
 
 @record
+class Reveal(Statement):
+    """A card, a zone or a group is shown to everyone, or looked at by one seat."""
+
+    subject: Expression
+    to: Expression | None = None
+
+
+@record
 class Take(Statement):
     name: Name
     zone: Expression

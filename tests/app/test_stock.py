@@ -53,3 +53,37 @@ def test_the_last_player_standing(write):
 def test_a_number_that_the_game_leaves_out_is_a_gap(write):
     rules = rulelawyer.load(write(GAME.format(stock="turns, drawing, hand_limit", more="")))
     assert rulelawyer.ask(rules, "hand_limit(Ann)").answer == "unspecified"
+
+
+def test_playing_cards(write):
+    rules = rulelawyer.load(write("use playing_cards, turns\n"))
+    asked = [
+        "count c in box",
+        "count c in box where red(c) and court(c)",
+        "Ace_of_Spades.rank.index",
+    ]
+    assert [rulelawyer.ask(rules, each).answer for each in asked] == [52, 6, 13]
+
+
+def test_attachments(write):
+    equip = "\n    action equip(c in me.hand, k in field)\n      attach(c, k)"
+    ask = answers(write, f"{COMBAT[0]}, attachments", COMBAT[1] + equip)
+    table = "given Ann has Imp in hand, Ogre in field; Bob has Imp (damage 2) in field"
+    slain = f"{table}; after equip(Imp, Bob's Imp); after attack(Ogre, Bob's Imp)"
+    assert (
+        ask(f"{slain}; ask (count c in Ann.discard) = 1 and (count c in Bob.discard) = 1") == "yes"
+    )
+
+
+def test_counter_chains(write):
+    more = "counters(c) exactly when c is Imp"
+    more += "\n    action boast\n      wait for responses\n      me wins"
+    ask = answers(write, "turns, drawing, counter_chains", more)
+    countered = (
+        "given Ann has Imp in hand; Bob has Imp in hand; after boast; after Bob: counter(Imp)"
+    )
+    assert ask(f"{countered}; after resolve; ask Ann.won") == "no"
+    assert (
+        ask(f"{countered}; after Ann: counter(Imp); after resolve; after resolve; ask Ann.won")
+        == "yes"
+    )
