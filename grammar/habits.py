@@ -36,6 +36,10 @@ _HABITS = (
     (r"^each player\b(?! has)", "write `for each p in players`, with statements below"),
     (r"[-+*] *[\w.]+\.\.|\.\.[\w.]+ *[-+*]", "put a sum in a range in brackets: `1..(n - 1)`"),
     (r"^card\b.*:.*?(\w+) *[=:] *(\w+)", r"write `\1 \2`"),
+    (
+        r"\bexactly when\b.*\bwhen\b",
+        "write two cases, one of them with `not`, each with one `when`",
+    ),
     (r"\bunless\b", "write `when not …`"),
     (
         r"\b\d+d\d+\b|\broll (?:a )?d\d+$|\broll \w+ *,|= *roll\b",

@@ -173,12 +173,17 @@ def explain(failure: Any, text: str) -> tuple[int, int, int, str, str]:
     # A misspelt keyword reads as a name, and the fault shows only at the word after it.
     first = lines[line - 1][: column - 1].split()
     if len(first) == 1 and fix.startswith("expected"):
-        keywords = filter(None, (_keyword(parser, each.name) for each in parser.terminals))
-        fix = did_you_mean(first[0], set(keywords) - {first[0]}, fix)
+        fix = did_you_mean(first[0], keywords() - {first[0]}, fix)
     if (line, column) == (1, 1) and "RULE" in accepted:
         fix = did_you_mean(word, words, "indent it, or start it with `rule`, `term` or `action`")
     fix = usual_fix(lines[line - 1]) or fix
     return line, column, len(word), f"`{word}` is not understood here", fix
+
+
+def keywords() -> set[str]:
+    """The language's own words and phrases."""
+    found = (_keyword(_parser(), each.name) for each in _parser().terminals)
+    return {word for word in found if word[:1].isalpha()}
 
 
 def _accepted(failure: Any) -> set[str]:

@@ -52,6 +52,7 @@ Arguments = ParamSpec("Arguments")
 server = MCPServer(
     "rulelawyer",
     version=version("rulelawyer"),
+    log_level="WARNING",
     instructions="A type checker for game rulebooks. Read rulelawyer://manual/language before "
     "writing rules, and rulelawyer://manual/questions before asking. Report its answers as it "
     "gives them, with what they assume; `unknown` means that it has not decided.",
@@ -116,7 +117,8 @@ def unwritten(game: Game, draft: Draft = "", most: Most = 100) -> Json:
     """Lists the lines of the printed rulebook that no finished rule cites, and what is `todo`."""
     rules = _rules(game, draft, False)
     compiled = game_of(rules)
-    todo = [each.name for each in (*compiled.rules.values(), *compiled.cards) if each.todo]
+    todo = [name for name, rule in compiled.rules.items() if rule.todo]
+    todo += [card.name for card in compiled.cards if card.todo]
     if source_of(rules, anywhere=True) is None:
         return {"todo": todo, "passages": [], "note": "The game names no `source` to hold it to."}
     covered = coverage(rules)

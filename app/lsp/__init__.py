@@ -1,0 +1,1 @@
+"""`rulelawyer lsp`: the typed tree, as an editor wants it."""
