@@ -10,12 +10,13 @@ from .bounds import Bounds
 from .classes import sample_kinds
 from .goals import Given
 from .logic import Term, Value
-from .memory import Cells, Contents, Opaque, State
+from .memory import Cells, Contents, Opaque, State, Uninterpreted
 from .model import Model
 from .results import Tables
 from .terms import Terms
 from .tidying import slots_in_order
 
+_FEW_CELLS = 4
 _BOXED = 2  # with no more slots than this, a deck list is the box and perhaps some blank cards
 
 
@@ -187,6 +188,11 @@ def unknown_contents(
     """What an array may hold in the middle of a move."""
     if any(zone.array is array and zone.form == "pile" for zone in game.zones.values()):
         return Opaque(terms, (name, array.offset), bounds.most(array))
+
+    if array.size > _FEW_CELLS and array.space is not Space.TABLE:
+        ends = [end for n in range(array.size) for end in bounds.ends(array, n)]
+        if array is not game.me and len(set(ends)) <= 2:
+            return Uninterpreted(terms, (name, array.space, array.offset), min(ends), max(ends))
 
     def cell(n: int) -> Value:
         ends = (0, len(game.seats) - 1) if array is game.me else bounds.ends(array, n)

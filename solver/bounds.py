@@ -29,7 +29,7 @@ class Bounds:
     """
 
     def __init__(self, game: Game, ignored: Set[Site] = NO_BOUNDS) -> None:
-        arrays = game.program.arrays
+        arrays, self.ignored = game.program.arrays, ignored
         self.lifted = frozenset(
             a for a in arrays if a.limit in ignored and _kind(a.limit) in _AMOUNTS
         )

@@ -32,14 +32,13 @@ from .work import Undecided, Work
 Made = TypeVar("Made")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Scale:
     """Witnesses are looked for among few cards, and proofs are tried roughly before in full."""
 
     slots: int | None
     depth: Depth
     most: int  # work for one execution, and as much again for z3
-    cost: int  # as a rule, beside that of the other scales
     rough: bool = False  # what z3 finds need not be real
     facts: bool = True  # invariants are used
 
@@ -48,19 +47,19 @@ BLIND = Scale(
     None,
     Depth(laps=0, calls=1, proofs=True, longest=5, aside=300, guesses=True),
     45_000,
-    8,
     rough=True,
     facts=False,
 )
-LEAN = Scale(2, Depth(laps=1, calls=1, aside=1500), 30_000, 20)
-SMALL = Scale(2, Depth(laps=2, calls=2), 60_000, 100)
+LEAN = Scale(2, Depth(laps=1, calls=1, aside=1500), 30_000)
+SMALL = Scale(2, Depth(laps=2, calls=2), 60_000)
 ROUGH = Scale(
-    None, Depth(laps=2, calls=1, proofs=True, aside=1500, guesses=True), 60_000, 150, rough=True
+    None, Depth(laps=2, calls=1, proofs=True, aside=1500, guesses=True), 60_000, rough=True
 )
-INFORMED = replace(BLIND, cost=110, facts=True)
-MEDIUM = Scale(4, Depth(laps=5, calls=3), 60_000, 400)
-FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 150_000, 800)
-COUNTING = replace(FULL, most=60_000, cost=1000)  # with integers in place of bit vectors
+INFORMED = replace(BLIND, facts=True)
+MEDIUM = Scale(4, Depth(laps=5, calls=3), 60_000)
+FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 150_000)
+COUNTING = replace(FULL, most=60_000)  # with integers in place of bit vectors
+DEAR = MEDIUM, FULL, COUNTING
 
 
 class Engine:
@@ -107,6 +106,7 @@ class Engine:
     def _before_setup(self) -> Given:
         game = self.game
         arrays = [ambiguity.array for ambiguity in game.ambiguities.values()]
+        arrays += game.open_settings.values()
         arrays += [game.zones["decklist"].array] if game.deck_rules else []
         free = frozenset(array.offset + n for array in arrays for n in range(array.size))
         return Given(game.program.blank(), free)

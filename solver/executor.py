@@ -203,8 +203,6 @@ class Executor(Skipping):
             raise Undecided("the move is too large to spell out")
         if self.ended:
             return 0
-        if function.name in self._focus.clear:
-            return self._skip_call(function, arguments, self._focus.cleared)
         guards = {guard for name, guard in self._stack if name == function.name}
         if len(guards - {self.guard}) >= self._depth.calls:
             return self._skip_call(function, arguments)

@@ -24,9 +24,6 @@ class Focus:
     # Code that writes these arrays or holds these sites is never set aside.
     arrays: frozenset[Array] = frozenset()
     also: int = 0
-    # Functions that have been proved never to come to the sites `cleared`, and so are set aside.
-    clear: frozenset[str] = frozenset()
-    cleared: frozenset[Site] = frozenset()
 
     @cached_property
     def sites(self) -> int:

@@ -17,34 +17,27 @@ from .facts import Fact, Facts
 from .focus import Focus, mask
 from .replaying import Replayer
 from .results import Impossible
-from .sampling import Sampler
 from .search import Search
 from .witnesses import choices_in
 from .work import Undecided
 
 
 class Invariants:
-    def __init__(self, engine: Engine, replayer: Replayer) -> None:
+    def __init__(self, engine: Engine, replayer: Replayer, samples: Iterable[Position]) -> None:
         self._engine, self._replayer = engine, replayer
         self.facts = Facts(engine.terms, engine.game)
-        self._sampled = False
+        self.facts.claims = dict(broken_claims(engine, replayer))
         self._deciding: frozenset[Array] = frozenset()  # that the facts under proof depend on
         self._tried: set[tuple[Fact, Entry]] = set()  # among few cards
         self._support: dict[tuple[Fact, Entry], list[Fact]] = {}
         self._bounds: dict[tuple[Fact, Entry], frozenset[Site]] = {}  # that the step leans on
+        self.observe(samples)
 
     def observe(self, positions: Iterable[Position]) -> None:
         phase = self._engine.game.variable("phase").array.offset
         for position in positions:
             if position[phase]:
                 self.facts.observe(position)
-
-    def sample(self) -> None:
-        if not self._sampled:
-            engine = self._engine
-            self.facts.claims = dict(broken_claims(engine, self._replayer))
-            self._sampled = True
-            Sampler(engine.game, self._replayer.machine, self.facts).play(engine.work.stop)
 
     def plausible(self, facts: Sequence[Fact]) -> bool:
         """Whether they all survive each move: by a rough proof, or at least among few cards."""
@@ -108,6 +101,7 @@ class Invariants:
 
     def _steps(self, facts: list[Fact], entry: Entry, *scales: Scale) -> bool:
         """Whether the facts are kept at one of these scales."""
+        self._engine.work.between_steps()
         for scale in scales:
             with suppress(Undecided):
                 if self._kept(facts, entry, scale):

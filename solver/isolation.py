@@ -5,12 +5,14 @@ One such proof serves every move that calls the function.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from ..grammar import core
 from ..grammar.core import Array, Entry, Function, Site, Space
-from ..grammar.types import CARD, NONE, Type
+from ..grammar.types import NONE, Type
 from ..grammar.walk import nodes
 from .bounds import NO_BOUNDS
 from .engine import ROUGH, Engine, Scale
@@ -23,7 +25,6 @@ from .search import Search
 from .work import Undecided
 
 _ALONE = replace(ROUGH, most=12_000)
-_CALLER = replace(ROUGH, most=50_000)
 _COUNTED = replace(ROUGH, depth=replace(ROUGH.depth, guesses=False, aside=None), most=40_000)
 _LARGE = 5_000
 _LOOPING = replace(ROUGH, depth=replace(ROUGH.depth, laps=6), most=40_000)  # to see a loop end
@@ -40,14 +41,14 @@ def never_reached(engine: Engine, site: Site) -> Proof:
         if isinstance(home, Entry):
             return None
         if site.role is core.Role.CASCADE:
-            return _never(engine, sites, home, _LOOPING, set())
+            return _never(engine, sites, home, _LOOPING)
         counts = (
             code.weight(home) <= _LARGE
             and any(code.summary(s).piles for s in home.body)
             and site.fault in ("gap", "false-claim")
         )
-        proof = _never(engine, sites, home, _ALONE, set())
-        return _never(engine, sites, home, _COUNTED, set()) if proof is None and counts else proof
+        proof = _never(engine, sites, home, _ALONE)
+        return _never(engine, sites, home, _COUNTED) if proof is None and counts else proof
 
     bounds = NO_BOUNDS
     for home in code.homes(site):
@@ -57,31 +58,25 @@ def never_reached(engine: Engine, site: Site) -> Proof:
     return bounds if code.homes(site) else None
 
 
-def clear_of(engine: Engine, sites: frozenset[Site]) -> dict[str, frozenset[Site]]:
-    """Large functions that never come to these marks, though they call others that can; each with
-    the bounds that this leans on."""
-    code, clear = engine.code, dict[str, frozenset[Site]]()
-    holding = [f for f in engine.game.program.functions.values() if code.sites_of(f) & mask(sites)]
-    for function in sorted(holding, key=code.weight):
-        never = partial(_never, engine, sites, function, _CALLER, set(clear))
-        large = code.weight(function) > _LARGE
-        if large and (proof := engine.once(("clear", sites, function.name), never)) is not None:
-            clear[function.name] = proof
-    return clear
-
-
-def _never(
-    engine: Engine, sites: frozenset[Site], function: Function, scale: Scale, clear: set[str]
-) -> Proof:
-    terms, ranges = engine.terms, _ranges(engine, function)
+def _alone(
+    engine: Engine, function: Function, counted: bool = False
+) -> tuple[State, dict[str, Value]]:
+    """Any state, and any values of its parameters."""
+    ranges, arrays = _ranges(engine, function), len(engine.game.program.arrays)
     names = {
-        name: terms.variable(("parameter", n), *ranges.get(name, ANY_NUMBER))
+        name: engine.terms.variable(("parameter", n), *ranges.get(name, ANY_NUMBER))
         for n, name in enumerate(function.parameters)
     }
-    counted, arrays = scale is _COUNTED, len(engine.game.program.arrays)
-    state = engine.once(("any state", arrays, counted), lambda: _any_state(engine, counted))
+    key = function.name, arrays, counted
+    return engine.once(key, lambda: _any_state(engine, function, counted)), names
+
+
+def _never(engine: Engine, sites: frozenset[Site], function: Function, scale: Scale) -> Proof:
+    engine.work.between_steps()
+    terms, counted = engine.terms, scale is _COUNTED
+    state, names = _alone(engine, function, counted)
     cuts = {site for site in sites if site.role is core.Role.CASCADE}
-    focus = Focus((mask(sites),), mask(sites), clear=frozenset(clear), cleared=sites)
+    focus = Focus((mask(sites),), mask(sites))
     try:
         run = engine.execute(function, state, scale, "alone", names, focus=focus)
         events = [terms.both(each.guard, each.alive) for each in run.passed(sites)]
@@ -101,16 +96,16 @@ def _never(
 def _too_small(engine: Engine, function: Function) -> list[Array]:
     """Zones with no room for all the cards that the function may be given to be different."""
     zones = (zone for zone in engine.game.zones.values() if zone.form != "pile")
-    return [zone.array for zone in zones if zone.size < len(function.parameters) // CARD.width]
+    return [zone.array for zone in zones if zone.size < len(_card_parameters(function))]
 
 
-def _any_state(engine: Engine, counted: bool) -> State:
+def _any_state(engine: Engine, function: Function, counted: bool) -> State:
     """Tables, and piles if `counted`, are those of a board, where nothing more is true of them."""
     board, piles = engine.board(ROUGH).state, engine.code.piles if counted else ()
     return {
         array: board[array]
         if array.space is Space.TABLE or array in piles
-        else engine.unknown(array, "alone")
+        else engine.unknown(array, "alone" if array in engine.code.piles else function.name)
         for array in engine.game.program.arrays
     }
 
@@ -127,21 +122,40 @@ def _tops(engine: Engine, state: State) -> list[Value]:
     return found
 
 
+def _card_parameters(function: Function) -> list[tuple[core.Const | core.Local, ...]]:
+    """The parts of each card that it is given."""
+
+    def is_given(part: core.Expr | None) -> bool:
+        return isinstance(part, core.Const) or part in [*map(core.Local, function.parameters)]
+
+    cards = (parts for type, parts in _marked(function) if type.form == "card")
+    given = (
+        parts
+        for parts in cards
+        if all(map(is_given, parts)) and not isinstance(parts[2], core.Const)
+    )
+    return sorted(set(given), key=repr)
+
+
 def _ranges(engine: Engine, function: Function) -> dict[str, tuple[int, int]]:
+    return {
+        part.name: ends
+        for type, parts in _marked(function)
+        for part, ends in zip(parts, _ends(engine, type, parts), strict=False)
+        if isinstance(part, core.Local)
+    }
+
+
+def _marked(function: Function) -> Iterator[tuple[Type, tuple[Any, ...]]]:
     """The core has no types, but a function's marks say what its parameters are."""
-    found = {}
     for node in nodes(function.body):
         if isinstance(node, core.Mark):
             values = iter(node.values)
             for type in node.site.types:
-                parts = [next(values, None) for _ in range(type.width)]
-                for part, ends in zip(parts, _ends(engine, type, parts), strict=False):
-                    if isinstance(part, core.Local):
-                        found[part.name] = ends
-    return found
+                yield type, tuple(next(values, None) for _ in range(type.width))
 
 
-def _ends(engine: Engine, type: Type, parts: list[core.Expr | None]) -> list[tuple[int, int]]:
+def _ends(engine: Engine, type: Type, parts: tuple[Any, ...]) -> list[tuple[int, int]]:
     game = engine.game
     if type.form == "card":
         zones = list(game.zones.values())

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field, replace
-from itertools import product
 from typing import Generic, TypeVar
 
 from ..grammar.core import Array, Site
 from .board import Board
 from .bounds import NO_BOUNDS
 from .code import Subject
-from .engine import BLIND, INFORMED, LEAN, MEDIUM, ROUGH, SMALL, Engine, Scale
+from .engine import BLIND, DEAR, INFORMED, MEDIUM, SMALL, Engine, Scale
 from .facts import Fact
 from .invariants import Invariants
 from .logic import Value
@@ -65,10 +64,8 @@ class Ladder(Generic[Found]):
     def climb(
         self, subjects: Sequence[Subject], scales: Sequence[Scale]
     ) -> Found | Impossible | Unknown:
-        weight = self.engine.code.weight
-        steps = {
-            (each, scale): weight(each) * scale.cost for each, scale in product(subjects, scales)
-        }
+        lightest = sorted(subjects, key=self.engine.code.weight)
+        steps = [(subject, scale) for scale in scales for subject in lightest]
         self.engine.deciding = self._deciding
         try:
             while True:
@@ -87,21 +84,12 @@ class Ladder(Generic[Found]):
         finally:
             self._deciding = self.engine.deciding
 
-    def _round(self, steps: dict[tuple[Subject, Scale], int]) -> Found | None:
+    def _round(self, steps: list[tuple[Subject, Scale]]) -> Found | None:
         """Stops short of the dear scales while a doubtful fact may hide a small witness."""
-
-        def price(step: tuple[Subject, Scale]) -> int:
-            """Once facts have ruled one move out, they are likely to rule out the others. Until
-            then, a witness is likely where the roughest proof has failed."""
-            subject, scale = step
-            if any(self._proofs.values()):
-                return steps[step] // (20 if scale is INFORMED else 3 if scale is ROUGH else 1)
-            likely = self._failures.get((subject, BLIND)) == _INEXACT and scale in (LEAN, SMALL)
-            return steps[step] // (5 if likely else 1)
-
-        while step := min(filter(self._is_open, steps), key=price, default=None):
-            if step[1].cost >= MEDIUM.cost and self._reconsider():
+        while step := next(filter(self._is_open, steps), None):
+            if step[1] in DEAR and self._reconsider():
                 continue
+            self.engine.work.between_steps()
             deciding = self.engine.deciding
             try:
                 if (found := self._step(*step)) is not None:
@@ -195,7 +183,7 @@ class Ladder(Generic[Found]):
                     model = search.solve(exact)
                 if model and scale.depth is BLIND.depth:
                     self.engine.deciding |= posed.runs[0].blamed(model.reasons([posed.flag]))
-                if model is None or scale.rough:
+                if model is None or scale.rough or self.engine.bounds.ignored:
                     raise Undecided(_INEXACT)
                 search.add(exact)
                 found, other = posed.confirm(model)

@@ -21,11 +21,15 @@ class Contents:
     array is read by choosing among its cells, which many reads then share.
     """
 
-    __slots__ = ("_loads", "_totals", "_versions", "age", "earlier", "pile", "terms", "touched")
+    __slots__ = (
+        *("_loads", "_totals", "_versions"),
+        *("age", "by_history", "earlier", "pile", "terms", "touched"),
+    )
 
     def __init__(self, terms: Terms, pile: bool, earlier: Contents | None = None, touched: int = 0):
         self.terms, self.pile = terms, pile
         self.earlier, self.touched = earlier or self, touched or EVERY
+        self.by_history: bool = earlier.by_history if earlier else pile
         self.age: int = earlier.age + 1 if earlier else 0
         self._loads: dict[Value, Value] = {}
         self._totals: dict[tuple[int, Weights], Value] = {}
@@ -40,9 +44,9 @@ class Contents:
                 source = source.earlier
             if source is not self:
                 value = source.load(index)
-            elif not self.pile and (sides := self.terms.sides(index)):
+            elif not self.by_history and (sides := self.terms.sides(index)):
                 value = self.terms.ite(sides[0], self.load(sides[1]), self.load(sides[2]))
-            elif self.pile or isinstance(index, int) or wanted == EVERY or not self.age:
+            elif self.by_history or isinstance(index, int) or wanted == EVERY or not self.age:
                 value = self._load(index)
             else:
                 value = self.terms.select(index, self.load)
@@ -166,6 +170,24 @@ class Opaque(Contents):
         return self.terms.variable((self._name, start, weights), *ends)
 
 
+class Uninterpreted(Contents):
+    """Any contents. It is read at few indexes, so a read is compared with the earlier ones and
+    need not choose among all the cells."""
+
+    __slots__ = ("_ends", "_name")
+
+    def __init__(self, terms: Terms, name: Hashable, low: int, high: int) -> None:
+        super().__init__(terms, False)
+        self._name, self._ends, self.by_history = name, (low, high), True
+
+    def _load(self, index: Value) -> Value:
+        terms = self.terms
+        value = terms.variable((self._name, index), *self._ends)
+        for other, read in reversed(self._loads.items()):
+            value = terms.ite(terms.equal(index, other), read, value)
+        return value
+
+
 class Drained(Contents):
     """An unknown pile that has lost no more than `lost` cards since it was `before`."""
 
@@ -231,6 +253,7 @@ class _Merged(Contents):
             touched |= each.touched
         super().__init__(then.terms, then.pile, shared, touched)
         self._condition, self._then, self._otherwise = condition, then, otherwise
+        self.by_history = then.by_history or otherwise.by_history
 
     def _load(self, index: Value) -> Value:
         return self.terms.ite(self._condition, self._then.load(index), self._otherwise.load(index))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Set
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 
 from ..grammar import core
-from ..grammar.core import Array, Block, Function, Site
+from ..grammar.core import Array, Block, Function
 from ..grammar.walk import Node
 from .code import Code, in_order
 from .expressions import Expressions
@@ -78,17 +78,15 @@ class Skipping(Expressions):
                 lost = self.terms.times(laps, int(most))
                 self.state = self.state | {pile: Drained(self.state[pile], before[pile], lost)}
 
-    def _skip(
-        self, code: Function | Node, given: list[Value], sampled: bool, but: Set[Site] = frozenset()
-    ) -> Hashable:
+    def _skip(self, code: Function | Node, given: list[Value], sampled: bool) -> Hashable:
         """Drops the path, or names what the code does: alike in a twin that comes to it alike."""
         setting, touched = self._setting, self.code.footprint(code)
         if not self._depth.proofs:
             self.run.whole = False
             self.stop_unless(0, Ending.UNREAL)
             return None
-        self.met |= mask(sites := touched.sites - but)
-        self.run.skipped.append(Skipped(sites, self.reached, sampled))
+        self.met |= mask(touched.sites)
+        self.run.skipped.append(Skipped(touched.sites, self.reached, sampled))
         if not setting.own.isdisjoint(touched.sites):
             return setting.name, id(code)
         state = [self.state[array] for array in in_order(touched.reads | touched.writes)]
@@ -110,10 +108,8 @@ class Skipping(Expressions):
         self.state = self.state | {array: unknown(array, each) for array in in_order(arrays)}
         self.locals.update({local: Unset((each, local)) for local in names})
 
-    def _skip_call(
-        self, function: Function, arguments: list[Value], but: Set[Site] = frozenset()
-    ) -> Value:
-        touched, name = self.code.footprint(function), self._skip(function, arguments, False, but)
+    def _skip_call(self, function: Function, arguments: list[Value]) -> Value:
+        touched, name = self.code.footprint(function), self._skip(function, arguments, False)
         if not name:
             return 0
         self._forget(name, touched.writes, ())

@@ -33,7 +33,7 @@ from .focus import focus_on, needed
 from .formula import Formula
 from .goals import ANYTHING, AllOf, Given, Goal, Passed
 from .invariants import Invariants
-from .isolation import clear_of, never_reached
+from .isolation import never_reached
 from .ladder import Found, Ladder, Posed
 from .logic import Value
 from .model import Model
@@ -41,6 +41,7 @@ from .replaying import Contrast, Machine, Replayer
 from .results import Difference, Impossible, Optimum, Result, Unknown, Witness
 from .standing import Answer, Challenge
 from .stuck import pose_stuck
+from .supply import card_makers
 from .terms import Terms
 from .witnesses import other_than, path_in, witness
 from .work import Spent, Undecided, Work
@@ -49,10 +50,10 @@ Subjects = Entry | Sequence[Entry] | Expr | None
 Compared = Difference | Impossible | Unknown
 
 _RARE = Role.FAULT, Role.CASCADE  # sites that a function alone often rules out
-SCALES = BLIND, INFORMED, LEAN, SMALL, ROUGH, MEDIUM, FULL, COUNTING
+SCALES = BLIND, LEAN, INFORMED, SMALL, ROUGH, MEDIUM, FULL, COUNTING
+_UNMET = BLIND, INFORMED  # these show only that some site is never come to
 QUICK_SCALES = BLIND, LEAN, SMALL
 
-_HEAVY = 20_000  # a move so large that its parts are first tried alone
 _QUESTION = 400_000  # work, some ten seconds
 
 
@@ -62,7 +63,8 @@ class Solver:
     With `reachable`, only positions that keep the invariants count. Without `prove`, nothing dearer
     than a search among few cards is tried. `effort` scales every budget. A proof does without the
     bounds that are `ignored` where it can; a witness is then of no use. Without `contrast`, no
-    difference is confirmed.
+    difference is confirmed. `samples` gives positions of real play, which spare the solver false
+    guesses at invariants.
     """
 
     def __init__(
@@ -73,8 +75,10 @@ class Solver:
         stop: Callable[[], bool] = bool,
         ignored: Set[Site] = NO_BOUNDS,
         contrast: Contrast | None = None,
+        samples: Callable[[], Iterable[Position]] = tuple,
     ) -> None:
-        self.game = game
+        self.game, self._samples = game, samples
+        self._granted: list[Position] = []  # that no invariant may rule out
         terms = Terms()
         self._engine = Engine(game, terms, Work(terms, effort, stop), ignored)
         self._replayer = Replayer(machine, self._engine.work, contrast)
@@ -84,9 +88,19 @@ class Solver:
         """The work done so far, by which a caller's `stop` can ration it."""
         return self._engine.work.done
 
-    def observe(self, positions: Iterable[Position]) -> None:
-        """Positions that play has reached. They spare the solver false guesses at invariants."""
-        self._guesses().observe(positions)
+    def pause_after(self, work: float) -> None:
+        """No step is begun once so much more is spent. A question then comes back `starved`."""
+        self._engine.work.pause = self.spent + work
+
+    def piles_never_full(self) -> list[Site]:
+        """A pile has room for all that setup deals, so only cards made in play can fill it."""
+        game, code, makers = self.game, self._engine.code, card_makers(self.game)
+        moves = (entry for entry in game.program.entries if entry.kind != "setup")
+        made = any(makers & code.footprint(entry).sites for entry in moves)
+        piles = (z for z in game.zones.values() if z.form == "pile")
+        return [
+            z.array.limit for z in piles if z.array.limit and (not made or z.name == "decklist")
+        ]
 
     def find(
         self,
@@ -144,7 +158,7 @@ class Solver:
         def pose(_: Subject, scale: Scale) -> Posed[Witness]:
             return Challenge(self._engine, scale, answer, given, kept, differs).posed()
 
-        self.observe([given.position])
+        self._granted.append(given.position)
         with self._question():
             return self._climb(pose, self._ladder(pose, reachable, shrink=False), [None])
 
@@ -174,7 +188,7 @@ class Solver:
 
             def pose(subject: Subject, scale: Scale) -> Posed[Any]:
                 """The cheapest proof is that the fork is never met."""
-                return (reached if scale.depth is BLIND.depth else apart)(subject, scale)
+                return (reached if scale in _UNMET else apart)(subject, scale)
 
             ladder = self._ladder(pose, reachable, prove)
             return self._climb(("fork", goal), ladder, self._subjects(subject, goal, ladder), True)
@@ -251,7 +265,7 @@ class Solver:
             subjects = [*subject] if isinstance(subject, Sequence) else [subject]
         for sites in needed(goal):
             left = set(sites)
-            with suppress(Spent):
+            with suppress(Spent):  # the ladder's first step then says so
                 for site in sorted(sites, key=lambda site: site.id):
                     rare = isolate and site.role in _RARE
                     if rare and (bounds := never_reached(engine, site)) is not None:
@@ -261,8 +275,11 @@ class Solver:
         return subjects
 
     def _guesses(self) -> Invariants:
-        engine = self._engine
-        return engine.once("invariants", lambda: Invariants(engine, self._replayer))
+        engine, replayer = self._engine, self._replayer
+        guesses = engine.once("invariants", lambda: Invariants(engine, replayer, self._samples()))
+        guesses.observe(self._granted)
+        self._granted.clear()
+        return guesses
 
     def _from_setup(self) -> bool:
         """A scope that starts from a position of its own need not keep what setup establishes."""
@@ -274,7 +291,6 @@ class Solver:
             isinstance(subject, Entry) and subject.kind in ("setup", "deck")
         ):
             return None
-        self._guesses().sample()
         return self._guesses()
 
     def _ladder(
@@ -295,26 +311,22 @@ class Solver:
             (key, *subjects, new.invariants, new.prove, new.shrink), lambda: new
         )
         scales: Sequence[Scale] = SCALES if ladder.prove else QUICK_SCALES
+        if self._engine.bounds.ignored:
+            scales = [scale for scale in scales if scale.depth.proofs and scale is not COUNTING]
         if subjects == [self.game.deck_rules] and self.game.deck_rules:
             scales = (COUNTING,)
-        return ladder.climb(subjects, [s for s in scales if blind or s.depth is not BLIND.depth])
+        return ladder.climb(subjects, [s for s in scales if blind or s not in _UNMET])
 
     def _pose(
         self, goal: Goal, given: Given | None, subject: Subject, scale: Scale
     ) -> Posed[Witness]:
         engine, replayer = self._engine, self._replayer
         board = engine.board(scale, subject, given)
-        focus = focus_on(goal, scale.cost < FULL.cost, lambda e: engine.code.footprint(e).reads)
-        informed, weight = scale.rough and scale.facts, engine.code.weight(subject)
-        if informed:
+        focus = focus_on(
+            goal, scale not in (FULL, COUNTING), lambda e: engine.code.footprint(e).reads
+        )
+        if scale.rough and scale.facts:
             focus = replace(focus, arrays=focus.arrays | engine.deciding)
-        bounds = NO_BOUNDS
-        if not given and scale.cost < MEDIUM.cost and weight > (_HEAVY if informed else 3 * _HEAVY):
-            for sites in needed(goal)[:1]:
-                if all(site.role is Role.FAULT for site in sites):
-                    clear = clear_of(engine, sites)
-                    focus = replace(focus, clear=frozenset(clear), cleared=sites)
-                    bounds = bounds.union(*clear.values())
         run = engine.run(subject, board, scale, focus)
         formula = Formula(engine, run, scale)
         flag = formula.of(goal)
@@ -328,7 +340,7 @@ class Solver:
 
         free_decks = given is not None or subject is self.game.deck_rules
         decks = () if free_decks else engine.legal_decks(board)
-        return Posed(board, flag, formula.runs, confirm, decks, bounds=bounds)
+        return Posed(board, flag, formula.runs, confirm, decks)
 
 
 def _no_invariants(_: Subject) -> None:

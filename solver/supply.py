@@ -22,6 +22,24 @@ from .terms import Terms
 from .traits import Trait
 
 
+def _sources(game: Game) -> list[int]:
+    return [NO_ZONE, *(zone.id for zone in game.zones.values() if zone.name == "decklist")]
+
+
+def card_makers(game: Game) -> set[Site]:
+    """The marks of cards that come from nowhere."""
+    program, nowhere = game.program, [core.Const(zone) for zone in _sources(game)]
+    units: list[core.Entry | core.Function] = [*program.entries, *program.functions.values()]
+    return {
+        node.site
+        for unit in units
+        for node in nodes(body_of(unit))
+        if isinstance(node, core.Mark)
+        and node.site.role is Role.MOVED
+        and node.values[1] in nowhere
+    }
+
+
 class Supply:
     """The most copies is that of the deck lists where there are any, or else the most seen."""
 
@@ -29,7 +47,7 @@ class Supply:
         self._terms, self._game = terms, game
         self._lists = game.zones.get("decklist")
         self._zones = [zone for zone in game.zones.values() if zone is not self._lists]
-        self._sources = [NO_ZONE, *([self._lists.id] if self._lists else [])]
+        self._sources = _sources(game)
         self._most = [0] * (len(game.cards) + 1)  # beyond the deck lists
         self._traits: dict[tuple[int, int], Trait] = {}
         self._meaning: dict[Trait, tuple[int, int]] = {}
@@ -94,16 +112,7 @@ class Supply:
 
     @cached_property
     def makers(self) -> set[Site]:
-        program, nowhere = self._game.program, [core.Const(zone) for zone in self._sources]
-        units: list[core.Entry | core.Function] = [*program.entries, *program.functions.values()]
-        return {
-            node.site
-            for unit in units
-            for node in nodes(body_of(unit))
-            if isinstance(node, core.Mark)
-            and node.site.role is Role.MOVED
-            and node.values[1] in nowhere
-        }
+        return card_makers(self._game)
 
     def grows(self, trait: Trait, run: Run, setup: bool) -> Value:
         terms, (kind, most), made = self._terms, self._meaning[trait], []

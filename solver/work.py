@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from .logic import Logic
 
 STEPS_PER_TERM = 80  # z3 takes about this many steps in the time that a term takes to make
 _MARGIN = 30_000
+_SPENT = "the solver ran out of its budget"
 
 
 class Undecided(Exception):
@@ -23,6 +25,7 @@ class Work:
         self.effort, self.stop, self._terms = effort, stop, terms
         self.other = 0  # besides making terms
         self._until = 0
+        self.pause = math.inf  # once this much is done, no further step is begun
         terms.watch = self.watch
 
     def watch(self) -> None:
@@ -37,7 +40,12 @@ class Work:
     def allow(self, amount: int) -> None:
         self._until = self.done + int(amount * self.effort)
 
+    def between_steps(self) -> None:
+        """Work that stops here loses nothing, since the steps before are remembered."""
+        if self.done >= self.pause:
+            raise Spent(_SPENT)
+
     def left(self) -> int:
         if self.done >= self._until or self.stop():
-            raise Spent("the solver ran out of its budget")
+            raise Spent(_SPENT)
         return self._until - self.done

@@ -52,6 +52,14 @@ def played(game, interpreter, rng, count):
         position, tries = step.position or position, 0 if step.position else tries + 1
 
 
+def solver_of(game, interpreter, effort):
+    def samples():
+        steps = played(game, interpreter, random.Random(0), 200)
+        return [step.position for _, step in steps if step.position]
+
+    return Solver(game, interpreter, effort, contrast=contrast, samples=samples)
+
+
 def passed(step):
     return [note for note in step.notes if not (note.site.role is Role.NEED and note.values)]
 
@@ -123,7 +131,7 @@ def goals_met(game, step, rng):
 def test_what_play_has_shown_is_never_called_impossible(name):
     game, rng = compiled(name), random.Random(2)
     interpreter = Interpreter(game.program)
-    solver = Solver(game, interpreter, effort=0.5)
+    solver = solver_of(game, interpreter, 0.5)
     steps = [step for _, step in played(game, interpreter, rng, 120)]
     asked = dict.fromkeys((s.entry, goal) for s in steps for goal in goals_met(game, s, rng))
     results = []
@@ -141,7 +149,7 @@ def test_no_rough_proof_rules_out_what_play_has_shown(name, monkeypatch):
     monkeypatch.setattr("rulelawyer.solver.solver.SCALES", (INFORMED, ROUGH))
     game, rng = compiled(name), random.Random(4)
     interpreter = Interpreter(game.program)
-    solver = Solver(game, interpreter, effort=0.3)
+    solver = solver_of(game, interpreter, 0.3)
     steps = [step for _, step in played(game, interpreter, rng, 120)]
     asked = dict.fromkeys((s.entry, goal) for s in steps for goal in goals_met(game, s, rng))
     for entry, goal in rng.sample(list(asked), min(8, len(asked))):
@@ -153,8 +161,8 @@ def test_a_guess_that_play_breaks_is_never_proved(name):
     game, terms, rng = compiled(name), Terms(), random.Random(5)
     interpreter, engine = Interpreter(game.program), Engine(game, terms, Work(terms, 0.3, bool))
     ends = [step.position for _, step in played(game, interpreter, rng, 150) if step.position]
-    invariants = Invariants(engine, Replayer(interpreter, engine.work))
-    invariants.observe(ends[:4])
+    engine.work.allow(300_000)
+    invariants = Invariants(engine, Replayer(interpreter, engine.work), ends[:4])
     false = dict.fromkeys(fact for end in ends for fact in invariants.facts.broken(end, ()))
     for fact in rng.sample(list(false), min(6, len(false))):
         engine.work.allow(300_000)
@@ -202,7 +210,7 @@ def readings_that_differ(game, interpreter, position, step):
 def test_what_differs_in_play_is_never_called_the_same(name):
     game, forks, readings = compiled(name), {}, {}
     interpreter = Interpreter(game.program)
-    solver = Solver(game, interpreter, effort=0.5, contrast=contrast)
+    solver = solver_of(game, interpreter, 0.5)
     for position, step in played(game, interpreter, random.Random(3), 80):
         forks |= dict.fromkeys(forks_that_differ(interpreter, position, step), step.entry)
         readings |= dict.fromkeys(

@@ -13,6 +13,7 @@ from rulelawyer.checker.search.faults.causes import ANY_CASCADE, cause_of
 from rulelawyer.checker.search.proofs import Proofs
 from rulelawyer.grammar.core import Call
 from rulelawyer.grammar.errors import NOWHERE
+from rulelawyer.grammar.model import Options
 from rulelawyer.grammar.rulebook import load_text
 from rulelawyer.solver.goals import After, Before
 from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
@@ -229,3 +230,29 @@ def test_z3_is_interrupted_in_the_middle_of_a_check():
 def test_no_parameter_of_z3_is_set_for_the_whole_process():
     assert answer(COUNTER.format("lamp < 3"), "false-claim").verdict == "never"
     assert [z3.get_param(f"rewriter.{name}") for name in ("flat", "flat_and_or")] == ["true"] * 2
+
+
+MODULES = [f"m{n}" for n in range(20)]
+TWENTY_MODULES = "".join(f"setting {name} = no in no, yes\n" for name in MODULES)
+TWENTY_MODULES += """
+the game has
+  pot: 0..3
+term toll: 0..3
+rule usual
+  toll = 1 when {}
+rule rare
+  toll = 2 when {}
+action pay
+  pot = min(1, toll - 1)
+"""
+
+
+@pytest.mark.parametrize(("usual", "verdict"), [("m0", "may"), ("pot > 1", "never")])
+def test_one_question_covers_every_combination_of_settings(usual, verdict):
+    book = load_text(TWENTY_MODULES.format(usual, " and ".join(MODULES)))
+    game = book.compile(Options(open_settings=tuple(MODULES)))
+    (cause,) = {cause_of(site) for site in game.program.sites if site.fault == "conflict"}
+    found = prove(game, Interpreter(game.program), Budget(), [cause], signs={}, work=400_000)[cause]
+    assert found.verdict == verdict
+    for witness in found.witnesses:
+        assert all(witness.position[array.offset] for array in game.open_settings.values())

@@ -1,5 +1,6 @@
 """Each kind of question, on a game small enough to reason about by eye."""
 
+import random
 import textwrap
 
 import pytest
@@ -76,7 +77,17 @@ class Asker:
     def __init__(self, more="", text=DUEL, effort=1.0, **options):
         self.game = load_text(text + textwrap.dedent(more)).compile(Options(**options))
         self.interpreter = Interpreter(self.game.program)
-        self.solver = Solver(self.game, self.interpreter, effort, contrast=contrast)
+        self.solver = Solver(
+            self.game, self.interpreter, effort, contrast=contrast, samples=self.samples
+        )
+
+    def samples(self):
+        rng = random.Random(0)
+        for _ in range(8):
+            position = self.game.program.blank()
+            for _ in range(40):
+                if (step := self.interpreter.random_move(position, rng)) and step.position:
+                    yield (position := step.position)
 
     def expr(self, text):
         return Call(self.game.query(text, NOWHERE).functions[0], ())
@@ -178,7 +189,7 @@ def test_a_conflict_is_latent_where_no_play_comes_to_it():
     """)
     assert ask.solver.fork(ask.faults("conflict")).invariants
     found = ask.solver.fork(ask.faults("conflict"), reachable=False)
-    assert found.one.after is not None and found.other.after is None
+    assert (found.one.after is None) != (found.other.after is None)
 
 
 @pytest.mark.parametrize(

@@ -1,40 +1,41 @@
 """The one way to ask the solver: many questions share a budget, and the cheap ones go first.
 
 Every open question gets the same allowance, and the allowance doubles until the work is spent. A
-question goes on from where it stopped, so none can starve the rest, and a hard one costs at most
-twice what it would have cost alone.
+question stops between two of its steps and goes on from there, so that nothing is done twice;
+only a step that would take over half of what is left is broken off.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ...grammar.core import Position, Role, Site
-from ...grammar.model import Game
-from ...solver.goals import Stopped
-from ...solver.replaying import Side
-from ...solver.results import Impossible, Optimum, Unknown
-from ..engine.budget import Budget
-from ..engine.interpreter import Choice, Chooser, Interpreter, Pick, Step
-from .compare import Run, compare
+from ....grammar.core import Position, Site
+from ....grammar.model import Game
+from ....solver.goals import Stopped
+from ....solver.results import Impossible, Optimum, Unknown
+from ...engine.budget import Budget
+from ...engine.interpreter import Interpreter
+from ..fuzzer import Fuzzer
+from .contrast import contrast
 
 if TYPE_CHECKING:
-    from ...solver.solver import Solver
+    from ....solver.solver import Solver
 
 Key = TypeVar("Key", bound=Hashable)
 Result = TypeVar("Result")
 
 WORK = 400_000  # in terms made and z3's steps; some ten seconds
 _FIRST_ALLOWANCE = 4000  # any small count would do, since it doubles
+_SAMPLED_MOVES, _SAMPLES = 50_000, 300
 
 _UNASKED = Unknown("the solver ran out of its budget", starved=True)
 
 
 class Proofs:
     """`samples` are positions of real play, which spare the solver false guesses at invariants.
+    Without any, the fuzzer is asked for some once a question needs them.
 
     `passed` holds the text of each bound of the model that play was seen to pass. None says that a
     search of the whole game passed none.
@@ -72,12 +73,18 @@ class Proofs:
         end = self.spent + work
         results = self._in_rounds(questions, frozenset(), end - work // 4)
         end = max(end, self.spent + work // 4)
-        if self._passed is None:
+        if self._passed is None or not any(map(_bounds, results.values())):
             return {key: _within(result, ()) for key, result in results.items()}
+        # Most proofs need no bound at all, which is cheaper to show than that one is kept.
+        piles = self._solver(frozenset()).piles_never_full()
+        self._kept |= {site: frozenset() for site in piles if site.text not in self._passed}
+        results = self._narrowed(results)
+        tried = self._open_bounds(results)
+        bounded = {key: questions[key] for key, result in results.items() if _bounds(result)}
+        results |= self._without_bounds(bounded, results, tried, (self.spent + end) // 2)
         self._prove_bounds_kept(results.values(), (self.spent + end) // 2)
-        results = {key: _within(each, self._doubtful(each)) for key, each in results.items()}
-        needed = {site for result in results.values() for site in _bounds(result)}
-        unproved = frozenset(needed.union(*self._kept.values()) - set(self._kept))
+        results = self._narrowed(results)
+        unproved = self._open_bounds(results)
         # Failing a proof with none of them, one with a single bound names what is to blame.
         for ignored in [unproved, *(unproved - {site} for site in _in_order(unproved))]:
             again = {
@@ -85,9 +92,16 @@ class Proofs:
                 for key, result in results.items()
                 if len(_bounds(result)) > len(unproved - ignored)
             }
-            if again and ignored:
+            if again and ignored and ignored != tried:
                 results |= self._without_bounds(again, results, ignored, end)
         return results
+
+    def _narrowed(self, results: Mapping[Key, Result]) -> dict[Key, Result]:
+        return {key: _within(each, self._doubtful(each)) for key, each in results.items()}
+
+    def _open_bounds(self, results: Mapping[Key, object]) -> frozenset[Site]:
+        needed = {site for result in results.values() for site in _bounds(result)}
+        return frozenset(needed.union(*self._kept.values()) - set(self._kept))
 
     def _prove_bounds_kept(self, results: Iterable[object], end: int) -> None:
         """Such a proof leans on bounds in turn, and those that lean only on each other all hold."""
@@ -152,7 +166,8 @@ class Proofs:
                 if self.spent >= end:
                     return results
                 solver = self._solver(ignored)
-                self._until = end if len(waiting) == 1 else min(end, self.spent + allowance)
+                self._until = end if len(waiting) == 1 else (self.spent + end + 1) // 2
+                solver.pause_after(allowance)
                 results[key] = result = questions[key](solver)
                 if not (isinstance(result, Unknown) and result.starved):
                     waiting.remove(key)
@@ -160,61 +175,26 @@ class Proofs:
         return results
 
     def _solver(self, ignored: frozenset[Site]) -> Solver:
-        from ...solver.solver import Solver
+        from ....solver.solver import Solver
 
         if ignored not in self._solvers:
-            solver = Solver(self._game, self._interpreter, 1, self._must_stop, ignored, contrast)
-            solver.observe(self._samples)
-            self._solvers[ignored] = solver
+            given = self._game, self._interpreter, 1, self._must_stop, ignored
+            self._solvers[ignored] = Solver(*given, contrast, self._real_positions)
         return self._solvers[ignored]
+
+    def _real_positions(self) -> list[Position]:
+        if not self._samples:
+            fuzzer = Fuzzer(self._game, budget=self._budget, interpreter=self._interpreter)
+            fuzzer.run(_SAMPLED_MOVES)
+            self._samples = fuzzer.samples(_SAMPLES)
+        return self._samples
 
     def _must_stop(self) -> bool:
         return self.spent >= self._until or bool(self._budget and self._budget.spent())
 
 
-def contrast(one: Side, other: Side, like: Sequence[Pick]) -> tuple[tuple[Step, Step] | None, int]:
-    """Lets the solver, which lies below it, use the one comparison of two runs."""
-    enabled = [side.entry in side.machine.entries(side.position) for side in (one, other)]
-    if not all(enabled):
-        steps = [
-            _run(side).play(_first_option) if can else Step(side.entry, None, (), ())
-            for side, can in zip((one, other), enabled, strict=True)
-        ]
-        return (steps[0], steps[1]) if steps[0].position or steps[1].position else None, 2
-    found = compare(_run(one), _run(other), like=like or one.like)
-    difference = found.difference
-    return (difference.one, difference.other) if difference else None, found.paths
-
-
-def _first_option(choice: Choice) -> int:
-    return choice.options[0]
-
-
-def _run(side: Side) -> Run:
-    whole = Run.of(side.game, side.machine, side.position, side.entry, side.prefix)
-    picks = (pick for pick in side.like if pick.site.role is Role.ARGUMENT)
-    picked = {(pick.site.names, pick.values[: pick.site.group]): pick.option for pick in picks}
-
-    def play(choose: Chooser) -> Step:
-        def pinned(choice: Choice) -> int:
-            key = choice.site.names, choice.shows(choice.options[0])[: choice.site.group]
-            option = picked.get(key) if choice.site.role is Role.ARGUMENT else None
-            return option if option is not None and option in choice.options else choose(choice)
-
-        return whole.play(pinned)
-
-    def result(step: Step) -> Hashable:
-        return side.result and step.position and side.result(step.position)
-
-    return Run(side.game, play, side.result and result)
-
-
 def _passes(bound: Site) -> Callable[[Solver], object]:
-    return partial(_find_cut, Stopped(bound))
-
-
-def _find_cut(goal: Stopped, solver: Solver) -> object:
-    return solver.find(goal, shrink=False)
+    return lambda solver: solver.find(Stopped(bound), shrink=False)
 
 
 def _in_order(sites: Iterable[Site]) -> list[Site]:
