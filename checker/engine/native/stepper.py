@@ -11,7 +11,7 @@ from ....grammar.walk import Footprints
 from ..space import Request
 from . import board, expansion, paths, records, subset, table
 from .boards import set_up
-from .jit import Code, Tiers, assemble, assemble_once
+from .jit import Code, Tiers, assemble_once
 from .layout import KeyLayout
 from .memory import Bytes, Ints, Words
 from .pruning import prune
@@ -27,7 +27,7 @@ _WIDEST_SPECIALISED = 3
 
 @cache
 def _path_code() -> Code:
-    return Code(assemble_once("paths", subset.translate([board, paths], {}, {})))
+    return Code(assemble_once("paths", subset.translate([board, paths], {})))
 
 
 class Loops:
@@ -35,10 +35,8 @@ class Loops:
 
     def __init__(self, width: int | None) -> None:
         fixed = {} if width is None else {"width": width}
-        linked = {name: _path_code().address(name) for name in ("follow", "unpack")}
-        self._code = code = Code(
-            assemble(subset.translate([expansion, table], fixed, linked), True)
-        )
+        text = subset.translate([expansion, table], fixed)
+        self._code = code = Code(assemble_once(f"search-{width}", text))
         self.expand = code.function("expand", 1)
         self.sift = code.function("sift", 3)
         self.insert = code.function("insert", 2)
@@ -76,6 +74,8 @@ class Stepper:
         self.sated = Bytes(len(self.sites))
         self._shared: dict[str, object] = {
             "entries": len(entries),
+            "follow": _path_code().address("follow"),
+            "unpack": _path_code().address("unpack"),
             "probes": len(probes),
             "most_fruitless": request.most_fruitless,
             "barred": Bytes.of([site in request.barred for site in self.sites]),

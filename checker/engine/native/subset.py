@@ -71,23 +71,19 @@ def call(address: int, *arguments: object) -> int:
     raise NotImplementedError("only for compiled code")
 
 
-def translate(
-    modules: list[ModuleType], fixed: Mapping[str, int], linked: Mapping[str, int]
-) -> str:
-    """`fixed` gives record fields that are constant, and `linked` functions compiled already."""
+def translate(modules: list[ModuleType], fixed: Mapping[str, int]) -> str:
+    """`fixed` gives record fields that are constant."""
     texts = [_INTRINSICS]
     for module in modules:
         for node in ast.parse(inspect.getsource(module)).body:
             if isinstance(node, ast.FunctionDef):
-                texts.append(_Function(vars(module), fixed, linked).define(node))
+                texts.append(_Function(vars(module), fixed).define(node))
     return "\n".join(texts)
 
 
 class _Function:
-    def __init__(
-        self, names: Mapping[str, Any], fixed: Mapping[str, int], linked: Mapping[str, int]
-    ) -> None:
-        self._names, self._fixed, self._linked = names, fixed, linked
+    def __init__(self, names: Mapping[str, Any], fixed: Mapping[str, int]) -> None:
+        self._names, self._fixed = names, fixed
         self._body = Body()
         self._types: dict[str, Any] = {}
         self._loops: list[tuple[str, str]] = []
@@ -275,7 +271,7 @@ class _Function:
             case "call":
                 target, operands = self._pointer(first), operands[1:]
             case _:
-                target = self._pointer(self._linked[name]) if name in self._linked else f"@{name}"
+                target = f"@{name}"
         listed = ", ".join(f"i64 {operand}" for operand in operands)
         called = self._names[name]
         result = called.__globals__.get(called.__annotations__["return"], int)

@@ -34,7 +34,7 @@ _ROLES = {
 @cache
 def loops(*modules: ModuleType) -> Code:
     """The code that is the same for every game, with these modules added."""
-    text = subset.translate([board, chance, choices, log, *modules], {}, {})
+    text = subset.translate([board, chance, choices, log, *modules], {})
     return Code(assemble_once(modules[-1].__name__.rpartition(".")[2], text))
 
 
