@@ -243,7 +243,7 @@ rule usual
 rule rare
   toll = 2 when {}
 action pay
-  pot = min(1, toll - 1)
+  pot = toll mod 2
 """
 
 
