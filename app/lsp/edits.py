@@ -114,5 +114,7 @@ def _places(
 def _is_mended(problem: Problem, before: Analysis, after: Analysis) -> bool:
     """What could not be read before may now show errors of other kinds, which is no harm."""
     was, now = (Counter(each.code for each in game.problems) for game in (before, after))
-    unveils = problem.code == "syntax" or (before.tree is None and now["syntax"] <= was["syntax"])
+    in_sheet = Path(problem.where.file).resolve() not in before.files
+    unread = problem.code == "syntax" or in_sheet or before.tree is None
+    unveils = unread and now["syntax"] <= was["syntax"]
     return now[problem.code] < was[problem.code] and (unveils or now < was)

@@ -6,13 +6,13 @@ import contextlib
 import hashlib
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ...checker.engine.interpreter import Choice, Step
+from ...checker.engine.interpreter import Choice, Note, Step
 from ...checker.explain import Narrator, Reason, reasons, spaced
 from ...checker.positions.plays import why_not
-from ...grammar.core import Role
+from ...grammar.core import Role, Site
 from ...grammar.errors import RulesError, did_you_mean, error
 from ..api.load import Rules
 from ..run import Run
@@ -236,15 +236,29 @@ class Dialogue:
         if legal := self._session.offers(1, move).listed:
             self._out.line(("It is legal", "good"), f": {legal[0].text}.")
             return
-        self._out.line(
-            ("Not legal", "bad"), f": {why_not(self._notation, position, move)}.", hang=2
-        )
+        step = self._session.nearest_to_legal(move)
+        unmet = self._unmet(step) if step else []
+        cause = "; ".join(unmet) or why_not(self._notation, position, move)
+        self._out.line(("Not legal", "bad"), f": {cause}.", hang=2)
         deciding = []
-        for need, notes in self._session.failed_needs(move):
+        for need, notes in _failed_needs(step.notes if step else ()):
             found = reasons(self._narrator.words, notes, failed=True)
-            self._show_reasons(sorted(found, key=lambda reason: not reason.applied))
+            new = (each for each in found if each.said not in unmet)
+            self._show_reasons(sorted(new, key=lambda reason: not reason.applied))
             deciding += [*(each.rule for each in found if each.applied), *need.rules]
         self._show_rules(deciding or [form.entry.name for form in move.forms])
+
+    def _unmet(self, step: Step) -> list[str]:
+        """A step knows only that no argument fitted, and not which one was typed."""
+        return [
+            clause
+            for site in step.refusals
+            for clause in (
+                self._narrator.need(site, self._session.position, step)
+                if site.role is Role.NEED
+                else [f"what you named is not on offer as `{site.text or site.subject}`"]
+            )
+        ]
 
     def _show_reasons(self, found: Iterable[Reason]) -> list[str]:
         """Returns the rules that they name."""
@@ -285,6 +299,16 @@ class Dialogue:
         play = self._notation.write_play(session.start, session.steps) + "\n"
         write_output(path, _sealed(play.encode()), ours=lambda _: _is_unedited(path))
         self._out.line(f"Saved {counted(len(session.steps), 'move')} in {path}.")
+
+
+def _failed_needs(notes: Sequence[Note]) -> Iterator[tuple[Site, Sequence[Note]]]:
+    """Each with the notes that were made in judging it."""
+    start = 0
+    for at, note in enumerate(notes):
+        if note.site.role is Role.NEED:
+            if note.values:
+                yield note.site, notes[start:at]
+            start = at + 1
 
 
 def _sealed(play: bytes) -> bytes:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...checker.engine.interpreter import Choice, Note, Pick, Step
+from ...checker.engine.interpreter import Choice, Pick, Step
 from ...checker.positions import Notation
 from ...checker.positions.moves import Move
 from ...grammar.core import Entry, Position, Role, Site
@@ -129,16 +129,10 @@ class Session:
             self.steps.append(step)
         return step
 
-    def failed_needs(self, move: Move) -> Iterator[tuple[Site, Sequence[Note]]]:
-        """Each with the notes made in judging it, on the path that comes nearest to being legal."""
+    def nearest_to_legal(self, move: Move) -> Step | None:
+        """The path of a refused move that gets furthest, with every need judged."""
         paths = self.notation.steps(self.position, move, trace=True, refused=True, all_needs=True)
-        step = max(itertools.islice(paths, _REFUSED), key=lambda it: len(it.picks), default=None)
-        notes, start = step.notes if step else (), 0
-        for at, note in enumerate(notes):
-            if note.site.role is Role.NEED:
-                if note.values:
-                    yield note.site, notes[start:at]
-                start = at + 1
+        return max(itertools.islice(paths, _REFUSED), key=lambda it: len(it.picks), default=None)
 
     def undo(self) -> bool:
         """Goes back to just before the last decision."""

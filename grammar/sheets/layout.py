@@ -27,9 +27,10 @@ USUAL_HEADERS = {
 }
 # Matched against a header's `key`. Nothing is read on the strength of it; it raises a question.
 _MAY_MEAN_COPIES = re.compile(
-    r"(card|deck|print|total)?(copies|copy|count|qty|qnty|quantity|amount|amt|number|num|no|nr|n|x"
-    r"|#|cnt|cards|pcs|pieces|freq|frequency|howmany|multiples?|duplicates)?"
-    r"(of)?(cards|copies|(in|per)(the)?(deck|box|set|game)|toprint)?"
+    r"(card|deck|print|total)?"
+    r"(copies|copy|count|qty|qnty|quantity|amount|amt|number|num|no|nr|cnt|pcs|pieces|howmany)"
+    r"(of)?(cards|copies)?((in|per)(the)?(deck|box|set|game)|toprint)?"
+    r"|(of|total)?(cards|copies)|(in|per)(the)?(deck|box)|n|x|#|freq|frequency|multiples?"
     r"|anzahl|menge|stück|quantit[éeà]|qté|nombre|exemplaires|cantidad|copias|quantidade|aantal"
     r"|antal|ilość|количество|колво|枚数|数量"
 )
@@ -125,15 +126,16 @@ def card_tabs(
 
 
 def may_mean_copies(layout: Layout, index: int) -> bool:
-    """Whether its header and its numbers allow it. Numbers that count up are the rows' own."""
+    """Whether its header and its numbers allow it. Cards are often numbered, each its own."""
     cells = [row[index] for row in layout.body if row[index] and len(row.filled) > 1]
     numbers = [number for cell in cells if (number := whole_number(cell)) is not None]
-    numbering = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    rising = numbers == sorted(numbers)
+    numbering = len(set(numbers)) == len(numbers) > (2 if rising else 7)
     header = key(layout.header[index])
     return (
         bool(_MAY_MEAN_COPIES.fullmatch(header))
         and 2 * len(numbers) > len(cells)
-        and not (numbering and re.fullmatch("(card)?(number|num|no|nr|n|#|)", header))
+        and not (numbering and re.fullmatch("(card)?(number|num|no|nr|n|#)", header))
     )
 
 

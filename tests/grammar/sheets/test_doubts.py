@@ -80,7 +80,8 @@ CERTAIN = {
     f"{TYPED}/Walls/Stone,wall,1": "1 Imp 1 Orc 1 Stone",
     "Name,Power/1,1/2,2/3,3": "1 1 1 2 1 3",
     "Name,Power/#1,/#2,": "1 #1 1 #2",
-    "No.,Name,Power/1,A,1/2,B,1/3,C,1": "1 A 1 B 1 C",
+    "No.,Name,Power/1,A,1/4,B,1/9,C,1": "1 A 1 B 1 C",
+    "Name,Deck,Total,Power/Imp,2,7,1": "1 Imp",
     f"{TOP}//Date,Change/May,Cheaper": BOTH,
     f"{TOP}//Name,Flavour,Qty,Power/Elf,Hm,1,1": f"{BOTH} 1 Elf",
 }
