@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +12,7 @@ import typer
 
 from ...checker.positions import Notation, read_play
 from ...grammar.errors import RulesError
-from ..api.load import game_of
+from ..api.load import Rules, game_of
 from ..api.result import FORMAT
 from ..play.dialogue import Dialogue
 from ..play.session import Session
@@ -40,7 +43,7 @@ def command(
             play.notation,
             Session(play.notation, play.start, steps, run.effort.seed),
         )
-    Dialogue(run, rules, session).play()
+    Dialogue(run, rules, session, partial(_answer, run, rules)).play()
     if run.json:
         run.print_json(
             {
@@ -52,3 +55,12 @@ def command(
             }
         )
     return 0
+
+
+def _answer(run: Run, rules: Rules, question: str, given: str) -> None:
+    from ..api.ask import ask
+    from ._answers import show
+
+    answer = ask(rules, question, given=given, effort=run.effort)
+    with contextlib.redirect_stdout(sys.stderr if run.json else sys.stdout):
+        show(Run(), rules, answer)

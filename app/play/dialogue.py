@@ -6,7 +6,7 @@ import contextlib
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ...checker.engine.interpreter import Choice, Note, Step
@@ -43,7 +43,11 @@ class _Command(Exception):
 
 
 class Dialogue:
-    def __init__(self, run: Run, rules: Rules, session: Session) -> None:
+    def __init__(
+        self, run: Run, rules: Rules, session: Session, answer: Callable[[str, str], None]
+    ) -> None:
+        """`answer` prints the answer to a question about a position."""
+        self._answer = answer
         self._run, self._rules, self._session = run, rules, session
         self._notation = session.notation
         self._narrator = Narrator(session.notation)
@@ -286,13 +290,7 @@ class Dialogue:
         self._out.line((card.name, "name"), f": {self._narrator.words.printed(card)}", hang=2)
 
     def _ask(self, question: str) -> None:
-        from ..api.ask import ask
-        from ..commands._answers import show
-
-        given = f"exactly; {self._notation.write_position(self._session.position)}"
-        answer = ask(self._rules, question, given=given, effort=self._run.effort)
-        with contextlib.redirect_stdout(sys.stderr if self._run.json else sys.stdout):
-            show(Run(), self._rules, answer)
+        self._answer(question, f"exactly; {self._notation.write_position(self._session.position)}")
 
     def _save(self, path: Path) -> None:
         session = self._session
