@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-import html
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..checker.edges.keywords import title
+from ..checker.edges.parties import title
 from ..checker.engine.budget import STOPS
 from ..checker.positions.text import quote
 from .api.edges import Edge, EdgeList, Pair
 from .api.load import Rules, game_of
+from .markdown import code, plain
 from .terminal import Terminal, cite_list, counted, line_ranges
 
 INCOMPLETE = 4  # the exit status of work that was cut short
 
+_PAIRS = {
+    "keywords": ("Pairs of keywords", "meet"),
+    "cards": ("Pairs of cards", "meet"),
+    "rules": ("Pairs of rules on one term or event", "meet"),
+    "readings": ("Ambiguities", "part"),
+}
+_MOST_NAMED = 8
 _LEGEND = (
     "A number counts the ways in which two keywords meet, and * says that one is open. "
     "- is proved never to meet, and ? is undecided."
@@ -107,31 +112,46 @@ def show_matrix(out: Terminal, result: EdgeList) -> None:
 
 
 def tallies(result: EdgeList) -> Iterator[str]:
-    """What became of each sort of pair, with the undecided ones named."""
-    kinds = {
-        "keywords": ("Pairs of keywords", "meet", "proved never to meet"),
-        "rules": ("Pairs of rules on one term or event", "meet", "proved never to meet"),
-        "readings": ("Ambiguities", "part", "proved never to part"),
-    }
-    for kind, (heading, meet, never) in kinds.items():
+    """What became of each sort of pair, or of the one that was asked about."""
+    for kind, (heading, verb) in _PAIRS.items():
         pairs = [pair for pair in result.pairs if pair.kind == kind]
-        counts = Counter(pair.status for pair in pairs)
-        if pairs:
-            undecided = ", ".join(" + ".join(p.between) for p in pairs if p.status == "undecided")
-            proved = ", ".join(" + ".join(p.between) for p in pairs if p.status == "never")
-            named = f" ({proved})" * (bool(proved) and kind != "rules")
+        if (
+            len(result.pairs) == len(pairs) == 1
+            and pairs[0].status != "meet"
+            and kind != "readings"
+        ):
+            yield _verdict(pairs[0], result.sampled)
+        elif pairs:
+            never, undecided = (
+                [p for p in pairs if p.status == each] for each in ("never", "undecided")
+            )
             yield (
-                f"{heading}: {counts['meet']} {meet}, {counts['never']} {never}{named}, "
-                f"{counts['undecided']} undecided{f' ({undecided})' * bool(undecided)}."
+                f"{heading}: {len(pairs) - len(never) - len(undecided)} {verb}, "
+                f"{len(never)} proved never to {verb}{_named(never)}, "
+                f"{len(undecided)} undecided{_named(undecided)}."
             )
     if result.settings:
         used = ", ".join(f"{name} = {value}" for name, value in result.settings.items())
         yield f"All of this is with {used}; --set tries other values."
 
 
+def _verdict(pair: Pair, sampled: int) -> str:
+    names = " and ".join(pair.between)
+    if pair.status == "never":
+        return f"Proved apart: {names} never meet, since {pair.basis}."
+    unseen = f"{names} were not seen to meet in {counted(sampled, 'move')} of play"
+    return f"Gave up: {unseen}, and are not proved apart{f': {pair.basis}' * bool(pair.basis)}."
+
+
+def _named(pairs: Sequence[Pair]) -> str:
+    names = [" + ".join(pair.between) for pair in pairs[:_MOST_NAMED]]
+    names += ["and more, which --json lists"] * (len(pairs) > _MOST_NAMED)
+    return f" ({', '.join(names)})" if names else ""
+
+
 def as_markdown(rules: Rules, result: EdgeList) -> str:
     game = game_of(rules)
-    lines = [f"# {_plain(rules.title)}: edge cases", ""]
+    lines = [f"# {plain(rules.title)}: edge cases", ""]
     lines += [f"**{cut_short(result.stopped)}**", ""] if result.stopped else []
     if rows := matrix(result):
         lines += [
@@ -139,47 +159,48 @@ def as_markdown(rules: Rules, result: EdgeList) -> str:
             _row(["---"] * len(rows)),
             *map(_row, rows[1:]),
             "",
-            _plain(_LEGEND),
+            plain(_LEGEND),
             "",
         ]
     for edge in result.edges:
         see = f", see {', '.join(f'`{each}`' for each in edge.findings)}" * bool(edge.findings)
         lines += [
-            f"## {_plain(edge.title)}",
+            f"## {plain(edge.title)}",
             "",
             f"*{edge.verdict.capitalize()}*{see} (`{edge.id}`)",
             "",
         ]
-        lines += [f"- **{_plain(label)}:** {_plain(text)}" for label, text in _account(edge)]
+        lines += [f"- **{plain(label)}:** {plain(text)}" for label, text in _account(edge)]
         for rule in (game.rules[name] for name in edge.rules if name in game.rules):
-            cited = f" ({_plain(cite_list(rule.cites))})" if rule.cites else ""
-            lines.append(f"- **Rule** `{rule.name}`{cited}: {_plain(rule.text)}".removesuffix(": "))
+            cited = f" ({plain(cite_list(rule.cites))})" if rule.cites else ""
+            lines.append(f"- **Rule** `{rule.name}`{cited}: {plain(rule.text)}".removesuffix(": "))
         lines += ["", *_folded(edge.play)]
     if result.combos:
         lines += ["## Combos", ""]
     for combo in result.combos:
-        lines += [f"{_plain(combo.summary)} (`{combo.id}`)", "", *_folded(combo.play)]
+        lines += [f"{plain(combo.summary)} (`{combo.id}`)", "", *_folded(combo.play)]
     if win := result.earliest_win:
-        lines += ["## Earliest win", "", _plain(win.summary), "", *_folded(win.play)]
+        lines += ["## Earliest win", "", plain(win.summary), "", *_folded(win.play)]
     return "\n".join(
-        [*lines, "## What was covered", "", *(f"- {_plain(t)}" for t in tallies(result))]
+        [*lines, "## What was covered", "", *(f"- {plain(t)}" for t in tallies(result))]
     )
 
 
 def _row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(map(_plain, cells))} |"
-
-
-def _plain(text: str) -> str:
-    """So that a game's own words stay text, and never become markup."""
-    return re.sub(r"[\\`*_\[|]", r"\\\g<0>", html.escape(" ".join(text.split()), quote=False))
+    return f"| {' | '.join(map(plain, cells))} |"
 
 
 def _folded(play: str | None) -> list[str]:
     if play is None:
         return []
-    body = [f"    {line}" for line in play.splitlines()]
-    return ["<details><summary>A play that gets there</summary>", "", *body, "", "</details>", ""]
+    return [
+        "<details><summary>A play that gets there</summary>",
+        "",
+        *code(play),
+        "",
+        "</details>",
+        "",
+    ]
 
 
 def as_rulings(rules: Rules, result: EdgeList) -> str:

@@ -24,12 +24,12 @@ class Diff(Result):
 
 def diff(old: Rules, new: Rules, *, effort: Effort = USUAL_EFFORT) -> Diff:
     """The moves that go differently in two versions, each with the smallest position found."""
-    from ...checker.edges.comparing import compare
-    from ...checker.edges.versions import changed_cards, changed_rules
+    from ...checker.edges.diff.comparing import compare_versions
+    from ...checker.edges.diff.versions import changed_cards, changed_rules
 
     games = game_of(old), game_of(new)
     with budget_of(effort) as budget:
-        found = compare(*games, effort.seed, budget, workers_of(effort))
+        found = compare_versions(*games, effort.seed, budget, workers_of(effort))
     shown = {name for change in found.changes for name in change.rules + change.cards}
     edited = [] if found.proved_same else changed_rules(*games) + changed_cards(*games)
     silent = tuple(

@@ -36,7 +36,8 @@ def edges(
 ) -> EdgeList:
     """The situations in which rules meet, each with a play that gets there.
 
-    `between` is two rules, keywords, card types or cards. `card` keeps what it has a part in.
+    `between` is two rules, cards, keywords or values of a column, such as `cost=5`.
+    `card` keeps what that card has a part in.
     """
     from ...checker.edges.searching import Search
 

@@ -35,7 +35,7 @@ def command(
     game: GameArgument,
     between: Annotated[
         tuple[str, str] | None,
-        typer.Option(metavar="A B", help="Two rules, keywords, card types or cards."),
+        typer.Option(metavar="A B", help="Two rules, cards, keywords or values, as cost=5."),
     ] = None,
     card: Annotated[
         str | None, typer.Option("--with", metavar="CARD", help="All that one card touches.")

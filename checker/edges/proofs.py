@@ -1,183 +1,220 @@
-"""Asking the solver about pairs that play did not bring together: a proof, or a position."""
+"""Pairs that play did not bring together: a proof that they never meet, or a position to try."""
 
 from __future__ import annotations
 
-import itertools
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ...grammar import core, walk
+from ...grammar import tree as t
 from ...grammar.core import Position, Site
+from ...grammar.model import Game
 from ...solver import goals
 from ...solver.results import Difference, Impossible, Unknown, Witness
 from ..engine.budget import Budget
-from ..engine.interpreter import Interpreter, Step
-from ..steer import Route
-from .detect import meetings
-from .exclusion import first_arguments
-from .graph import ACTIVE, RuleGraph
-from .lab import Lab
-from .meeting import Key, Level
-from .survey import Lead, lead_of
+from ..explain.english import spaced
+from ..search.groups import Influence, traits_of
+from ..search.groups.influence import AT_WORK
+from ..search.groups.traits import words_in
+from ..search.proofs import Proofs
+from ..search.routes import Play
+from .analysis import Analysis, is_free
+from .meetings import Key
+from .parties import Party
 
 if TYPE_CHECKING:
     from ...solver.solver import Solver
 
-Question = tuple[Level, tuple[str, ...]]
+
+class Question(NamedTuple):
+    kind: Literal["keywords", "cards", "rules", "readings"]
+    names: tuple[str, ...]
+
+    def is_answered_by(self, key: Key) -> bool:
+        return key.level == self.kind and set(self.names) <= {*key.first, *key.second}
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Reply:
-    never: str = ""  # what the proof rests on; empty without one
-    leads: dict[Key, Lead] = field(default_factory=dict)
+    never: bool
+    basis: str
+    guides: tuple[Play, ...] = ()  # moves that may show a meeting, from positions that may arise
 
 
-class Prover:
-    def __init__(self, lab: Lab, budget: Budget, effort: float, every_pair: bool) -> None:
-        """Without `every_pair`, the solver gets only rules of which one overrides the other."""
-        # To the solver a table that can be swapped is free, so it gets the game with none.
-        self._game = lab.game.rulebook.compile(replace(lab.game.options, switches=False))
-        self._lab, self._graph = lab, RuleGraph(self._game)
-        self._budget, self._effort, self._every_pair = budget, effort, every_pair
-
-    @cached_property
-    def _solver(self) -> Solver:
-        from ...solver.solver import Solver
-
-        interpreter = Interpreter(self._game.program)
-        return Solver(self._game, interpreter, effort=self._effort, stop=self._budget.spent)
-
-    @cached_property
-    def _first_arguments(self) -> dict[Site, set[int]]:
-        return first_arguments(self._game)
-
-    def answer(self, question: Question) -> Reply:
-        level, names = question
-        sound = True
-        result: Witness | Difference | Impossible | Unknown
-        if level == "readings":
-            result = self._solver.readings(names[0])
-        elif level == "rules":
-            if self._exclusive(*names):
-                return Reply(
-                    "with the listed cards, the two are never about the same card or player"
-                )
-            if self._independent(*names):
-                return Reply("they follow the same event, and neither touches what the other does")
-            rules = self._game.rules
-            if not (
-                self._every_pair or any(a in rules[b].overrides for a, b in (names, names[::-1]))
-            ):
-                return Reply()
-            result, sound = self._rules(*names)
+def replies(
+    analysis: Analysis,
+    questions: Sequence[Question],
+    samples: Iterable[Position],
+    work: int,
+    budget: Budget,
+) -> dict[Question, Reply]:
+    # To the solver a table that can be swapped is free, so it gets the game with none.
+    game = analysis.game.rulebook.compile(replace(analysis.game.options, switches=False))
+    influence, found = Influence(game), dict[Question, Reply]()
+    asked: dict[Question, Callable[[Solver], object]] = {}
+    for question in questions:
+        if question.kind == "readings":
+            asked[question] = partial(_readings, question.names[0])
+            continue
+        one, other = (_sources(analysis, question, name) for name in question.names)
+        found[question] = _from_graph(analysis, question, one, other)
+        if found[question].never or not _are_rival_cases(influence, one, other):
+            continue
+        if _cards_of(game, one).isdisjoint(_cards_of(game, other)):
+            found[question] = Reply(True, "they are for different cards, and no move asks of two")
         else:
-            if basis := self._apart(*names):
-                return Reply(basis)
-            result, sound = self._keywords(*names)
-        if isinstance(result, Impossible) and sound:
-            kept = f", given that {'; '.join(result.invariants)}" if result.invariants else ""
-            return Reply(f"in every position within the model's limits{kept}")
-        if isinstance(result, Witness | Difference):
-            return self._pursue(
-                question, [result] if isinstance(result, Witness) else [result.one, result.other]
-            )
-        return Reply()
+            ours, theirs = (_marks(influence, rules) for rules in (one, other))
+            asked[question] = partial(_find, goals.AllOf(goals.Passed(ours), goals.Passed(theirs)))
+    for question, result in Proofs(game, None, budget, samples).settle(asked, work).items():
+        found[question] = _from_solver(game, question, result)
+    return found
 
-    def _sites(self, rules: Iterable[str]) -> list[Site]:
-        return [s for name in rules for s in self._graph.sites.get(name, ()) if s.role in ACTIVE]
 
-    def _independent(self, one: str, other: str) -> bool:
-        """Lowering forks on the order of any two triggers that clash, unless a rule orders them."""
-        game, timings = self._game, {site.text for site in self._sites([one, other])}
-        own = "\n".join(game.rules[name].source for name in (one, other))
-        ordered = re.search(r"\b(applies|overrides)\b", own) or any(
-            re.search(r"^ +order of ", rule.source, re.MULTILINE) for rule in game.rules.values()
+def _readings(name: str, solver: Solver) -> object:
+    return solver.readings(name)
+
+
+def _find(goal: goals.Goal, solver: Solver) -> object:
+    return solver.find(goal)
+
+
+def _party(analysis: Analysis, question: Question, name: str) -> Party | None:
+    parties = analysis.asked or [*analysis.keywords.values()] * (question.kind == "keywords")
+    return next((party for party in parties if party.name[0] == name), None)
+
+
+def _sources(analysis: Analysis, question: Question, name: str) -> set[str]:
+    """Every declaration through which it could have an effect."""
+    game, party = analysis.game, _party(analysis, question, name)
+    if party is None:
+        return {name}
+    topic = next((each for each in analysis.topics if each.name == name), None)
+    column = party.column.name if party.column else topic.column if topic else ""
+    sources = set(party.rules)
+    if topic and topic.form == "card":  # any move may treat it as it treats other cards
+        traits = (trait for trait in traits_of(game) if party.kinds.intersection(trait.kinds))
+        sources.update(rule for trait in traits for rule in trait.rules + trait.readers)
+        return sources or {entry.name for entry in game.program.entries} & game.rules.keys()
+    general = {column, game.columns[column].type.name} if column else set()
+    return sources | {
+        n for n, rule in game.rules.items() if general & rule.mentions and rule.kind != "state"
+    }
+
+
+def _from_graph(analysis: Analysis, question: Question, one: set[str], other: set[str]) -> Reply:
+    for name, sources in zip(question.names, (one, other), strict=True):
+        if not sources:
+            return Reply(True, f"no rule speaks of {spaced(name)}")
+    ours, theirs = analysis.influence.reach(one), analysis.influence.reach(other)
+    shared = sorted((node for node in ours if node in theirs), key=lambda n: ours[n] + theirs[n])
+    if not shared:
+        return Reply(
+            True, "nothing that one bears on, however far it is followed, is touched by the other"
         )
-        forked = any(
-            s.fault == "order" and {one, other} <= set(s.rules) for s in game.program.sites
+    near = shared[0]
+    if isinstance(near, tuple):
+        return Reply(False, "both bear on which moves are allowed")
+    return Reply(
+        False, f"both bear on {spaced(near.name if isinstance(near, core.Array) else str(near))}"
+    )
+
+
+def _marks(influence: Influence, rules: Iterable[str]) -> list[Site]:
+    return [site for name in sorted(rules) for site in influence.sites.get(name, ())]
+
+
+def _are_rival_cases(influence: Influence, one: set[str], other: set[str]) -> bool:
+    """Whether it is enough to show that no move has both at work.
+
+    So it is for cases of one term that no move asks twice, where some move is always allowed: then
+    neither can silence the other, and they cannot leave a player stuck between them.
+    """
+    game, sites = influence.game, _marks(influence, one | other)
+    only_cases = all(
+        name in influence.sites and not influence.writes(name) and game.rules[name].kind == "rule"
+        for name in one | other
+    )
+    subjects = {site.subject for site in sites}
+    if not only_cases or len(subjects) != 1 or any(site.role not in AT_WORK for site in sites):
+        return False
+    term = game.signatures[subjects.pop()]
+    if term.kind != "term" or not term.parameters:
+        return term.kind == "term"
+    actions = [entry for entry in game.program.entries if entry.kind == "action"]
+    free = {
+        phase for entry in actions if is_free(entry) for phase in game.signatures[entry.name].phases
+    }
+    guarded = {node[1] for node in influence.reach([term.name], 2) if isinstance(node, tuple)}
+    safe = all(set(game.signatures[e.name].phases) <= free for e in actions if e.name in guarded)
+    entries = game.program.entries
+    return safe and all(_times(game, (*e.offer, *e.body), term.name, {}) < 2 for e in entries)
+
+
+def _cards_of(game: Game, rules: Iterable[str]) -> set[int]:
+    """The kinds that these cases may hold of, as the term's first argument, by what is printed."""
+    kinds: set[int] = set()
+    for clause in (each for name in rules for each in game.tree.definitions[name].clauses):
+        slots = clause.pattern.slots if clause.pattern else ()
+        card, fitting = slots[0].name if slots else None, set(range(len(game.cards) + 1))
+        tests = clause.when.operands if isinstance(clause.when, t.And) else (clause.when,)
+        for test in (*tests, *(slot.implied for slot in slots[:1])):
+            match test:
+                case t.Compare(sign="=", left=t.Local(name=name), right=t.Constant() as named):
+                    if name is card and named.type.form == "kind":
+                        fitting &= {named.value}
+                case t.Has(
+                    subject=t.Local(name=name),
+                    attribute=t.Heading() as column,
+                    value=t.Constant() as word,
+                ):
+                    if name is card:
+                        own = game.columns[column.name]
+                        fitting &= {c.kind for c in game.cards if word.word in words_in(own, c)}
+        kinds |= fitting
+    return kinds
+
+
+def _times(game: Game, code: Iterable[walk.Node], term: str, calls: dict[str, int]) -> int:
+    """At most how often the code asks the term, where any loop counts as twice."""
+    total = 0
+    for node in code:
+        looping = isinstance(node, core.Fold | core.For | core.While)
+        total += _times(game, walk.children(node), term, calls) * (1 + looping)
+        if isinstance(node, core.Mark):
+            total += node.site.role is core.Role.VALUE and node.site.subject == term
+        elif isinstance(node, core.Call):
+            if node.function not in calls:
+                function = game.program.functions[node.function]
+                asks = any(
+                    s.subject == term for s in walk.Footprints(game.program).of([node]).sites
+                )
+                calls[node.function] = 2 * asks  # while it is being counted, in case it recurs
+                calls[node.function] = _times(game, (*function.body, function.result), term, calls)
+            total += calls[node.function]
+    return total
+
+
+def _from_solver(game: Game, question: Question, result: object) -> Reply:
+    if isinstance(result, Impossible):
+        claim = (
+            "no move tells the readings apart"
+            if question.kind == "readings"
+            else "no move has both at work"
         )
-        return timings in ({"after"}, {"before"}) and not ordered and not forked
-
-    def _exclusive(self, one: str, other: str) -> bool:
-        known = self._first_arguments
-        pairs = itertools.product(self._sites([one]), self._sites([other]))
-        rivals = [(a, b) for a, b in pairs if a.subject == b.subject]
-        return all(a in known and b in known and not known[a] & known[b] for a, b in rivals)
-
-    def _rules(self, one: str, other: str) -> tuple[Witness | Impossible | Unknown, bool]:
-        """Both at work on one term or event, with the same arguments."""
-        game, ways, sound = self._graph.game, [], True
-        for subject in self._graph.speaks_of[one].keys() & self._graph.speaks_of[other].keys():
-            ours, theirs = (
-                [s for s in self._sites([n]) if s.subject == subject] for n in (one, other)
-            )
-            signature = game.signatures.get(subject)
-            width = sum(each.type.width for each in signature.parameters) if signature else 0
-            whole = all(sum(kind.width for kind in s.types) >= width for s in ours + theirs)
-            same = tuple((n, n) for n in range(width * whole))
-            first, second = goals.Passed(ours), goals.Passed(theirs)
-            ways += [
-                (subject, goals.Then(first, second, same)),
-                (subject, goals.Then(second, first, same)),
-            ]
-            # One trigger or replacement can hide another, so only cases are sure to show together.
-            sound &= signature is not None and signature.kind == "term"
-        forks = [
-            s for s in game.program.sites if s.fault == "order" and {one, other} <= set(s.rules)
-        ]
-        if forks and isinstance(found := self._solver.fork(forks, prove=False), Difference):
-            return found.one, False
-        goal = goals.AnyOf(*(way for _, way in sorted(ways, key=lambda pair: pair[0])))
-        return self._solver.find(goal, prove=sound), sound
-
-    def _apart(self, one: str, other: str) -> str:
-        lab = self._lab
-        for keyword in (lab.keywords[one], lab.keywords[other]):
-            if not keyword.rules:
-                return f"no rule speaks of {keyword.title}"
-            if not keyword.kinds and lab.game.printable is None:
-                return f"no card has {keyword.title}"
-        ours, theirs = (self._entries(name) for name in (one, other))
-        return "" if ours & theirs else "no kind of move consults both"
-
-    def _entries(self, name: str) -> set[str]:
-        """The moves that pass through any declaration that speaks of the keyword."""
-        rules, lab = set(self._lab.keywords[name].rules), self._lab
-        return {
-            e.name
-            for e, sites in lab.graph.passes.items()
-            if any(rules & set(s.rules) for s in sites)
-        }
-
-    def _keywords(self, one: str, other: str) -> tuple[Witness | Impossible | Unknown, bool]:
-        ours, theirs = (self._lab.keywords[name].rules for name in (one, other))
-        graph = self._graph
-        goal = goals.AllOf(goals.Passed(self._sites(ours)), goals.Passed(self._sites(theirs)))
-        # Where one bears on the other it may silence it, which marks of both at work do not cover.
-        marked = all(self._sites([name]) for name in (*ours, *theirs))
-        sound = marked and not (graph.bears_on(ours, theirs) or graph.bears_on(theirs, ours))
-        if not self._sites(ours) or not self._sites(theirs):
-            return Unknown("a keyword has no rule of its own"), False
-        return self._solver.find(goal, prove=sound), sound and self._lab.game.printable is None
-
-    def _pursue(self, question: Question, witnesses: Sequence[Witness]) -> Reply:
-        lab, (level, names) = self._lab, question
-
-        def wanted(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
-            return set(names) <= {*first, *second}
-
-        def keys(before: Position, step: Step) -> list[Key]:
-            return [meeting.key for meeting in meetings(lab, before, step, (level,), wanted)]
-
-        for witness in witnesses:
-            if witness.entry is None:
-                continue
-            entry = lab.game.program.entries[self._graph.game.program.entries.index(witness.entry)]
-            step = lab.interpreter.replay(witness.position, entry, witness.choices)
-            if not (shown := keys(witness.position, step)):
-                continue
-            lead = lead_of(lab, Route(witness.position, (step,)), staged=True)
-            return Reply(leads=dict.fromkeys(shown, lead))
-        return Reply()
+        if result.bounds:
+            passed = "; ".join(dict.fromkeys(site.text for site in result.bounds))
+            return Reply(False, f"{claim} within bounds that play may pass: {passed}")
+        return Reply(
+            True, claim + f", given that {'; '.join(result.invariants)}" * bool(result.invariants)
+        )
+    if isinstance(result, Unknown):
+        return Reply(False, result.reason)
+    witnesses = [result.one, result.other] if isinstance(result, Difference) else [result]
+    plays = (
+        Play(each.position, ((game.program.entries.index(each.entry), each.choices),))
+        for each in witnesses
+        if isinstance(each, Witness) and each.entry is not None
+    )
+    return Reply(False, "the solver found a position where both count, but no play", tuple(plays))

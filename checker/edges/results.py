@@ -14,6 +14,7 @@ class Contrast:
 
     case: str
     happens: str
+    position: str | None = None  # after the move; None if it is refused
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,7 @@ class Edge:
     """A situation in which rules meet. `play` gets to one like it, and makes `move` if legal."""
 
     id: str
-    between: tuple[str, ...]  # the keywords, rules or ambiguity that it is about
+    between: tuple[str, ...]  # the keywords, cards, rules or ambiguity that it is about
     relation: str
     rules: tuple[str, ...]
     cites: tuple[str, ...]
@@ -33,6 +34,7 @@ class Edge:
     position: str  # the smallest that was found
     move: str
     happens: str
+    after: str | None  # the position after the move; None if it is refused or unsettled
     contrasts: tuple[Contrast, ...]
     alike: dict[str, tuple[str, ...]]  # for a card of the position, others that do the same
     invented: tuple[str, ...]  # cards that the rules allow and the sheet does not have
@@ -43,22 +45,24 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """Whether two keywords or rules meet, or whether the readings of one ambiguity part."""
+    """Whether two keywords, cards or rules meet, or whether the readings of one ambiguity part."""
 
     between: tuple[str, ...]
-    kind: Literal["keywords", "rules", "readings"]
+    kind: Literal["keywords", "cards", "rules", "readings"]
     status: Literal["meet", "never", "undecided"]
     edges: tuple[str, ...] = ()
-    basis: str = ""  # what the proof rests on
+    basis: str = ""  # what the proof rests on, or why there is none
 
 
 @dataclass(frozen=True, slots=True)
 class Combo:
-    """Moves that can be repeated within a turn. `play` ends with their first lap."""
+    """Moves that can be repeated. `play` ends with their first lap."""
 
     id: str
     endless: bool
     laps: int  # how many were played
+    turns: int  # how many end in one lap
+    title: str
     summary: str
     lap: tuple[str, ...]
     gains: tuple[str, ...]  # what one lap changes

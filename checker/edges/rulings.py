@@ -8,15 +8,14 @@ from collections.abc import Iterator
 from ...grammar.core import Position, Role
 from ..positions.table import DECKLIST
 from ..positions.text import quote
-from .lab import Lab
-from .meeting import Meeting
-from .trials import Outcome
+from .analysis import Analysis
+from .meetings import Meeting
 
 
-def ruling_lines(lab: Lab, before: Position, meeting: Meeting) -> tuple[str, ...]:
+def ruling_lines(analysis: Analysis, meeting: Meeting) -> tuple[str, ...]:
     """The readings and forks are pinned, so it holds until the rules themselves change."""
-    notation, outcome = lab.notation, meeting.outcome
-    steps = [*outcome.steps, *(meeting.sequel or ())]
+    notation, outcome = analysis.notation, meeting.outcome
+    before, steps = outcome.before, [*outcome.steps, *(meeting.sequel or ())]
     read = [n.site.subject for step in steps for n in step.notes if n.site.role is Role.READING]
     facts = notation.write_position(before, read).split("; ")
     lines = [fact for fact in facts if re.match("(set|assume|scope) ", fact)]
@@ -24,9 +23,8 @@ def ruling_lines(lab: Lab, before: Position, meeting: Meeting) -> tuple[str, ...
     first = outcome.steps[0]
     if not outcome.legal:
         return (*lines, f"ask can {notation.write_action(before, first)}", "expect no")
-    others = [
-        each for each in (*meeting.without, meeting.neither) if each and each.differs(outcome)
-    ]
+    trials = filter(None, (*meeting.without, meeting.neither))
+    others = [each for each in trials if not each.legal or each.end != outcome.end]
     if others and not others[0].legal:
         return (*lines, f"ask can {notation.write_action(before, first)}", "expect yes")
     end = before
@@ -37,19 +35,15 @@ def ruling_lines(lab: Lab, before: Position, meeting: Meeting) -> tuple[str, ...
         later = meeting.sequel[1]
         answer = "no" if later.refusals else "yes"
         return (*lines, f"ask can {notation.write_action(end, later)}", f"expect {answer}")
-    for other in [*_ends(others), before]:
-        for question, answer in _differences(lab, end, other):
+    for other in [*(each.end for each in others), before]:
+        for question, answer in _differences(analysis, end, other):
             return (*lines, f"ask {question}", f"expect {answer}")
     return ()
 
 
-def _ends(outcomes: list[Outcome]) -> list[Position]:
-    return [end for outcome in outcomes for end in sorted(outcome.ends)]
-
-
-def _differences(lab: Lab, end: Position, other: Position) -> Iterator[tuple[str, str]]:
+def _differences(analysis: Analysis, end: Position, other: Position) -> Iterator[tuple[str, str]]:
     """Expressions that tell the two apart, each with its value at `end`."""
-    table, names = lab.notation.table, lab.notation.names
+    table, names = analysis.notation.table, analysis.notation.names
     for variable, holder in table.variables():
         cell = variable.array.offset + holder
         if end[cell] != other[cell] and variable.name != "phase":
@@ -58,7 +52,7 @@ def _differences(lab: Lab, end: Position, other: Position) -> Iterator[tuple[str
         ours, theirs = table.cards(end, zone, holder), table.cards(other, zone, holder)
         place = names.place(zone, holder).replace("'s ", ".")
         for card in [each for each in (*ours, *theirs) if zone.name != DECKLIST and ours != theirs]:
-            test = f"c is {quote(lab.game.cards[card.kind - 1].name)}"
+            test = f"c is {quote(analysis.game.cards[card.kind - 1].name)}"
             same = [[each for each in cards if each.kind == card.kind] for cards in (ours, theirs)]
             if len(same[0]) != len(same[1]):
                 yield f"count c in {place} where {test}", str(len(same[0]))

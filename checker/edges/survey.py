@@ -1,316 +1,308 @@
-"""Watching directed plays, and keeping the shortest for each way in which rules meet."""
+"""Fuzzing a game, and making trials of each new sort of move to see which rules meet in it."""
 
 from __future__ import annotations
 
-import random
+import itertools
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from ...grammar.core import Position, Role
+from ...grammar.core import Entry, Position, Role, Site
 from ...grammar.model import Options
 from ..engine.budget import Budget
+from ..engine.cards import named_kind
 from ..engine.interpreter import Step
 from ..positions.table import kinds_in
-from ..steer.goal import Node, Route
-from .combos import Loops, lap_name
-from .detect import meetings
-from .focus import Foci
-from .graph import ACTIVE
-from .keyword_meetings import cards_in_play, held_cards
-from .lab import Lab
-from .meeting import Key, Level
-from .plainness import oddness
-from .playouts import Director
-from .staging import Stage
-from .topics import Topic, concerns_all
+from ..search.fuzzer import Find, Fuzzer
+from ..search.groups.influence import AT_WORK
+from ..search.mimic import first_option
+from ..search.routes import Play, Route
+from .analysis import Analysis
+from .combos import LapName, Loops
+from .labels import keyword_labels, text_labels
+from .meetings import Key, Level, Meeting, meetings
 from .trials import cost
 
-Moves = tuple[tuple[int, tuple[int, ...]], ...]  # each move's entry, and its choices
-
-_MOVES, _USES = 70, 14  # a play ends after so many moves, or so many with its chosen cards
-_LONG_MOVES, _LONG_EVERY = 300, 12
-_PATIENCE = (
-    100_000,
-    3,
-)  # a small game is left after so much work, plus so many times that to its last news
-_BRANCHES = 1
-_SCENES, _SCENE = 4, 8  # staged positions for each choice of cards, and moves from each
-_REAL = 0.25  # the share of the work that goes to plays from setup
-# A sort of move is looked into again only while its level is within its share of the work.
-_SHARES: dict[Level, float] = {"keywords": 0.3, "rules": 0.15, "moves": 0.15, "readings": 0.03}
-_AGAIN: dict[Level, int] = {"keywords": 2, "rules": 2, "moves": 30, "readings": 3}
-_TRIES = 40  # moves in which a pair of rules is tried, after which it is tried less and less
+# Of the interpreter's work. What one level leaves goes to the next.
+_SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.3, "cards": 0.2, "moves": 0.35}
+_LOOPS, _LEAST_FOR_LOOPS = 0.1, 150_000
+_STALE: dict[Level, int] = {"keywords": 25, "cards": 2, "rules": 4, "moves": 8}
+_AGAIN = 2  # moves that look alike, and are tried all the same
+_LAP_MOVES = 60  # tried from one position in search of a lap
+_COMPANY = 4  # other cards with text on the table, which a lap may use too
+_SAMPLES, _TRAP_SAMPLES = 100, 300
 
 
 @dataclass(frozen=True, slots=True)
 class Lead:
-    """A play, in a form that can pass between processes. Its last move may be a refused one."""
+    """A play whose last move, which may be a refused one, shows something."""
 
     options: Options
-    start: Position
-    moves: Moves
-    staged: bool = False  # it starts from a position that was made up
-    oddness: int = 0
-
-    def route(self, lab: Lab) -> Route:
-        position, steps = self.start, []
-        for entry, choices in self.moves:
-            planned = iter(choices)
-            step = lab.interpreter.run(
-                position,
-                lab.game.program.entries[entry],
-                lambda choice, planned=planned: next(planned, choice.options[0]),  # type: ignore[misc]
-                all_needs=True,
-            )
-            steps.append(step)
-            position = step.position or position
-        return Route(self.start, tuple(steps))
+    play: Play
+    oddness: int = 0  # how much a reader must take in besides
+    staged: bool = False  # it starts from a position that the solver made up
 
     @property
     def cost(self) -> tuple[int, ...]:
-        return len(self.options.cards), self.oddness, self.staged, len(self.moves)
-
-
-def lead_of(lab: Lab, route: Route, staged: bool = False) -> Lead:
-    entries = lab.game.program.entries
-    moves = tuple((entries.index(step.entry), step.choices) for step in route.steps)
-    return Lead(lab.game.options, route.start, moves, staged)
+        return self.staged, len(self.options.cards), self.oddness + len(self.play.moves) // 6
 
 
 @dataclass(slots=True)
 class Survey:
-    leads: dict[Key, Lead] = field(default_factory=dict)  # the plainest
-    played: dict[Key, Lead] = field(default_factory=dict)  # the shortest from setup
+    leads: dict[Key, Lead] = field(default_factory=dict)
     seen: Counter[Key] = field(default_factory=Counter)  # in how many moves
     at_work: Counter[frozenset[str]] = field(default_factory=Counter)  # moves, by their rules
-    loops: dict[frozenset[tuple[str, int]], tuple[Lead, int]] = field(default_factory=dict)
-    endless: set[frozenset[tuple[str, int]]] = field(default_factory=set)  # of those loops
+    loops: dict[tuple[LapName, bool], tuple[Lead, int]] = field(default_factory=dict)
     wins: list[Lead] = field(default_factory=list)
+    samples: list[Position] = field(default_factory=list)
     moves: int = 0
 
     def keep(self, key: Key, lead: Lead) -> None:
         if key not in self.leads or lead.cost < self.leads[key].cost:
             self.leads[key] = lead
-        known = self.played.get(key)
-        if not lead.staged and (known is None or len(lead.moves) < len(known.moves)):
-            self.played[key] = lead
 
     def add(self, other: Survey) -> None:
-        for key, lead in (*other.leads.items(), *other.played.items()):
+        for key, lead in other.leads.items():
             self.keep(key, lead)
         self.seen += other.seen
         self.at_work += other.at_work
-        for name, loop in other.loops.items():
-            if name not in self.loops or loop[0].staged < self.loops[name][0].staged:
-                self.loops[name] = loop
-        self.endless |= other.endless
+        self.loops = other.loops | self.loops
         self.wins += other.wins
+        self.samples += other.samples
         self.moves += other.moves
 
 
-@dataclass(slots=True)
-class _Sort:
-    """Moves that look alike: the same rules at work, and the same keywords at hand."""
-
-    times: int = 0
-    depth: tuple[bool, int] = (True, 10**9)  # of the shortest play whose last move was looked into
-    keys: set[Key] = field(default_factory=set)
+def fuzzer_of(analysis: Analysis, seed: int, budget: Budget, of_keywords: bool = False) -> Fuzzer:
+    """It tells moves apart by the rules and card texts at work, or just by what keywords do."""
+    game, start = analysis.game, analysis.notation.start()
+    names = {name for name, rule in game.rules.items() if rule.kind in ("rule", "phrase")}
+    names = analysis.rules_of(analysis.keywords) if of_keywords else names
+    watch = [
+        site
+        for site in game.program.sites
+        if site.role in (*AT_WORK, Role.BEGIN) and site.rules[0] in names
+        if site.role is not Role.BEGIN or game.rules[site.rules[0]].kind != "rule"
+    ]
+    labels = keyword_labels(analysis) if of_keywords else text_labels(analysis)
+    given = None if start == game.program.blank() else start
+    return Fuzzer(game, seed, budget, given, watch, labels, None, analysis.interpreter)
 
 
 class Surveyor:
-    def __init__(
-        self, lab: Lab, topics: tuple[Topic, ...], seed: int, budget: Budget, only: Level | None
-    ) -> None:
-        self._lab, self._topics, self._budget = lab, topics, budget
-        self._one_will_do = only is not None
-        with_rules = [topic.keyword and lab.keywords[topic.name].own for topic in topics]
-        self._only = only or ("keywords" if len(topics) == 2 and all(with_rules) else None)
-        self._rng = random.Random(seed)
-        self._director = Director(lab, self._rng, self._watch)
-        self._loops = Loops(lab)
-        self._survey = Survey()
-        self._sorts: dict[object, _Sort] = {}
-        self._tries: Counter[object] = Counter()
-        self._stage, self._staged = Stage(lab, self._rng, topics), False
-        self._spent: Counter[str] = Counter()
-        self._began = 0
-        self._keyworded = {name for keyword in lab.keywords.values() for name in keyword.rules}
-        self._asked = {kind for topic in topics if topic.by_card for kind in topic.kinds(lab)}
+    """Of keywords, or of all else. Together they would have too many sorts of move to try."""
 
-    def run(self, effort: int, staging: bool) -> Survey:
-        """`effort` is in the units of `trials.cost`."""
-        lab, survey = self._lab, self._survey
-        self._began, last_news, rich = lab.trials.work, 0, list[tuple[int, ...]]()
-        for number, focus in enumerate(Foci(lab, self._topics, self._rng)):
-            spent = lab.trials.work - self._began + 200 * number
-            if spent >= effort or (self._one_will_do and survey.leads) or self._budget.spent():
-                break
-            if spent > _PATIENCE[0] + _PATIENCE[1] * last_news and lab.is_small:
-                break
-            self._budget.report("playing", spent, effort)
-            if rich and number % 3 == 0:  # cards that showed something new may show more
-                focus = rich.pop()
-            known, work = len(survey.leads) + len(survey.loops), lab.trials.work
-            self._staged = (
-                staging
-                and self._stage.ready
-                and self._spent["real"] > _REAL * (1 + (self._only == "readings")) * spent
-            )
-            if self._staged:
-                self._act_out(focus)
-            else:
-                self._play(focus, brief=not staging and number % 3 > 0)
-                self._spent["real"] += lab.trials.work - work
-            if len(survey.leads) + len(survey.loops) > known:
-                rich.append(focus)
-                last_news = spent
-        for sort in self._sorts.values():
-            survey.seen.update(dict.fromkeys(sort.keys, sort.times))
+    def __init__(self, analysis: Analysis, of_keywords: bool, seed: int, budget: Budget) -> None:
+        self._analysis, self._of_keywords, self._budget = analysis, of_keywords, budget
+        self._fuzzer = fuzzer_of(analysis, seed, budget, of_keywords)
+        self._survey = Survey()
+        self._steps: dict[int, Step] = {}
+        self._tries: Counter[Hashable] = Counter()
+        self._stale: Counter[Hashable] = Counter()  # meetings of a pair since its last new one
+
+    def run(self, groups: Sequence[Sequence[int]], moves: int, work: int) -> Survey:
+        """`moves` are the fuzzer's, and `work` is the interpreter's, as `cost` counts it."""
+        analysis, fuzzer, survey = self._analysis, self._fuzzer, self._survey
+        fuzzer.run(moves // 4 if groups else moves)
+        for number, group in enumerate(groups if not fuzzer.complete else ()):
+            self._budget.report("playing", number, len(groups))
+            fuzzer.run(moves * 3 // 4 // len(groups), self._starts(group), group)
+        finds = fuzzer.finds()
+        survey.moves, survey.samples = fuzzer.moves, fuzzer.samples(_SAMPLES)
+        survey.wins = [Lead(analysis.game.options, f.play) for f in finds if f.what == "win"][:1]
+        signatures = [(find, find.sites) for find in finds if find.what == "signature"]
+        for find, sites in signatures if not self._of_keywords else ():
+            survey.at_work[frozenset(site.rules[0] for site in sites if site.rules)] += find.hits
+        doubts = [find for find in finds if find.site in analysis.judge.causes]
+        doubts.sort(key=lambda find: find.what != "fork")
+        shares: dict[Level, float] = {"keywords": 1.0} if self._of_keywords else _SHARES
+        end, ordered = analysis.trials.work, varied(signatures)
+        for find in (each for each in finds if each.what == "stuck"):
+            self._look_at_refusals(find)
+        self._look_for_traps(shares)
+        for level, share in shares.items():
+            end += int(work * share)
+            for find in self._until(end, self._due(level, doubts, ordered)):
+                self._look(level, find)
+        if len(analysis.topics) < 2 and not self._of_keywords:
+            # A lap more often starts by using a card on the table than by putting one there.
+            late = {e for e in analysis.game.program.entries if _moves_cards(analysis, e)}
+            ordered.sort(key=lambda find: find.entry in late)
+            end = max(end, analysis.trials.work) + max(_LEAST_FOR_LOOPS, int(work * _LOOPS))
+            self._look_for_loops(self._until(end, ordered))
         return survey
 
-    def _play(self, focus: tuple[int, ...], brief: bool) -> None:
-        """From setup, and then on again from a few places where the cards were in use."""
-        if self._only == "readings" and self._tries["plays"] % 2:
-            focus = ()  # the chosen cards may crowd out the variety that a rule asks for
-        director, start = self._director, self._director.root(focus)
-        self._tries["plays"] += 1
-        long = self._tries["plays"] % _LONG_EVERY == 0 and self._only != "keywords"
-        moves, uses = (_LONG_MOVES, _LONG_MOVES) if long else (_MOVES // (1 + 2 * brief), _USES)
-        lively = (
-            self._follow(
-                director.play(self._director.under_any_readings(start), focus, moves, uses)
-            )
-            if start
-            else []
+    def _starts(self, group: Sequence[int]) -> list[Position]:
+        """With legal decks that hold those of the cards that no list has of itself."""
+        game, fuzzer = self._analysis.game, self._fuzzer
+        new = {kind: 1 for kind in group if game.cards[kind - 1].origin != "game"}
+        wanted = dict.fromkeys(range(game.players), new)
+        starts = (
+            fuzzer.decks.holding(start, wanted, None) for start in fuzzer.starts[: 2 * bool(new)]
         )
-        for node in self._rng.sample(lively, min(_BRANCHES, len(lively))):
-            self._follow(director.play(node, focus, _SCENE, _USES))
+        return [start for start in starts if start]
 
-    def _act_out(self, focus: tuple[int, ...]) -> None:
-        for scene in range(_SCENES):
-            if (start := self._stage.position(focus)) is not None:
-                root = self._director.under_any_readings(start)
-                after = self._follow(self._director.every_use(root, focus), own=True)
-                node = self._rng.choice(after or [root])
-                self._follow(self._director.play(node, focus, 2 if after else _SCENE // 2, _SCENE))
-                for node in (
-                    self._loops.search(root, focus)
-                    if len(after) > 1 and (scene == 0 or self._lab.is_small or self._topics)
-                    else ()
-                ):
-                    self._lab.trials.work += 60
-                    self._arrive(node)
+    def _until(self, end: int, finds: Iterable[Find]) -> Iterator[Find]:
+        trials = self._analysis.trials
+        return itertools.takewhile(lambda _: trials.work < end and not self._budget.spent(), finds)
 
-    def _follow(self, play: Iterator[Node], own: bool = False) -> list[Node]:
-        """The positions before each use of the chosen cards, or with `own` those after."""
-        lively = []
-        for node in play:
-            self._arrive(node)
-            self._stage.observe(node.position, real=not self._staged)
-            if node.parent and node.step and self._director.uses_focus(node.step):
-                lively.append(node if own else node.parent)
-        return lively
+    def _step(self, find: Find) -> Step:
+        if find.move not in self._steps:
+            self._steps[find.move] = step = find.step(trace=True)
+            self._analysis.trials.work += cost(step)
+        return self._steps[find.move]
 
-    def _arrive(self, node: Node) -> None:
-        lab, survey = self._lab, self._survey
-        won = lab.game.variable("won", "player").array
-        if any(node.position[won.offset : won.offset + won.size]):
-            if not self._staged and (not survey.wins or node.depth < len(survey.wins[0].moves)):
-                survey.wins[:] = [lead_of(lab, node.route())]
-        elif found := self._loops.lap_ending_at(node):
-            start, lap = found
-            name = lap_name(lap)
-            self._tries[name, self._staged] += 1
-            if self._tries[name, self._staged] <= 3 and not any(
-                (known == name or (known < name and known in survey.endless))
-                and lead.staged <= self._staged
-                for known, (lead, _) in survey.loops.items()
-            ):
-                laps = self._loops.repeat(start.position, lap)
-                if laps and (laps.endless or len(lap) > 1):
-                    survey.endless |= {name} if laps.endless else set()
-                    survey.loops[name] = lead_of(lab, node.route(), self._staged), len(lap)
-
-    def _watch(self, node: Node, step: Step) -> None:
-        lab, survey, before = self._lab, self._survey, node.position
-        survey.moves += 1
-        if step.cut is not None or len(step.refusals) > 2:
-            return
-        rules = frozenset(n.site.rules[0] for n in step.notes if n.site.role in ACTIVE)
-        survey.at_work[rules.union(*(site.rules for site in step.refusals))] += 1
-        for level, signature in self._signatures(before, step, rules):
-            if self._only not in (None, level):
-                continue
-            sort = self._sorts.setdefault((level, signature), _Sort())
-            sort.times += 1
-            room = self._only is not None or self._spent[level] <= _SHARES[level] * (
-                lab.trials.work - self._began
+    def _due(self, level: Level, doubts: list[Find], signatures: list[Find]) -> Iterator[Find]:
+        """The moves that are worth trials at this level."""
+        analysis = self._analysis
+        role = Role.READING if level == "readings" else Role.FAULT
+        for find in doubts if level != "moves" else ():
+            site = find.site
+            rivals = (
+                site and site.role is role and (level == "readings" or len(set(site.rules)) > 1)
             )
-            nearer = bool(sort.keys) and (self._staged, node.depth + 2) < sort.depth
-            fresh = sort.times == 1 and (room or step.position is not None)
-            if fresh or (room and (nearer or self._rng.random() * sort.times < _AGAIN[level])):
-                sort.depth = min(sort.depth, (self._staged, node.depth))
-                work, judged = lab.trials.work, lab.judge.spent
-                sort.keys.update(self._look_into(node, step, level))
-                lab.trials.work += (lab.judge.spent - judged) * cost(step)
-                self._spent[level] += lab.trials.work - work
+            yield from [find] * bool(rivals and self._is_due((level, site, find.what), 4))
+        if level == "readings" or (level == "cards" and not analysis.texts and not analysis.topics):
+            return
+        for find in signatures:
+            sites = find.sites
+            refused = any(site.role is Role.NEED for site in sites)
+            rules = frozenset(s for s in sites if s.role in AT_WORK or s.role is Role.NEED)
+            if analysis.topics:
+                due = self._has_asked_cards(find)
+            elif level == "rules":
+                due = self._is_due((level, rules), _AGAIN)
+            else:
+                due = not refused or level != "moves"
+            yield from [find] * due
 
-    def _look_into(self, node: Node, step: Step, level: Level) -> Iterator[Key]:
-        lab, survey = self._lab, self._survey
+    def _has_asked_cards(self, find: Find) -> bool:
+        analysis = self._analysis
+        present = {*analysis.in_play(find.before), *map(named_kind, self._step(find).picks)}
+        return all(
+            party.kinds & present for party in analysis.asked if party.kinds and not party.own
+        )
+
+    def _is_due(self, sort: Hashable, most: int) -> bool:
+        self._tries[sort] += 1
+        return self._tries[sort] <= most
+
+    def _look(self, level: Level, find: Find, refused: Step | None = None) -> None:
+        """At the find's last move, or at a move that is refused after it."""
+        analysis, survey, step = self._analysis, self._survey, refused or self._step(find)
+        before = self._step(find).position if refused else find.before
+        assert before is not None
 
         def wanted(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
-            if level == "readings" and self._one_will_do:
-                return first[0] == self._topics[0].name
-            return level != "rules" or self._is_due((first, second, step.entry.name), _TRIES)
+            names, site = frozenset(first + second), find.site
+            if site is not None and level in ("rules", "readings"):
+                return names <= {site.subject, *site.rules} and self._stale[names, None] < _AGAIN
+            return bool(refused) or self._stale[names, step.entry] < _STALE[level]
 
-        for meeting in meetings(lab, node.position, step, (level,), wanted):
-            if concerns_all(lab, self._topics, node.position, meeting):
-                lead = lead_of(lab, node.then(meeting.outcome.steps[0]).route(), self._staged)
-                survey.keep(
-                    meeting.key, replace(lead, oddness=oddness(lab, node.position, meeting))
-                )
-                yield meeting.key
-
-    def _is_due(self, thing: object, always: int) -> bool:
-        self._tries[thing] += 1
-        return self._rng.random() * self._tries[thing] < always * (1 + 3 * bool(self._topics))
-
-    def _signatures(
-        self, before: Position, step: Step, rules: frozenset[str]
-    ) -> Iterator[tuple[Level, object]]:
-        """For each sort of meeting, what makes this move like another."""
-        lab, name = self._lab, step.entry.name
-        held = held_cards(lab, before, step).values()
-        asked = self._asked.intersection([*cards_in_play(lab, before), *(c.kind for c in held)])
-        base = name, tuple(site.id for site in step.refusals), frozenset(asked)
-        faults = frozenset(n.site.id for n in step.notes if n.site.role is Role.FAULT)
-        cards = frozenset(
-            (
-                lab.keywords_on[card.kind],
-                frozenset(lab.keywords_on[kind] for kind in kinds_in([card])),
-                frozenset(variable.name for variable, _ in card.state if variable in lab.flags),
+        judged = analysis.judge.spent
+        for meeting in meetings(analysis, before, step, (level,), wanted):
+            names = frozenset(meeting.key.first + meeting.key.second)
+            for pair in ((names, step.entry), (names, None)):
+                self._stale[pair] = self._stale[pair] + 1 if meeting.key in survey.seen else 0
+            survey.seen[meeting.key] += find.hits
+            play, last = find.play, meeting.outcome.steps[0]
+            moves = play.moves if refused else play.moves[:-1]
+            ending = analysis.game.program.entries.index(last.entry), last.choices
+            odd = _oddness(analysis, meeting) + 10 * (not find.clean)
+            survey.keep(
+                meeting.key, Lead(analysis.game.options, Play(play.start, (*moves, ending)), odd)
             )
-            for card in held
-            if card.stacks
-            or lab.keywords_on[card.kind]
-            or any(v in lab.flags for v, _ in card.state)
-        )
-        borne = Counter(
-            k for kind in set(cards_in_play(lab, before)) for k in lab.keywords_on[kind]
-        )
-        twins = any(count > 1 for count in borne.values())
-        if cards or twins or rules & self._keyworded:
-            yield "keywords", (base, rules & self._keyworded, cards, twins)
-        if len(step.refusals) < 2:
-            yield "rules", (base, rules, faults)
-        if step.position is not None:
-            marks = (n.site for n in step.notes if n.site.role in (Role.RAISED, Role.READING))
-            subjects = frozenset(site.subject for site in marks)
-            crowd = min(3, len(cards_in_play(lab, before)))
-            self._tries[name] += 1
-            rare = self._tries[name] * 20 < self._survey.moves  # so each card is worth a look
-            first = [card.kind for card in held][:rare]
-            yield "moves", (base, subjects.difference(lab.game.ambiguities), crowd, *first)
-            if not subjects.isdisjoint(lab.game.ambiguities):
-                yield "readings", (base, subjects, rules)
+        analysis.trials.work += (analysis.judge.spent - judged) * cost(step) // 2
+
+    def _look_at_refusals(self, find: Find) -> None:
+        stuck = self._step(find).position
+        for step in self._analysis.trials.moves(stuck, 3)[0] if stuck else ():
+            for level in ("keywords", "cards", "rules") if step.refusals else ():
+                self._look(level, find, step)
+
+    def _look_for_traps(self, levels: Collection[Level]) -> None:
+        """A trap is in a position and not in one move, so no signature tells of it."""
+        analysis, game = self._analysis, self._analysis.game
+        actions = (entry for entry in game.program.entries if entry.kind == "action")
+        passes = {
+            e for e in actions if not game.signatures[e.name].parameters
+        } - analysis.free_moves
+        for position in self._fuzzer.samples(_TRAP_SAMPLES) if passes else ():
+            for entry in filter(passes.__contains__, analysis.interpreter.entries(position)):
+                step = analysis.interpreter.run(position, entry, first_option)
+                cards = frozenset(analysis.in_play(position)), position[analysis.turn]
+                if not step.refusals or not self._is_due((step.refusals, cards), 2):
+                    continue
+                play = Route(position, (step,)).play(analysis.interpreter)
+                for meeting in meetings(
+                    analysis,
+                    position,
+                    step,
+                    [each for each in levels if each != "moves"],
+                    lambda *_: True,
+                ):
+                    if meeting.key.relation == "traps":
+                        self._survey.keep(meeting.key, Lead(game.options, play, staged=True))
+
+    def _look_for_loops(self, finds: Iterable[Find]) -> None:
+        analysis, found, loops = self._analysis, self._survey.loops, Loops(self._analysis)
+        for find in finds:
+            step = self._step(find)
+            kinds = frozenset(kinds_in(list(analysis.held(find.before, step).values())))
+            if not step.position or step.entry.kind != "action" or not self._has_asked_cards(find):
+                continue
+            if not self._is_due(("lap", step.entry, kinds), 2):
+                continue
+            company = set(analysis.in_play(find.before)) & analysis.texts.keys()
+            kinds |= company if len(company) <= _COMPANY else set()
+            for route, length in loops.candidates(find.before, kinds, _LAP_MOVES):
+                start, lap = route.positions[-length], route.steps[-length:]
+                name = loops.name(lap)
+                known = (name, False) in found or any(n <= name and endless for n, endless in found)
+                if known or not self._is_due(name, 4) or not loops.repeat(start, lap, 3):
+                    continue
+                if laps := loops.tightened(start, lap):
+                    steps = (*route.steps[:-length], *laps.first)
+                    moves = Route(route.start, steps).play(analysis.interpreter).moves
+                    play = Play(find.play.start, (*find.play.moves[:-1], *moves))
+                    lead = Lead(analysis.game.options, play), len(laps.first)
+                    found.setdefault((loops.name(laps.first), laps.endless), lead)
+
+
+def _moves_cards(analysis: Analysis, entry: Entry) -> bool:
+    fields = (zone.array for zone in analysis.game.zones.values() if zone.form == "field")
+    return entry.name in analysis.game.rules and not analysis.influence.writes(
+        entry.name
+    ).isdisjoint(fields)
+
+
+def varied(signatures: Iterable[tuple[Find, frozenset[Site]]]) -> list[Find]:
+    """The actions take turns, each with new marks first, then new pairs, then the simplest."""
+    met: set[Hashable] = set()
+    times: Counter[Hashable] = Counter()
+    ranks: dict[Entry, list[tuple[int, Find]]] = {}
+    for find, sites in sorted(signatures, key=lambda pair: len(pair[1])):
+        pairs = set() if times[sites] else {(a.id, b.id) for a in sites for b in sites}
+        times[sites] += 1
+        news = (not pairs <= met) + any(a == b for a, b in pairs - met)
+        ranks.setdefault(find.entry, []).append((-news or times[sites] * (1 + len(sites)), find))
+        met |= pairs
+    turns = [
+        (min(rank, 0), turn, find)
+        for each in ranks.values()
+        for turn, (rank, find) in enumerate(sorted(each, key=lambda pair: pair[0]))
+    ]
+    return [find for *_, find in sorted(turns, key=lambda each: (each[0] > -2, each[1]))]
+
+
+def _oddness(analysis: Analysis, meeting: Meeting) -> int:
+    outcome, game = meeting.outcome, analysis.game
+    step, before = outcome.steps[0], outcome.before
+    read = {note.site.subject for note in step.notes if note.site.role is Role.READING}
+    readings = sum(bool(before[game.ambiguities[name].array.offset]) for name in read)
+    forks = sum(
+        pick.site.role is Role.FORK and pick.option != pick.options[0] for pick in step.picks
+    )
+    cards = kinds_in(list(analysis.held(before, step).values()))
+    waits = outcome.waited or step.entry.kind == "resolve"
+    events = sum(note.site.role is Role.RAISED for note in step.notes)
+    return 2 * readings + forks + 3 * waits + 2 * cards.total() - len(cards) + events // 3

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass, replace
 
 from ...grammar.core import Position
 from ...grammar.model import Options
 from ...grammar.rulebook import Rulebook
 from ..engine.budget import Budget
-from ..engine.interpreter import Step
-from ..steer import Goal, Route
-from .combos import Loops, lap_name
-from .finishing import Finisher, described
-from .lab import Lab, lab_of
-from .meeting import Key, Level
-from .proofs import Prover, Question, Reply
+from ..search.groups import SmallGame
+from ..search.routes import Route
+from .analysis import Analysis, analysis_of
+from .examples import Examples
+from .meetings import Key, Level, meetings
+from .proofs import Question, Reply, replies
 from .results import Combo, EarliestWin, Edge
 from .survey import Lead, Survey, Surveyor
 from .topics import Topic
 from .wins import earliest_win
 
-_SHORTENING, _STEERING = 600, 8000
-_HURRIED = 3  # edges that a task still writes up when time has run out
+_WIN_TRIES = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,125 +27,63 @@ class Job:
     """What all the tasks of one search share."""
 
     book: Rulebook
+    options: Options
     topics: tuple[Topic, ...]
     seed: int
 
-    def lab(self, options: Options) -> Lab:
-        return lab_of(self.book.compile(options))
+    def analysis(self, options: Options) -> Analysis:
+        return analysis_of(self.book.compile(options), self.topics)
+
+    def examples(self, options: Options, budget: Budget) -> Examples:
+        full = self.analysis(replace(options, only=self.options.only))
+        return Examples(self.analysis(options), full, self.seed, budget)
 
 
 @dataclass(frozen=True, slots=True)
-class Play:
-    options: Options
-    topics: tuple[Topic, ...]
+class Fuzz:
+    game: SmallGame
+    of_keywords: bool
     number: int
-    effort: int
-    only: Level | None = None  # it is for one question of this level, and ends at an answer
-    staging: bool = True
+    moves: int
+    work: int
 
 
-def play(job: Job, task: Play, budget: Budget) -> Survey:
-    lab, seed = job.lab(task.options), job.seed * 1000 + task.number
-    return Surveyor(lab, task.topics, seed, budget, task.only).run(task.effort, task.staging)
+def fuzz(job: Job, task: Fuzz, budget: Budget) -> Survey:
+    analysis = job.analysis(task.game.options)
+    surveyor = Surveyor(analysis, task.of_keywords, job.seed * 1000 + task.number, budget)
+    return surveyor.run(task.game.kinds(analysis.game), task.moves, task.work)
 
 
 def prove(
-    job: Job, task: tuple[Options, list[Question], float], budget: Budget
-) -> dict[Question, Reply]:
-    options, questions, effort = task
-    lab = job.lab(options)
-    prover = Prover(lab, budget, effort, every_pair=bool(job.topics) or lab.is_small)
-    return {question: prover.answer(question) for question in questions if not budget.spent()}
+    job: Job, task: tuple[list[Question], list[Position], int], budget: Budget
+) -> tuple[dict[Question, Reply], dict[Key, Lead]]:
+    """With the meetings that the solver's positions show."""
+    analysis, leads = job.analysis(job.options), {}
+    answered = replies(analysis, *task, budget)
+    for question, reply in answered.items():
+        levels: tuple[Level, ...] = ("readings",) if question.kind == "readings" else ("rules",)
+        for play in reply.guides:
+            step = play.route(analysis.interpreter).steps[0]
+            for meeting in meetings(analysis, play.start, step, levels, lambda *_: True):
+                if job.topics or question.is_answered_by(meeting.key):
+                    leads[meeting.key] = Lead(job.options, play, staged=True)
+    return answered, leads
 
 
-def finish(job: Job, task: list[tuple[Key, Lead, Lead | None]], budget: Budget) -> dict[Key, Edge]:
-    """For each meeting, its plainest lead and its shortest from setup, if any."""
-    finishers: dict[Options, Finisher] = {}
-
-    def finisher(lead: Lead) -> Finisher:
-        if lead.options not in finishers:
-            finishers[lead.options] = Finisher(job.lab(lead.options), job.topics, job.seed, budget)
-        return finishers[lead.options]
-
-    edges = {}
-    for number, (key, plainest, played) in enumerate(task):
-        if budget.spent() and (number >= _HURRIED or played is None):
-            continue
-        edge = finisher(plainest).edge(
-            key, plainest, played if played and played.options == plainest.options else None
-        )
-        if played and (edge is None or edge.play is None):
-            edge = finisher(played).edge(key, played, played)
-        if edge is not None:
-            edges[key] = edge
-    return edges
+def write_edges(job: Job, task: list[tuple[Key, Lead]], budget: Budget) -> dict[Key, Edge]:
+    """All the leads are under the same options."""
+    examples = job.examples(task[0][1].options, budget)
+    edges = ((key, examples.edge(key, lead)) for key, lead in task if not budget.spent())
+    return {key: edge for key, edge in edges if edge is not None}
 
 
-def win(job: Job, task: tuple[Options, list[Lead]], budget: Budget) -> EarliestWin:
-    return earliest_win(job.lab(task[0]), task[1], job.seed, budget)
+def write_combos(job: Job, task: list[tuple[Lead, int]], budget: Budget) -> list[Combo]:
+    examples = job.examples(task[0][0].options, budget)
+    return [combo for lead, length in task if (combo := examples.combo(lead, length))]
 
 
-def combo(job: Job, task: tuple[Lead, int], budget: Budget) -> Combo | None:
-    """The lead's last moves are one lap."""
-    lead, length = task
-    lab = job.lab(lead.options)
-    route, loops, notation = lead.route(lab), Loops(lab), lab.notation
-    start, lap = route.positions[-length], list(route.steps[-length:])
-    if (laps := loops.repeat(start, lap)) is None:
-        return None
-    for step in reversed(lap):
-        rest = [each for each in lap if each is not step]
-        fewer = loops.repeat(start, rest) if len(rest) > (not laps.endless) else None
-        if fewer and (fewer.endless or not laps.endless):
-            lap, laps = rest, fewer
+def win(job: Job, lead: Lead | None, budget: Budget) -> EarliestWin:
+    def played() -> Route | None:
+        return job.examples(lead.options, budget).win(lead, _WIN_TRIES) if lead else None
 
-    least = min(3, laps.count)
-
-    def begins_it(before: Position, step: Step) -> bool:
-        if lap_name([step]) != lap_name(lap[:1]):
-            return False
-        again = loops.repeat(before, lap, most=3)
-        return again is not None and again.count >= least
-
-    long = Route(route.start, (*route.steps[:-length], laps.first[0]))
-    goal = Goal(begins_it, entries=(lap[0].entry.name,))
-    steering = lab.steering(job.seed, budget)
-    if lead.staged:
-        guided = replace(goal, guides=(start,), choices=(laps.first[0].choices,))
-        short = steering.reach(guided, _STEERING)
-    else:
-        short = steering.shorten(long, goal, _SHORTENING)
-    again = loops.repeat(short.positions[-1], lap) if short else None
-    if short and again and again.endless == laps.endless:
-        route, laps = short, again
-    elif lead.staged:  # a position that no play was found for may be one that cannot arise
-        return None
-    else:
-        route = long
-    start, steps = route.positions[-1], [*route.steps[:-1], *laps.first]
-    moves = tuple(move for move, _ in described(lab, start, list(laps.first)))
-    gains = tuple(notation.changes(start, Route(start, laps.first).end))
-    if not laps.endless:
-        ending = f"It runs out: here after {laps.count} laps."
-    elif laps.stop:
-        ending = f"Nothing is used up, and no rule ended it in {laps.count} laps ({laps.stop})."
-    else:
-        ending = (
-            f"Nothing is used up, and it goes on until the game ends, here after {laps.count} laps."
-        )
-    lucky = any(p.site.role == "chance" and len(p.options) > 1 for s in laps.first for p in s.picks)
-    ending += " Each lap needs the same luck." * lucky
-    digest = hashlib.sha256(
-        repr(sorted((name, notation.names.card(k)) for name, k in lap_name(lap))).encode()
-    )
-    return Combo(
-        id=f"{'combo' if laps.endless else 'loop'}-{digest.hexdigest()[:4]}",
-        endless=laps.endless,
-        laps=laps.count,
-        summary=f"{', then '.join(moves)}: each lap gives {'; '.join(gains)}. {ending}",
-        lap=moves,
-        gains=gains,
-        position=notation.write_position(start),
-        play=notation.write_play(route.start, steps),
-        _moves=described(lab, route.start, steps),
-    )
+    return earliest_win(job.analysis(job.options), played, budget)

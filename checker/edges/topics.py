@@ -1,142 +1,125 @@
-"""What a user asks about: a rule, keyword, card type or card, and whether a meeting concerns it."""
+"""What a user asks about: a rule, a card, or any value of a column."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from ...grammar.cells import key
-from ...grammar.core import Position, Role
 from ...grammar.errors import did_you_mean, error
-from .detect import meeting_of
-from .keywords import mentions, named_for, traits
-from .lab import Lab
-from .meeting import Meeting, at_work
-from .trials import named_cards
+from ...grammar.model import Card, Column, Game, Rule
+from ..search.groups.traits import sentences_of, words_in
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
+    """It holds only names, so it means the same in each small game."""
+
+    form: Literal["rule", "card", "value"]
     name: str
-    rules: frozenset[str] = frozenset()
-    keyword: bool = False
+    rules: frozenset[str]  # the declarations that it stands for, or that speak of it
     cards: frozenset[str] = frozenset()  # that it stands for, or that have it
-    by_card: bool = False  # a meeting that cannot do without such a card concerns it
-
-    def kinds(self, lab: Lab) -> frozenset[int]:
-        """Those of invented cards too."""
-        cards = lab.game.cards
-        return frozenset(
-            c.kind for c in cards if c.name in self.cards or self.name in traits(lab.game, c)
-        )
+    column: str = ""
 
 
-def topic_of(lab: Lab, text: str) -> Topic:
+def mentions(rule: Rule, name: str) -> bool:
+    """In the singular or the plural."""
+    wanted = key(name)
+    return any(key(each) in (wanted, f"{wanted}s", f"{wanted}es") for each in rule.mentions)
+
+
+def named_for(rule: Rule, name: str) -> bool:
+    return f"_{name.lower()}_" in f"_{rule.name.lower()}_" or key(rule.section) == key(name)
+
+
+def topic_of(game: Game, text: str) -> Topic:
     """A word that is several things, such as a keyword and its rule, stands for them all."""
-    game = lab.game
     spelt = {key(said): word for said, word in game.synonyms}
     for word in (text, spelt.get(key(text), text), text.removesuffix("s")):
-        if (topic := _topic(lab, word)) is not None:
+        if (
+            topic := _word(game, word)
+            or _card(game, word)
+            or _value(game, word)
+            or _rule(game, word)
+        ):
             return topic
-    words = [trait for card in game.cards for trait in traits(game, card)]
-    known = [*lab.keywords, *game.rules, *words, *(card.name for card in game.cards)]
-    fix = did_you_mean(text, known, "name a rule, keyword, card type or card")
+    values = [
+        name for c in game.columns.values() for card in game.cards for name in _names(game, c, card)
+    ]
+    known = [*game.rules, *dict.fromkeys(values), *(card.name for card in game.cards)]
+    fix = did_you_mean(text, known, "name a rule, a card, a keyword, or a value such as cost=5")
     raise error("name", f"{game.id} has no rule, keyword or card called `{text}`", fix=fix)
 
 
-def card_topic(lab: Lab, text: str) -> Topic:
-    cards = lab.game.cards
-    exact = [card for card in cards if key(card.name) == key(text)]
-    named = exact or [card for card in cards if key(card.name.split(",")[0]) == key(text)]
-    if len(named) != 1:
-        fix = did_you_mean(text, [card.name for card in cards], "name one card of the game")
-        raise error("name", f"{lab.game.id} has no card called `{text}`", fix=fix)
-    return Topic(
-        named[0].name, _rules_about(lab, named[0].name), False, frozenset([named[0].name]), True
-    )
+def card_topic(game: Game, text: str) -> Topic:
+    if topic := _card(game, text):
+        return topic
+    fix = did_you_mean(text, [card.name for card in game.cards], "name one card of the game")
+    raise error("name", f"{game.id} has no card called `{text}`", fix=fix)
 
 
-def _topic(lab: Lab, word: str) -> Topic | None:
-    game, wanted = lab.game, key(word)
-    for name, keyword in lab.keywords.items():
-        if wanted == key(name):
-            cards = frozenset(game.cards[kind - 1].name for kind in keyword.kinds)
-            rules = frozenset(keyword.own or keyword.rules)
-            return Topic(
-                name, rules | _rules_about(lab, word) if not keyword.own else rules, True, cards
-            )
-    if any(wanted in (key(c.name), key(c.name.split(",")[0])) for c in game.cards):
-        return card_topic(lab, word)
-    values = [v for column in game.columns.values() for v in (column.name, *column.type.values)]
-    if trait := next((value for value in values if key(value) == wanted), None):
-        cards = frozenset(card.name for card in game.cards if trait in traits(game, card))
-        return Topic(trait, _rules_about(lab, trait), False, cards, True)
-    rule = next((rule for name, rule in game.rules.items() if key(name) == wanted), None)
-    if rule is not None and rule.kind in ("rule", "reading", "claim"):
-        return Topic(rule.name, frozenset([rule.name, rule.name.partition(".")[0]]))
-    if rule is not None and rule.kind == "ambiguity":
-        return Topic(
-            rule.name,
-            _rules_about(lab, rule.name)
-            | {n for n in game.rules if n.partition(".")[0] == rule.name},
-        )
-    state = [*game.zones, *(variable.name for variable in game.variables)]
-    if rule is not None or any(key(name) == wanted for name in state) or _rules_about(lab, word):
-        name = rule.name if rule else word
-        return Topic(name, _rules_about(lab, name) | {name})
+def _word(game: Game, word: str) -> Topic | None:
+    """A keyword, a flag or an enum's value, whether or not any card has it."""
+    for column in game.columns.values():
+        form = column.type.form
+        words = column.type.values if form in ("set", "enum") else [column.name] * (form == "flag")
+        for name in (each for each in words if key(word) in (key(each), key(column.name + each))):
+            cards = frozenset(card.name for card in game.cards if name in words_in(column, card))
+            return Topic("value", name, _rules_about(game, name), cards, column.name)
     return None
 
 
-def _rules_about(lab: Lab, name: str) -> frozenset[str]:
-    rules = (rule for rule in lab.game.rules.values() if rule.kind != "scope")
+def _card(game: Game, text: str) -> Topic | None:
+    exact = [card for card in game.cards if key(card.name) == key(text)]
+    named = exact or [card for card in game.cards if key(card.name.split(",")[0]) == key(text)]
+    if len(named) != 1:
+        return None
+    name = named[0].name
+    return Topic("card", name, _rules_about(game, name), frozenset([name]))
+
+
+def _value(game: Game, text: str) -> Topic | None:
+    """A number such as `cost=5`, a sentence of an ability, or a column with anything in it."""
+    for column in game.columns.values():
+        bearers = [
+            (name, card)
+            for card in game.cards
+            for name in _names(game, column, card)
+            if key(text) in (key(name), key(column.name + name))
+        ]
+        if bearers:
+            wordings = (str(card.values.get(column.name)) for _, card in bearers)
+            shared = set.intersection(*(set(game.phrases.get(each, ())) for each in wordings))
+            cards = frozenset(card.name for _, card in bearers)
+            rules = _rules_about(game, column.name) | shared
+            return Topic("value", bearers[0][0], rules, cards, column.name)
+    return None
+
+
+def _names(game: Game, column: Column, card: Card) -> Iterator[str]:
+    value, label = card.values.get(column.name), column.name.replace("_", " ")
+    if column.type.form == "number":
+        yield f"{label} {value or 0}"
+    elif column.type.form == "ability":
+        yield from (text for name, text in sentences_of(game, card) if name == column.name)
+        yield from [str(value).rstrip(".")] * bool(value)
+    else:
+        yield from words_in(column, card)
+    yield from [label] * bool(value)
+
+
+def _rule(game: Game, word: str) -> Topic | None:
+    rule = next((rule for name, rule in game.rules.items() if key(name) == key(word)), None)
+    if rule is not None and rule.kind in ("rule", "reading", "claim"):
+        return Topic("rule", rule.name, frozenset([rule.name, rule.name.partition(".")[0]]))
+    name = rule.name if rule else word
+    own = {each for each in game.rules if each.partition(".")[0] == name}
+    if rules := _rules_about(game, name) | own:
+        return Topic("rule", name, rules)
+    return None
+
+
+def _rules_about(game: Game, name: str) -> frozenset[str]:
+    rules = (rule for rule in game.rules.values() if rule.kind != "scope")
     return frozenset(r.name for r in rules if mentions(r, name) or named_for(r, name))
-
-
-def concerns(lab: Lab, topic: Topic, before: Position, meeting: Meeting, strictly: bool) -> bool:
-    """`strictly` asks that it be one of the two that meet, and not just have a part in the move."""
-    found = meeting.key
-    names = found.first + found.second
-    if found.level == "keywords" and topic.keyword:
-        return topic.name in (found.first[0], found.second[0]) or (
-            not strictly and not lab.keywords[topic.name].own and _has_part(topic, meeting)
-        )
-    if found.level == "readings":
-        names += tuple(n for n in lab.game.rules if n.startswith(f"{found.first[0]}."))
-    if found.level != "keywords" and topic.rules.intersection(names):
-        return True
-    if topic.by_card:
-        return _needs_card(lab, topic, before, meeting)
-    return not strictly and _has_part(topic, meeting)
-
-
-def _has_part(topic: Topic, meeting: Meeting) -> bool:
-    ran = {n.site.rules[0] for n in meeting.outcome.notes if n.site.role is Role.BEGIN}
-    return not topic.rules.isdisjoint(ran | set(at_work(meeting.outcome)))
-
-
-def _needs_card(lab: Lab, topic: Topic, before: Position, meeting: Meeting) -> bool:
-    table, step = lab.notation.table, meeting.outcome.steps[0]
-    kinds = topic.kinds(lab)
-    steps = [step, *(meeting.sequel or ())]
-    if any(card[0] in kinds for each in steps for card in named_cards(each)):
-        return True
-    cells = list(before)
-    for zone, holder in table.places:
-        if zone.form != "pile":
-            cards = table.cards(before, zone, holder)
-            table.put(cells, zone, holder, [card for card in cards if card.kind not in kinds])
-    without = lab.interpreter.tidy(cells)
-    return without != before and meeting_of(lab, meeting.key, without, step) is None
-
-
-def concerns_all(lab: Lab, topics: tuple[Topic, ...], before: Position, meeting: Meeting) -> bool:
-    """One topic must be a party to it, and the other at least have a part."""
-    if len(topics) == 2 and topics[0] == topics[1] and topics[0].keyword:
-        return (
-            meeting.key.level == "keywords"
-            and meeting.key.first[0] == meeting.key.second[0] == topics[0].name
-        )
-    if not all(concerns(lab, topic, before, meeting, False) for topic in topics):
-        return False
-    strict = (concerns(lab, topic, before, meeting, True) for topic in topics)
-    full = all(topic.keyword and lab.keywords[topic.name].own for topic in topics)
-    return all(strict) if full else not topics or any(strict)

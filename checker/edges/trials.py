@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from ...grammar.core import Array, Entry, Position, Role
-from ..engine.interpreter import Choice, Note, Pick, Step
-from ..positions import Notation
+from ...grammar.core import Array, Entry, Position, Role, Site
+from ...grammar.model import Game
+from ..engine.cards import shows_card
+from ..engine.interpreter import Choice, Chooser, Interpreter, Narrower, Note, Pick, Step
+from ..search.compare import Difference, Run, compare
+from ..search.groups.influence import AT_WORK
+from ..search.mimic import Mimic, first_option
 
-_SIDES = 6  # of forks that the model did not pass
+_PATHS = 24  # of each side of a comparison: enough for a d20
+_STUCK_PATHS = 300
+
+
+class Undecided(Exception):
+    """Two outcomes have too many paths to compare, so nothing is said of the move."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,16 +29,23 @@ class Factor:
     """Something that can be switched off."""
 
     rules: tuple[str, ...] = ()
-    printed: tuple[tuple[Array, int, int], ...] = ()  # cells of the card tables, and their blanks
+    printed: tuple[tuple[Array, int, int], ...] = ()  # cells of the card tables, and new values
     state: tuple[int, ...] = ()  # cells of the position, which are cleared
 
+    def __bool__(self) -> bool:
+        return bool(self.rules or self.printed or self.state)
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(eq=False)
 class Outcome:
     """How a move turns out, once any action that it leaves waiting has been resolved."""
 
+    trials: Trials
+    before: Position
+    model: Step
+    off: tuple[Factor, ...]
     steps: tuple[Step, ...]  # the move as like the model as may be, and then those resolutions
-    ends: frozenset[Position]  # over the sides of any new fork; if refused, as without the move
+    _compared: dict[object, Difference | None] = field(default_factory=dict)
 
     @property
     def legal(self) -> bool:
@@ -42,146 +59,166 @@ class Outcome:
     def waited(self) -> bool:
         return self.legal and len(self.steps) > 1
 
-    @property
+    @cached_property
+    def end(self) -> Position:
+        ends = (step.position for step in reversed(self.steps) if step.position)
+        return next(ends, self.before)
+
+    @cached_property
     def notes(self) -> list[Note]:
         return [note for step in self.steps for note in step.notes]
+
+    @cached_property
+    def at_work(self) -> dict[str, None]:
+        """The rules that apply, lose or refuse, in order."""
+        marks = (note.site for note in self.notes if note.site.role in AT_WORK)
+        return {site.rules[0]: None for site in (*marks, *self.steps[0].refusals) if site.rules}
 
     def narrowed(self, other: Outcome) -> Pick | None:
         """A player's choice that both come to, with other options."""
         theirs = {p.site: p.options for p in reversed(other.steps[0].picks)}
         ours = {p.site: p for p in reversed(self.steps[0].picks) if p.site.role is Role.PLAYER}
-        return next(
-            (p for site, p in ours.items() if theirs.get(site, p.options) != p.options), None
-        )
+        return next((p for s, p in ours.items() if theirs.get(s, p.options) != p.options), None)
 
-    def differs(self, other: Outcome) -> bool:
-        return (self.legal, self.ends) != (other.legal, other.ends) or bool(self.narrowed(other))
+    def differs(self, other: Outcome, ignored: Collection[int] = ()) -> bool:
+        return self.difference(other, ignored) is not None
+
+    def difference(self, other: Outcome, ignored: Collection[int] = ()) -> Difference | None:
+        """The choices that both offer alike stay as the model made them. `ignored` are cells."""
+        if (other, ignored) not in self._compared:
+            opened = self._choices ^ other._choices
+            if self.end == other.end and self.at_work.keys() != other.at_work.keys():
+                # A rule that changes nothing on this roll may still change the odds.
+                opened |= {each for each in self._choices if each[0].role is Role.CHANCE}
+            sites = {each[0] for each in opened}
+            runs = self._run(sites, ignored), other._run(sites, ignored)
+            found = compare(*runs, _PATHS, self.steps[0].picks if sites else ())
+            if found.verdict == "undecided":
+                raise Undecided
+            self._compared[other, ignored] = other._compared[self, ignored] = found.difference
+        return self._compared[other, ignored]
+
+    @cached_property
+    def _choices(self) -> set[tuple[Site, int, int, int]]:
+        picks = (pick for step in self.steps for pick in step.picks if _may_vary(pick.site))
+        return {(p.site, p.who, len(p.options), p.total) for p in picks if len(p.options) > 1}
+
+    def _run(self, opened: set[Site], ignored: Collection[int]) -> Run:
+        trials = self.trials
+
+        def play(choose: Chooser) -> Step:
+            if opened.isdisjoint(each[0] for each in self._choices):
+                return self.steps[-1] if self.legal else self.steps[0]
+
+            def otherwise(choice: Choice) -> int:
+                return choose(choice) if choice.site in opened else choice.options[0]
+
+            made = trials.made(self.before, self.model, self.off, otherwise, opened.__contains__)
+            return made[0] if made[0].refusals else made[-1]
+
+        def result(step: Step) -> Position:
+            cells = list(step.position or ())
+            for cell in ignored:
+                cells[cell] = 0
+            return trials.interpreter.tidy(cells) if ignored else tuple(cells)
+
+        return Run(trials.game, play, result)
+
+
+def _may_vary(site: Site) -> bool:
+    """Other arguments make another move, and the cards that are drawn are the same in each."""
+    drawn = site.role is Role.CHANCE and shows_card(site)
+    return site.role is not Role.ARGUMENT and not drawn and not site.group
 
 
 class Trials:
-    def __init__(self, notation: Notation) -> None:
-        self.game, self.interpreter = notation.game, notation.interpreter
-        self.work = 0  # in the units of `cost`
-        self._zones = notation.table.zones
-        self._numbers = {name: number for number, name in enumerate(self.game.rules)}
-        self._resolve = next((e for e in self.game.program.entries if e.kind == "resolve"), None)
+    def __init__(self, game: Game, interpreter: Interpreter) -> None:
+        self.game, self.interpreter = game, interpreter
+        self.work = 0  # marks and choices passed: a measure of time that is the same everywhere
+        self._numbers = {name: number for number, name in enumerate(game.rules)}
+        self._resolve = next((e for e in game.program.entries if e.kind == "resolve"), None)
 
     def outcome(self, before: Position, model: Step, *off: Factor) -> Outcome:
-        cleared = {cell for factor in off for cell in factor.state}
-        if cleared:
+        if cleared := {cell for factor in off for cell in factor.state}:
             before = tuple(0 if n in cleared else value for n, value in enumerate(before))
-        sides: list[tuple[Step, ...]] = []
-        waiting: list[tuple[int, ...]] = [()]
-        with self.switched_off(*off):
-            while waiting and len(sides) < _SIDES:
-                sides.append(
-                    self._settled(before, model, _Mimic(self, model.picks, waiting.pop(0), waiting))
-                )
-        ends = (next((s.position for s in side[::-1] if s.position), before) for side in sides)
-        return Outcome(sides[0], frozenset(map(self.interpreter.tidy, ends) if cleared else ends))
+        steps = self.made(before, model, off)
+        if cleared and (end := steps[-1].position):
+            steps = (*steps[:-1], steps[-1]._replace(position=self.interpreter.tidy(end)))
+        return Outcome(self, before, model, off, steps)
 
     def follow(self, before: Position, model: Step, entry: Entry | None = None) -> Step:
         """The move most like the model, traced, and with every need that refuses it."""
-        return self._run(before, entry or model.entry, _Mimic(self, model.picks, (), []))
+        return self._run(before, entry or model.entry, Mimic(self.game, model.picks))
+
+    def moves(
+        self, position: Position, most: int, narrow: Narrower | None = None
+    ) -> tuple[list[Step], bool]:
+        """The first paths of each entry, refused ones too, and whether those are all."""
+        steps, whole = list[Step](), True
+        for entry in self.interpreter.entries(position):
+            paths = self.interpreter.successors(position, entry, narrow=narrow, refused=True)
+            steps += itertools.islice(paths, most)
+            whole = whole and next(paths, None) is None
+        self.work += sum(map(cost, steps))
+        return steps, whole
+
+    def is_stuck(self, position: Position) -> bool:
+        for most in (1, _STUCK_PATHS):
+            steps, whole = self.moves(position, most)
+            if not all(step.refusals for step in steps):
+                return False
+        return whole
+
+    def made(
+        self,
+        before: Position,
+        model: Step,
+        off: tuple[Factor, ...],
+        otherwise: Chooser = first_option,
+        opened: Callable[[Site], bool] = lambda _: False,
+    ) -> tuple[Step, ...]:
+        mimic = Mimic(self.game, model.picks, otherwise, lambda site: not opened(site))
+        with self.switched_off(*off):
+            steps = [self._run(before, model.entry, mimic)]
+            position, waiting = steps[0].position or before, self.game.waiting
+            for _ in range(2 * waiting.depth if waiting else 0):
+                due = self._resolve in self.interpreter.entries(position)
+                if self._resolve is None or steps[-1].cut or not due:
+                    break
+                steps.append(self._run(position, self._resolve, mimic))
+                position = steps[-1].position or position
+        return tuple(steps)
 
     @contextmanager
     def switched_off(self, *off: Factor) -> Iterator[None]:
-        switches = self.game.switches
-        assert switches is not None
         tables: dict[Array, list[int]] = {}
         for factor in off:
-            rules = ((switches, self._numbers[name], 0) for name in factor.rules)
-            for array, cell, blank in (*factor.printed, *rules):
-                tables.setdefault(array, list(array.initial))[cell] = blank
+            assert self.game.switches is not None
+            rules = ((self.game.switches, self._numbers[name], 0) for name in factor.rules)
+            for array, cell, value in (*factor.printed, *rules):
+                tables.setdefault(array, list(array.initial))[cell] = value
         self.interpreter.use_tables({array: tuple(cells) for array, cells in tables.items()})
         try:
             yield
         finally:
             self.interpreter.use_tables({})
 
-    def _run(self, before: Position, entry: Entry, mimic: _Mimic) -> Step:
+    def _run(self, before: Position, entry: Entry, mimic: Mimic) -> Step:
         step = self.interpreter.run(before, entry, mimic.choose, trace=True, all_needs=True)
         self.work += cost(step)
         return step
 
-    def _settled(self, before: Position, model: Step, mimic: _Mimic) -> tuple[Step, ...]:
-        steps = [self._run(before, model.entry, mimic)]
-        position, waiting = steps[0].position or before, self.game.waiting
-        for _ in range(2 * waiting.depth if waiting else 0):
-            if steps[-1].cut or self._resolve not in self.interpreter.entries(position):
-                break
-            assert self._resolve is not None
-            steps.append(self._run(position, self._resolve, mimic))
-            position = steps[-1].position or position
-        return tuple(steps)
-
-    def gist(self, pick: Pick | Choice, values: Sequence[int]) -> tuple[int, ...]:
-        """An option without its card's slot, which changes as other cards come and go."""
-        types = pick.site.types
-        zone = self._zones.get(values[1]) if types and types[0].form == "card" else None
-        if zone is None or zone.form == "pile":
-            return tuple(values)
-        return (values[0], values[1], values[2] // zone.size, *values[3:])
-
 
 def cost(step: Step) -> int:
-    """A measure of the time that a traced move takes, which is the same on every machine."""
-    return 25 + len(step.notes) + 4 * len(step.picks)
-
-
-class _Mimic:
-    """Chooses as the model did. At a fork that is new it takes `sides`, and notes the others."""
-
-    def __init__(
-        self,
-        trials: Trials,
-        picks: Sequence[Pick],
-        sides: tuple[int, ...],
-        waiting: list[tuple[int, ...]],
-    ) -> None:
-        self._trials, self._picks = trials, list(picks)
-        self._sides, self._waiting = sides, waiting
-        self._taken: tuple[int, ...] = ()
-
-    def choose(self, choice: Choice) -> int:
-        site, options = choice.site, choice.options
-        if site.group:
-            return self._as_many(choice)
-        pick = next((each for each in self._picks if each.site is site), None)
-        if pick is not None:
-            self._picks.remove(pick)
-            if pick.option in options and choice.shows(pick.option) == pick.values:
-                return pick.option
-            gist = self._trials.gist(pick, pick.values)
-            for option in options:
-                if self._trials.gist(choice, choice.shows(option)) == gist:
-                    return option
-            if site.role is Role.ARGUMENT:
-                fewer = site.types[0].form == "number"
-                return options[-1] if fewer else None  # type: ignore[return-value]
-        if site.role is not Role.FORK or len(options) == 1:
-            return options[0]
-        depth = len(self._taken)
-        if depth >= len(self._sides):
-            self._waiting += [(*self._taken, other) for other in options[1:]]
-        self._taken += (self._sides[depth] if depth < len(self._sides) else options[0],)
-        return self._taken[-1]
-
-    def _as_many(self, choice: Choice) -> int:
-        card = choice.shows(choice.options[0])[:-1]
-        own = (p.values[-1] for p in self._picks if p.site is choice.site and p.values[:-1] == card)
-        count = next(own, 0)
-        return min(choice.options, key=lambda option: abs(choice.shows(option)[-1] - count))
+    return 50 + len(step.notes) + 10 * len(step.picks)
 
 
 def named_cards(step: Step) -> list[tuple[int, ...]]:
-    """The cards that the move's choices pick, and that its events are about."""
+    """The cards that a traced move's choices pick, its events are about, or whose text it runs."""
     found: dict[tuple[int, ...], None] = {}
-    for note in step.notes:
-        site, values = note.site, note.values
-        if site.role not in (Role.ARGUMENT, Role.PLAYER, Role.RAISED):
-            continue
-        if site.group and not values[-1]:
+    for site, values, _ in step.notes:
+        named = site.role in (Role.ARGUMENT, Role.PLAYER, Role.RAISED)
+        if not (named or site.names == ("this",)) or (site.group and not values[-1]):
             continue
         starts = itertools.accumulate((kind.width for kind in site.types), initial=0)
         for kind, start in zip(site.types, starts, strict=False):

@@ -1,73 +1,55 @@
-"""The earliest win: by breadth-first search where that gets far, and otherwise by steering."""
+"""The earliest win: by breadth-first search where that gets far, and otherwise by shrinking one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from ...grammar import core
-from ...grammar.core import Position, Role
 from ..engine.budget import Budget
-from ..engine.interpreter import Step
+from ..explain.english import listed
 from ..search import search
-from ..steer import Goal, Route
-from .finishing import described
-from .lab import Lab
+from ..search.routes import Route
+from .analysis import Analysis
+from .combos import turns_in
+from .examples import winners
 from .results import EarliestWin
-from .survey import Lead
 
 _MOVES = 400_000, 2000  # for a small position, and for any other
-_STEERING = 3000
 
 
-def earliest_win(lab: Lab, seen: Sequence[Lead], seed: int, budget: Budget) -> EarliestWin:
-    game, notation = lab.game, lab.notation
+def earliest_win(
+    analysis: Analysis, played: Callable[[], Route | None], budget: Budget
+) -> EarliestWin:
+    """`played` gives the shortest win that the fuzzer can find."""
+    game, notation = analysis.game, analysis.notation
     won = game.variable("won", "player").array
     anyone = core.Or(tuple(core.Load(won, core.Const(seat)) for seat in range(won.size)))
-    start = lab.interpreter.start(notation.start())
-    most = _MOVES[not lab.is_small]
+    start, most = analysis.interpreter.start(notation.start()), _MOVES[not analysis.is_small]
     space = search(game, [start], find=anyone, watch=(), most_moves=most, budget=budget)
     bound = len(space.path(min(space.expanded, space.positions - 1))) - 1
-    whole = not space.cuts and all(each.assumed for each in game.ambiguities.values())
-    readings = "" if whole else " (under the first readings, and within the model's limits)"
-    if space.found is not None:
-        route: Route | None = Route(start, tuple(space.play(space.found)))
-    elif space.complete:
-        return EarliestWin(None, None, whole, bound, f"No play ends in a win{readings}.", None)
-    else:
-        route = _steered(lab, seen, seed, budget)
-    searched = (
-        f"every play of up to {bound} moves was searched"
-        if bound > 1
-        else "there are too many ways to start for a full search"
+    provisos = ["under the first readings"] * any(
+        not each.assumed for each in game.ambiguities.values()
     )
+    provisos += [f"where {site.text}" for site in space.cuts]
+    proviso = f" ({'; '.join(provisos)})" * bool(provisos)
+    if space.found is None and space.complete:
+        return EarliestWin(
+            None, None, not provisos, bound, f"No play ends in a win{proviso}.", None
+        )
+    route = played() if space.found is None else Route(start, tuple(space.play(space.found)))
+    searched = f"every play of up to {bound} moves was searched"
+    searched = searched if bound > 1 else "there are too many ways to start for a full search"
     if route is None:
         return EarliestWin(None, None, False, bound, f"No win was found; {searched}.", None)
-    moves = described(lab, route.start, list(route.steps))
-    end, turn = route.end, 1 + _turns_ended(lab, route)
-    winners = " and ".join(seat for n, seat in enumerate(game.seats) if end[won.offset + n])
-    proved = space.found is not None
-    how = f"No play is shorter{readings}." if proved else f"This is the shortest found; {searched}."
-    summary = f"{winners} can win in {len(moves)} moves, on turn {turn}. {how}"
-    play = notation.write_play(route.start, route.steps)
-    return EarliestWin(len(moves), turn, proved and whole, bound, summary, play, moves)
-
-
-def _steered(lab: Lab, seen: Sequence[Lead], seed: int, budget: Budget) -> Route | None:
-    won = lab.game.variable("won", "player").array
-
-    def wins(_: Position, step: Step) -> bool:
-        return step.position is not None and any(step.position[won.offset : won.offset + won.size])
-
-    steering, goal = lab.steering(seed, budget), Goal(wins)
-    known = min(seen, key=lambda lead: len(lead.moves), default=None)
-    route = known.route(lab) if known else steering.reach(goal, _STEERING)
-    return route and steering.plainer(steering.improve(route, goal, _STEERING), goal)
-
-
-def _turns_ended(lab: Lab, route: Route) -> int:
-    """Before its last move. A seat may follow itself, so the marks are counted."""
-    traced = (
-        lab.trials.follow(p, s) for p, s in zip(route.positions, route.steps[:-1], strict=False)
+    moves = tuple(analysis.narrator.play(route.start, route.steps))
+    turn = 1 + turns_in(list(map(analysis.trials.follow, route.positions, route.steps[:-1])))
+    how = f"This is the shortest found; {searched}."
+    how = how if space.found is None else f"No play is shorter{proviso}."
+    summary = (
+        f"{listed(winners(game, route.end))} can win in {len(moves)} moves, on turn {turn}. {how}"
     )
-    raised = (note.site for step in traced for note in step.notes if note.site.role is Role.RAISED)
-    return sum(site.subject == "turn_ends" for site in raised)
+    proved, play = (
+        space.found is not None and not provisos,
+        notation.write_play(route.start, route.steps),
+    )
+    return EarliestWin(len(moves), turn, proved, bound, summary, play, moves)

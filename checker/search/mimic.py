@@ -14,10 +14,6 @@ def first_option(choice: Choice) -> int:
     return choice.options[0]
 
 
-def shows_card(site: Site) -> bool:
-    return bool(site.types) and site.types[0].form in ("card", "kind")
-
-
 class Mimic:
     """Chooses as `picks` did, where `pinned` says so, and leaves all else to `otherwise`.
 

@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 
 from ....grammar.core import Position, Role
 from ....grammar.model import Game
+from ...engine.cards import shows_card
 from ...engine.interpreter import Interpreter, Step
-from ...steer.decks import Decks
-from ..mimic import Mimic, shows_card, translated
+from ..decks import Decks
+from ..mimic import Mimic, translated
 
 
 def carry_play(

@@ -34,6 +34,14 @@ class Influence:
                 self.graph.add_edge(needs, ("moves", phase))
             self._walk((entry.enabled, *entry.offer), [needs])
             self._walk(entry.body, [entry.name])
+        # The core tests a rule's condition before the rule begins, and so in another's name.
+        state: list[tuple[str, Hashable]] = [(each.name, each.array) for each in game.variables]
+        state += [(name, zone.array) for name, zone in game.zones.items()]
+        state += [(name, name) for name, each in game.signatures.items() if each.kind == "term"]
+        for rule in (each for each in game.rules.values() if each.kind == "rule"):
+            own = {site.subject for site in self.sites.get(rule.name, ())}
+            read = (node for name, node in state if name in rule.mentions - own)
+            self.graph.add_edges_from((node, rule.name) for node in read)
 
     def reach(self, names: Iterable[str], most: int | None = None) -> dict[Hashable, int]:
         """All that these declarations bear on, by the number of arrows to it."""

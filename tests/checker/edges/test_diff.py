@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import rulelawyer
@@ -73,3 +75,42 @@ def test_a_game_and_its_errata(cli):
         "strikes_back" in " ".join(c["rules"]) or "damage" in c["old"] for c in result["changes"]
     )
     assert not result["same"]
+
+
+def test_other_odds_are_a_change(compared):
+    text = (Path(__file__).with_name("games") / "dice.rules").read_text()
+    _, result = compared(text, text.replace("to_hit = 2", "to_hit = 6"))
+    (change,) = result.changes
+    assert "5/6" in change.old and "1/6" in change.new and not result.same
+
+
+def test_the_same_odds_on_other_faces_are_none(compared):
+    text = (Path(__file__).with_name("games") / "dice.rules").read_text()
+    _, result = compared(text, text.replace("r >= to_hit", "7 - r >= to_hit"))
+    assert result.changes == ()
+
+
+def test_another_decider_is_a_change(compared):
+    text = """
+        the game has
+          pot: 0..3
+        action split
+          {} chooses n in 1..3
+          pot = n
+          end game
+    """
+    _, result = compared(text.format("me"), text.format("me.opponent"))
+    (change,) = result.changes
+    assert change.old.startswith("Ann decides") and change.new.startswith("Bob decides")
+
+
+def test_versions_that_part_only_past_a_bound_are_not_proved_the_same(compared):
+    text = """
+        the game has
+          gold: number
+        action earn
+          gold += 50
+          if gold > {}: end game
+    """
+    _, result = compared(text.format(300), text.format(400))
+    assert not result.same

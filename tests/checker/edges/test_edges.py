@@ -185,5 +185,10 @@ def test_a_game_s_own_words_stay_text_in_markdown(cli, write):
           end game
     """)
     page = cli("edges", game, "--format", "markdown", "--jobs", 1).out
-    assert "&lt;script&gt;" in page and "&lt;img" in page and "\\[a]" in page
+    assert (
+        "&lt;script&gt;" in page
+        and "&lt;img" in page
+        and "[a](b)" not in page
+        and "a\\](b)" in page
+    )
     assert "<script" not in page and "<img" not in page

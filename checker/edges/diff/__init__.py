@@ -1,0 +1,1 @@
+"""Where two versions of a game play differently, or a proof that they never do."""
