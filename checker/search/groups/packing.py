@@ -88,7 +88,7 @@ def _setup_faults(game: Game) -> int:
 class _Chooser:
     def __init__(self, game: Game) -> None:
         self._game, self._influence = game, Influence(game)
-        self._traits = _without_middle_numbers(traits_of(game))
+        self._traits = [*_without_middle_numbers(traits_of(game)), *_compounds(traits_of(game))]
         self._reach = {t: self._influence.reach(t.rules or t.readers, _NEAR) for t in self._traits}
         self._chosen: dict[int, None] = {}
         # The rarest traits choose first, and their cards then stand for common ones too.
@@ -179,6 +179,16 @@ class _Chooser:
             others = (t for t in self._traits if t not in own and t.form != "number")
             near = sorted(others, key=lambda t: (self._distance(own, t), len(t.kinds)))
             yield from ((kind, self._cards[trait]) for trait in near[:3])
+
+
+def _compounds(traits: Sequence[Trait]) -> Iterator[Trait]:
+    """Two words that one rule speaks of, on a single card."""
+    for one, other in itertools.combinations((t for t in traits if t.form == "word"), 2):
+        rules = tuple(rule for rule in one.rules if rule in other.rules)
+        both = set(other.kinds).intersection(one.kinds) if rules else set()
+        if 0 < len(both) < min(len(one.kinds), len(other.kinds)):
+            kinds = tuple(kind for kind in one.kinds if kind in both)
+            yield Trait("word", one.column, f"{one.value} {other.value}", kinds, rules, ())
 
 
 def _without_middle_numbers(traits: Sequence[Trait]) -> list[Trait]:

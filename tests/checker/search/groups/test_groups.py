@@ -43,7 +43,7 @@ rule no_chopping
 @pytest.fixture(scope="module")
 def pool(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pool")
-    runpy.run_path(str(MAKE_POOL))["make"](200, 3, folder)
+    runpy.run_path(str(MAKE_POOL))["make"](200, 3, folder, others=True)
     game = load(folder).compile()
     return game, small_games(game), json.loads((folder / "planted.json").read_text())
 
@@ -52,7 +52,15 @@ def test_each_planted_pair_is_a_group_of_a_small_game(pool):
     game, games, planted = pool
     assert all(len(game.rulebook.compile(each.options).cards) < 60 for each in games)
     groups = [set(group) for each in games for group in each.groups]
-    assert [f["kind"] for f in planted if not any(set(f["cards"]) <= g for g in groups)] == []
+    for fault in planted:
+        # Other cards than the planted one may have both flying and guard.
+        first = next(card for card in game.cards if card.name == fault["cards"][0])
+        common = set(first.values.get("keywords") or ()) == {"flying", "guard"}
+        twins = [
+            c for c in game.cards if {"flying", "guard"} <= set(c.values.get("keywords") or ())
+        ]
+        pairs = [{card.name, fault["cards"][1]} for card in (twins if common else [first])]
+        assert any(pair <= group for pair in pairs for group in groups), fault["what"]
 
 
 def test_a_play_of_a_small_game_is_a_play_of_the_full_one(pool):
