@@ -28,6 +28,8 @@ from .unsaid.ranging import brought_about, over_cards, over_groups, raisers
 from .unsaid.remedies import remedies
 from .verdict import NO, OPEN, UNKNOWN, YES, Proof, Unless, Verdict
 
+_ONE_NUMBER = "only the number that is asked for is varied"
+
 
 def answer(
     game: Game,
@@ -78,7 +80,10 @@ class _Asking:
                 kinds = (ref.kind for ref in scene.runtime.notation.refs.group(cards))
                 return legal_deck(scene, DeckList(Counter(kinds)))
             case q.Needed():
-                return needed(scene, asked, replace(self, plain=True).answer)
+                verdict = needed(scene, asked, replace(self, plain=True).answer)
+                return replace(
+                    verdict, proof=Proof(scene.exact, reason=_ONE_NUMBER * (not scene.exact))
+                )
             case q.Ever():
                 from .kinds.ever import (
                     ever,  # z3 and the searches are loaded only where they are used

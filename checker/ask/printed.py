@@ -90,7 +90,7 @@ def _of_term(game: Game, term: t.Definition, arguments: list[int | None], depth:
             stated = case.form not in ("referee", "unstated") and case.value
             values.add(value_of(game, case.value, known, depth) if stated else None)
             settled |= applies == 1 and not (case.each or case.rule.reading)
-    for otherwise in () if settled else term.about(t.Otherwise) or [None]:
-        stated = otherwise and otherwise.value
-        values.add(value_of(game, stated, own, depth) if stated else None)
+    if not settled:
+        defaults = [each.value for each in term.about(t.Otherwise)] or [None]
+        values.update(value and value_of(game, value, own, depth) for value in defaults)
     return values.pop() if len(values) == 1 else None

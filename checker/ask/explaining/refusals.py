@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from ....grammar import tree as t
-from ....grammar.core import Position, Role, Site
+from ....grammar.core import Call, Position, Role, Site
+from ....grammar.errors import NOWHERE, RulesError
 from ...engine.interpreter import Step
 from ...explain import listed, sentence, spaced
 from ...positions import Move
+from ...positions.table import DECKLIST
 from ..deciding.groups import about_the_group
 from ..deciding.inquiry import End
 from ..deciding.narration import said
@@ -38,9 +40,28 @@ def unmet(scene: Scene, move: Move, step: Step, position: Position) -> dict[Site
     return {
         site: worded.get(site)
         or _no_argument(scene, move, step, site)
+        or _offender(scene, site, position)
         or "; ".join(scene.runtime.narrator.need(site, position, step))
         for site in step.refusals
     }
+
+
+def _offender(scene: Scene, need: Site, position: Position) -> str:
+    """For a need of every card of a deck, one that fails it."""
+    every, game = need.node, scene.game
+    if not (isinstance(every, t.Quantified) and every.word == "every" and every.body):
+        return ""
+    if game.tree.effects.zones(every.binder.domain) != {DECKLIST}:
+        return ""
+    binder = every.binder
+    test = f"({t.printed(binder.condition)}) and " if binder.condition else ""
+    text = f"the {binder.name.name} in {t.printed(binder.domain)} where {test}not ({t.printed(every.body)})"
+    try:
+        kind = Call(game.query(text, NOWHERE).functions[0], ())
+    except RulesError:  # it speaks of an action's arguments
+        return ""
+    found = next(scene.runtime.runner.evaluate(position, kind), (0,))[0]
+    return f"it fails for {game.cards[found - 1].name}" if found else ""
 
 
 def _term(need: Site) -> str:
