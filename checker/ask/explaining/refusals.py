@@ -55,7 +55,8 @@ def _offender(scene: Scene, need: Site, position: Position) -> str:
         return ""
     binder = every.binder
     test = f"({t.printed(binder.condition)}) and " if binder.condition else ""
-    text = f"the {binder.name.name} in {t.printed(binder.domain)} where {test}not ({t.printed(every.body)})"
+    fails = f"{test}not ({t.printed(every.body)})"
+    text = f"the {binder.name.name} in {t.printed(binder.domain)} where {fails}"
     try:
         kind = Call(game.query(text, NOWHERE).functions[0], ())
     except RulesError:  # it speaks of an action's arguments

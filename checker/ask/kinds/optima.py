@@ -9,6 +9,7 @@ from ....grammar.core import Role
 from ....grammar.model import Game
 from ....solver import goals
 from ....solver.results import Impossible, Optimum, Unknown, Witness
+from ....solver.solver import Solver
 from ...engine.interpreter import Step
 from ...explain import listed
 from ...positions.table import DECKLIST
@@ -110,12 +111,17 @@ class _Search:
     def _solve(self, readings: dict[str, int]) -> Optimum | Impossible | Unknown:
         game, which = self._scene.game, self._asked.direction
         goal = goals.AllOf(goals.Offered(), *pinned(game, readings))
-        if self._asked.over == "deck":
-            amount = core.Call(self._expression.query.functions[0], ())
-            return self._proofs.ask(lambda s: s.optimise(which, amount, self._entry, goal), _WORK)
+        amount = core.Call(self._expression.query.functions[0], ())
         sites = [s for s in game.program.sites if (s.role, s.subject) == (Role.RAISED, MEASURED)]
-        at, value = goals.Passed(sites), core.Local("v0")
-        return self._proofs.ask(lambda s: s.optimise(which, value, self._entry, goal, at=at), _WORK)
+
+        def optimise(solver: Solver) -> Optimum | Impossible | Unknown:
+            solver.pause_after(_WORK)  # or it would settle for the best so far
+            if self._asked.over == "deck":
+                return solver.optimise(which, amount, self._entry, goal)
+            value = core.Local("v0")
+            return solver.optimise(which, value, self._entry, goal, at=goals.Passed(sites))
+
+        return self._proofs.ask(optimise, _WORK)
 
     def _judge(self, witness: Witness, step: Step) -> Judge:
         scene, amount = self._scene, value_at(self._scene, self._expression)

@@ -15,7 +15,7 @@ from ....grammar.walk import Footprint, Footprints
 NEW_TURN = "turn_begins"
 
 _MOVING_ON = frozenset({"end phase", "end turn", "go to", "pass turn to"})
-_ENDING = frozenset({"wins", "loses", "end game"})
+ENDING = frozenset({"wins", "loses", "end game"})
 
 
 @dataclass(slots=True)
@@ -104,7 +104,7 @@ class Flow:
         words = {"out", "won", "over"}
         tree = self._game.tree
         for definition in tree.definitions.values():
-            if _ENDING & (own := tree.effects(*definition.nodes, deep=False)).controls:
+            if ENDING & (own := tree.effects(*definition.nodes, deep=False)).controls:
                 results = ((name, tree.definitions[name].result) for name in own.terms)
                 words |= {name for name, result in results if result and result.form == "flag"}
         return frozenset(words)

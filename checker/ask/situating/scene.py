@@ -18,7 +18,7 @@ from .added import compiled, measuring, raising
 from .measure import Measure
 from .meter import Meter
 from .runtime import ADDED, Runtime, any_of, runtime_of
-from .settling import settling_stage
+from .settling import endings_watched, settling_stage
 from .stages import Stage
 
 
@@ -77,16 +77,24 @@ def scene_for(game: Game, question: q.Question, meter: Meter, roomy: bool = True
                 declarations, events[name] = declarations + declaration, event
             each = replace(each, actions=tuple(actions))
         after.append(each)
-    runtime = runtime_of(compiled(game, options, declarations, where))
-    with located(where):
-        base = runtime.notation.start() if question.start == "setup" else None
-        situation = runtime.notation.build(question.given, base)
-    scene = Scene(runtime, question, meter, situation, situation.position, events=events)
-    if scene.from_setup:
-        setup = [each for each in runtime.runner.entries(scene.start) if each.kind == "setup"]
-        scene.stages += [Stage("move", "setup", any_of(setup))] * bool(setup)
-    elif not scene.exact and (settling := settling_stage(runtime, situation, where)):
-        scene.stages.append(settling)
+
+    def situated(added: str) -> Scene:
+        runtime = runtime_of(compiled(game, options, added, where))
+        with located(where):
+            base = runtime.notation.start() if question.start == "setup" else None
+            situation = runtime.notation.build(question.given, base)
+        scene = Scene(runtime, question, meter, situation, situation.position, events=events)
+        if scene.from_setup:
+            setup = [each for each in runtime.runner.entries(scene.start) if each.kind == "setup"]
+            scene.stages += [Stage("move", "setup", any_of(setup))] * bool(setup)
+        elif not scene.exact and (settling := settling_stage(runtime, situation, where)):
+            scene.stages.append(settling)
+        return scene
+
+    scene = situated(declarations)
+    watching = "" if scene.exact or scene.stages else endings_watched(runtime.game, question.given)
+    if watching and (ended := situated(declarations + watching)).stages:
+        scene = ended
     scene.stages += (_stage(scene, *pair) for pair in zip(after, question.after, strict=True))
     return scene
 

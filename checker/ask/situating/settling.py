@@ -2,18 +2,52 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
+from textwrap import indent
 
 from ....grammar import core
+from ....grammar import tree as t
 from ....grammar.core import Entry, Position, Space
 from ....grammar.errors import Location, error
+from ....grammar.model import Game
 from ...positions import Situation
+from ...positions.facts import Equals, Fact
+from .flow import ENDING
 from .runtime import ADDED, Runtime, any_of
 from .stages import Stage
 
 FACTS = f"{ADDED}facts"
 
 _ENDINGS = ("out", "won", "over")
+
+
+def endings_watched(game: Game, facts: Iterable[Fact]) -> str:
+    """A rule that ends the game as soon as a stated variable has been changed, as a `whenever`.
+
+    `after hurt(p) when p.health = 0: p loses` then acts on a stated 0 as well.
+    """
+    effects, watchers = game.tree.effects, []
+    stated = {
+        fact.name for fact in facts if isinstance(fact, Equals) and isinstance(fact.owner, str)
+    }
+    for subject in game.tree.of_kind("event", "action") if stated else ():
+        if not (changed := stated & effects(*subject.body, deep=False).writes):
+            continue
+        triggers = [each for each in subject.about(t.Trigger) if each.timing == "after"]
+        triggers = [
+            each for each in triggers if not (each.granted or each.rule.reading or each.each)
+        ]
+        steps = [*subject.body, *(step for each in triggers if not each.when for step in each.body)]
+        tests = [(step.condition, step.then) for step in steps if isinstance(step, t.If)]
+        for test, body in tests + [(each.when, each.body) for each in triggers if each.when]:
+            names = {local.name for part in (test, *body) for local in part.find(t.Local)}
+            ends = ENDING & effects(*body).controls and changed & effects(test).reads
+            if ends and len(names) < 2 and all(name.type.form == "player" for name in names):
+                each_seat = "".join(f" for each {name.name} in seats" for name in names)
+                block = indent("\n".join(map(t.printed, body)), "    ")
+                watchers.append(f"  whenever {t.printed(test)}{each_seat}\n{block}\n")
+    return f"rule {FACTS}_rule\n{''.join(dict.fromkeys(watchers))}" if watchers else ""
 
 
 def settling_stage(runtime: Runtime, situation: Situation, where: Location) -> Stage | None:

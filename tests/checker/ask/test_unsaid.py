@@ -83,6 +83,21 @@ def test_exceptions_are_found_after_moves_too(ask):
     assert (answer.answer, answer.unless) == ("no", ("Bob's coins are 2 or more",))
 
 
+@pytest.mark.parametrize(
+    "defeat",
+    [
+        "rule defeat\n  whenever p.life = 0 for each p in players\n    p loses",
+        "rule defeat\n  after hurt(p) when p.life = 0: p loses",
+        "  if p.life = 0: p loses",
+    ],
+)
+def test_no_life_is_out_however_the_rule_is_written(write, defeat):
+    rules = 'game "Life"\neach player has\n  life: 0..3 = 3\naction hit\n  hurt(opponent)\n'
+    game = rulelawyer.load(write(f"{rules}event hurt(p: player)\n  p.life -= 1\n{defeat}\n"))
+    lives = {n: rulelawyer.ask(game, f"given Bob has {n} life; ask Bob is out") for n in (0, 1)}
+    assert (lives[0].answer, lives[1].answer) == ("yes", "no")
+
+
 def test_a_fact_that_the_others_overturn_is_an_error(ask):
     with pytest.raises(rulelawyer.RulesError, match="mean that Bob is out"):
         ask("given Bob has 0 life; Bob is not out; ask over")
