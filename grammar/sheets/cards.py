@@ -22,11 +22,18 @@ _MAX_PROBLEMS = 100
 
 
 def read_cards(
-    path: Path, columns: Sequence[WantedColumn], where: Location, lines: Sequence[Node] = ()
+    path: Path,
+    columns: Sequence[WantedColumn],
+    where: Location,
+    lines: Sequence[Node] = (),
+    others: Sequence[WantedColumn] = (),
 ) -> list[SheetCard]:
-    """The sheet's cards, in order. `where` is the declaration, and `lines` its directions."""
+    """The sheet's cards, in order. `where` is the declaration, and `lines` its directions.
+
+    `others` are the columns that the game declares elsewhere, which are read if the sheet has them.
+    """
     wanted, directions = wanted_columns(columns, where), read_directions(lines)
-    layouts, problems = card_tabs(path, wanted, directions, where)
+    layouts, problems = card_tabs(path, wanted, directions, where, others)
     if problems:
         raise RulesError(*problems)
     problems += _idle_directions(layouts, directions)

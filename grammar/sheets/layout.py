@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..cells import BadCell, key, plain, read_cell, whole_number
 from ..columns import WantedColumn
-from ..errors import Location, Problem, did_you_mean, error
+from ..errors import NOWHERE, Location, Problem, did_you_mean, error
 from ..types import Type
 from .directions import Directions, names, quoted
 from .grid import Row, Table
@@ -88,9 +88,16 @@ def wanted_columns(columns: Sequence[WantedColumn], where: Location) -> Wanted:
 
 
 def card_tabs(
-    path: Path, wanted: Wanted, directions: Directions, where: Location
+    path: Path,
+    wanted: Wanted,
+    directions: Directions,
+    where: Location,
+    others: Sequence[WantedColumn],
 ) -> tuple[list[Layout], list[Problem]]:
-    """A workbook may keep a tab for each type of card, beside tabs of notes."""
+    """A workbook may keep a tab for each type of card, beside tabs of notes.
+
+    Those of the `others` that the tabs have are added to `wanted`.
+    """
     headers = {name: _headers(name, wanted, directions) for name in wanted}
 
     def fit(table: Table) -> int:
@@ -120,9 +127,26 @@ def card_tabs(
     problems = list(_header_problems(read, wanted, headers, path.name))
     if not problems:
         problems += _doubtful_tabs([each for each in layouts if each not in read], read)
+        declared = dict(wanted)
+        _add_others(read, wanted, others, directions)
         for layout in read:
-            problems += _doubtful_columns(layout, read, wanted, directions)
+            problems += _doubtful_columns(layout, read, declared, directions)
     return read, problems
+
+
+def _add_others(
+    layouts: list[Layout], wanted: Wanted, others: Sequence[WantedColumn], directions: Directions
+) -> None:
+    """An expansion's sheet has its base's columns without declaring them again."""
+    for name, columns in wanted_columns(others, NOWHERE).items():
+        if name not in wanted:
+            headers = [*(column.header for column in columns if column.header), name]
+            for layout in layouts:
+                for index in _matching(layout.header, headers)[:1]:
+                    if index in layout.unread and not names(
+                        directions.skip_columns, layout.header[index]
+                    ):
+                        layout.indexes[name], wanted[name] = index, columns
 
 
 def may_mean_copies(layout: Layout, index: int) -> bool:
