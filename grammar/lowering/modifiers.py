@@ -57,7 +57,10 @@ def applied(
         pair = steps[one], steps[other]
         if pair[0].form == pair[1].form and not (pair[0].stops or pair[1].stops):
             return b.NO
-        return b.and_(*(b.ne(each.amount, each.form != "add") for each in pair))
+        both = b.and_(*(b.ne(each.amount, each.form != "add") for each in pair))
+        if any(each.form != "add" for each in steps):
+            return both
+        return b.and_(both, b.or_(*(_may_stop(each, steps, result) for each in pair)))
 
     effects = [
         orders.Effect(
@@ -71,6 +74,15 @@ def applied(
         )
     limits = [each for each in found if each not in steps]
     return code + _bounded(ctx, limits, env, result), _least(found, low)
+
+
+def _may_stop(modifier: _Modifier, additions: list[_Modifier], result: Local) -> Expr:
+    """Whether its own floor or cap would be passed in some order."""
+    if modifier.stops is None:
+        return b.NO
+    worst = b.least if modifier.node.down_to else b.most
+    end = b.total([result, *(b.if_else(each.due, worst(0, each.amount), 0) for each in additions)])
+    return b.lt(end, modifier.stops[1]) if modifier.node.down_to else b.lt(modifier.stops[0], end)
 
 
 def _least(found: list[_Modifier], low: int) -> int:
