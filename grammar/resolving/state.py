@@ -62,7 +62,9 @@ def _declare_implied_state(r: Resolver) -> None:
     """What cards must keep for `original_owner`, and for `c loses …`."""
     tree, word = r.tree, "original_owner"
     own = word in {*r.variables, *tree.columns, *tree.definitions} or t.ORIGIN in r.variables
-    tree.keeps_origins = not own and any(each.text == word for each in r.book.nodes("NAME"))
+    asked = any(each.text == word for each in r.book.nodes("NAME")) or bool(r.book.nodes("give"))
+    asked |= any(word in each.node.text for each in r.book.declared("ruling"))
+    tree.keeps_origins = asked and not own
     said = {name for node in r.book.nodes("loses_columns") for name in node.parts[1].strings()}
     for zone in (each for each in list(tree.zones.values()) if each.form != "pile"):
         if tree.keeps_origins:
