@@ -139,20 +139,19 @@ class Engine:
         return self.once(("decks", board), lambda: [*map(legal, range(self.game.players))])
 
     def run(self, subject: Subject, board: Board, scale: Scale, focus: Focus | None = None) -> Run:
-        """A run that unrolled all there was serves every scale but the rough one."""
+        """A run that left nothing out serves every scale."""
         focus = focus or Focus()
         run: Run | None = self._kept.get((subject, board, focus))
         if run is None:
             state = board.state
-            if (
-                scale.depth is BLIND.depth
-            ):  # what piles hold is dear to reason about, and seldom the point
-                state = state | {pile: self.unknown(pile, "blind") for pile in self.code.piles}
+            # What piles hold is dear to reason about, and seldom the point.
+            hidden = self.code.piles if scale.depth is BLIND.depth else ()
+            state = state | {pile: self.unknown(pile, "blind") for pile in hidden}
             run = self.once(
                 (subject, board, focus, scale.depth),
                 lambda: self.execute(subject, state, scale, "move", focus=focus),
             )
-            if run.whole and not run.skipped and not scale.rough and not scale.depth.aside:
+            if run.whole and not (run.skipped or run.guessed or hidden):
                 self._kept[subject, board, focus] = run
         return run
 

@@ -203,8 +203,10 @@ class Executor(Skipping):
             raise Undecided("the move is too large to spell out")
         if self.ended:
             return 0
-        guards = {guard for name, guard in self._stack if name == function.name}
-        if len(guards - {self.guard}) >= self._depth.calls:
+        guards = [guard for name, guard in self._stack if name == function.name]
+        # Calls that no branch decides are followed to the bound on depth, unless that is ignored.
+        counted = guards if self.code.bounds.hide_code else set(guards) - {self.guard}
+        if len(counted) >= self._depth.calls:
             return self._skip_call(function, arguments)
         reads = self.code.quiet_reads(function)
         if reads is None:
@@ -212,6 +214,7 @@ class Executor(Skipping):
         key = function.name, *arguments, *[self.state[array] for array in reads]
         found = self._setting.memo.get(key)
         self.run.read.update(reads)
+        self.run.guessed |= self._depth.guesses and not self.code.piles.isdisjoint(reads)
         if found is None:
             found = self._invoke_alone(function, arguments)
             if found is None:

@@ -10,7 +10,7 @@ from ..grammar.core import Array, Site
 from .board import Board
 from .bounds import NO_BOUNDS
 from .code import Subject
-from .engine import BLIND, DEAR, INFORMED, MEDIUM, SMALL, Engine, Scale
+from .engine import BLIND, DEAR, INFORMED, MEDIUM, ROUGH, SMALL, Engine, Scale
 from .facts import Fact
 from .invariants import Invariants
 from .logic import Value
@@ -89,6 +89,8 @@ class Ladder(Generic[Found]):
         while step := next(filter(self._is_open, steps), None):
             if step[1] in DEAR and self._reconsider():
                 continue
+            if self.engine.bounds.ignored and any(scale is ROUGH for _, scale in self._failures):
+                break  # with bounds ignored that is the last scale, and no witness is wanted
             self.engine.work.between_steps()
             deciding = self.engine.deciding
             try:

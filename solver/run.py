@@ -82,6 +82,7 @@ class Run:
     limits: set[Value] = field(default_factory=set)  # conditions that only keep within the model
     read: set[Array] = field(default_factory=set)
     cuts: set[Site] = field(default_factory=set)  # that some path may come to
+    guessed: bool = False  # some test was taken to go either way
     whole: bool = True  # it leaves out no path
 
     def passed(self, sites: Set[Site]) -> list[Event]:

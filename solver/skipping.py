@@ -99,7 +99,7 @@ class Skipping(Expressions):
     def guess(self, node: core.Fold) -> Value | None:
         if not self._depth.guesses:
             return None
-        read = in_order(self.code.footprint(node).reads)
+        self.run.guessed, read = True, in_order(self.code.footprint(node).reads)
         given = *(self.state[array] for array in read), *self.given(node)
         return self.terms.variable((id(node), *given), 0, 1)
 

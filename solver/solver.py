@@ -312,7 +312,7 @@ class Solver:
         )
         scales: Sequence[Scale] = SCALES if ladder.prove else QUICK_SCALES
         if self._engine.bounds.ignored:
-            scales = [scale for scale in scales if scale.depth.proofs and scale is not COUNTING]
+            scales = BLIND, ROUGH
         if subjects == [self.game.deck_rules] and self.game.deck_rules:
             scales = (COUNTING,)
         return ladder.climb(subjects, [s for s in scales if blind or s not in _UNMET])

@@ -45,6 +45,7 @@ class Declarations(Statements):
         common += self.given("tide", "tide: -<1>..<1>") + self.given("rounds", "rounds: 0..<2>")
         common += self.given("mood", "mood: Colour", "favourite: player")
         common += self.given("cards", "market: pile") + self.given("crowd", "last: card")
+        common += self.given("field", "victim: card in field")
         yield ["the game has", *indented(common)]
         own = self.given("gold", f"gold: number up to <{self.small(2, 3)}> = 1")
         own += self.given("busy", f"busy: flag{self.pick(' ', ' until end of own turn')}")
@@ -127,7 +128,10 @@ class Declarations(Statements):
             yield list(self.action())
         if self.uses("responses"):
             steps = self.block(replace(self.scope, depth=0))
+            steps += ["  finally", "    lit = no"] * self.one_in(3)
             yield ["action raid", "  needs not lit", "  wait for responses", *steps]
+            order = self.pick("resolve last first", "go round the table")
+            yield from [["rule answers", f"  responses {order}"]] * self.one_in(2)
             answer = self.pick("  cancel", "  pot = 1", "  wait for responses\n  lit = yes")
             yield ["action parry", "  in response to raid", "  by any player", answer]
 
@@ -187,6 +191,7 @@ class Declarations(Statements):
             self.pick(
                 lambda: [self.pick("no beats yes", "yes beats no for calm")],
                 lambda: [f"whenever {self.flag(replace(scope, terms=()))}", *self.block(scope)],
+                lambda: ["interrupts other events", "whenever pot > 1", *self.block(scope)],
                 *self.given("phases", lambda: [f"skip upkeep when {self.flag(scope)}"]),
                 *self.given("cards", lambda: [f"play(c) needs {self.flag(scope.plus(cards='c'))}"]),
                 *self.given("loops", lambda: ["as long as pot > 1", *self.block(scope)]) * 2,
@@ -219,6 +224,7 @@ class Declarations(Statements):
         forms = [lambda: f"{head} = {self.value(term)} {when}"] * 4
         if term != "leader":
             forms += [f"add 1 to {head} {when}", f"multiply {head} by 2 {when}"]
+            forms += [f"subtract 1 from {head} down to 0 {when}"]
             forms += [f"{head} is at most 1 {when}", f"{head} is unstated {when}"]
             forms += self.given("referee", f"{head} is left to referee, usually 1 {when}") * 3
         return [self.pick(*forms)]
@@ -235,6 +241,9 @@ class Declarations(Statements):
 
         def trigger():
             when = f" when {self.flag(scope)}" if self.one_in(2) else ""
-            return [f"{timing} {pattern}{when}", *self.block(scope)]
+            each = " for each d in field" * (
+                self.uses("field") and timing == "after" and self.one_in(3)
+            )
+            return [f"{timing} {pattern}{each}{when}", *self.block(scope)]
 
         return f"{timing} {pattern}", [trigger() for _ in range(self.small(1, 2))]

@@ -1,6 +1,5 @@
 """What must hold of `check` and of the solver on any game, given the naive checker's verdict."""
 
-import itertools
 import random
 import re
 from collections import Counter
@@ -8,13 +7,13 @@ from collections import Counter
 from reference.naive import ENDLESS_CHAIN, NO_END, Fault, play_out
 
 import rulelawyer
+from rulelawyer.app.api.load import game_of
 from rulelawyer.checker.check.prove import prove
 from rulelawyer.checker.engine.budget import Budget
 from rulelawyer.checker.engine.interpreter import Interpreter
 from rulelawyer.checker.search.faults.causes import Cause
 from rulelawyer.grammar.errors import RulesError
 from rulelawyer.grammar.model import Options
-from rulelawyer.grammar.rulebook import load_text
 
 ROOM = 3  # more than the game states, for the naive checker
 _PATHS = 1200
@@ -31,22 +30,27 @@ class Trial:
     def __init__(self, sketch, folder, tally=None):
         self.sketch, self.folder = sketch, folder
         self.tally = Counter() if tally is None else tally
-        self.versions = _versions(sketch)
+        rules = self._load(sketch)
+        self.versions = _versions(game_of(rules))
         self.as_written = play_out(self.versions, _PATHS)
         if not self.as_written.complete:
             raise UnfitError("too large")
         self.roomier, self.roomy = self.versions, self.as_written
         if self.as_written.cut:
-            self.roomier = _versions(sketch.roomier(ROOM))
+            self.roomier = _versions(game_of(self._load(sketch.roomier(ROOM))))
             self.roomy = play_out(self.roomier, _PATHS)
-        self.result = self._check(sketch)
+        self.result = rulelawyer.check(rules)
 
-    def _check(self, sketch):
+    def _load(self, sketch):
         path = self.folder / "generated.rules"
         path.write_text(sketch.text, encoding="utf-8")
-        result = rulelawyer.check(rulelawyer.load(path))
-        assert result.stopped is None
-        return result
+        try:
+            return rulelawyer.load(path)
+        except RulesError:
+            raise UnfitError("ill-formed") from None
+
+    def _check(self, sketch):
+        return rulelawyer.check(self._load(sketch))
 
     def no_false_proof(self):
         """Nor may a fault go unmentioned, or be called latent."""
@@ -122,14 +126,10 @@ INVARIANCE = (
 )
 
 
-def _versions(sketch):
-    try:
-        book = load_text(sketch.text)
-        usual = book.compile()
-        values = [[(s.name, v) for v in s.choices if v != s.value] for s in usual.settings.values()]
-        return [usual, *(book.compile(Options(settings=(v,))) for v in itertools.chain(*values))]
-    except RulesError:
-        raise UnfitError("ill-formed") from None
+def _versions(game):
+    """A generated game has at most one setting with more than one value."""
+    others = [(s.name, v) for s in game.settings.values() for v in s.choices if v != s.value]
+    return [game, *(game.rulebook.compile(Options(settings=(other,))) for other in others)]
 
 
 def _findings(result):

@@ -109,6 +109,8 @@ class Statements:
                 "deck", lambda: [f"take {name} from turn.deck", *body(scope.plus(cards=name))]
             ),
             *self.given("loops", lambda: [f"repeat while {self.flag(flat)}", *body()]) * 3,
+            lambda: ["at once", "  omen(turn)", *body()],
+            *self.given("rivals", lambda: [f"as {self.player(scope)}", *body()]),
             *self.given("grid", [f"choose {name} in Cell", f"  {name}.mark = turn"]) * 2,
         )
 
@@ -164,7 +166,7 @@ class Statements:
     def _of_cards(self, scope):
         p, kind = self.player(scope), self.pick(*self.cards)
         options = [lambda: f"move every y in {self.zone(scope)} to {p}.hand"]
-        options += self.given("field", f"create {kind} in {p}.field")
+        options += self.given("field", f"create {kind} in {p}.field", "hit(victim, 1)")
         options += self.given("deck", f"draw({p})", f"move every y in {p}.hand to {p}.deck")
         options += self.given("deck", f"shuffle {p}.deck")
         for c in scope.cards:
@@ -175,6 +177,8 @@ class Statements:
             options += self.given("crowd", f"last = {c}")
         for c in scope.placed:
             options += [f"{c}.tapped = yes", f"hit({c}, 1) caused by {c}"] * 2
+            options += [f"give {c} to {p}", f"copy {c} to {p}.field", f"victim = {c}"]
+            options += self.given("abilities", f"{c} loses abilities until end of turn")
             options += self.given("stack", f"create {kind} in {c}.under") * 3
         return options
 
