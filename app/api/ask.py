@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from ...checker.ask.questions import Question
     from ...checker.ask.verdict import Reply, Verdict
 
+_UNREAD = ("syntax", "name", "type", "notation", "usage")  # what English gets, if taken as formal
+
 
 @dataclass(frozen=True, slots=True)
 class Because:
@@ -114,21 +116,22 @@ def ask_after(
     if not question.strip():
         raise error("syntax", "nothing is asked")
     with budget_of(effort) as budget:
-        situation = parse(game, "what happens", given) if given else None
+        situation = parse(game, "0", given) if given else None
         try:
             formal = parse(game, question, given)
-        except RulesError as failure:
-            if failure.problems[0].code == "limit" or looks_formal(question):
-                raise
-        else:
             if statements:
                 from ...checker.english.deciding import told_first
 
                 formal = told_first(game, formal, statements)
             verdict = answer(game, formal, budget, prove=prove, seed=effort.seed)
             return answer_of(rules, formal, verdict)
+        except RulesError as failure:
+            if failure.problems[0].code not in _UNREAD or looks_formal(question):
+                raise
         from ...checker.english.deciding import decide
 
+        if situation:  # so that a fault in the position is an error, and no mere lack of an answer
+            answer(game, situation, budget, quick=True)
         found = decide(game, question, situation, statements, budget, prove, effort.seed)
         if found is None:
             return _undecided(rules, question, cut_short=budget.spent())
@@ -186,8 +189,9 @@ def answer_of(rules: Rules, question: Question, verdict: Verdict, headline: str 
         position=verdict.position,
         play=verdict.play,
         evidence=verdict.evidence,
-        proof=proof
-        and AnswerProof(proof.proved, proof.unless, proof.kept, proof.invariants, proof.reason),
+        proof=AnswerProof(proof.proved, proof.unless, proof.kept, proof.invariants, proof.reason)
+        if proof
+        else None,
         cut_short=verdict.cut_short,
     )
 

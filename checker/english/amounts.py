@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +15,7 @@ _HOW_MANY = "how many|much"
 
 
 def add_amounts(rules: Rules, names: Names) -> None:
-    def ask(pattern: str, build: partial[Draft | None]) -> None:
+    def ask(pattern: str, build: Callable[..., Draft | None]) -> None:
         rules.add("question", pattern, build)
 
     rules.add("counted", "( <unit> / <nominal> )")
@@ -29,20 +30,24 @@ def add_amounts(rules: Rules, names: Names) -> None:
     ask(f"<asker> {CAN} <clause base gap> [at most]", partial(_amount, "can"))
     ask(f"{most} <counted> <clause can gap>", partial(_amount, "can"))
     ask(f"<asker> ( must <clause base gap> / {DO} <clause must gap> )", partial(_amount, "must"))
-    ask(f"<asker> {DO} <card> let|make <clause base gap>", partial(_amount_through))
+    ask(f"<asker> {DO} <card> let|make <clause base gap>", _amount_through)
     ask(f"( {WHAT_IS} / how much|many|big|large|high is|are ) <quantity>", partial(Draft, "amount"))
     rules.add("clause can gap", "<player> can <base gap player>", lambda p, said: said.about(p))
     rules.add("clause must gap", "<player> have to <base gap player>", lambda p, s: s.about(p))
 
     there = f"{_HOW_MANY} <nominal> are|is"
-    ask(f"{there} [there] [face up] in|on <place>", partial(_lying))
-    ask(f"{_HOW_MANY} <nominal> does <place> ( have / start with )", partial(_lying))
+    ask(f"{there} [there] [face up] in|on <place>", _lying)
+    ask(f"{_HOW_MANY} <nominal> does <place> ( have / start with )", _lying)
     box = "game|box" + "|deck" * ("deck" not in names.game.zones)
     ask(f"{there} ( there [in the {box}] / in the {box} )", partial(_of_cards, "copies"))
-    ask(f"{_HOW_MANY} <nominal> [{CAN}] <base card>", partial(_in_a_group))
-    ask(f"{_HOW_MANY} <nominal> ( fit / can fit|be ) in|on <place>", partial(_fitting))
+    ask(f"{_HOW_MANY} <nominal> [{CAN}] <base card>", _in_a_group)
+    ask(f"{_HOW_MANY} <nominal> ( fit / can fit|be ) in|on <place>", _fitting)
     ask(f"how ( many times / often ) {CAN} <clause base>", partial(_often, None))
-    ask(f"how many <nominal> {CAN} <clause base>", partial(_often))
+    ask(f"how many <nominal> {CAN} <clause base>", _often)
+    for name, action in names.game.signatures.items():
+        if action.kind == "action" and [each.type.form for each in action.parameters] == ["cards"]:
+            among = "( are [there] in / can i|you make with|from ) <cards>"
+            ask(f"how many [legal] {names.called(name)} {among}", partial(_groups, name))
     for variable in names.variables("player", "number"):
         _of_a_number(rules, variable.name, names.of(variable))
 
@@ -51,11 +56,11 @@ def _of_a_number(rules: Rules, name: str, unit: str) -> None:
     def asked(kind: Kind, player: object = ME) -> Said:
         return Said(Clause(kind, name).having(p=player, value=ASKED))  # type: ignore[arg-type]
 
-    how_much, held = f"{_HOW_MANY} {unit}", Draft("amount", asked("variable"))
+    how_much, held = f"{_HOW_MANY} {unit}", Draft("amount", asked("variable", DOER))
     remains = "( [is|are] left [over] / remain|remains / now )"
     rules.means("question", f"{how_much} {remains}", held)
     rules.means("question", f"( {_HOW_MANY} {remains} / {WHAT_IS} left )", replace(held, bare=True))
-    # With no verb it is what is gained, and where some is told it may be what is then held.
+    # With no verb it is what is held, where some is told, and else what is gained.
     rules.means("question", f"{how_much} [is that|it] [total]", replace(held, bare=True))
     rules.means(
         "question", f"{how_much} [is that|it] [total]", Draft("amount", asked("gain", DOER))
@@ -118,6 +123,10 @@ def _price(draft: Draft, deed: Said) -> Draft | None:
 
 def _of_cards(kind: Kind, cards: Mention) -> Draft:
     return Draft("amount", Said(Clause(kind).having(c=replace(cards, article="a"), value=ASKED)))
+
+
+def _groups(action: str, cards: tuple[Mention, ...]) -> Draft:
+    return Draft("amount", Said(Clause("best", f"{action} {action}").having(g=cards, value=ASKED)))
 
 
 def _lying(cards: Mention, place: Place) -> Draft:

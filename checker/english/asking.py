@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from ..ask import expressions as e
 from ..ask import questions as q
 from ..ask.verdict import NO, YES, Reply
 from ..positions import facts as f
-from .meaning import ASKED, Card, Clause, Place
-from .staging import Stage, Undecided, all_of, gap_of
+from .meaning import ASKED, IN_PLAY, Card, Clause, Place
+from .roles import currencies
+from .scene import Undecided, all_of, gap_of
+from .staging import Stage
 from .unfolding import Senseless
 
 _PRINTED = ("column", "exceeds", "alike", "is", "copies")
@@ -45,6 +48,8 @@ def plan_of(stage: Stage) -> Plan:
         return _of_the_box(stage, clause)
     if clause.kind == "lasts":
         return _lasting(stage, clause)
+    if clause.kind == "term":
+        _refuse_unread(stage, clause)
     match query.form:
         case "can" if clause.is_deed or stage.after:
             return _possible(stage, clause)
@@ -52,6 +57,8 @@ def plan_of(stage: Stage) -> Plan:
             can = stage.question(q.Can(stage.move(clause)))
             return Plan(stage.question(q.Must(stage.move(clause))), (can,), _unless_vacuous(clause))
         case "can" if clause.kind == "term" and isinstance(value := clause["value"], int):
+            if "hand" in clause.name.split("_"):
+                raise Undecided  # a hand may pass its limit until the turn ends
             most = stage.quantity(clause)
             return Plan(stage.question(q.Value(e.Binary("<=", e.Number(value), most))))
         case "can" | "must" if clause.kind == "term":
@@ -63,7 +70,7 @@ def plan_of(stage: Stage) -> Plan:
                 return Plan(q.Question(q.Ever(condition)))
         case "chance" if stage.after:
             return Plan(stage.question(q.Chance(stage.condition(clause))))
-        case "most":
+        case "most" if not _may_be_summed(stage):
             slot = next(slot for slot, thing in clause.arguments if thing is ASKED)
             return Plan(stage.question(q.Extreme("most", e.Name(slot), "move", stage.move(clause))))
         case "needed":
@@ -77,6 +84,26 @@ def plan_of(stage: Stage) -> Plan:
         case "amount":
             return _amount(stage, clause, q.Value(stage.quantity(clause)))
     raise Senseless
+
+
+def _refuse_unread(stage: Stage, clause: Clause) -> None:
+    """A term that reads nothing of what is told is not what the sentence asks about."""
+    tree, told = stage.game.tree, stage.query.told
+    reads = tree.effects(tree.definitions[clause.name]).reads
+    spoken_of = set(clause.cards)
+    for each in told:
+        names = {each.name} if each.kind == "variable" else set()
+        if each.kind == "has" and spoken_of.isdisjoint(each.cards):
+            names = {stage.zones.get(card) or card.zone for card in each.cards} - {"", IN_PLAY}
+        if each.is_deed:
+            names = set(tree.effects(tree.definitions[each.name]).writes) or {each.name}
+        if names and reads.isdisjoint(names):
+            raise Senseless
+
+
+def _may_be_summed(stage: Stage) -> bool:
+    """ "Ten spaces, with two moves" or "if I sprint" may be of more than the one move."""
+    return any(each.is_deed or (each["p"] and each["value"]) for each in stage.query.told)
 
 
 def _unowned(part: e.Expr) -> e.Expr | None:
@@ -128,6 +155,12 @@ def _of_the_box(stage: Stage, clause: Clause) -> Plan:
         return Plan(
             q.Question(q.Value(tests[counts.index(value) if tests[1:] and value in counts else 0]))
         )
+    if clause.kind == "copies" and isinstance(card := clause["c"], Card):
+        # Where each player has a deck of them, the list of cards does not say how many there are.
+        decks = (
+            z.name for z in stage.game.zones.values() if z.shuffled and z.holder.form == "player"
+        )
+        stage.absences += (e.Binary("=", stage.count(card, Place(z)), e.Number(0)) for z in decks)
     asked = q.Value(stage.quantity(clause) if is_gap else stage.condition(clause))
     return Plan(stage.question(asked, from_setup=clause.kind == "start"))
 
@@ -141,25 +174,27 @@ def _of_a_group(stage: Stage, clause: Clause) -> Plan:
         among = e.Attribute(e.Name("me"), "decklist")
         over = q.Extreme("most", among, "deck")
     counts = {card: stage.count(card, among) for card in clause.cards}
+    if any(not one.name and one.traits <= other.traits for one, other in permutations(counts, 2)):
+        raise Undecided  # "60 cards and a leader": is it one of them?
     if clause["value"] is ASKED:
-        direction = "least" if clause["needed"] else "most"
-        return Plan(
-            stage.question(
-                replace(over, direction=direction, expression=next(iter(counts.values())))
-            )
-        )
-    if clause["other"] or clause["needed"]:
-        (card,) = counts
-        enough = e.Binary(">=", counts[card], e.Number(card.count))
-        found: e.Expr = e.Not(enough)
-    else:
-        tests = (
-            e.Binary(">=" if c.count == 1 else "=", n, e.Number(c.count)) for c, n in counts.items()
-        )
-        found = all_of(list(tests))
-    some = replace(over, expression=e.Conditional(found, e.Number(1), e.Number(0)))
+        return Plan(stage.question(replace(over, expression=next(iter(counts.values())))))
+
+    def some(sign: str) -> q.Question:
+        tests = (e.Binary(sign, number, e.Number(card.count)) for card, number in counts.items())
+        found = e.Conditional(all_of(list(tests)), e.Number(1), e.Number(0))
+        return stage.question(replace(over, expression=found))
+
     answers: dict[object, Reply] = {0: YES, 1: NO} if clause["needed"] else {0: NO, 1: YES}
-    return Plan(stage.question(some), settle=lambda most: answers.get(most, most))
+    if clause["other"] or clause["needed"] or all(card.count == 1 for card in counts):
+        sign = "<" if clause["other"] or clause["needed"] else ">="
+        return Plan(some(sign), settle=lambda most: answers.get(most, most))
+    if not any(card.name or card.traits for card in counts):
+        return Plan(some("="), settle=lambda most: answers.get(most, most))
+
+    def either_way(exactly: Reply, at_least: Reply = 1) -> Reply | None:
+        return answers.get(exactly, exactly) if exactly in (1, at_least) else None
+
+    return Plan(some("="), (some(">="),), either_way, needs_others=(0,))
 
 
 def _lasting(stage: Stage, clause: Clause) -> Plan:
@@ -197,7 +232,8 @@ def _possible(stage: Stage, clause: Clause) -> Plan:
     if clause.kind == "action":
         can = stage.question(q.Can(stage.move(clause)))
         has_picks = clause["chosen_card"] or clause["chosen_player"]
-        return Plan(can, settle=_only(YES) if has_picks else _first)
+        is_summed = clause[gap_of(stage.game, clause)] is not None and _may_be_summed(stage)
+        return Plan(can, settle=_only(YES) if has_picks or is_summed else _first)
     if stage.query.told and stage.query.told[-1].kind == "action" and clause["me"] is None:
         return Plan(stage.question(q.Possibly(stage.condition(clause))), settle=_only(YES))
     if clause.kind != "event" or clause.denied or clause[gap_of(stage.game, clause)] is not None:
@@ -209,7 +245,7 @@ def _possible(stage: Stage, clause: Clause) -> Plan:
     if len(means) != 1:
         return Plan(can, settle=_only(YES))
     plenty = f.Equals(me, means[0], stage.game.variable(means[0], "player").type.high)
-    others = (x for x in can.given if not (x in amounts and x.name == plenty.name))  # type: ignore[union-attr]
+    others = (x for x in can.given if not (x in amounts and x.name == plenty.name))
     in_the_turn = q.Possibly(stage.condition(clause), this_turn=True)
     return Plan(stage.question(in_the_turn), premise=replace(can, given=(*others, plenty)))
 
@@ -251,8 +287,12 @@ def _amount(stage: Stage, clause: Clause, asked: q.Value) -> Plan:
     is_stated = any(each.kind == "variable" and each.name == clause.name for each in told)
     if clause.kind in ("gain", "loss") and not (is_stated or any(each.is_deed for each in told)):
         raise Senseless  # a turn may set the number anew, and then it matters what it was
+    paid = (currencies(stage.game, each.name) for each in told if each.kind == "action")
+    if clause.kind == "gain" and any(clause.name in each for each in paid):
+        raise Senseless  # the change is what is gained less what is paid
     if clause.kind == "event" and any(each.kind == "first turn" for each in told):
-        return Plan(stage.question(asked, q.RestOf("turn")))
+        # Setup may begin the first turn, and what happens then is not counted.
+        return Plan(stage.question(asked, q.RestOf("turn")), settle=_only(YES))
     if clause.kind == "variable" and is_untold and card is None:
         return Plan(stage.question(asked, from_setup=True), settle=_unless_nil)
     if clause.kind == "count" and isinstance(card, Card):

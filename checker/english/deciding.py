@@ -12,15 +12,16 @@ from ...grammar.model import Game
 from ..ask import expressions as e
 from ..ask import questions as q
 from ..ask.asking import answer
-from ..ask.verdict import DEPENDS, NO, OPEN, YES, Enough, Side, Verdict
+from ..ask.verdict import DEPENDS, NO, OPEN, YES, Side, Verdict
 from ..engine.budget import Budget
 from ..positions import facts as f
+from .doubts import is_in_doubt
 from .headline import headline, restated, sides_of
 from .meaning import ME, Clause, Player, Query
 from .ranging import Outcome, Ranger
 from .reading import readings
+from .scene import Table, Undecided
 from .series import outcome_of
-from .staging import Table, Undecided
 from .unfolding import Reading, Senseless
 from .vocabulary import vocabulary_of
 
@@ -60,7 +61,8 @@ def decide(
         verdict = answer(game, question, budget, prove=prove, seed=seed)
         if verdict.answer != ranger.reply(question):  # it found a card that was not to be added
             verdict = answer(game, question, budget, plain=True, seed=seed)
-        _refuse_accidents(first, verdict)
+        if is_in_doubt(ranger, first, verdict):
+            return None
         first = _with_start(ranger, first)
     except Undecided:
         return None
@@ -101,10 +103,18 @@ def told_first(game: Game, question: q.Question, statements: Sequence[str]) -> q
 
 def _meant(ranger: Ranger, found: list[Reading]) -> list[Outcome]:
     """Those of the readings that borrow least, of all that make sense."""
+    nil: list[Outcome] = []
     for _, alike in groupby(found, key=lambda each: each.borrowed):
-        if outcomes := _outcomes(ranger, list(alike)):
+        outcomes = _outcomes(ranger, list(alike))
+        # A term that is 0 for a card may just not be about such cards.
+        clause = outcomes[0].query.clause if outcomes else None
+        if clause and clause.kind == "term" and any(clause.cards) and outcomes[0].answer == 0:
+            nil = nil or outcomes
+        elif outcomes:
             return outcomes
-    raise Undecided
+    if not nil:
+        raise Undecided
+    return nil
 
 
 def _table(game: Game, situation: q.Question | None) -> Table:
@@ -156,8 +166,8 @@ def _any(ranger: Ranger, alike: list[Reading]) -> list[Outcome]:
             continue
         except Undecided:
             undecided.add(deed)
-    for deed, outcomes in by_deed.items():
-        if deed not in undecided and all(each.answer == YES for each in outcomes):
+    for key, outcomes in by_deed.items():
+        if key not in undecided and all(each.answer == YES for each in outcomes):
             return outcomes
     if undecided:
         raise Undecided
@@ -218,27 +228,6 @@ def _both(game: Game, outcomes: list[Outcome], verdict: Verdict) -> Decision | N
     line = f"It depends on what is meant: {'; but '.join(said)}."
     both = replace(verdict, answer=DEPENDS, summary="", sides=sides, unless=[], exceptions=[])
     return Decision(shown[0].plan.question, both, line)
-
-
-def _refuse_accidents(outcome: Outcome, verdict: Verdict) -> None:
-    """An answer must not come of an amount that the sentence leaves out."""
-    query, clause = outcome.query, outcome.query.clause
-    enough = {each.name for each in verdict.granted if isinstance(each, Enough)}
-    amounts = {each.name for each in query.told if each.kind == "variable" and each["p"]}
-    amounts &= {each.name for each in query.told if each["value"] is not None}
-    if clause and clause.kind in ("variable", "gain") and clause.name in enough:
-        raise Undecided
-    if query.form == "can" and enough and amounts - enough and outcome.answer == YES:
-        raise Undecided  # "can I buy it with 7 combat" does not grant the gold
-    if query.form in ("can", "how often") and verdict.answer == NO:
-        is_repeated = query.form != "can" or any(each.kind == "action" for each in query.told)
-        for exception in verdict.exceptions if is_repeated else ():
-            if all(_is_an_amount(each) for each in exception.facts):
-                raise Undecided  # the earlier moves spent what was filled in for them
-
-
-def _is_an_amount(fact: f.Equals | f.Holds) -> bool:
-    return isinstance(fact, f.Equals) and type(fact.value) is int and isinstance(fact.owner, str)
 
 
 def _with_start(ranger: Ranger, outcome: Outcome) -> Outcome:

@@ -4,31 +4,47 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...grammar import tree as t
+from ...grammar.errors import NOWHERE, RulesError
 from ...grammar.model import Game
 from ..ask import expressions as e
 from ..ask import questions as q
-from ..explain import Words, listed, sentence, spaced
-from ..explain.english import with_article
+from ..ask.situating.meter import WORK, Meter
+from ..ask.situating.scene import scene_for
+from ..explain import Phrasing, Words, listed, sentence, spaced
+from ..explain.english import ends_in_s, without_s
 from ..positions import facts as f
 
 _SIGNS = {"=": "is", "!=": "is not", "<": "is less than", "<=": "is at most", ">": "is more than"}
 _SIGNS |= {">=": "is at least", "in": "is in", "not in": "is not in", "..": "to"}
 _SIGNS |= {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
-_GATHERED = {"count": "the number of cards", "some": "there is a card", "no": "there is no card"}
 
 
 def in_words(game: Game, question: q.Question) -> tuple[list[str], str]:
     """The situation, a sentence at a time, and what is asked."""
-    writer = _Writer(game)
+    writer = _Writer(game, question)
     told = ["the game has just been set up"] * (question.start == "setup")
     told += [*map(writer.fact, question.given), *map(writer.step, question.after)]
     return list(map(sentence, told)), sentence(f"{writer.asked(question.asked)}?")
 
 
+def _inverted(modal: str, clause: str) -> str:
+    """Its verb is the first word in lower case that ends as one."""
+    words = clause.split()
+    for at, word in enumerate(words[1:], 1):
+        if word == "is" or word == "has" or ends_in_s(word):
+            verb = "be" if word == "is" else without_s(word)
+            return " ".join([modal, *words[:at], verb, *words[at + 1 :]])
+    return f"{modal} it be that {clause}"
+
+
 class _Writer:
-    def __init__(self, game: Game) -> None:
-        self._game, self._words = game, Words(game)
-        self._states = {**game.columns, **game.zones, **{v.name: v for v in game.variables}}
+    def __init__(self, game: Game, question: q.Question) -> None:
+        self._runtime = scene_for(game, question, Meter(WORK, None)).runtime
+        self._game = game = self._runtime.game
+        turns = (x.value for x in question.given if isinstance(x, f.Equals) and x.name == "turn")
+        self._words, self._mover = Words(game), str(next(turns, game.seats[0]))
+        self._states = {each.name: each for each in game.variables}
 
     def fact(self, fact: f.Fact) -> str:
         match fact:
@@ -56,6 +72,7 @@ class _Writer:
             case f.WrittenMove():
                 return listed([self._move(step), *map(self._pick, step.picks)])
             case q.RestOf(period):
+                self._mover = "the active player" if period == "turn" else self._mover
                 return f"the {period} ends"
             case q.Until(condition):
                 return f"play goes on until {self._said(condition)}"
@@ -68,9 +85,9 @@ class _Writer:
             case q.Value(value):
                 return f"what is {self._said(value)}"
             case q.Can(move):
-                return f"is it allowed that {self.step(move)}"
+                return _inverted("can", self.step(move))
             case q.Must(move):
-                return f"is it required that {self.step(move)}"
+                return _inverted("must", self.step(move))
             case q.Moves(move, count):
                 like = f" in which {self._move(move)}" if move else ""
                 return f"{'how many' if count else 'which'} moves are legal{like}"
@@ -98,11 +115,15 @@ class _Writer:
     def _move(self, move: f.WrittenMove) -> str:
         return listed(dict.fromkeys(map(self._deed, move.actions)), "or")
 
-    def _deed(self, action: f.Action) -> str:
-        signature = self._game.signatures.get(action.name)
-        pairs = zip(action.arguments, signature.parameters if signature else (), strict=False)
-        said = [self._words.anything(p.type) if a is None else self._value(a) for a, p in pairs]
-        return self._words.say(action.name, said, me=action.actor or "the active player")
+    def _deed(self, action: f.Action, summed: str = "") -> str:
+        signature, said = self._game.signatures.get(action.name), []
+        for n, each in enumerate(signature.parameters if signature else ()):
+            given = action.arguments[n] if action.arguments[n:] else None
+            if each.name == summed or given is not None:
+                said.append("N" if each.name == summed else self._value(given))
+            elif signature and (signature.kind == "event" or action.arguments[n:] or summed):
+                said.append(self._words.anything(each.type))
+        return self._words.say(action.name, said, me=action.actor or self._mover)
 
     def _pick(self, pick: f.Pick) -> str:
         value = listed(map(self._value, pick.values)) or f"option {pick.option}"
@@ -128,70 +149,42 @@ class _Writer:
             else:
                 yield f"{spaced(name)}: {self._value(value)}"
 
+    def _tree(self, part: e.Expr) -> t.Expression | None:
+        """None if it looks back on the moves, or names the parameters of an action."""
+        if any(isinstance(each, e.Look) for each in e.parts(part)):
+            return None
+        try:
+            return self._runtime.query(part, NOWHERE).tree
+        except RulesError:
+            return None
+
     def _is_a_flag(self, part: e.Expr) -> bool:
-        if isinstance(part, e.Name | e.Call | e.Attribute):
-            term, state = self._game.signatures.get(part.name), self._states.get(part.name)
-            kind = term.result if term else getattr(state, "type", None)
-            return kind is not None and kind.form == "flag"
-        if isinstance(part, e.Quantified):
-            return part.form in ("some", "no", "every")
+        if (tree := self._tree(part)) is not None:
+            return tree.type.form == "flag"
         is_test = isinstance(part, e.Binary) and e.BINDING[part.op] <= e.COMPARISON
-        return is_test or isinstance(part, e.Not | e.Happens | e.Chooses | e.Could)
+        return is_test or isinstance(part, e.Not | e.Happens | e.Chooses)
 
     def _said(self, part: e.Expr) -> str:
+        if (tree := self._tree(part)) is not None:
+            phrasing = Phrasing(self._words, {"me": self._mover})
+            return phrasing.clause(tree) if tree.type.form == "flag" else phrasing.noun(tree)
         match part:
-            case e.Name(name) | e.Call(name) | e.Attribute(name=name):
-                given = [part.of] if isinstance(part, e.Attribute) else []
-                said = [*map(self._said, [*given, *getattr(part, "arguments", ())])]
-                return self._named(name, said, self._is_a_flag(part))
-            case e.CardRef():
-                return self._value(part)
-            case e.Binary("is" | "is not" as op, left, e.Name(name)):
-                flag = self._states.get(name)
-                if flag and self._is_a_flag(e.Name(name)):
-                    return self._words.flag(flag, self._said(left), op == "is")
-                return f"{self._said(left)} {op} {spaced(name)}"
             case e.Binary(op, left, right):
                 return f"{self._said(left)} {_SIGNS.get(op, op)} {self._said(right)}"
             case e.Not(operand):
                 return f"it is not so that {self._said(operand)}"
-            case e.Several(items):
-                return listed(map(self._said, items))
-            case e.Quantified(form, variable, domain, where, body):
-                sort = f" that is {with_article(spaced(variable))}" * (
-                    variable[2:] not in ("", "rd", "rds")
-                )
-                tests = (
-                    self._said(
-                        e.substituted(x, lambda p: e.Text("it") if p == e.Name(variable) else None)
-                    )
-                    for x in (where, body)
-                    if x
-                )
-                lead = _GATHERED.get(form, f"the {form} of the cards")
-                return f"{lead} in {self._said(domain)}{sort}" + "".join(
-                    f" where {x}" for x in tests
-                )
+            case e.Call(name, arguments):
+                return self._words.noun(name, [*map(self._said, arguments)], self._mover)
+            case e.Name(name) if len(name) == 1:
+                return "the cards"
             case e.Happens(action):
                 return self._deed(action)
             case e.Times(action):
                 return f"the number of times that {self._deed(action)}"
             case e.Total(parameter, action):
-                return f"the total {spaced(parameter)} when {self._deed(action)}"
+                return f"the total of N, over each time that {self._deed(action, parameter)}"
             case e.Change(of, drop):
                 return f"the {'drop' if drop else 'change'} in {self._said(of)}"
             case e.Chooses(seat):
                 return f"{seat} has a choice"
-            case e.Text(text):
-                return text
         return spaced(str(part))
-
-    def _named(self, name: str, said: list[str], is_a_flag: bool) -> str:
-        words, owner = self._words, said[0] if said else None
-        if name in self._game.signatures and self._game.signatures[name].kind == "term":
-            me = "the player"
-            return words.say(name, said, me=me) if is_a_flag else words.noun(name, said, me)
-        if name in self._states:
-            state = self._states[name]
-            return words.flag(state, owner) if is_a_flag else words.state(state, owner)
-        return f"{owner}'s {spaced(name)}" if owner else spaced(name)

@@ -20,7 +20,7 @@ from ..ask.verdict import (
 from ..explain.english import listed, ordinal, sentence, without_s
 from .printing import Printer
 from .ranging import Outcome
-from .staging import Table
+from .scene import Table
 from .vocabulary import Vocabulary
 
 _MOST_EXCEPTIONS = 2
@@ -46,13 +46,13 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
     said = restated(vocabulary, outcome)
     if isinstance(answer, list):
         return sentence(f"{said}:").removesuffix(".")
-    is_own = answer == verdict.answer or query.form == "first"
+    is_own = answer == verdict.answer
     theirs = [_exception(vocabulary, table, outcome, x) for x in verdict.exceptions if is_own]
     unless = [*(each.when for each in sides), *theirs]
     is_proved = verdict.proof is None or verdict.proof.proved
     is_whole = outcome.is_whole and is_proved and not unless[_MOST_EXCEPTIONS:]
     said += f", unless {listed(unless[:_MOST_EXCEPTIONS], 'or')}" if unless else ""
-    lead = answer.capitalize() if answer in (YES, NO) else spelt(answer)
+    lead = str(answer).capitalize() if answer in (YES, NO) else spelt(answer)
     return f"{lead}{'' if is_whole else ', in the plain situation'}: {said}."
 
 

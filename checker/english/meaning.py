@@ -17,6 +17,7 @@ class Player:
 
 ME, OPPONENT, ALLY = Player("me"), Player("opponent"), Player("ally")
 SEAT = "seat_"  # with a name after it, a slot that only that seat can fill
+HARM = "harm"  # while a sentence is read, the mark of a clause in which damage is dealt
 IN_PLAY = "in play"  # as a zone: wherever such a card lies before its owner
 
 

@@ -37,7 +37,7 @@ class Names:
         self._synonyms: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)
         for said, meant in game.synonyms:
             self._synonyms[_key(name_tokens(meant))].append(tokens(said))
-        taken = {*game.columns, *(each.name for each in game.variables)}
+        self._taken = taken = {*game.columns, *(each.name for each in game.variables)}
         actions = (each for each in game.signatures.values() if each.kind == "action")
         for action in actions:
             lines = [action.name, *action.reads]
@@ -46,6 +46,10 @@ class Names:
         for alike in _ALIKE:
             for word in alike:
                 self._synonyms[_key([word])] += ([each] for each in alike if each not in taken)
+
+    def is_taken(self, word: str) -> bool:
+        """Whether the game has a column, a variable or an action that goes by the word."""
+        return word in self._taken
 
     def phrase(self, words: Sequence[str]) -> str:
         """A pattern for the words. Slots are kept, and articles may be left out."""

@@ -22,7 +22,7 @@ def add_nouns(rules: Rules, names: Names) -> None:
     _traits(rules, names)
     _cards(rules, names)
     for zone in names.game.zones.values():
-        said, place = names.of(zone), Place(zone.name)
+        said, place = names.of(zone) + " [pile]" * (zone.form == "pile"), Place(zone.name)
         if zone.holder.form in ("game", "player"):
             rules.means("place", f"[the|a|each] {said}", place)
         if zone.holder.form == "player":
@@ -31,6 +31,7 @@ def add_nouns(rules: Rules, names: Names) -> None:
         for value in enum.values:
             rules.means(f"enum:{name}", names.called(value), value)
     rules.add("number", "[[rolling] a|an] #")
+    rules.means("number", "no", 0)
 
 
 def _players(rules: Rules, names: Names) -> None:
@@ -107,6 +108,8 @@ def _cards(rules: Rules, names: Names) -> None:
         "simple", "one of <player's> <nominal>", lambda p, c: replace(c, owner=p, article="a")
     )
     rules.add("simple", "# <nominal>", lambda n, card: replace(card, article="a", count=n))
+    for count, word in enumerate(ORDINALS[2:], 3):
+        rules.add("simple", f"a|an {word} <nominal>", _with(article="another", count=count))
     rules.add("simple", "no <nominal>", _with(article="a", count=0))
     rules.add("simple", "( more than one / multiple ) <nominal>", _with(article="a", count=2))
     rules.add("card", "<simple>")

@@ -79,7 +79,7 @@ class _Grammar:
         return frozenset(word for each in terminals for word in spellings(each))
 
     @functools.cached_property
-    def _parser(self) -> Parser:
+    def _parser(self) -> Any:
         lexer = LexerConf([], None)  # type: ignore[arg-type]
         lexer.lexer_type = "basic"
         rules = ParserConf(list(self._builders), {}, [self._start])

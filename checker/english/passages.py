@@ -92,7 +92,7 @@ class Index:
             met = sum(not each.isdisjoint(self._stems[number]) for each in meant.values())
             return self.passages[number].kind in _OWN_ANSWERS and met >= _CLOSE * len(meant)
 
-        first = [number for number in ranked[:count] if is_own_answer(number)][:1]
+        first = [n for n in ranked[:count] if len(meant) > 1 and is_own_answer(n)][:1]
         fresh: list[Passage] = []
         repeats: list[Passage] = []
         for number in dict.fromkeys([*first, *ranked[: max(count, _CANDIDATES)]]):

@@ -11,7 +11,9 @@ from .words import Symbols, expansions
 
 THEY, SOMEONE = Player("they"), Player("someone")
 SUBJECT = Player("subject")  # of the question, as in "after attacking"
-DOER = Player("doer")  # whoever did the last deed
+DOER = Player("doer")  # whoever a question with no subject is about
+
+PERHAPS = "?"  # before a zone that was said of the next card, and may be meant of this one
 
 DO, BE, CAN = "do|does|did|will|would", "is|are|am|was|were", "can|could|may"
 WHAT_IS = "( what is|are|'s|was / whats )"

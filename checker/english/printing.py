@@ -172,8 +172,9 @@ class Printer:
             modal = "need not" if denied else "must"
             return self._order(clause, f"{{first}} {modal} be {{done}} before {{second}}")
         at_most = "at most " * (form == "most")
-        modal = None if form == "amount" else self._modal(clause)
-        parts = self._sentence(clause, at_most + answer, modal)
+        parts = self._sentence(
+            clause, at_most + answer, None if form == "amount" else self._modal(clause)
+        )
         match form:
             case "chance":
                 return f"the chance that {parts.stated()} is {answer}"
@@ -244,15 +245,21 @@ class Printer:
         may_add = {"me"} if actor_of(self._game, unsaid) == actor else set()
         given = {slot for slot, _ in clause.arguments} - may_add
 
+        described = [s for s, thing in clause.arguments if isinstance(thing, Card) and thing.traits]
+
         def misfit(row: tuple[Wording, Symbols, Symbols]) -> tuple[int, ...]:
             wording, used = row[0], set(_slots(row[1] + row[2]))
             used |= set() if wording.verbs else {"value"}
-            is_done = clause.kind == "action" or self._query.form in ("can", "needed")
+            is_done = clause.kind == "action" or (
+                clause.is_deed and self._query.form in ("can", "needed")
+            )
             is_passive = is_done and wording.verbs == ("be",)
             return (
                 len(used - given - may_add),
                 modal is not None and wording.modal != modal,
                 len(given - used),
+                not wording.sorts,
+                any(f"{{{slot}'s}}" in row[1] + row[2] for slot in described),
                 is_passive,
                 wording.clause.denied != clause.denied
                 and (wording.clause.denied or self._is_asked(clause)),
@@ -276,7 +283,7 @@ class Printer:
                     yield wording, subject, rest
         slots = tuple(f"{{{slot}}}" for slot, _ in clause.arguments if slot not in ("me", "value"))
         named = Wording(clause, {}, "", ("apply",), "")
-        yield named, (spaced(clause.name),), ("to", *slots) if slots else ()
+        yield named, (spaced(clause.name) or clause.kind,), ("to", *slots) if slots else ()
 
     def _row(self, row: Symbols, clause: Clause, texts: Mapping[str, str], subject: bool) -> str:
         seats = {seat.lower(): seat for seat in self._game.seats}

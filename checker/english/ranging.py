@@ -19,8 +19,9 @@ from .meaning import Card, Query
 from .placing import DESCRIPTIONS, candidates, oddness
 from .references import mapped
 from .roles import fits, implied_owner, is_card, parameters
+from .scene import Table, Undecided, all_of
 from .sorts import telling_apart
-from .staging import Stage, Table, Undecided, all_of
+from .staging import Stage
 from .unfolding import Senseless
 
 _MOST_QUESTIONS = 600  # for one sentence
@@ -89,6 +90,8 @@ class Ranger:
             told = [(self._apart(each, groups), reply) for reply, each in groups]
             if all(oddness(self._game, n) > plain for reply, each in groups[1:] for n in each):
                 exceptions[card] = told[1:]
+            elif card in _idle(query):
+                raise Undecided
             else:
                 sides.append((card, told))
         # z3 is asked of the plainest cards alone, and the others are tried one at a time.
@@ -126,7 +129,8 @@ class Ranger:
             except Senseless:
                 continue
             except _Untrue as untrue:
-                failure = untrue
+                # A term cannot be stated. If it is not so already, other words may do.
+                failure = failure if any(each.kind == "term" for each in query.told) else untrue
         if unsure:
             return unsure
         raise failure
@@ -171,7 +175,7 @@ class Ranger:
                 and self.reply(replace(stage.question(q.Value(all_of(tests))), after=after)) != YES
             ):
                 raise _Untrue
-        if plan.premise and self.reply(plan.premise) != YES:
+        if any(self.reply(each) != YES for each in filter(None, [plan.premise, *stage.premises])):
             raise Senseless
         first = self.reply(plan.question)
         others = plan.others if not plan.needs_others or first in plan.needs_others else ()

@@ -7,9 +7,23 @@ from dataclasses import replace
 from itertools import product
 
 from ...grammar.model import Game
-from .meaning import ASKED, IN_PLAY, ME, OPPONENT, Card, Clause, Place, Player, Query, Thing, Trait
-from .phrases import SOMEONE, SUBJECT, THEY, Mention
-from .roles import actor_of, fits, implied_owner, is_card, parameters, side_of
+from ..ask.homes import homes
+from .meaning import (
+    ASKED,
+    HARM,
+    IN_PLAY,
+    ME,
+    OPPONENT,
+    Card,
+    Clause,
+    Place,
+    Player,
+    Query,
+    Thing,
+    Trait,
+)
+from .phrases import PERHAPS, SOMEONE, SUBJECT, THEY, Mention
+from .roles import actor_of, fits, implied_owner, is_card, other_than, parameters, side_of
 from .unfolding import Reading, Senseless
 
 _MOST_READINGS = 64
@@ -86,15 +100,24 @@ def _with_players(game: Game, query: Query) -> Iterator[Query]:
 
 def _identities(game: Game, query: Query) -> list[dict[int, Card]]:
     places: dict[int, tuple[Mention, Clause, str]] = {}
-    for clause in query.clauses:
+    for clause in sorted(query.clauses, key=lambda each: each.kind not in ("action", "has")):
         for slot, thing in clause.arguments:
             for card in thing if isinstance(thing, tuple) else (thing,):
                 if isinstance(card, Mention):
                     places.setdefault(card.number, (card, clause, slot))
+    # "Another hero, after my hero dies" is not that hero.
+    later = {card.number for card in query.clause.cards if query.told} if query.clause else set()
+    later -= {card.number for each in query.told for card in each.cards}
     ways: list[dict[int, Card]] = [{}]
     for number in sorted(places):
+        mention, clause, slot = places[number]
+        barred = later if mention.owner and not mention.name and number not in later else set()
         ways = [
-            {**way, number: card} for way in ways for card in _cards(game, way, *places[number])
+            {**way, number: card}
+            for way in ways
+            for card in _cards(
+                game, {n: way[n] for n in way if n not in barred}, mention, clause, slot
+            )
         ]
         if len(ways) > _MOST_READINGS:
             raise Senseless
@@ -119,7 +142,7 @@ def _cards(
     if mention.article == "they":
         return [card for card in earlier if not card.name and card.owner in (None, ME)]
     if mention.article == "it":
-        return [card for card in earlier if owner is None or card.owner in (None, owner)] or earlier
+        return [card for card in earlier if not implied or card.owner in (None, implied)] or earlier
     same = [
         card
         for card in earlier
@@ -133,7 +156,12 @@ def _cards(
         return []
     traits = frozenset() if mention.name else mention.traits
     owner = mention.owner or implied
-    return [Card(mention.name, traits, owner, mention.zone, mention.count, mention.number)]
+    zone = mention.zone
+    if zone.startswith(PERHAPS):
+        zone = zone.removeprefix(PERHAPS)
+        sort = (each.name for each in game.cards if fits(game, each.name, mention))
+        zone *= zone == IN_PLAY or any(zone in homes(game, name) for name in sort)
+    return [Card(mention.name, traits, owner, zone, mention.count, mention.number)]
 
 
 def _could_be(game: Game, card: Card, mention: Mention) -> bool:
@@ -147,6 +175,12 @@ def _could_be(game: Game, card: Card, mention: Mention) -> bool:
 def _settled(game: Game, query: Query) -> Query:
     """One form for all the ways to say the same: see `numbered` too."""
     cards = {card.number: card for card in query.cards}
+    for clause in reversed(query.clauses):
+        for slot, card in clause.arguments:
+            if isinstance(card, Card) and not card.owner and not card.zone:
+                cards[card.number] = replace(
+                    card, owner=implied_owner(game, clause, slot) or cards[card.number].owner
+                )
     told: list[Clause] = []
     moved: set[int] = set()
     for clause in query.told:
@@ -180,6 +214,7 @@ def _settled(game: Game, query: Query) -> Query:
 
 
 def _with_actor(game: Game, clause: Clause) -> Clause:
+    clause = clause.having(**{HARM: None})
     if clause.kind == "action":
         return clause.having(me=actor_of(game, clause))
     return clause.having(me=None) if clause["me"] == ME else clause
@@ -230,7 +265,8 @@ def _completed(game: Game, clause: Clause, cards: dict[int, Card]) -> Clause:
             cards[number] = Card(owner=owner, number=number)
             clause = clause.having(**{each.name: cards[number]})
         elif each.type.form == "player" and clause.kind != "action":
-            clause = clause.having(**{each.name: actor_of(game, clause)})
+            actor = actor_of(game, clause)
+            clause = clause.having(**{each.name: other_than(actor) if clause[HARM] else actor})
         elif clause.kind != "action" or each.type.form == "cards":
             raise Senseless
     return clause

@@ -47,8 +47,8 @@ def currencies(game: Game, action: str) -> set[str]:
     }
 
 
-def alters_amount(game: Game, event: str, slot: str) -> bool:
-    """Whether the event works its amount over, so that what it is given is not what is felt."""
+def alters_amount(game: Game, event: str, slot: str, stated: set[str]) -> bool:
+    """Whether what the event is given may not be what is felt, as with armour or a full pool."""
     definition = game.tree.definitions[event]
     written = game.tree.effects(*definition.body, deep=False).writes if definition.body else ()
 
@@ -57,6 +57,8 @@ def alters_amount(game: Game, event: str, slot: str) -> bool:
             return operand.variable.name in written
         return isinstance(operand, t.Local) and operand.name.name == slot
 
+    if stated.intersection(written) and any(any(x.find(t.Function)) for x in definition.body):
+        return True
     return any(
         not (is_plain(each.left) and is_plain(each.right))
         for node in definition.body

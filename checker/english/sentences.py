@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from .amounts import add_amounts
-from .meaning import ME, Clause, Form, Player
+from .meaning import ASKED, ME, Clause, Form, Player
 from .names import Names
 from .nouns import AND, ORDINALS, add_nouns
 from .phrases import BE, CAN, DO, SUBJECT, WHAT_IS, Draft, Mention, Rules, Said, Story
@@ -99,7 +99,7 @@ def _in_that_order(first: Mention, said: Said, second: Mention) -> Draft | None:
 
 def _through(card: Mention, said: Said) -> Draft | None:
     through = said.through(card)
-    return through and Draft("whether", through)
+    return Draft("whether", through) if through else None
 
 
 def _valued(said: Said, value: int) -> Said:
@@ -118,6 +118,15 @@ def _others(rules: Rules, names: Names) -> None:
         f"how likely {BE} <player> to <base player>",
         lambda who, said: likely(said.about(who)),
     )
+    for name, event in names.game.signatures.items():
+        if event.kind == "event" and all(p.type.form == "player" for p in event.parameters):
+            said = f"( {chance} of / how likely is ) a|an {names.called(name)}"
+            rules.means("question", said, Draft("chance", Said(Clause("event", name))))
+    for name, column in names.game.columns.items():
+        if column.type.form == "enum":
+            asked = Said(Clause("column", name).having(value=ASKED), "c")
+            pattern = f"what|which {names.of(column)} is <card>"
+            rules.add("question", pattern, lambda c, asked=asked: Draft("amount", asked.about(c)))
     rules.means("question", "what ( happens / will|would happen )", Draft("what happens"))
     rules.means("question", f"what {CAN} i|you do", Draft("what can be done"))
     rules.means("question", "who ( goes|plays first / starts|begins )", Draft("who starts"))
@@ -140,7 +149,7 @@ def _deck_of(size: int) -> Draft:
 
 
 def _can_play(players: int) -> Draft:
-    return Draft("whether", Said(Clause("setting", "players").having(value=players)))
+    return Draft("whether", Said(Clause("setting", "players").having(value=players), borrowed=-1))
 
 
 def _conditions(rules: Rules) -> None:
@@ -150,7 +159,8 @@ def _conditions(rules: Rules) -> None:
     rules.add("story", f"<story> ( {AND} / [,] but ) <statement>", tuple.__add__)
     rules.add("condition", "( [even] if|when|after / while|once / even though ) <story>")
     rules.add("condition", "[on|in|during] the [same] turn [that] <story>", _deeds)
-    rules.add("condition", "after|for|by|when|from <gerunds>")
+    rules.add("condition", "after|for|when|from <gerunds>")
+    rules.add("condition", "by <gerunds>", lambda s: tuple(replace(x, instrument=True) for x in s))
     rules.add("gerunds", "<gerund player>", lambda said: _deeds((said.about(SUBJECT),)))
     rules.add("gerunds", f"<gerunds> {AND} <gerunds>", tuple.__add__)
     rules.add("condition", "from <objects>", lambda c: (Said(Clause("action").having(by=c)),))
@@ -219,6 +229,9 @@ def _circumstances(rules: Rules, names: Names) -> None:
         rules.means("circumstance", f"against {names.called(names.game.seats[1])}", ())
     rules.add("circumstance", "with <haves player>", _with)
     rules.add("circumstance", "without <card>", _without)
+    for variable in names.variables("player", "number"):
+        none = Clause("variable", variable.name).having(p=ME, value=0)
+        add(f"without [any] {names.of(variable)}", none)
     rules.add("circumstance", "<at player>", lambda said: (said.about(ME),))
     rules.add("circumstance", "on|during|in <player's> turn", _on_a_turn)
     game = names.game

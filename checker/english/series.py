@@ -9,7 +9,7 @@ from .meaning import ASKED, ME, Card, Clause, Query
 from .ranging import Outcome, Ranger
 from .references import numbered
 from .roles import implied_owner, is_card, parameters
-from .staging import Undecided
+from .scene import Undecided
 from .unfolding import Senseless
 
 _LONGEST = 8  # a series that has not ended by then is not decided
@@ -69,7 +69,9 @@ def _room(ranger: Ranger, query: Query, clause: Clause) -> Outcome:
     """Cards are put there one by one, by the action that brings the first."""
     sort = clause["c"]
     assert isinstance(sort, Card)
-    if query.told or (clause["value"] is None and sort.count < 2):
+    game = ranger.table.game
+    is_a_deck = sort.zone in game.zones and game.zones[sort.zone].shuffled
+    if query.told or is_a_deck or (clause["value"] is None and sort.count < 2):
         raise Senseless
     there = replace(sort, owner=ME, count=1, number=_FRESH)
     new = Card(sort.name, sort.traits, ME, number=1)
@@ -81,7 +83,6 @@ def _room(ranger: Ranger, query: Query, clause: Clause) -> Outcome:
         except Senseless:
             return None
 
-    game = ranger.table.game
     deeds = (
         Clause("action", name).having(me=ME, **{each.parameters[0].name: new})
         for name, each in game.signatures.items()

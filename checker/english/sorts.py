@@ -12,7 +12,7 @@ _MOST_TESTS, _MOST_NAMES = 3, 4
 
 def telling_apart(game: Game, some: Collection[str], others: Collection[str]) -> str:
     """Such as "has dash, or is Ooze": true of each of `some`, and of none of the `others`."""
-    left, said = set(some), []
+    left, said = set(some), list[str]()
     tests = [(text, fit) for text, fit in _tests(game, {*some, *others}) if fit.isdisjoint(others)]
     while left and tests and len(said) < _MOST_TESTS:
         text, fit = max(tests, key=lambda test: len(test[1] & left))

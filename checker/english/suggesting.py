@@ -102,9 +102,9 @@ def _nearest(vocabulary: Vocabulary, words: Sequence[str]) -> list[Query]:
         typed |= set(stems(meant)) if f" {' '.join(tokens(said))} " in text else set()
     scored = []
     for number, query in enumerate(examples(vocabulary, named[:2], typed)):
-        said = set(stems(Printer(vocabulary, query).question()))
-        if said & typed:
-            scored.append((-(len(said & typed) ** 2) / len(said), number, query))
+        own = set(stems(Printer(vocabulary, query).question()))
+        if own & typed:
+            scored.append((-(len(own & typed) ** 2) / len(own), number, query))
     return [query for *_, query in sorted(scored)]
 
 

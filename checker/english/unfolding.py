@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from ...grammar.model import Game
-from .meaning import ASKED, ME, OPPONENT, Card, Clause, Player, Query, Thing
+from .meaning import HARM, ME, OPPONENT, Card, Clause, Player, Query, Thing
 from .nouns import OBJECT
 from .phrases import DOER, Draft, Mention, Person, Said
 from .roles import is_card, parameters
@@ -39,7 +39,7 @@ def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
         raise Senseless
     if said and draft.form in ("can", "must"):
         held = [each for each in draft.told if each.instrument and any(each.clause.cards)]
-        if any(map(_names_a_means, held)) or (held and _only_ends(game, said.clause)):
+        if any(map(_names_a_means, draft.told)) or (held and _only_ends(game, said.clause)):
             raise Senseless
     told: list[Clause] = []
     # What something is done "with" is there before it. What can be done is asked of now.
@@ -51,27 +51,55 @@ def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
         *earlier, asked = _in_a_row(game, said, told, asked=True)
         if draft.form != "can" and any(each.is_deed and not each.past for each in earlier):
             raise Senseless
-        described = [each for each in earlier if each.past or not each.is_deed]
+        described = [x for x in earlier if x.kind != asked.kind or (x.past and said.times == 1)]
         told = [*described, *told, *(each for each in earlier if each not in described)]
     told = _timed(game, draft, told)
-    means = [x.clause["c"] for x in draft.told if _names_a_means(x)]
-    if asked and asked.kind in ("event", "gain") and means and not any(x.is_deed for x in told):
+    means = [x.clause["c"] for x in draft.told if _names_a_means(x) and x.clause["c"]]
+    is_idle = draft.form != "chance" and not any(each.is_deed for each in told)
+    if asked and asked.kind in ("event", "gain") and means and is_idle:
         told = [each for each in told if each.kind != "has" or next(each.cards).zone]
         asked = asked.having(by=_bare(tuple(means)))  # type: ignore[arg-type]
-    if asked and asked["p"] == DOER:
-        deeds = [each for each in told if each.is_deed]
-        doers = [t for each in deeds[-1:] for _, t in each.arguments if isinstance(t, Player)]
-        asked = asked.having(p=next(iter(doers), ME))
-    if draft.bare and asked and asked.kind == "variable":
-        stated = {
-            each.name for each in told if each.kind == "variable" and each["value"] is not None
-        }
-        if stated != {asked.name}:
-            raise Senseless
+    elif means and any(each.is_deed for each in told) and draft.form != "chance":
+        raise Senseless
+    asked = asked and _with_its_player(asked, told, draft.bare)
     borrowed = sum(each.borrowed for each in (*draft.told, *draft.first, *filter(None, [said])))
-    yield from _with_uses(
-        game, Reading(Query(draft.form, asked, tuple(told), draft.name), borrowed)
-    )
+    reading = Reading(Query(draft.form, asked, tuple(told), draft.name), borrowed)
+    if asked and draft.form == "chance" and not any(each.is_deed for each in told):
+        yield from _with_causes(game, reading, asked)
+    else:
+        yield from _with_uses(game, reading)
+
+
+def _with_its_player(asked: Clause, told: list[Clause], bare: bool) -> Clause:
+    """What is left is what was told of, and what is gained is gained by who acted last."""
+    if asked.kind == "variable":
+        amounts = [each for each in told if each.kind == "variable" and each["value"] is not None]
+        stated = {(each.name, each["p"]) for each in amounts if bare or each.name == asked.name}
+        if asked["p"] == DOER:
+            asked = asked.having(p=next(iter(stated))[1] if len(stated) == 1 else None)
+            if stated and asked["p"] is None:
+                raise Senseless
+            asked = asked.having(p=asked["p"] or ME)
+        if bare and stated != {(asked.name, asked["p"])}:
+            raise Senseless
+    elif asked["p"] == DOER:
+        deeds = [each for each in told if each.is_deed]
+        if not deeds or any((each.kind, each.name) == ("variable", asked.name) for each in told):
+            raise Senseless
+        doers = (thing for _, thing in deeds[-1].arguments if isinstance(thing, Player))
+        return asked.having(p=next(doers, ME))
+    return asked
+
+
+def _with_causes(game: Game, reading: Reading, asked: Clause) -> Iterator[Reading]:
+    """The chance of an event, with no move told, is its chance in a move that can raise it."""
+    card = next(asked.cards, None)
+    for name, signature in game.signatures.items():
+        takes = [is_card(each) for each in signature.parameters] == [True] * bool(card)
+        if signature.kind == "action" and takes:
+            move = Clause("action", name).having(**{p.name: card for p in signature.parameters})
+            if asked.name in game.tree.effects(game.tree.definitions[name]).raises:
+                yield replace(reading.saying(told=(*reading.query.told, move)), sought=True)
 
 
 def _only_ends(game: Game, clause: Clause) -> bool:
@@ -86,7 +114,9 @@ def _only_ends(game: Game, clause: Clause) -> bool:
 def _names_a_means(said: Said) -> bool:
     """ "Can I do it with a Ruby" asks more than whether I can while I have one."""
     card = said.clause["c"]
-    return said.instrument and isinstance(card, Card) and card.count == 1 and not card.zone
+    if isinstance(card, Card) and card.count and not card.zone:
+        return said.instrument and bool(card.name or card.traits or card.count == 1)
+    return said.instrument and said.clause.is_deed
 
 
 def _in_a_row(game: Game, said: Said, told: list[Clause], asked: bool = False) -> list[Clause]:
@@ -100,19 +130,32 @@ def _in_a_row(game: Game, said: Said, told: list[Clause], asked: bool = False) -
                 open_slot = (
                     _first_open_card(game, about.clause) if about.open == OBJECT else about.open
                 )
+                assert isinstance(each, Mention | Person)
                 about = replace(about, open=open_slot).about(replace(each, about=()))
                 row += _in_a_row(game, about.where(past=about.clause.is_deed), told)
         clause = clause.having(**{slot: _bare(thing)})
+    for slot, card in clause.arguments:
+        if isinstance(card, Mention) and card.article == "another" and card.count > 1:
+            # "A third card" is one more where two are told of, and else three in a row.
+            earlier = sum(each.count for said in told for each in said.cards)
+            if earlier not in (0, card.count - 1) or not clause.is_deed:
+                raise Senseless
+            clause = clause.having(**{slot: replace(card, article="a", count=card.count - earlier)})
     deeds = _one_card_each(game, clause)
     if said.times == AGAIN:
         done = any((each.kind, each.name) == (clause.kind, clause.name) for each in told)
-        deeds *= 1 if done else 2
+        deeds = [*[replace(deeds[0], past=True)] * (not done), *deeds]
     else:
         deeds *= said.times
     another = [
         (s, c) for s, c in clause.arguments if isinstance(c, Mention) and c.article == "another"
     ]
-    if asked and another and clause.is_deed and not any(any(each.cards) for each in told + row):
+    if (
+        asked
+        and another
+        and clause.is_deed
+        and not any(x.is_deed or any(x.cards) for x in told + row)
+    ):
         slot, card = another[0]
         deeds.insert(0, deeds[0].having(**{slot: replace(card, number=card.number * _APART - 1)}))
     if len(deeds) > _MOST_REPEATS or (deeds[1:] and not clause.is_deed):
@@ -187,7 +230,7 @@ def _with_uses(game: Game, reading: Reading) -> Iterator[Reading]:
     if any(each["by"] is not None and each.name for each in told):
         raise Senseless
     if asked and asked.kind == "event" and (asked["by"] is not None or asked["me"] is not None):
-        asked, target = _with_victim(game, asked, query)
+        asked, target = _with_victim(game, asked)
     if asked and (asked.kind, asked.name) == ("action", ""):
         uses = (clause for clause, aimed in _uses(game, asked, asked["target"]) if aimed)
         yield from (reading.saying(clause=clause.having(me=asked["me"])) for clause in uses)
@@ -229,22 +272,16 @@ def _same(card: Thing | None, other: Card) -> bool:
     return card.article == "it" or (card.name, card.traits) == (other.name, other.traits)
 
 
-def _with_victim(game: Game, asked: Clause, query: Query) -> tuple[Clause, Thing | None]:
+def _with_victim(game: Game, asked: Clause) -> tuple[Clause, Thing | None]:
     """Damage that is dealt is dealt to somebody, or the blow that comes back would count too."""
-    things = [
-        each for each in parameters(game, asked) if is_card(each) or each.type.form == "player"
-    ]
-    named = [thing for each in things if (thing := asked[each.name]) is not None]
-    counts = any(thing is ASKED or type(thing) is int for _, thing in asked.arguments)
-    if named or len(things) != 1 or not counts or asked["times"] is not None:
-        return asked, named[-1] if named and named[-1] != ME else None
-    harms = any(
-        "{" + things[0].name + "} takes" in line for line in game.signatures[asked.name].reads
-    )
-    if not harms and game.signatures[asked.name].reads:
-        return asked, None
-    victim = Mention(article="a", owner=OPPONENT, number=10**6) if is_card(things[0]) else OPPONENT
-    return asked.having(**{things[0].name: victim}), victim
+    things = [p for p in parameters(game, asked) if is_card(p) or p.type.form == "player"]
+    named = [thing for each in things if (thing := asked[each.name]) not in (None, ME)]
+    if named or not asked[HARM]:
+        return asked, named[-1] if named else None
+    first = things[0]
+    card = Mention(article="a", owner=OPPONENT, number=_APART**3)
+    victim = asked[first.name] or (card if is_card(first) else OPPONENT)
+    return asked.having(**{first.name: victim}), victim
 
 
 def _uses(game: Game, use: Clause, target: Thing | None) -> Iterator[tuple[Clause, bool]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from .meaning import ASKED, ME
 from .nouns import AND
-from .phrases import Mention, Rules, Said, Story
+from .phrases import PERHAPS, Mention, Rules, Said, Story
 from .vocabulary import Vocabulary
 from .wordings import UNIT, Wording
 from .words import Symbols, Tense, either, expansions, inflected, is_past, is_word, spellings
@@ -206,7 +206,8 @@ def _had_too(first: Said, rest: Story) -> Story:
     """In "a Ruby and a Gold in hand", both are in the hand."""
     card, later = first.clause["c"], rest[0].clause["c"]
     if isinstance(card, Mention) and isinstance(later, Mention) and not card.zone:
-        first = replace(first, clause=first.clause.having(c=replace(card, zone=later.zone)))
+        zone = later.zone and PERHAPS + later.zone.removeprefix(PERHAPS)
+        first = replace(first, clause=first.clause.having(c=replace(card, zone=zone)))
     return (first, *rest)
 
 

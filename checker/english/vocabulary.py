@@ -22,6 +22,7 @@ _SORTS = {
     "place": "place",
     "traits": "traits",
 }
+_OF_THE_LANGUAGE = ("turn_begins", "turn_ends", "opposes", "next_player")
 _AT_ONCE = "[at once / at a time / at one time / at the same time]"
 _NEXT_TURN = (
     "[between turns / from turn to turn / to|into|for|until|till [my|your|the] next turn"
@@ -32,8 +33,9 @@ _NEXT_TURN = (
 class Vocabulary:
     def __init__(self, game: Game) -> None:
         self.game, self.names = game, Names(game)
+        own = [each for name, each in game.signatures.items() if name not in _OF_THE_LANGUAGE]
         self.wordings = [
-            *(w for each in game.signatures.values() for w in wordings_of(self.names, each)),
+            *(w for each in own for w in wordings_of(self.names, each)),
             *(w for each in game.signatures.values() for w in self._of_signature(each)),
             *self._of_state(),
             *_of_any_game(),
@@ -68,6 +70,7 @@ class Vocabulary:
             if column.type.form == "number":
                 yield from self._of_a_column(column)
             elif column.type.form == "enum":
+                yield _saying("column", column.name)("", "", f"{{c's}} {names.of(column)}")
                 same = f"the same {names.of(column)}"
                 yield _saying("alike", column.name)("{c}", "be,have", f"{same} as {{other}}")
                 yield _saying("alike", column.name)("{g}", "be,have,share", same)
@@ -127,11 +130,11 @@ class Vocabulary:
             limited = words[:-1] if words[-1] in ("limit", "cap") else []
             limited = words[1:] if words[0] in ("max", "maximum") else limited
             yield from self._of_a_limit(signature.name, limited) if limited else ()
-            for first, *rest in map(tokens, signature.reads):
-                if first == "maximum" and rest and "{" not in "".join(rest):
-                    at = next((n for n, w in enumerate(rest) if w in ("in", "on")), len(rest))
-                    say = _saying("term", signature.name, self.names.phrase(rest[:at]))
-                    where = f"{{value}} @ {self.names.phrase(rest[at:])} {_AT_ONCE}"
+            for first, *most in map(tokens, signature.reads):
+                if first == "maximum" and most and "{" not in "".join(most):
+                    at = next((n for n, w in enumerate(most) if w in ("in", "on")), len(most))
+                    say = _saying("term", signature.name, self.names.phrase(most[:at]))
+                    where = f"{{value}} @ {self.names.phrase(most[at:])} {_AT_ONCE}"
                     yield replace(say("{me}", "have,hold,run", where), modal="can", borrowed=1)
 
     def _of_a_limit(self, term: str, words: list[str]) -> Iterator[Wording]:
@@ -165,6 +168,8 @@ class Vocabulary:
         yield replace(say("{me}", verb, "without {other}"), modal="can")
         yield replace(say("{me}", "use,play", "{c} with {beside}"), modal="can", borrowed=1)
         yield say("{me}", "need", f"{{needed}} to {verb}")
+        melds = f"the number of [legal] {name} in {{g}}"
+        yield _saying("best", f"{signature.name} {signature.name}")("", "", melds)
         gerund = spellings(inflected(verb, "gerund"))[0]
         for term in self.game.signatures.values():
             forms = [each.type.form for each in term.parameters]
@@ -266,7 +271,8 @@ def _of_any_game() -> Iterator[Wording]:
     yield _saying("first turn")("it", "be", "my|your|the first turn")
     yield _saying("turn")("it", "be", "{p's} turn")
     yield _saying("turn ends")("the|my|your turn", "end", "")
-    yield _saying("turn ends")("{me}", "end", "the|my|your turn")
+    # An action that is worded so may end only the phase, with the rest of the turn still to run.
+    yield replace(_saying("turn ends")("{me}", "end", "the|my|your turn"), borrowed=-1)
     yield _saying("next turn")("my|your [next] turn", "start,begin,come", "")
     for seat, word in enumerate(("first", "second", "third", "fourth"), 1):
         clause = Clause("seat").having(value=seat)

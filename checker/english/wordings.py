@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ...grammar.model import Signature
 from ...grammar.types import Type
 from ..explain.english import AUXILIARIES, DETERMINERS, MODALS, PREPOSITIONS, ends_in_s, with_s
-from .meaning import SEAT, Clause
+from .meaning import HARM, ME, SEAT, Clause
 from .names import Names
 from .words import choice, inflected, name_tokens, singular, spellings, tokens, verbs_of
 
@@ -62,6 +62,7 @@ def wordings_of(names: Names, signature: Signature) -> Iterator[Wording]:
         extra["value"] = sort_of(signature.result)
     reader = _Reader(names, signature, extra | sorts)
     lines = [*signature.reads, *_from_name(names, signature, sorts)]
+    lines += _as_played(names, signature)
     found = [each for line in lines for each in reader.wordings(tokens(line))]
     yield from found
     for each in found:
@@ -98,6 +99,7 @@ class _Reader:
             modal, at = {"must": "must", "should": "must", "will": ""}.get(words[at], "can"), at + 1
         verb = "be" if words[at] in AUXILIARIES else singular(words[at])
         rest, counted, unit = self._complement(words[at + 1 :])
+        rest = "[me|you] " * (verb == "cost") + rest
         found = Wording(
             self._clause, self._sorts, subject, self._names.verbs(verb), rest, modal, counted, unit
         )
@@ -143,10 +145,14 @@ class _Reader:
         verb, sort = found.verbs[0], self._sorts[subject]
         if sort == "player" and verb not in _NOT_DONE_TO_OTHERS and (acted_on or found.counted):
             yield replace(found, subject="{by}", borrowed=1)
+        if verb in ("gain", "get") and found.counted and sort == "player":
+            rest = f"[me|you] {found.rest}"
+            mine = replace(found, clause=found.clause.having(**{subject: ME}), rest=rest)
+            yield replace(mine, subject="{by}", verbs=("give", "make"), borrowed=1)
         if verb == "take" and found.counted:
             deal, rest = self._names.verbs("deal"), f"{found.rest} ( to {found.subject} / )"
-            yield replace(found, subject="{by}", verbs=deal, rest=rest, borrowed=1)
-            yield replace(found, subject="{me}", verbs=deal, rest=rest, borrowed=1)
+            harm = replace(found, clause=found.clause.having(**{HARM: 1}), verbs=deal, rest=rest)
+            yield from (replace(harm, subject=agent, borrowed=1) for agent in ("{by}", "{me}"))
         if acted_on and sort == "player" and self._sorts[acted_on] == "card":
             yield replace(found, rest=f"{{times}} {UNIT}", counted="times", unit="cards|card")
         victim = subject if verb == "die" else acted_on if verb in ("kill", "destroy") else ""
@@ -239,6 +245,17 @@ def _from_name(names: Names, signature: Signature, sorts: Mapping[str, str]) -> 
         acts = any(names.game.zones[each].form == "field" for each in zones)
         return _action_lines(words, things, "".join(numbers), acts)
     return _event_lines(words, things, "".join(numbers), sorts)
+
+
+def _as_played(names: Names, signature: Signature) -> list[str]:
+    """To put a card from the hand into a field, or to have its effect, is to play it."""
+    if signature.kind != "action" or [p.zones for p in signature.parameters] != [("hand",)]:
+        return []
+    game = names.game
+    effects = game.tree.effects(game.tree.definitions[signature.name])
+    fields = {("hand", name) for name, zone in game.zones.items() if zone.form == "field"}
+    is_played = not names.is_taken("play") and (effects.phrases or fields & effects.moves)
+    return [f"{{me}} plays {{{signature.parameters[0].name}}}"] * bool(is_played)
 
 
 def _noun_lines(words: list[str], things: list[str]) -> list[str]:
