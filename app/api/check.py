@@ -55,7 +55,7 @@ class CheckResult(Result):
 
     def finding(self, id: str) -> Finding:
         """The one with this id, or with the only id that starts so. Raises `RulesError`."""
-        listed = (*self.findings, *self.accepted)
+        listed = (*self.findings, *self.assumptions, *self.accepted)
         known = {each.id: each for one in listed for each in (one, *one.consequences)}
         matches = [name for name in known if name == id] or [n for n in known if n.startswith(id)]
         if len(matches) != 1 or not id:
@@ -68,8 +68,12 @@ class CheckResult(Result):
         return known[matches[0]]
 
 
-def check(rules: Rules, *, effort: Effort = USUAL_EFFORT) -> CheckResult:
-    """Checks every value of every setting, and every reading, that `load` did not fix."""
+def check(rules: Rules, *, assumptions: bool = False, effort: Effort = USUAL_EFFORT) -> CheckResult:
+    """Checks every value of every setting, and every reading, that `load` did not fix.
+
+    With `assumptions`, it also lists what the file decides and its text does not.
+    """
+    from ...checker.check.assumptions import KIND, assumptions_of
     from ...checker.check.checking import run_check
     from ...checker.check.extent import bounds_passed, extent_of
     from ...checker.check.findings import RANKING, findings_of
@@ -77,20 +81,27 @@ def check(rules: Rules, *, effort: Effort = USUAL_EFFORT) -> CheckResult:
 
     intended = read_accepted(accepted_file(rules.path))
     with budget_of(effort) as budget:
-        docket = run_check(game_of(rules), budget, workers_of(effort), effort.seed)
-    findings = [each for finding in findings_of(docket) for each in _marked(finding, intended)]
-    checked, passed = obligations_of(docket), bounds_passed(docket)
+        known = run_check(game_of(rules), budget, workers_of(effort), effort.seed)
+        assumed = (
+            assumptions_of(known, budget, workers_of(effort), effort.seed) if assumptions else []
+        )
+    findings = [
+        each for finding in findings_of(known) + assumed for each in _marked(finding, intended)
+    ]
+    checked, passed = obligations_of(known), bounds_passed(known)
+    standing = [each for each in findings if each.accepted is None]
     grades: list[str] = [each.grade for each in checked]
     return CheckResult(
-        tuple(finding for finding in findings if finding.accepted is None),
+        tuple(each for each in standing if each.kind != KIND),
         Obligations(**{grade.name: grades.count(grade.name) for grade in fields(Obligations)}),
         tuple(finding for finding in findings if finding.accepted is not None),
         tuple(checked),
-        tuple(docket.unwritten),
-        tuple(extent_of(docket, passed)),
+        tuple(known.unwritten),
+        tuple(extent_of(known, passed, checked)),
         budget.stopped,
         RANKING,
         tuple(passed),
+        tuple(each for each in standing if each.kind == KIND),
     )
 
 
@@ -122,14 +133,14 @@ def accept(rules: Rules, finding: Finding, why: str) -> Path:
 
 def as_ruling(rules: Rules, finding: Finding) -> str:
     """The finding as a `ruling` to paste into the game. It expects the answer given today."""
-    from ...checker.ask.answering import answer
-    from ...checker.ask.formal import read_question
+    from ...checker.ask.asking import answer
+    from ...checker.ask.parsing import parse
     from ...checker.ask.verdict import OPEN
 
-    best = None
+    game, best = game_of(rules), None
     for lines in finding._questions:
         try:
-            reply = answer(game_of(rules), read_question("; ".join(lines))).answer
+            reply = answer(game, parse(game, "; ".join(lines)), quick=True, plain=True).answer
         except RulesError:
             continue
         if best is None or reply in OPEN:

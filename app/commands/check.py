@@ -32,6 +32,12 @@ def command(
     full: Annotated[
         bool, typer.Option("--full", help="Show every move, and all that was ruled out.")
     ] = False,
+    assumptions: Annotated[
+        bool,
+        typer.Option(
+            "--assumptions", help="Also list what the file decides and its text does not."
+        ),
+    ] = False,
     ruling: Annotated[
         str | None, typer.Option("--ruling", metavar="ID", help="Print this finding as a ruling.")
     ] = None,
@@ -63,12 +69,12 @@ def command(
     if watching:
         from ..watch import watch
 
-        return watch(run, game, lambda rules: _report(run, rules, form, full))
-    return _report(run, run.load(game), form, full)
+        return watch(run, game, lambda rules: _report(run, rules, form, full, assumptions))
+    return _report(run, run.load(game), form, full, assumptions)
 
 
-def _report(run: Run, rules: Rules, form: Format, full: bool) -> int:
-    result = check(rules, effort=run.effort)
+def _report(run: Run, rules: Rules, form: Format, full: bool, assumptions: bool) -> int:
+    result = check(rules, assumptions=assumptions, effort=run.effort)
     if run.json:
         run.print_json(result.to_json())
     elif form is Format.SARIF:
@@ -89,7 +95,7 @@ def _report(run: Run, rules: Rules, form: Format, full: bool) -> int:
 
 
 def _accept(run: Run, rules: Rules, name: str, why: str) -> int:
-    finding = check(rules, effort=run.effort).finding(name)
+    finding = check(rules, assumptions=name.startswith("as"), effort=run.effort).finding(name)
     path = accept(rules, finding, why)
     if run.json:
         run.print_json({"format": FORMAT, "accepted": finding.id, "file": str(path)})

@@ -1,142 +1,183 @@
-"""The order of a check: play, then ask the solver about what play did not show, then scopes."""
+"""The order of a check: play, ask the solver about what play did not show, then play towards it."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import islice
+from typing import TypeVar
 
 from ...grammar.model import Game, Options
+from ...grammar.rulebook import Rulebook
 from ..engine.budget import Budget
 from ..engine.workers import Workers
-from ..search.faults.causes import Cause
-from ..search.settings import versions
+from ..search.settings import open_versions, versions
 from . import tasks
-from .docket import Docket
-from .table import is_small
+from .knowledge import Knowledge
+from .variant import is_small
 
-
-class _Allowance(NamedTuple):
-    work: int  # the solver's
-    moves: int  # for steering
-
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+Item = TypeVar("Item")
 
 # Budgets are counts, so that results repeat. Each pair is for the game's own settings, and for
 # all its other settings together.
-_MOVES = 28_000, 20_000
+_MOVES = 1_400_000, 700_000
+_MOVES_A_SITE = 4000  # so that a game of few rules is not played as long as a large one
 _POSITIONS = 100_000, 200_000
-_OWN, _OTHERS = _Allowance(700_000, 180_000), _Allowance(400_000, 60_000)
-_SEARCHED = _Allowance(120_000, 0)  # where every position has been visited already
-_LEAST_MOVES, _LEAST_POSITIONS = 200, 1000
-_VERSIONS = 128, 1024  # that are played, of a large game and of a small one
-_MOST_PROVED = 16  # of the other settings
-_POLISH_MOVES = 4000, 36_000  # for one finding, and for all
-_LAST_TRIES, _LAST_TRY_MOVES = 4, 80_000
+_WORK, _OTHER_WORK = 400_000, 40_000  # the solver's, in each version
+_SEARCHED_WORK = 120_000  # where every position has been visited already
+_LEAST_MOVES, _LEAST_POSITIONS = 20_000, 1000
+_MOST_PROVED = 6  # of the other settings, the nearest to the usual ones first
+_MOST_OPEN, _OPEN_ROUNDS = 16, 2
+_LONGEST_GAME = 400  # moves of a random game
+_PURSUIT_MOVES = 500_000, 1_500_000  # for one cause, and for all
 _SCOPE_POSITIONS = 100_000
 _SHARES = 2  # how many tasks the game's own settings are split into, whatever the number of jobs
 
 
-def run_check(game: Game, budget: Budget, workers: Workers, seed: int) -> Docket:
+def run_check(game: Game, budget: Budget, workers: Workers, seed: int) -> Knowledge:
     check = _Check(game, budget, workers, seed)
     check.play()
     check.prove()
+    check.prove_the_rest()
     check.pursue()
     check.exhaust_scopes()
-    check.polish()
-    return check.docket
+    check.shorten()
+    check.rate()
+    return check.known
 
 
 class _Check:
     def __init__(self, game: Game, budget: Budget, workers: Workers, seed: int) -> None:
         self._game, self._budget, self._workers, self._seed = game, budget, workers, seed
-        self._book = game.rulebook
-        self.docket = Docket(game, *versions(game, _VERSIONS[is_small(game)]))
-        self._own, *self._others = self.docket.versions
+        self._shares = 1 if is_small(game) else _SHARES
+        self.known = Knowledge(game, *versions(game))
+        self._own, *self._others = self.known.versions
+
+    def _each(
+        self, do: Callable[[Rulebook, Task, Budget], Result | None], work: list[Task], label: str
+    ) -> Iterator[tuple[Task, Result]]:
+        """The tasks that were done before the budget ran out."""
+        results = self._workers.map(do, self._game.rulebook, work, self._budget, label)
+        return ((task, each) for task, each in zip(work, results, strict=True) if each is not None)
 
     def play(self) -> None:
-        share = len(self._others) or 1
-        moves = max(_LEAST_MOVES, _MOVES[1] // share)
-        positions = max(_LEAST_POSITIONS, _POSITIONS[1] // share)
-        work = [tasks.Play(self._own, self._seed, _MOVES[0] // _SHARES, _POSITIONS[0])]
-        work += [tasks.Play(options, self._seed, moves, positions) for options in self._others]
-        if not is_small(self._game):
-            work.insert(1, tasks.Play(self._own, self._seed + 1, _MOVES[0] // _SHARES, 0))
-        for survey in self._workers.map(tasks.play, self._book, work, self._budget, "playing"):
-            if survey is not None:
-                self.docket.add_survey(survey)
+        own, seed, shares, others = self._own, self._seed, self._shares, len(self._others) or 1
+        usual = min(_MOVES[0], _MOVES_A_SITE * (len(self._game.program.sites) + 30))
+        work = [
+            tasks.Visit(own, seed + n, usual // shares, _POSITIONS[0] * (not n), (n, shares))
+            for n in range(shares)
+        ]
+        moves = max(_LEAST_MOVES, min(usual, _MOVES[1]) // others)
+        positions = max(_LEAST_POSITIONS, _POSITIONS[1] // others)
+        work += [tasks.Visit(options, seed, moves, positions) for options in self._others]
+        self._visit(work)
 
     def prove(self) -> None:
-        """The game's own settings go first, since what is reached there needs no more asking."""
-        printable = self._game.printable is not None
-        if printable:
-            self._prove([self._own], 0, _Allowance(_OWN.work // 2, _OWN.moves // 4))
-            self._prove([self._own], tasks.BLANKS, _Allowance(_OWN.work // 2, _OWN.moves // 8))
-        else:
-            self._prove([self._own], 0, _OWN)
-        self._prove(self._others, tasks.BLANKS if printable else 0, _OTHERS)
+        """The game's own settings go first, since what is too hard there is not asked again."""
+        stages = list(dict.fromkeys((tasks.BLANKS * (self._game.printable is not None), 0)))
+        for blanks in stages:
+            self._prove([self._own], blanks, _WORK // len(stages))
+        for blanks in stages:
+            self._prove(self._others, blanks, _OTHER_WORK // len(stages))
 
-    def _prove(self, some: list[Options], blanks: int, allowance: _Allowance) -> None:
-        docket, work = self.docket, []
-        asked = {options: docket.open_causes(options, bool(blanks)) for options in some}
-        guessed = {options: [] if blanks else docket.worth_a_guess(options) for options in some}
-        asked = {o: asked[o] for o in [o for o in some if asked[o] or guessed[o]][:_MOST_PROVED]}
-        shares = _SHARES if len(asked) == 1 and not is_small(self._game) else 1
-        for options, causes in asked.items():
-            survey = docket.surveys[options]
-            samples = () if blanks else tuple(survey.samples)
-            searched = survey.within_limits and not blanks
-            each = _SEARCHED if searched else allowance
-            for share in range(shares):
-                part = causes[share::shares]
-                guesses = (
-                    c for c in guessed[options] if c in part or (c not in causes and not share)
-                )
-                task = tasks.Prove(
-                    replace(options, blanks=blanks),
-                    self._seed,
-                    tuple(part),
-                    tuple(guesses),
-                    frozenset(c for c in part if not blanks and docket.searched(options, c)),
-                    None if survey.complete and not blanks else frozenset(survey.limits),
-                    samples,
-                    each.work // len(asked) // shares,
-                    each.moves // len(asked) // shares,
-                )
-                work.append(task)
-        results = self._workers.map(tasks.prove, self._book, work, self._budget, "proving")
-        for task, result in zip(work, results, strict=True):
-            if result is not None:
-                docket.add_answers(task.options, *result)
+    def prove_the_rest(self) -> None:
+        """Of the combinations of settings that were not played. Those that it suspects, are."""
+        known, seed = self.known, self._seed
+        if known.every_version or not (opened := open_versions(self._game, _MOST_OPEN)):
+            return
+        known.every_version = True
+        self._visit([tasks.Visit(options, seed, 0, 0) for options in opened])
+        blanks = tasks.BLANKS * (self._game.printable is not None)
+        for _ in range(_OPEN_ROUNDS):
+            found = dict.fromkeys(self._prove(opened, blanks, _WORK // len(opened), len(opened)))
+            fresh = [options for options in found if options not in known.versions]
+            if not fresh:
+                return
+            self._visit(
+                [tasks.Visit(o, seed, _MOVES[1] // len(fresh), _POSITIONS[0]) for o in fresh]
+            )
+            self._prove(fresh, blanks, _OTHER_WORK)
+
+    def _visit(self, work: list[tasks.Visit]) -> None:
+        self.known.versions += [
+            task.options for task in work if task.options not in self.known.versions
+        ]
+        for _, survey in self._each(tasks.play, work, "playing"):
+            self.known.add_survey(survey)
+
+    def _prove(
+        self, some: list[Options], blanks: int, allowance: int, most: int = _MOST_PROVED
+    ) -> list[Options]:
+        """Returns the versions in which the solver suspects a fault, of those that are open."""
+        known, work, listed = self.known, [], not blanks
+        asked = ((o, causes) for o in some if (causes := known.open_causes(o, not listed)))
+        for options, causes in islice(asked, most):
+            survey = known.surveys[options]
+            searched = survey.within_limits and listed
+            task = tasks.Prove(
+                replace(options, blanks=blanks),
+                self._seed,
+                tuple(causes),
+                frozenset(cause for cause in causes if listed and known.searched(options, cause)),
+                None if survey.complete and listed else frozenset(survey.limits),
+                tuple(survey.samples) * listed,
+                min(allowance, _SEARCHED_WORK) if searched else allowance,
+            )
+            work.append(task)
+        suspected = []
+        for task, (answers, examples, where) in self._each(tasks.prove, work, "proving"):
+            known.add_answers(task.options, answers, examples)
+            suspected += where
+        return suspected
 
     def pursue(self) -> None:
-        """Steering was shared among many guides, so the few that it missed get a try each."""
-        possible = [lead for lead in self.docket.leads.values() if lead.evidence == "possible"]
-        # The position between two conditions is the one most often out of reach.
-        missed = [lead for lead in possible if lead.cause.kind != "mismatch"][:_LAST_TRIES]
-        work = [tasks.Pursue(lead, self._seed + 1, _LAST_TRY_MOVES) for lead in missed]
-        for plays in self._workers.map(tasks.steer, self._book, work, self._budget, "steering"):
-            for lead in plays or ():
-                self.docket.add_lead(lead)
+        """Towards the solver's positions, and the faults that it could not settle."""
+        wanted = self.known.worth_pursuing()
+        moves = min(_PURSUIT_MOVES[0], _PURSUIT_MOVES[1] // (len(wanted) or 1))
+        work = [
+            tasks.Pursue(options, part, self._seed + _SHARES, moves)
+            for options, alike in _grouped(wanted)
+            for part in _split(alike, self._shares)
+        ]
+        for _, examples in self._each(tasks.steer, work, "steering"):
+            for example in examples:
+                self.known.add_example(example)
 
     def exhaust_scopes(self) -> None:
-        causes: frozenset[Cause] = frozenset(self.docket.only_sampled())
-        if self._own.scope is not None or not causes:
-            return
-        work = [
-            tasks.Exhaust(replace(self._own, scope=name), causes, _SCOPE_POSITIONS)
-            for name in self._game.scopes
-        ]
-        for survey in self._workers.map(tasks.exhaust, self._book, work, self._budget, "scopes"):
-            if survey is not None:
-                self.docket.scopes.append(survey)
+        causes = frozenset(self.known.only_sampled())
+        if self._own.scope is None and causes:
+            scopes = (replace(self._own, scope=name) for name in self._game.scopes)
+            work = [tasks.Exhaust(options, causes, _SCOPE_POSITIONS) for options in scopes]
+            self.known.scopes += [each for _, each in self._each(tasks.exhaust, work, "scopes")]
 
-    def polish(self) -> None:
-        leads = self.docket.leads
-        rough = [lead for lead in leads.values() if lead.evidence == "reached" and not lead.exact]
-        moves = min(_POLISH_MOVES[0], _POLISH_MOVES[1] // (len(rough) or 1))
-        work = []
-        for options in dict.fromkeys(lead.options for lead in rough):
-            alike = [lead for lead in rough if lead.options == options]
-            shares = (tuple(alike[share::_SHARES]) for share in range(_SHARES))
-            work += [tasks.Polish(share, self._seed, moves) for share in shares if share]
-        for done in self._workers.map(tasks.shorten, self._book, work, self._budget, "shortening"):
-            leads.update((lead.cause, lead) for lead in done or ())
+    def shorten(self) -> None:
+        known = self.known
+        plays = (each for each in known.all_examples() if each.evidence == "reached")
+        rough = [example for example in plays if not (example.exact or example.shrunk)]
+        work = [
+            tasks.Shorten(part, self._seed)
+            for _, alike in _grouped((example.options, example) for example in rough)
+            for part in _split(alike, self._shares)
+        ]
+        for _, examples in self._each(tasks.shorten, work, "shortening"):
+            for example in examples:
+                known.add_example(example)
+
+    def rate(self) -> None:
+        reached = [c for c, each in self.known.examples.items() if each.evidence == "reached"]
+        work = [tasks.Visit(self._own, self._seed, _LONGEST_GAME, 0)] * (len(reached) > 1)
+        for _, rates in self._each(tasks.rates, work, "ranking"):
+            self.known.rates = {replace(cause, caller=""): 0.0 for cause in reached} | rates
+
+
+def _split(items: Sequence[Item], parts: int) -> list[tuple[Item, ...]]:
+    return [part for first in range(parts) if (part := tuple(items[first::parts]))]
+
+
+def _grouped(pairs: Iterable[tuple[Options, Item]]) -> Iterable[tuple[Options, list[Item]]]:
+    groups: dict[Options, list[Item]] = {}
+    for options, item in pairs:
+        groups.setdefault(options, []).append(item)
+    return groups.items()

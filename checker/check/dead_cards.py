@@ -11,6 +11,7 @@ from ...grammar import core
 from ...grammar.core import Expr, Position, Role, Site, Space
 from ...grammar.model import Game
 from ...grammar.walk import Footprints, nodes
+from ..engine.cards import shows_card
 from ..engine.interpreter import Choice, Interpreter, Step
 from ..search.faults.rewriting import rewritten
 
@@ -43,10 +44,17 @@ class CardUse:
 class CardWatcher:
     def __init__(self, game: Game, sites: Iterable[Site]) -> None:
         self._game, self.use = game, CardUse()
-        naming = (s for s in sites if s.role in (Role.ARGUMENT, Role.PLAYER) and names_a_card(s))
+        naming = (s for s in sites if s.role in (Role.ARGUMENT, Role.PLAYER) and shows_card(s))
         # A rule that would take any card and put it in a pile, as discarding does, is no use of it.
         self.using = dict.fromkeys(site for site in naming if self._tells_cards_apart(site))
         self._tries: Counter[object] = Counter()
+
+    def named(self, site: Site, kind: int) -> None:
+        if site in self.using:
+            self.use.used.add(self._game.cards[kind - 1].name)
+
+    def is_unused(self, kind: int) -> bool:
+        return self._game.cards[kind - 1].name not in self.use.used
 
     def see(self, before: Position, step: Step) -> None:
         picks = [pick for pick in step.picks if pick.site in self.using and pick.values[0]]
@@ -60,26 +68,16 @@ class CardWatcher:
                 self.use.refused.setdefault(names[-1], set()).update(step.refusals[0].rules)
 
     def _tells_cards_apart(self, site: Site) -> bool:
-        game = self._game
-        signature = game.signatures.get(site.subject)
-        offered = signature.rules if signature and site.role is Role.ARGUMENT else ()
-        waiting, mentioned = [*site.rules, *offered], set[str]()
-        while waiting:
-            for name in game.rules[waiting.pop()].mentions - mentioned:
-                mentioned.add(name)
-                if called := game.signatures.get(name):
-                    cases = called.rules if called.kind == "term" else ()
-                    waiting += [each for each in (name, *cases) if each in game.rules]
-        return not mentioned.isdisjoint(self._card_words)
-
-    @cached_property
-    def _card_words(self) -> set[str]:
-        columns, zones = self._game.columns.values(), self._game.zones.values()
-        return {
-            *(word for column in columns for word in (column.name, *column.type.values)),
-            *(zone.name for zone in zones if zone.form != "pile"),
-            *(card.name for card in self._game.cards),
-        }
+        game, tree = self._game, self._game.tree
+        owner = site.subject if site.role is Role.ARGUMENT else site.rules[0]
+        if owner not in tree.definitions:
+            return True
+        effects = tree.effects(tree.definitions[owner])
+        slots = (
+            to for _, to in effects.moves if to in game.zones and game.zones[to].form != "pile"
+        )
+        named = any(card.name in effects.values for card in game.cards)
+        return bool(effects.columns or effects.phrases or named or any(slots))
 
     def _is_meant(self, before: Position, step: Step) -> bool:
         """Whether it is the right sort of card, refused only for an amount or the state of play."""
@@ -133,7 +131,3 @@ def _counted_columns(game: Game) -> set[str]:
     sums = [node for node in nodes(code) if isinstance(node, core.Fold) and node.op == "sum"]
     read = Footprints(program).of(sums).reads
     return {name for array, name in columns.items() if array in read}
-
-
-def names_a_card(site: Site) -> bool:
-    return bool(site.types) and site.types[0].form in ("card", "kind")

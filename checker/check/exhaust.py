@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import math
+import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from ...grammar.core import Position, Role, Site
 from ..engine.interpreter import Note, Step
 from ..search import Space, search
 from ..search.compare import QUICK, THOROUGH
-from ..search.faults.causes import NO_END, TODO, Cause, is_guess, is_skip, stuck_in
+from ..search.faults.causes import BOUND, NO_END, TODO, Cause, is_guess, is_skip, stuck_in
 from ..search.faults.traps import PATHS
+from ..search.routes import Route
 from ..search.settings import under_every_reading
-from ..steer import Route
-from .leads import Lead, keep_best, lead_of
-from .life import EVERY_CARD
+from .counterexamples import Counterexample, example_of, keep_best
+from .dead_rules import EVERY_CARD
 from .survey import Surveyor
 
 _MOVES_A_POSITION = 20
+_SCOUTING = 20  # moves, which show whether a search is worth starting
 _WAYS = 300  # different ways of passing one mark that are judged
 _SCANNED = 20_000  # moves gone through one by one, for what the search's marks cannot tell
 _FORKS_SCANNED = 2000  # of those, in which every fork is judged again
@@ -32,15 +36,15 @@ class Exhaustion:
         self, surveyor: Surveyor, limit: int, wanted: Callable[[Cause], bool] = lambda _: True
     ) -> None:
         self._surveyor, self._limit, self._wanted = surveyor, limit, wanted
-        self._table, self._survey = surveyor.table, surveyor.survey
-        self._game, self._judge = self._table.game, self._table.judge
-        self._marks = self._table.sites_of(Role.FAULT, Role.READING)
+        self._variant, self._survey = surveyor.variant, surveyor.survey
+        self._game, self._judge = self._variant.game, self._variant.judge
+        self._marks = self._variant.sites_of(Role.FAULT, Role.READING)
 
     def run(self) -> None:
         """First with no step skipped, and then, if any had to be, past those too."""
         survey, judge = self._survey, self._judge
-        starts, every_reading = under_every_reading(self._game, self._table.start)
-        if not every_reading or self._surveyor.widest > self._limit * _MOVES_A_POSITION:
+        starts, every_reading = under_every_reading(self._game, self._variant.start)
+        if not every_reading or self._widest(starts[0]) > self._limit * _MOVES_A_POSITION:
             return
         judge.undecided.clear()
         judge.bounded.clear()
@@ -53,16 +57,28 @@ class Exhaustion:
             space = self._search(starts, [])
             whole = self._read(space, exact, False)
         # As `explore` counts them: a setup that leaves nothing open is no move.
-        unborn = sum(self._table.interpreter.start(start) != start for start in starts)
+        unborn = sum(self._variant.interpreter.start(start) != start for start in starts)
         survey.positions = max(survey.positions, space.positions - unborn)
         if exact and space.complete:
             self._scan(space)
             # Whatever was judged after the budget ran out was not judged at all.
-            survey.within_limits = not self._table.budget.spent()
+            survey.within_limits = not self._variant.budget.spent()
             survey.complete = survey.within_limits and whole
-            survey.unsettled |= judge.undecided | (judge.bounded if whole else set())
+            undecided = judge.undecided | (judge.bounded if whole else set())
+            survey.unsettled |= {cause.general for cause in undecided}
             spread = range(len(starts), space.positions, 1 + space.positions // _SAMPLES)
             survey.samples += map(space.position, spread)
+
+    def _widest(self, position: Position) -> int:
+        """About how many paths the widest move of a random play has."""
+        rng, widest = random.Random(0), 0
+        for _ in range(_SCOUTING):
+            step = self._variant.interpreter.random_move(position, rng)
+            if step is None:
+                break
+            widest = max(widest, math.prod(len(pick.options) for pick in step.picks))
+            position = step.position or position
+        return widest
 
     def _search(self, starts: Sequence[Position], barred: list[Site]) -> Space:
         return search(
@@ -74,7 +90,7 @@ class Exhaustion:
             limit=self._limit,
             most_moves=self._limit * _MOVES_A_POSITION,
             edges=True,
-            budget=self._table.budget,
+            budget=self._variant.budget,
         )
 
     def _read(self, space: Space, exact: bool, skipping: bool) -> bool:
@@ -87,26 +103,26 @@ class Exhaustion:
             if (cause := self._judge.causes.get(site)) is not None:
                 numbers.setdefault(cause, set()).update(found)
                 if len(found) == _WAYS:
-                    survey.unsettled.add(cause)
+                    survey.unsettled.add(cause.general)
         for cause, places in sorted(numbers.items()):
-            if cause.kind != TODO and self._wanted(cause):
+            if cause.kind != TODO and self._wanted(cause.general):
                 self._look_for(cause, space, sorted(places)[: None if exact else 8], exact)
         whole = all([self._never_ends(site, space, exact) for site in space.cuts])
         self._dead_ends(space, exact)
-        if not whole and not skipping and self._table.has_an_ending:
+        if not whole and not skipping and self._variant.has_an_ending:
             self._counted_traps(space, exact)
         return whole
 
     def _look_for(self, cause: Cause, space: Space, numbers: Iterable[int], exact: bool) -> None:
-        most, leads = THOROUGH if exact else QUICK, self._survey.leads
+        most, examples = THOROUGH if exact else QUICK, self._survey.examples
         shared = cause in self._judge.shared  # then each caller is a cause of its own
         for number in numbers:
-            if cause in leads and leads[cause].exact and not shared:
+            if cause in examples and examples[cause].exact and not shared:
                 return
             before, judged = space.position(number), set()
             for count, step in enumerate(self._moves(before)):
                 if count == (_PATHS if exact else 50):
-                    self._survey.unsettled.add(cause)
+                    self._survey.unsettled.add(cause.general)
                     break
                 # Paths that part only after the last mark lie on the same side of every fork.
                 marks = [n for n in step.notes if self._judge.causes.get(n.site) == cause]
@@ -116,16 +132,16 @@ class Exhaustion:
                 judged.add(way)
                 for seen in self._judge.marked(before, step, cause.__eq__, most):
                     self._keep(seen.cause, space, number, [step], seen.note, exact)
-                found = leads.get(cause)
+                found = examples.get(cause)
                 if found and found.clean and (found.exact or not exact) and not shared:
                     return
 
     def _moves(self, position: Position) -> Iterator[Step]:
-        if self._table.budget.spent():
+        if self._variant.budget.spent():
             return iter(())
-        return self._table.interpreter.successors(position)
+        return self._variant.interpreter.successors(position)
 
-    def _lead(
+    def _example(
         self,
         cause: Cause,
         space: Space,
@@ -133,9 +149,9 @@ class Exhaustion:
         last: list[Step],
         note: Note | None,
         exact: bool,
-    ) -> Lead:
+    ) -> Counterexample:
         route = Route(space.position(space.path(number)[0]), (*space.play(number), *last))
-        return lead_of(self._game, cause, route, note, exact)
+        return example_of(self._game, cause, route, note, exact)
 
     def _keep(
         self,
@@ -146,9 +162,9 @@ class Exhaustion:
         note: Note | None,
         exact: bool,
     ) -> None:
-        known = self._survey.leads.get(cause)
+        known = self._survey.examples.get(cause)
         if known is None or not (known.clean and known.exact):
-            keep_best(self._survey.leads, self._lead(cause, space, number, last, note, exact))
+            keep_best(self._survey.examples, self._example(cause, space, number, last, note, exact))
 
     def _dead_ends(self, space: Space, exact: bool) -> None:
         phases: dict[Cause, int] = {}
@@ -157,18 +173,18 @@ class Exhaustion:
         for cause, number in phases.items():
             self._keep(cause, space, number, [], None, exact)
         # A game with no ending at all may be one scene of a longer one, unless this is all of it.
-        trapped = space.trapped() if exact or self._table.has_an_ending else []
+        trapped = space.trapped() if exact or self._variant.has_an_ending else []
         if trapped:  # the first is the point of no return, unless play has yet to start
             number = next((n for n in trapped if space.path(n)[1:]), trapped[0])
             self._keep(NO_END, space, number, [], None, exact)
 
     def _counted_traps(self, space: Space, exact: bool) -> None:
         """Where play can only go on until a counter reaches its top, it may never end at all."""
-        doomed = [] if NO_END in self._survey.leads else space.trapped(past_cuts=True)
+        doomed = [] if NO_END in self._survey.examples else space.trapped(past_cuts=True)
         doomed = [n for n in doomed[:2] if space.path(n)[1:]] + doomed[2:]
         spread = doomed[:: 1 + len(doomed) // _TRAP_TRIES]
         for number in dict.fromkeys([*doomed[:_TRAP_TRIES], *spread]):
-            if self._table.budget.spent():
+            if self._variant.budget.spent():
                 return
             if self._judge.traps.trap(space.position(number), PATHS):
                 self._keep(
@@ -202,16 +218,16 @@ class Exhaustion:
         if any(fault.bound for fault in step.faults):  # that is a gap, and is shown as one
             limits.setdefault(site.text, None)
         elif (known := limits.get(site.text)) is None or not known.exact:
-            limits[site.text] = self._lead(
-                Cause("bound", site.text), space, number, [step], None, True
+            limits[site.text] = self._example(
+                Cause(BOUND, site.text), space, number, [step], None, True
             )
         return False
 
     def _scan(self, space: Space) -> None:
         """Cards, readings and odds. Two moves that go alike on one side need not on another."""
-        survey, interpreter = self._survey, self._table.interpreter
-        met = {self._judge.causes.get(s) for s in space.marks if s.forks or s.role is Role.READING}
-        forks = {c for c in survey.causes - set(survey.leads) if c in met and self._wanted(c)}
+        survey, interpreter = self._survey, self._variant.interpreter
+        met = {self._judge.causes[s] for s in space.marks if s.forks or s.role is Role.READING}
+        forks = {c for c in met - set(survey.examples) if self._wanted(c.general)}
         doubts = {cause for cause in forks if cause.kind == "ambiguity"}
         left = _SCANNED
         for number in range(space.positions):
@@ -220,7 +236,7 @@ class Exhaustion:
             before = space.position(number)
             for step in interpreter.successors(before, refused=True):
                 left -= 1
-                if left < 0 or self._table.budget.spent():
+                if left < 0 or self._variant.budget.spent():
                     survey.unsettled |= (doubts & forks) | {EVERY_CARD}
                     return
                 if left == _SCANNED - _FORKS_SCANNED:
@@ -228,4 +244,4 @@ class Exhaustion:
                 self._surveyor.cards.see(before, step)
                 for seen in self._judge.marked(before, step, forks.__contains__, THOROUGH):
                     self._keep(seen.cause, space, number, [step], seen.note, True)
-                    forks.discard(seen.cause.general)
+                    forks.discard(replace(seen.cause, caller=""))

@@ -9,25 +9,22 @@ from itertools import groupby
 from ..engine.budget import Budget
 from ..explain import Narrator, listed
 from ..search.faults.causes import NO_END
-from .docket import Docket
-from .leads import Lead
-from .results import PassedBound
-from .table import Table
+from ..search.settings import values_text, values_used
+from .knowledge import Knowledge
+from .results import Obligation, PassedBound
+from .variant import Variant
 
 _RUNS = 4  # of like moves, up to which a play is told in full
 
 
-def bounds_passed(docket: Docket) -> list[PassedBound]:
-    """Each with the shortest play, under the game's own settings if they allow one."""
-    leads: dict[str, Lead] = {}
-    for survey in docket.surveys.values():
-        for text, lead in sorted(survey.limits.items()):
-            if lead is not None:
-                leads.setdefault(survey.bounds[text], lead)
+def bounds_passed(known: Knowledge) -> list[PassedBound]:
+    """Each with a short play."""
+    names = {text: name for each in known.surveys.values() for text, name in each.bounds.items()}
     found = []
-    for bound, lead in leads.items():
-        table = Table(docket.game.rulebook.compile(lead.options), Budget(), 0)
-        notation, route = table.notation, lead.route(table.interpreter)
+    for cause, example in sorted(known.passing.items()):
+        bound = names.get(cause.subject, cause.subject)
+        variant = Variant(known.game.rulebook.compile(example.options), Budget(), 0)
+        notation, route = variant.notation, example.route(variant.interpreter)
         moves = tuple(Narrator(notation).play(route.start, route.steps))
         found.append(PassedBound(bound, notation.write_play(route.start, route.steps), moves))
     return found
@@ -45,19 +42,23 @@ def _passing(passed: PassedBound) -> str:
     return f"Limits of the model cut some moves: {passed.bound}. Play passes that so: {how}."
 
 
-def extent_of(docket: Docket, passed: Iterable[PassedBound]) -> list[str]:
+def extent_of(
+    known: Knowledge, passed: Iterable[PassedBound], checked: Iterable[Obligation]
+) -> list[str]:
     """What was covered, as sentences."""
-    game, surveys = docket.game, list(docket.surveys.values())
+    game, surveys = known.game, list(known.surveys.values())
     notes = []
-    varied = [name for name in game.settings if len(_values(docket, name)) > 1]
-    if varied:
-        ranges = listed(f"{name} {_span(_values(docket, name))}" for name in varied)
-        how = (
-            "every combination of"
-            if docket.every_version
-            else f"{len(docket.versions)} combinations of"
+    played = [options for options in known.versions if not options.open_settings]
+    used = {name: values_used(game, name, played) for name in game.settings}
+    if ranges := [f"{name} {values_text(each)}" for name, each in used.items() if each[1:]]:
+        every = known.every_version and played == known.versions
+        how = "every combination of" if every else f"{len(played)} combinations of"
+        rest = " The solver was asked about the rest." * (played != known.versions)
+        notes.append(f"Settings: {how} {listed(ranges)}.{rest}")
+    if narrowed := sum(bool(each.limits) for each in checked):
+        notes.append(
+            f"Ruled out only for some settings, cards or scopes: {narrowed} of those above."
         )
-        notes.append(f"Settings: {how} {ranges}.")
     if free := sum(not each.assumed for each in game.ambiguities.values()):
         notes.append(
             f"Readings: all those of {free} {'ambiguity' if free == 1 else 'ambiguities'}."
@@ -67,7 +68,7 @@ def extent_of(docket: Docket, passed: Iterable[PassedBound]) -> list[str]:
     if surveys and not any(NO_END in survey.causes for survey in surveys):
         notes.append("No rule ends the game.")
     if whole := [survey for survey in surveys if survey.complete]:
-        part = "" if len(whole) == len(docket.versions) else f" for {len(whole)} of the settings"
+        part = "" if len(whole) == len(known.versions) else f" for {len(whole)} of the settings"
         notes.append(f"Searched to the end{part}: {sum(s.positions for s in whole):,} positions.")
     if bounded := [s for s in surveys if s.within_limits and not s.complete]:
         notes.append(
@@ -75,25 +76,12 @@ def extent_of(docket: Docket, passed: Iterable[PassedBound]) -> list[str]:
         )
     if moves := sum(survey.moves for survey in surveys if not survey.within_limits):
         notes.append(f"Sampled: {moves:,} moves of guided play.")
-    for scope in docket.scopes:
+    for scope in known.scopes:
         how = "cut by a limit" if scope.within_limits else "too large to search to the end"
         how = f"searched to the end, {scope.positions:,} positions" if scope.complete else how
         notes.append(f"Scope `{scope.options.scope}`: {how}.")
     notes += map(_passing, passed)
-    if doubtful := [c.subject for c in docket.maybe_dead() if c not in docket.dead()]:
+    if doubtful := [c.subject for c in known.maybe_dead() if c not in known.dead()]:
         names = listed(f"`{name}`" for name in doubtful)
         notes.append(f"Neither seen at work nor proved dead: {names}.")
     return notes
-
-
-def _values(docket: Docket, name: str) -> list[int | str]:
-    setting = docket.game.settings[name]
-    used = {dict(options.settings).get(name, setting.value) for options in docket.versions}
-    return [choice for choice in setting.choices if choice in used]
-
-
-def _span(values: Iterable[int | str]) -> str:
-    first, *_, last = listed_values = list(values)
-    if isinstance(first, int) and listed_values == list(range(first, first + len(listed_values))):
-        return f"{first} to {last}"
-    return listed(map(str, listed_values), "or")

@@ -12,13 +12,13 @@ from ..engine.budget import Budget
 from ..explain import Words, listed, sentence
 from ..search.faults.causes import KINDS, NO_END, Cause, is_stock
 from ..search.settings import settings_text
-from .docket import Docket
-from .grading import grade_of
-from .leads import Lead
+from .accounts import Accounts
+from .counterexamples import Counterexample
+from .grading import LISTED_CARDS, Graded, grade_of
+from .knowledge import Knowledge
 from .questions import questions
 from .results import Finding
-from .table import Table
-from .wording import Accounts
+from .variant import Variant
 
 RANKING = (
     "Findings that a play or a proof shows come first, and the game's own before inherited ones; "
@@ -27,31 +27,31 @@ RANKING = (
 _EVIDENCE = ("reached", "proved", "possible", "latent")
 
 
-def findings_of(docket: Docket) -> list[Finding]:
-    leads = [lead for lead in docket.leads.values() if _stands(docket, lead)]
-    found = {lead.cause: _with_grounds(docket, lead) for lead in leads}
-    for lead in sorted(leads, key=lambda each: -len(each.skips)):
-        gaps = (c for skip in reversed(lead.skips) for c in found if c.general == skip)
+def findings_of(known: Knowledge) -> list[Finding]:
+    examples = [example for example in known.examples.values() if _stands(known, example)]
+    found = {example.cause: _with_grounds(known, example) for example in examples}
+    for example in sorted(examples, key=lambda each: -len(each.skips)):
+        gaps = (c for skip in reversed(example.skips) for c in found if c.covers(skip))
         gap = next(gaps, None)
-        if gap is None or lead.evidence != "reached":
+        if gap is None or example.evidence != "reached":
             continue
-        if lead.cause.kind == "false-claim" and lead.cause.subject == gap.subject:
-            found[gap] = _merged(docket.game, found[gap], found.pop(lead.cause))
-        elif lead.exact or lead.cause.kind in ("stuck", "endless"):
-            under = (*found[gap].consequences, found.pop(lead.cause))
+        if example.cause.kind == "false-claim" and example.cause.subject == gap.subject:
+            found[gap] = _merged(known.game, found[gap], found.pop(example.cause))
+        elif example.exact or example.cause.kind in ("stuck", "endless"):
+            under = (*found[gap].consequences, found.pop(example.cause))
             found[gap] = replace(found[gap], consequences=under)
         else:
-            found[lead.cause] = _noting(
-                found[lead.cause], f"This play skips a step on its way: see {gap.id}."
+            found[example.cause] = _noting(
+                found[example.cause], f"This play skips a step on its way: see {gap.id}."
             )
-    dead, refused = docket.dead(), docket.card_use().refused
+    dead, refused = known.dead(), known.card_use().refused
     for cause in dead:
         if not cause.rules and any(each.rules == (*refused[cause.subject],) for each in dead):
             continue  # the action that refuses it refuses everything
-        finding = _dead(docket, cause)
+        finding = _dead(known, cause)
         # An action that is never allowed is part of why play gets stuck, not a fault apart.
         stuck = (c for c, f in found.items() if c.kind == "stuck" and f.certain)
-        if home := next((c for c in stuck if _barred(docket.game, cause, found[c])), None):
+        if home := next((c for c in stuck if _barred(known.game, cause, found[c])), None):
             found[home] = _noting(found[home], finding.summary)
         else:
             found[cause] = finding
@@ -90,41 +90,51 @@ def _barred(game: Game, dead: Cause, stuck: Finding) -> bool:
     return any(t and t.kind == "term" and set(t.rules) & set(stuck.rules) for t in terms)
 
 
-def _stands(docket: Docket, lead: Lead) -> bool:
+def _stands(known: Knowledge, example: Counterexample) -> bool:
     """What rests on an unwritten rule is unknown, and what was reached leaves no room for doubt."""
-    if lead.todo or (lead.evidence != "reached" and docket.shown(lead.cause.general)):
+    if example.todo or (example.evidence != "reached" and known.shown(example.cause.general)):
         return False
-    if lead.evidence == "latent":  # which says that no play reaches it, whatever the bounds
-        return grade_of(docket, lead.cause)[0] in ("proved", "exhausted")
-    if lead.cause.kind == "endless" and lead.cause.rules:
+    if example.cause.kind == "endless" and example.cause.rules:
         # The same loop, with some bystander's trigger firing in it too.
-        loops = (each for c, each in docket.leads.items() if c.kind == "endless" and c.rules)
-        if any(each.clean and set(each.cause.rules) < set(lead.cause.rules) for each in loops):
+        loops = (each for c, each in known.examples.items() if c.kind == "endless" and c.rules)
+        if any(each.clean and set(each.cause.rules) < set(example.cause.rules) for each in loops):
             return False
-    if lead.evidence == "possible" and lead.cause.kind in ("stuck", "endless", "false-claim"):
-        return not docket.unwritten
+    if example.evidence == "possible" and example.cause.kind in ("stuck", "endless", "false-claim"):
+        return not known.unwritten
     return True
 
 
-def _with_grounds(docket: Docket, lead: Lead) -> Finding:
-    finding, own = finding_of(docket.game, lead), docket.game.options
+def _with_grounds(known: Knowledge, example: Counterexample) -> Finding:
+    graded = grade_of(known, example.cause) if example.evidence == "latent" else None
+    if graded and (graded.grade not in ("proved", "exhausted") or _is_partial(graded)):
+        example = replace(example, evidence="possible")  # play past a bound might reach it
+    finding, own = finding_of(known.game, example), known.game.options
     lines = []
-    if lead.evidence == "possible":
+    if example.evidence == "possible":
         lines.append("The solver found this position. No play to it was found, and none ruled out.")
-    elif lead.evidence == "latent":
+    elif example.evidence == "latent":
         lines.append("No play reaches such a position with these cards. A new card or rule could.")
-    if lead.options.cards != own.cards:
+    if example.options.cards != own.cards:
         lines.append("It takes a card that the rules allow and the card list does not have.")
-    if lead.options.settings != own.settings:
-        also = ", and also reached with the usual settings" * (lead.cause in docket.usually_seen)
-        lines.append(f"Shown with {settings_text(lead.options)}{also}.")
-    return replace(finding, details=(*finding.details, *lines))
+    if example.options.settings != own.settings:
+        also = ", and also reached with the usual settings" * (example.cause in known.usually_seen)
+        lines.append(f"Shown with {settings_text(example.options)}{also}.")
+    rate = known.rates.get(replace(example.cause, caller=""))
+    return replace(finding, details=(*finding.details, *lines), rate=rate)
 
 
-def finding_of(own: Game, lead: Lead) -> Finding:
-    game, cause = own.rulebook.compile(lead.options), lead.cause
-    table = Table(game, Budget(), 0)
-    notation, route, accounts = table.notation, lead.route(table.interpreter), Accounts(table)
+def _is_partial(graded: Graded) -> bool:
+    return any(limit != LISTED_CARDS for limit in graded.limits)
+
+
+def finding_of(own: Game, example: Counterexample) -> Finding:
+    game, cause = own.rulebook.compile(example.options), example.cause
+    variant = Variant(game, Budget(), 0)
+    notation, route, accounts = (
+        variant.notation,
+        example.route(variant.interpreter),
+        Accounts(variant),
+    )
     account, narrator = accounts.of(cause, route), accounts.narrator
     if account.last is not None:
         route = replace(route, steps=(*route.steps[:-1], account.last))
@@ -133,8 +143,7 @@ def finding_of(own: Game, lead: Lead) -> Finding:
     in_setup = not at_rest and route.steps[-1].entry.kind == "setup"
     readings = [cause.subject] * (cause.kind == "ambiguity")
     named = [cause.subject, *cause.rules] if cause.rules else account.rules
-    whole = replace(cause, step="", caller="")
-    parted = sum(replace(c, step="") == whole for c in set(table.judge.causes.values())) > 1
+    parted = sum(c.general == cause.general for c in set(variant.judge.causes.values())) > 1
     parted |= bool(cause.caller)
     return Finding(
         cause.id,
@@ -143,9 +152,9 @@ def finding_of(own: Game, lead: Lead) -> Finding:
         tuple(account.rules),
         cites_of(game, account.rules[:1] if readings else account.rules),
         account.summary,
-        lead.evidence,
+        example.evidence,
         notation.write_position(position, readings),
-        notation.write_play(route.start, route.steps) if lead.evidence == "reached" else None,
+        notation.write_play(route.start, route.steps) if example.evidence == "reached" else None,
         tuple(account.details),
         tuple(narrator.play(route.start, route.steps)),
         situation=() if in_setup else tuple(narrator.situation(position, account.about)),
@@ -154,8 +163,8 @@ def finding_of(own: Game, lead: Lead) -> Finding:
         refused=tuple(account.refused),
         inherited=_inherited(game, [*account.rules, *account.running]),
         _fingerprint=fingerprint(game, named, cause.id * parted),
-        _formerly=((whole.id, fingerprint(game, named)),) * parted,
-        _questions=questions(table, cause, route, account.other),
+        _formerly=((cause.general.id, fingerprint(game, named)),) * parted,
+        _questions=questions(variant, cause, route, account.other),
     )
 
 
@@ -167,20 +176,20 @@ def _inherited(game: Game, names: list[str]) -> bool:
     return bool(written) and all(rule.where.file in others for rule in written)
 
 
-def _dead(docket: Docket, cause: Cause) -> Finding:
-    game, name = docket.game, cause.subject
+def _dead(known: Knowledge, cause: Cause) -> Finding:
+    game, name = known.game, cause.subject
     if cause.rules:
         rules, cites = [name], cites_of(game, [name])
         action = game.rules[name].kind == "action"
         summary = Words(game).rule(name) + (" can never be taken" if action else " never applies")
     else:
-        rules = sorted(docket.card_use().refused[name])
+        rules = sorted(known.card_use().refused[name])
         card = next(card for card in game.cards if card.name == name)
         cites = tuple(dict.fromkeys((*card.cites, *cites_of(game, rules))))
         summary = (
             f"The card {name} can never be used: the move that is meant for it is always refused"
         )
-    answers = [docket.answer(options, cause) for options in docket.versions]
+    answers = [known.answer(options, cause) for options in known.versions]
     if all(answer is not None and answer.verdict == "never" for answer in answers):
         used = dict.fromkeys(each for answer in answers if answer for each in answer.invariants)
         basis = "Proved of every position"

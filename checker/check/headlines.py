@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...grammar.core import Position, Role
 from ..engine.interpreter import Note, Step
-from ..explain import Words, listed, sentence, spaced
+from ..explain import Narrator, Words, listed, sentence, spaced
 from ..explain.english import quoted
 
 
@@ -24,7 +23,11 @@ class Mark:
     def arguments(self, words: Words) -> list[str]:
         signature = words.game.signatures.get(self.note.site.subject)
         count = len(signature.parameters) if signature else 0
-        return words.values(self.note.site, self.note.values)[:count]
+        site = self.note.site
+        own = signature is not None and site.names[:count] == tuple(
+            p.name for p in signature.parameters
+        )
+        return words.values(site, self.note.values)[: count * own]
 
     def me(self, words: Words) -> str:
         turn = self.before[words.game.variable("turn").array.offset]
@@ -46,13 +49,13 @@ class Mark:
         return dict(reversed(found))
 
 
-def headline(words: Words, mark: Mark) -> str:
-    site = mark.note.site
+def headline(narrator: Narrator, mark: Mark) -> str:
+    words, site = narrator.words, mark.note.site
     if site.role is Role.READING:
         doubt = words.game.rules[site.subject].text
         doubt = doubt or f"the passage on {quoted(spaced(site.subject))} can be read in two ways"
         return f"{sentence(doubt)} The readings play differently"
-    return _of_a_term(words, mark) if mark.is_a_term(words) else _of_a_step(words, mark)
+    return _of_a_term(words, mark) if mark.is_a_term(words) else _of_a_step(narrator, mark)
 
 
 def _of_a_term(words: Words, mark: Mark) -> str:
@@ -61,7 +64,7 @@ def _of_a_term(words: Words, mark: Mark) -> str:
     if site.fault == "gap":
         if site.declared or "decided by no rule" in site.text:
             return f"nothing says {matter}"
-        return f"in deciding {matter}, {_in_words(site.text)}"
+        return f"in deciding {matter}, {spaced(site.text)}"
     if site.fault == "order":
         return (
             f"nothing says in which order to apply {words.rules(site.rules)}, which decide {matter}"
@@ -73,8 +76,8 @@ def _of_a_term(words: Words, mark: Mark) -> str:
     return f"the rules disagree on {matter}{sides}"
 
 
-def _of_a_step(words: Words, mark: Mark) -> str:
-    site = mark.note.site
+def _of_a_step(narrator: Narrator, mark: Mark) -> str:
+    words, site = narrator.words, mark.note.site
     when = words.occasion(site.subject, mark.arguments(words), mark.me(words))
     if site.fault == "false-claim":
         claim = words.game.rules[site.rules[0]]
@@ -82,8 +85,14 @@ def _of_a_step(words: Words, mark: Mark) -> str:
         return f"{words.rule(claim.name)} does not hold {when}"
     if site.fault == "order":
         if len(set(site.rules)) < 2:
-            return f"{when}, {_in_words(site.text)}, and the order changes the result"
+            if site.unordered:
+                return f"nothing says which card comes first {when}, and it changes the result"
+            return f"{spaced(site.text)} {when}, and the order changes the result"
         return f"nothing says which of {words.rules(site.rules)} goes first {when}"
+    if site.fault == "leak":
+        return f"{when}, {site.text}"
+    if site.fault == "unverifiable":
+        return f"nobody else can check {words.rules(site.rules)}, since it rests on hidden cards"
     if site.fault == "conflict":
         return f"{words.rules(site.rules)} disagree {when}"
     if site.forks:
@@ -91,13 +100,5 @@ def _of_a_step(words: Words, mark: Mark) -> str:
     if site.bound is not None and site.bound.kind != "value":
         falls = f"{spaced(site.bound.name)} would go below {site.bound.low}"
         return f"nothing says what happens if {falls} {when}"
-    silent = ", and no rule says what then" * ("says" not in site.text)
-    return f"{when}, {_in_words(site.text)}{silent}"
-
-
-def _in_words(text: str) -> str:
-    text = re.sub(r"^`.*` (?=divides)", "a sum ", text).replace("`", "")
-    text = re.sub(r"^\w+ is not there", "the card is not there", text)
-    text = re.sub(r" where .*", " that fits", text)
-    text = re.sub(r"\b(?:[\w.]+\.)(\w+)", r"the \1", text)
-    return re.sub(r"\(.*\)", "", text).replace("_", " ").replace("no the ", "no ")
+    why = narrator.failure(mark.note, mark.before, mark.step)
+    return f"{when}, {why}" if "says" in why else f"nothing says what happens {when} and {why}"

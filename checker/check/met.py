@@ -9,8 +9,8 @@ from ...grammar.model import Game
 from ..engine.interpreter import Interpreter, Step
 from ..search.compare import THOROUGH
 from ..search.faults import Cause, Judge
-from ..steer import Route
-from .table import trap_paths
+from ..search.routes import Route
+from .variant import trap_paths
 
 
 def findings_met(
@@ -25,7 +25,3 @@ def findings_met(
     if not steps or steps[-1].position is not None:
         met |= dict.fromkeys(filter(None, [judge.traps.dead_end(route.end, trap_paths(game))]))
     return [cause.id for cause in met]
-
-
-def is_stuck(game: Game, interpreter: Interpreter, position: Position) -> bool:
-    return Judge(game, interpreter).traps.is_stuck(position)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...grammar.core import Position
 from ..engine.interpreter import Step
 from ..explain import Narrator, spaced
 from ..explain.english import quoted
@@ -33,7 +34,7 @@ def outcomes_of(
         return [Outcome(case, _some(narrator.changes(mark.before, end)), (), after(mark.step))]
     steps = contrast.one, contrast.other
     cases = [_case(narrator, seen, mark, *each) for each in enumerate(steps)]
-    told = zip(cases, _happens(narrator, mark, contrast), steps, strict=True)
+    told = zip(cases, what_happens(narrator, mark.before, contrast), steps, strict=True)
     return [Outcome(case, happens, rules, after(step)) for (case, rules), happens, step in told]
 
 
@@ -62,9 +63,9 @@ def _case(
     return f"If the choice is {value}", ()
 
 
-def _happens(narrator: Narrator, mark: Mark, contrast: Difference) -> list[str]:
+def what_happens(narrator: Narrator, before: Position, contrast: Difference) -> list[str]:
     """What each side does that the other does not."""
-    steps, before = (contrast.one, contrast.other), mark.before
+    steps = contrast.one, contrast.other
     if contrast.deciders is not None:
         return [_decides(narrator, who, contrast.deciders) for who in contrast.deciders]
     if any(step.refusals for step in steps):

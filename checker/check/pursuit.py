@@ -1,100 +1,78 @@
-"""Steering to a cause: from the solver's position to a real play, and then to a shorter one."""
+"""Fuzzing towards a cause: from the solver's position to a real play, and then to a shorter one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ...grammar.core import Position
 from ..engine.interpreter import Step
-from ..search.compare import THOROUGH
-from ..search.faults.causes import NO_END, Cause, stuck_in
-from ..steer import Goal, Route
-from .leads import Lead, keep_best, lead_of
-from .table import Table
+from ..search.compare import QUICK, THOROUGH
+from ..search.faults.causes import BOUND, NO_END, Cause, stuck_in
+from ..search.reach import reach
+from ..search.routes import Goal, Route
+from ..search.shrink import shrink
+from .counterexamples import Counterexample, example_of
+from .variant import Variant
 
-_TRAP_PATHS = 300
-_REPLAYS = 30  # of a long play, that shortening it may take
-_MOST_EFFORT = 60_000  # on one guide
-
-
-def pursue_all(guides: Sequence[tuple[Table, Lead]], effort: int) -> list[Lead]:
-    """Plays from setup to what the guides show. Each gets a short try, and the hard ones more."""
-    found: dict[Cause, Lead] = {}
-    waiting = list(guides)
-    for parts in (4, 1):
-        for number, (table, lead) in enumerate(waiting):
-            if lead.cause in found or not effort or table.budget.spent():
-                continue
-            share = min(_MOST_EFFORT, effort // (len(waiting) - number)) // parts
-            spent = table.steering.spent
-            if route := pursue(table, lead, share):
-                for each in _leads(table, lead.cause, route):
-                    keep_best(found, each)
-            effort = max(0, effort - (table.steering.spent - spent))
-        waiting = [(table, lead) for table, lead in waiting if lead.cause not in found]
-    return list(found.values())
+_TRAP_PATHS = 1000
+_TRIES, _DEAR_TRIES = 300, 20  # tests of a shorter play
 
 
-def pursue(table: Table, lead: Lead, effort: int) -> Route | None:
-    cause = lead.cause
-    if cause.kind == "stuck":
-        # A guide has to lead to a move, so the goal is to be refused one where there is no other.
-        def refused(before: Position, step: Step) -> bool:
-            return bool(step.refusals) and _stuck(table, cause, before)
-
-        route = table.steering.reach(Goal(refused, (lead.start,), refused=True), effort)
-        return route and replace(route, steps=route.steps[:-1])
-    _, choices = lead.moves[-1]
-    guided = replace(_goal(table, cause), guides=(lead.start,), choices=(choices,))
-    return table.steering.reach(guided, effort)
-
-
-def _leads(table: Table, cause: Cause, route: Route) -> list[Lead]:
-    """For the cause, and for whatever else its last move shows."""
-    if cause.kind == "stuck":
-        return [lead_of(table.game, cause, route, None)]
-    sightings = table.judge.sightings(route.positions[-1], route.steps[-1])
-    return [lead_of(table.game, each.cause, route, each.note) for each in sightings]
+def pursue(
+    variant: Variant, cause: Cause, guide: Counterexample | None, moves: int
+) -> Counterexample | None:
+    """A play from setup to the cause, by way of the cards of the solver's position, if any."""
+    goal = _goal(variant, cause, QUICK)
+    if guide is not None:
+        choices = tuple(made for _, made in guide.moves[-1:])
+        goal = replace(goal, guides=(guide.start,), choices=choices)
+    route = reach(variant.fuzzer, goal, moves)
+    example = None if route is None else confirmed(variant, cause, route)
+    return example and replace(example, shrunk=True)
 
 
-def polish(table: Table, lead: Lead, effort: int) -> Lead:
+def shortened(variant: Variant, example: Counterexample) -> Counterexample:
     """The same cause by a shorter and plainer play, if one can be found."""
-    if lead.exact or lead.evidence != "reached" or not lead.moves:
-        return lead
-    if lead.cause == NO_END and lead.skips:
-        return lead  # it is listed under its gap, and each test of it is a search
-    goal, steering = _goal(table, lead.cause), table.steering
-    effort += min(_MOST_EFFORT // 2, _REPLAYS * len(lead.moves))
-    route = steering.plainer(lead.route(table.interpreter), goal)
-    route = steering.plainer(steering.improve(route, goal, effort), goal)
-    better = _confirmed(table, lead.cause, route)
-    return better if better and better.rank <= lead.rank else lead
+    if example.exact or example.shrunk or example.evidence != "reached" or not example.moves:
+        return example
+    route, goal = example.route(variant.interpreter), _goal(variant, example.cause, QUICK)
+    dear = example.cause.kind in ("endless", BOUND)
+    if not dear and not goal.passes(route.positions[-1], route.steps[-1]):
+        goal, dear = _goal(variant, example.cause, THOROUGH), True
+    route = shrink(variant.fuzzer, route, goal, _DEAR_TRIES if dear else _TRIES)
+    better = confirmed(variant, example.cause, route)
+    return replace(better if better and better.rank <= example.rank else example, shrunk=True)
 
 
-def _goal(table: Table, cause: Cause) -> Goal:
+def confirmed(variant: Variant, cause: Cause, route: Route) -> Counterexample | None:
+    """None unless the play shows the cause, in its last move or at its end."""
+    before, step, judge = route.positions[-1], route.steps[-1], variant.judge
+    if cause.kind in ("stuck", BOUND) or cause == NO_END:
+        shown = _goal(variant, cause, QUICK).passes(before, step)
+        return example_of(variant.game, cause, route, None) if shown else None
+    seen = judge.shows(cause, before, step) or judge.shows(cause, before, step, THOROUGH)
+    return None if seen is None else example_of(variant.game, seen.cause, route, seen.note)
+
+
+def _goal(variant: Variant, cause: Cause, most: int) -> Goal:
+    judge, traps = variant.judge, variant.judge.traps
+
     def test(before: Position, step: Step) -> bool:
+        end = step.position
         if cause.kind == "stuck":
-            return step.position is not None and _stuck(table, cause, step.position)
+            return end is not None and stuck_in(variant.game, end) == cause and traps.is_stuck(end)
         if cause == NO_END:
-            after = step.position
-            table.steering.charge(_TRAP_PATHS)
-            return after is not None and bool(table.judge.traps.trap(after, _TRAP_PATHS))
-        spent = table.judge.spent
-        shown = table.judge.shows(cause, before, step) is not None
-        table.steering.charge(table.judge.spent - spent)
-        return shown
+            return end is not None and traps.trap(end, _TRAP_PATHS) is not None
+        if cause.kind == BOUND:
+            floor = any(fault.bound for fault in step.faults)
+            return step.cut is not None and step.cut.text == cause.subject and not floor
+        return judge.shows(cause, before, step, most) is not None
 
-    return Goal(test, refused=True)
-
-
-def _stuck(table: Table, cause: Cause, position: Position) -> bool:
-    game = table.game
-    return stuck_in(game, position) == cause and table.judge.traps.is_stuck(position)
-
-
-def _confirmed(table: Table, cause: Cause, route: Route) -> Lead | None:
-    if cause.kind == "stuck" or cause == NO_END:
-        return lead_of(table.game, cause, route, None)
-    sighting = table.judge.shows(cause, route.positions[-1], route.steps[-1], THOROUGH)
-    return None if sighting is None else lead_of(table.game, cause, route, sighting.note)
+    cuts = (site for site in variant.game.program.sites if site.bound and not site.fault)
+    if cause.kind == BOUND:
+        sites = tuple(site for site in cuts if site.text == cause.subject)
+    elif cause.kind == "endless":
+        sites = () if cause == NO_END else tuple(cuts)
+    else:
+        sites = tuple(site for site, its in judge.causes.items() if cause.covers(its))
+    return Goal(test, refused=True, sites=sites)

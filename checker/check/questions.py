@@ -8,35 +8,37 @@ from ...grammar.core import Position
 from ...grammar.model import Game
 from ..engine.interpreter import Step
 from ..search.faults.causes import NO_END, Cause
-from ..steer import Route
-from .table import Table
+from ..search.routes import Route
+from .variant import Variant
 
 Lines = tuple[str, ...]
 
 _FACTS = 3  # that are tried as the thing to ask about
 
 
-def questions(table: Table, cause: Cause, route: Route, other: Step | None) -> tuple[Lines, ...]:
+def questions(
+    variant: Variant, cause: Cause, route: Route, other: Step | None
+) -> tuple[Lines, ...]:
     """Each is the lines of a ruling but for `expect`. The most telling come first."""
     if cause.kind == "stuck" or cause == NO_END:
         asked = "ask count moves" if cause.kind == "stuck" else "ask moves"
-        return ((*_given(table, cause, route.end, False), asked),)
+        return ((*_given(variant, cause, route.end, False), asked),)
     before, step = route.positions[-1], route.steps[-1]
     setup = step.entry.kind == "setup"
-    given = _given(table, cause, before, setup)
-    action = table.notation.write_action(before, step)
+    given = _given(variant, cause, before, setup)
+    action = variant.notation.write_action(before, step)
     if other is not None and other.refusals:
         return ((*given, f"ask can {action}"),)
-    whole = table.notation.write_move(before, step).split("; ")
+    whole = variant.notation.write_move(before, step).split("; ")
     chosen = "; ".join(part for part in whole if not part.startswith("suppose "))
     ends = step.position, other.position if other is not None else before
-    facts = list(_differences(table.game, *ends))[:_FACTS] or ["over"]
+    facts = list(_differences(variant.game, *ends))[:_FACTS] or ["over"]
     moves = [()] if setup else [(f"after {move}",) for move in dict.fromkeys((chosen, action))]
     return tuple((*given, *move, f"ask {fact}") for fact in facts for move in moves)
 
 
-def _given(table: Table, cause: Cause, position: Position, setup: bool) -> Lines:
-    facts = table.notation.write_position(position, ()).split("; ")
+def _given(variant: Variant, cause: Cause, position: Position, setup: bool) -> Lines:
+    facts = variant.notation.write_position(position, ()).split("; ")
     options = [fact for fact in facts if fact.startswith(("set ", "assume "))]
     rest = "setup" if setup else "; ".join(fact for fact in facts if fact not in options)
     return *(f for f in options if not f.startswith(f"assume {cause.subject} ")), f"given {rest}"

@@ -65,6 +65,7 @@ class Obligation:
     grade: Grade
     basis: str
     bounds: tuple[str, ...] = ()  # those within which a `bounded` one holds
+    limits: tuple[str, ...] = ()  # the settings, cards or scope to which `claim` is narrowed
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,35 +10,39 @@ from ...grammar.model import Options
 from ...grammar.rulebook import Rulebook
 from ..engine.budget import Budget
 from ..search.faults.causes import Cause
-from ..search.settings import settings_text
+from ..search.groups import SmallGame, carry_play, small_games
+from ..search.routes import Route
+from ..search.settings import closed, settings_text
+from ..simulate import play_games
+from .counterexamples import Counterexample, keep_best
 from .dead_cards import CardWatcher
+from .dead_rules import signs_of_life
 from .exhaust import Exhaustion
-from .guessing import guess, loses_cards
-from .leads import Lead
-from .life import signs_of_life
 from .prove import Answer
 from .prove import prove as ask_solver
-from .pursuit import polish, pursue_all
+from .pursuit import confirmed, pursue, shortened
+from .sampling import Sampling
 from .survey import Survey, Surveyor
-from .table import Table, is_small
-from .witnesses import lead_from
+from .variant import Variant, is_small
+from .witnesses import example_from, loses_cards
 
 BLANKS = 2  # how many cards the solver may invent
+_TINY, _TINY_CELLS = 400, 60_000  # the most positions in a first search, and their cells in all
+_SAMPLING = 20_000, 50  # moves and positions, where the solver's position has cards of its own
+_GAMES = 200  # random ones, by which findings are ranked
 _UNCONFIRMED = "the solver's position does not show it"
 _FAR_FETCHED = "the solver's position needs cards to have left the game, as none did in play"
-_SCOUTING = 300  # moves, which show whether a search is worth starting
-_FIRST_LOOK = 60_000  # cells: positions in a first breadth-first search, times their size
-_TINY = 400  # positions, which are searched before any are sampled
 
 
 @dataclass(frozen=True, slots=True)
-class Play:
+class Visit:
     """Search a version to the end if it is small, and otherwise sample `moves` of it."""
 
     options: Options
     seed: int
     moves: int
     positions: int  # the most in a long search; 0 for no search at all
+    share: tuple[int, int] = (0, 1)  # this task takes one in so many of the groups of cards
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,19 +50,20 @@ class Prove:
     options: Options
     seed: int
     causes: tuple[Cause, ...]
-    guesses: tuple[Cause, ...]  # to guess at, if the solver does not settle them
     searched: frozenset[Cause]  # which no play within the model's bounds meets
     passed: frozenset[str] | None  # the bounds that play passes; None if it is known to pass none
     samples: tuple[Position, ...]
     work: int  # the solver's, for all the causes
-    moves: int  # for steering to the positions that the solver finds
 
 
 @dataclass(frozen=True, slots=True)
 class Pursue:
-    guide: Lead
+    options: Options
+    causes: tuple[
+        tuple[Cause, Counterexample | None], ...
+    ]  # each with the solver's position, if any
     seed: int
-    moves: int
+    moves: int  # for each
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,31 +74,28 @@ class Exhaust:
 
 
 @dataclass(frozen=True, slots=True)
-class Polish:
-    leads: tuple[Lead, ...]  # all under the same options
+class Shorten:
+    examples: tuple[Counterexample, ...]  # all under the same options
     seed: int
-    moves: int
 
 
-def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
+def play(book: Rulebook, task: Visit, budget: Budget) -> Survey:
     try:
         game = book.compile(task.options)
     except RulesError as bad:
         under = f" (with {settings_text(task.options)})"
         raise RulesError(*(replace(p, message=p.message + under) for p in bad.problems)) from None
-    surveyor = Surveyor(Table(game, budget, task.seed))
+    surveyor = Surveyor(Variant(game, budget, task.seed))
     survey = surveyor.survey
-    if task.positions and is_small(game):
-        Exhaustion(surveyor, _TINY).run()
-    if task.positions and not survey.within_limits:
-        surveyor.roam(_SCOUTING)
-        first_look = max(50, _FIRST_LOOK // len(surveyor.table.start))
-        Exhaustion(surveyor, task.positions if is_small(game) else first_look).run()
-    if not survey.within_limits:
-        surveyor.roam(task.moves)
-    if task.positions and game.printable is not None:
+    if task.positions:
+        Exhaustion(surveyor, min(_TINY, _TINY_CELLS // len(surveyor.variant.start))).run()
+    if task.positions and is_small(game) and not survey.within_limits:
+        Exhaustion(surveyor, task.positions).run()
+    if task.moves and not survey.within_limits:
+        _sample(surveyor, task)
+    if not task.share[0] and game.printable is not None:
         # Lowering leaves out what no listed card can bring about.
-        printable = Surveyor(Table(book.compile(replace(task.options, blanks=BLANKS)), budget, 0))
+        printable = Surveyor(Variant(book.compile(replace(task.options, blanks=BLANKS)), budget, 0))
         survey.causes |= printable.survey.causes
         survey.mortal |= printable.survey.mortal
         survey.alive |= printable.survey.alive
@@ -101,71 +103,98 @@ def play(book: Rulebook, task: Play, budget: Budget) -> Survey:
     return survey
 
 
+def _sample(surveyor: Surveyor, task: Visit) -> None:
+    """A large pool is played in small games, each of a few cards that could meet."""
+    game, (first, step) = surveyor.variant.game, task.share
+    games = small_games(game)
+    for small in games:
+        mine = replace(small, groups=small.groups[first::step])
+        if small.options == game.options:
+            Sampling(surveyor).run(task.moves, mine.kinds(game))
+        elif not surveyor.variant.budget.spent():
+            _sample_small(surveyor, mine, task.moves)
+
+
+def _sample_small(surveyor: Surveyor, small: SmallGame, moves: int) -> None:
+    full, survey = surveyor.variant, surveyor.survey
+    variant = Variant(full.game.rulebook.compile(small.options), full.budget, full.seed)
+    there = Surveyor(variant)
+    Sampling(there).run(moves, small.kinds(variant.game))
+    survey.moves += there.survey.moves
+    survey.alive |= there.survey.alive
+    survey.cards.add(there.survey.cards)
+
+    def carried(example: Counterexample) -> Counterexample | None:
+        route = shortened(variant, example).route(variant.interpreter)
+        made = carry_play(variant.game, full.game, route.start, route.steps, full.interpreter)
+        found = made and confirmed(full, example.cause, Route(made[0], tuple(made[1])))
+        return replace(found, shrunk=True) if found else None
+
+    for cause, example in there.survey.examples.items():
+        if not (cause in survey.examples and survey.examples[cause].clean) and (
+            found := carried(example)
+        ):
+            keep_best(survey.examples, found)
+    for text, passing in there.survey.limits.items():
+        survey.limits[text] = survey.limits.get(text) or (passing and carried(passing))
+
+
 def prove(
     book: Rulebook, task: Prove, budget: Budget
-) -> tuple[dict[Cause, Answer], list[Lead], list[Cause]]:
-    """The solver's answers, the plays that steering then found, and what it looked for."""
-    table, answers = Table(book.compile(task.options), budget, task.seed), {}
-    if task.causes:
-        answers = ask_solver(
-            table.game,
-            table.interpreter,
-            budget,
-            task.causes,
-            signs=_signs(table, task.causes),
-            samples=task.samples,
-            unreachable=task.searched,
-            passed=task.passed,
-            work=task.work,
-        )
-    found: dict[Cause, Lead] = {}
+) -> tuple[dict[Cause, Answer], list[Counterexample], list[Options]]:
+    """The solver's answers, its positions, and the versions in which it has some that are open."""
+    variant = Variant(book.compile(task.options), budget, task.seed)
+    answers = ask_solver(
+        variant.game,
+        variant.interpreter,
+        budget,
+        task.causes,
+        signs=_signs(variant, task.causes),
+        samples=task.samples,
+        unreachable=task.searched,
+        passed=task.passed,
+        work=task.work,
+    )
+    if task.options.open_settings:
+        found = (each.witnesses for each in answers.values() if each.verdict == "may")
+        versions = [closed(variant.game, each[0].position) for each in found if each]
+        return {c: replace(each, witnesses=()) for c, each in answers.items()}, [], versions
+    examples = []
     for cause, answer in answers.items():
-        may = answer.verdict == "may"
-        if cause.kind != "dead" and (may or cause.kind in ("conflict", "mismatch")):
-            if lead := lead_from(table, cause, answer.witnesses, "possible" if may else "latent"):
-                found[cause] = lead
-            elif may:
-                answers[cause] = Answer("unknown", reason=_UNCONFIRMED)
-        answers[cause] = replace(answers[cause], witnesses=())
-    guides = [lead for lead in found.values() if lead.evidence == "possible"]
-    settled = {cause for cause, answer in answers.items() if answer.verdict != "unknown"}
-    if task.samples and (left := [cause for cause in task.guesses if cause not in settled]):
-        guides += guess(table, left, task.samples, task.moves // 60).values()
-    tables = {task.options: table}
-    for lead in guides:
-        if lead.options not in tables:
-            tables[lead.options] = Table(book.compile(lead.options), budget, task.seed)
-    plays = pursue_all([(tables[lead.options], lead) for lead in guides], task.moves)
-    for lead in guides:
-        there = tables[lead.options]
-        if found.get(lead.cause) is lead and lead.cause not in {each.cause for each in plays}:
-            samples = task.samples if there is table else _sample(there)
-            if samples and loses_cards(there, lead, samples):
-                answers[lead.cause] = Answer("unknown", reason=_FAR_FETCHED)
-                del found[lead.cause]
-    return answers, [*found.values(), *plays], [lead.cause for lead in guides]
+        may, answers[cause] = answer.verdict == "may", replace(answer, witnesses=())
+        if cause.kind == "dead" or not (may or cause.kind in ("conflict", "mismatch")):
+            continue
+        example = example_from(variant, cause, answer.witnesses, "possible" if may else "latent")
+        if may and (example is None or _is_far_fetched(book, task, budget, example)):
+            answers[cause] = Answer("unknown", reason=_FAR_FETCHED if example else _UNCONFIRMED)
+        elif example is not None:
+            examples.append(example)
+    return answers, examples, []
 
 
-def _signs(table: Table, causes: tuple[Cause, ...]) -> dict[Cause, list[Site]]:
+def _signs(variant: Variant, causes: tuple[Cause, ...]) -> dict[Cause, list[Site]]:
     """The sites of each fault, and those that show a rule or card at work."""
-    signs = signs_of_life(table)
-    for site in table.sites_of(Role.FAULT):
-        signs.setdefault(table.judge.causes[site], []).append(site)
+    signs = signs_of_life(variant)
+    for site in variant.sites_of(Role.FAULT):
+        signs.setdefault(variant.judge.causes[site].general, []).append(site)
     if cards := [cause for cause in causes if cause.kind == "dead" and not cause.rules]:
-        using = CardWatcher(table.game, table.sites).using
+        using = CardWatcher(variant.game, variant.sites).using
         signs |= {card: list(using) for card in cards}
     return signs
 
 
-def steer(book: Rulebook, task: Pursue, budget: Budget) -> list[Lead]:
-    table = Table(book.compile(task.guide.options), budget, task.seed)
-    return pursue_all([(table, task.guide)], task.moves)
+def _is_far_fetched(book: Rulebook, task: Prove, budget: Budget, example: Counterexample) -> bool:
+    variant, samples = Variant(book.compile(example.options), budget, task.seed), list(task.samples)
+    if not samples and variant.game.cards:
+        variant.fuzzer.run(_SAMPLING[0])
+        samples = variant.fuzzer.samples(_SAMPLING[1])
+    return bool(samples) and loses_cards(variant, example, samples)
 
 
-def _sample(table: Table) -> list[Position]:
-    surveyor = Surveyor(table)
-    surveyor.roam(_SCOUTING * 4)
-    return surveyor.survey.samples
+def steer(book: Rulebook, task: Pursue, budget: Budget) -> list[Counterexample]:
+    variant = Variant(book.compile(task.options), budget, task.seed)
+    found = (pursue(variant, cause, guide, task.moves) for cause, guide in task.causes)
+    return [example for example in found if example is not None]
 
 
 def exhaust(book: Rulebook, task: Exhaust, budget: Budget) -> Survey | None:
@@ -173,12 +202,20 @@ def exhaust(book: Rulebook, task: Exhaust, budget: Budget) -> Survey | None:
         game = book.compile(task.options)
     except RulesError:  # the scope is not for these settings or readings
         return None
-    surveyor = Surveyor(Table(game, budget, 0))
-    surveyor.roam(_SCOUTING)
+    surveyor = Surveyor(Variant(game, budget, 0))
     Exhaustion(surveyor, task.positions, task.causes.__contains__).run()
     return surveyor.survey
 
 
-def shorten(book: Rulebook, task: Polish, budget: Budget) -> list[Lead]:
-    table = Table(book.compile(task.leads[0].options), budget, task.seed)
-    return [polish(table, lead, task.moves) for lead in task.leads]
+def rates(book: Rulebook, task: Visit, budget: Budget) -> dict[Cause, float]:
+    """The share of random games that meet each cause."""
+    variant = Variant(book.compile(task.options), budget, task.seed)
+    counts = play_games(
+        variant.game, variant.start, _GAMES, task.seed, budget, None, task.moves, False
+    )
+    return {cause: round(met / counts.games, 3) for cause, met in counts.causes.items()}
+
+
+def shorten(book: Rulebook, task: Shorten, budget: Budget) -> list[Counterexample]:
+    variant = Variant(book.compile(task.examples[0].options), budget, task.seed)
+    return [shortened(variant, example) for example in task.examples]

@@ -21,9 +21,12 @@ KINDS = (
     "gap",
     "order",
     "mismatch",
+    "leak",
+    "unverifiable",
     "ambiguity",
     "dead",
 )
+BOUND = "bound"  # not a finding: play passes a bound of the model
 TODO = "todo"  # not a finding: what it touches is unknown
 
 
@@ -37,8 +40,11 @@ class Cause:
 
     @property
     def general(self) -> Cause:
-        """Whatever the caller. It is what a site of the program can show."""
-        return replace(self, caller="") if self.caller else self
+        """Whatever the step and the caller. It is what an obligation is about."""
+        return replace(self, step="", caller="") if self.step or self.caller else self
+
+    def covers(self, of_a_site: Cause) -> bool:
+        return of_a_site == replace(self, caller="")
 
     @property
     def id(self) -> str:
@@ -70,10 +76,21 @@ def causes_of(program: Program) -> dict[Site, Cause]:
 def _causes(program: Program, _sites: int) -> dict[Site, Cause]:
     marks = {s: cause_of(s) for s in program.sites if s.role in (Role.FAULT, Role.READING)}
     first: dict[Cause, str] = {}
-    for site in sorted(marks, key=lambda site: (site.where.line, site.id)):
+    for site in sorted(marks, key=_likeliest_first):
         if site.fault == "gap" and first.setdefault(marks[site], site.text) != site.text:
             marks[site] = replace(marks[site], step=site.text)
     return marks
+
+
+def _likeliest_first(site: Site) -> tuple[bool, bool, bool, int, int]:
+    """Most gaps are only a precaution, against a card that has gone or a zone that nobody has."""
+    return (
+        site.bound is not None,
+        not site.forks,
+        "nothing" not in site.text,
+        site.where.line,
+        site.id,
+    )
 
 
 def is_guess(game: Game, site: Site) -> bool:

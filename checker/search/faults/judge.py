@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ....grammar.core import Position, Role, Site
 from ....grammar.model import Game
+from ....grammar.tree import Take
 from ...engine.interpreter import Interpreter, Note, Pick, Step
 from ..compare import QUICK, THOROUGH, Difference
 from .cascades import Cascades
@@ -52,7 +53,7 @@ class Judge:
     ) -> Iterator[Sighting]:
         """Each cause at most once, also where the move is cut afterwards.
 
-        `wanted` is asked of the general cause, before any work is done on it.
+        `wanted` is asked of the cause of each site, before any work is done on it.
         """
         if (endless := self.cascades.endless(before, step)) and wanted(endless.cause):
             yield Sighting(endless.cause, grows=endless.grows)
@@ -62,8 +63,8 @@ class Judge:
         self, cause: Cause, before: Position, step: Step, most: int = QUICK
     ) -> Sighting | None:
         look = self.sightings if cause.kind == "endless" else self.marked
-        seen = look(before, step, cause.general.__eq__, most)
-        return next((each for each in seen if cause in (each.cause, each.cause.general)), None)
+        seen = look(before, step, cause.covers, most)
+        return next((each for each in seen if cause.caller in ("", each.cause.caller)), None)
 
     @cached_property
     def shared(self) -> set[Cause]:
@@ -77,7 +78,7 @@ class Judge:
             for site, cause in self.causes.items()
             if cause.kind == "gap" and site.rules == (site.subject,) and site.subject in rules
             if (helper := rules[site.subject]).kind == "event" and not helper.cites
-            if not helper.builtin and not is_stock(helper) and "card to take" not in site.text
+            if not helper.builtin and not is_stock(helper) and not isinstance(site.node, Take)
         }
 
     def marked(

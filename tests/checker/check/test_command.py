@@ -99,7 +99,7 @@ def test_the_page_for_a_publisher_lists_findings_and_repairs(run, toll):
     )
     page = run(toll, "--format", "markdown").out
     assert "| toll:4 | With two Workers, pay 3 instead. |" in page
-    assert "With these repairs, the same check gives no findings." in page
+    assert "With these repairs, the same check gives: no findings." in page
     assert run(toll, "--errata").status == 0
 
 

@@ -230,6 +230,7 @@ def test_a_chain_that_can_stop_is_not_endless(solo, ending):
     assert solo(GROWTH % ending)["certain"] == []
 
 
+@pytest.mark.slow
 def test_a_loop_whose_choices_all_stay_in_it_is_endless(solo):
     loop = "action go [1]\n  repeat while x < %d\n    choose n in 0..2\n    x = n\n  end game\n"
     assert solo(loop % 3)["kinds"] == ["endless"]

@@ -2,78 +2,83 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ...grammar.model import Game, Options
-from ..search.faults.causes import ANY_CASCADE, NO_END, TODO, Cause
+from ..search.faults.causes import ANY_CASCADE, BOUND, NO_END, TODO, Cause
+from .counterexamples import Counterexample
 from .dead_cards import CardUse
-from .leads import Lead
-from .life import EVERY_CARD, dead_card
+from .dead_rules import EVERY_CARD, dead_card
 from .prove import Answer
 from .survey import Survey
 
-_SETTLED = ("never", "bounded")
+SETTLED = ("never", "bounded")
 _OTHER_SETTINGS = 4, 20  # times and plus: a play under other settings must be that much shorter
 
 
-class Docket:
+def _settles(answer: Answer | None) -> bool:
+    return answer is not None and answer.verdict in SETTLED
+
+
+class Knowledge:
     def __init__(self, game: Game, versions: list[Options], every_version: bool) -> None:
         self.game, self.versions, self.every_version = game, versions, every_version
         self.surveys: dict[Options, Survey] = {}
         self.scopes: list[Survey] = []
-        self.leads: dict[Cause, Lead] = {}
+        self.examples: dict[Cause, Counterexample] = {}
+        self.passing: dict[Cause, Counterexample] = {}  # a play past each bound of the model
+        self.rates: dict[Cause, float] = {}  # the share of random games that meet each
         self.usually_seen: set[Cause] = set()  # reached under the game's own options
         # By version, and by whether the answer is for any printable card.
         self._answers: dict[tuple[Options, bool], dict[Cause, Answer]] = {}
-        self._pursued: set[Cause] = set()
         self.unwritten = [rule.name for rule in game.rules.values() if rule.todo]
         self.unwritten += [card.name for card in game.cards if card.todo]
 
     def add_survey(self, survey: Survey) -> None:
-        for lead in survey.leads.values():
-            self.add_lead(lead)
+        for example in filter(None, [*survey.examples.values(), *survey.limits.values()]):
+            self.add_example(example)
         known = self.surveys.setdefault(survey.options, survey)
         if known is not survey:
             known.alive |= survey.alive
             known.cards.add(survey.cards)
-            known.limits |= {k: v for k, v in survey.limits.items() if not known.limits.get(k)}
+            known.limits |= survey.limits
             known.samples += survey.samples
             known.moves += survey.moves
 
     def add_answers(
-        self,
-        options: Options,
-        answers: dict[Cause, Answer],
-        plays: list[Lead],
-        pursued: list[Cause],
+        self, options: Options, answers: dict[Cause, Answer], examples: list[Counterexample]
     ) -> None:
-        self._pursued.update(pursued)
-        self._answers.setdefault((replace(options, blanks=0), bool(options.blanks)), {}).update(
-            answers
-        )
-        for lead in plays:
-            self.add_lead(lead)
+        key = replace(options, blanks=0), bool(options.blanks)
+        self._answers.setdefault(key, {}).update(answers)
+        for example in examples:
+            self.add_example(example)
 
-    def add_lead(self, lead: Lead) -> None:
-        if lead.clean and lead.options == self.versions[0]:
-            self.usually_seen.add(lead.cause)
-        known = self.leads.get(lead.cause)
-        if known is None or self._rank(lead) < self._rank(known):
-            self.leads[lead.cause] = lead
+    def add_example(self, example: Counterexample) -> None:
+        if example.clean and example.options == self.versions[0]:
+            self.usually_seen.add(example.cause)
+        kept = self.passing if example.cause.kind == BOUND else self.examples
+        if example.cause not in kept or self._rank(example) < self._rank(kept[example.cause]):
+            kept[example.cause] = example
 
-    def _rank(self, lead: Lead) -> tuple[int, ...]:
-        *quality, _, cost = lead.rank
+    def all_examples(self) -> list[Counterexample]:
+        return [*self.examples.values(), *self.passing.values()]
+
+    def _rank(self, example: Counterexample) -> tuple[int, ...]:
+        *quality, _, cost = example.rank
         own = self.game.options
-        if lead.options.settings != own.settings:
+        if example.options.settings != own.settings:
             cost = _OTHER_SETTINGS[0] * cost + _OTHER_SETTINGS[1]
             # A fault in setup shows at once, and says the least about play.
-            cost += _OTHER_SETTINGS[1] * (len(lead.moves) == 1)
-        return *quality, lead.options.cards != own.cards, cost
+            cost += _OTHER_SETTINGS[1] * (len(example.moves) == 1)
+        return *quality, example.options.cards != own.cards, cost
 
     def shown(self, cause: Cause) -> bool:
         """Whether some play shows it, or for a general question, a case of it."""
         reached = (
-            c for c, lead in self.leads.items() if lead.evidence == "reached" and not lead.todo
+            c
+            for c, example in self.examples.items()
+            if example.evidence == "reached" and not example.todo
         )
         if cause == ANY_CASCADE:
             return any(each.kind == cause.kind and each != NO_END for each in reached)
@@ -97,12 +102,14 @@ class Docket:
         dead = [cause for cause in self.maybe_dead() if cause.rules or not printable]
         if not printable:
             dead = [cause for cause in dead if not self.exhausted(options, cause)]
-        if options == own:
+        if not printable and self.game.printable is not None:
+            causes = [c for c in causes if not _settles(self.answer(options, c))]
+        if options == own or options.open_settings:
             return causes + dead
 
         def proved(cause: Cause) -> bool:
-            answer = self.answer(own, cause)
-            return answer is not None and answer.verdict in _SETTLED
+            asked = self.answer if printable else self.answer_for_own_cards
+            return _settles(asked(own, cause))
 
         # What was too hard under the usual settings will be no easier under these.
         usual = set(self.questions(own))
@@ -110,14 +117,19 @@ class Docket:
         again = [c for c in causes if proved(c) and (printable or not self.exhausted(options, c))]
         return new + again + [c for c in dead if proved(c) or self.exhausted(own, c)]
 
-    def worth_a_guess(self, options: Options) -> list[Cause]:
-        """Faults that a move could show here, and that no steering has yet been tried for."""
-        return [
-            cause
-            for cause in self.questions(options)
-            if cause.kind != "endless" and cause not in self._pursued
-            if not self.shown(cause) and not self.searched(options, cause)
-        ]
+    def worth_pursuing(self) -> list[tuple[Options, tuple[Cause, Counterexample | None]]]:
+        """The solver's positions, and then the faults that it left open, each in one version."""
+        guides = {
+            c.general: example
+            for c, example in self.examples.items()
+            if example.evidence == "possible"
+        }
+        found = {c: (example.options, (example.cause, example)) for c, example in guides.items()}
+        wanted: dict[Cause, tuple[Options, tuple[Cause, Counterexample | None]]] = dict(found)
+        for options, cause in self._open():
+            if cause.kind not in ("endless", "stuck", "gap"):  # which sampling has seen if it can
+                wanted.setdefault(cause, (options, (cause, None)))
+        return [each for cause, each in wanted.items() if not self.shown(cause)]
 
     def searched(self, options: Options, cause: Cause) -> bool:
         """Whether it was looked for in every position within the model's bounds."""
@@ -134,16 +146,18 @@ class Docket:
         return self._answers.get((options, printable), {}).get(cause.general)
 
     def answer_for_own_cards(self, options: Options, cause: Cause) -> Answer | None:
-        return self._answers.get((options, False), {}).get(cause)
+        return self._answers.get((options, False), {}).get(cause.general)
 
     def only_sampled(self) -> set[Cause]:
-        return {
-            cause
-            for options in self.versions
-            for cause in self.questions(options)
-            if not self.shown(cause) and not self.searched(options, cause)
-            if (answer := self.answer(options, cause)) is None or answer.verdict not in _SETTLED
-        }
+        return {cause for _, cause in self._open()}
+
+    def _open(self) -> Iterator[tuple[Options, Cause]]:
+        for options in self.versions:
+            for cause in self.questions(options):
+                answers = self.answer(options, cause), self.answer_for_own_cards(options, cause)
+                settled = options.open_settings or any(map(_settles, answers))
+                if not (settled or self.shown(cause) or self.searched(options, cause)):
+                    yield options, cause
 
     def maybe_dead(self) -> list[Cause]:
         """Nothing is dead for want of a setting, a reading or a rule that was left out."""

@@ -7,8 +7,7 @@ from ...grammar.model import Game, Rule
 from ...grammar.rulebook import ERRATA_FILE
 from ...grammar.walk import Footprints
 from ..search.faults.causes import Cause, is_stock
-from .dead_cards import names_a_card as names_a_card
-from .table import Table
+from .variant import Variant
 
 
 def dead_rule(name: str) -> Cause:
@@ -22,20 +21,20 @@ def dead_card(name: str) -> Cause:
 EVERY_CARD = dead_card("")  # unsettled where a search did not see which cards are used
 
 
-def signs_of_life(table: Table) -> dict[Cause, list[Site]]:
+def signs_of_life(variant: Variant) -> dict[Cause, list[Site]]:
     """For each of the game's own rules and actions, the marks that show it at work."""
-    game = table.game
+    game = variant.game
     signs: dict[str, list[Site]] = {
         rule.name: [] for rule in game.rules.values() if _own(game, rule)
     }
     mute = set(signs)
-    for site in table.sites:
+    for site in variant.sites:
         mute -= set(site.rules)
         for name in _at_work(game, site):
             if name in signs:
                 signs[name].append(site)
     idle = mute & _for_play(game)
-    idle |= {site.rules[0] for site in table.sites_of(Role.DEFEATED)}
+    idle |= {site.rules[0] for site in variant.sites_of(Role.DEFEATED)}
     return {dead_rule(name): sites for name, sites in signs.items() if sites or name in idle}
 
 

@@ -12,7 +12,7 @@ from ..engine.interpreter import Interpreter
 from ..positions import Notation
 from ..search.faults import Judge
 from ..search.faults.traps import PATHS
-from ..steer import Steering
+from ..search.fuzzer import Fuzzer
 
 _SMALL_POSITION = 200  # cells; a game with more is seldom worth a long search
 _SEARCHED_PATHS = 2_000_000  # as many as a long search follows
@@ -27,30 +27,38 @@ def trap_paths(game: Game) -> int:
     return _SEARCHED_PATHS if is_small(game) else PATHS
 
 
-class Table:
+class Variant:
     """Made afresh for each task, so that no result depends on which tasks share a process."""
 
-    def __init__(self, game: Game, budget: Budget, seed: int) -> None:
-        self.game, self.budget, self.seed = game, budget, seed
+    def __init__(
+        self, game: Game, budget: Budget, seed: int, watch: frozenset[Site] | None = None
+    ) -> None:
+        self.game, self.budget, self.seed, self._watch = game, budget, seed, watch
         self.interpreter = _interpreter(game)
         self.judge = Judge(game, self.interpreter)
         self.notation = Notation(game, self.interpreter)
 
     @cached_property
-    def steering(self) -> Steering:
-        scope = self.game.scopes.get(self.game.options.scope or "")
-        return Steering(
+    def fuzzer(self) -> Fuzzer:
+        return Fuzzer(
             self.game,
-            seed=self.seed,
-            start=self.notation.start() if scope and scope.given else None,
-            stop=self.budget.spent,
+            self.seed,
+            self.budget,
+            self._given,
+            self._watch,
             interpreter=self.interpreter,
         )
 
     @cached_property
+    def _given(self) -> Position | None:
+        scope = self.game.scopes.get(self.game.options.scope or "")
+        return self.notation.start() if scope and scope.given else None
+
+    @cached_property
     def start(self) -> Position:
         """Before setup, with legal decks where there are any."""
-        return self.steering.start or self.notation.start()
+        blank = self.game.program.blank()
+        return self._given or self.fuzzer.decks.holding(blank, {}, None) or self.notation.start()
 
     @cached_property
     def _footprint(self) -> Footprint:

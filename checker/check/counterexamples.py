@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...grammar.core import Position
 from ...grammar.model import Game, Options
 from ..engine.interpreter import Interpreter, Note
 from ..search.faults.causes import TODO, Cause, causes_of, is_guess, is_skip
-from ..steer import Route
+from ..search.routes import Play, Route
 
 # These are about how things stand, which any rule that is not written yet could change.
 _ABOUT_STATE = ("stuck", "endless", "false-claim")
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class Counterexample:
     """Moves from setup, or with `possible` and `latent` evidence from the solver's position."""
 
     cause: Cause
@@ -28,6 +28,7 @@ class Lead:
     todo: tuple[str, ...] = ()  # the unwritten rules that the cause rests on
     cost: int = 0  # see Route.cost
     exact: bool = False  # from a search that leaves no shorter or cleaner play
+    shrunk: bool = False
 
     @property
     def clean(self) -> bool:
@@ -40,14 +41,12 @@ class Lead:
         return grade, bool(self.todo), bool(self.skips), not self.exact, self.cost
 
     def route(self, interpreter: Interpreter) -> Route:
-        position, steps = self.start, []
-        for entry, choices in self.moves:
-            steps.append(interpreter.replay(position, interpreter.program.entries[entry], choices))
-            position = steps[-1].position or position
-        return Route(self.start, tuple(steps))
+        return Play(self.start, self.moves).route(interpreter)
 
 
-def lead_of(game: Game, cause: Cause, route: Route, note: Note | None, exact: bool = False) -> Lead:
+def example_of(
+    game: Game, cause: Cause, route: Route, note: Note | None, exact: bool = False
+) -> Counterexample:
     """`note` is where in its last move the play shows the cause; None for after it."""
     notes = [each for step in route.steps for each in step.notes]
     if note is not None:
@@ -64,18 +63,18 @@ def lead_of(game: Game, cause: Cause, route: Route, note: Note | None, exact: bo
     short = note is not None and note.site.bound is not None
     gaps = (n.site for n in skipped if is_skip(n.site) or (short and is_guess(game, n.site)))
     skips = dict.fromkeys(causes_of(game.program)[site] for site in gaps)
-    skips.pop(cause.general, None)
+    skips.pop(replace(cause, caller=""), None)
     about_state = cause.kind in _ABOUT_STATE or (note is not None and is_skip(note.site))
     unwritten = [each.site for each in notes if each.site.fault == TODO]
     todo = (r for s in unwritten if about_state or s.subject == cause.subject for r in s.rules)
     entries = game.program.entries
     moves = tuple((entries.index(step.entry), step.choices) for step in route.steps)
     rests_on = tuple(sorted(set(todo)))
-    return Lead(
+    return Counterexample(
         cause, game.options, route.start, moves, "reached", (*skips,), rests_on, route.cost, exact
     )
 
 
-def keep_best(leads: dict[Cause, Lead], lead: Lead) -> None:
-    if lead.cause not in leads or lead.rank < leads[lead.cause].rank:
-        leads[lead.cause] = lead
+def keep_best(examples: dict[Cause, Counterexample], example: Counterexample) -> None:
+    if example.cause not in examples or example.rank < examples[example.cause].rank:
+        examples[example.cause] = example

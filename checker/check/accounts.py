@@ -1,13 +1,14 @@
-"""What a lead shows, in the game's own words: a headline, the rules at fault, and each outcome."""
+"""What a counterexample shows, in words: a headline, the rules at fault, and each outcome."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ...grammar.core import Array, Position, Role
+from ...grammar.tree import Control
 from ...grammar.walk import Footprints
+from ..engine.cards import is_labelled
 from ..engine.interpreter import Step
 from ..explain import Narrator, Words, listed, sentence, spaced
 from ..search.compare import THOROUGH
@@ -15,14 +16,13 @@ from ..search.faults import Sighting
 from ..search.faults.causes import NO_END, Cause
 from ..search.faults.judge import running
 from ..search.faults.laps import ROOM
-from ..steer import Route
+from ..search.routes import Route
 from .headlines import Mark, headline
 from .outcomes import outcomes_of
 from .results import Outcome
-from .table import Table, trap_paths
+from .variant import Variant, trap_paths
 
 _REFUSALS = 4
-_ENDING = re.compile(r'^[^"#\n]*\b(wins|end game) *(#.*)?$', re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -40,24 +40,24 @@ class Account:
 
 
 class Accounts:
-    def __init__(self, table: Table) -> None:
-        self._table, self._game = table, table.game
-        self.narrator = Narrator(table.notation)
-        self._alone = Words(table.game, by_seat=True)  # a headline has to stand by itself
+    def __init__(self, variant: Variant) -> None:
+        self._variant, self._game = variant, variant.game
+        self.narrator = Narrator(variant.notation)
+        self._alone = Words(variant.game, by_seat=True)  # a headline has to stand by itself
 
     def of(self, cause: Cause, route: Route) -> Account:
         if cause.kind == "stuck":
             return self._stuck(cause, route.end)
         if cause == NO_END:
             return self._no_end(route.end)
-        judge, before, step = self._table.judge, route.positions[-1], route.steps[-1]
-        seen = judge.shows(cause, before, step, THOROUGH) or judge.shows(cause, before, step)
+        judge, before, step = self._variant.judge, route.positions[-1], route.steps[-1]
+        seen = judge.shows(cause, before, step) or judge.shows(cause, before, step, THOROUGH)
         assert seen is not None
         return self._cascade(seen) if seen.note is None else self._marked(seen, before, step)
 
     def _marked(self, seen: Sighting, before: Position, step: Step) -> Account:
         assert seen.note is not None
-        interpreter, contrast, site = self._table.interpreter, seen.contrast, seen.note.site
+        interpreter, contrast, site = self._variant.interpreter, seen.contrast, seen.note.site
         if contrast is not None and not contrast.one.refusals:
             plainer = interpreter.replay(before, step.entry, contrast.one.choices)
             step = plainer if seen.note in plainer.notes and not plainer.refusals else step
@@ -66,11 +66,13 @@ class Accounts:
         called = (n for n in places if seen.cause.caller in running(notes[:n]))
         mark = Mark(seen.note, before, step, notes[: next(called, places[0])])
         account = Account(
-            sentence(headline(self._alone, mark)),
+            sentence(headline(Narrator(self._variant.notation, self._alone), mark)),
             self._rules(seen, mark),
-            declared=site.declared or site.role is Role.READING or site.fault == "false-claim",
-            outcomes=outcomes_of(self._table.notation, self.narrator, seen, mark),
-            about=self._read_by(site.subject),
+            declared=site.declared
+            or site.marked
+            or seen.cause.kind in ("ambiguity", "false-claim"),
+            outcomes=outcomes_of(self._variant.notation, self.narrator, seen, mark),
+            about=self._read_by(site.subject, step),
             running=running(mark.earlier),
         )
         return replace(account, last=step, other=contrast.other if contrast else None)
@@ -85,11 +87,13 @@ class Accounts:
             named += [each for each in running(mark.earlier) if rules[each].cites][-1:]
         return [each for each in dict.fromkeys(named) if self._is_rule(each)]
 
-    def _read_by(self, subject: str) -> set[Array] | None:
+    def _read_by(self, subject: str, step: Step) -> set[Array] | None:
         program = self._game.program
         own = [f for name, f in program.functions.items() if name.partition("#")[0] == subject]
         code = [node for function in own for node in (*function.body, function.result)]
-        return Footprints(program).of(code).reads or None
+        read = Footprints(program).of([*code, *step.entry.offer]).reads
+        named = (pick.values[1] for pick in step.picks if is_labelled(pick.site))
+        return read | {self._game.zone(zone).array for zone in named if zone} or None
 
     def _cascade(self, seen: Sighting) -> Account:
         rules = list(seen.cause.rules)
@@ -108,7 +112,7 @@ class Accounts:
         return Account(sentence(f"{what} for ever"), rules, [basis])
 
     def _stuck(self, cause: Cause, position: Position) -> Account:
-        paths = self._table.interpreter.successors(position, refused=True, trace=True)
+        paths = self._variant.interpreter.successors(position, refused=True, trace=True)
         rules: dict[str, None] = {}
         refused: dict[str, Step] = {}
         for step in islice(paths, 200):
@@ -121,18 +125,22 @@ class Accounts:
         return Account(
             f"The game is not over, and nobody has a move in {turn}'s {phase}.",
             [name for name in rules or [cause.subject] if self._is_rule(name)],
-            refused=[self._refusal(*each) for each in islice(refused.items(), _REFUSALS)],
+            refused=[self._refusal(position, *each) for each in islice(refused.items(), _REFUSALS)],
             about=Footprints(self._game.program).of(offers).reads or None,
         )
 
-    def _refusal(self, action: str, step: Step) -> str:
-        site, words = step.refusals[0], self.narrator.words
-        why = f"{words.rules(site.rules)} does not allow it" if site.role is Role.NEED else ""
-        return sentence(f"{action}: {why or 'there is nothing to pick'}")
+    def _refusal(self, position: Position, action: str, step: Step) -> str:
+        return sentence(f"{action}: {'; '.join(self.narrator.refusal(position, step))}")
 
     def _no_end(self, position: Position) -> Account:
-        trap = self._table.judge.traps.trap(position, trap_paths(self._game))
-        endings = [r.name for r in self._game.rules.values() if _ENDING.search(r.source)]
+        trap = self._variant.judge.traps.trap(position, trap_paths(self._game))
+        endings = [
+            name
+            for name, each in self._game.tree.definitions.items()
+            if any(
+                step.word in ("wins", "end game") for n in each.nodes for step in n.find(Control)
+            )
+        ]
         summary, details = "Play can reach a point from which the game never ends", []
         if trap is not None:
             count = f"{trap.positions:,} positions" if trap.positions > 1 else "one position"
