@@ -80,7 +80,8 @@ def _show_results(out: Terminal, result: Simulation) -> None:
     rates = {f"{s} wins": rate for s, rate in zip(result.seats, result.win_rates, strict=True)}
     finished = counted(result.games - result.unfinished, "finished game")
     out.line()
-    out.line(f"Of {finished}")
+    lean = ", which lean to the short ones" if result.unfinished else ""
+    out.line(f"Of {finished}{lean}")
     _show_rows(out, rates | {"draws": result.draw_rate})
     mean = f"{length.mean:.2f} actions on average ({length.low:.2f} to {length.high:.2f})"
     spread = f"median {length.median:,}, shortest {length.shortest:,}, longest {length.longest:,}"

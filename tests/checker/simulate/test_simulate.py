@@ -162,6 +162,12 @@ def test_cut_short_it_counts_the_games_that_ended(cli):
     assert sum(result["wins"]) == result["games"] < 10**11
 
 
+def test_time_ends_the_listing_of_countless_moves(cli, write):
+    game = write("action a(x in 1..1000000, y in 1..1000000)\n  needs x = y + 999999\n  end game\n")
+    outcome = cli("simulate", game, "--time", 1, "--jobs", 1)
+    assert (outcome.status, outcome.out.split(":")[0]) == (4, "Incomplete")
+
+
 def test_wilsons_interval():
     assert share_interval(0, 10) == (0, pytest.approx(0.2775, abs=1e-4))
     assert share_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)

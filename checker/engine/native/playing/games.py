@@ -139,6 +139,8 @@ def sample_moves(s: Simulating, entry: int) -> int:
     total = 0
     s.too_wide = 1
     for _ in range(1 << _LISTED_BITS):
+        if s.abandoned:
+            return 0
         begin(s, s.roller, 0)
         if _run_offer(s, entry):
             weight = 1
@@ -165,7 +167,7 @@ def _list_moves(s: Simulating, entry: int) -> int:
             count += moves
             if count == moves or below(s, count) < moves:
                 _keep_candidate(s)
-        if not advance(s):
+        if s.abandoned or not advance(s):
             return count
     return max(count, sample_moves(s, entry))
 
