@@ -39,7 +39,7 @@ from .logic import Value
 from .model import Model
 from .replaying import Contrast, Machine, Replayer
 from .results import Difference, Impossible, Optimum, Result, Unknown, Witness
-from .standing import Answer, Challenge
+from .standing import Answer, Challenge, Way
 from .stuck import pose_stuck
 from .supply import card_makers
 from .terms import Terms
@@ -148,6 +148,7 @@ class Solver:
         kept: Expr,
         differs: Callable[[Position], bool],
         *,
+        after: Sequence[Way] = (),
         reachable: bool = True,
     ) -> Result:
         """A position of `given` that keeps `kept` and the invariants, where the answer fails.
@@ -156,7 +157,7 @@ class Solver:
         """
 
         def pose(_: Subject, scale: Scale) -> Posed[Witness]:
-            return Challenge(self._engine, scale, answer, given, kept, differs).posed()
+            return Challenge(self._engine, scale, answer, given, kept, differs, (*after,)).posed()
 
         self._granted.append(given.position)
         with self._question():

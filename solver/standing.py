@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..grammar.core import Entry, Expr, Position, Role, Site
+from ..grammar.core import Entry, Expr, Position, Role, Site, Space
 from .engine import Engine, Scale
 from .formula import Formula
-from .goals import Before, Given, Passed
+from .goals import Before, Bindings, Given, Passed
 from .ladder import Posed
 from .logic import Value
 from .model import Model
 from .results import Witness
 from .run import Ending, Event, Run
+from .tidying import tidied
 
 _MOST_MOVES = 40  # that are ruled out in turn
 
@@ -44,7 +45,10 @@ class Illegal:
 
 @dataclass(frozen=True, slots=True)
 class Equal:
+    """Each of `before` is a Local, worked out before any move is made."""
+
     values: tuple[tuple[Expr, int], ...]
+    before: Bindings = ()
 
 
 Answer = Legal | Illegal | Equal
@@ -53,7 +57,8 @@ Answer = Legal | Illegal | Equal
 class Challenge:
     """Ranges over the positions of `given` where `kept` is true. `differs` has the last word.
 
-    The answer must stand on every side of a fork, and the referee rules as usual.
+    The answer must stand on every side of a fork, and the referee rules as usual. It is about where
+    the moves `after` lead, with any choices; a position that refuses them is no exception.
     """
 
     def __init__(
@@ -64,6 +69,7 @@ class Challenge:
         given: Given,
         kept: Expr,
         differs: Callable[[Position], bool],
+        after: tuple[Way, ...],
     ) -> None:
         self._engine, self._terms, self._scale = engine, engine.terms, scale
         self._answer, self._given, self._kept, self._differs = answer, given, kept, differs
@@ -74,45 +80,71 @@ class Challenge:
             s for s in sites if s.role is Role.FAULT and not s.forks and s.fault in ("gap", "todo")
         )
         self._runs: list[Run] = []
+        self._after, self._made, self._state = after, 0, self._board.state
+        self._arrives: Value = 1  # all the moves so far are made
+        self._goes_astray: Value = 0  # one of them is not offered, or the rules do not settle it
 
     def posed(self) -> Posed[Witness]:
         engine, terms, answer = self._engine, self._terms, self._answer
         formula = Formula(engine, engine.run(None, self._board, self._scale), self._scale)
         kept = formula.of(Before(self._kept))
         self._runs += formula.runs
+        bindings = answer.before if isinstance(answer, Equal) else ()
+        names = {name: self._execute(expr, "before").value for name, expr in bindings}
+        for way in self._after:
+            self._make(way)
         match answer:
             case Legal():
                 fails = self._refused(answer, self._given.position)
             case Illegal():
                 fails = terms.any([self._allowed(n, way) for n, way in enumerate(answer.ways)])
             case Equal():
-                fails = terms.any([self._other(*each) for each in answer.values])
+                fails = terms.any([self._other(*each, names) for each in answer.values])
         refines = _MOST_MOVES if isinstance(answer, Legal) else 0
-        return Posed(self._board, terms.both(kept, fails), self._runs, self._confirm, (), refines)
+        flag = terms.both(kept, self._in_the_end(fails))
+        return Posed(self._board, flag, self._runs, self._confirm, (), refines)
+
+    def _make(self, way: Way) -> None:
+        terms, game = self._terms, self._engine.game
+        run, over = self._execute(way.entry, "made", offer=False), game.variable("over").array
+        fits = terms.both(run.enabled, terms.either(self._fits(way, run), self._unseen(way, run)))
+        unsettled = terms.either(
+            run.ends(Ending.CUT), terms.both(run.offered, self._left_open(run))
+        )
+        closed = terms.negate(terms.either(run.enabled, terms.truth(self._state[over].load(0))))
+        astray = terms.both(self._arrives, terms.either(closed, terms.both(fits, unsettled)))
+        self._goes_astray = terms.either(self._goes_astray, astray)
+        self._arrives = terms.all([self._arrives, fits, run.completes])
+        end = {a: (run.end if a.space is Space.POSITION else run.start)[a] for a in run.end}
+        self._state = self._engine.once(("tidied", run), lambda: tidied(terms, game.program, end))
+        self._made += 1
+
+    def _in_the_end(self, fails: Value) -> Value:
+        return self._terms.either(self._goes_astray, self._terms.both(self._arrives, fails))
 
     def _confirm(self, model: Model) -> tuple[Witness | None, Value]:
         position, terms = self._board.position(model), self._terms
         if self._differs(position):
             return Witness(position, None, (), None, ()), 1
         if isinstance(self._answer, Legal):
-            return None, self._refused(self._answer, position)
+            return None, self._in_the_end(self._refused(self._answer, position))
         cells = (cell for cell in self._board.offsets if cell in model.chosen)
         return None, terms.negate(terms.all(terms.equal(cell, model.value(cell)) for cell in cells))
 
-    def _execute(self, subject: Entry | Expr, name: Hashable, **more: Any) -> Run:
-        engine, board, scale = self._engine, self._board, self._scale
+    def _execute(
+        self, subject: Entry | Expr, name: Hashable, offer: bool = True, **more: Any
+    ) -> Run:
+        engine, scale, name = self._engine, self._scale, (subject, name, self._after[: self._made])
         more["script"] = self._usual | more.get("script", {})
         run = engine.once(
-            ("standing", subject, name, board, scale.depth),
-            lambda: engine.execute(
-                subject, board.state, scale, (subject, name), offer=True, **more
-            ),
+            ("standing", name, self._board, scale.depth),
+            lambda: engine.execute(subject, self._state, scale, name, offer=offer, **more),
         )
         self._runs.append(run)
         return run
 
-    def _other(self, expr: Expr, value: int) -> Value:
-        terms, run = self._terms, self._execute(expr, "value")
+    def _other(self, expr: Expr, value: int, names: Mapping[str, Value]) -> Value:
+        terms, run = self._terms, self._execute(expr, ("value", *names.values()), names=names)
         same = terms.both(run.completes, terms.equal(run.value, value))
         return terms.both(run.real, terms.negate(same))
 

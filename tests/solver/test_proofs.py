@@ -11,12 +11,13 @@ from rulelawyer.checker.engine.budget import Budget
 from rulelawyer.checker.engine.interpreter import Interpreter
 from rulelawyer.checker.search.faults.causes import ANY_CASCADE, cause_of
 from rulelawyer.checker.search.proofs import Proofs
-from rulelawyer.grammar.core import Call
+from rulelawyer.grammar.core import Binary, Call, Const, Local
 from rulelawyer.grammar.errors import NOWHERE
 from rulelawyer.grammar.model import Options
 from rulelawyer.grammar.rulebook import load_text
-from rulelawyer.solver.goals import After, Before
+from rulelawyer.solver.goals import After, Before, Given
 from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
+from rulelawyer.solver.standing import Equal, Way
 
 
 def compiled(text):
@@ -256,3 +257,29 @@ def test_one_question_covers_every_combination_of_settings(usual, verdict):
     assert found.verdict == verdict
     for witness in found.witnesses:
         assert all(witness.position[array.offset] for array in game.open_settings.values())
+
+
+SHOP = """
+    the game has
+      gold: 0..9 = 5
+      sale: flag
+    action buy
+      needs gold >= 2
+      gold -= if sale then 1 else 2
+"""
+
+
+@pytest.mark.parametrize(("free", "verdict"), [(["gold"], Impossible), (["gold", "sale"], Witness)])
+def test_an_answer_is_challenged_after_the_moves_that_a_question_makes(free, verdict):
+    game = compiled(SHOP)
+    gold, sale = condition(game, "gold"), game.variable("sale").array.offset
+    spent = Equal(((Binary("-", Local("was"), gold), 4),), before=(("was", gold),))
+    start = Interpreter(game.program).start()
+    given = Given(start, frozenset(game.variable(name).array.offset for name in free))
+    buy = Way(game.program.entries[-1], ())
+    found = Proofs(game, passed=None).ask(
+        lambda solver: solver.exception(
+            spent, given, Const(1), lambda at: at[sale] == 1, after=[buy, buy], reachable=False
+        )
+    )
+    assert isinstance(found, verdict)

@@ -167,7 +167,7 @@ class Proofs:
                     return results
                 solver = self._solver(ignored)
                 self._until = end if len(waiting) == 1 else (self.spent + end + 1) // 2
-                solver.pause_after(allowance)
+                solver.pause_after(end if len(waiting) == 1 else allowance)
                 results[key] = result = questions[key](solver)
                 if not (isinstance(result, Unknown) and result.starved):
                     waiting.remove(key)
