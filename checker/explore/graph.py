@@ -12,7 +12,7 @@ import networkx
 
 from ...grammar.core import Position
 from ..engine.budget import Budget
-from ..engine.space import Space
+from ..engine.state_graph import StateGraph
 from ..positions import Notation
 from .conditions import Expression
 
@@ -20,7 +20,9 @@ MADE_BY = "rulelawyer state graph"
 MOST_NODES = 50_000
 
 
-def state_graph(notation: Notation, space: Space, budget: Budget, most: int = MOST_NODES) -> Any:
+def state_graph(
+    notation: Notation, space: StateGraph, budget: Budget, most: int = MOST_NODES
+) -> Any:
     """A MultiDiGraph of the positions nearest the start, with an edge for each move."""
     graph = networkx.MultiDiGraph(made_by=MADE_BY, game=notation.game.id)
     over = notation.game.variable("over").array.offset
@@ -56,7 +58,7 @@ def state_graph(notation: Notation, space: Space, budget: Budget, most: int = MO
 
 
 def folded_graph(
-    notation: Notation, space: Space, terms: Sequence[Expression], budget: Budget
+    notation: Notation, space: StateGraph, terms: Sequence[Expression], budget: Budget
 ) -> Any:
     """A DiGraph with one node for each combination of the terms' values."""
     graph = networkx.DiGraph(made_by=MADE_BY, game=notation.game.id)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...grammar.model import Game
-from ..engine.space import Space
+from ..engine.state_graph import StateGraph
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +17,7 @@ class Outcomes:
     draws: int
 
 
-def count_plays(game: Game, space: Space) -> Outcomes | None:
+def count_plays(game: Game, space: StateGraph) -> Outcomes | None:
     """None if play can cycle. A play that gets stuck is neither a win nor a draw."""
     ended = space.plays()
     if ended is None:

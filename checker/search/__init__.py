@@ -10,10 +10,12 @@ from ...grammar.core import Entry, Expr, Position, Role, Site
 from ...grammar.model import Game
 from ..engine.budget import Budget
 from ..engine.interpreter import Interpreter
-from ..engine.space import Request, Space
+from ..engine.state_graph import Request, StateGraph
 from .interpreted import search_interpreted
 
-__all__ = ["Space", "search"]
+__all__ = ["Space", "StateGraph", "search"]
+
+Space = StateGraph  # until check has moved
 
 _PATHS_BEFORE_COMPILING = 6000
 _NOT_MARKS = (Role.NEED, Role.ARGUMENT, Role.PLAYER, Role.CHANCE, Role.REFEREE, Role.FORK)
@@ -35,7 +37,7 @@ def search(
     jobs: int = 1,
     label: str = "searching",
     engine: Literal["auto", "interpreter", "native"] = "auto",
-) -> Space:
+) -> StateGraph:
     """`Request` explains the options. Neither `engine` nor `jobs` changes the result."""
     interpreter = Interpreter(game.program)
     barred = frozenset(barred)

@@ -6,10 +6,10 @@ from collections.abc import Hashable
 
 from ...grammar.core import Entry, Position, Role, Site
 from ..engine.interpreter import Step
-from ..engine.space import HAS_CUT, HAS_MOVE, OVER, Ending, Request, Sightings, Space
+from ..engine.state_graph import HAS_CUT, HAS_MOVE, OVER, Ending, Request, Sightings, StateGraph
 
 
-def search_interpreted(request: Request, patience: int | None) -> Space | None:
+def search_interpreted(request: Request, patience: int | None) -> StateGraph | None:
     """None if the search takes more work than `patience` plain paths."""
     search = _Search(request, patience)
     stopped: Ending | None = None
@@ -20,7 +20,7 @@ def search_interpreted(request: Request, patience: int | None) -> Space | None:
         if stop.why is None:
             return None
         stopped = stop.why
-    return Space(
+    return StateGraph(
         engine="interpreter",
         positions=len(search.positions),
         expanded=len(search.flags),

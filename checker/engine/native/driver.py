@@ -11,7 +11,7 @@ from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from ..space import Ending, Request, Sightings, Space
+from ..state_graph import Ending, Request, Sightings, StateGraph
 from . import records
 from .memory import Words
 from .records import Machine
@@ -24,7 +24,7 @@ _LEAST_STRETCH = 64
 _MACHINE_BYTES = 2**26
 
 
-def search_natively(request: Request, jobs: int) -> Space:
+def search_natively(request: Request, jobs: int) -> StateGraph:
     request.budget.report("compiling the rules", 0)
     jobs = max(1, min(jobs, request.budget.room() // (4 * _MACHINE_BYTES)))
     with ThreadPoolExecutor(jobs) as pool:
@@ -95,10 +95,10 @@ class _Search:
         for m in self._machines:
             m.abandon()
 
-    def space(self, stopped: Ending | None) -> Space:
+    def space(self, stopped: Ending | None) -> StateGraph:
         table, expanded = self._store.table, self._expanded
         self._store.finish()
-        return Space(
+        return StateGraph(
             engine="native",
             positions=table.count,
             expanded=expanded,

@@ -10,7 +10,7 @@ A context is the cells that decide which entries are enabled, and lists their gr
 
 from __future__ import annotations
 
-from ..space import OVER
+from ..state_graph import OVER
 from .memory import Words
 from .records import (
     CONTEXTS,

@@ -5,7 +5,7 @@ Paths are enumerated as the interpreter does it, by running again with the last 
 
 from __future__ import annotations
 
-from ..space import HAS_CUT, HAS_MOVE
+from ..state_graph import HAS_CUT, HAS_MOVE
 from .board import tidy, undo
 from .memory import Words
 from .records import (

@@ -8,7 +8,7 @@ from functools import cache
 from ....grammar import core
 from ....grammar.core import Entry, Role, Site, Space
 from ....grammar.walk import Footprints
-from ..space import Request
+from ..state_graph import Request
 from . import board, expansion, paths, records, subset, table
 from .boards import set_up
 from .jit import Code, Tiers, assemble_once

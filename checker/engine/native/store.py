@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ....grammar.core import Position
-from ..space import Request
+from ..state_graph import Request
 from .layout import KeyLayout
 from .memory import Buffer, Bytes, Ints, Words
 from .records import LOOK_AHEAD, RECENT_BITS, PositionSet

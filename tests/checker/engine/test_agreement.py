@@ -18,7 +18,7 @@ RULEBOOKS = ["hero-realms", "tibus", "urealms", "hentai-battle", "hercules-xena"
 
 @pytest.fixture(autouse=True)
 def little_patience_with_endless_choices(monkeypatch):
-    monkeypatch.setattr("rulelawyer.checker.engine.space._FRUITLESS", range(3000, 3000))
+    monkeypatch.setattr("rulelawyer.checker.engine.state_graph._FRUITLESS", range(3000, 3000))
 
 
 def contents(space):

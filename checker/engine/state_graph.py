@@ -69,7 +69,7 @@ class Sightings:
 
 
 @dataclass(eq=False)
-class Space:
+class StateGraph:
     """Positions are numbered in the order met, and the first `expanded` had every move followed.
 
     `marks` lists, for a watched or cutting site, positions from which some path passes it, refused

@@ -1,3 +1,0 @@
-from ..search.decks import Decks
-
-__all__ = ["Decks"]

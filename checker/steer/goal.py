@@ -1,3 +1,0 @@
-from ..search.routes import Goal, Node, Route, is_guess
-
-__all__ = ["Goal", "Node", "Route", "is_guess"]
