@@ -85,7 +85,7 @@ class Terminal:
         self.quotes(rules, rule.cites, indent=indent + 2)
 
     def quotes(self, rules: Rules, cites: Iterable[str], *, indent: int = 4, most: int = 3) -> None:
-        quoted = [(cite, text) for cite in cites if (text := rules.quote(cite))]
+        quoted = [(cite, text) for cite in cites if (text := quotation(rules, cite))]
         for cite, text in quoted[:most]:
             number = cite.rpartition(":")[2]
             self.line((f"{number}> ", "faint"), (text, "quote"), indent=indent, hang=2)
@@ -112,6 +112,12 @@ class Terminal:
                     self.line(line.lstrip(), indent=len(line) - len(line.lstrip()), hang=2)
                 else:
                     print(_CONTROL.sub("\ufffd", line), file=self._stream)
+
+
+def quotation(rules: Rules, cite: str) -> str | None:
+    """The printed line, with its page where the text has pages."""
+    text = rules.quote(cite)
+    return f"{text} (page {page})" if text and (page := rules.page(cite)) else text
 
 
 def cite_list(cites: Iterable[str]) -> str:

@@ -42,9 +42,7 @@ def watch(run: Run, game: str, once: Callable[[Rules], int]) -> int:
 
 
 def folders_of(rules: Rules) -> set[Path]:
-    game = game_of(rules)
-    places = [rule.where for rule in game.rules.values()] + [card.where for card in game.cards]
-    files = {Path(place.file) for place in places if place.file} | {game.path, source_of(rules)}
+    files = {each.path for each in game_of(rules).rulebook.files} | {source_of(rules)}
     return {file.resolve().parent for file in files if file and file.is_file()}
 
 

@@ -6,8 +6,8 @@ from .effort import USUAL_EFFORT, Effort
 from .load import Rules
 
 
-def report(rules: Rules, *, effort: Effort = USUAL_EFFORT) -> str:
-    """The text of a page that needs no network. Its parts share the `seconds` of `effort`."""
+def report(rules: Rules, *, players: bool = False, effort: Effort = USUAL_EFFORT) -> str:
+    """The page, which works offline. The one for `players` has no code and no defects."""
     from ..report.page import render
 
-    return render(rules, effort)
+    return render(rules, effort, players=players).html

@@ -7,3 +7,7 @@ import typer
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A shipped id, a .rules file or a folder.")
 ]
+
+PlayersOption = Annotated[
+    bool, typer.Option("--players", help="The page for the table: no code and no defects.")
+]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ...checker.explain import sentence, spaced
 from ..api.check import CheckResult, Finding, check
 from ..api.effort import Effort
-from ..api.load import Rules, game_of, has_errata, reload
+from ..api.load import Rules, for_sharing, game_of, has_errata, reload
 from ..markdown import code, plain
 from ..report.about import about, has_repairs
 from ..report.repairs import repairs
@@ -16,6 +16,7 @@ from ._findings import grades, groups, tally
 
 
 def letter(rules: Rules, result: CheckResult, effort: Effort) -> str:
+    rules = for_sharing(rules)
     lines = [f"# {plain(rules.title)}: what a check of the rules found", ""]
     lines += [
         f"**{sentence(tally(result))}** {result.ranking * (len(result.findings) > 1)}".strip()
@@ -81,7 +82,7 @@ def _items(labelled: Sequence[tuple[str, str]]) -> list[str]:
 def _repairs(
     rules: Rules, before: CheckResult, numbers: dict[str, int], effort: Effort
 ) -> Iterator[str]:
-    repaired = reload(rules, errata=True)
+    repaired = for_sharing(reload(rules, errata=True))
     after = check(repaired, effort=effort)
     yield from ("", "## Proposed repairs", "")
     yield from ("Each is a proposal, unless it says that it follows the publisher.", "")

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from ...grammar.errors import Location
 from ..api.check import CheckResult, Finding
-from ..api.load import Rules, game_of
+from ..api.load import Rules, for_sharing, game_of
 from ..api.result import as_json
 from ..kinds import KINDS
 
@@ -17,6 +17,7 @@ _LEVELS = {"reached": "error", "proved": "error", "possible": "warning", "latent
 
 
 def sarif(rules: Rules, result: CheckResult) -> dict[str, Any]:
+    rules = for_sharing(rules)
     kinds = [
         {
             "id": name,

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import itertools
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import networkx
 
-from ...checker.engine.interpreter import Choice, Narrower
+from ...checker.engine.interpreter import Step
+from ...checker.explain import Narrator, spaced
 from ...checker.positions import Notation
-from ...grammar.core import Role
+from ...checker.search import search
+from ...grammar.core import Position
 from ...grammar.model import Game
 from ..terminal import counted
 from .drawing import Drawing, draw
 from .frames import Frames
 
 _MOST_POSITIONS = 80
-_PATHS = 400  # tried from one position
-_SAMPLE_COLUMN, _SAMPLE_MOVES, _SAMPLE_DEPTH = 8, 3, 13
+_MOST_MOVES = 2000
+_SAMPLE_PLAYS, _SAMPLE_DEPTH = 6, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,77 +48,61 @@ def override_graphs(game: Game) -> list[Drawing]:
         part = networkx.DiGraph(sorted(graph.subgraph(group).edges))
         columns = list(networkx.topological_generations(part))
         drawing = draw(part, columns, lambda name: 20 + len(name) * 15 // 2, 28, 44)
-        said = "; ".join(f"{winner} overrides {loser}" for winner, loser in part.edges)
+        said = "; ".join(
+            f"{spaced(winner)} overrides {spaced(loser)}" for winner, loser in part.edges
+        )
         drawings.append(replace(drawing, said=said))
     return drawings
 
 
 def state_graph(game: Game, frames: Frames, seed: int) -> States:
     """All of a game that is small enough to draw, and otherwise a sample of how it opens."""
-    notation, rng = Notation(game), random.Random(seed)
-
-    def sampled(choice: Choice) -> Sequence[int]:
-        if choice.site.role is Role.ARGUMENT:
-            return choice.options
-        return rng.choices(choice.options, [choice.weights[each] for each in choice.options])
-
-    graph = _grow(notation, None)
-    about = f"All {counted(len(graph), 'position')} of the game, and the moves between them."
-    if any(more for _, more in graph.nodes(data="more")):
-        graph = _grow(notation, sampled)
-        about = "A sample of the opening: a few moves from each position, with chance drawn once."
+    notation = Notation(game)
+    start = notation.interpreter.start(notation.start())
+    space = search(game, [start], limit=_MOST_POSITIONS, most_moves=_MOST_MOVES)
+    moves: Iterator[tuple[Position, Step]]
+    if space.complete:
+        about = f"All {counted(space.positions, 'position')} of the game, and their moves."
+        positions = map(space.position, range(space.positions))
+        moves = ((p, step) for p in positions for step in notation.interpreter.successors(p))
+    else:
+        about = "A sample of the opening: a few random plays from one deal."
+        moves = _random_openings(notation, start, random.Random(seed))
     if game.ambiguities or any(len(each.choices) > 1 for each in game.settings.values()):
         about += " Settings and readings that were not given have their default, or first, values."
-    nodes = [graph.nodes[number] for number in graph]
-    columns = [list(run) for _, run in itertools.groupby(graph, lambda n: len(nodes[n]["moves"]))]
-    tables = [frames.table(notation, node["position"]) for node in nodes]
+    narrator, graph, numbers = Narrator(notation), networkx.DiGraph(), {start: 0}
+    graph.add_node(0)
+    for before, step in moves:
+        if step.position is not None:
+            after = numbers.setdefault(step.position, len(numbers))
+            graph.add_edge(numbers[before], after, label=narrator.action(before, step))
+    paths = networkx.single_source_shortest_path(graph, 0)
+    tables = [frames.table(notation, position) for position in numbers]
     over = game.variable("over").array.offset
-    return States(
-        about,
-        draw(graph, columns, lambda _: 28, 28, max(52, 1000 // len(columns) - 28)),
-        [_kind(node, bool(node["position"][over])) for node in nodes],
-        [(" › ".join(n["moves"]), tables[at], tables[n["parent"]]) for at, n in enumerate(nodes)],  # noqa: RUF001
-    )
+    columns = list(networkx.bfs_layers(graph, 0))
+    kinds, data = [], []
+    for position, number in numbers.items():
+        path = paths[number]
+        kind = "settled" if position[over] else "" if number else "start"
+        kinds.append(kind + " more" * (not space.complete and not position[over]))
+        way = "; ".join(graph.edges[each]["label"] for each in itertools.pairwise(path))
+        data.append((way, tables[number], tables[path[-2:][0]]))
+    drawing = draw(graph, columns, lambda _: 28, 28, max(52, 1000 // len(columns) - 28))
+    return States(about, drawing, kinds, data)
 
 
-def _grow(notation: Notation, sampled: Narrower | None) -> Any:
-    interpreter, graph = notation.interpreter, networkx.DiGraph()
-    positions = [interpreter.start(notation.start())]
-    numbers = {positions[0]: 0}
-    graph.add_node(0, position=positions[0], moves=(), parent=0)
-    for number, position in enumerate(positions):  # which grows on the way
-        node = graph.nodes[number]
-        paths = interpreter.successors(position, narrow=sampled, refused=True)
-        steps = [step for step in itertools.islice(paths, _PATHS) if not step.refusals]
-        node["more"] = next(paths, None) is not None
-        for step in steps:
-            if step.position is None or (
-                step.position not in numbers and not _has_room(graph, number, sampled is not None)
-            ):
-                node["more"] = True
-                continue
-            target = numbers.setdefault(step.position, len(positions))
-            if not graph.has_edge(number, target):
-                move = notation.write_action(position, step)
-                if target == len(positions):
-                    positions.append(step.position)
-                    moves = (*node["moves"], move)
-                    graph.add_node(target, position=step.position, moves=moves, parent=number)
-                graph.add_edge(number, target, label=move)
-        if node["more"] and sampled is None:
-            break
-    return graph
-
-
-def _has_room(graph: Any, parent: int, sampling: bool) -> bool:
-    if not sampling:
-        return len(graph) < _MOST_POSITIONS
-    depth = len(graph.nodes[parent]["moves"]) + 1
-    column = [node for node in graph.nodes.values() if len(node["moves"]) == depth]
-    own = sum(node["parent"] == parent for node in column)
-    return depth <= _SAMPLE_DEPTH and len(column) < _SAMPLE_COLUMN and own < _SAMPLE_MOVES
-
-
-def _kind(node: dict[str, Any], over: bool) -> str:
-    kind = "settled" if over else "" if node["moves"] else "start"
-    return f"{kind} more" if node["more"] else kind
+def _random_openings(
+    notation: Notation, start: Position, rng: random.Random
+) -> Iterator[tuple[Position, Step]]:
+    deal = notation.interpreter.random_move(start, rng)
+    if deal and deal.entry.kind == "setup" and deal.position:
+        yield start, deal
+        start = deal.position
+    for _ in range(_SAMPLE_PLAYS):
+        position = start
+        for _ in range(_SAMPLE_DEPTH):
+            step = notation.interpreter.random_move(position, rng)
+            if step is None or step.position is None:
+                break
+            yield position, step
+            position = step.position

@@ -52,7 +52,10 @@ class Narrator:
                 texts.append(given.get(each.name, "no cards"))
             else:
                 texts.append(self.words.anything(each.type))
-        return self.words.say(entry.name, texts, me=given["me"])
+        said = self.words.say(entry.name, texts, me=given["me"])
+        # A wording such as "{attacker} attacks" would not say whose move it is.
+        leads = any(said.startswith(text) and "'s " not in text for text in given.values())
+        return f"{possessive(given['me'])} {said}" if leads and given["me"] not in said else said
 
     def move(self, before: Position, step: Step) -> str:
         """The action, and what was chosen or rolled. Drawn cards show in what changes."""

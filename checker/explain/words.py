@@ -218,7 +218,8 @@ class Words:
         if signature.kind == "phase":
             return f"in {self.phase(name)}"
         if signature.kind == "term":
-            return f"in deciding {self.matter(name, arguments, me)}"
+            flag = signature.result is not None and signature.result.form == "flag"
+            return f"in deciding {(self.matter if flag else self.noun)(name, arguments, me)}"
         worded = _wording(signature, _blanks(signature, arguments, me))
         if signature.kind == "event" and not worded and not _is_a_clause(name):
             return f"during {self.noun(name, arguments, me)}"

@@ -1,0 +1,1 @@
+"""The report on a web server, with a box for questions."""
