@@ -30,7 +30,7 @@ class Obstacles:
         phrasing = self._phrasing(site, texts, arguments["me"])
         if site.role is Role.ARGUMENT:
             if isinstance(site.node, t.Binder):
-                return [f"there is no {phrasing.members(site.node)}"]
+                return [f"there is no such {phrasing.members(site.node)}"]
             return ["nobody may do it now"]
         if not isinstance(site.node, t.Expression):
             return [f"{self._words.rules(site.rules)} forbids it"]

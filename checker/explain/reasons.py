@@ -51,7 +51,7 @@ def _reason(words: Words, note: Note, me: str) -> Reason | None:
             return Reason(words.say(site.subject, texts, me=me), site.subject)
         case Role.APPLIED | Role.DEFAULT if is_term and texts:
             return Reason(words.case(site, texts, me), rule)
-        case Role.APPLIED:
+        case Role.APPLIED if site.text != "claim":
             return Reason(f"{words.rule(rule)} applies", rule)
         case Role.DEFEATED:
             return Reason(f"{words.rule(site.rules[1])} defeats {words.rule(rule)}", site.rules[1])
