@@ -73,10 +73,14 @@ _HABITS = (
 )
 
 
-def usual_fix(line: str) -> str:
-    """Empty if the line shows no known habit."""
+def habit_in(line: str) -> tuple[str, str]:
+    """The words that show a known habit, and its fix. Both are empty if the line shows none."""
     code = re.sub(r'"[^"]*"', '""', line).strip()
     for habit, fix in _HABITS:
         if found := re.search(habit, code):
-            return found.expand(fix)
-    return ""
+            return found[0], found.expand(fix)
+    return "", ""
+
+
+def usual_fix(line: str) -> str:
+    return habit_in(line)[1]

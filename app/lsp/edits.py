@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...grammar.errors import Location, Problem, error
+from ...grammar.habits import habit_in
 from ...grammar.rulebook import is_shipped
 from ...grammar.tree import Symbol
 from .analysis import Analysis
@@ -99,16 +100,34 @@ def _places(
             indent = lines[last - 1].removesuffix(lines[last - 1].lstrip()) or "  "
             opening = "" if sheet.each("columns") else " with"
             yield Edit(end_of(last), f"{opening}\n{indent}{code}")
+    elif re.match(r"add `|end it with|.*mark this one", problem.fix):
+        yield Edit(end_of(at.line), " " * code[0].isalpha() + code)
     elif at.column:
-        start, end = span(at, line := lines[at.line - 1])
-        written, first = line[start:end], re.search(r"\w+", line)
-        if problem.fix.startswith("add `"):
-            yield Edit(end_of(at.line), code)
-        elif problem.fix.startswith(("did you mean", "write")) or written in code:
-            yield Edit(at, f'"{code}"' if written[:1] == '"' != code[:1] else code)
-            if first and problem.code == "syntax":  # a wrong keyword shows only at the next word
-                word = replace(at, column=first.start() + 1, width=len(first[0]), text="")
-                yield Edit(word, code)
+        yield from _places_in_line(problem, at, lines[at.line - 1], code)
+
+
+def _places_in_line(problem: Problem, at: Location, line: str, code: str) -> Iterator[Edit]:
+    start, end = span(at, line)
+    written, (habit, _) = line[start:end], habit_in(line)
+
+    def over(words: str, after: int = 0) -> Edit:
+        return Edit(Location(at.file, at.line, line.index(words, after) + 1, len(words)), code)
+
+    if problem.fix.startswith("did you mean"):
+        slip = re.search(r"`(\w+)`", problem.message)
+        if written[:1] == '"':
+            yield Edit(at, f'"{code}"')
+        else:  # its place may be the whole of a call
+            yield over(slip[1] if slip and slip[1] in written else written, start)
+        if problem.code == "syntax":  # a misspelt keyword shows only at the next word
+            yield over(line.split()[0])
+    elif problem.fix == f"expected `{code}`":
+        yield Edit(replace(at, width=0), f"{code} ")
+    elif problem.code == "syntax":
+        if habit and habit in line and (problem.fix == f"write `{code}`" or code.startswith(habit)):
+            yield over(habit)
+    elif written in code:
+        yield Edit(at, code)
 
 
 def _is_mended(problem: Problem, before: Analysis, after: Analysis) -> bool:

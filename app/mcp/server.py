@@ -154,6 +154,8 @@ def check(
     rules = _rules(game, draft, errata, settings, assume)
     document = check_rules(rules, effort=Effort(seconds=seconds)).to_json()
     del document["checked"]  # hundreds of lines, which `obligations` counts
+    for finding in document["findings"]:
+        del finding["moves"]  # `play` has them, without each one's changes
     return _shortened(document, "findings", most)
 
 

@@ -95,6 +95,7 @@ def game(tmp_path):
 
 SLIPS = [
     ("rule opening", "rul opening"),
+    ("endurance(c)", "endurence(c)"),
     ("is guard", "is gaurd"),
     ("hurt(opponent, n)", "hurt(opponent, n"),
     ("strength(c) = c.power", "strength(c) = c.pwer"),
