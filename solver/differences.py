@@ -15,7 +15,7 @@ from itertools import islice, permutations
 from ..grammar.core import Array, Entry, Position, Role, Site, Space
 from .board import Board
 from .code import Subject
-from .engine import Engine, Scale
+from .context import Context
 from .focus import Focus, mask
 from .formula import Formula
 from .goals import ANYTHING, Goal
@@ -26,6 +26,7 @@ from .model import Model
 from .replaying import Path, Replayer, Side
 from .results import Difference
 from .run import Ending, Run
+from .scales import Scale
 from .tidying import tidied
 from .versions import Link, carried, linked
 from .witnesses import choices_in, other_than, witness
@@ -38,7 +39,7 @@ _MOST_SIDES = 8
 class _Pair:
     """Two runs of a move, and the arrays whose ends are compared."""
 
-    engines: tuple[Engine, Engine]
+    contexts: tuple[Context, Context]
     subjects: tuple[Entry, Entry]
     board: Board
     runs: tuple[Run, Run]
@@ -58,11 +59,11 @@ class _Pair:
     def _unlike_once_tidied(self) -> Value:
         terms, links = self.board.terms, {link.mine: link for link in self.links}
         one, other = (
-            tidied(terms, engine.game.program, run.end, fields=False)
-            for engine, run in zip(self.engines, self.runs, strict=True)
+            tidied(terms, context.game.program, run.end, fields=False)
+            for context, run in zip(self.contexts, self.runs, strict=True)
         )
         ways = []
-        for rows in (rows for rows in self.engines[0].game.program.rows if not rows.ordered):
+        for rows in (rows for rows in self.contexts[0].game.program.rows if not rows.ordered):
             columns = [(links.pop(array), width) for array, width in rows.columns if array in links]
             for holder in range(rows.holders if columns else 0):
                 slots = range(holder * rows.size, (holder + 1) * rows.size)
@@ -99,7 +100,7 @@ class _Pair:
 
     def _indexes(self, array: Array) -> Sequence[Value]:
         """z3 picks the one cell of a pile that is compared."""
-        if array in self.engines[0].code.piles and array.size:
+        if array in self.contexts[0].code.piles and array.size:
             return [self.board.terms.variable(("cell of", array.offset), 0, array.size - 1)]
         return range(array.size)
 
@@ -114,10 +115,10 @@ class _Pair:
         compare: Callable[[Model], Iterator[tuple[Position, Position, Path, Path]]],
         *more: Value,
     ) -> Posed[Difference]:
-        engine, board = self.engines[0], self.board
-        formula = Formula(engine, self.runs[0], scale)
+        context, board = self.contexts[0], self.board
+        formula = Formula(context, self.runs[0], scale)
         wanted = formula.of(goal, enabled=False)
-        flag = 0 if wanted == 0 else engine.terms.all([wanted, self.differ(), *more])
+        flag = 0 if wanted == 0 else context.terms.all([wanted, self.differ(), *more])
 
         def confirm(model: Model) -> tuple[Difference | None, Value]:
             for mine, theirs, *paths in compare(model):
@@ -129,16 +130,18 @@ class _Pair:
                 return Difference(replace(one, position=mine), replace(other, position=theirs)), 1
             return None, other_than(board, model, self.runs[0])
 
-        return Posed(board, flag, [*formula.runs, self.runs[1]], confirm, engine.legal_decks(board))
+        return Posed(
+            board, flag, [*formula.runs, self.runs[1]], confirm, context.legal_decks(board)
+        )
 
 
-def _all_but(engine: Engine, left_out: Array | None) -> list[Link]:
-    arrays = engine.game.program.arrays
+def _all_but(context: Context, left_out: Array | None) -> list[Link]:
+    arrays = context.game.program.arrays
     return [Link(a, a) for a in arrays if a.space is Space.POSITION and a is not left_out]
 
 
 def pose_fork(
-    engine: Engine,
+    context: Context,
     replayer: Replayer,
     faults: frozenset[Site],
     forks: frozenset[Site],
@@ -147,11 +150,13 @@ def pose_fork(
     scale: Scale,
 ) -> Posed[Difference]:
     assert isinstance(subject, Entry)
-    board = engine.board(scale, subject)
+    board = context.board(scale, subject)
     focus = Focus((mask(faults),))
-    run = engine.run(subject, board, scale, focus)
-    twin = engine.execute(subject, board.state, scale, "twin", focus=focus, twin=run, own=forks)
-    pair = _Pair((engine, engine), (subject, subject), board, (run, twin), _all_but(engine, None))
+    run = context.run(subject, board, scale, focus)
+    twin = context.execute(subject, board.state, scale, "twin", focus=focus, twin=run, own=forks)
+    pair = _Pair(
+        (context, context), (subject, subject), board, (run, twin), _all_but(context, None)
+    )
 
     def compare(model: Model) -> Iterator[tuple[Position, Position, Path, Path]]:
         position = board.position(model)
@@ -166,7 +171,7 @@ def pose_fork(
         ]
         starts = {p.choices[:n]: (p, n) for p in paths if p for n in _forks_in(p, faults, forks)}
         for start, (path, n) in islice(starts.items(), _MOST_FORKS):
-            own = Side(engine.game, replayer.machine, position, subject, path.choices[: n + 1])
+            own = Side(context.game, replayer.machine, position, subject, path.choices[: n + 1])
             for option in path.picks[n].options[:_MOST_SIDES]:
                 other = own._replace(prefix=(*start, option))
                 if own != other and (found := replayer.contrast(own, other, path.picks[n + 1 :])):
@@ -199,9 +204,9 @@ def _across(
             if like is None or found:
                 continue
             one, other = (
-                Side(engine.game, each.machine, at, its, (), like.picks, partial(pair.result, n))
-                for n, (engine, (each, at, its)) in enumerate(
-                    zip(pair.engines, starts, strict=True)
+                Side(context.game, each.machine, at, its, (), like.picks, partial(pair.result, n))
+                for n, (context, (each, at, its)) in enumerate(
+                    zip(pair.contexts, starts, strict=True)
                 )
             )
             found = replayers[0].contrast(one, other, ())
@@ -210,7 +215,7 @@ def _across(
 
 
 def pose_readings(
-    engine: Engine,
+    context: Context,
     replayer: Replayer,
     array: Array,
     between: tuple[int, int] | None,
@@ -219,17 +224,19 @@ def pose_readings(
     scale: Scale,
 ) -> Posed[Difference]:
     assert isinstance(subject, Entry)
-    terms, board = engine.terms, engine.board(scale, subject)
-    name = next(name for name, each in engine.game.ambiguities.items() if each.array is array)
-    marks = [s for s in engine.game.program.sites if (s.role, s.subject) == (Role.READING, name)]
+    terms, board = context.terms, context.board(scale, subject)
+    name = next(name for name, each in context.game.ambiguities.items() if each.array is array)
+    marks = [s for s in context.game.program.sites if (s.role, s.subject) == (Role.READING, name)]
     focus = Focus((mask(marks),))
-    run, mine = engine.run(subject, board, scale, focus), board.cells[array.offset]
+    run, mine = context.run(subject, board, scale, focus), board.cells[array.offset]
     theirs = terms.variable("other reading", array.low[0], array.high[0])
     if array.high[0] - array.low[0] == 1:
         theirs = terms.add(array.low[0] + array.high[0], mine, -1)
     state = board.state | {array: Cells(terms, 1, lambda _: theirs)}
-    twin = engine.execute(subject, state, scale, "twin", focus=focus, twin=run)
-    pair = _Pair((engine, engine), (subject, subject), board, (run, twin), _all_but(engine, array))
+    twin = context.execute(subject, state, scale, "twin", focus=focus, twin=run)
+    pair = _Pair(
+        (context, context), (subject, subject), board, (run, twin), _all_but(context, array)
+    )
     cells = [*board.cells[: array.offset], theirs, *board.cells[array.offset + 1 :]]
     apart = (
         [*map(terms.equal, (mine, theirs), between)]
@@ -240,20 +247,21 @@ def pose_readings(
 
 
 def pose_versions(
-    mine: tuple[Engine, Replayer],
-    theirs: tuple[Engine, Replayer],
+    mine: tuple[Context, Replayer],
+    theirs: tuple[Context, Replayer],
     their_entry: Entry,
     subject: Subject,
     scale: Scale,
 ) -> Posed[Difference]:
     assert isinstance(subject, Entry)
-    engine, game = mine[0], theirs[0].game
-    links, board = linked(engine.game, game), engine.board(scale, subject)
-    ignored = {link.theirs.limit for link in links if link.mine in engine.bounds.lifted}
-    guest = engine.once(
-        ("guest", game), lambda: Engine(game, engine.terms, engine.work, {*filter(None, ignored)})
+    context, game = mine[0], theirs[0].game
+    links, board = linked(context.game, game), context.board(scale, subject)
+    ignored = {link.theirs.limit for link in links if link.mine in context.bounds.lifted}
+    guest = context.once(
+        ("guest", game),
+        lambda: Context(game, context.terms, context.work, {*filter(None, ignored)}),
     )
-    run = engine.run(subject, board, scale)
+    run = context.run(subject, board, scale)
     cells, state, fits = carried(
         board,
         game,
@@ -262,9 +270,9 @@ def pose_versions(
         any_value=scale.slots is None and their_entry.kind != "setup",
     )
     twin = guest.execute(their_entry, state, scale, "twin", twin=run)
-    readings = [ambiguity.array for ambiguity in engine.game.ambiguities.values()]
+    readings = [ambiguity.array for ambiguity in context.game.ambiguities.values()]
     compared = [link for link in links if link.mine not in readings]
-    pair = _Pair((engine, guest), (subject, their_entry), board, (run, twin), compared)
+    pair = _Pair((context, guest), (subject, their_entry), board, (run, twin), compared)
     posed = pair.posed(
         ANYTHING, scale, lambda m: _across(pair, (mine[1], theirs[1]), cells, m), fits
     )

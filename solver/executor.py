@@ -11,11 +11,11 @@ from ..grammar.core import Block, Entry, Function, Site
 from . import sets
 from .code import Code, Subject
 from .focus import Focus
+from .instructions import Instructions
 from .logic import Value, bounds, mask_of
 from .memory import Cells, State
 from .piles import outline
 from .run import Chosen, Ending, Event, Group, Run
-from .setting import Setting
 from .skipping import Skipping
 from .terms import Terms
 from .work import Undecided
@@ -25,15 +25,15 @@ _LIGHT_LAPS = 300  # of a loop that only counts or copies
 
 
 class Executor(Skipping):
-    def __init__(self, terms: Terms, code: Code, start: State, setting: Setting) -> None:
-        super().__init__(terms, code, start, setting)
-        self._most_terms = terms.count + setting.most_terms
+    def __init__(self, terms: Terms, code: Code, start: State, told: Instructions) -> None:
+        super().__init__(terms, code, start, told)
+        self._most_terms = terms.count + told.most_terms
         self._stack: list[tuple[str, Value]] = []
 
     def execute(self, subject: Subject, names: Mapping[str, Value], offer: bool = False) -> Run:
         """With `offer`, an entry stops short of its body."""
         run = self.run
-        run.name, run.program = self._setting.name, self.code.program
+        run.name, run.program = self._told.name, self.code.program
         self.locals.update(names)
         if isinstance(subject, Entry):
             run.enabled = self.terms.truth(self.value(subject.enabled))
@@ -61,7 +61,7 @@ class Executor(Skipping):
 
     def _block(self, block: Block) -> None:
         outer, ahead = (self._later, self._here), self.code.ahead(block)
-        self._setting.work.other += (len(block) + 1) // 2
+        self._told.work.other += (len(block) + 1) // 2
         for n, statement in enumerate(block):
             self._later, self._here = outer[0] | ahead[n + 1], outer[0] | ahead[n]
             if self.ended or not self._in_focus():
@@ -138,7 +138,7 @@ class Executor(Skipping):
         self._here = here
 
     def _lap(self, n: int, body: Block) -> None:
-        self._setting.work.left()
+        self._told.work.left()
         outer = self._trail, self._later
         self._trail, self._later = (self._trail, n), self._here
         self._block(body)
@@ -198,8 +198,8 @@ class Executor(Skipping):
     def call(self, call: core.Call) -> Value:
         function = self.code.program.functions[call.function]
         arguments = [self.value(argument) for argument in call.arguments]
-        self._setting.work.other += 1
-        if self._setting.work.left() and self.terms.count > self._most_terms:
+        self._told.work.other += 1
+        if self._told.work.left() and self.terms.count > self._most_terms:
             raise Undecided("the move is too large to spell out")
         if self.ended:
             return 0
@@ -212,14 +212,14 @@ class Executor(Skipping):
         if reads is None:
             return self._invoke(function, arguments)
         key = function.name, *arguments, *[self.state[array] for array in reads]
-        found = self._setting.memo.get(key)
+        found = self._told.memo.get(key)
         self.run.read.update(reads)
         self.run.guessed |= self._depth.guesses and not self.code.piles.isdisjoint(reads)
         if found is None:
             found = self._invoke_alone(function, arguments)
             if found is None:
                 return self._invoke(function, arguments)
-            self._setting.memo[key] = found
+            self._told.memo[key] = found
         if found[1]:
             self.met |= self.code.sites_of(function)
             sites = self.code.footprint(function).sites
@@ -302,11 +302,11 @@ class Executor(Skipping):
             return terms.ite(valid(option), exact.value(node.weight), 0)
 
         key = self._fresh((site.role, site.subject, site.names))
-        grouped = site in self._setting.groups
+        grouped = site in self._told.groups
         chosen = Chosen(site, self.reached, 0, valid, share, self.value(node.who))
         option = self._taken(node) if grouped else self._option(chosen, key, sets.of(options))
         self.run.choices[key] = chosen._replace(option=option)
-        scripted = grouped or site in self._setting.script
+        scripted = grouped or site in self._told.script
         self.stop_unless(valid(option), Ending.REFUSED if scripted else Ending.UNREAL, {site})
         self.locals[node.variable] = option
         if not self.ended:
@@ -317,22 +317,22 @@ class Executor(Skipping):
         terms, card = self.terms, [self.value(shown) for shown in node.shows[:-1]]
         return terms.total(
             terms.ite(terms.all(map(terms.equal, card, wanted)), copies, 0)
-            for wanted, copies in self._setting.groups[node.site].items()
+            for wanted, copies in self._told.groups[node.site].items()
             if copies
         )
 
     def _option(self, mine: Chosen, key: Hashable, options: int) -> Value:
         """A twin repeats a choice only if the same seat has the same options, at the same odds."""
-        setting, site, terms = self._setting, mine.site, self.terms
-        if site in setting.script:
-            return setting.script[site]
-        own = terms.variable((setting.name, key), 0, sets.highest(options), options)
-        other = setting.twin.choices.get(key) if setting.twin and site not in setting.own else None
+        told, site, terms = self._told, mine.site, self.terms
+        if site in told.script:
+            return told.script[site]
+        own = terms.variable((told.name, key), 0, sets.highest(options), options)
+        other = told.twin.choices.get(key) if told.twin and site not in told.own else None
         if other is None or isinstance(own, int):
             return own
         # z3 picks the option to compare, so it can find one that differs wherever there is any.
         options |= mask_of(other.option)
-        probe = terms.variable((setting.name, key, "probe"), 0, sets.highest(options), options)
+        probe = terms.variable((told.name, key, "probe"), 0, sets.highest(options), options)
         alike = terms.both(
             terms.equal(mine.who, other.who), terms.equal(mine.share(probe), other.share(probe))
         )

@@ -9,11 +9,12 @@ from ..grammar.core import Array, Expr, Function, Site, Space
 from ..grammar.walk import nodes
 from . import goals
 from .code import body_of
-from .engine import FULL, Engine, Scale
+from .context import Context
 from .goals import Goal, Passed, Then
 from .logic import Value
 from .memory import State
 from .run import Ending, Event, Run
+from .scales import FULL, Scale
 from .tidying import tidied
 from .work import Undecided
 
@@ -21,9 +22,9 @@ from .work import Undecided
 class Formula:
     """Where the run skipped code, a goal that the code might meet is taken to be met."""
 
-    def __init__(self, engine: Engine, run: Run, scale: Scale) -> None:
-        self._engine, self._run, self._scale = engine, run, scale
-        self._terms = engine.terms
+    def __init__(self, context: Context, run: Run, scale: Scale) -> None:
+        self._context, self._run, self._scale = context, run, scale
+        self._terms = context.terms
         self.runs = [run]
         self._assumed: list[Value] = []
         self._one_lap = False
@@ -35,10 +36,10 @@ class Formula:
 
     def value(self, expr: Expr, state: State, names: Mapping[str, Value] | None = None) -> Value:
         """One of the values that `expr` can take. Ask before `of`."""
-        arrays = self._engine.game.program.arrays
-        fresh = self._engine.board(self._scale).state if len(state) < len(arrays) else {}
+        arrays = self._context.game.program.arrays
+        fresh = self._context.board(self._scale).state if len(state) < len(arrays) else {}
         name = "condition", len(self.runs)
-        run = self._engine.execute(expr, fresh | state, self._scale, name, names)
+        run = self._context.execute(expr, fresh | state, self._scale, name, names)
         self.runs.append(run)
         self._assumed.append(run.completes)
         return run.value
@@ -46,7 +47,7 @@ class Formula:
     def after(self, expr: Expr, before: goals.Bindings = ()) -> Value:
         run = self._run
         names = {name: self.value(each, run.start) for name, each in before}
-        state = self._end(tidy=_minds_order(self._engine, expr))
+        state = self._end(tidy=_minds_order(self._context, expr))
         return self.value(expr, state, {"value": run.value, **names})
 
     def when_passed(self, expr: Expr, event: Event) -> Value:
@@ -54,11 +55,11 @@ class Formula:
         return self.value(expr, self._run.start, names)
 
     def _end(self, tidy: bool) -> State:
-        run, engine = self._run, self._engine
+        run, context = self._run, self._context
         end = {a: (run.end if a.space is Space.POSITION else run.start)[a] for a in run.end}
         if not tidy:
             return end
-        return engine.once(("tidied", run), lambda: tidied(self._terms, engine.game.program, end))
+        return context.once(("tidied", run), lambda: tidied(self._terms, context.game.program, end))
 
     def _flag(self, goal: Goal, wanted: bool) -> Value:
         terms, run = self._terms, self._run
@@ -127,7 +128,7 @@ class Formula:
         return terms.any(ways)
 
     def _changes(self, arrays: tuple[Array, ...]) -> Value:
-        run, rows = self._run, self._engine.game.program.rows
+        run, rows = self._run, self._context.game.program.rows
         slotted = [array for each in rows for array, _ in each.columns]
         touched = [*arrays, *(slotted if set(arrays) & set(slotted) else ())]
         # The cheap test alone is often enough for a proof.
@@ -160,9 +161,9 @@ def _laps_needed(goal: Goal, wanted: bool) -> int:
             return int(not wanted and not isinstance(goal, goals.Before))
 
 
-def _minds_order(engine: Engine, expr: Expr) -> bool:
+def _minds_order(context: Context, expr: Expr) -> bool:
     """Whether the value could depend on which slots the cards are in."""
-    program, touched = engine.game.program, engine.code.footprint(expr)
+    program, touched = context.game.program, context.code.footprint(expr)
     read = [rows for rows in program.rows if any(a in touched.reads for a, _ in rows.columns)]
     if not read:
         return False
@@ -181,13 +182,13 @@ def _has_local(expr: Expr) -> bool:
     return any(isinstance(node, core.Local) for node in nodes([expr]))
 
 
-def settled_value(engine: Engine, condition: Expr, state: State) -> Value:
+def settled_value(context: Context, condition: Expr, state: State) -> Value:
     """Whether a condition that no choice bears on is true of a state, once that is tidied."""
-    fresh = engine.board(FULL).state
+    fresh = context.board(FULL).state
     state = {a: state[a] if a.space is Space.POSITION else fresh[a] for a in fresh}
-    if _minds_order(engine, condition):
-        state = tidied(engine.terms, engine.game.program, state)
-    run = engine.execute(condition, state, FULL, "settled")
+    if _minds_order(context, condition):
+        state = tidied(context.terms, context.game.program, state)
+    run = context.execute(condition, state, FULL, "settled")
     if run.choices or run.skipped:
         raise Undecided("the condition has more than one value")
-    return engine.terms.both(run.completes, engine.terms.truth(run.value))
+    return context.terms.both(run.completes, context.terms.truth(run.value))

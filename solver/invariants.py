@@ -12,21 +12,22 @@ from itertools import product
 
 from ..grammar.core import Array, Entry, Position, Site
 from .claims import broken_claims
-from .engine import BLIND, FULL, LEAN, ROUGH, Engine, Scale
+from .context import Context
 from .facts import Fact, Facts
 from .focus import Focus, mask
 from .replaying import Replayer
 from .results import Impossible
+from .scales import BLIND, FULL, LEAN, ROUGH, Scale
 from .search import Search
 from .witnesses import choices_in
 from .work import Undecided
 
 
 class Invariants:
-    def __init__(self, engine: Engine, replayer: Replayer, samples: Iterable[Position]) -> None:
-        self._engine, self._replayer = engine, replayer
-        self.facts = Facts(engine.terms, engine.game)
-        self.facts.claims = dict(broken_claims(engine, replayer))
+    def __init__(self, context: Context, replayer: Replayer, samples: Iterable[Position]) -> None:
+        self._context, self._replayer = context, replayer
+        self.facts = Facts(context.terms, context.game)
+        self.facts.claims = dict(broken_claims(context, replayer))
         self._deciding: frozenset[Array] = frozenset()  # that the facts under proof depend on
         self._tried: set[tuple[Fact, Entry]] = set()  # among few cards
         self._support: dict[tuple[Fact, Entry], list[Fact]] = {}
@@ -34,7 +35,7 @@ class Invariants:
         self.observe(samples)
 
     def observe(self, positions: Iterable[Position]) -> None:
-        phase = self._engine.game.variable("phase").array.offset
+        phase = self._context.game.variable("phase").array.offset
         for position in positions:
             if position[phase]:
                 self.facts.observe(position)
@@ -68,11 +69,11 @@ class Invariants:
     def _proof(self, facts: list[Fact]) -> Impossible:
         read = (array for fact in facts for array in self.facts.reads(fact))
         steps = (self._bounds.get(step, ()) for step in product(facts, self._entries()))
-        bounds = self._engine.bounds.of_arrays(read).union(*steps)
+        bounds = self._context.bounds.of_arrays(read).union(*steps)
         return Impossible.of(map(self.facts.text, facts), bounds)
 
     def _entries(self) -> list[Entry]:
-        return sorted(self._engine.game.program.entries, key=self._engine.code.weight)
+        return sorted(self._context.game.program.entries, key=self._context.code.weight)
 
     def _closure(self, facts: Sequence[Fact]) -> tuple[list[Fact], dict[Entry, list[Fact]]]:
         closure, unproved = list(facts), dict[Entry, list[Fact]]()
@@ -86,7 +87,7 @@ class Invariants:
         return closure, unproved
 
     def _bears(self, entry: Entry, fact: Fact) -> bool:
-        writes = self._engine.code.footprint(entry).writes
+        writes = self._context.code.footprint(entry).writes
         return entry.kind == "setup" or not writes.isdisjoint(self.facts.reads(fact))
 
     def _prove_step(self, facts: list[Fact], entry: Entry) -> bool:
@@ -101,7 +102,7 @@ class Invariants:
 
     def _steps(self, facts: list[Fact], entry: Entry, *scales: Scale) -> bool:
         """Whether the facts are kept at one of these scales."""
-        self._engine.work.between_steps()
+        self._context.work.between_steps()
         for scale in scales:
             with suppress(Undecided):
                 if self._kept(facts, entry, scale):
@@ -111,23 +112,23 @@ class Invariants:
         return False
 
     def _kept(self, facts: list[Fact], entry: Entry, scale: Scale) -> bool:
-        engine, known, terms = self._engine, self.facts, self._engine.terms
-        board = engine.board(scale, entry)
+        context, known, terms = self._context, self.facts, self._context.terms
+        board = context.board(scale, entry)
         setup, focus = entry.kind == "setup", Focus()
         if scale.depth.aside and scale.rough:
             counted = [fact for fact in facts if fact.trait in known.supply]
             arrays = [array for fact in facts if fact not in counted for array in known.reads(fact)]
             makers = mask(known.supply.makers if counted else ())
             focus = Focus(arrays=self._deciding.union(arrays), also=makers)
-        run = engine.run(entry, board, scale, focus)
+        run = context.run(entry, board, scale, focus)
         breaks = [
             known.supply.grows(fact.trait, run, setup)
             if fact.trait in known.supply
             else terms.negate(known.flag(fact, run.end))
             for fact in facts
         ]
-        with engine.sat(scale) as sat:
-            musts = [*board.musts, *(() if scale.rough else engine.legal_decks(board))]
+        with context.sat(scale) as sat:
+            musts = [*board.musts, *(() if scale.rough else context.legal_decks(board))]
             search = Search(sat, board, musts, None if setup else known, not scale.rough)
             search.add(terms.all([run.enabled, run.completes, terms.any(breaks)]))
             search.assume([] if setup else [f for f in facts if f.trait not in known.supply])
@@ -137,7 +138,7 @@ class Invariants:
                     support = search.facts_used(facts)
                     for fact in facts:
                         self._support[fact, entry] = support
-                        self._bounds[fact, entry] = engine.bounds.of_runs([run])
+                        self._bounds[fact, entry] = context.bounds.of_runs([run])
                 return True
         if scale.rough:
             blamed = run.blamed(model.reasons([terms.any(breaks)])) - focus.arrays

@@ -10,13 +10,14 @@ from ..grammar.core import Array, Site
 from .board import Board
 from .bounds import NO_BOUNDS
 from .code import Subject
-from .engine import BLIND, DEAR, INFORMED, MEDIUM, ROUGH, SMALL, Engine, Scale
+from .context import Context
 from .facts import Fact
 from .invariants import Invariants
 from .logic import Value
 from .model import Model
 from .results import Impossible, Unknown
 from .run import Run
+from .scales import BLIND, DEAR, INFORMED, MEDIUM, ROUGH, SMALL, Scale
 from .search import Search
 from .shrinking import shrink
 from .work import Spent, Undecided
@@ -48,7 +49,7 @@ class Posed(Generic[Found]):
 class Ladder(Generic[Found]):
     """Facts that a proof leans on are proved last, since a witness elsewhere would spare that."""
 
-    engine: Engine
+    context: Context
     pose: Callable[[Subject, Scale], Posed[Found]]
     invariants: Callable[[Subject], Invariants | None]
     prove: bool = True
@@ -64,9 +65,9 @@ class Ladder(Generic[Found]):
     def climb(
         self, subjects: Sequence[Subject], scales: Sequence[Scale]
     ) -> Found | Impossible | Unknown:
-        lightest = sorted(subjects, key=self.engine.code.weight)
+        lightest = sorted(subjects, key=self.context.code.weight)
         steps = [(subject, scale) for scale in scales for subject in lightest]
-        self.engine.deciding = self._deciding
+        self.context.deciding = self._deciding
         try:
             while True:
                 found = self._round(steps)
@@ -82,22 +83,22 @@ class Ladder(Generic[Found]):
         except Spent as failure:
             return replace(self._unknown(subjects, str(failure)), starved=True)
         finally:
-            self._deciding = self.engine.deciding
+            self._deciding = self.context.deciding
 
     def _round(self, steps: list[tuple[Subject, Scale]]) -> Found | None:
         """Stops short of the dear scales while a doubtful fact may hide a small witness."""
         while step := next(filter(self._is_open, steps), None):
             if step[1] in DEAR and self._reconsider():
                 continue
-            if self.engine.bounds.ignored and any(scale is ROUGH for _, scale in self._failures):
+            if self.context.bounds.ignored and any(scale is ROUGH for _, scale in self._failures):
                 break  # with bounds ignored that is the last scale, and no witness is wanted
-            self.engine.work.between_steps()
-            deciding = self.engine.deciding
+            self.context.work.between_steps()
+            deciding = self.context.deciding
             try:
                 if (found := self._step(*step)) is not None:
                     return found
             except Undecided as failure:
-                if step[1] is not INFORMED or deciding == self.engine.deciding:
+                if step[1] is not INFORMED or deciding == self.context.deciding:
                     self._failures[step] = str(failure)
         return None
 
@@ -113,8 +114,8 @@ class Ladder(Generic[Found]):
         )
         if found is None and posed.board.whole and all(run.whole for run in posed.runs):
             self._proofs[subject] = used
-            self._bounds[subject] = posed.bounds | self.engine.bounds.of_runs(
-                run for run in posed.runs if run.program is self.engine.game.program
+            self._bounds[subject] = posed.bounds | self.context.bounds.of_runs(
+                run for run in posed.runs if run.program is self.context.game.program
             )
         elif found is None:
             self._misses[subject, scale] = used
@@ -165,12 +166,12 @@ class Ladder(Generic[Found]):
         self, posed: Posed[Found], scale: Scale, invariants: Invariants | None
     ) -> tuple[Found | None, list[Fact]]:
         """What was found; or else the facts without which something would have been."""
-        terms, board = self.engine.terms, posed.board
+        terms, board = self.context.terms, posed.board
         exact = terms.all(run.exact for run in posed.runs)
         musts = [*board.musts, *(() if scale.rough else (*posed.musts, *board.sorted))]
         ruled_out: list[Value] = []
         for attempt in range(posed.refines or _TRIES):
-            with self.engine.sat(scale) as sat:
+            with self.context.sat(scale) as sat:
                 search = Search(
                     sat, board, musts, invariants.facts if invariants else None, not scale.rough
                 )
@@ -184,8 +185,8 @@ class Ladder(Generic[Found]):
                 if not scale.rough and not model.value(exact):
                     model = search.solve(exact)
                 if model and scale.depth is BLIND.depth:
-                    self.engine.deciding |= posed.runs[0].blamed(model.reasons([posed.flag]))
-                if model is None or scale.rough or self.engine.bounds.ignored:
+                    self.context.deciding |= posed.runs[0].blamed(model.reasons([posed.flag]))
+                if model is None or scale.rough or self.context.bounds.ignored:
                     raise Undecided(_INEXACT)
                 search.add(exact)
                 found, other = posed.confirm(model)

@@ -13,24 +13,24 @@ from ..grammar.walk import Node
 from .code import Code, in_order
 from .expressions import Expressions
 from .focus import mask
+from .instructions import Instructions
 from .logic import Value
 from .memory import Drained, State
 from .paths import ANY_NUMBER, Unset
 from .run import Ending, Skipped
-from .setting import Setting
 from .terms import Terms
 
 _FEW_KINDS = 8
 
 
 class Skipping(Expressions):
-    def __init__(self, terms: Terms, code: Code, start: State, setting: Setting) -> None:
+    def __init__(self, terms: Terms, code: Code, start: State, told: Instructions) -> None:
         super().__init__(terms, code, start)
-        self._setting, self._depth = setting, setting.depth
+        self._told, self._depth = told, told.depth
         self._trail: tuple[Hashable, ...] = ()  # the calls and laps that led here
         self._seen: Counter[Hashable] = Counter()
         self._offering = False
-        self._focus = setting.focus
+        self._focus = told.focus
         self._later = 0  # the sites after the statement at hand
         self._here = 0  # and with its own
 
@@ -80,17 +80,17 @@ class Skipping(Expressions):
 
     def _skip(self, code: Function | Node, given: list[Value], sampled: bool) -> Hashable:
         """Drops the path, or names what the code does: alike in a twin that comes to it alike."""
-        setting, touched = self._setting, self.code.footprint(code)
+        told, touched = self._told, self.code.footprint(code)
         if not self._depth.proofs:
             self.run.whole = False
             self.stop_unless(0, Ending.UNREAL)
             return None
         self.met |= mask(touched.sites)
         self.run.skipped.append(Skipped(touched.sites, self.reached, sampled))
-        if not setting.own.isdisjoint(touched.sites):
-            return setting.name, id(code)
+        if not told.own.isdisjoint(touched.sites):
+            return told.name, id(code)
         state = [self.state[array] for array in in_order(touched.reads | touched.writes)]
-        return setting.twin.name if setting.twin else setting.name, id(code), *given, *state
+        return told.twin.name if told.twin else told.name, id(code), *given, *state
 
     def given(self, node: Node) -> list[Value]:
         """The locals that it reads."""
@@ -104,7 +104,7 @@ class Skipping(Expressions):
         return self.terms.variable((id(node), *given), 0, 1)
 
     def _forget(self, name: Hashable, arrays: Iterable[Array], names: Iterable[str]) -> None:
-        unknown, each = self._setting.unknown, (name, self._fresh("state"))
+        unknown, each = self._told.unknown, (name, self._fresh("state"))
         self.state = self.state | {array: unknown(array, each) for array in in_order(arrays)}
         self.locals.update({local: Unset((each, local)) for local in names})
 

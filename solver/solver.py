@@ -15,19 +15,7 @@ from . import differences, goals, optima
 from .bounds import NO_BOUNDS
 from .claims import trait_of
 from .code import Subject
-from .engine import (
-    BLIND,
-    COUNTING,
-    FULL,
-    INFORMED,
-    LEAN,
-    MEDIUM,
-    ROUGH,
-    SMALL,
-    Engine,
-    Scale,
-    room,
-)
+from .context import Context, room
 from .facts import Fact
 from .focus import focus_on, needed
 from .formula import Formula
@@ -39,6 +27,7 @@ from .logic import Value
 from .model import Model
 from .replaying import Contrast, Machine, Replayer
 from .results import Difference, Impossible, Optimum, Result, Unknown, Witness
+from .scales import BLIND, COUNTING, FULL, INFORMED, LEAN, MEDIUM, ROUGH, SMALL, Scale
 from .standing import Answer, Challenge, Way
 from .stuck import pose_stuck
 from .supply import card_makers
@@ -80,21 +69,21 @@ class Solver:
         self.game, self._samples = game, samples
         self._granted: list[Position] = []  # that no invariant may rule out
         terms = Terms()
-        self._engine = Engine(game, terms, Work(terms, effort, stop), ignored)
-        self._replayer = Replayer(machine, self._engine.work, contrast)
+        self._context = Context(game, terms, Work(terms, effort, stop), ignored)
+        self._replayer = Replayer(machine, self._context.work, contrast)
 
     @property
     def spent(self) -> int:
         """The work done so far, by which a caller's `stop` can ration it."""
-        return self._engine.work.done
+        return self._context.work.done
 
     def pause_after(self, work: float) -> None:
         """No step is begun once so much more is spent. A question then comes back `starved`."""
-        self._engine.work.pause = self.spent + work
+        self._context.work.pause = self.spent + work
 
     def piles_never_full(self) -> list[Site]:
         """A pile has room for all that setup deals, so only cards made in play can fill it."""
-        game, code, makers = self.game, self._engine.code, card_makers(self.game)
+        game, code, makers = self.game, self._context.code, card_makers(self.game)
         moves = (entry for entry in game.program.entries if entry.kind != "setup")
         made = any(makers & code.footprint(entry).sites for entry in moves)
         piles = (z for z in game.zones.values() if z.form == "pile")
@@ -117,7 +106,7 @@ class Solver:
         with self._question():
             if goals.Stuck() in parts:
                 rest = AllOf(*(part for part in parts if part != goals.Stuck()))
-                stuck = partial(pose_stuck, self._engine, self._replayer, rest, given)
+                stuck = partial(pose_stuck, self._context, self._replayer, rest, given)
                 ladder = self._ladder(lambda _, scale: stuck(scale), reachable, prove, shrink)
                 return self._climb((goal, given), ladder, [None])
             ladder = self._ladder(partial(self._pose, goal, given), reachable, prove, shrink)
@@ -131,10 +120,10 @@ class Solver:
             found = self._climb(goal, self._ladder(partial(self._pose, goal, None), True), [None])
             if isinstance(found, Impossible) or not self._from_setup():
                 return found
-            trait = partial(trait_of, self._engine, "the condition holds", condition)
-            never = Fact(self._engine.once(("condition", condition), trait))
+            trait = partial(trait_of, self._context, "the condition holds", condition)
+            never = Fact(self._context.once(("condition", condition), trait))
             try:
-                self._engine.work.allow(_QUESTION)
+                self._context.work.allow(_QUESTION)
                 return self._guesses().prove([never]) or found
             except Undecided:
                 return found
@@ -157,7 +146,7 @@ class Solver:
         """
 
         def pose(_: Subject, scale: Scale) -> Posed[Witness]:
-            return Challenge(self._engine, scale, answer, given, kept, differs, (*after,)).posed()
+            return Challenge(self._context, scale, answer, given, kept, differs, (*after,)).posed()
 
         self._granted.append(given.position)
         with self._question():
@@ -183,7 +172,7 @@ class Solver:
         goal = AllOf(met, goal)
         with self._question():
             apart = partial(
-                differences.pose_fork, self._engine, self._replayer, met.sites, forks, goal
+                differences.pose_fork, self._context, self._replayer, met.sites, forks, goal
             )
             reached = partial(self._pose, goal, None)
 
@@ -204,12 +193,12 @@ class Solver:
         reachable: bool = True,
         prove: bool = True,
     ) -> Compared:
-        engine, array = self._engine, self.game.ambiguities[ambiguity].array
+        context, array = self._context, self.game.ambiguities[ambiguity].array
         with self._question():
-            pose = partial(differences.pose_readings, engine, self._replayer, array, between, goal)
+            pose = partial(differences.pose_readings, context, self._replayer, array, between, goal)
             ladder = self._ladder(pose, reachable, prove)
             subjects = self._subjects(subject, goal, ladder)
-            subjects = [each for each in subjects if array in engine.code.footprint(each).reads]
+            subjects = [each for each in subjects if array in context.code.footprint(each).reads]
             return self._climb((array, between, goal), ladder, subjects)
 
     def versus(
@@ -223,7 +212,7 @@ class Solver:
         if entries[0] is None or entries[1] is None:
             return Unknown(f"only one version has {entry_name}")
         with self._question():
-            sides = (self._engine, self._replayer), (other._engine, other._replayer)
+            sides = (self._context, self._replayer), (other._context, other._replayer)
             pose = partial(differences.pose_versions, *sides, entries[1])
             return self._climb(other, self._ladder(pose, reachable, prove), entries[:1])
 
@@ -252,7 +241,7 @@ class Solver:
 
     @contextmanager
     def _question(self) -> Iterator[None]:
-        self._engine.work.allow(_QUESTION)
+        self._context.work.allow(_QUESTION)
         with room():
             yield
 
@@ -260,7 +249,7 @@ class Solver:
         self, subject: Subjects, goal: Goal, ladder: Ladder[Any], isolate: bool = True
     ) -> list[Subject]:
         """Those that could meet the goal."""
-        engine = self._engine
+        context = self._context
         subjects: list[Subject] = [*self.game.program.entries]
         if subject is not None:
             subjects = [*subject] if isinstance(subject, Sequence) else [subject]
@@ -269,15 +258,15 @@ class Solver:
             with suppress(Spent):  # the ladder's first step then says so
                 for site in sorted(sites, key=lambda site: site.id):
                     rare = isolate and site.role in _RARE
-                    if rare and (bounds := never_reached(engine, site)) is not None:
+                    if rare and (bounds := never_reached(context, site)) is not None:
                         left.remove(site)
                         ladder.bounds |= bounds
-            subjects = [s for s in subjects if not left.isdisjoint(engine.code.footprint(s).sites)]
+            subjects = [s for s in subjects if not left.isdisjoint(context.code.footprint(s).sites)]
         return subjects
 
     def _guesses(self) -> Invariants:
-        engine, replayer = self._engine, self._replayer
-        guesses = engine.once("invariants", lambda: Invariants(engine, replayer, self._samples()))
+        context, replayer = self._context, self._replayer
+        guesses = context.once("invariants", lambda: Invariants(context, replayer, self._samples()))
         guesses.observe(self._granted)
         self._granted.clear()
         return guesses
@@ -302,17 +291,17 @@ class Solver:
         shrink: bool = True,
     ) -> Ladder[Found]:
         invariants = self._invariants if reachable else _no_invariants
-        return Ladder(self._engine, pose, invariants, prove, shrink)
+        return Ladder(self._context, pose, invariants, prove, shrink)
 
     def _climb(
         self, key: Hashable, new: Ladder[Found], subjects: Sequence[Subject], blind: bool = False
     ) -> Found | Impossible | Unknown:
         """A question that was asked before goes on from the step that it had come to."""
-        ladder = self._engine.once(
+        ladder = self._context.once(
             (key, *subjects, new.invariants, new.prove, new.shrink), lambda: new
         )
         scales: Sequence[Scale] = SCALES if ladder.prove else QUICK_SCALES
-        if self._engine.bounds.ignored:
+        if self._context.bounds.ignored:
             scales = BLIND, ROUGH
         if subjects == [self.game.deck_rules] and self.game.deck_rules:
             scales = (COUNTING,)
@@ -321,15 +310,15 @@ class Solver:
     def _pose(
         self, goal: Goal, given: Given | None, subject: Subject, scale: Scale
     ) -> Posed[Witness]:
-        engine, replayer = self._engine, self._replayer
-        board = engine.board(scale, subject, given)
+        context, replayer = self._context, self._replayer
+        board = context.board(scale, subject, given)
         focus = focus_on(
-            goal, scale not in (FULL, COUNTING), lambda e: engine.code.footprint(e).reads
+            goal, scale not in (FULL, COUNTING), lambda e: context.code.footprint(e).reads
         )
         if scale.rough and scale.facts:
-            focus = replace(focus, arrays=focus.arrays | engine.deciding)
-        run = engine.run(subject, board, scale, focus)
-        formula = Formula(engine, run, scale)
+            focus = replace(focus, arrays=focus.arrays | context.deciding)
+        run = context.run(subject, board, scale, focus)
+        formula = Formula(context, run, scale)
         flag = formula.of(goal)
 
         def confirm(model: Model) -> tuple[Witness | None, Value]:
@@ -340,7 +329,7 @@ class Solver:
             return witness(board, subject, model, path, flag, run.limits), 1
 
         free_decks = given is not None or subject is self.game.deck_rules
-        decks = () if free_decks else engine.legal_decks(board)
+        decks = () if free_decks else context.legal_decks(board)
         return Posed(board, flag, formula.runs, confirm, decks)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..grammar.core import Entry, Expr, Position, Role, Site, Space
-from .engine import Engine, Scale
+from .context import Context
 from .formula import Formula
 from .goals import Before, Bindings, Given, Passed
 from .ladder import Posed
@@ -15,6 +15,7 @@ from .logic import Value
 from .model import Model
 from .results import Witness
 from .run import Ending, Event, Run
+from .scales import Scale
 from .tidying import tidied
 
 _MOST_MOVES = 40  # that are ruled out in turn
@@ -63,7 +64,7 @@ class Challenge:
 
     def __init__(
         self,
-        engine: Engine,
+        context: Context,
         scale: Scale,
         answer: Answer,
         given: Given,
@@ -71,10 +72,10 @@ class Challenge:
         differs: Callable[[Position], bool],
         after: tuple[Way, ...],
     ) -> None:
-        self._engine, self._terms, self._scale = engine, engine.terms, scale
+        self._context, self._terms, self._scale = context, context.terms, scale
         self._answer, self._given, self._kept, self._differs = answer, given, kept, differs
-        self._board = engine.board(scale, None, given)
-        sites = engine.game.program.sites
+        self._board = context.board(scale, None, given)
+        sites = context.game.program.sites
         self._usual = {site: 0 for site in sites if site.role is Role.REFEREE and site.usual}
         self._unwritten = Passed(
             s for s in sites if s.role is Role.FAULT and not s.forks and s.fault in ("gap", "todo")
@@ -85,8 +86,8 @@ class Challenge:
         self._goes_astray: Value = 0  # one of them is not offered, or the rules do not settle it
 
     def posed(self) -> Posed[Witness]:
-        engine, terms, answer = self._engine, self._terms, self._answer
-        formula = Formula(engine, engine.run(None, self._board, self._scale), self._scale)
+        context, terms, answer = self._context, self._terms, self._answer
+        formula = Formula(context, context.run(None, self._board, self._scale), self._scale)
         kept = formula.of(Before(self._kept))
         self._runs += formula.runs
         bindings = answer.before if isinstance(answer, Equal) else ()
@@ -105,7 +106,7 @@ class Challenge:
         return Posed(self._board, flag, self._runs, self._confirm, (), refines)
 
     def _make(self, way: Way) -> None:
-        terms, game = self._terms, self._engine.game
+        terms, game = self._terms, self._context.game
         run, over = self._execute(way.entry, "made", offer=False), game.variable("over").array
         fits = terms.both(run.enabled, terms.either(self._fits(way, run), self._unseen(way, run)))
         unsettled = terms.either(
@@ -116,7 +117,7 @@ class Challenge:
         self._goes_astray = terms.either(self._goes_astray, astray)
         self._arrives = terms.all([self._arrives, fits, run.completes])
         end = {a: (run.end if a.space is Space.POSITION else run.start)[a] for a in run.end}
-        self._state = self._engine.once(("tidied", run), lambda: tidied(terms, game.program, end))
+        self._state = self._context.once(("tidied", run), lambda: tidied(terms, game.program, end))
         self._made += 1
 
     def _in_the_end(self, fails: Value) -> Value:
@@ -134,11 +135,15 @@ class Challenge:
     def _execute(
         self, subject: Entry | Expr, name: Hashable, offer: bool = True, **more: Any
     ) -> Run:
-        engine, scale, name = self._engine, self._scale, (subject, name, self._after[: self._made])
+        context, scale, name = (
+            self._context,
+            self._scale,
+            (subject, name, self._after[: self._made]),
+        )
         more["script"] = self._usual | more.get("script", {})
-        run = engine.once(
+        run = context.once(
             ("standing", name, self._board, scale.depth),
-            lambda: engine.execute(subject, self._state, scale, name, offer=offer, **more),
+            lambda: context.execute(subject, self._state, scale, name, offer=offer, **more),
         )
         self._runs.append(run)
         return run
@@ -178,10 +183,10 @@ class Challenge:
         return terms.implies(run.enabled, terms.both(run.real, terms.negate(terms.all(legal))))
 
     def _left_open(self, run: Run) -> Value:
-        return Formula(self._engine, run, self._scale).of(self._unwritten)
+        return Formula(self._context, run, self._scale).of(self._unwritten)
 
     def _arguments(self, entry: Entry, name: str | None = None) -> set[Site]:
-        sites = self._engine.code.footprint(entry).sites
+        sites = self._context.code.footprint(entry).sites
         return {s for s in sites if s.role is Role.ARGUMENT and name in (None, *s.names[:1])}
 
     def _unseen(self, way: Way, run: Run) -> Value:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..grammar.core import Entry, Role, Site
-from .engine import Engine, Scale
+from .context import Context
 from .formula import Formula
 from .goals import Given, Goal
 from .ladder import Posed
@@ -15,16 +15,17 @@ from .model import Model
 from .replaying import Path, Replayer
 from .results import Witness
 from .run import Run
+from .scales import Scale
 from .witnesses import witness
 
 _MOST_MOVES = 200
 
 
 def pose_stuck(
-    engine: Engine, replayer: Replayer, goal: Goal, given: Given | None, scale: Scale
+    context: Context, replayer: Replayer, goal: Goal, given: Given | None, scale: Scale
 ) -> Posed[Witness]:
-    game, terms, board = engine.game, engine.terms, engine.board(scale, None, given)
-    formula = Formula(engine, engine.run(None, board, scale), scale)
+    game, terms, board = context.game, context.terms, context.board(scale, None, given)
+    formula = Formula(context, context.run(None, board, scale), scale)
     runs: list[Run] = formula.runs
     bounds: set[Site] = set()
 
@@ -33,10 +34,10 @@ def pose_stuck(
             p.site: p.option for p in picks if p.site.role is Role.ARGUMENT and not p.site.group
         }
         name = "offer", entry.name, *(site.id for site in script), *script.values()
-        run = engine.execute(entry, board.state, scale, name, offer=True, script=script)
+        run = context.execute(entry, board.state, scale, name, offer=True, script=script)
         if not run.whole:
             return 1
-        bounds.update(engine.bounds.of_runs([run]))
+        bounds.update(context.bounds.of_runs([run]))
         return terms.implies(run.enabled, terms.both(run.real, terms.negate(run.offered)))
 
     def confirm(model: Model) -> tuple[Witness | None, Value]:
@@ -56,4 +57,4 @@ def pose_stuck(
     flag = terms.all(
         [formula.of(goal), terms.negate(terms.truth(over)), terms.truth(phase), *offers()]
     )
-    return Posed(board, flag, runs, confirm, engine.legal_decks(board), _MOST_MOVES, bounds)
+    return Posed(board, flag, runs, confirm, context.legal_decks(board), _MOST_MOVES, bounds)

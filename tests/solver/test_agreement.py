@@ -12,7 +12,7 @@ from rulelawyer.checker.search.proofs import contrast
 from rulelawyer.grammar import core
 from rulelawyer.grammar.core import Role, Space
 from rulelawyer.grammar.rulebook import load
-from rulelawyer.solver.engine import FULL, INFORMED, ROUGH, Engine, room
+from rulelawyer.solver.context import Context, room
 from rulelawyer.solver.goals import After, AllOf, Completes, Passed, Stopped, Then
 from rulelawyer.solver.invariants import Invariants
 from rulelawyer.solver.logic import Term
@@ -20,6 +20,7 @@ from rulelawyer.solver.model import Model
 from rulelawyer.solver.replaying import Replayer
 from rulelawyer.solver.results import Difference, Impossible, Witness
 from rulelawyer.solver.run import Ending
+from rulelawyer.solver.scales import FULL, INFORMED, ROUGH
 from rulelawyer.solver.solver import Solver
 from rulelawyer.solver.terms import Terms
 from rulelawyer.solver.tidying import tidied
@@ -80,15 +81,15 @@ def model_of(board, run, position, step):
 )
 def test_a_move_over_every_position_ends_as_the_interpreter_says(name):
     game, terms, compared = compiled(name), Terms(), 0
-    interpreter, engine = Interpreter(game.program), Engine(game, terms, Work(terms, 3, bool))
-    engine.work.allow(10**8)
+    interpreter, context = Interpreter(game.program), Context(game, terms, Work(terms, 3, bool))
+    context.work.allow(10**8)
     arrays = [array for array in game.program.arrays if array.space is Space.POSITION]
     everything, ends = frozenset(game.program.sites), {}
     with room():
         for position, step in played(game, interpreter, random.Random(1), 40):
-            board = engine.board(FULL, step.entry)
+            board = context.board(FULL, step.entry)
             try:
-                run = engine.run(step.entry, board, FULL)
+                run = context.run(step.entry, board, FULL)
             except Undecided:
                 continue
             model = model_of(board, run, position, step)
@@ -159,13 +160,13 @@ def test_no_rough_proof_rules_out_what_play_has_shown(name, monkeypatch):
 @pytest.mark.parametrize("name", [4, *slow(*range(5, 60), *RULEBOOKS)])
 def test_a_guess_that_play_breaks_is_never_proved(name):
     game, terms, rng = compiled(name), Terms(), random.Random(5)
-    interpreter, engine = Interpreter(game.program), Engine(game, terms, Work(terms, 0.3, bool))
+    interpreter, context = Interpreter(game.program), Context(game, terms, Work(terms, 0.3, bool))
     ends = [step.position for _, step in played(game, interpreter, rng, 150) if step.position]
-    engine.work.allow(300_000)
-    invariants = Invariants(engine, Replayer(interpreter, engine.work), ends[:4])
+    context.work.allow(300_000)
+    invariants = Invariants(context, Replayer(interpreter, context.work), ends[:4])
     false = dict.fromkeys(fact for end in ends for fact in invariants.facts.broken(end, ()))
     for fact in rng.sample(list(false), min(6, len(false))):
-        engine.work.allow(300_000)
+        context.work.allow(300_000)
         with room(), suppress(Spent):
             assert invariants.prove([fact]) is None, invariants.facts.text(fact)
     assert not all(map(invariants.facts.stands, false)) or not false

@@ -31,7 +31,7 @@ class Depth:
 
 
 @dataclass(slots=True, eq=False)
-class Setting:
+class Instructions:
     """What one execution is told.
 
     A run that has a `twin` repeats its choices, but for those in `own` and for options that only

@@ -6,7 +6,7 @@ import gc
 import sys
 from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..grammar import core
@@ -19,12 +19,13 @@ from .encoding import Encoding
 from .executor import Executor
 from .focus import Focus
 from .goals import Given
+from .instructions import Instructions
 from .integers import Integers
 from .logic import Value
 from .memory import Contents, State
 from .run import Run
 from .sat import Sat
-from .setting import Depth, Setting
+from .scales import BLIND, COUNTING, FULL, LEAN, SMALL, Scale
 from .terms import Terms
 from .vectors import Vectors
 from .work import Undecided, Work
@@ -32,37 +33,7 @@ from .work import Undecided, Work
 Made = TypeVar("Made")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Scale:
-    """Witnesses are looked for among few cards, and proofs are tried roughly before in full."""
-
-    slots: int | None
-    depth: Depth
-    most: int  # work for one execution, and as much again for z3
-    rough: bool = False  # what z3 finds need not be real
-    facts: bool = True  # invariants are used
-
-
-BLIND = Scale(
-    None,
-    Depth(laps=0, calls=1, proofs=True, longest=5, aside=300, guesses=True),
-    45_000,
-    rough=True,
-    facts=False,
-)
-LEAN = Scale(2, Depth(laps=1, calls=1, aside=1500), 30_000)
-SMALL = Scale(2, Depth(laps=2, calls=2), 60_000)
-ROUGH = Scale(
-    None, Depth(laps=2, calls=1, proofs=True, aside=1500, guesses=True), 60_000, rough=True
-)
-INFORMED = replace(BLIND, facts=True)
-MEDIUM = Scale(4, Depth(laps=5, calls=3), 60_000)
-FULL = Scale(None, Depth(laps=3, calls=2, proofs=True), 150_000)
-COUNTING = replace(FULL, most=60_000)  # with integers in place of bit vectors
-DEAR = MEDIUM, FULL, COUNTING
-
-
-class Engine:
+class Context:
     def __init__(
         self, game: Game, terms: Terms, work: Work, ignored: Set[Site] = NO_BOUNDS
     ) -> None:
@@ -166,11 +137,11 @@ class Engine:
         **more: Any,
     ) -> Run:
         self.work.left()
-        setting = Setting(
+        told = Instructions(
             scale.depth, name, int(scale.most * self.work.effort), self.work, self.unknown
         )
-        setting.memo = self.once(("calls", scale.depth), dict)
-        executor = Executor(self.terms, self.code, state, replace(setting, **more))
+        told.memo = self.once(("calls", scale.depth), dict)
+        executor = Executor(self.terms, self.code, state, replace(told, **more))
         return executor.execute(subject, names or {}, offer)
 
     def unknown(self, array: Array, name: Hashable) -> Contents:
