@@ -30,6 +30,7 @@ _SEARCHED_WORK = 120_000  # where every position has been visited already
 _LEAST_MOVES, _LEAST_POSITIONS = 20_000, 1000
 _MOST_PROVED = 6  # of the other settings, the nearest to the usual ones first
 _MOST_OPEN, _OPEN_ROUNDS = 16, 2
+_MOST_RATED = 4  # versions in which random games are played
 _LONGEST_GAME = 400  # moves of a random game
 _PURSUIT_MOVES = 500_000, 1_500_000  # for one cause, and for all
 _SCOPE_POSITIONS = 100_000
@@ -166,10 +167,17 @@ class _Check:
                 known.add_example(example)
 
     def rate(self) -> None:
-        reached = [c for c, each in self.known.examples.items() if each.evidence == "reached"]
-        work = [tasks.Visit(self._own, self._seed, _LONGEST_GAME, 0)] * (len(reached) > 1)
-        for _, rates in self._each(tasks.rates, work, "ranking"):
-            self.known.rates = {replace(cause, caller=""): 0.0 for cause in reached} | rates
+        """Each under the usual settings if those reach it, and otherwise under its own."""
+        known = self.known
+        reached = [
+            (self._own if cause in known.usually_seen else each.options, cause)
+            for cause, each in known.examples.items()
+            if each.evidence == "reached"
+        ]
+        causes = dict(_grouped(reached if len(reached) > 1 else ()))
+        work = [tasks.Visit(each, self._seed, _LONGEST_GAME, 0) for each in causes][:_MOST_RATED]
+        for task, rates in self._each(tasks.rates, work, "ranking"):
+            known.rates |= {cause: rates.get(cause.general, 0.0) for cause in causes[task.options]}
 
 
 def _split(items: Sequence[Item], parts: int) -> list[tuple[Item, ...]]:

@@ -119,7 +119,7 @@ def _with_grounds(known: Knowledge, example: Counterexample) -> Finding:
     if example.options.settings != own.settings:
         also = ", and also reached with the usual settings" * (example.cause in known.usually_seen)
         lines.append(f"Shown with {settings_text(example.options)}{also}.")
-    rate = known.rates.get(replace(example.cause, caller=""))
+    rate = known.rates.get(example.cause)
     return replace(finding, details=(*finding.details, *lines), rate=rate)
 
 

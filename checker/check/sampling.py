@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from ...grammar.core import Site
 from ..engine.interpreter import Note
@@ -17,7 +17,7 @@ _SAMPLES = 150  # positions, for the solver
 _MOVES_A_PATH = 500  # of the fuzzer's, for each that the judge may run in second looks
 _CLOSER = 100  # paths of each side, for a second look at a fork
 _LAPS = 20_000  # that cut moves may be run again for
-_TRAP_TRIES, _TRAP_PATHS = 3, 1000
+_TRAP_TRIES, _TRAP_PATHS = 4, 1000
 _LEAST_FOR_A_GROUP = 2000  # moves
 
 
@@ -27,24 +27,32 @@ class Sampling:
         self._judge, self._examples = self._variant.judge, surveyor.survey.examples
         self._tries: Counter[Cause] = Counter()
         self._thorough_until = 0
+        self._seen: set[Hashable] = set()
 
     def run(self, moves: int, groups: Sequence[Sequence[int]] = ()) -> None:
         """Half of the moves go to the `groups` of cards that could meet, the likeliest first."""
         fuzzer, survey = self._variant.fuzzer, self._survey
         groups = groups[: moves // 2 // _LEAST_FOR_A_GROUP]
-        fuzzer.run(moves // 4 if groups else moves)
+        self._thorough_until = self._judge.spent + moves // _MOVES_A_PATH
+        # What comes at once is confirmed at once, in case the check is cut short.
+        self._confirm(fuzzer.run(moves // 4))
         for group in groups:
             fuzzer.run(moves // 2 // len(groups), favour=group)
-        if groups:
-            fuzzer.run(moves // 4)
+        fuzzer.run(moves // 4 if groups else moves - moves // 4)
+        self._confirm(fuzzer.finds())
         survey.moves += fuzzer.moves
         survey.samples += fuzzer.samples(_SAMPLES)
-        self._thorough_until = self._judge.spent + moves // _MOVES_A_PATH
-        # A fork whose sides the fuzzer saw end differently is the likeliest to be confirmed.
-        finds = sorted(fuzzer.finds(), key=lambda find: (not find.clean, find.what != "fork"))
-        for find in sorted(finds, key=lambda find: find.what == "refused"):
+
+    def _confirm(self, finds: list[Find]) -> None:
+        """A fork whose sides the fuzzer saw end differently is the likeliest to be confirmed."""
+        for find in sorted(
+            finds, key=lambda f: (f.what == "refused", not f.clean, f.what != "fork")
+        ):
             if self._variant.budget.spent():
                 return
+            if (key := (find.what, find.site, find.kind, find.move)) in self._seen:
+                continue
+            self._seen.add(key)
             if find.site is not None:
                 self._at_site(find, find.site)
             elif find.what in ("stuck", "circling"):
@@ -65,10 +73,7 @@ class Sampling:
 
     def _fault(self, find: Find, cause: Cause) -> None:
         judge, known = self._judge, self._examples.get(cause)
-        as_good = known and (
-            known.exact or not find.clean or known.cost <= find.length * known.clean
-        )
-        if as_good and cause not in judge.shared:
+        if self._has_better(find, cause):
             return
         before, step = find.before, find.step()
         seen = list(judge.marked(before, step, cause.__eq__, QUICK))
@@ -95,12 +100,18 @@ class Sampling:
             return
         if find.what == "stuck":
             cause = stuck_in(self._variant.game, end)
-            if cause not in self._examples and traps.is_stuck(end):
-                self._examples[cause] = self._example(find, cause)
+            if not self._has_better(find, cause) and traps.is_stuck(end):
+                keep_best(self._examples, self._example(find, cause))
         elif self._variant.has_an_ending and NO_END not in self._examples:
             self._tries[NO_END] += 1
             if self._tries[NO_END] <= _TRAP_TRIES and traps.trap(end, _TRAP_PATHS):
                 self._examples[NO_END] = self._example(find, NO_END)
+
+    def _has_better(self, find: Find, cause: Cause) -> bool:
+        known = self._examples.get(cause)
+        if known is None or cause in self._judge.shared:
+            return False
+        return known.exact or not find.clean or (known.clean and known.cost <= find.length)
 
     def _example(self, find: Find, cause: Cause, note: Note | None = None) -> Counterexample:
         return example_of(self._variant.game, cause, find.route(), note)
