@@ -1,20 +1,21 @@
-"""How long `check` takes on each shipped rulebook, and how that grows with the number of cards."""
+"""How long `check` takes on each shipped rulebook, and on card pools with planted faults."""
 
 from __future__ import annotations
 
 import argparse
-import csv
+import itertools
+import json
 import os
-import shutil
+import statistics
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from _make_pool import make
+
 import rulelawyer
 from rulelawyer.grammar.rulebook import ERRATA_FILE, shipped
-
-_SCALED_GAME, _TIMES = "hero-realms", 10
 
 
 def timed(game: str | Path, errata: bool, jobs: int) -> tuple[rulelawyer.CheckResult, float, float]:
@@ -28,29 +29,27 @@ def timed(game: str | Path, errata: bool, jobs: int) -> tuple[rulelawyer.CheckRe
 
 def report(name: str, result: rulelawyer.CheckResult, wall: float, cpu: float) -> None:
     certain, counts = sum(each.certain for each in result.findings), result.obligations
-    figures = (certain, len(result.findings) - certain)
-    figures += (counts.proved, counts.exhausted, counts.sampled, counts.unknown)
+    plays = [len(each.moves) for each in result.findings if each.play is not None]
+    figures = (certain, len(result.findings) - certain, statistics.median_low(plays or [0]))
+    figures += (counts.proved, counts.exhausted, counts.bounded, counts.sampled, counts.unknown)
     print(f"{name:28}{wall:7.1f}{cpu:7.1f}" + "".join(f"{n:10}" for n in figures), flush=True)
 
 
-def with_more_cards(folder: Path) -> Path:
-    """Each market card gains variants, whose cost and defense differ so that none is a copy."""
-    shutil.copytree(shipped()[_SCALED_GAME].parent, folder)
-    with (folder / "cards.csv").open(newline="", encoding="utf-8") as file:
-        cards = list(csv.DictReader(file))
-    market = [card for card in cards if card["supply"] == "Market"]
-    for number in range((_TIMES - 1) * len(cards)):
-        card, step = dict(market[number % len(market)]), 1 + number // len(market)
-        card["name"] += f" {step + 1}"
-        card["cost"] = str(1 + (int(card["cost"]) - 1 + step) % 12)
-        if card["defense"]:
-            card["defense"] = str(1 + (int(card["defense"]) + step) % 9)
-        cards.append(card)
-    with (folder / "cards.csv").open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(cards[0]))
-        writer.writeheader()
-        writer.writerows(cards)
-    return folder
+def pools(sizes: list[int], seeds: int, jobs: int) -> None:
+    """How many of the five planted faults are found, and at what cost."""
+    for size, seed in itertools.product(sizes, range(1, seeds + 1)):
+        with tempfile.TemporaryDirectory() as scratch:
+            make(size, seed, Path(scratch))
+            planted = json.loads(Path(scratch, "planted.json").read_text())
+            result, wall, cpu = timed(scratch, False, jobs)
+        certain = [each for each in result.findings if each.certain]
+        missed = [
+            fault["kind"]
+            for fault in planted
+            if not any(f.kind == fault["kind"] and {*fault["rules"]} <= {*f.rules} for f in certain)
+        ]
+        report(f"{size} cards, seed {seed}", result, wall, cpu)
+        print(f"  found {len(planted) - len(missed)} of {len(planted)}", *missed, flush=True)
 
 
 def main() -> int:
@@ -58,18 +57,24 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=rulebooks)
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--pools", type=int, nargs="*", default=[30, 100, 300, 1000])
+    parser.add_argument("--seeds", type=int, default=5)
     options = parser.parse_args()
-    columns = ("findings", "doubtful", "proved", "exhausted", "sampled", "unknown")
+    columns = (
+        "findings",
+        "doubtful",
+        "median",
+        "proved",
+        "exhausted",
+        "bounded",
+        "sampled",
+        "unknown",
+    )
     print(f"{'game':28}{'wall s':>7}{'CPU s':>7}" + "".join(f"{each:>10}" for each in columns))
     for name in options.games:
-        printed = timed(name, False, options.jobs)
-        report(name, *printed)
+        report(name, *timed(name, False, options.jobs))
         report(f"{name} --errata", *timed(name, True, options.jobs))
-        if name == _SCALED_GAME:
-            with tempfile.TemporaryDirectory() as scratch:
-                scaled = timed(with_more_cards(Path(scratch, name)), False, options.jobs)
-            report(f"{name}, {_TIMES}x cards", *scaled)
-            print(f"{_TIMES} times the cards: {scaled[2] / printed[2]:.1f} times the CPU")
+    pools(options.pools, options.seeds, options.jobs)
     return 0
 
 

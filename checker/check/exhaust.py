@@ -10,7 +10,7 @@ from itertools import islice
 
 from ...grammar.core import Position, Role, Site
 from ..engine.interpreter import Note, Step
-from ..search import Space, search
+from ..search import StateGraph, search
 from ..search.compare import QUICK, THOROUGH
 from ..search.faults.causes import BOUND, NO_END, TODO, Cause, is_guess, is_skip, stuck_in
 from ..search.faults.traps import PATHS
@@ -80,7 +80,7 @@ class Exhaustion:
             position = step.position or position
         return widest
 
-    def _search(self, starts: Sequence[Position], barred: list[Site]) -> Space:
+    def _search(self, starts: Sequence[Position], barred: list[Site]) -> StateGraph:
         return search(
             self._game,
             starts,
@@ -93,7 +93,7 @@ class Exhaustion:
             budget=self._variant.budget,
         )
 
-    def _read(self, space: Space, exact: bool, skipping: bool) -> bool:
+    def _read(self, space: StateGraph, exact: bool, skipping: bool) -> bool:
         """Takes in what the search met, and says whether no limit of the model was in its way."""
         survey = self._survey
         survey.unsettled.clear()
@@ -113,7 +113,9 @@ class Exhaustion:
             self._counted_traps(space, exact)
         return whole
 
-    def _look_for(self, cause: Cause, space: Space, numbers: Iterable[int], exact: bool) -> None:
+    def _look_for(
+        self, cause: Cause, space: StateGraph, numbers: Iterable[int], exact: bool
+    ) -> None:
         most, examples = THOROUGH if exact else QUICK, self._survey.examples
         shared = cause in self._judge.shared  # then each caller is a cause of its own
         for number in numbers:
@@ -144,7 +146,7 @@ class Exhaustion:
     def _example(
         self,
         cause: Cause,
-        space: Space,
+        space: StateGraph,
         number: int,
         last: list[Step],
         note: Note | None,
@@ -156,7 +158,7 @@ class Exhaustion:
     def _keep(
         self,
         cause: Cause,
-        space: Space,
+        space: StateGraph,
         number: int,
         last: list[Step],
         note: Note | None,
@@ -166,7 +168,7 @@ class Exhaustion:
         if known is None or not (known.clean and known.exact):
             keep_best(self._survey.examples, self._example(cause, space, number, last, note, exact))
 
-    def _dead_ends(self, space: Space, exact: bool) -> None:
+    def _dead_ends(self, space: StateGraph, exact: bool) -> None:
         phases: dict[Cause, int] = {}
         for number in islice(space.stuck(), _SCANNED):
             phases.setdefault(stuck_in(self._game, space.position(number)), number)
@@ -178,7 +180,7 @@ class Exhaustion:
             number = next((n for n in trapped if space.path(n)[1:]), trapped[0])
             self._keep(NO_END, space, number, [], None, exact)
 
-    def _counted_traps(self, space: Space, exact: bool) -> None:
+    def _counted_traps(self, space: StateGraph, exact: bool) -> None:
         """Where play can only go on until a counter reaches its top, it may never end at all."""
         doomed = [] if NO_END in self._survey.examples else space.trapped(past_cuts=True)
         doomed = [n for n in doomed[:2] if space.path(n)[1:]] + doomed[2:]
@@ -192,7 +194,7 @@ class Exhaustion:
                 )
                 return
 
-    def _never_ends(self, site: Site, space: Space, exact: bool) -> bool:
+    def _never_ends(self, site: Site, space: StateGraph, exact: bool) -> bool:
         """Whether each move that was cut here is an endless cascade, and so hides no position."""
         numbers, cascades = space.marks[site], self._judge.cascades
         end, whole = cascades.laps + _LAPS, len(numbers) < _WAYS
@@ -212,7 +214,7 @@ class Exhaustion:
             self._survey.limits.setdefault(site.text, None)
         return whole
 
-    def _passed(self, site: Site, space: Space, number: int, step: Step) -> bool:
+    def _passed(self, site: Site, space: StateGraph, number: int, step: Step) -> bool:
         """Notes a play that passes the bound. The search is then not whole."""
         limits = self._survey.limits
         if any(fault.bound for fault in step.faults):  # that is a gap, and is shown as one
@@ -223,7 +225,7 @@ class Exhaustion:
             )
         return False
 
-    def _scan(self, space: Space) -> None:
+    def _scan(self, space: StateGraph) -> None:
         """Cards, readings and odds. Two moves that go alike on one side need not on another."""
         survey, interpreter = self._survey, self._variant.interpreter
         met = {self._judge.causes[s] for s in space.marks if s.forks or s.role is Role.READING}
