@@ -28,20 +28,21 @@ _Places = dict[tuple[str, str], Location]  # of each cell, by card and column
 
 
 def declare_cards(r: Resolver, sheets: Sheets) -> None:
-    whole = True
+    whole, earlier = True, list[WantedColumn]()
     found: list[Card] = []
     places: _Places = {}
     for declaration in r.book.declared("sheet", "cards_have"):
         with r.reporting(declaration.node):
             wanted = _columns(r, declaration)
             if declaration.node.kind == "sheet":
-                found += _sheet_cards(r, declaration, wanted, places, sheets)
+                found += _sheet_cards(r, declaration, wanted, earlier, places, sheets)
             elif lines := _sheet_lines(declaration):
                 message, fix = (
                     "only a sheet has rows, tabs and headers",
                     "put it under `cards from`",
                 )
                 raise error("syntax", message, lines[0].where, fix)
+            earlier += wanted
             continue
         whole &= declaration.node.kind != "sheet"
     if not whole:  # any name might be that of a card in the sheet
@@ -122,15 +123,16 @@ def _sheet_cards(
     r: Resolver,
     declaration: Declaration,
     wanted: list[WantedColumn],
+    earlier: list[WantedColumn],
     places: _Places,
     sheets: Sheets,
 ) -> Iterator[Card]:
     name = declaration.node.parts[0]
     path = declaration.folder / name.string
     lines = _sheet_lines(declaration)
-    key = str(path), tuple(wanted), tuple(line.text for line in lines)
+    key = str(path), tuple(wanted), tuple(earlier), tuple(line.text for line in lines)
     if key not in sheets:
-        sheets[key] = read_cards(path, wanted, name.where, lines)
+        sheets[key] = read_cards(path, wanted, name.where, lines, earlier)
     for row in sheets[key]:
         places.update({(row.name, column): where for column, where in row.places.items()})
         cites = tuple(f"{declaration.game}:{line}" for line in row.lines)

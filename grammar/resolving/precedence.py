@@ -54,7 +54,9 @@ def _check_meeting(r: Resolver, winner: t.Definition, loser: t.Definition, at: L
     game that is extended may have been corrected since, and a rule of it become a claim."""
     unwritten = winner.rule.todo or loser.rule.todo
     foreign = r.book.games[winner] != r.book.games[loser] or loser.kind == "claim"
-    if not (_subjects(r, winner) & _subjects(r, loser) or unwritten or foreign):
+    ours, theirs = _subjects(r, winner), _subjects(r, loser)
+    misspelt = (ours | theirs) - {*r.tree.definitions, t.PHASE_ORDER}  # reported already
+    if not (ours & theirs or unwritten or foreign or misspelt):
         message = f"`{winner.name}` and `{loser.name}` never speak of the same term or event"
         fix = "only cases, modifiers, triggers and replacements can be overridden: "
         fix += "give both rules a case of one term"

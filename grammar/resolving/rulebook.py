@@ -17,6 +17,7 @@ from .lasting import CLAUSES
 from .precedence import check_precedence
 
 MAX_NESTING = 16  # of responses
+_MOST_QUOTED = 3
 
 
 def resolve(
@@ -94,6 +95,7 @@ def _resolve_phrase(r: Resolver, phrase: t.Definition) -> None:
         bearer = t.Binder(word, this, t.Bearers(word, CARD, phrase, tuple(dict.fromkeys(areas))))
         this.origins.append(bearer.domain)
         phrase.in_force = t.Quantified(word, FLAG, "some", bearer)
+        phrase.rule = replace(phrase.rule, text=phrase.rule.text or _as_printed(r.tree, phrase))
     for node in said:
         with r.reporting():
             if node.kind == "deck_needs":
@@ -102,6 +104,19 @@ def _resolve_phrase(r: Resolver, phrase: t.Definition) -> None:
             made = clauses.clause(r, node, names)
             made.bearer = None if isinstance(made, t.Directive | t.Principle) else bearer
             _add(made)
+
+
+def _as_printed(tree: t.Tree, phrase: t.Definition) -> str:
+    """A lasting phrase is cited as a rule is, so it quotes the few cards that have it."""
+    numbers = {n for n, uses in enumerate(tree.abilities) if any(u.phrase is phrase for u in uses)}
+    columns = [name for name, each in tree.columns.items() if each.type.form == "ability"]
+    quoted = [
+        f"{card.name}: “{card.values[name]}”"
+        for card in tree.cards
+        for name in columns
+        if tree.columns[name].cells[card.kind][0] in numbers
+    ]
+    return " ".join(quoted) if 0 < len(quoted) <= _MOST_QUOTED else f"“{phrase.wordings[0]}”"
 
 
 def _add(clause: t.Clause) -> None:
