@@ -1,7 +1,7 @@
 """Plants defects in the repaired games, and counts how many of them `check` reports.
 
-A mutant is faulty if an exhaustive search of one of its game's scopes meets a fault. `check` then
-runs on the whole game, not on the scope. Each `reached` finding is held against the same search.
+A mutant is faulty if the tests' naive checker meets a fault in one of its game's scopes. `check`
+then runs on the whole game. Each `reached` finding is held against the naive checker too.
 """
 
 from __future__ import annotations
@@ -15,22 +15,30 @@ from collections import Counter
 from pathlib import Path
 
 from _mutants import Mutant, mutants
-from _oracle import Fault, faults_at, search_scope
 
 import rulelawyer
 from rulelawyer.checker.positions import Notation, read_play
 from rulelawyer.grammar import rulebook
 from rulelawyer.grammar.model import Options
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from reference.naive import Fault, Plays, TooManyPathsError, Verdict
+
+_PATHS_FROM_ONE_POSITION = 3000
+
 
 def planted(path: Path, paths: int) -> tuple[set[Fault], bool]:
     book, complete = rulebook.load(path, errata=True), True
     for scope in book.compile().scopes:
         game = book.compile(Options(scope=scope))
-        found, finished = search_scope(game, Notation(game).start(), paths)
-        if found:
-            return found, True
-        complete = complete and finished
+        found = Verdict()
+        try:
+            Plays(game, found, paths).play_all(Notation(game).start())
+        except TooManyPathsError:
+            complete = False
+        if found.sure:
+            return found.sure, True
     return set(), complete
 
 
@@ -39,13 +47,17 @@ def is_false(path: Path, finding: rulelawyer.Finding) -> bool:
     play = read_play(rulebook.load(path, errata=True).compile(), finding.play or "")
     if play.illegal is not None:
         return True
-    if finding.kind in ("ambiguity", "endless"):  # beyond the search of one position
+    if finding.kind == "endless":  # beyond the search of one position
         return False
     before = [play.start, *(step.position for step in play.steps)]
     position = play.end if finding.kind == "stuck" else before[-2]
     assert position is not None
-    found = faults_at(play.notation.game, play.notation.interpreter, position)
-    return found is not None and finding.kind not in {kind for kind, _ in found}
+    found = Verdict()
+    try:
+        Plays(play.notation.game, found, _PATHS_FROM_ONE_POSITION).visit(position)
+    except TooManyPathsError:
+        return False
+    return finding.kind not in {fault.kind for fault in found.possible}
 
 
 def verdict(mutant: Mutant, folder: Path, options: argparse.Namespace, counts: Counter[str]) -> str:
@@ -76,7 +88,7 @@ def verdict(mutant: Mutant, folder: Path, options: argparse.Namespace, counts: C
 
 
 def is_of(finding: rulelawyer.Finding, fault: Fault) -> bool:
-    kind, subject = fault
+    kind, subject, _ = fault
     return finding.id.startswith(f"{kind}-{subject.replace('_', '-')}")
 
 

@@ -60,7 +60,7 @@ def prove(
         cause: partial(questions.ask, cause, reachable=False)
         for cause, answer in answers.items()
         if cause.kind in _DISAGREEMENTS and not answer.witnesses
-        if answer.invariants or (answer.verdict == "unknown" and cause in unreachable)
+        if answer.invariants or answer.verdict == "unknown"
     }
     for cause, result in proofs.settle(latent, work // 4).items():
         answers[cause] = replace(answers[cause], witnesses=_witnesses(result))
