@@ -51,7 +51,7 @@ def plan_of(stage: Stage) -> Plan:
     if clause.kind == "term":
         _refuse_unread(stage, clause)
     match query.form:
-        case "can" if clause.is_deed or stage.after:
+        case "can" if clause.is_deed or clause.kind in ("gain", "loss"):
             return _possible(stage, clause)
         case "must" if clause.kind == "action":
             can = stage.question(q.Can(stage.move(clause)))
@@ -79,7 +79,7 @@ def plan_of(stage: Stage) -> Plan:
             assert isinstance(asked, q.Can | q.Possibly)
             least = q.Needed("least", stage.seat(None), query.name, asked)
             return Plan(stage.question(least), premise=plan.premise)
-        case "whether":
+        case "whether" | "can":
             return _whether(stage, clause)
         case "amount":
             return _amount(stage, clause, q.Value(stage.quantity(clause)))
@@ -157,12 +157,15 @@ def _of_the_box(stage: Stage, clause: Clause) -> Plan:
         )
     if clause.kind == "copies" and isinstance(card := clause["c"], Card):
         # Where each player has a deck of them, the list of cards does not say how many there are.
-        decks = (
-            z.name for z in stage.game.zones.values() if z.shuffled and z.holder.form == "player"
-        )
-        stage.absences += (e.Binary("=", stage.count(card, Place(z)), e.Number(0)) for z in decks)
+        _none_in_a_deck(stage, card)
     asked = q.Value(stage.quantity(clause) if is_gap else stage.condition(clause))
     return Plan(stage.question(asked, from_setup=clause.kind == "start"))
+
+
+def _none_in_a_deck(stage: Stage, sort: Card) -> None:
+    for zone in stage.game.zones.values():
+        if zone.shuffled and zone.holder.form == "player":
+            stage.absences.append(e.Binary("=", stage.count(sort, Place(zone.name)), e.Number(0)))
 
 
 def _of_a_group(stage: Stage, clause: Clause) -> Plan:
@@ -259,6 +262,12 @@ def _whether(stage: Stage, clause: Clause) -> Plan:
         assert isinstance(card, Card)
         if isinstance(place, Place) and place.zone != stage.zones[card] and not stage.after:
             raise Undecided
+        if not stage.zones[card] or (stage.query.form == "can" and not card.zone):
+            raise Senseless
+        if stage.zones[card] == "hand":
+            _none_in_a_deck(
+                stage, Card(stage.name(card))
+            )  # or a copy that is drawn would pass for it
         is_timed = any(isinstance(each, q.RestOf) for each in stage.after)
         return Plan(stage.question(holds, *[q.RestOf("turn")] * (not is_timed)))
     is_ending = clause.kind == "loses" or (clause.kind == "variable" and clause.name in _ENDINGS)

@@ -10,6 +10,7 @@ from ..ask.verdict import (
     DISCRETION,
     NO,
     OPEN,
+    UNKNOWN,
     UNSPECIFIED,
     YES,
     Reply,
@@ -23,7 +24,7 @@ from .ranging import Outcome
 from .scene import Table
 from .vocabulary import Vocabulary
 
-_MOST_EXCEPTIONS = 2
+_SHORT = 100  # characters, for two exceptions
 _LEADS = {
     DEPENDS: "It depends",
     UNSPECIFIED: "The rules do not say",
@@ -49,11 +50,24 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
     is_own = answer == verdict.answer
     theirs = [_exception(vocabulary, table, outcome, x) for x in verdict.exceptions if is_own]
     unless = [*(each.when for each in sides), *theirs]
+    named, is_whole = _shortly(unless, verdict)
+    is_whole &= outcome.is_whole
+    if named and is_whole and (answer, query.form) == (NO, "can") and not query.told:
+        return f"Only if {named}: otherwise {said}."
+    said += f", unless {named}" * bool(named)
+    return f"{_lead(answer, is_whole)}: {said}."
+
+
+def _shortly(unless: list[str], verdict: Verdict) -> tuple[str, bool]:
+    """The exceptions that fit in a line, and whether there is no other."""
+    count = 1 + (len(" ".join(unless[:2])) <= _SHORT)
     is_proved = verdict.proof is None or verdict.proof.proved
-    is_whole = outcome.is_whole and is_proved and not unless[_MOST_EXCEPTIONS:]
-    said += f", unless {listed(unless[:_MOST_EXCEPTIONS], 'or')}" if unless else ""
-    lead = str(answer).capitalize() if answer in (YES, NO) else spelt(answer)
-    return f"{lead}{'' if is_whole else ', in the plain situation'}: {said}."
+    return listed(unless[:count], "or"), is_proved and not unless[count:]
+
+
+def _lead(answer: Reply, is_whole: bool) -> str:
+    word = str(answer).capitalize() if answer in (YES, NO, *OPEN) else spelt(answer)
+    return word if is_whole else f"{word}, in the plain situation"
 
 
 def _exception(vocabulary: Vocabulary, table: Table, outcome: Outcome, unless: Unless) -> str:
@@ -71,12 +85,9 @@ def formal_headline(verdict: Verdict) -> str:
     answer = verdict.answer
     if isinstance(answer, list):
         return ""
-    unless = [each.clause for each in verdict.exceptions]
-    said = f", unless {listed(unless[:_MOST_EXCEPTIONS], 'or')}" if unless else ""
-    is_whole = (verdict.proof is None or verdict.proof.proved) and not unless[_MOST_EXCEPTIONS:]
-    lead = str(answer).capitalize() if answer in (YES, NO, *OPEN) else spelt(answer)
+    named, is_whole = _shortly([each.clause for each in verdict.exceptions], verdict)
     return (
-        f"{lead}{'' if is_whole else ', in the plain situation'}{said}. {verdict.summary}".strip()
+        f"{_lead(answer, is_whole)}{f', unless {named}' * bool(named)}. {verdict.summary}".strip()
     )
 
 
@@ -99,7 +110,7 @@ def sides_of(vocabulary: Vocabulary, outcome: Outcome) -> list[Side]:
     return [
         *outcome.sides,
         *(
-            Side(f"{printer.reference(card)} {test}", reply)
+            Side("perhaps " * (reply == UNKNOWN) + f"{printer.reference(card)} {test}", reply)
             for card, cases in outcome.exceptions.items()
             for test, reply in cases
         ),

@@ -12,7 +12,7 @@ from .words import choice, name_tokens, noun, singular, tokens
 
 ARTICLES = ("the", "a", "an")
 
-# English words that mean the same in any game. They yield to a game that tells them apart.
+# English words that mean the same in any game.
 _ALIKE = (
     ("kill", "destroy"),
     ("gain", "get", "receive", "earn"),
@@ -28,6 +28,7 @@ _ALIKE = (
     ("each", "every", "per"),
     ("cost", "price"),
 )
+_APART = ("play", "cost", "buy")  # the groups of which a game may use two words for two things
 _BUILT_IN = ("phase", "turn", "over", "won", "out")
 
 
@@ -45,7 +46,9 @@ class Names:
         self._synonyms["attack",] += [["hit"]] * ("hit" not in taken)  # but not every hit attacks
         for alike in _ALIKE:
             for word in alike:
-                self._synonyms[_key([word])] += ([each] for each in alike if each not in taken)
+                self._synonyms[_key([word])] += (
+                    [each] for each in alike if each not in taken or alike[0] not in _APART
+                )
 
     def is_taken(self, word: str) -> bool:
         """Whether the game has a column, a variable or an action that goes by the word."""

@@ -93,6 +93,7 @@ def _cards(rules: Rules, names: Names) -> None:
     rules.add("nominal", "<head>")
     rules.add("nominal", "<adjective> <nominal>", lambda said, card: _described(card, (said,)))
     rules.add("nominal", "enemy|opposing <nominal>", lambda card: replace(card, owner=OPPONENT))
+    rules.add("nominal", "normal|ordinary|regular <head>")  # the verdict is the plainest card's
     rules.add("nominal", "friendly <nominal>", lambda card: replace(card, owner=ME))
 
     rules.add("simple", "<name>")
@@ -101,7 +102,7 @@ def _cards(rules: Rules, names: Names) -> None:
     rules.add("simple", "<player's> <name>", lambda owner, card: replace(card, owner=owner))
     rules.add("simple", "a|an|any <nominal>", _with(article="a"))
     rules.add("simple", "<nominal>", lambda card: None if card.name else replace(card, article="a"))
-    rules.add("simple", "( another / a second ) <nominal>", _with(article="another"))
+    rules.add("simple", "( another / a second / more / a new ) <nominal>", _with(article="another"))
     rules.add("simple", "( the [same] / that|this ) <nominal>")
     rules.add("simple", "<player's> [own] <nominal>", lambda p, card: replace(card, owner=p))
     rules.add(
@@ -129,7 +130,7 @@ def _cards(rules: Rules, names: Names) -> None:
     rules.add("detail", "that|which|who <finite card>")
     rules.add("detail", "[that] <player> <finite player>", _object_clause)
 
-    rules.add("cards", f"<card> {AND} <card>", lambda *two: two)
+    rules.add("cards", f"[both] <card> {AND} <card>", lambda *two: two)
     rules.add("cards", f"<cards> {AND} <card>", lambda most, last: (*most, last))
     rules.add("objects", "( <card> / <cards> )")
     for name in (*names.game.rules, *(each.name for each in names.game.cards)):

@@ -25,6 +25,7 @@ from .staging import Stage
 from .unfolding import Senseless
 
 _MOST_QUESTIONS = 600  # for one sentence
+_FEW = 2
 _MOST_STARTS = 60  # choices of cards that are tried for one with which the told moves are legal
 
 
@@ -41,6 +42,10 @@ class Outcome:
 
 class _Untrue(Undecided):
     """Something that was told is not so with these cards, or is so no longer after the moves."""
+
+
+class _Unsettled(Undecided):
+    """With these cards, the formal answer settles nothing."""
 
 
 class Ranger:
@@ -83,12 +88,18 @@ class Ranger:
         names, base = self._plainest(query, choices)
         exceptions, sides = {}, []
         for card in unnamed:
+            if query.form == "can" and card in _idle(query):
+                continue  # the verdict is for the plain situation, and says so
             groups = self._varied(query, names, card, choices[card.number])
             if len(groups) == 1:
                 continue
             plain = min(oddness(self._game, name) for _, each in groups for name in each)
             told = [(self._apart(each, groups), reply) for reply, each in groups]
-            if all(oddness(self._game, n) > plain for reply, each in groups[1:] for n in each):
+            unsettled = [name for reply, each in groups if reply == UNKNOWN for name in each]
+            others = (name for _, each in groups[1:] for name in each if name not in unsettled)
+            if len(unsettled) > _FEW:
+                raise Undecided
+            if all(oddness(self._game, name) > plain for name in others):
                 exceptions[card] = told[1:]
             elif card in _idle(query):
                 raise Undecided
@@ -143,7 +154,10 @@ class Ranger:
         replies: dict[str, Reply] = {}
         for name in dict.fromkeys([names[card.number], *choices]):
             try:
-                reply = self._ground(query, {**names, card.number: name}).answer
+                is_first = not groups
+                reply = self._ground(query, {**names, card.number: name}, is_first).answer
+            except _Unsettled:
+                reply = UNKNOWN
             except (Senseless, _Untrue):
                 continue
             if groups and reply in OPEN and card in _idle(query):
@@ -156,7 +170,7 @@ class Ranger:
         others = [name for _, each in groups if each is not some for name in each]
         return telling_apart(self._game, some, others)
 
-    def _ground(self, query: Query, names: Mapping[int, str]) -> Outcome:
+    def _ground(self, query: Query, names: Mapping[int, str], thorough: bool = True) -> Outcome:
         cards = [c for c in query.cards if c.number in names or c.name]
         twins = [(c.name or names[c.number], c.owner) for c in cards]
         if any(twins.count(key) > 1 for c, key in zip(cards, twins, strict=True) if not c.name):
@@ -164,7 +178,7 @@ class Ranger:
         stage = Stage(self.table, query, names)
         found = self._settled(stage)
         if found.answer == NO and query.form == "can" and not self.table.is_exact:
-            return self._with_something(stage, names) or found
+            return self._with_something(stage, names, thorough) or found
         return found
 
     def _settled(self, stage: Stage) -> Outcome:
@@ -181,7 +195,7 @@ class Ranger:
         others = plan.others if not plan.needs_others or first in plan.needs_others else ()
         found = plan.settle(first, *map(self.reply, others))
         if found is None or found == UNKNOWN:
-            raise Undecided
+            raise _Unsettled
         had = {c for each in stage.query.told if each.kind == "has" for c in each.cards}
 
         def placed(card: Card) -> Card:
@@ -190,7 +204,9 @@ class Ranger:
         names = {placed(card): stage.name(card) for card in stage.zones}
         return Outcome(mapped(stage.query, placed), plan, found, names)
 
-    def _with_something(self, stage: Stage, names: Mapping[int, str]) -> Outcome | None:
+    def _with_something(
+        self, stage: Stage, names: Mapping[int, str], thorough: bool
+    ) -> Outcome | None:
         """ "Can I attack" takes for granted something to attack with, unless it speaks of some."""
         query, clause = stage.query, stage.query.clause
         assert clause is not None
@@ -218,7 +234,7 @@ class Ranger:
             )
         if not options or not all(options):
             return None
-        for extra in _one_at_a_time(options):
+        for extra in islice(_one_at_a_time(options), None if thorough else _FEW):
             try:
                 found = self._settled(Stage(self.table, query, names, extra))
             except Senseless:

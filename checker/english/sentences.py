@@ -221,7 +221,7 @@ def _circumstances(rules: Rules, names: Names) -> None:
     add("at [the] end of [my|your|the] turn", Clause("turn ends"))
     first = "on|in|during ( [my|your|the] first turn / turn 1|one )"
     rules.means("circumstance", first, (Said(Clause("first turn"), borrowed=1),))
-    rules.add("circumstance", "with|on a [roll of] #", _rolling)
+    rules.add("circumstance", "( with|on a [roll of] / of ) #", _rolling)
     rules.add("circumstance", "going <place in order>", lambda seat: (Said(seat.having(p=ME)),))
     for seat, word in enumerate(ORDINALS, 1):
         rules.means("place in order", word, Clause("seat").having(value=seat))

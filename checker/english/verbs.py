@@ -41,6 +41,8 @@ def add_verbs(rules: Rules, vocabulary: Vocabulary) -> None:
         for name in ("base", "base gap", "be", "be gap", "gerund"):
             rules.add(f"clause {name}", f"<{sort}> {ADVERB} <{name} {sort}>", _of_subject)
         rules.add("statement", f"<{sort}> <finites {sort}>", _all_of_subject)
+    for name in ("base", "base gap"):
+        rules.add(f"clause {name}", f"<cards> <{name} card>", _used_together)
 
 
 def _may_be_used(rules: Rules, verb: str) -> bool:
@@ -87,7 +89,7 @@ def _units(wording: Wording) -> frozenset[str]:
     if wording.sorts[wording.counted] == "card":
         return frozenset([CARDS])
     far = [HOW_FAR] * bool(_DISTANCES.intersection(re.findall(r"\w+", wording.unit)))
-    what = [WHAT] * bool(_OF_AN_AMOUNT.intersection(wording.verbs))
+    what = [WHAT] * bool(_OF_AN_AMOUNT.intersection(each.split()[0] for each in wording.verbs))
     return frozenset([wording.unit, NOTHING, *far, *what])
 
 
@@ -129,6 +131,9 @@ def _add_predicate(
         for row in rows:
             if row and all(map(is_word, row)) and len(row) < 3:
                 rules.means("adjective", " ".join(row), said.where(past=said.clause.is_deed))
+                if said.clause.kind == "action" and not row[1:]:
+                    undone = either(f"un{word}" for word in spellings(row[0]))
+                    rules.means("adjective", undone, said.where(past=True, denied=True))
 
 
 def _finite(verb: str) -> dict[bool, str]:
@@ -213,6 +218,10 @@ def _had_too(first: Said, rest: Story) -> Story:
 
 def _denied(said: Said) -> Said:
     return said.where(denied=not said.clause.denied)
+
+
+def _used_together(cards: tuple[Mention, ...], said: Said) -> Said | None:
+    return said.about(cards) if said.open == "by" else None
 
 
 def _of_subject(subject: Any, said: Said) -> Said:

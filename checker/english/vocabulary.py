@@ -260,6 +260,9 @@ def _of_any_game() -> Iterator[Wording]:
     yield _saying("in")("{c}", "be", "[still] in|on {place}")
     yield _saying("goes")("{c}", "go,return,move", "[straight|back|directly] to|into|in {place}")
     yield _saying("stays")("{c}", "stay,remain", f"( in|on {{place}} / out ) {_NEXT_TURN}")
+    yield replace(
+        _saying("stays")("{me}", "keep,hold", f"{{c}} {_NEXT_TURN[1:-1].join('()')}"), modal="can"
+    )
     yield _saying("is")("{c}", "be,have", "{traits}")
     start = _saying("start", "", "cards|card")
     yield start("{p}", "start,begin", "[the game / out / off] with {value} @ [in [my|your] hand]")

@@ -21,7 +21,7 @@ _Tree = tuple["str | tuple[_Tree, ...]", ...]
 
 NUMBER = "#"
 
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELT_APART = {"can't": "can not", "cannot": "can not", "won't": "will not", "&": " and "}
 _IRREGULAR = {
     forms[0]: forms[1:]
@@ -117,7 +117,7 @@ def name_tokens(name: str) -> list[str]:
 def number_of(word: str) -> int | None:
     if word.isascii() and word.isdigit() and len(word) < 10:
         return int(word)
-    return _NUMBERS.index(word) if word in _NUMBERS else None
+    return NUMBERS.index(word) if word in NUMBERS else None
 
 
 def singular(word: str) -> str:
