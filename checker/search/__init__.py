@@ -13,9 +13,7 @@ from ..engine.interpreter import Interpreter
 from ..engine.state_graph import Request, StateGraph
 from .interpreted import search_interpreted
 
-__all__ = ["Space", "StateGraph", "search"]
-
-Space = StateGraph  # until check has moved
+__all__ = ["StateGraph", "search"]
 
 _PATHS_BEFORE_COMPILING = 6000
 _NOT_MARKS = (Role.NEED, Role.ARGUMENT, Role.PLAYER, Role.CHANCE, Role.REFEREE, Role.FORK)

@@ -14,6 +14,7 @@ from ..engine.native.playing.records import Want
 from ..positions.names import Names
 from ..positions.table import DECKLIST, Held, Place, Table
 from ..positions.text import Unreadable
+from .fuzzer import Fuzzer
 from .mimic import Mimic
 from .routes import Goal
 
@@ -30,11 +31,16 @@ class Essentials:
     wants: list[Want] = field(default_factory=list)
     cards: dict[int, Counter[int]] = field(default_factory=dict)  # by seat, the kinds
 
+    @property
+    def kinds(self) -> list[int]:
+        return sorted({kind for kinds in self.cards.values() for kind in kinds})
 
-def essentials(
-    game: Game, interpreter: Interpreter, goal: Goal, number: int, usual: Position
-) -> Essentials:
-    """Of the goal's guide with this number, given a `usual` position of real play."""
+
+def essentials(fuzzer: Fuzzer, goal: Goal, number: int) -> Essentials:
+    """Of the goal's guide with this number, against a position just after setup."""
+    game, interpreter, start = fuzzer.game, fuzzer.interpreter, fuzzer.starts[0]
+    setup = next(interpreter.successors(start), None)
+    usual = (setup and setup.position) or start
     guide = goal.guides[number]
     step = next(
         (step for step in _moves(interpreter, goal, number) if goal.passes(guide, step)), None

@@ -6,18 +6,19 @@ from ...grammar.core import Position
 from .fuzzer import Fuzzer
 from .guides import Essentials, essentials
 from .routes import Goal, Route
-from .shrink import cheapest_listed, first_to_pass, shrink
+from .shrink import TRIES, cheapest_listed, first_to_pass, shrink
 
 _ROUNDS = 8
-_OVERTIME, _PATIENCE = 3, 3  # a way is not given up while some of the last rounds have got nearer
+_OVERTIME, _PATIENCE = 4, 5  # a way is not given up while some of the last rounds have got nearer
 _MOVES_A_TEST = 1000
 _LEAST_TESTS = 24
 
 
-def reach(fuzzer: Fuzzer, goal: Goal, moves: int) -> Route | None:
+def reach(fuzzer: Fuzzer, goal: Goal, moves: int, tries: int = TRIES) -> Route | None:
     """A short play whose last move passes the goal. None rules nothing out.
 
-    It may try up to three times as many moves while it is still getting nearer to a guide.
+    It may try up to four times as many moves while it is still getting nearer to a guide.
+    `tries` are for shrinking.
     """
     if not fuzzer.starts:
         return None
@@ -27,7 +28,7 @@ def reach(fuzzer: Fuzzer, goal: Goal, moves: int) -> Route | None:
     guides = range(len(goal.guides)) or [None]
     for number in guides:
         if (route := _follow(fuzzer, goal, number, moves // len(guides))) is not None:
-            return shrink(fuzzer, route, goal)
+            return shrink(fuzzer, route, goal, tries)
     return None
 
 
@@ -36,16 +37,16 @@ def _follow(fuzzer: Fuzzer, goal: Goal, guide: int | None, moves: int) -> Route 
         return None
     starts, needed, share = [], Essentials(), moves // _ROUNDS
     if guide is not None:
-        needed = essentials(fuzzer.game, fuzzer.interpreter, goal, guide, _usual(fuzzer))
+        needed = essentials(fuzzer, goal, guide)
         starts = [_start_for(fuzzer, goal.guides[guide], needed)]
-    favour = sorted({kind for kinds in needed.cards.values() for kind in kinds})
-    with fuzzer.native.looking_for(goal.entries, goal.sites, needed.wants):
+    with fuzzer.native.looking_for(goal.entries, goal.sites):
+        fuzzer.native.want(needed.wants)
         nearest, gained = fuzzer.native.distance, 0
         for number in range(_OVERTIME * _ROUNDS):
             if number >= max(_ROUNDS, gained + _PATIENCE) or fuzzer.budget.spent():
                 break
             # Without favourites, playouts go on from all that is known.
-            finds = fuzzer.play(share, starts, [] if number % 4 == 3 else favour)
+            finds = fuzzer.play(share, starts, [] if number % 4 == 3 else needed.kinds)
             wanted = [find for find in finds if fuzzer.native.move(find.move).wanted]
             tests = max(_LEAST_TESTS, share // _MOVES_A_TEST)
             if found := first_to_pass(fuzzer, goal, wanted, tests):
@@ -53,13 +54,6 @@ def _follow(fuzzer: Fuzzer, goal: Goal, guide: int | None, moves: int) -> Route 
             if fuzzer.native.distance < nearest:
                 nearest, gained = fuzzer.native.distance, number + 1
     return None
-
-
-def _usual(fuzzer: Fuzzer) -> Position:
-    """A position of real play, just after setup."""
-    start = fuzzer.starts[0]
-    step = next(fuzzer.interpreter.successors(start), None)
-    return (step and step.position) or start
 
 
 def _start_for(fuzzer: Fuzzer, guide: Position, needed: Essentials) -> Position:

@@ -18,6 +18,8 @@ from .fuzzer import Fuzzer
 from .listing import Listing
 from .routes import Goal, Play, Route
 
+TRIES = 400
+
 _REPLAYED_A_TRY = 400  # moves of native replay that one test of the goal is worth
 _REPLAYS_A_MOVE = 4  # more of the whole play, so that a long one gets through each pass
 _LONG = 500
@@ -30,7 +32,7 @@ class _OutOfTries(Exception):
     pass
 
 
-def shrink(fuzzer: Fuzzer, route: Route, goal: Goal, tries: int = 400) -> Route:
+def shrink(fuzzer: Fuzzer, route: Route, goal: Goal, tries: int = TRIES) -> Route:
     """A play that is no dearer, whose last move passes the goal. `tries` counts those tests."""
     if not route.steps or fuzzer.budget.spent():
         return route
@@ -77,7 +79,7 @@ class _Shrinker:
     def __init__(self, fuzzer: Fuzzer, goal: Goal, tries: int) -> None:
         self._fuzzer, self._native, self._goal = fuzzer, fuzzer.native, goal
         self._tries, self._fresh_moves = tries, tries * _FRESH_MOVES
-        self._last_path = self._native.paths + tries * _REPLAYED_A_TRY + self._fresh_moves
+        self._last_path = self._native.paths + tries * _REPLAYED_A_TRY
         self._verdicts: dict[object, bool] = {}
         self.best = self._root = 0
         self._moves: list[int] = []
@@ -99,7 +101,7 @@ class _Shrinker:
         while before != self.best:
             before = self.best
             self._use_first_readings()
-            for omissions in (self._stretches, self._habits, self._runs, self._singles):
+            for omissions in (self._habits, self._stretches, self._runs, self._singles):
                 self._omit(omissions)
 
     def _adopt(self, last: int) -> None:
@@ -129,7 +131,8 @@ class _Shrinker:
         native = self._native
         kept = [at for n, at in enumerate(self._moves) if n not in omitted]
         owed = [pick for n in sorted(omitted) for pick in self._dealt[n]]
-        for redeal in _REDEALS if owed else _REDEALS[:1]:
+        redeals = _REDEALS if len(kept) <= _ALL_PAIRS else _REDEALS[:2]
+        for redeal in redeals if owed else _REDEALS[:1]:
             if native.paths > self._last_path or self._fuzzer.budget.spent():
                 raise _OutOfTries
             last = native.retrace(root, kept, owed, redeal)
@@ -156,10 +159,11 @@ class _Shrinker:
         return self._verdicts[key]
 
     def _omit(self, omissions: Callable[[], Iterator[set[int]]]) -> None:
-        listed, n = list(omissions()), 0
-        while n < len(listed):
+        """A pass that gains nothing leaves most of the budget to the others."""
+        listed, n, gained = list(omissions()), 0, self._native.paths
+        while n < len(listed) and self._native.paths < gained + (self._last_path - gained) // 5:
             if self._improves(self._root, listed[n]):
-                listed = list(omissions())
+                listed, gained = list(omissions()), self._native.paths
             else:
                 n += 1
 
@@ -185,11 +189,16 @@ class _Shrinker:
         return (set(range(first, end)) for first, end in spans)
 
     def _habits(self) -> Iterator[set[int]]:
-        """All the moves of one entry, all those of one card, and all of one seat within a phase."""
+        """All the moves of one entry, all those of one card, and those of one seat in one phase."""
         sorts: dict[object, set[int]] = {}
         for n in self._optional():
             move = self._native.move(self._moves[n])
-            for sort in (move.entry, ("card", move.kind), ("clock", move.clock)):
+            for sort in (
+                move.entry,
+                ("card", move.kind),
+                ("clock", move.clock),
+                (move.entry, move.clock),
+            ):
                 sorts.setdefault(sort, set()).add(n)
         distinct = dict.fromkeys(frozenset(sort) for sort in sorts.values() if len(sort) > 1)
         return map(set, sorted(distinct, key=len, reverse=True))
@@ -224,6 +233,7 @@ class _Shrinker:
         """Short playouts with just the cards that matter, which may find another way there."""
         native, start = self._native, self._native.position(self._root)
         native.limit_length(len(self._moves))
+        self._last_path += self._fresh_moves
         finds = self._fuzzer.play(self._fresh_moves, [start], sorted(self._needed))
         cheaper = [find for find in finds if self._is_cheaper(find.move)]
         found = first_to_pass(self._fuzzer, self._goal, cheaper, max(4, self._tries // 4))

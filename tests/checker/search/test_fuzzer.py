@@ -193,8 +193,7 @@ def test_a_guide_is_reduced_to_the_facts_that_matter():
     game = game_of(PACK)
     notation, (fuzzer, goal) = Notation(game), towards(game, '"C7" in Ann.field')
     guide = notation.read_position("Ann has C7, C8, C9 in hand; Bob has C1 in field").position
-    usual = notation.read_position("Ann has C2 in hand").position
-    found = essentials(game, fuzzer.interpreter, replace(goal, guides=(guide,)), 0, usual)
+    found = essentials(fuzzer, replace(goal, guides=(guide,)), 0)
     assert [game.cards[kind - 1].name for kind in found.cards[0]] == ["C7"]
     assert len(found.cards) == len(found.wants) == 1
 

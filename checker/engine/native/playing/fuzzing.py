@@ -89,9 +89,7 @@ class NativeFuzzer:
         return sorted(set(moves))
 
     @contextmanager
-    def looking_for(
-        self, entries: Collection[str], sites: Iterable[Site], wants: Sequence[Want] = ()
-    ) -> Iterator[None]:
+    def looking_for(self, entries: Collection[str], sites: Iterable[Site]) -> Iterator[None]:
         """Marks as `wanted` the moves of those entries that pass those sites. None means any."""
         f, ids = self._f, {site.id for site in sites}
         if f.condition:
@@ -101,6 +99,14 @@ class NativeFuzzer:
         f.wanted_sites = Bytes.of([site.id in ids for site in self.rules.sites])
         self._goals += 1
         f.goal, f.any_site = self._goals, not ids
+        try:
+            yield
+        finally:
+            f.goal, f.want_count, f.longest = 0, 0, records.LONGEST_PLAY
+
+    def want(self, wants: Sequence[Want]) -> None:
+        """Playouts climb towards these until the end of `looking_for`."""
+        f = self._f
         # A card or a flag counts for several rungs, and a long way for no more than ten of those.
         weights = [(min(8 + want.span, 80) << ladder.WEIGHT_BITS) // want.span for want in wants]
         weighted = (want._replace(span=max(1, n)) for want, n in zip(wants, weights, strict=True))
@@ -108,10 +114,6 @@ class NativeFuzzer:
         f.ladder, f.lowest_rung = Words(2 * records.RUNGS * records.RUNG_WAYS), records.RUNGS
         f.foothold, f.nearest_rung = f.ladder, records.RUNGS
         f.helpers, f.helper_count, f.has_helped = Words(f.kinds + 1), 0, Bytes(f.kinds + 1)
-        try:
-            yield
-        finally:
-            f.goal, f.want_count, f.longest = 0, 0, records.LONGEST_PLAY
 
     @property
     def distance(self) -> int:
