@@ -11,6 +11,7 @@ from .errors import Location, Problem, RulesError, error
 from .syntax import Node
 
 MAX_PROBLEMS = 30
+MAX_QUOTED = 100_000  # characters; matching a longer string takes gigabytes
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"|[“”„][^“”"\n]*[“”"]|"[^"”\n]*”|«[^»\n]*»'
 _COMMENT = re.compile(rf"({_STRING}|\[[^\[\]\n]*\])|#.*")
@@ -87,6 +88,10 @@ def _has_code(line: str) -> bool:
 
 def _declaration(piece: _Piece) -> Node:
     _refuse_unclear_tabs(piece)
+    for number, line in enumerate(piece.shown, 1):
+        if len(line) > MAX_QUOTED and max(map(len, line.split('"')[1::2]), default=0) > MAX_QUOTED:
+            message = f"text in quotes has at most {MAX_QUOTED:,} characters"
+            raise error("limit", message, piece.at(number, 1), "split it")
     if re.match(r"ruling\b", piece.shown[0]):
         return _ruling(piece)
     lines, notation = list(piece.shown), []

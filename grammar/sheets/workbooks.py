@@ -137,7 +137,7 @@ def read_ods(data: bytes, file: str, hidden: bool) -> list[Table]:
     for tab in document.body.get_elements("table:table"):
         if hidden or tab.style not in unseen:
             cells, merges = _Cells(file), []
-            for row, column, cell in _ods_cells(tab):
+            for row, column, cell in _ods_cells(tab, file):
                 cells.put(row, column, _ods_value(cell, raised))
                 down, across = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
                 if down * across > 1:
@@ -150,7 +150,7 @@ def _count(element: Any, what: str) -> int:
     return int(element.get_attribute_string(f"table:number-{what}") or 1)
 
 
-def _ods_cells(tab: Any) -> Iterator[tuple[int, int, Any]]:
+def _ods_cells(tab: Any, file: str) -> Iterator[tuple[int, int, Any]]:
     """ODS writes a run of like cells or rows once, and ends a tab with a million blank rows."""
     top = 1
     for row in tab.get_elements("descendant::table:table-row"):
@@ -159,7 +159,8 @@ def _ods_cells(tab: Any) -> Iterator[tuple[int, int, Any]]:
             columns = _count(cell, "columns-repeated")
             written = cell.get_attribute_string("office:value-type") or cell.children
             if cell.tag == "table:table-cell" and (written or cell.formula):
-                for down in range(min(rows, MAX_ROWS + 1)):
+                check_size(rows, left + columns - 1, Location(file, top))
+                for down in range(rows):
                     yield from ((top + down, left + n, cell) for n in range(columns))
             left += columns
         top += rows

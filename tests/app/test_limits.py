@@ -26,6 +26,7 @@ PAST = {
     "sum": (lambda: TERM + "1 + " * 1_500_000 + "1", "more than 80 deep"),
     "signs": (lambda: TERM + "- " * 3_000_000 + "1", "more than 80 deep"),
     "brackets": (lambda: TERM + "(" * 6_000_000, "more than 80 deep"),
+    "text": (lambda: f'game "{"go " * 2_000_000}"', "100,000 characters"),
     "rows": (lambda: 'cards from "rows.csv"', "limit of 20,000 rows"),
     "rows of a workbook": (lambda: 'cards from "rows.xlsx"', "limit of 20,000 rows"),
     "columns": (lambda: 'cards from "columns.csv"', "500 columns"),
@@ -86,15 +87,24 @@ except rulelawyer.RulesError as refusal:
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+HUGE = ["card lines", "sum", "signs", "brackets", "text", "errors"]
+HUGE += ["rows", "rows of a workbook", "columns", "unpacked", "position"]
+
+
 @pytest.mark.parametrize("limit", PAST)
 def test_refused(write, tmp_path, limit):
     text, cause = PAST[limit][0](), PAST[limit][1]
     for name, content in SHEETS.items():
         if f'"{name}"' in text:
             (tmp_path / name).write_bytes(content())
-    command = [sys.executable, "-c", CAPPED, write(f"use turns\n{text}\n")]
-    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    game = write(f"use turns\n{text}\n")
+    if limit in HUGE and sys.platform == "linux":  # no other system enforces a cap on memory
+        command = [sys.executable, "-c", CAPPED, game]
+        said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    else:
+        with pytest.raises(rulelawyer.RulesError) as refusal:
+            rulelawyer.load(game)
+        said = str(refusal.value)
     assert cause in said
     assert len(said) < 20_000
 
