@@ -24,7 +24,7 @@ def count_wordings(cells: Iterable[str]) -> list[tuple[str, int]]:
         for part in re.split(r"[.;!\n]", cell):
             # A phrase passes over commas, so one keeps a card's own `{T}` from being a blank.
             part = re.sub(r"\{(?= *\w+ *[:}])|(?<=\w)\((?=e?s\))", r"\g<0>,", part.strip())
-            words = re.findall(r"[0-9]+|[^\W\d_]+|[^\w\s,]", _NUMBER.sub(" 0 ", part.casefold()))
+            words = re.findall(r"[0-9]+|[^\W\d_]+|[^\w\s,]|\d", _NUMBER.sub(" 0 ", part.casefold()))
             if words and words != ["todo"]:
                 same = tuple(re.sub(r"(?<=\w)s$", "", word) for word in words)
                 alike.setdefault(same, []).append(part)

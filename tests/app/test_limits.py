@@ -109,7 +109,11 @@ def test_refused(write, tmp_path, limit):
     assert len(said) < 20_000
 
 
-@pytest.mark.parametrize(("word", "count"), [("why ", 5001), ("(", 5000), ("not ", 2000)])
+@pytest.mark.parametrize(("word", "count"), [("why ", 5001), ("not ", 2000)])
 def test_a_long_question(write, word, count):
     with pytest.raises(rulelawyer.RulesError):
         rulelawyer.ask(rulelawyer.load(write("use turns\n")), word * count + "over")
+
+
+def test_a_run_of_brackets_is_no_question(write):
+    assert rulelawyer.ask(rulelawyer.load(write("use turns\n")), "(" * 5000).answer == "unknown"

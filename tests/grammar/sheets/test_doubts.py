@@ -136,3 +136,15 @@ def test_a_line_that_names_nothing_is_refused(box, line):
 def test_a_stray_quote_that_another_closes(box):
     with pytest.raises(rulelawyer.RulesError, match="3 lines that look like rows"):
         box('Name,Power,Note/Imp,1,"Run/Orc,2,/Elf,3,Tall: 6"/Ant,4,')
+
+
+@pytest.mark.parametrize(("lines", "power"), [("", 7), (' with\n  skip column "Might"', 0)])
+def test_an_expansions_sheet_has_its_bases_columns(write, lines, power):
+    write("Name,Might\nImp,1\n", "base.csv")
+    write("Name,Might\nOrc,d12\n", "more.csv")
+    write(
+        'use turns\ncards from "base.csv" with\n  power: 0..9 from "Might" ("d12" is 7)\n',
+        "base.rules",
+    )
+    rules = rulelawyer.load(write(f'extends "base.rules"\ncards from "more.csv"{lines}\n'))
+    assert rulelawyer.ask(rules, "Orc.power").answer == power
