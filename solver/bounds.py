@@ -16,7 +16,6 @@ from .run import Run
 
 _HUGE = 2**30  # the core's values fit 32 bits
 
-_AMOUNTS = "number", "pile"
 # The other kinds of cut guard the lowering's own notes, without which no code makes sense.
 _HIDDEN = "field", "top", "responses", "term", "value", "depth"
 
@@ -31,7 +30,7 @@ class Bounds:
     def __init__(self, game: Game, ignored: Set[Site] = NO_BOUNDS) -> None:
         arrays, self.ignored = game.program.arrays, ignored
         self.lifted = frozenset(
-            a for a in arrays if a.limit in ignored and _kind(a.limit) in _AMOUNTS
+            a for a in arrays if a.limit in ignored and is_of_an_amount(a.limit)
         )
         self._opaque = frozenset(site for site in ignored if _kind(site) in _HIDDEN)
 
@@ -58,6 +57,10 @@ class Bounds:
 
     def of_runs(self, runs: Iterable[Run]) -> frozenset[Site]:
         return NO_BOUNDS.union(*(self.of_arrays(run.read) | run.cuts for run in runs))
+
+
+def is_of_an_amount(bound: Site | None) -> bool:
+    return _kind(bound) in ("number", "pile")
 
 
 def _kind(site: Site | None) -> str:

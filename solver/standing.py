@@ -59,7 +59,8 @@ class Challenge:
     """Ranges over the positions of `given` where `kept` is true. `differs` has the last word.
 
     The answer must stand on every side of a fork, and the referee rules as usual. It is about where
-    the moves `after` lead, with any choices; a position that refuses them is no exception.
+    the moves `after` lead, with any choices; a position that refuses them, or from which they pass
+    a bound, is no exception.
     """
 
     def __init__(
@@ -109,9 +110,9 @@ class Challenge:
         terms, game = self._terms, self._context.game
         run, over = self._execute(way.entry, "made", offer=False), game.variable("over").array
         fits = terms.both(run.enabled, terms.either(self._fits(way, run), self._unseen(way, run)))
-        unsettled = terms.either(
-            run.ends(Ending.CUT), terms.both(run.offered, self._left_open(run))
-        )
+        endless = {site for site in game.program.sites if site.role is Role.CASCADE}
+        left_open = terms.both(run.unrefused, self._left_open(run))
+        unsettled = terms.either(run.ends(Ending.CUT, endless), left_open)
         closed = terms.negate(terms.either(run.enabled, terms.truth(self._state[over].load(0))))
         astray = terms.both(self._arrives, terms.either(closed, terms.both(fits, unsettled)))
         self._goes_astray = terms.either(self._goes_astray, astray)

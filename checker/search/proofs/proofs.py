@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ....grammar.core import Position, Site
 from ....grammar.model import Game
+from ....solver.bounds import is_of_an_amount
 from ....solver.goals import Stopped
 from ....solver.results import Impossible, Optimum, Unknown
 from ...engine.budget import Budget
@@ -66,25 +67,26 @@ class Proofs:
         end = max(end, self.spent + work // 4)
         if self._passed is None or not any(map(_bounds, results.values())):
             return {key: _within(result, ()) for key, result in results.items()}
-        # Most proofs need no bound at all, which is cheaper to show than that one is kept.
         piles = self._scheduler.solver(frozenset()).piles_never_full()
         self._kept |= {site: frozenset() for site in piles if site.text not in self._passed}
-        results = self._narrowed(results)
-        tried = self._open_bounds(results)
-        bounded = {key: questions[key] for key, result in results.items() if _bounds(result)}
-        results |= self._without_bounds(bounded, results, tried, (self.spent + end) // 2)
+        results, tried = self._narrowed(results), {frozenset[Site]()}
+
+        def ignore(bounds: frozenset[Site], needs: Callable[[set[Site]], object]) -> None:
+            again = {k: questions[k] for k, each in results.items() if needs({*_bounds(each)})}
+            if again and bounds not in tried:
+                tried.add(bounds)
+                half = (self.spent + end) // 2
+                results.update(self._without_bounds(again, results, bounds, half))
+
+        # That a proof needs no bound is cheaper to show than that one is kept; of amounts, easier.
+        amounts = frozenset(filter(is_of_an_amount, self._open_bounds(results)))
+        ignore(amounts, amounts.intersection)
+        ignore(self._open_bounds(results) | amounts, bool)
         self._prove_bounds_kept(results.values(), (self.spent + end) // 2)
-        results = self._narrowed(results)
-        unproved = self._open_bounds(results)
-        # Failing a proof with none of them, one with a single bound names what is to blame.
-        for ignored in [unproved, *(unproved - {site} for site in _in_order(unproved))]:
-            again = {
-                key: questions[key]
-                for key, result in results.items()
-                if len(_bounds(result)) > len(unproved - ignored)
-            }
-            if again and ignored and ignored != tried:
-                results |= self._without_bounds(again, results, ignored, end)
+        results.update(self._narrowed(results))
+        ignore(unproved := self._open_bounds(results), bool)
+        for site in _in_order(unproved):  # a proof with a single bound names what is to blame
+            ignore(unproved - {site}, lambda bounds: len(bounds) > 1)
         return results
 
     def _narrowed(self, results: Mapping[Key, Result]) -> dict[Key, Result]:
