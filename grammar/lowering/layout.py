@@ -142,8 +142,8 @@ def _most_copies(ctx: Context) -> list[int]:
     fills = [
         found
         for item in ctx.definitions.values()
-        for node in item.nodes
         if ctx.tree.nodes(t.Fill)
+        for node in item.nodes
         for found in _fills(ctx, node, 1 if item.kind == "setup" else MAX_COPIES)
     ]
     most = []
@@ -174,13 +174,14 @@ def _fills(ctx: Context, node: t.Node, times: int) -> Iterator[tuple[t.Binder, i
 
 def _filled(ctx: Context, binder: t.Binder, card: Card) -> int:
     """The most copies that one `fill` puts in."""
-    if binder.implied and not binder.implied.find(t.Read):
+    if binder.implied and not ctx.tree.effects(binder.implied).reads:
         env = Env({binder.name.name: Value(KIND, (Const(card.kind),))})
         if ctx.flag(binder.implied, env) == Const(0):
             return 0
     if isinstance(binder.domain, t.Box):
         return card.copies
-    return _DECKLIST if ctx.tree.effects.zones(binder.domain) == {"decklist"} else MAX_COPIES
+    listed = ctx.tree.effects.zones(binder.domain) == {"decklist"}
+    return max(card.copies, _DECKLIST) if listed else MAX_COPIES
 
 
 def _top_memory(ctx: Context, area: t.Area) -> Array | None:

@@ -83,7 +83,7 @@ def _columns(r: Resolver, declaration: Declaration) -> list[WantedColumn]:
     for column in (part for listed in node.each("columns") for part in listed.each("column")):
         names, written, header, spellings, notes = column.parts
         reads = tuple(text for note in notes.each("reads") for text in note.parts[0].strings())
-        for note in notes.each("initial", "until", "family", "SEEN_BY"):
+        for note in notes.each("initial", "until", "family", "seen_by"):
             message = f"a column is printed on the card, and cannot say `{note.line}`"
             raise error("syntax", message, note.where, "make it state of the cards in a field")
         pairs = (

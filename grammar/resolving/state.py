@@ -120,7 +120,7 @@ def _declare_field(r: Resolver, field: Node, name: Node, holder: Holder, game: s
     reads = tuple(text for n in notes if n.kind == "reads" for text in n.parts[0].strings())
     r.book.add_cited(name.text, field, [note for note in notes if note.kind == "CITE"], game)
     if written.kind not in _ZONES:
-        for note in (note for note in notes if note.kind == "SEEN_BY"):
+        for note in (note for note in notes if note.kind == "seen_by"):
             fix = "hide the cards of a zone instead"
             raise error("syntax", f"a variable cannot be `{note.text}`", note.where, fix)
         _declare_variable(r, name, holder, written, notes, reads)
@@ -141,7 +141,7 @@ def _declare_field(r: Resolver, field: Node, name: Node, holder: Holder, game: s
             name.text, "zone", name.where, size, shuffled, reads, form=form, holder=holder
         )
         _add_zone(r, zone)
-    for note in (note for note in notes if note.kind == "SEEN_BY"):
+    for note in (note for note in notes if note.kind == "seen_by"):
         zone.seen_by = _SEEN_BY[note.text]
         whose = r.tree.zones[holder.name].holder if holder.form == "card" else holder
         if zone.seen_by == "holder" and whose.form != "player":

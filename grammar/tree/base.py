@@ -45,10 +45,10 @@ class Node:
     def children(self) -> list[Node]:
         found: list[Node] = []
         for part in vars(self).values():
-            if isinstance(part, Node):
-                found.append(part)
-            elif type(part) is tuple:
+            if type(part) is tuple:
                 found += [each for each in part if isinstance(each, Node)]
+            elif part is not None and isinstance(part, Node):
+                found.append(part)
         return found
 
     def blocks(self) -> list[tuple[Node, ...]]:

@@ -51,6 +51,8 @@ _PARTS = [each.name for each in fields(Effects)]
 
 def joined(effects: Iterable[Effects]) -> Effects:
     effects = list(effects)
+    if len(effects) == 1:
+        return effects[0]
     return Effects(*(frozenset().union(*(getattr(e, part) for e in effects)) for part in _PARTS))
 
 
@@ -66,6 +68,7 @@ class Analysis:
         self._definitions, self._zones = definitions, zones
         self._phrases = phrases  # that the cards have in each column
         self._own: dict[object, Effects] = {}
+        self._homes: dict[Node | Name, frozenset[str]] = {}
         self._deep: dict[object, Effects] = {}
 
     def __call__(self, *what: Node | Definition, deep: bool = True) -> Effects:
@@ -74,7 +77,7 @@ class Analysis:
         `deep` follows the terms, events, triggers and
         abilities that they lead to, but not `whenever`, nor what the end of a turn brings."""
         found = [self._through(each) if deep else self._of(each) for each in what]
-        return found[0] if len(found) == 1 else joined(found)
+        return joined(found)
 
     def _of(self, what: Node | Definition | tuple[Definition]) -> Effects:
         """A tuple is an action, for its needs alone."""
@@ -119,6 +122,11 @@ class Analysis:
 
     def zones(self, node: Node | Name) -> frozenset[str]:
         """Where a card, or a domain's cards, may be when it is named; or which zone is meant."""
+        if node not in self._homes:
+            self._homes[node] = self._find_zones(node)
+        return self._homes[node]
+
+    def _find_zones(self, node: Node | Name) -> frozenset[str]:
         found: set[str] = set()
         seen: set[object] = set()
         waiting: list[Node | Name] = [node]

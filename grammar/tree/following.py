@@ -19,6 +19,7 @@ Zones = frozenset[str]
 Moves = frozenset[tuple[str, str]]
 # For each name in scope, the zones about which it would give a stale answer.
 _Stale = dict[Name, Zones]
+_ASKING = (e.Member, e.Compare, e.Binder, e.Read, e.ZoneOf, e.Call, e.Could)
 
 
 class Following:
@@ -27,15 +28,17 @@ class Following:
         self._everywhere = frozenset(tree.zones)
         self._piles = {name for name, zone in tree.zones.items() if zone.form == "pile"}
         self._aliases: dict[Name, Name] = {}
-        self._homes: dict[Name, Zones] = {}
         self._reached: dict[Name, set[str]] = defaultdict(set)
         self._concerns: dict[Name, Zones] = defaultdict(frozenset)  # the zones that its uses ask of
         self._followed: set[Name] = set()
         self._cause = Name("cause", "local", type=CARD)
         self._watching = self._effects(*tree.nodes(Watcher)).moves
+        self._own_moves: dict[Node, Moves] = {}
+        self._own_reads: dict[Node, list[Node]] = {}
+        items = [each for each in tree.definitions.values() if each.said or each.nodes]
         known = None
-        while known != (known := dict(self._concerns)):
-            for item in tree.definitions.values():
+        while known != (known := {name: zones for name, zones in self._concerns.items() if zones}):
+            for item in items:
                 self._definition(item)
 
     def reach(self, name: Name) -> Zones:
@@ -53,15 +56,15 @@ class Following:
     def _definition(self, item: Definition) -> None:
         stale = self._bound({}, *item.parameters)
         triggers = [each for each in item.said if isinstance(each, Trigger)]
-        for timing in ("before", "instead", "after"):
+        for timing in ("before", "instead", "after") if triggers else ("instead",):
             due = [each for each in triggers if each.timing == timing]
             for trigger in due:
                 others = [step for each in due if each is not trigger for step in each.body]
-                moves = self._moves(others if timing != "instead" else ())
+                moves = self._moves(others if stale and timing != "instead" else ())
                 self._clause(trigger, self._moved(stale, moves))
             if timing == "instead":
                 stale = self._block(item.body, stale)
-            else:
+            elif stale:
                 stale = self._moved(stale, self._moves(step for each in due for step in each.body))
         for clause in item.said:
             if not isinstance(clause, Trigger):
@@ -88,20 +91,22 @@ class Following:
         return stale | {name: frozenset() for name in names if name.type.form == "card"}
 
     def _moves(self, steps: Iterable[Node]) -> Moves:
-        effects = self._effects(*steps)
-        return effects.moves | self._watching if effects.raises else effects.moves
-
-    def _home(self, name: Name) -> Zones:
-        if name not in self._homes:
-            self._homes[name] = self._effects.zones(name)
-        return self._homes[name]
+        found: Moves = frozenset()
+        for step in steps:
+            if step not in self._own_moves:
+                effects = self._effects(step)
+                self._own_moves[step] = effects.moves | (
+                    self._watching if effects.raises else set()
+                )
+            found |= self._own_moves[step]
+        return found
 
     def _moved(self, stale: _Stale, moves: Moves) -> _Stale:
         """A pile cannot tell that a card has left it, so then the pile itself is in doubt."""
         found = {}
         for name, zones in stale.items():
             while moves:
-                here = self._home(name) | zones
+                here = self._effects.zones(name) | zones
                 more = {to for source, to in moves if source in here and to}
                 more |= {source for source, _ in moves if source in here and source in self._piles}
                 if more <= zones:
@@ -127,7 +132,9 @@ class Following:
             self._use(argument, self._concerns[parameter], stale)
 
     def _read(self, root: Node, stale: _Stale) -> None:
-        for node in root.walk():
+        if root not in self._own_reads:
+            self._own_reads[root] = [node for node in root.walk() if isinstance(node, _ASKING)]
+        for node in self._own_reads[root]:
             match node:
                 case e.Member():
                     self._use(node.sought, self._effects.zones(node.domain), stale)
@@ -182,12 +189,12 @@ class Following:
                 return stale
             case s.Move() | s.Remove() | s.Give():
                 self._use(node.card, self._everywhere, stale)
-        stale = self._moved(stale, self._effects.moves_of(node))
+        stale = self._moved(stale, self._effects.moves_of(node)) if stale else stale
         named = getattr(getattr(node, "binder", node), "name", None)
         return self._branches(node.blocks(), stale, *([named] if named else []))
 
     def _branches(self, blocks: Iterable[Iterable[Node]], stale: _Stale, *names: Name) -> _Stale:
-        ends = [self._block(steps, self._bound(stale, *names)) for steps in blocks]
+        ends = [self._block(steps, self._bound(stale, *names)) for steps in blocks if steps]
         return {name: zones.union(*(end[name] for end in ends)) for name, zones in stale.items()}
 
     def _written(self, node: s.Assign, stale: _Stale) -> None:
@@ -203,7 +210,7 @@ class Following:
         else:
             called = node.event if isinstance(node, s.Raise) else node.action
             self._pass(node.arguments, items[called.name].parameters, stale)
-        after = self._moved(stale, self._moves([node]))
+        after = self._moved(stale, self._moves([node])) if stale else stale
         cause = node.this if isinstance(node, s.Resolve) else getattr(node, "cause", None)
         self._use(cause, self._concerns[self._cause], after)
         return after

@@ -122,3 +122,11 @@ def test_an_excluded_reading_is_tried_only_where_assumed():
     text = "ambiguity ties\n  reading wrong excluded\n  reading shared\n  reading replayed\n"
     assert compiled(text).ambiguities["ties"].readings == ("shared", "replayed")
     assert compiled(text + "assume ties = wrong").ambiguities["ties"].assumed == "wrong"
+
+
+def test_games_keep_their_own_use_of_newer_words():
+    events = "".join(f"event {word}\n" for word in ("skip", "copy", "reveal(c: card)"))
+    state = "the game has\n  give, before, secret, host, waiting: number\n"
+    steps = "skip", "copy if able", "reveal(this)", "give += host", "before = secret + waiting"
+    tree = compiled(events + state + 'phrase p "Go"\n  ' + "\n  ".join(steps)).tree
+    assert [t.printed(each) for each in tree.definitions["p"].body] == list(steps)
