@@ -141,7 +141,11 @@ def _found(result, names=None):
 
 
 def _ruled_out(result, names=None):
-    return {_key(each, names) for each in result.checked if each.grade in ("proved", "exhausted")}
+    """Each step of a rule is an obligation of its own, which the naive checker does not number."""
+    firm = [each for each in result.checked if each.grade in ("proved", "exhausted")]
+    others = [each for each in result.checked if each not in firm]
+    others += [each for each in _findings(result) if each.evidence != "latent"]
+    return {_key(each, names) for each in firm} - {_key(each, names) for each in others}
 
 
 def _key(item, names=None):
