@@ -100,7 +100,9 @@ class Solver:
         reachable: bool = True,
         prove: bool = True,
         shrink: bool = True,
+        blind: bool = True,
     ) -> Result:
+        """With `blind`, a proof is first tried that does without what the piles hold."""
         parts = goal.goals if isinstance(goal, AllOf) else (goal,)
         reachable = reachable and given is None
         with self._question():
@@ -111,7 +113,8 @@ class Solver:
                 return self._climb((goal, given), ladder, [None])
             ladder = self._ladder(partial(self._pose, goal, given), reachable, prove, shrink)
             subjects = self._subjects(subject, goal, ladder, isolate=given is None)
-            return self._climb((goal, given), ladder, subjects, bool(needed(goal)) and not given)
+            blind = blind and bool(needed(goal)) and not given
+            return self._climb((goal, given), ladder, subjects, blind)
 
     def holds(self, condition: Expr) -> Result:
         """A position where it is true, or a proof that play never comes to one."""
@@ -232,9 +235,8 @@ class Solver:
             subject = core.Const(0)
 
         def find(wanted: Goal, shrink: bool) -> Result:
-            return self.find(
-                AllOf(goal, wanted), subject, given=given, reachable=reachable, shrink=shrink
-            )
+            asked = AllOf(goal, wanted), subject
+            return self.find(*asked, given=given, reachable=reachable, shrink=shrink, blind=False)
 
         ran = None if isinstance(subject, Entry | Sequence) else subject
         return optima.Objective(self._replayer, which, expr, at, ran).best(find)
