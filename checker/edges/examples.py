@@ -26,9 +26,9 @@ from .survey import Lead, fuzzer_of
 from .titles import edge_id, title_of
 from .trials import Factor, Undecided, named_cards
 
-_LONG = 25  # moves, beyond which a straighter way is looked for
-_SHRINKING = 200  # tests of a shorter play
-_REACHING = 60_000  # moves of the fuzzer, on the way to a position that the solver found
+_LONG = 30  # moves, beyond which a straighter way is looked for
+_SHRINKING = 120  # tests of a shorter play
+_REACHING = 120_000  # moves of the fuzzer, on the way to a position that the solver found
 _STAND_INS = 16
 
 
@@ -47,23 +47,28 @@ class Examples:
             step = model if goal.refused else each.steps[-1]
             return meeting_of(self._analysis, key, each.positions[-1], step)
 
-        tries = _SHRINKING // (4 if key.weak else 1)
-        shorter = route if lead.staged else shrink(self._fuzzer, route, goal, tries)
-        route = shorter if shown(shorter) else route
         if (meeting := shown(route)) is None:
             return None
-        small, played = self._smallest(meeting, seems), None if lead.staged else route
-        if played is None or len(route.steps) > _LONG:
-            # Play may get there sooner with just the cards of the smallest position.
-            guided = replace(goal, guides=(small.outcome.before,))
+        best = None if lead.staged else route
+        if lead.staged or len(route.steps) > _LONG:
+            # Play gets there far sooner with just the cards of the smallest position.
+            guided = replace(goal, guides=(self._smallest(meeting, seems).outcome.before,))
             fresh = reach(self._fuzzer, guided, _REACHING)
-            if fresh and (played is None or fresh.cost < route.cost) and (found := shown(fresh)):
-                meeting, small, played = found, self._smallest(found, seems), fresh
-        if played is None:
-            return self._written(small, None)
-        route = Route(played.start, (*played.steps[:-1], meeting.outcome.steps[0]))
-        confirmed = self._confirmed(key, route)
-        return self._written(small, confirmed) if confirmed else None
+            best = (
+                fresh
+                if fresh and (lead.staged or fresh.cost < route.cost) and shown(fresh)
+                else best
+            )
+        if best is route:
+            shorter = shrink(self._fuzzer, route, goal, _SHRINKING // (4 if key.weak else 1))
+            best = shorter if shown(shorter) else route
+        if best is None:
+            return self._written(self._smallest(meeting, seems), None)
+        meeting = shown(best) or meeting
+        confirmed = self._confirmed(
+            key, Route(best.start, (*best.steps[:-1], meeting.outcome.steps[0]))
+        )
+        return self._written(self._smallest(meeting, seems), confirmed) if confirmed else None
 
     def _confirmed(self, key: Key, route: Route) -> Route | None:
         """The play in the full game, if it shows the meeting there, with what follows from it."""

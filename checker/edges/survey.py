@@ -24,7 +24,7 @@ from .meetings import Key, Level, Meeting, meetings
 from .trials import cost
 
 # Of the interpreter's work. What one level leaves goes to the next.
-_SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.3, "cards": 0.2, "moves": 0.35}
+_SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.3, "cards": 0.15, "moves": 0.35}
 _LOOPS, _LEAST_FOR_LOOPS = 0.1, 150_000
 _STALE: dict[Level, int] = {"keywords": 25, "cards": 2, "rules": 4, "moves": 8}
 _AGAIN = 2  # moves that look alike, and are tried all the same
@@ -44,7 +44,7 @@ class Lead:
 
     @property
     def cost(self) -> tuple[int, ...]:
-        return self.staged, len(self.options.cards), self.oddness + len(self.play.moves) // 6
+        return self.staged, len(self.options.cards), self.oddness + len(self.play.moves) // 4
 
 
 @dataclass(slots=True)
@@ -96,6 +96,7 @@ class Surveyor:
         self._fuzzer = fuzzer_of(analysis, seed, budget, of_keywords)
         self._survey = Survey()
         self._steps: dict[int, Step] = {}
+        self._shortest: dict[frozenset[str], int] = {}  # the play that shows a pair
         self._tries: Counter[Hashable] = Counter()
         self._stale: Counter[Hashable] = Counter()  # meetings of a pair since its last new one
 
@@ -196,13 +197,15 @@ class Surveyor:
             names, site = frozenset(first + second), find.site
             if site is not None and level in ("rules", "readings"):
                 return names <= {site.subject, *site.rules} and self._stale[names, None] < _AGAIN
-            return bool(refused) or self._stale[names, step.entry] < _STALE[level]
+            sooner = 3 * find.length < 2 * self._shortest.get(names, 0)
+            return bool(refused) or sooner or self._stale[names, step.entry] < _STALE[level]
 
         judged = analysis.judge.spent
         for meeting in meetings(analysis, before, step, (level,), wanted):
             names = frozenset(meeting.key.first + meeting.key.second)
             for pair in ((names, step.entry), (names, None)):
                 self._stale[pair] = self._stale[pair] + 1 if meeting.key in survey.seen else 0
+            self._shortest[names] = min(find.length, self._shortest.get(names, find.length))
             survey.seen[meeting.key] += find.hits
             play, last = find.play, meeting.outcome.steps[0]
             moves = play.moves if refused else play.moves[:-1]

@@ -106,6 +106,10 @@ class RuleMeetings(Finder):
         relation, turned = related
         if relation == "changes" and square.adds_up(self.analysis):
             return None
+        if relation == "combines" and second[0] not in square.no_first.at_work:
+            relation = "enables"
+        elif relation == "combines" and first[0] not in square.no_second.at_work:
+            relation, turned = "enables", True
         symmetric = relation in ("changes", "combines", "overlaps")
         key = Key("rules", relation, first, second)
         return square.meeting(key, turned or (symmetric and second < first))
