@@ -28,7 +28,7 @@ from .trials import Factor, Undecided, named_cards
 
 _LONG = 30  # moves, beyond which a straighter way is looked for
 _SHRINKING = 120  # tests of a shorter play
-_REACHING = 120_000  # moves of the fuzzer, on the way to a position that the solver found
+_REACHING = 60_000  # moves of the fuzzer, on the way to a position that the solver found
 _STAND_INS = 16
 
 
@@ -52,7 +52,8 @@ class Examples:
         best = None if lead.staged else route
         if lead.staged or len(route.steps) > _LONG:
             # Play gets there far sooner with just the cards of the smallest position.
-            guided = replace(goal, guides=(self._smallest(meeting, seems).outcome.before,))
+            small = self._smallest(meeting, seems).outcome
+            guided = replace(goal, guides=(small.before,), choices=(small.steps[0].choices,))
             fresh = reach(self._fuzzer, guided, _REACHING)
             best = (
                 fresh
