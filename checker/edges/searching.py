@@ -24,8 +24,8 @@ from .topics import card_topic, topic_of
 T = TypeVar("T")
 
 # Budgets are counts, so that results repeat. Each pair is for one rule or action, and for all.
-_MOVES = 20_000, 600_000  # the fuzzer's
-_WORK = 50_000, 1_200_000  # the interpreter's, in the units of `trials.cost`
+_MOVES = 20_000, 700_000  # the fuzzer's
+_WORK = 80_000, 2_400_000  # the interpreter's, in the units of `trials.cost`
 _PROVING = 50_000
 _SHARES = 2  # how many tasks a stage is split into, whatever the number of jobs
 _MOST_LOOPS = 6
@@ -92,7 +92,7 @@ class Search:
             share = (1 + len(each.groups)) / total
             if of_keywords:
                 each = _keyword_groups(analysis, each)
-                share *= min(2, len(analysis.keywords) / 4)
+                share *= min(1, len(analysis.keywords) / 8)
             plan.append(
                 tasks.Fuzz(each, of_keywords, len(plan), int(moves * share), int(work * share))
             )
@@ -106,7 +106,7 @@ class Search:
                 (card.name, *there[n % len(there) :][:1]) for n, card in enumerate(cards) if there
             )
             plan.append(
-                tasks.Fuzz(SmallGame(wider, groups), True, len(plan), moves // 2, work // 2)
+                tasks.Fuzz(SmallGame(wider, groups), True, len(plan), moves // 2, work // 6)
             )
         for survey in self._map(tasks.fuzz, plan, "playing"):
             self._survey.add(survey)

@@ -27,7 +27,7 @@ from .trials import cost
 _SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.3, "cards": 0.15, "moves": 0.35}
 _LOOPS, _LEAST_FOR_LOOPS = 0.1, 150_000
 _STALE: dict[Level, int] = {"keywords": 25, "cards": 2, "rules": 4, "moves": 8}
-_AGAIN = 2  # moves that look alike, and are tried all the same
+_AGAIN = 3  # moves that look alike, and are tried all the same
 _LAP_MOVES = 60  # tried from one position in search of a lap
 _COMPANY = 4  # other cards with text on the table, which a lap may use too
 _SAMPLES, _TRAP_SAMPLES = 100, 300
@@ -116,12 +116,13 @@ class Surveyor:
         doubts = [find for find in finds if find.site in analysis.judge.causes]
         doubts.sort(key=lambda find: find.what != "fork")
         shares: dict[Level, float] = {"keywords": 1.0} if self._of_keywords else _SHARES
-        end, ordered = analysis.trials.work, varied(signatures)
+        ordered = varied(signatures)
         for find in (each for each in finds if each.what == "stuck"):
             self._look_at_refusals(find)
         self._look_for_traps(shares)
+        end = 0
         for level, share in shares.items():
-            end += int(work * share)
+            end = max(end, analysis.trials.work) + int(work * share)
             for find in self._until(end, self._due(level, doubts, ordered)):
                 self._look(level, find)
         if len(analysis.topics) < 2 and not self._of_keywords:
@@ -171,7 +172,7 @@ class Surveyor:
             if analysis.topics:
                 due = self._has_asked_cards(find)
             elif level == "rules":
-                due = self._is_due((level, rules), _AGAIN)
+                due = self._is_due((level, rules), 2 * _AGAIN)
             else:
                 due = not refused or level != "moves"
             yield from [find] * due

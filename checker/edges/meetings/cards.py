@@ -122,7 +122,7 @@ class CardMeetings(Finder):
         square, twins = self.square(first.factor, second.factor), first.name == second.name
         if second.flag:
             return self._with_flag(square, first, second, second.flag)
-        related, weak = square.relate(), square.is_gated
+        related, weak = square.relate(), square.is_gated or len(self.step.refusals) > 1
         if not twins and self._clash(first, second):
             related, weak = ("clashes", False), False
         elif (

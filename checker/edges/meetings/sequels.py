@@ -66,7 +66,7 @@ def _offers(analysis: Analysis, position: Position, entry: Entry) -> dict[object
     )
     offers: dict[object, Step] = {}
     for step in itertools.islice(paths, _OFFERS):
-        analysis.trials.work += cost(step)
+        analysis.trials.work += cost(step) // 3  # an offer alone, and untraced
         if any(site.role is not Role.NEED for site in step.refusals) or step.cut is not None:
             continue
         arguments = tuple(
