@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from ...grammar.core import Array, Position, Role
 from ...grammar.model import Game
@@ -29,7 +30,7 @@ from .trials import Factor, Undecided, named_cards
 _LONG = 30  # moves, beyond which a straighter way is looked for
 _SHRINKING = 120  # tests of a shorter play
 _REACHING = 60_000  # moves of the fuzzer, on the way to a position that the solver found
-_STAND_INS = 16
+_STAND_INS = 10
 
 
 class Examples:
@@ -38,14 +39,16 @@ class Examples:
     def __init__(self, analysis: Analysis, full: Analysis, seed: int, budget: Budget) -> None:
         self._analysis, self._full = analysis, full
         self._fuzzer = fuzzer_of(analysis, seed, budget)
+        self._met: dict[object, Meeting | None] = {}
 
     def edge(self, key: Key, lead: Lead) -> Edge | None:
+        self._met.clear()
         route, seems = self._route(lead), self._guesser(key)
         model, goal = route.steps[-1], self._goal(key, route.steps[-1], seems)
 
         def shown(each: Route) -> Meeting | None:
             step = model if goal.refused else each.steps[-1]
-            return meeting_of(self._analysis, key, each.positions[-1], step)
+            return self._meeting(key, each.positions[-1], step)
 
         if (meeting := shown(route)) is None:
             return None
@@ -71,12 +74,18 @@ class Examples:
         )
         return self._written(self._smallest(meeting, seems), confirmed) if confirmed else None
 
+    def _meeting(self, key: Key, before: Position, step: Step) -> Meeting | None:
+        if (move := (key, before, step.entry, step.choices)) not in self._met:
+            self._met[move] = meeting_of(self._analysis, key, before, step)
+        return self._met[move]
+
     def _confirmed(self, key: Key, route: Route) -> Route | None:
         """The play in the full game, if it shows the meeting there, with what follows from it."""
         carried = self._carried(route)
         if carried is None:
             return None
-        if not (meeting := meeting_of(self._full, key, carried.positions[-1], carried.steps[-1])):
+        find = self._meeting if self._full is self._analysis else partial(meeting_of, self._full)
+        if not (meeting := find(key, carried.positions[-1], carried.steps[-1])):
             return None
         made = list(meeting.outcome.steps) * meeting.outcome.legal
         made += [step for step in (meeting.sequel or ())[1:] if step.position]
@@ -148,7 +157,7 @@ class Examples:
                 before if key.level in ("moves", "readings") or key.relation == "traps" else (),
             )
             if sort not in verdicts:
-                verdicts[sort] = meeting_of(analysis, key, before, step) is not None
+                verdicts[sort] = self._meeting(key, before, step) is not None
             return verdicts[sort]
 
         return seems
@@ -175,7 +184,7 @@ class Examples:
         ending = meeting.outcome.end[analysis.over]
 
         def exactly(before: Position, step: Step) -> bool:
-            return meeting_of(analysis, key, before, step) is not None
+            return self._meeting(key, before, step) is not None
 
         for test in (seems, exactly) if step.entry.kind != "setup" else ():
 
@@ -185,7 +194,7 @@ class Examples:
                 return (analysis.trials.follow(at, step).position or at)[analysis.over] <= ending
 
             small = shrink_position(analysis.notation, meeting.outcome.before, shows, whole)
-            if found := meeting_of(analysis, key, small, step):
+            if found := self._meeting(key, small, step):
                 return found
         return meeting
 

@@ -31,7 +31,6 @@ _SURPRISE: dict[Relation, float] = {
     "accompanies": 0,
 }
 _OF_CARDS = 2  # with that, any meeting of two cards outranks the rarest override
-_ROUTINE = 0.6  # of the moves in which a rule is at work: then that is just how the rule works
 _WAYS, _CLASHES = 2, 4  # for one pair of keywords or cards; asking about them trebles both
 _EACH_RULE = 3
 
@@ -56,7 +55,7 @@ def worth_showing(analysis: Analysis, survey: Survey) -> list[Key]:
         survey.leads, key=lambda k: (-surprise(analysis, survey, k), survey.leads[k].cost, k)
     )
     for key in ranked:
-        if (not asked and _routine(analysis, survey, key)) or any(
+        if (not asked and _routine(analysis, key)) or any(
             _covers(analysis, shown, key) for shown in chosen
         ):
             continue
@@ -65,6 +64,8 @@ def worth_showing(analysis: Analysis, survey: Survey) -> list[Key]:
             ways.update(quotas.keys())
             chosen.append(key)
     of_cards = [key for key in chosen if key.level in ("keywords", "cards") and not key.weak]
+    if of_cards and len(analysis.topics) == 2 and all(t.form == "card" for t in analysis.topics):
+        return of_cards  # the rest would tell the same by the names of their rules
     return [
         key
         for key in chosen
@@ -75,7 +76,12 @@ def worth_showing(analysis: Analysis, survey: Survey) -> list[Key]:
 def _quotas(key: Key) -> dict[object, int]:
     """What it counts against, and how many such edges are enough."""
     if key.level == "cards":
-        return {(key.relation, key.detail): 1, key.first: _EACH_RULE, key.second: _EACH_RULE}
+        return {
+            (key.relation, key.detail): 1,
+            frozenset(key.first + key.second): 1,
+            key.first: _EACH_RULE,
+            key.second: _EACH_RULE,
+        }
     if key.level == "keywords":
         pair = frozenset((key.first[0], key.second[0]))
         if key.relation == "clashes":
@@ -85,13 +91,18 @@ def _quotas(key: Key) -> dict[object, int]:
         # A covered card's keywords matter in the same way, whichever keywords they are.
         covered = any("underneath" in each for each in key.detail)
         return {pair: 1 if key.weak or covered else _WAYS}
-    if key.relation in ("parts", "clashes", "traps", "overrides", "replaces", "limits"):
+    if key.relation in ("parts", "clashes", "overrides", "replaces"):
         return {}
+    if key.relation in ("traps", "limits"):
+        return {
+            (key.relation, name): 1 for name in key.second + key.first * (key.relation == "traps")
+        }
     names = key.first if key.level == "moves" else key.first + key.second
     return {(key.level, name): _EACH_RULE for name in names}
 
 
-def _routine(analysis: Analysis, survey: Survey, key: Key) -> bool:
+def _routine(analysis: Analysis, key: Key) -> bool:
+    """Whether it is just the usual way in which a rule works."""
     game = analysis.game
     if key.relation == "enables" and key.level != "keywords":
         return True  # one raises the event that the other follows
@@ -105,14 +116,11 @@ def _routine(analysis: Analysis, survey: Survey, key: Key) -> bool:
     replaces = any(
         site.text == "instead" for site in analysis.influence.sites.get(key.first[0], ())
     )
-    if (key.relation == "changes" and not rivals) or (
-        key.relation == "blocks" and rivals and replaces
-    ):
-        return True
-    first, second, counts = set(key.first), set(key.second), survey.at_work.items()
-    together = sum(n for rules, n in counts if rules & first and rules & second)
-    alone = (sum(n for rules, n in counts if rules & group) for group in (first, second))
-    return key.relation in ("combines", "changes") and together > _ROUTINE * min(alone)
+    return (
+        not rivals
+        if key.relation == "changes"
+        else key.relation == "blocks" and rivals and replaces
+    )
 
 
 def _covers(analysis: Analysis, shown: Key, key: Key) -> bool:

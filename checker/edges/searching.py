@@ -26,6 +26,7 @@ T = TypeVar("T")
 # Budgets are counts, so that results repeat. Each pair is for one rule or action, and for all.
 _MOVES = 20_000, 700_000  # the fuzzer's
 _WORK = 80_000, 2_400_000  # the interpreter's, in the units of `trials.cost`
+_MANY_KEYWORDS = 8  # with so many, their pairs get as much work as all else
 _PROVING = 50_000
 _SHARES = 2  # how many tasks a stage is split into, whatever the number of jobs
 _MOST_LOOPS = 6
@@ -81,40 +82,31 @@ class Search:
         analysis, game = self._analysis, self._analysis.game
         size = sum(rule.kind in ("rule", "action", "ambiguity") for rule in game.rules.values())
         moves, work = (min(each * size, most) for each, most in (_MOVES, _WORK))
-        asked = [sorted(party.kinds) for party in analysis.asked if party.kinds]
+        asked, plan = analysis.asked, list[tasks.Fuzz]()
+        games = small_games(game, [sorted(party.kinds) for party in asked if party.kinds])
+        keywords = bool(analysis.keywords) and (len(asked) < 2 or all(p.column for p in asked))
         # Two keywords with rules of their own are tried against each other, and nothing else is.
-        sorts = [True] * (bool(analysis.keywords) and not self._asks_for_cards)
-        sorts += [False] * (sum(bool(party.own) for party in analysis.asked) < 2)
-        games = small_games(game, asked)
-        total = sum(1 + len(each.groups) for each in games)
-        plan: list[tasks.Fuzz] = []
-        for each, of_keywords in itertools.product(games, sorts):
-            share = (1 + len(each.groups)) / total
-            if of_keywords:
-                each = _keyword_groups(analysis, each)
-                share *= min(1, len(analysis.keywords) / 8)
+        others = sum(bool(party.own) for party in asked) < 2
+
+        def add(small: SmallGame, of_keywords: bool, share: float) -> None:
             plan.append(
-                tasks.Fuzz(each, of_keywords, len(plan), int(moves * share), int(work * share))
+                tasks.Fuzz(small, of_keywords, len(plan), int(moves * share), int(work * share))
             )
-        if True in sorts and (cards := invented_cards(analysis)):
+
+        for each in games:
+            share = (1 + len(each.groups)) / sum(1 + len(other.groups) for other in games)
+            if keywords:
+                few = 1 if asked else min(1, len(analysis.keywords) / _MANY_KEYWORDS)
+                add(_keyword_groups(analysis, each), True, share * few)
+            if others:
+                add(each, False, share)
+        if keywords and (cards := invented_cards(analysis)):
             wider = replace(games[0].options, cards=(*self._options.cards, *cards))
-            bearers = [
-                game.cards[min(k.kinds) - 1].name for k in analysis.keywords.values() if k.kinds
-            ]
-            there = [name for name in bearers if wider.only is None or name in wider.only]
-            groups = tuple(
-                (card.name, *there[n % len(there) :][:1]) for n, card in enumerate(cards) if there
-            )
-            plan.append(
-                tasks.Fuzz(SmallGame(wider, groups), True, len(plan), moves // 2, work // 6)
-            )
+            partners = itertools.cycle(_keyword_groups(analysis, games[0]).groups or [()])
+            groups = tuple((card.name, *next(partners)[:2]) for card in cards)
+            add(SmallGame(wider, groups), True, 1 / 5)
         for survey in self._map(tasks.fuzz, plan, "playing"):
             self._survey.add(survey)
-
-    @property
-    def _asks_for_cards(self) -> bool:
-        asked = self._analysis.asked
-        return len(asked) == 2 and not all(party.column for party in asked)
 
     def _questions(self) -> list[Question]:
         """Every pair that is worth an answer, or the one that the user asked about."""

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...grammar.core import Entry, Position, Role, Site
+from ...grammar.core import Entry, Position, Role
 from ...grammar.model import Options
 from ..engine.budget import Budget
 from ..engine.cards import named_kind
@@ -51,7 +51,6 @@ class Lead:
 class Survey:
     leads: dict[Key, Lead] = field(default_factory=dict)
     seen: Counter[Key] = field(default_factory=Counter)  # in how many moves
-    at_work: Counter[frozenset[str]] = field(default_factory=Counter)  # moves, by their rules
     loops: dict[tuple[LapName, bool], tuple[Lead, int]] = field(default_factory=dict)
     wins: list[Lead] = field(default_factory=list)
     samples: list[Position] = field(default_factory=list)
@@ -65,7 +64,6 @@ class Survey:
         for key, lead in other.leads.items():
             self.keep(key, lead)
         self.seen += other.seen
-        self.at_work += other.at_work
         self.loops = other.loops | self.loops
         self.wins += other.wins
         self.samples += other.samples
@@ -110,13 +108,10 @@ class Surveyor:
         finds = fuzzer.finds()
         survey.moves, survey.samples = fuzzer.moves, fuzzer.samples(_SAMPLES)
         survey.wins = [Lead(analysis.game.options, f.play) for f in finds if f.what == "win"][:1]
-        signatures = [(find, find.sites) for find in finds if find.what == "signature"]
-        for find, sites in signatures if not self._of_keywords else ():
-            survey.at_work[frozenset(site.rules[0] for site in sites if site.rules)] += find.hits
         doubts = [find for find in finds if find.site in analysis.judge.causes]
         doubts.sort(key=lambda find: find.what != "fork")
         shares: dict[Level, float] = {"keywords": 1.0} if self._of_keywords else _SHARES
-        ordered = varied(signatures)
+        ordered = varied(find for find in finds if find.what == "signature")
         for find in (each for each in finds if each.what == "stuck"):
             self._look_at_refusals(find)
         self._look_for_traps(shares)
@@ -279,12 +274,14 @@ def _moves_cards(analysis: Analysis, entry: Entry) -> bool:
     ).isdisjoint(fields)
 
 
-def varied(signatures: Iterable[tuple[Find, frozenset[Site]]]) -> list[Find]:
+def varied(finds: Iterable[Find]) -> list[Find]:
     """The actions take turns, each with new marks first, then new pairs, then the simplest."""
     met: set[Hashable] = set()
     times: Counter[Hashable] = Counter()
     ranks: dict[Entry, list[tuple[int, Find]]] = {}
-    for find, sites in sorted(signatures, key=lambda pair: len(pair[1])):
+    for find, sites in sorted(
+        ((find, find.sites) for find in finds), key=lambda pair: len(pair[1])
+    ):
         pairs = set() if times[sites] else {(a.id, b.id) for a in sites for b in sites}
         times[sites] += 1
         news = (not pairs <= met) + any(a == b for a, b in pairs - met)

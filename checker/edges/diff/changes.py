@@ -59,9 +59,7 @@ class Changes:
 
     def _candidates(self) -> Iterator[tuple[Position, Step, Callable[[], Route] | None]]:
         """Each sort of move, with changed rules and cards first, and then sampled positions."""
-        finds = varied(
-            (f, f.sites) for f in self._fuzzer.finds() if f.what in ("signature", "named")
-        )
+        finds = varied(f for f in self._fuzzer.finds() if f.what in ("signature", "named"))
         edited = set(self._comparer.rules)
         finds.sort(
             key=lambda f: (
