@@ -29,7 +29,7 @@ from .trials import Factor, Undecided, named_cards
 
 _LONG = 30  # moves, beyond which a straighter way is looked for
 _SHRINKING = 120  # tests of a shorter play
-_REACHING = 60_000  # moves of the fuzzer, on the way to a position that the solver found
+_REACHING = 200_000  # moves of the fuzzer, on the way to a position that the solver found
 _STAND_INS = 10
 
 
@@ -57,7 +57,7 @@ class Examples:
             # Play gets there far sooner with just the cards of the smallest position.
             small = self._smallest(meeting, seems).outcome
             guided = replace(goal, guides=(small.before,), choices=(small.steps[0].choices,))
-            fresh = reach(self._fuzzer, guided, _REACHING)
+            fresh = reach(self._fuzzer, guided, _REACHING, _SHRINKING)
             best = (
                 fresh
                 if fresh and (lead.staged or fresh.cost < route.cost) and shown(fresh)

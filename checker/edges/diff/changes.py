@@ -25,7 +25,7 @@ from .moves import NOT_OFFERED, Comparer, Parting
 Side = Literal["old", "new"]
 
 _PATHS = 2 * QUICK  # of a move in each version, at a first look: enough for a d20
-_SHRINKING, _REACHING = 60, 100_000  # tests of a shorter play, and moves of the fuzzer
+_SHRINKING, _REACHING = 60, 200_000  # tests of a shorter play, and moves of the fuzzer
 _SAMPLES, _SAMPLE_MOVES = 300, 6  # positions, and the moves of each action that are tried there
 
 
@@ -86,7 +86,7 @@ class Changes:
 
         goal = Goal(parts, entries=(model.entry.name,))
         if staged:
-            played = reach(self._fuzzer, replace(goal, guides=(before,)), _REACHING)
+            played = reach(self._fuzzer, replace(goal, guides=(before,)), _REACHING, _SHRINKING)
         else:
             played = shrink(self._fuzzer, route, goal, _SHRINKING)
         before, model = (played or route).positions[-1], (played or route).steps[-1]

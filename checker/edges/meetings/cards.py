@@ -153,7 +153,7 @@ class CardMeetings(Finder):
         for turned, (one, other) in enumerate(((first, second), (second, first))):
             plain = related is None or (weak and not self.both.legal)
             bystander = one.kinds.isdisjoint(arguments) or related is None
-            if plain and bystander and other.kinds & arguments and self._matters(one):
+            if plain and bystander and (other.kinds - one.kinds) & arguments and self._matters(one):
                 relation: Relation = "affects" if self.both.legal else "forbids"
                 related, weak = (relation, bool(turned)), self.both.legal
                 break

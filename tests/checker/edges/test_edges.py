@@ -164,7 +164,7 @@ def test_a_name_that_is_not_there_is_bad_input(cli, words):
 
 
 def test_work_that_is_cut_short_says_so_and_does_not_pass(cli):
-    for command in (["edges", "hentai-battle"], ["diff", "nim", "tic-tac-toe"]):
+    for command in (["edges", "nim"], ["diff", "nim", "tic-tac-toe"]):
         result = cli(*command, "--time", 0, "--jobs", 1)
         assert result.status == 4 and result.out.startswith("Incomplete")
 

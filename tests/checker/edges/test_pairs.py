@@ -133,7 +133,7 @@ def test_no_proof_leans_on_a_bound_that_play_can_pass(write, gold, dear, cap, ne
         (["Ace of spades", "queen of hearts"], "Queen of hearts keeps Ace of spades from working"),
         (["King of clubs", "7 of hearts"], "King of clubs is all that forbids"),
         (["rank=7", "King of clubs"], "King of clubs"),
-        (["Steal 1 point", "hearts"], "Queen of hearts"),
+        (["Steal 1 point", "Queen of hearts"], "keeps \u201csteal 1 point\u201d from working"),
     ],
 )
 def test_two_of_fifty_two_cards_or_their_values(write, between, words):
