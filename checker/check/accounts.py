@@ -97,12 +97,13 @@ class Accounts:
 
     def _cascade(self, seen: Sighting) -> Account:
         rules = list(seen.cause.rules)
-        if not rules:
+        named = [name for name in rules if self._game.rules[name].kind == "rule"] or rules
+        if not named:
             what = "phase after phase ends before anybody can move,"
-        elif len(rules) == 1:
-            what = f"{self._alone.rule(rules[0])} goes on"
+        elif len(named) == 1:
+            what = f"{self._alone.rule(named[0])} goes on"
         else:
-            what = f"{self._alone.rules(rules)} set each other off"
+            what = f"{self._alone.rules(named)} set each other off"
         how = (
             "something grows each time round"
             if seen.grows

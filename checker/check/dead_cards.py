@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
 from ...grammar import core
 from ...grammar.core import Expr, Position, Role, Site, Space
@@ -15,13 +16,14 @@ from ..engine.cards import shows_card
 from ..engine.interpreter import Choice, Interpreter, Step
 from ..search.faults.rewriting import rewritten
 
+_PATHS = 200  # of one action from one position
 _TRIES = 3  # refusals of one card by one action that are looked into
 
 
 @dataclass(slots=True)
 class CardUse:
     used: set[str] = field(default_factory=set)
-    refused: dict[str, set[str]] = field(default_factory=dict)  # the rules whose needs it failed
+    refused: dict[str, set[str]] = field(default_factory=dict)  # the rules that turn it away
 
     def add(self, other: CardUse) -> None:
         self.used |= other.used
@@ -67,6 +69,28 @@ class CardWatcher:
             if self._tries[key] <= _TRIES and self._is_meant(before, step):
                 self.use.refused.setdefault(names[-1], set()).update(step.refusals[0].rules)
 
+    def look(self, position: Position) -> None:
+        """For the cards that an action's own `where` leaves out for an amount, such as a cost."""
+        for entry in self._filtered:
+            if entry in self._lenient.entries(position):
+                for step in islice(self._lenient.successors(position, entry), _PATHS):
+                    for pick in (pick for pick in step.picks if pick.site in self.using):
+                        if pick.values[0] and not pick.site.group:
+                            name = self._game.cards[pick.values[0] - 1].name
+                            self.use.refused.setdefault(name, set()).add(entry.name)
+
+    @cached_property
+    def _filtered(self) -> list[core.Entry]:
+        own = self._game.program.entries
+        choices = ((n, each) for n, entry in enumerate(own) for each in nodes(entry.offer))
+        numbers = {
+            number
+            for number, each in choices
+            if isinstance(each, core.Choose) and each.site in self.using
+            if _without_thresholds(each.weight) != each.weight
+        }
+        return [self._lenient.program.entries[number] for number in sorted(numbers)]
+
     def _tells_cards_apart(self, site: Site) -> bool:
         game, tree = self._game, self._game.tree
         owner = site.subject if site.role is Role.ARGUMENT else site.rules[0]
@@ -109,12 +133,25 @@ class CardWatcher:
         def change(statement: core.Statement) -> core.Block:
             if isinstance(statement, core.Require):
                 return (replace(statement, condition=lenient(statement.condition)),)
+            if isinstance(statement, core.Choose) and statement.site.role is Role.ARGUMENT:
+                return (replace(statement, weight=_without_thresholds(statement.weight)),)
             return (statement,)
 
         offers = replace(
             program, functions={}, entries=[replace(e, body=()) for e in program.entries]
         )
         return Interpreter(replace(rewritten(offers, change), functions=program.functions))
+
+
+def _without_thresholds(weight: Expr) -> Expr:
+    if isinstance(weight, core.And):
+        return core.And(tuple(map(_without_thresholds, weight.operands)))
+    if isinstance(weight, core.IfElse) and weight.otherwise == core.Const(0):
+        return replace(weight, condition=_without_thresholds(weight.condition))
+    printed = (
+        n for n in nodes([weight]) if isinstance(n, core.Load) and n.array.space is Space.TABLE
+    )
+    return core.Const(1) if _is_a_threshold(weight) and any(printed) else weight
 
 
 def _is_a_threshold(test: Expr) -> bool:

@@ -51,11 +51,11 @@ class Exhaustion:
         barred = [site for site in self._marks if is_skip(site) or site.fault == TODO]
         barred += [site for site in self._marks if is_guess(self._game, site)]
         space = self._search(starts, barred)
-        exact, skipping = space.complete, any(site in space.marks for site in barred)
-        whole = self._read(space, exact, skipping)
-        if exact and skipping:
+        exact = space.complete
+        whole = self._read(space, exact)
+        if exact and any(site in space.marks for site in barred):
             space = self._search(starts, [])
-            whole = self._read(space, exact, False)
+            whole = self._read(space, exact)
         # As `explore` counts them: a setup that leaves nothing open is no move.
         unborn = sum(self._variant.interpreter.start(start) != start for start in starts)
         survey.positions = max(survey.positions, space.positions - unborn)
@@ -93,7 +93,7 @@ class Exhaustion:
             budget=self._variant.budget,
         )
 
-    def _read(self, space: StateGraph, exact: bool, skipping: bool) -> bool:
+    def _read(self, space: StateGraph, exact: bool) -> bool:
         """Takes in what the search met, and says whether no limit of the model was in its way."""
         survey = self._survey
         survey.unsettled.clear()
@@ -109,7 +109,7 @@ class Exhaustion:
                 self._look_for(cause, space, sorted(places)[: None if exact else 8], exact)
         whole = all([self._never_ends(site, space, exact) for site in space.cuts])
         self._dead_ends(space, exact)
-        if not whole and not skipping and self._variant.has_an_ending:
+        if not whole and self._variant.has_an_ending:
             self._counted_traps(space, exact)
         return whole
 
@@ -236,6 +236,7 @@ class Exhaustion:
             if not (forks or self._surveyor.cards.using):
                 return
             before = space.position(number)
+            self._surveyor.cards.look(before)
             for step in interpreter.successors(before, refused=True):
                 left -= 1
                 if left < 0 or self._variant.budget.spent():

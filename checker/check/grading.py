@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
 from ...grammar.model import Options
-from ..explain import listed
+from ..explain import Words, listed, spaced
+from ..explain.english import quoted
 from ..search.faults.causes import ANY_CASCADE, NO_END, TODO, Cause
 from ..search.settings import settings_text, versions_text
 from .dead_rules import dead_rule
@@ -20,15 +21,15 @@ _GENERAL = {
     NO_END: "the game can always still end",
 }
 _CLAIMS = {
-    "conflict": "{rules} never disagree on `{subject}`",
-    "mismatch": "the conditions of {rules} for `{subject}` never come apart",
-    "gap": "the rules always cover `{subject}`",
-    "order": "the order of {rules} in `{subject}` never matters",
-    "ambiguity": "the readings of `{subject}` never play differently",
-    "leak": "no hidden card is given away in `{subject}`",
+    "conflict": "{rules} never disagree on {subject}",
+    "mismatch": "the conditions of {rules} for {subject} never come apart",
+    "gap": "the rules always cover {subject}",
+    "order": "the order of {rules} in {subject} never matters",
+    "ambiguity": "the readings of {subject} never play differently",
+    "leak": "no hidden card is given away in {subject}",
     "unverifiable": "others can check that {rules} is kept to",
-    "stuck": "somebody always has a move in `{subject}`",
-    "false-claim": "the claim {rules} holds",
+    "stuck": "somebody always has a move in {subject}",
+    "false-claim": "{rules} holds",
 }
 LISTED_CARDS = "with the listed cards"
 _CUT_SHORT = "the check was cut short"
@@ -51,9 +52,15 @@ def obligations_of(known: Knowledge) -> list[Obligation]:
 
 
 def _graded(known: Knowledge, cause: Cause) -> Obligation:
-    words = {"rules": listed(f"`{name}`" for name in cause.rules), "subject": cause.subject}
+    words = {
+        "rules": Words(known.game).rules(cause.rules),
+        "subject": quoted(spaced(cause.subject)),
+    }
     claim = _GENERAL.get(cause) or _CLAIMS[cause.kind].format(**words)
-    claim = claim.replace(f"of `{cause.subject}` in", "of steps in")
+    if cause.kind == "order" and len(cause.rules) < 2:
+        claim = f"the order of steps and cards in {words['subject']} never matters"
+    elif cause.kind == "gap" and set(cause.rules[:1]) - {cause.subject}:
+        claim += f", in {Words(known.game).rule(cause.rules[0])}" * (len(cause.rules) == 1)
     graded = grade_of(known, cause)
     claim += "".join(f", {limit}" for limit in graded.limits)
     bounds = _bounds(known, cause) if graded.grade == "bounded" else ()

@@ -14,6 +14,7 @@ from .prove import Answer
 from .survey import Survey
 
 SETTLED = ("never", "bounded")
+_FORKS = ("conflict", "mismatch", "order", "ambiguity")
 _OTHER_SETTINGS = 4, 20  # times and plus: a play under other settings must be that much shorter
 
 
@@ -119,15 +120,14 @@ class Knowledge:
 
     def worth_pursuing(self) -> list[tuple[Options, tuple[Cause, Counterexample | None]]]:
         """The solver's positions, and then the faults that it left open, each in one version."""
-        guides = {
-            c.general: example
-            for c, example in self.examples.items()
-            if example.evidence == "possible"
+        still_open = self.only_sampled()
+        wanted: dict[Cause, tuple[Options, tuple[Cause, Counterexample | None]]] = {
+            cause.general: (each.options, (cause, each))
+            for cause, each in self.examples.items()
+            if each.evidence == "possible" or (each.evidence == "latent" and cause in still_open)
         }
-        found = {c: (example.options, (example.cause, example)) for c, example in guides.items()}
-        wanted: dict[Cause, tuple[Options, tuple[Cause, Counterexample | None]]] = dict(found)
         for options, cause in self._open():
-            if cause.kind not in ("endless", "stuck", "gap"):  # which sampling has seen if it can
+            if cause.kind in _FORKS:  # sampling has seen any other kind wherever it passed its mark
                 wanted.setdefault(cause, (options, (cause, None)))
         return [each for cause, each in wanted.items() if not self.shown(cause)]
 

@@ -41,7 +41,10 @@ class Sampling:
         fuzzer.run(moves // 4 if groups else moves - moves // 4)
         self._confirm(fuzzer.finds())
         survey.moves += fuzzer.moves
-        survey.samples += fuzzer.samples(_SAMPLES)
+        samples = fuzzer.samples(_SAMPLES)
+        survey.samples += samples
+        for position in samples:
+            self._surveyor.cards.look(position)
 
     def _confirm(self, finds: list[Find]) -> None:
         """A fork whose sides the fuzzer saw end differently is the likeliest to be confirmed."""

@@ -52,20 +52,27 @@ class Traps:
         walk = self._walk(position)
         if walk is None:
             return None
-        counters = {}
-        for cell in self._numbers:
-            if walk[0][cell] != walk[-1][cell] and (found := trend([each[cell] for each in walk])):
-                counters[cell] = found[1]
-        steady = {tuple(c for n, c in enumerate(each) if n not in counters) for each in walk}
+        rising, wandering = self._counters(walk)
+        steady = {tuple(c for n, c in enumerate(each) if n not in wandering) for each in walk}
         if most <= PATHS and len(steady) > 0.9 * _WALK:  # it seldom meets itself, so it is large
             return None
-        if not counters:
-            return self._closed(self._interpreter, position, {}, most)
-        for margin in _MARGINS:
+        tries = [(rising, margin) for margin in _MARGINS if rising]
+        for counters, margin in tries + [(wandering, _MARGINS[-1])] * (wandering != rising):
             starts = {n: (position[n] + sign * margin, sign) for n, sign in counters.items()}
-            if trap := self._closed(self._unlimited, position, starts, most):
+            if trap := self._closed(self._unlimited, position, starts, min(most, PATHS)):
                 return trap
         return self._closed(self._interpreter, position, {}, most)
+
+    def _counters(self, walk: list[Position]) -> tuple[dict[int, int], dict[int, int]]:
+        """The cells that keep rising or falling, with which way; and those and any that might."""
+        rising, wandering = {}, {}
+        for cell, (_, top) in self._numbers.items():
+            values = [each[cell] for each in walk]
+            if values[0] != values[-1] and (found := trend(values)):
+                rising[cell] = found[1]
+            elif max(values) > values[0] and top > values[0] + _MARGINS[-1]:
+                wandering[cell] = 1
+        return rising, wandering | rising
 
     def _walk(self, position: Position) -> list[Position] | None:
         """Random play, past the top of any number. None if it ends."""
@@ -104,7 +111,7 @@ class Traps:
                             waiting.append(after)
         except Unsure:
             return None
-        names = dict.fromkeys(self._numbers[cell] for cell in counters)
+        names = dict.fromkeys(self._numbers[cell][0] for cell in counters)
         steady = {tuple(c for n, c in enumerate(each) if n not in counters) for each in seen}
         return Trap(len(steady), tuple(moves), tuple(names))
 
@@ -135,10 +142,10 @@ class Traps:
             yield tuple(cells)
 
     @cached_property
-    def _numbers(self) -> dict[int, str]:
-        """The cells that count something, with their names."""
+    def _numbers(self) -> dict[int, tuple[str, int]]:
+        """The cells that count something, with their names and tops."""
         return {
-            array.offset + cell: array.limit.bound.name
+            array.offset + cell: (array.limit.bound.name, array.high[cell])
             for array in self._game.program.arrays
             if array.space is Space.POSITION and array.limit and array.limit.bound
             if array.limit.bound.kind in ("number", "pile")

@@ -162,6 +162,12 @@ def test_a_closed_set_is_seen_through_counters(check, write, rules, kinds):
     assert check(write(rules))["kinds"] == kinds
 
 
+def test_a_closed_set_is_seen_through_a_number_that_goes_up_and_down(check, write):
+    rules = (LOCKED % "not locked").replace("each player has\n  gold: 0..9", "  gold: 0..30")
+    rules += "action earn\n  gold += 1\naction spend\n  needs gold >= 2\n  gold -= 2\n"
+    assert check(write(rules))["kinds"] == ["endless"]
+
+
 def test_a_large_closed_set_is_endless(check, write):
     result = check(
         write(

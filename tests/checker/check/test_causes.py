@@ -116,6 +116,13 @@ def test_a_card_is_dead_if_the_action_meant_for_it_refuses_it(check, write, card
     assert check(write(SHOP % (card, needs)))["kinds"] == ["dead"] * dead
 
 
+def test_a_card_that_a_filter_always_leaves_out_is_dead(check, write):
+    rules = (SHOP % ("Titan: cost 9", "yes")).replace(
+        "play(c in hand", "play(c in hand where c.cost <= mana"
+    )
+    assert check(write(rules))["kinds"] == ["dead"]
+
+
 def test_a_hidden_card_that_shows_is_a_leak(check, write):
     result = check(
         write(
