@@ -81,8 +81,8 @@ def _of_a_step(narrator: Narrator, mark: Mark) -> str:
     when = words.occasion(site.subject, mark.arguments(words), mark.me(words))
     if site.fault == "false-claim":
         claim = words.game.rules[site.rules[0]]
-        when = "in every position" if site.subject == claim.name else when
-        return f"{words.rule(claim.name)} does not hold {when}"
+        fails = "does not always hold" if site.subject == claim.name else f"does not hold {when}"
+        return f"{words.rule(claim.name)} {fails}"
     if site.fault == "order":
         if len(set(site.rules)) < 2:
             if site.unordered:
