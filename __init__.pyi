@@ -34,7 +34,6 @@ from .app.api.new import NewGame as NewGame
 from .app.api.new import new as new
 from .app.api.replay import Replay as Replay
 from .app.api.replay import replay as replay
-from .app.api.report import report as report
 from .app.api.simulate import CardRates as CardRates
 from .app.api.simulate import Length as Length
 from .app.api.simulate import Rate as Rate
@@ -42,6 +41,7 @@ from .app.api.simulate import Simulation as Simulation
 from .app.api.simulate import simulate as simulate
 from .app.api.test import Rulings as Rulings
 from .app.api.test import run_rulings as run_rulings
+from .app.report.page import report as report
 from .grammar.errors import Location as Location
 from .grammar.errors import Problem as Problem
 from .grammar.errors import RulesError as RulesError

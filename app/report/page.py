@@ -18,7 +18,7 @@ from ...checker.explain import spaced
 from ..api.ask import ruling_in_words
 from ..api.check import CheckResult, check
 from ..api.edges import EdgeList, edges
-from ..api.effort import Effort
+from ..api.effort import USUAL_EFFORT, Effort
 from ..api.load import Rules, for_sharing, game_of, has_errata, loaded, reload
 from ..api.test import RulingResult, Rulings, run_rulings
 from . import cases, graphs
@@ -63,6 +63,11 @@ class _Shares:
             raise KeyboardInterrupt
         self.stopped |= result.stopped is not None
         return result
+
+
+def report(rules: Rules, *, players: bool = False, effort: Effort = USUAL_EFFORT) -> str:
+    """The page, which works offline. The one for `players` has no code and no defects."""
+    return render(rules, effort, players=players).html
 
 
 def render(rules: Rules, effort: Effort, *, players: bool = False, live: str = "") -> Page:
