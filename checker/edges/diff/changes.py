@@ -59,11 +59,14 @@ class Changes:
 
     def _candidates(self) -> Iterator[tuple[Position, Step, Callable[[], Route] | None]]:
         """Each sort of move, with changed rules and cards first, and then sampled positions."""
-        finds = varied(f for f in self._fuzzer.finds() if f.what in ("signature", "named"))
+        every = self._fuzzer.finds()
+        finds = [find for find in every if find.what == "fork"]  # errata settle these
+        finds += varied(find for find in every if find.what in ("signature", "named"))
         edited = set(self._comparer.rules)
         finds.sort(
             key=lambda f: (
-                f.kind not in self._cards and all(edited.isdisjoint(s.rules) for s in f.sites)
+                f.kind not in self._cards
+                and all(edited.isdisjoint((s.subject, *s.rules)) for s in f.sites)
             )
         )
         for find in finds:
@@ -76,9 +79,9 @@ class Changes:
     def change(self, route: Route, staged: bool) -> Change | None:
         """`staged` says that the route is one move, from a position that no play is known for."""
         comparer, before, model = self._comparer, route.positions[-1], route.steps[-1]
-        if (first := comparer.parting(before, model, THOROUGH)) is None:
-            return None
         most = _PATHS if comparer.parting(before, model, _PATHS) else THOROUGH
+        if (first := comparer.parting(before, model, most)) is None:
+            return None
 
         def parts(position: Position, step: Step) -> bool:
             found = comparer.parting(position, step, most)
@@ -92,7 +95,7 @@ class Changes:
         before, model = (played or route).positions[-1], (played or route).steps[-1]
         if model.entry.kind != "setup":
             before = shrink_position(self._here.notation, before, lambda at: parts(at, model))
-        return self._written(comparer.parting(before, model, THOROUGH) or first, played)
+        return self._written(comparer.parting(before, model, most) or first, played)
 
     def _written(self, parting: Parting, played: Route | None) -> Change:
         notation, found, before = self._here.notation, parting.difference, parting.before[0]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ....grammar.core import Position, Role, Site
+from ....grammar.model import Game
 from ...engine.interpreter import Chooser, Pick, Step
 from ...positions.table import DECKLIST, Held
 from ...positions.waiting import waiting_facts
@@ -67,7 +68,9 @@ class Comparer:
         found = compare(runs[0], runs[1], most, model.picks).difference
         if found is None or found.how == "cut":  # a bound of the model is no rule
             return None
-        return Parting(*self._blame(before, found.one, found.other), (before, other), found)
+        return Parting(
+            *self._blame((before, other), found.one, found.other), (before, other), found
+        )
 
     def _made(
         self,
@@ -97,7 +100,8 @@ class Comparer:
             [(p.who, len(p.options), p.total) for p in s.picks if p.site.role is not Role.ARGUMENT]
             for s in (ours, theirs)
         ]
-        said = {rule for step in (ours, theirs) for note in step.notes for rule in note.site.rules}
+        marks = (note.site for step in (ours, theirs) for note in step.notes)
+        said = {rule for site in marks if site.role is not Role.FAILED for rule in site.rules}
         named = {self.here.game.cards[card[0] - 1].name for card in named_cards(ours)}
         untouched = said.isdisjoint(self.rules) and named.isdisjoint(self.cards)
         same = self._named(self.here, ours) == self._named(self.there, theirs)
@@ -149,32 +153,46 @@ class Comparer:
         return frozenset([*facts, *waiting_facts(table, analysis.notation.refs, position)])
 
     def _blame(
-        self, before: Position, ours: Step, theirs: Step
+        self, before: tuple[Position, Position], ours: Step, theirs: Step
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The changed rules and cards that have a part in either version's path."""
-        notes, game = (*ours.notes, *theirs.notes), self.here.game
-        said = {rule for note in notes for rule in note.site.rules} | {ours.entry.name}
+        game, games = self.here.game, (self.here.game, self.there.game)
+        told = [_told(*each) for each in zip(games, before, (ours, theirs), strict=True)]
         present = [
-            n
-            for n in self.rules
-            if n in said and not ("." in n and n.partition(".")[0] in self.rules)
+            name
+            for name in self.rules
+            if name in told[0] or name in told[1] or name == ours.entry.name
+            if "." not in name or name.partition(".")[0] not in self.rules
         ]
-        ran = {rule for note in notes if note.site.role is Role.BEGIN for rule in note.site.rules}
-        rules = tuple(
-            [n for n in present if n in ran or _told(n, ours) != _told(n, theirs)] or present
-        )
+        # A rule that does the same in both is not the cause, unless nothing else is.
+        blamed = [name for name in present if told[0].get(name) != told[1].get(name)] or present
+        heirs = (r.name for g in games for r in g.rules.values() if set(r.replaces) & set(blamed))
+        rules = tuple(dict.fromkeys([*blamed, *(name for name in heirs if name in self.rules)]))
         if ours.entry.kind == "setup":
             old, new = ({c.name: c.copies for c in a.game.cards} for a in (self.here, self.there))
             return rules, tuple(name for name in self.cards if old.get(name) != new.get(name))
         for near in (
             [card[0] for card in named_cards(ours)],
-            self.here.in_play(before) * (not rules),
+            self.here.in_play(before[0]) * (not rules),
         ):
             if cards := [c.name for c in game.cards if c.kind in near and c.name in self.cards]:
                 return rules, tuple(cards)
         return rules, ()
 
 
-def _told(rule: str, step: Step) -> set[object]:
-    """What a trace says of a rule. Where that is the same in both, it is not the cause."""
-    return {(n.site.role, n.site.subject, n.values) for n in step.notes if rule in n.site.rules}
+def _told(game: Game, before: Position, step: Step) -> dict[str, set[object]]:
+    """What a trace says of each rule that is at work in it, and of each reading that it asks."""
+    told: dict[str, set[object]] = {}
+    running: list[str] = []
+    for site, values, _ in step.notes:
+        if site.role is Role.READING:
+            ambiguity = game.ambiguities[site.subject]
+            told[site.subject] = {ambiguity.readings[before[ambiguity.array.offset]]}
+        elif site.role is Role.END:
+            del running[-1:]
+        elif site.role is not Role.FAILED:
+            running += site.rules[:1] * (site.role is Role.BEGIN)
+            own = () if site.role in (Role.VALUE, Role.RAISED) else site.rules
+            for name in (*own, *running[-1:]):
+                told.setdefault(name, set()).add((site.role, site.subject, values))
+    return told
