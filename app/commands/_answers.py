@@ -1,19 +1,15 @@
-"""What `rulelawyer ask` does once its words are read, and how an answer is shown."""
+"""How an answer is shown."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from ...checker.english.passages import stems
-from ...grammar.errors import RulesError, error
-from ...grammar.files import split_lines
-from ..api.ask import Answer, AnswerProof, AnswerSide, Because, ask
+from ..api.ask import Answer, AnswerProof, AnswerSide, Because
 from ..api.load import Rules
-from ..api.result import FORMAT, as_json, errors_json
-from ..run import INCOMPLETE, Run
+from ..run import Run
 from ..terminal import cite_list
 
 _STYLES = {"yes": "good", "no": "bad"} | dict.fromkeys(
@@ -22,60 +18,6 @@ _STYLES = {"yes": "good", "no": "bad"} | dict.fromkeys(
 _IN_FULL = 6  # rules; the rest are only named
 _DECIDING = 2  # rules, in a short answer
 _INVARIANTS = 3
-
-
-def answer_all(
-    run: Run,
-    game: str,
-    question: Sequence[str],
-    given: Sequence[str],
-    batch: str | None,
-    prove: bool,
-    full: bool,
-) -> int:
-    if question and batch is not None:
-        raise error("usage", "there is both a question and --batch", fix="give one of them")
-    if run.json and not question and batch is None:
-        raise error("usage", "--json needs a question, or --batch", fix="add one")
-    rules, position = run.load(game, roomy=True), "; ".join(given) or None
-    if batch is not None:
-        return _batch(run, rules, run.read(batch), position, prove, full)
-    if not question:
-        from ._prompt import prompt
-
-        return prompt(run, rules, given, prove, full)
-    answer = ask(rules, " ".join(question), given=position, prove=prove, effort=run.effort)
-    if run.json:
-        run.print_json(answer.to_json())
-    else:
-        show(run, rules, answer, full=full, proof=prove)
-    return INCOMPLETE if answer.cut_short else 0
-
-
-def _batch(run: Run, rules: Rules, text: str, given: str | None, prove: bool, full: bool) -> int:
-    """A formal question that is malformed is bad input, but the rest are still answered."""
-    lines = (line.strip() for line in split_lines(text))
-    entries: list[dict[str, Any]] = []
-    for question in (line for line in lines if line and not line.startswith("#")):
-        if not run.json:
-            run.out.line("\n" * bool(entries), (f"> {question}", "title"))
-        try:
-            answer = ask(rules, question, given=given, prove=prove, effort=run.effort)
-        except RulesError as failure:
-            entries.append(
-                {"question": question, "errors": errors_json(failure.problems)["errors"]}
-            )
-            if not run.json:
-                run.out.problems(failure.problems)
-            continue
-        entries.append({"question": question, **as_json(answer)})
-        if not run.json:
-            show(run, rules, answer, full=full, proof=prove)
-    if run.json:
-        run.print_json({"format": FORMAT, "answers": entries})
-    if any("errors" in entry for entry in entries):
-        return 2
-    return INCOMPLETE if any(entry["cut_short"] for entry in entries) else 0
 
 
 def show(run: Run, rules: Rules, answer: Answer, full: bool = False, proof: bool = False) -> None:

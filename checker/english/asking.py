@@ -11,7 +11,7 @@ from ..ask import questions as q
 from ..ask.verdict import NO, YES, Reply
 from ..positions import facts as f
 from .meaning import ASKED, IN_PLAY, Card, Clause, Place
-from .roles import currencies
+from .roles import currencies, fits
 from .scene import Undecided, all_of, gap_of
 from .staging import Stage
 from .unfolding import Senseless
@@ -176,6 +176,8 @@ def _of_a_group(stage: Stage, clause: Clause) -> Plan:
     else:
         among = e.Attribute(e.Name("me"), "decklist")
         over = q.Extreme("most", among, "deck")
+    if not all(any(fits(stage.game, x.name, c) for x in stage.game.cards) for c in clause.cards):
+        raise Undecided  # the rules may allow a card that the game does not have
     counts = {card: stage.count(card, among) for card in clause.cards}
     if any(not one.name and one.traits <= other.traits for one, other in permutations(counts, 2)):
         raise Undecided  # "60 cards and a leader": is it one of them?

@@ -137,7 +137,9 @@ def _outcomes(ranger: Ranger, found: list[Reading]) -> list[Outcome]:
     meanings: dict[object, list[Reading]] = defaultdict(list)
     for each in found:
         query = each.query
-        is_any = query.form in ("can", "whether") and query.clause and query.clause.is_deed
+        is_any = query.clause and (
+            query.form == "can" or (query.form == "whether" and query.clause.is_deed)
+        )
         is_any = is_any and query.clause and not query.clause.denied
         told = tuple((clause.kind, clause.name, clause["value"]) for clause in query.told)
         meanings["sought" if each.sought else told if is_any else query].append(each)

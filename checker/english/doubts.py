@@ -80,7 +80,7 @@ def _may_mean_another_move(game: Game, query: Query, clause: Clause) -> bool:
 def _told_in_vain(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> bool:
     """A no that something unsaid would lift, and that is no without what is told, is not of it."""
     query = outcome.query
-    if not query.told or not verdict.exceptions:
+    if not query.told or not (verdict.exceptions or outcome.exceptions):
         return False
     try:
         return ranger.outcome(numbered(replace(query, told=()))).answer == NO

@@ -47,11 +47,12 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
     said = restated(vocabulary, outcome)
     if isinstance(answer, list):
         return sentence(f"{said}:").removesuffix(".")
+    definite = [each for each in verdict.exceptions if each.answer not in OPEN]
     is_own = answer == verdict.answer
-    theirs = [_exception(vocabulary, table, outcome, x) for x in verdict.exceptions if is_own]
+    theirs = [_exception(vocabulary, table, outcome, x) for x in definite if is_own]
     unless = [*(each.when for each in sides), *theirs]
     named, is_whole = _shortly(unless, verdict)
-    is_whole &= outcome.is_whole
+    is_whole &= outcome.is_whole and definite == verdict.exceptions
     if named and is_whole and (answer, query.form) == (NO, "can") and not query.told:
         return f"Only if {named}: otherwise {said}."
     said += f", unless {named}" * bool(named)

@@ -42,9 +42,9 @@ def resolved(game: Game, reading: Reading) -> Iterator[Reading]:
 
 
 def _with_either_owner(query: Query) -> list[Query]:
-    """A card that an event could befall may be anybody's, if nothing tells whose it is."""
+    """A card to which something could be done may be anybody's, if nothing tells whose it is."""
     asked, told = query.clause, {card for each in query.told for card in each.cards}
-    is_open = asked and asked.kind == "event" and query.form in ("can", "needed")
+    is_open = asked and asked.kind in ("event", "term") and query.form in ("can", "needed")
     loose = [c for c in asked.cards if not c.owner and c not in told] if asked and is_open else []
     if not loose:
         return [query]
@@ -193,6 +193,9 @@ def _settled(game: Game, query: Query) -> Query:
             continue
         told.append(_completed(game, clause, cards))
         moved |= {card.number for card in clause.cards if clause.is_deed}
+    spoken_of = {card.number for each in (*told, query.clause) if each for card in each.cards}
+    lost = (_with_owner(game, cards[c.number]) for c in query.cards if c.number not in spoken_of)
+    told[:0] = (Clause("has").having(c=card, p=card.owner or ME) for card in lost)
     asked = query.clause
     if asked and asked.kind in ("term", "gain", "loss", "start", "lasts"):
         asked = _completed(game, asked, cards)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from ...grammar.model import Game
-from ..explain.english import listed, spaced, with_article
+from ..explain.english import listed, quoted, spaced, with_article
 
 _MOST_TESTS, _MOST_NAMES = 3, 4
 
@@ -39,7 +39,8 @@ def _tests(game: Game, names: set[str]) -> Iterator[tuple[str, set[str]]]:
         found: dict[tuple[str, str], set[str]] = {}
         if form in ("set", "enum"):
             for value in column.type.values:
-                word = with_article(spaced(value)) if column.name == "type" else spaced(value)
+                word = spaced(value) + " card" * (column.name != "type")
+                word = spaced(value) if form == "set" else with_article(word)
                 said = ("has", "lacks") if form == "set" else ("is", "is not")
                 fit = {
                     n for n, c in cells.items() if value in (c if isinstance(c, tuple) else (c,))
@@ -47,7 +48,9 @@ def _tests(game: Game, names: set[str]) -> Iterator[tuple[str, set[str]]]:
                 found[f"{said[0]} {word}", f"{said[1]} {word}"] = fit
         elif form != "number":
             a = with_article(label)
-            both = (f"is {a}", f"is not {a}") if form == "flag" else (f"has {a}", f"has no {label}")
+            mark = f"marked {quoted(label)}" if " " in label else f"{a} card"
+            both = f"is {mark}", f"is not {mark}"
+            both = both if form == "flag" else (f"has {a}", f"has no {label}")
             found[both] = {name for name, cell in cells.items() if cell}
         else:
             numbers = {name: cell if isinstance(cell, int) else 0 for name, cell in cells.items()}

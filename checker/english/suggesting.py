@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -23,7 +24,7 @@ from .words import NUMBER, tokens
 
 _TRIED = 8  # questions that are put to the game, of which some may have no answer
 _CUTS = LINKS | {",", "if", "while", "before", "that", "but", "or", "unless"}
-_LIKE = 80  # of 100: how near a slip is to the word that was meant
+_LIKE = 0.8  # how near a slip is to the word that was meant
 
 
 def suggestions(game: Game, text: str, count: int = 3) -> list[str]:
@@ -65,15 +66,13 @@ def _words_of(vocabulary: Vocabulary, cards: bool = True) -> set[str]:
 
 
 def _respelt(vocabulary: Vocabulary, words: list[str]) -> list[str]:
-    from rapidfuzz import fuzz, process
-
     known = _words_of(vocabulary)
     stemmed = set(stems(" ".join(known)))
 
     def mended(word: str) -> str:
         if len(word) < 4 or stemmed.issuperset(stems(word)):
             return word
-        near = process.extractOne(word, sorted(known), scorer=fuzz.ratio, score_cutoff=_LIKE)
+        near = difflib.get_close_matches(word, sorted(known), 1, _LIKE)
         return near[0] if near else word
 
     return list(map(mended, words))

@@ -142,6 +142,8 @@ def _in_a_row(game: Game, said: Said, told: list[Clause], asked: bool = False) -
                 raise Senseless
             clause = clause.having(**{slot: replace(card, article="a", count=card.count - earlier)})
     deeds = _one_card_each(game, clause)
+    if said.times != 1 and any(each.kind == "event" for each in told):
+        raise Senseless  # did that come before the first time, or between?
     if said.times == AGAIN:
         done = any((each.kind, each.name) == (clause.kind, clause.name) for each in told)
         deeds = [*[replace(deeds[0], past=True)] * (not done), *deeds]
@@ -152,6 +154,7 @@ def _in_a_row(game: Game, said: Said, told: list[Clause], asked: bool = False) -
     ]
     if (
         asked
+        and len(list(clause.cards)) == 1
         and another
         and clause.is_deed
         and not any(x.is_deed or any(x.cards) for x in told + row)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...grammar.model import Column, Game, Signature, Variable
-from .meaning import Clause, Kind
+from .meaning import Clause, Kind, Place
 from .names import Names
 from .wordings import Wording, wordings_of
 from .words import choice, inflected, name_tokens, singular, spellings, tokens, verbs_of
@@ -78,6 +78,9 @@ class Vocabulary:
             inside = f"in|on [my|your|the] {names.of(zone)}"
             room = _saying("room", zone.name)("{me}", "have", f"{{c}} {inside} {_AT_ONCE}")
             yield from [replace(room, modal="can", counted="c")] * (zone.form == "field")
+        if "discard" in self.game.zones:  # by any means, and not only by the event of that name
+            gone = Clause("goes").having(place=Place("discard"))
+            yield Wording(gone, _SORTS, "{c}", ("be",), "discarded", borrowed=-1)
         if self.game.deck_rules:
             yield from _of_a_group("", "a|my|your|the|one [legal] deck", "have,put,run,include,use")
 
