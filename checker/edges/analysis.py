@@ -10,7 +10,8 @@ from functools import cached_property, lru_cache
 from typing import cast
 
 from ...grammar import core, walk
-from ...grammar.core import Block, Entry, Position, Program, Role, Site
+from ...grammar import tree as t
+from ...grammar.core import Block, Entry, Position, Program, Role
 from ...grammar.model import Game
 from ..engine.interpreter import Interpreter, Step
 from ..explain import Narrator
@@ -56,7 +57,11 @@ class Analysis:
     @cached_property
     def free_moves(self) -> set[Entry]:
         """Those that can never be refused."""
-        return {each for each in self.game.program.entries if is_free(each)}
+        return {
+            entry
+            for entry in self.game.program.entries
+            if not any(isinstance(n, core.Require | core.Choose) for n in walk.nodes(entry.offer))
+        }
 
     @cached_property
     def influence(self) -> Influence:
@@ -69,7 +74,7 @@ class Analysis:
         near = {
             name: set(rules).intersection(self.influence.reach([name], _NEAR)) for name in rules
         }
-        for one, other in self._sharing(lambda site: site.role is not Role.NEED):
+        for one, other in self._sharing(lambda clause: not isinstance(clause, t.Needs)):
             near[one].add(other)
         for one, other in [(a, b) for a in rules for b in near[a]]:
             near[other].add(one)
@@ -78,17 +83,16 @@ class Analysis:
     @cached_property
     def rivals(self) -> list[tuple[str, str]]:
         """Rules that decide the same term, or replace the same event."""
-        return self._sharing(
-            lambda site: site.role is not Role.NEED and site.text not in ("before", "after")
-        )
+        return self._sharing(lambda each: isinstance(each, t.Case | t.Modifier) or replaces(each))
 
-    def _sharing(self, counts: Callable[[Site], bool]) -> list[tuple[str, str]]:
-        speakers: dict[str, dict[str, None]] = {}
-        for name in (name for name, rule in self.game.rules.items() if rule.kind == "rule"):
-            for site in filter(counts, self.influence.sites.get(name, ())):
-                speakers.setdefault(site.subject, {})[name] = None
-        pairs = (pair for names in speakers.values() for pair in itertools.combinations(names, 2))
-        return list(dict.fromkeys(pairs))
+    def _sharing(self, counts: Callable[[t.Clause], bool]) -> list[tuple[str, str]]:
+        pairs: dict[tuple[str, str], None] = {}
+        for subject in self.game.tree.definitions.values():
+            names = (
+                each.rule.name for each in subject.said if each.rule.kind == "rule" and counts(each)
+            )
+            pairs |= dict.fromkeys(itertools.combinations(dict.fromkeys(names), 2))
+        return list(pairs)
 
     def party(self, name: str) -> Party | None:
         parties = (*self.keywords.values(), *self.asked, *self.texts.values())
@@ -136,8 +140,8 @@ def _with_fewer_marks(game: Game) -> Program:
     return replace(game.program, functions=cast("dict[str, core.Function]", functions))
 
 
-def is_free(entry: Entry) -> bool:
-    return not any(isinstance(n, core.Require | core.Choose) for n in walk.nodes(entry.offer))
+def replaces(clause: t.Clause) -> bool:
+    return isinstance(clause, t.Trigger) and clause.timing == "instead"
 
 
 @lru_cache(maxsize=4)

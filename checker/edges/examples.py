@@ -12,7 +12,6 @@ from ...grammar.model import Game
 from ..engine.budget import Budget
 from ..engine.interpreter import Step
 from ..search.groups import carry_play, traits_of
-from ..search.groups.influence import AT_WORK
 from ..search.reach import reach
 from ..search.routes import Goal, Route
 from ..search.shrink import shrink
@@ -25,7 +24,7 @@ from .results import Combo, Edge
 from .rulings import ruling_lines
 from .survey import Lead, fuzzer_of
 from .titles import edge_id, title_of
-from .trials import Factor, Undecided, named_cards
+from .trials import AT_WORK, Factor, Undecided, named_cards
 
 _LONG = 30  # moves, beyond which a straighter way is looked for
 _SHRINKING = 120  # tests of a shorter play

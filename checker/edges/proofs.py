@@ -15,14 +15,15 @@ from ...solver import goals
 from ...solver.results import Difference, Impossible, Unknown, Witness
 from ..engine.budget import Budget
 from ..explain.english import spaced
-from ..search.groups import Influence, traits_of
-from ..search.groups.influence import AT_WORK
-from ..search.groups.traits import words_in
+from ..search.groups import traits_of
+from ..search.groups.influence import Effect
+from ..search.groups.traits import speakers, words_in
 from ..search.proofs import Proofs
 from ..search.routes import Play
-from .analysis import Analysis, is_free
+from .analysis import Analysis
 from .meetings import Key
 from .parties import Party
+from .trials import AT_WORK
 
 if TYPE_CHECKING:
     from ...solver.solver import Solver
@@ -52,7 +53,7 @@ def replies(
 ) -> dict[Question, Reply]:
     # To the solver a table that can be swapped is free, so it gets the game with none.
     game = analysis.game.rulebook.compile(replace(analysis.game.options, switches=False))
-    influence, found = Influence(game), dict[Question, Reply]()
+    found: dict[Question, Reply] = {}
     asked: dict[Question, Callable[[Solver], object]] = {}
     for question in questions:
         if question.kind == "readings":
@@ -60,12 +61,12 @@ def replies(
             continue
         one, other = (_sources(analysis, question, name) for name in question.names)
         found[question] = _from_graph(analysis, question, one, other)
-        if found[question].never or not _are_rival_cases(influence, one, other):
+        if found[question].never or not _are_rival_cases(analysis, one | other):
             continue
         if _cards_of(game, one).isdisjoint(_cards_of(game, other)):
             found[question] = Reply(True, "they are for different cards, and no move asks of two")
         else:
-            ours, theirs = (_marks(influence, rules) for rules in (one, other))
+            ours, theirs = (_marks(game, rules) for rules in (one, other))
             asked[question] = partial(_find, goals.AllOf(goals.Passed(ours), goals.Passed(theirs)))
     for question, result in Proofs(game, None, budget, samples).settle(asked, work).items():
         found[question] = _from_solver(game, question, result)
@@ -97,10 +98,7 @@ def _sources(analysis: Analysis, question: Question, name: str) -> set[str]:
         traits = (trait for trait in traits_of(game) if party.kinds.intersection(trait.kinds))
         sources.update(rule for trait in traits for rule in trait.rules + trait.readers)
         return sources or {entry.name for entry in game.program.entries} & game.rules.keys()
-    general = {column, game.columns[column].type.name} if column else set()
-    return sources | {
-        n for n, rule in game.rules.items() if general & rule.mentions and rule.kind != "state"
-    }
+    return sources.union(speakers(game).get(("any", column), ()))
 
 
 def _from_graph(analysis: Analysis, question: Question, one: set[str], other: set[str]) -> Reply:
@@ -113,43 +111,41 @@ def _from_graph(analysis: Analysis, question: Question, one: set[str], other: se
         return Reply(
             True, "nothing that one bears on, however far it is followed, is touched by the other"
         )
-    near = shared[0]
-    if isinstance(near, tuple):
-        return Reply(False, "both bear on which moves are allowed")
-    return Reply(
-        False, f"both bear on {spaced(near.name if isinstance(near, core.Array) else str(near))}"
-    )
+    near = shared[0] if isinstance(shared[0], Effect) else Effect("state", shared[0])
+    what = spaced(near.name) if near.kind == "state" else "which moves are allowed"
+    return Reply(False, f"both bear on {what}")
 
 
-def _marks(influence: Influence, rules: Iterable[str]) -> list[Site]:
-    return [site for name in sorted(rules) for site in influence.sites.get(name, ())]
+def _marks(game: Game, rules: set[str]) -> list[Site]:
+    return [site for site in game.program.sites if site.role in AT_WORK and site.rules[0] in rules]
 
 
-def _are_rival_cases(influence: Influence, one: set[str], other: set[str]) -> bool:
-    """Whether it is enough to show that no move has both at work.
+def _are_rival_cases(analysis: Analysis, names: set[str]) -> bool:
+    """Whether it is enough to show that no move has two of these rules at work.
 
     So it is for cases of one term that no move asks twice, where some move is always allowed: then
     neither can silence the other, and they cannot leave a player stuck between them.
     """
-    game, sites = influence.game, _marks(influence, one | other)
-    only_cases = all(
-        name in influence.sites and not influence.writes(name) and game.rules[name].kind == "rule"
-        for name in one | other
-    )
-    subjects = {site.subject for site in sites}
-    if not only_cases or len(subjects) != 1 or any(site.role not in AT_WORK for site in sites):
+    game, entries = analysis.game, analysis.game.program.entries
+    rules = [game.tree.definitions.get(name) for name in names]
+    if not all(rule and rule.kind == "rule" for rule in rules):
         return False
-    term = game.signatures[subjects.pop()]
-    if term.kind != "term" or not term.parameters:
-        return term.kind == "term"
-    actions = [entry for entry in game.program.entries if entry.kind == "action"]
-    free = {
-        phase for entry in actions if is_free(entry) for phase in game.signatures[entry.name].phases
+    clauses = [
+        each for rule in rules if rule for each in rule.clauses if not isinstance(each, t.Directive)
+    ]
+    terms = {
+        c.pattern.subject if c.pattern and isinstance(c, t.Case | t.Modifier) else None
+        for c in clauses
     }
-    guarded = {node[1] for node in influence.reach([term.name], 2) if isinstance(node, tuple)}
-    safe = all(set(game.signatures[e.name].phases) <= free for e in actions if e.name in guarded)
-    entries = game.program.entries
-    return safe and all(_times(game, (*e.offer, *e.body), term.name, {}) < 2 for e in entries)
+    if len(terms) != 1 or (term := terms.pop()) is None:
+        return False
+    free = {
+        p for e in analysis.free_moves if e.kind == "action" for p in game.signatures[e.name].phases
+    }
+    near = analysis.influence.reach([term.name], 4)
+    guarded = {node.name for node in near if isinstance(node, Effect) and node.kind == "moves"}
+    once = all(_times(game, (*each.offer, *each.body), term.name, {}) < 2 for each in entries)
+    return not term.parameters or (once and guarded <= free)
 
 
 def _cards_of(game: Game, rules: Iterable[str]) -> set[int]:

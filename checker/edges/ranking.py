@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 
-from .analysis import Analysis
+from .analysis import Analysis, replaces
 from .meetings import Key
 from .meetings.relations import Relation
 from .survey import Survey
@@ -113,13 +113,9 @@ def _routine(analysis: Analysis, key: Key) -> bool:
         return not any(mentions(game.rules[key.first[0]], word) for word in special)
     rivals = any({one, other} <= {*key.first, *key.second} for one, other in analysis.rivals)
     # A replacement stops all that follows the usual effect, and its own edge says so.
-    replaces = any(
-        site.text == "instead" for site in analysis.influence.sites.get(key.first[0], ())
-    )
+    instead = any(map(replaces, game.tree.definitions[key.first[0]].clauses))
     return (
-        not rivals
-        if key.relation == "changes"
-        else key.relation == "blocks" and rivals and replaces
+        not rivals if key.relation == "changes" else key.relation == "blocks" and rivals and instead
     )
 
 

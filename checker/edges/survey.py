@@ -14,14 +14,13 @@ from ..engine.cards import named_kind
 from ..engine.interpreter import Step
 from ..positions.table import kinds_in
 from ..search.fuzzer import Find, Fuzzer
-from ..search.groups.influence import AT_WORK
 from ..search.mimic import first_option
 from ..search.routes import Play, Route
 from .analysis import Analysis
 from .combos import LapName, Loops
 from .labels import keyword_labels, text_labels
 from .meetings import Key, Level, Meeting, meetings
-from .trials import cost
+from .trials import AT_WORK, cost
 
 # Of the interpreter's work. What one level leaves goes to the next.
 _SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.3, "cards": 0.15, "moves": 0.35}
@@ -122,8 +121,8 @@ class Surveyor:
                 self._look(level, find)
         if len(analysis.topics) < 2 and not self._of_keywords:
             # A lap more often starts by using a card on the table than by putting one there.
-            late = {e for e in analysis.game.program.entries if _moves_cards(analysis, e)}
-            ordered.sort(key=lambda find: find.entry in late)
+            fields = {name for name, zone in analysis.game.zones.items() if zone.form == "field"}
+            ordered.sort(key=lambda find: bool(fields & analysis.influence.writes(find.entry.name)))
             end = max(end, analysis.trials.work) + max(_LEAST_FOR_LOOPS, int(work * _LOOPS))
             self._look_for_loops(self._until(end, ordered))
         return survey
@@ -265,13 +264,6 @@ class Surveyor:
                     play = Play(find.play.start, (*find.play.moves[:-1], *moves))
                     lead = Lead(analysis.game.options, play), len(laps.first)
                     found.setdefault((loops.name(laps.first), laps.endless), lead)
-
-
-def _moves_cards(analysis: Analysis, entry: Entry) -> bool:
-    fields = (zone.array for zone in analysis.game.zones.values() if zone.form == "field")
-    return entry.name in analysis.game.rules and not analysis.influence.writes(
-        entry.name
-    ).isdisjoint(fields)
 
 
 def varied(finds: Iterable[Find]) -> list[Find]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 
+from ...grammar import tree as t
 from ...grammar.core import Role
 from ..engine.interpreter import Note
 from ..explain.english import quoted, sentence, spaced
@@ -62,7 +63,9 @@ def title_of(analysis: Analysis, meeting: Meeting) -> str:
         return sentence(_sequel(analysis, meeting))
     if key.level == "keywords" and key.second[1:]:
         flag = key.second[1]
-        spent = any(re.search(rf"not \w+\.{flag}\b", rule.source) for rule in game.rules.values())
+        spent = any(
+            flag in game.tree.effects(each, deep=False).reads for each in game.tree.nodes(t.Not)
+        )
         state = f"{second} is already spent" if spent else f"{second} has left its mark on a card"
         result = f", and {first} wipes that" * (key.relation == "wipes")
         return sentence(f"{state} before {first} comes into it{result}{details}") + "." * bool(
@@ -123,11 +126,9 @@ def _sequel(analysis: Analysis, meeting: Meeting) -> str:
         once = narrator.words.say(
             cause, _arguments(analysis, raised[-1]), me=_me(analysis, meeting)
         )
-    read = need_reads(analysis.game)[(old.refusals + new.refusals)[0]]
+    read = need_reads(analysis.game, (old.refusals + new.refusals)[0])
     spent = analysis.influence.writes(new.entry.name) & read
     # The later action itself had used up its chance.
-    again = any(
-        each.array in spent and each.type.form == "flag" for each in analysis.game.variables
-    )
+    again = any(each.name in spent and each.type.form == "flag" for each in analysis.game.variables)
     now = "no longer allowed" if new.refusals else "allowed" + " again" * again
     return f"once {once}, the move {quoted(narrator.action(outcome.end, new))} is {now}"

@@ -13,8 +13,9 @@ from ...grammar.model import Game
 from ..engine.cards import shows_card
 from ..engine.interpreter import Choice, Chooser, Interpreter, Narrower, Note, Pick, Step
 from ..search.compare import Difference, Run, compare
-from ..search.groups.influence import AT_WORK
 from ..search.mimic import Mimic, first_option
+
+AT_WORK = (Role.APPLIED, Role.DEFEATED)
 
 _PATHS = 24  # of each side of a comparison: enough for a d20
 _STUCK_PATHS = 300

@@ -18,8 +18,8 @@ def concerns(analysis: Analysis, meeting: Meeting) -> bool:
         return key.level == "keywords" and names == sorted(topic.name for topic, _ in asked)
     if len(asked) == 2 and key.level not in ("keywords", "cards"):
         # Two cards do not meet just by being there when other rules do.
-        names = {name.partition(".")[0] for name in key.first + key.second} | {*key.first}
-        if all(topic.cards and names.isdisjoint(party.rules) for topic, party in asked):
+        rules = {name.partition(".")[0] for name in key.first + key.second} | {*key.first}
+        if all(topic.cards and rules.isdisjoint(party.rules) for topic, party in asked):
             return False
     parties = [_is_party(analysis, meeting, *each) for each in asked]
     return not asked or (

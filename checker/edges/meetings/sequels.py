@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ....grammar import core, walk
-from ....grammar.core import Array, Entry, Position, Role, Site
+from ....grammar.core import Entry, Position, Role, Site
 from ....grammar.model import Game
 from ...engine.cards import shows_card
 from ...engine.interpreter import Choice, Step
@@ -85,12 +84,8 @@ def _offer_alone(entry: Entry) -> Entry:
     return replace(entry, body=())
 
 
-@lru_cache(maxsize=4)
-def need_reads(game: Game) -> dict[Site, set[Array]]:
-    footprints = walk.Footprints(game.program)
-    offers = (node for entry in game.program.entries for node in walk.nodes(entry.offer))
-    needs = (node for node in offers if isinstance(node, core.Require))
-    return {need.site: footprints.of([need.condition]).reads for need in needs}
+def need_reads(game: Game, need: Site) -> frozenset[str]:
+    return game.tree.effects(need.node).reads if need.node else frozenset()
 
 
 def _few_options(choice: Choice) -> list[int]:
@@ -122,11 +117,11 @@ def _cause(
     analysis: Analysis, step: Step, later: Step, need: Site, before: Position, after: Position
 ) -> str | None:
     """The last declaration to change what the need reads. Paying and earning are no news."""
-    reads, zones = need_reads(analysis.game)[need], analysis.notation.table.zones
+    reads, zones = need_reads(analysis.game, need), analysis.notation.table.zones
     changed = [
         each
         for each in analysis.game.variables
-        if each.array in reads and (each.type.form != "number" or each.holder.form == "card")
+        if each.name in reads and (each.type.form != "number" or each.holder.form == "card")
         if any(
             before[each.array.offset + n] != after[each.array.offset + n]
             for n in range(each.array.size)
@@ -141,14 +136,13 @@ def _cause(
         site = note.site
         if site.role is Role.BEGIN:
             running.append(name := site.rules[0])
-            rule, writes = analysis.game.rules[name], analysis.influence.writes(name)
-            if any(each.array in writes and each.name in rule.mentions for each in changed):
+            if any(each.name in analysis.influence.writes(name) for each in changed):
                 writer = name
         elif site.role is Role.END and len(running) > 1:
             running.pop()
         elif site.role is Role.MOVED:
             for card in (note.values[:3], note.values[3:]):
-                read = card[1] in zones and zones[card[1]].array in reads
+                read = card[1] in zones and zones[card[1]].name in reads
                 if read and _count(analysis, before, card) != _count(analysis, after, card):
                     mover = running[-1]
                     near = mover if table.owner(zones[card[1]], card[2]) in owners else near

@@ -2,111 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import networkx
 
-from ....grammar import core, walk
-from ....grammar.core import Array, Role, Site, Space
+from ....grammar import tree as t
 from ....grammar.model import Game
 
-AT_WORK = (Role.APPLIED, Role.DEFEATED)
+
+class Effect(NamedTuple):
+    """A node that is no declaration: some state, an action's needs, or the moves of a phase."""
+
+    kind: str
+    name: str = ""
+
+
+Node = str | Effect
+
+_FLOW = Effect("flow")  # of the turns and phases, on which every move depends
 
 
 class Influence:
-    """Nodes are declarations, arrays of state, each action's needs, and each phase's moves.
+    """An arrow says that one node may bear on another.
 
-    An arrow says that one may bear on the other. None is ever left out, so two things with no
-    descendant in common cannot jointly affect anything.
+    None is left out, so two things with no descendant in common cannot jointly affect anything.
     """
 
     def __init__(self, game: Game) -> None:
-        self.game = game
-        self.graph: networkx.DiGraph[Hashable] = networkx.DiGraph()
+        self._game = game
+        self.graph: networkx.DiGraph[Node] = networkx.DiGraph()
         self.graph.add_nodes_from(game.rules)
-        self.sites: dict[str, list[Site]] = {}  # the marks and needs that show a rule at work
-        self._walked: set[tuple[str, Hashable]] = set()
-        for entry in game.program.entries:
-            needs, signature = ("needs", entry.name), game.signatures.get(entry.name)
-            self.graph.add_edge(needs, entry.name)
-            # A rule that refuses one move and a rule that refuses another meet in what is left.
-            for phase in (signature.phases if signature else ()) or ("",):
-                self.graph.add_edge(needs, ("moves", phase))
-            self._walk((entry.enabled, *entry.offer), [needs])
-            self._walk(entry.body, [entry.name])
-        # The core tests a rule's condition before the rule begins, and so in another's name.
-        state: list[tuple[str, Hashable]] = [(each.name, each.array) for each in game.variables]
-        state += [(name, zone.array) for name, zone in game.zones.items()]
-        state += [(name, name) for name, each in game.signatures.items() if each.kind == "term"]
-        for rule in (each for each in game.rules.values() if each.kind == "rule"):
-            own = {site.subject for site in self.sites.get(rule.name, ())}
-            read = (node for name, node in state if name in rule.mentions - own)
-            self.graph.add_edges_from((node, rule.name) for node in read)
+        for definition in game.tree.definitions.values():
+            self._add(definition)
+        for variable in game.variables:
+            if variable.holder.form == "card":  # a card's state comes and goes with it
+                self.graph.add_edge(
+                    Effect("state", variable.holder.name), Effect("state", variable.name)
+                )
+        self.graph.add_edges_from(
+            (Effect("state", name), _FLOW) for name in ("over", "out", "turn")
+        )
 
-    def reach(self, names: Iterable[str], most: int | None = None) -> dict[Hashable, int]:
+    def reach(self, names: Iterable[str], most: int | None = None) -> dict[Node, int]:
         """All that these declarations bear on, by the number of arrows to it."""
         layers = networkx.bfs_layers(self.graph, sorted(set(names)))
         steps = range(len(self.graph) if most is None else most + 1)
         return {node: n for n, layer in zip(steps, layers, strict=False) for node in layer}
 
-    def apart(self, some: Iterable[str], others: Iterable[str]) -> bool:
-        return self.reach(some).keys().isdisjoint(self.reach(others))
+    def writes(self, name: str) -> set[str]:
+        """The variables and zones that its own statements change."""
+        nodes = self.graph.successors(name) if name in self.graph else ()
+        return {node.name for node in nodes if isinstance(node, Effect) and node.kind == "state"}
 
-    def writes(self, name: str) -> set[Array]:
-        return {node for node in self.graph[name] if isinstance(node, Array)}
+    def _add(self, definition: t.Definition) -> None:
+        name, graph, needs = definition.name, self.graph, Effect("needs", definition.name)
+        self._link(name, *definition.body)
+        if definition.reading:
+            graph.add_edge(definition.reading[0], name)
+        if definition.kind == "action":
+            self._link(needs, *definition.answers, *definition.binders, *definition.by)
+            networkx.add_path(graph, [_FLOW, needs, name])
+            # A rule that refuses one move and a rule that refuses another meet in what is left.
+            phases = self._game.signatures[name].phases or ("",)
+            graph.add_edges_from((needs, Effect("moves", phase)) for phase in phases)
+        elif definition.kind == "phase" or definition.rule.builtin:
+            graph.add_edge(_FLOW, name)
+        for clause in definition.clauses:
+            subject = clause.pattern.subject.name if clause.pattern else None
+            own = isinstance(clause, t.Needs) and definition.kind == "action"
+            self._link(needs if own else name, clause)
+            if subject is None:
+                ordering = not isinstance(clause, t.Watcher | t.Claim | t.Needs | t.Directive)
+                graph.add_edges_from([(name, _FLOW)] * (ordering and definition.kind != "term"))
+            elif isinstance(clause, t.Trigger | t.Claim):
+                graph.add_edge(subject, name)
+                graph.add_edges_from([(name, subject)] * (clause.timing == "instead"))
+            elif not own:
+                graph.add_edge(
+                    name, Effect("needs", subject) if isinstance(clause, t.Needs) else subject
+                )
 
-    def _walk(self, code: Iterable[walk.Node], running: list[Hashable]) -> None:
-        """`running` holds the declarations whose statements are under way, the innermost last."""
-        for node in code:
-            parts = walk.children(node)
-            match node:
-                case core.Mark():
-                    self._mark(node.site, running)
-                    continue
-                case core.Require():
-                    self._note(node.site, running[-1])
-                case core.Load() if node.array.space is Space.POSITION:
-                    self.graph.add_edge(node.array, running[-1])
-                case core.Store() if node.array.space is Space.POSITION:
-                    self.graph.add_edge(running[-1], node.array)
-                    parts = (node.index, _added(node))
-                case core.Call() if (node.function, running[-1]) not in self._walked:
-                    self._walked.add((node.function, running[-1]))
-                    function = self.game.program.functions[node.function]
-                    self._walk((*function.body, function.result), running[-1:])
-            self._walk(parts, running)
-
-    def _mark(self, site: Site, running: list[Hashable]) -> None:
-        signature = self.game.signatures.get(site.subject)
-        if site.role is Role.BEGIN:
-            self.graph.add_edge(running[-1], site.rules[0])
-            running.append(site.rules[0])
-        elif site.role is Role.END and len(running) > 1:
-            running.pop()
-        elif site.role is Role.RAISED:
-            self.graph.add_edge(running[-1], site.subject)
-        elif site.role is Role.REPLACED:
-            self.graph.add_edge(site.rules[1], site.subject)
-        elif site.role is Role.READING:
-            self.graph.add_edge(site.subject, running[-1])
-        elif signature and signature.kind == "term":
-            self.graph.add_edge(site.subject, running[-1])
-            if site.role in AT_WORK:
-                self._note(site, site.subject)
-        elif site.role in AT_WORK:
-            self._note(site, site.rules[0])
-            self.graph.add_edge(site.subject, site.rules[0])
-
-    def _note(self, site: Site, affected: Hashable) -> None:
-        for rule in site.rules[:1]:
-            self.graph.add_edge(rule, affected)
-            if site not in self.sites.setdefault(rule, []):
-                self.sites[rule].append(site)
-
-
-def _added(store: core.Store) -> core.Expr:
-    """What `x += e` rests on is `e`: the old value of `x` flows into `x` alone."""
-    value = store.value
-    if isinstance(value, core.Binary) and value.left == core.Load(store.array, store.index):
-        return value.right
-    return value
+    def _link(self, node: Node, *code: t.Node) -> None:
+        effects, declared = self._game.tree.effects(*code, deep=False), self._game.rules
+        # An ambiguity and a granted trigger are read by their names, as state is.
+        causes: list[Node] = [Effect("state", name) for name in sorted(effects.reads)]
+        causes += sorted(effects.terms | effects.reads.intersection(declared))
+        causes += [Effect("needs", name) for name in sorted(effects.asks)]
+        results: list[Node] = [Effect("state", name) for name in sorted(effects.writes)]
+        results += sorted(effects.raises | effects.phrases | effects.grants)
+        results += [_FLOW] * bool(effects.controls)
+        self.graph.add_edges_from((cause, node) for cause in causes)
+        self.graph.add_edges_from((node, result) for result in results)

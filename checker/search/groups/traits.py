@@ -8,12 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ....grammar.cells import key
+from ....grammar import tree as t
 from ....grammar.model import Card, Column, Game
 
 Form = Literal["word", "ability", "number", "name"]
-
-_NOT_PLAYED = ("scope", "state")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,29 +27,41 @@ class Trait:
 
 
 @lru_cache(maxsize=8)
+def speakers(game: Game) -> dict[tuple[str, str], tuple[str, ...]]:
+    """Who names a "value" or a card, tests a "column", or reads "any" value that it has."""
+    found: dict[tuple[str, str], dict[str, None]] = {}
+    for name, definition in game.tree.definitions.items():
+        effects = game.tree.effects(*definition.nodes, deep=False)
+        said = [("value", each) for each in effects.values]
+        said += [("column", each) for each in effects.columns]
+        for node in (each for part in definition.nodes for each in part.walk()):
+            if isinstance(node, t.Printed):
+                said.append(("any", node.column.name))
+            elif isinstance(node, t.Has) and not isinstance(node.value, t.Constant):
+                said.append(("any", node.attribute.name))
+        for each in said:
+            found.setdefault(each, {})[name] = None
+    for use in (use for ability in game.tree.abilities for use in ability):
+        for blank in use.phrase.parameters if use.phrase else ():
+            if use.phrase and blank.type.form == "kind" and blank.name in use.fillings:
+                card = game.cards[use.fillings[blank.name] - 1].name
+                found.setdefault(("value", card), {})[use.phrase.name] = None
+    return {said: tuple(names) for said, names in found.items()}
+
+
+@lru_cache(maxsize=8)
 def traits_of(game: Game) -> tuple[Trait, ...]:
     """Those that some card has. One that no declaration can see is no trait."""
-    speakers: dict[str, dict[str, None]] = {}
-    for rule in (each for each in game.rules.values() if each.kind not in _NOT_PLAYED):
-        for word in rule.mentions:
-            speakers.setdefault(key(word), {})[rule.name] = None
-
-    def speaking_of(*words: str) -> tuple[str, ...]:
-        forms = (key(word) + ending for word in words if word for ending in ("", "s", "es"))
-        return tuple(dict.fromkeys(name for form in forms for name in speakers.get(form, ())))
-
     bearers: dict[tuple[Form, str, str], list[int]] = {}
     for card in sorted(game.cards, key=lambda card: (card.origin != "game", weight(game, card))):
         for each in (("name", "", card.name), *_printed(game, card)):
             bearers.setdefault(each, []).append(card.kind)
     found = []
     for (form, column, value), kinds in bearers.items():
-        kind = game.columns[column].type if column else None
-        readers = speaking_of(column, kind.name) if kind else ()
-        if form == "ability":
-            rules = (value,) * (value in game.rules)
-        else:
-            rules = speaking_of(column if form == "number" else value)
+        whole = form == "number" or value == column
+        rules = speakers(game).get(("column", column) if whole else ("value", value), ())
+        rules = (value,) if form == "ability" else rules
+        readers = speakers(game).get(("any", column), ())
         if rules or readers:
             found.append(Trait(form, column, value, tuple(kinds), rules, readers))
     return tuple(found)
@@ -96,7 +106,9 @@ def weight(game: Game, card: Card) -> int:
 
 def stand_ins(game: Game) -> list[tuple[int, ...]]:
     """The kinds, in classes that no rule tells apart."""
-    seen: dict[int, list[object]] = {c.kind: [c.todo, *sentences_of(game, c)] for c in game.cards}
+    seen: dict[int, list[object]] = {
+        c.kind: [c.todo, c.copies, *sentences_of(game, c)] for c in game.cards
+    }
     for trait in traits_of(game):
         for kind in trait.kinds:
             seen[kind].append(trait)

@@ -89,4 +89,5 @@ def test_cards_that_differ_only_in_what_no_rule_reads_are_merged():
 )
 def test_rules_are_apart_only_if_they_affect_nothing_in_common(one, other, apart):
     text = FARM if one != "veins" or other == "luck" else FARM.partition("rule luck")[0]
-    assert Influence(load_text(text).compile()).apart([one], [other]) == apart
+    influence = Influence(load_text(text).compile())
+    assert influence.reach([one]).keys().isdisjoint(influence.reach([other])) == apart
