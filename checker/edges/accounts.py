@@ -211,7 +211,8 @@ class Account:
         def wanted(cause: Cause) -> bool:
             if key.relation == "parts":
                 return cause == Cause("ambiguity", key.first[0])
-            return key.relation == "clashes" and len(names.intersection(cause.rules)) > 1
+            shared = names.intersection(cause.rules)
+            return key.relation == "clashes" and len(shared) >= min(2, len(cause.rules) or 2)
 
         seen = next(analysis.judge.sightings(self._before, self._step, wanted), None)
         if seen is None or seen.contrast is None or seen.note is None:

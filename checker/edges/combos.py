@@ -191,12 +191,14 @@ class Loops:
         owner = before[self._analysis.turn]
         own = (by for holder, by in self._changes(before, after, "player") if holder == owner)
         shared = (by for _, by in self._changes(before, after, "game"))
-        piles = (
-            sum(after[at : at + zone.size]) - sum(before[at : at + zone.size])
+        return any(by < 0 for by in (*own, *shared)) or self._uses_cards(before, after)
+
+    def _uses_cards(self, before: Position, after: Position) -> bool:
+        return any(
+            sum(after[at : at + zone.size]) < sum(before[at : at + zone.size])
             for zone in self._piles
             for at in range(zone.array.offset, zone.array.offset + zone.array.size, zone.size or 1)
         )
-        return any(by < 0 for by in itertools.chain(own, shared, piles))
 
     def _profits(self, before: Position, after: Position, owner: int | None = None) -> bool:
         owner = before[self._analysis.turn] if owner is None else owner
@@ -213,9 +215,10 @@ class Loops:
             if fewer and (fewer.endless or not laps.endless):
                 lap, laps = rest, fewer
         if not turns_in(laps.first):
-            # Spending a number bit by bit is no loop. Something has to be used and put back.
+            # Spending a number or a hand bit by bit is no loop. Something has to be put back.
             shapes = {self._shape(step.position or start) for step in laps.first}
-            return laps if laps.endless or len(shapes) > 1 else None
+            spent = self._uses_cards(start, Route(start, laps.first).end)
+            return laps if laps.endless or (len(shapes) > 1 and not spent) else None
         # What the others can afford may grow as the laps go by, so the last is tried as well.
         late = start
         for model in itertools.islice(itertools.cycle(lap), len(lap) * (laps.count * 3 // 4)):

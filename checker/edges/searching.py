@@ -165,7 +165,9 @@ class Search:
         most = max(_MOST_LOOPS, sum(endless for _, endless in names[: 2 * _MOST_LOOPS]))
         shares = _by_game([loops[name] for name in names[:most]], lambda each: each[0].options)
         found = {c.id: c for each in self._map(tasks.write_combos, shares, "combos") for c in each}
-        return tuple(sorted(found.values(), key=lambda combo: not combo.endless))
+        cards = [topic.name for topic in self._job.topics if topic.form == "card"]
+        own = (c for c in found.values() if all(card in " ".join(c.lap) for card in cards))
+        return tuple(sorted(own, key=lambda combo: not combo.endless))
 
     def _pair(
         self, question: Question, edges: dict[Key, Edge], replies: dict[Question, Reply]

@@ -153,9 +153,7 @@ class Surveyor:
         role = Role.READING if level == "readings" else Role.FAULT
         for find in doubts if level != "moves" else ():
             site = find.site
-            rivals = (
-                site and site.role is role and (level == "readings" or len(set(site.rules)) > 1)
-            )
+            rivals = site and site.role is role and (level != "rules" or len(set(site.rules)) > 1)
             yield from [find] * bool(rivals and self._is_due((level, site, find.what), 4))
         if level == "readings" or (level == "cards" and not analysis.texts and not analysis.topics):
             return

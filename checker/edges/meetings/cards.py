@@ -199,8 +199,12 @@ class CardMeetings(Finder):
         judge = self.analysis.judge
         for site in (note.site for note in self.both.notes if note.site.role is Role.FAULT):
             ours, theirs = (set(site.rules).intersection(p.rules) for p in (first, second))
-            between = site.forks and ours - theirs and theirs - ours
-            if between and judge.shows(judge.causes[site], self.before, self.step):
+            # Two cards may have the same phrase. Then the fork must need them both.
+            alone = (self.without(party.factor) for party in (first, second))
+            between = (ours - theirs and theirs - ours) or (
+                ours and theirs and all(site not in each.steps[0].faults for each in alone)
+            )
+            if site.forks and between and judge.shows(judge.causes[site], self.before, self.step):
                 return True
         return False
 

@@ -165,3 +165,28 @@ def test_the_terminal_says_whether_it_proved_them_apart_or_gave_up(cli, write):
     for when, verdict in (("me.wood < 9", "Proved apart"), ("me.gold > 3", "Gave up")):
         asked = cli("edges", write(FARM.format(when)), "--between", "Mine", "Grove", "--jobs", 1)
         assert verdict in asked.out
+
+
+def test_two_cards_clash_through_one_phrase(write):
+    text = """
+        cards have
+          text: ability
+        card Seer: text "The toll is 1"
+        card Sage: text "The toll is 2"
+        each player has
+          paid: 0..9
+          hand: pile
+          field: up to 2 cards
+        term toll: 0..9
+          otherwise 0
+        setup deal
+          fill Ann.hand with c in box
+        action summon(c in me.hand)
+          move c to me.field
+        action cross
+          me.paid = toll
+        phrase tolls "The toll is {n}"
+          toll = n
+    """
+    (edge,) = edges(write, text).edges
+    assert (set(edge.between), edge.relation) == ({"Seer", "Sage"}, "clashes") and edge.findings
