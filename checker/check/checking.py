@@ -30,6 +30,7 @@ _SEARCHED_WORK = 120_000  # where every position has been visited already
 _LEAST_MOVES, _LEAST_POSITIONS = 20_000, 1000
 _MOST_PROVED = 6  # of the other settings, the nearest to the usual ones first
 _MOST_OPEN, _OPEN_ROUNDS = 16, 2
+_SHORT = 24  # moves: no play under other settings is preferred to one this short
 _MOST_RATED = 4  # versions in which random games are played
 _LONGEST_GAME = 400  # moves of a random game
 _PURSUIT_MOVES = 500_000, 1_500_000  # for one cause, and for all
@@ -70,10 +71,12 @@ class _Check:
             tasks.Visit(own, seed + n, usual // shares, _POSITIONS[0] * (not n), (n, shares))
             for n in range(shares)
         ]
+        self._visit(work)
+        found = self.known.examples.items()
+        shown = frozenset(cause for cause, each in found if each.clean and each.cost <= _SHORT)
         moves = max(_LEAST_MOVES, min(usual, _MOVES[1]) // others)
         positions = max(_LEAST_POSITIONS, _POSITIONS[1] // others)
-        work += [tasks.Visit(options, seed, moves, positions) for options in self._others]
-        self._visit(work)
+        self._visit([tasks.Visit(o, seed, moves, positions, shown=shown) for o in self._others])
 
     def prove(self) -> None:
         """The game's own settings go first, since what is too hard there is not asked again."""

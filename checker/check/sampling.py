@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 
 from ...grammar.core import Site
 from ..engine.interpreter import Note
@@ -22,7 +22,8 @@ _LEAST_FOR_A_GROUP = 2000  # moves
 
 
 class Sampling:
-    def __init__(self, surveyor: Surveyor) -> None:
+    def __init__(self, surveyor: Surveyor, shown: Container[Cause] = ()) -> None:
+        self._shown = shown
         self._surveyor, self._survey, self._variant = surveyor, surveyor.survey, surveyor.variant
         self._judge, self._examples = self._variant.judge, surveyor.survey.examples
         self._tries: Counter[Cause] = Counter()
@@ -113,7 +114,7 @@ class Sampling:
     def _has_better(self, find: Find, cause: Cause) -> bool:
         known = self._examples.get(cause)
         if known is None or cause in self._judge.shared:
-            return False
+            return cause in self._shown
         return known.exact or not find.clean or (known.clean and known.cost <= find.length)
 
     def _example(self, find: Find, cause: Cause, note: Note | None = None) -> Counterexample:

@@ -43,6 +43,7 @@ class Visit:
     moves: int
     positions: int  # the most in a long search; 0 for no search at all
     share: tuple[int, int] = (0, 1)  # this task takes one in so many of the groups of cards
+    shown: frozenset[Cause] = frozenset()  # already, by a play that would be hard to better
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,16 +111,17 @@ def _sample(surveyor: Surveyor, task: Visit) -> None:
     for small in games:
         mine = replace(small, groups=small.groups[first::step])
         if small.options == game.options:
-            Sampling(surveyor).run(task.moves, mine.kinds(game))
+            Sampling(surveyor, task.shown).run(task.moves, mine.kinds(game))
         elif not surveyor.variant.budget.spent():
-            _sample_small(surveyor, mine, task.moves)
+            _sample_small(surveyor, mine, task)
 
 
-def _sample_small(surveyor: Surveyor, small: SmallGame, moves: int) -> None:
+def _sample_small(surveyor: Surveyor, small: SmallGame, task: Visit) -> None:
     full, survey = surveyor.variant, surveyor.survey
     variant = Variant(full.game.rulebook.compile(small.options), full.budget, full.seed)
     there = Surveyor(variant)
-    Sampling(there).run(moves, small.kinds(variant.game))
+    clean = frozenset(cause for cause, each in survey.examples.items() if each.clean)
+    Sampling(there, task.shown | clean).run(task.moves, small.kinds(variant.game))
     survey.moves += there.survey.moves
     survey.alive |= there.survey.alive
     survey.cards.add(there.survey.cards)
