@@ -93,10 +93,10 @@ class CardWatcher:
 
     def _tells_cards_apart(self, site: Site) -> bool:
         game, tree = self._game, self._game.tree
-        owner = site.subject if site.role is Role.ARGUMENT else site.rules[0]
-        if owner not in tree.definitions:
+        chooser = tree.definitions.get(site.subject) if site.role is Role.ARGUMENT else site.node
+        if chooser is None:
             return True
-        effects = tree.effects(tree.definitions[owner])
+        effects = tree.effects(chooser)
         slots = (
             to for _, to in effects.moves if to in game.zones and game.zones[to].form != "pile"
         )
