@@ -2,7 +2,7 @@
 
 Every open question gets the same allowance, and the allowance doubles until the work is spent. A
 question stops between two of its steps and goes on from there, so that nothing is done twice;
-only a step that would take over half of what is left is broken off.
+a step is broken off only once it passes both twice the allowance and an even share of what is left.
 """
 
 from __future__ import annotations
@@ -65,7 +65,8 @@ class Scheduler:
                 if self.spent >= end:
                     return results
                 solver = self.solver(ignored)
-                self._until = end if len(waiting) == 1 else (self.spent + end + 1) // 2
+                share = (end - self.spent) // len(waiting)
+                self._until = min(end, self.spent + max(share, 2 * allowance))
                 solver.pause_after(end if len(waiting) == 1 else allowance)
                 results[key] = result = questions[key](solver)
                 if not (isinstance(result, Unknown) and result.starved):
