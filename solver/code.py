@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from ..grammar import core
-from ..grammar.core import Array, Block, Entry, Expr, Function, Role, Site
+from ..grammar.core import Array, Block, Entry, Expr, Function, Role, Site, Space
 from ..grammar.model import Game
 from ..grammar.walk import Footprint, Footprints, Node, children, nodes
 from .bounds import Bounds
@@ -48,6 +48,7 @@ class Code:
         self._reach: dict[int, tuple[object, Footprint]] = {}
         self._quiet: dict[str, tuple[Array, ...] | None] = {}
         self._homes: dict[Site, list[Function | Entry]] = {}
+        self._maps: dict[int, bool] = {}
         self._indexed: set[int] = set()
 
     def summary(self, node: Node) -> Summary:
@@ -126,6 +127,18 @@ class Code:
                 return sum(self.most_taken(step, pile, (*calls, name)) for step in body)
             case _:
                 return math.inf
+
+    def is_a_map(self, loop: core.For) -> bool:
+        """Whether each lap changes only its own cells of scratch arrays, and reads no other's."""
+        if id(loop) not in self._maps:
+            own, written = core.Local(loop.variable), self.footprint(loop).writes
+            self._maps[id(loop)] = all(array.space is Space.SCRATCH for array in written) and all(
+                node.array not in written or node.index == own
+                if isinstance(node, core.Load | core.Store)
+                else not isinstance(node, core.Statement | core.Call) or isinstance(node, core.If)
+                for node in nodes(loop.body)
+            )
+        return self._maps[id(loop)]
 
     def weight(self, subject: Subject) -> int:
         return 1 + sum(self.size(node, kinds=False) for node in body_of(subject))

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from ..grammar import core
 from ..grammar.core import Block, Entry, Function, Site
 from . import sets
-from .code import Code, Subject
+from .code import Code, Subject, in_order
 from .focus import Focus
-from .instructions import Instructions
+from .instructions import Depth, Instructions
 from .logic import Value, bounds, mask_of
 from .memory import Cells, State
 from .piles import outline
@@ -149,6 +150,8 @@ class Executor(Skipping):
         match node.body:
             case (core.Mark() as mark,) if node.variable not in self.code.summary(mark).read:
                 return self._marks(mark, count)
+        if not isinstance(count, int) and self.code.is_a_map(node):
+            return self._map(node, count)
         (least, most), heavy = bounds(count), self.code.summary(node).heavy
         unrolled = min(most, max(least, 0) + (depth.laps if heavy else _LIGHT_LAPS))
         if heavy and most <= depth.laps + 2:
@@ -169,6 +172,25 @@ class Executor(Skipping):
             self.when(terms.less(n, count), partial(self._lap, -1, node.body))
 
         self.when(terms.less(unrolled, count), lambda: self._skip_loop(node, any_lap, count))
+
+    def _map(self, node: core.For, count: Value) -> None:
+        """A lap is executed only when its cell is read."""
+        before, names, touched = self.state, dict(self.locals), self.code.footprint(node)
+        key = id(node), count, *self.given(node), *(before[a] for a in in_order(touched.reads))
+        told = replace(self._told, focus=Focus(), depth=Depth(laps=0, calls=0))
+        self.run.read |= touched.reads
+
+        @cache
+        def after_lap(index: Value) -> State:
+            lap = Executor(self.terms, self.code, before, told)
+            lap.locals = names | {node.variable: index}
+            lap.when(self.terms.less(index, count), partial(lap._block, node.body))
+            return lap.state
+
+        def cell(array: core.Array, index: Value) -> Value:
+            return after_lap(index)[array].load(index)
+
+        self.state = before | {a: before[a].mapped(key, partial(cell, a)) for a in touched.writes}
 
     def _while(self, node: core.While, done: int = 0, open_laps: int = 0) -> None:
         condition = self.decide(self.value(node.condition))

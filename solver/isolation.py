@@ -20,13 +20,14 @@ from .focus import Focus, mask
 from .logic import Value
 from .memory import State
 from .paths import ANY_NUMBER
-from .run import Ending
+from .run import Ending, Run
 from .scales import ROUGH, Scale
 from .search import Search
 from .work import Undecided
 
 _ALONE = replace(ROUGH, most=12_000)
 _COUNTED = replace(ROUGH, depth=replace(ROUGH.depth, guesses=False, aside=None), most=40_000)
+_FEW = 6
 _LARGE = 5_000
 _LOOPING = replace(ROUGH, depth=replace(ROUGH.depth, laps=6), most=40_000)  # to see a loop end
 
@@ -35,28 +36,28 @@ Proof = frozenset[Site] | None  # the bounds that it leans on, if there is one
 
 
 def never_reached(context: Context, site: Site) -> Proof:
-    """That no path comes to a mark, a choice or a cut."""
-    code, sites = context.code, frozenset([site])
-
-    def clear(home: Function | Entry) -> Proof:
+    """That no path comes to a mark or a cut."""
+    homes, bounds = context.code.homes(site), NO_BOUNDS
+    for home in homes:
         if isinstance(home, Entry):
             return None
-        if site.role is core.Role.CASCADE:
-            return _never(context, sites, home, _LOOPING)
-        counts = (
-            code.weight(home) <= _LARGE
-            and any(code.summary(s).piles for s in home.body)
-            and site.fault in ("gap", "false-claim")
-        )
-        proof = _never(context, sites, home, _ALONE)
-        return _never(context, sites, home, _COUNTED) if proof is None and counts else proof
-
-    bounds = NO_BOUNDS
-    for home in code.homes(site):
-        if (proof := context.once(("never", site, id(home)), partial(clear, home))) is None:
+        if (
+            proof := context.once(("never", site, home.name), partial(_in, context, site, home))
+        ) is None:
             return None
         bounds |= proof
-    return bounds if code.homes(site) else None
+    return bounds if homes else None
+
+
+def _in(context: Context, site: Site, home: Function) -> Proof:
+    code = context.code
+    if site.role is core.Role.CASCADE:
+        return _never(context, site, home, _LOOPING)
+    proof = _never(context, site, home, _ALONE)
+    counts = code.weight(home) <= _LARGE and any(code.summary(s).piles for s in home.body)
+    if proof is None and counts and site.fault in ("gap", "false-claim"):
+        return _never(context, site, home, _COUNTED)
+    return proof
 
 
 def _alone(
@@ -72,19 +73,13 @@ def _alone(
     return context.once(key, lambda: _any_state(context, function, counted)), names
 
 
-def _never(context: Context, sites: frozenset[Site], function: Function, scale: Scale) -> Proof:
+def _never(context: Context, site: Site, function: Function, scale: Scale) -> Proof:
     context.work.between_steps()
-    terms, counted = context.terms, scale is _COUNTED
-    state, names = _alone(context, function, counted)
-    cuts = {site for site in sites if site.role is core.Role.CASCADE}
-    focus = Focus((mask(sites),), mask(sites))
     try:
-        run = context.execute(function, state, scale, "alone", names, focus=focus)
-        events = [terms.both(each.guard, each.alive) for each in run.passed(sites)]
-        events += [s.reached for s in run.skipped if not (s.sampled or sites.isdisjoint(s.sites))]
-        if (flag := terms.any([*events, run.ends(Ending.CUT, cuts)])) != 0:
+        run = _run(context, site, function, scale)
+        if (flag := _comes_to(run, site)) != 0:
             with context.sat(scale) as sat:
-                tops = _tops(context, state) if counted else ()
+                tops = _tops(context, run.start) if scale is _COUNTED else ()
                 search = Search(sat, context.board(ROUGH), tops, None)
                 search.add(flag)
                 if search.solve() is not None:
@@ -92,6 +87,27 @@ def _never(context: Context, sites: frozenset[Site], function: Function, scale: 
     except Undecided:
         return None
     return context.bounds.of_runs([run]) | context.bounds.of_arrays(_too_small(context, function))
+
+
+def _run(context: Context, site: Site, function: Function, scale: Scale) -> Run:
+    """Where the function has many faults of this kind, one execution serves them all."""
+    state, names = _alone(context, function, scale is _COUNTED)
+    marks = (node.site for node in nodes(function.body) if isinstance(node, core.Mark))
+    alike = {each for each in marks if site.fault and each.fault == site.fault}
+    execute = partial(context.execute, function, state, name="alone", names=names)
+    if len(alike) <= _FEW or scale is not _ALONE:
+        return execute(scale, focus=Focus((mask([site]),), mask([site])))
+    with context.work.for_many():
+        together = partial(execute, ROUGH, focus=Focus((mask(alike),), mask(alike)))
+        return context.once(("together", function.name, site.fault), together)
+
+
+def _comes_to(run: Run, site: Site) -> Value:
+    ways = [run.terms.both(each.guard, each.alive) for each in run.passed({site})]
+    ways += [each.reached for each in run.skipped if site in each.sites and not each.sampled]
+    return run.terms.any(
+        [*ways, run.ends(Ending.CUT, {site} if site.role is core.Role.CASCADE else set())]
+    )
 
 
 def _too_small(context: Context, function: Function) -> list[Array]:

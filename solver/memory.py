@@ -73,6 +73,10 @@ class Contents:
             return self if by == 0 else self._version(_Bumped, index, by)
         return self.write(index, self.terms.add(self.load(index), by))
 
+    def mapped(self, key: Hashable, read: Callable[[Value], Value]) -> Contents:
+        """Contents whose cell at any index is `read` of that. `key` tells it from the others."""
+        return self._versions.setdefault(key, _Mapped(self, read))
+
     def unless(self, condition: Value, other: Contents) -> Contents:
         """`other` where the condition holds, and this elsewhere."""
         if other is self:
@@ -221,6 +225,17 @@ class _Written(Contents):
     def _load(self, index: Value) -> Value:
         hit = self.terms.both(self.guard, self.terms.equal(index, self.index))
         return self.value if hit == 1 else self.terms.ite(hit, self.value, self.earlier.load(index))
+
+
+class _Mapped(Contents):
+    __slots__ = ("_read",)
+
+    def __init__(self, before: Contents, read: Callable[[Value], Value]) -> None:
+        super().__init__(before.terms, before.pile, before)
+        self._read = read
+
+    def _load(self, index: Value) -> Value:
+        return self._read(index)
 
 
 class _Bumped(Contents):

@@ -77,9 +77,16 @@ class Solver:
         """The work done so far, by which a caller's `stop` can ration it."""
         return self._context.work.done
 
-    def pause_after(self, work: float) -> None:
-        """No step is begun once so much more is spent. A question then comes back `starved`."""
-        self._context.work.pause = self.spent + work
+    def take_turn(self, allowance: int, most: int) -> None:
+        """No step is begun once `allowance` more is spent, and one is broken off at `most`.
+
+        A question then comes back `starved`.
+        """
+        work = self._context.work
+        work.pause, work.break_off = self.spent + allowance, self.spent + most
+
+    def pause_after(self, work: int) -> None:
+        self.take_turn(work, work)
 
     def piles_never_full(self) -> list[Site]:
         """A pile has room for all that setup deals, so only cards made in play can fill it."""

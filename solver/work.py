@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from .logic import Logic
 
@@ -26,11 +27,12 @@ class Work:
         self.other = 0  # besides making terms
         self._until = 0
         self.pause = math.inf  # once this much is done, no further step is begun
+        self.break_off = math.inf  # and at this much, the step at hand is given up
         terms.watch = self.watch
 
     def watch(self) -> None:
         """Reading an array can make any number of terms. The margin lets a witness be finished."""
-        if self.done > self._until + _MARGIN or self.stop():
+        if self.done > min(self._until, self.break_off) + _MARGIN or self.stop():
             self.left()
 
     @property
@@ -45,7 +47,16 @@ class Work:
         if self.done >= self.pause:
             raise Spent(_SPENT)
 
+    @contextmanager
+    def for_many(self) -> Iterator[None]:
+        """A step that serves many questions is not broken off at the end of one's turn."""
+        break_off, self.break_off = self.break_off, math.inf
+        try:
+            yield
+        finally:
+            self.break_off = break_off
+
     def left(self) -> int:
-        if self.done >= self._until or self.stop():
+        if self.done >= min(self._until, self.break_off) or self.stop():
             raise Spent(_SPENT)
         return self._until - self.done

@@ -66,8 +66,8 @@ class Scheduler:
                     return results
                 solver = self.solver(ignored)
                 share = (end - self.spent) // len(waiting)
-                self._until = min(end, self.spent + max(share, 2 * allowance))
-                solver.pause_after(end if len(waiting) == 1 else allowance)
+                self._until = end
+                solver.take_turn(allowance if waiting[1:] else share, max(share, 2 * allowance))
                 results[key] = result = questions[key](solver)
                 if not (isinstance(result, Unknown) and result.starved):
                     waiting.remove(key)
