@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
-from ...grammar.core import Entry, Expr, Position, Role, Site
+from ...grammar.core import Expr, Position, Role, Site
 from ...grammar.model import Game
 from .budget import Budget, Stop
 from .interpreter import Interpreter, Step
@@ -33,7 +33,6 @@ class Request:
     find: Expr | None  # stop at the first position where this holds, on any side of a fork
     watch: frozenset[Site]  # the marks to record, besides cuts
     barred: frozenset[Site]  # watched marks; a move that passes one is treated as cut
-    probes: tuple[Entry, ...]  # run at every position for their marks alone
     keep: int  # how many positions to record for a site
     limit: int  # the most positions to store
     most_moves: int
@@ -112,14 +111,8 @@ class StateGraph:
         cutting = (Role.LIMIT, Role.CASCADE)
         return {site: found[0] for site, found in self.marks.items() if site.role in cutting}
 
-    def ends(self) -> Iterator[int]:
-        return _ones(self._where(lambda flags: flags & OVER))
-
     def stuck(self) -> Iterator[int]:
         return _ones(self._where(lambda flags: not flags))
-
-    def cut_short(self) -> Iterator[int]:
-        return _ones(self._where(lambda flags: flags & HAS_CUT))
 
     def path(self, number: int) -> list[int]:
         path = [number]

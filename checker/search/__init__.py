@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from ...grammar.core import Entry, Expr, Position, Role, Site
+from ...grammar.core import Expr, Position, Role, Site
 from ...grammar.model import Game
 from ..engine.budget import Budget
 from ..engine.interpreter import Interpreter
@@ -26,7 +26,6 @@ def search(
     find: Expr | None = None,
     watch: Iterable[Site] | None = None,
     barred: Iterable[Site] = (),
-    probes: Sequence[Entry] = (),
     keep: int = 1,
     limit: int | None = None,
     most_moves: int | None = None,
@@ -48,7 +47,6 @@ def search(
         find=find,
         watch=frozenset(site for site in (*watch, *barred) if site.role not in _NOT_MARKS),
         barred=barred,
-        probes=tuple(dict.fromkeys(probes)),
         keep=max(1, keep),
         limit=sys.maxsize if limit is None else limit,
         most_moves=sys.maxsize if most_moves is None else most_moves,

@@ -72,12 +72,9 @@ class _Search:
                 if value:
                     raise _Stopped("found")
                 self._tick()
-        for probe in request.probes:
-            if any(value for value, _, _ in interpreter.evaluate(position, probe.enabled)):
-                self._run(number, probe, follow=False)
         flags = OVER if position[self._over] else 0
         for entry in interpreter.entries(position):
-            flags |= self._run(number, entry, follow=True)
+            flags |= self._run(number, entry)
         self.degrees.append(self.moves - moves)
         self.flags.append(flags)
         self._give_up_early()
@@ -94,7 +91,7 @@ class _Search:
         if self._paths * ahead**2 > self._patience and ahead > 1:
             raise _Stopped(None)
 
-    def _run(self, number: int, entry: Entry, follow: bool) -> int:
+    def _run(self, number: int, entry: Entry) -> int:
         position, watch = self.positions[number], self._request.watch
         paths = self._request.interpreter.successors(
             position, entry, trace=self._trace, refused=True
@@ -105,10 +102,10 @@ class _Search:
             self._tick(1 + len(step.picks) / 4 + len(position) / 250)
             steps.append(step)
             passed.update(note.site for note in step.notes if note.site in watch)
-            if follow and step.cut is not None:
+            if step.cut is not None:
                 flags |= HAS_CUT
                 passed.add(step.cut)
-            elif follow and step.position is not None:
+            elif step.position is not None:
                 if any(note.site in self._request.barred for note in step.notes):
                     flags |= HAS_CUT
                 else:
@@ -117,7 +114,7 @@ class _Search:
             if len(steps) - (self.moves - moves) > self._request.most_fruitless:
                 raise _Stopped("limit")
         if passed:
-            way = entry, follow, tuple(self._outcome(position, step) for step in steps)
+            way = entry, tuple(self._outcome(position, step) for step in steps)
             for site in passed:
                 self.sightings.add(site, way, number)
         return flags

@@ -83,7 +83,7 @@ class Machine(Board):
 
     follow: int  # these two of `paths`, which is compiled apart
     unpack: int
-    probes: int  # entries below this one are run for their marks alone
+    probes: int  # 1 if the first entry is no move, and only tests what is to be found
     most_fruitless: int
     barred: Bytes  # by site
     # The layout of keys.

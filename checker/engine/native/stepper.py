@@ -55,10 +55,10 @@ class Stepper:
         game, program = request.game, request.game.program
         self.found = Site(len(program.sites), Role.VALUE, "find")
         self.sites = [*program.sites, self.found]
-        probes = [_always_enabled(probe, self.found) for probe in request.probes]
+        probes = []
         if request.find is not None:
             test = core.If(request.find, (core.Mark(self.found),))
-            probes.insert(0, Entry("find", "action", core.Const(1), (), (test,)))
+            probes.append(Entry("find", "action", core.Const(1), (), (test,)))
         entries = [*probes, *program.entries]
         self._size, self._scratch = program.size(Space.POSITION), program.size(Space.SCRATCH)
         pruned = prune(program, entries, request.watch | {self.found})
@@ -122,9 +122,3 @@ class Stepper:
 
     def batch(self, m: Machine) -> Words:
         return Words((m.room + records.MOST_REMEMBERED) * (m.width + 1), dense=True)
-
-
-def _always_enabled(probe: Entry, site: Site) -> Entry:
-    """What a probe reads to be enabled would otherwise multiply the contexts."""
-    offer = (core.Require(probe.enabled, site), *probe.offer)
-    return Entry(probe.name, probe.kind, core.Const(1), offer, probe.body)

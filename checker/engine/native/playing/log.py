@@ -10,6 +10,7 @@ from .records import (
     ARGUMENT,
     CARD,
     CHANCE,
+    CUT,
     FORK,
     FORKS,
     GROUP,
@@ -72,7 +73,9 @@ def outcome(p: Player) -> int:
     """A hash of where the path led, and of who had what to decide on the way."""
     if p.ending == REFUSED or p.ending == NO_OPTION:
         return REFUSED
-    total = change(p) if p.ending == MOVED else mix(p.ended_at << 8 | p.ending)
+    if p.ending == CUT:  # nothing is known of two sides that are both cut
+        return CUT
+    total = change(p) if p.ending == MOVED else p.ending
     for depth in range(p.depth):
         pick = pick_at(p, depth)
         role = p.traits[pick.site] & _DECISION

@@ -93,7 +93,7 @@ def test_each_kind_of_dead_end(engine):
         return [space.position(n)[game.variable("room").array.offset] for n in numbers]
 
     assert counts(space) == (6, 1, 6, 2)
-    assert [rooms(space.ends()), rooms(space.stuck()), rooms(space.cut_short())] == [[1], [2], [5]]
+    assert rooms(space.stuck()) == [2]
     assert rooms(space.trapped()) == [3, 4] and rooms(space.cuts.values()) == [5]
     assert rooms(space.trapped(past_cuts=True)) == [3, 5, 4]
     assert space.plays() is None

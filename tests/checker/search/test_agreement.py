@@ -29,7 +29,7 @@ def contents(space):
         "paths": [space.path(n)[-2:] for n in range(space.positions)],
         "edges": [list(space.successors(n)) for n in range(space.positions)],
         "marks": space.marks,
-        "dead ends": [list(space.ends()), list(space.stuck()), list(space.cut_short())],
+        "dead ends": [list(space.stuck()), space.trapped(), space.trapped(past_cuts=True)],
     }
 
 
@@ -69,8 +69,6 @@ def check_generated(seed):
     if rng.random() < 0.3:
         query = game.query("pot = 2 and toll(me) > 0 and me.gold > 1", NOWHERE)
         options["find"] = Call(query.functions[0], ())
-    if rng.random() < 0.2:
-        options["probes"] = rng.sample(game.program.entries, 2)
     starts = random_positions(game, seed, 3, 20) if rng.random() < 0.5 else None
     assert_agreement(game, starts or None, limit=600, most_moves=2000, **options)
 
