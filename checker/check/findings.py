@@ -94,10 +94,11 @@ def _stands(known: Knowledge, example: Counterexample) -> bool:
     """What rests on an unwritten rule is unknown, and what was reached leaves no room for doubt."""
     if example.todo or (example.evidence != "reached" and known.shown(example.cause.general)):
         return False
-    if example.cause.kind == "endless" and example.cause.rules:
+    if (cause := example.cause).kind == "endless" and cause.rules:
         # The same loop, with some bystander's trigger firing in it too.
         loops = (each for c, each in known.examples.items() if c.kind == "endless" and c.rules)
-        if any(each.clean and set(each.cause.rules) < set(example.cause.rules) for each in loops):
+        plainer = (e for e in loops if (len(e.cause.rules), e.cause) < (len(cause.rules), cause))
+        if any(each.clean and cause.covers(each.cause) for each in plainer):
             return False
     if example.evidence == "possible" and example.cause.kind in ("stuck", "endless", "false-claim"):
         return not known.unwritten

@@ -23,7 +23,9 @@ def pursue(
 ) -> Counterexample | None:
     """A play from setup to the cause, by way of the cards of the solver's position, if any."""
     goal = _goal(variant, cause, QUICK)
-    if guide is not None:
+    if guide is None:
+        goal = replace(goal, refused=False)
+    else:
         choices = tuple(made for _, made in guide.moves[-1:])
         goal = replace(goal, guides=(guide.start,), choices=choices)
     route = reach(variant.fuzzer, goal, moves)

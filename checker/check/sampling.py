@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container, Hashable, Sequence
 
-from ...grammar.core import Site
+from ...grammar.core import Role, Site
 from ..engine.interpreter import Note
 from ..search.compare import QUICK, THOROUGH
 from ..search.faults.causes import BOUND, NO_END, TODO, Cause, stuck_in
@@ -27,6 +27,7 @@ class Sampling:
         self._surveyor, self._survey, self._variant = surveyor, surveyor.survey, surveyor.variant
         self._judge, self._examples = self._variant.judge, surveyor.survey.examples
         self._tries: Counter[Cause] = Counter()
+        self._spinning: Counter[Cause] = Counter()
         self._thorough_until = 0
         self._seen: set[Hashable] = set()
 
@@ -80,8 +81,13 @@ class Sampling:
         if self._has_better(find, cause):
             return
         before, step = find.before, find.step()
+        spinning = step.cut is not None and step.cut.role is Role.CASCADE
+        self._spinning[cause] += spinning
+        if spinning and self._spinning[cause] > 1:  # each path of a long chain is dear
+            return
         seen = list(judge.marked(before, step, cause.__eq__, QUICK))
         worth_more = find.what == "fork" or step.cut or not self._tries[cause]
+        worth_more = worth_more and not spinning
         if not (seen or known) and worth_more and judge.spent < self._thorough_until:
             self._tries[cause] += 1
             most = THOROUGH if step.cut else _CLOSER

@@ -43,8 +43,11 @@ class Cause:
         """Whatever the step and the caller. It is what an obligation is about."""
         return replace(self, step="", caller="") if self.step or self.caller else self
 
-    def covers(self, of_a_site: Cause) -> bool:
-        return of_a_site == replace(self, caller="")
+    def covers(self, other: Cause) -> bool:
+        """A loop is the same one without its bystanders, and whichever event it is known by."""
+        if self.kind == other.kind == "endless" and self.rules and other.rules:
+            return set(other.rules) <= set(self.rules)
+        return other == replace(self, caller="")
 
     @property
     def id(self) -> str:
