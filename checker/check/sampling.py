@@ -15,6 +15,7 @@ from .survey import Surveyor
 
 _SAMPLES = 150  # positions, for the solver
 _MOVES_A_PATH = 500  # of the fuzzer's, for each that the judge may run in second looks
+_LOOKS = {"mark": 10, "fork": 24}  # at the sides of one cause, whichever site it is met at
 _CLOSER = 100  # paths of each side, for a second look at a fork
 _LAPS = 20_000  # that cut moves may be run again for
 _TRAP_TRIES, _TRAP_PATHS = 4, 1000
@@ -27,7 +28,7 @@ class Sampling:
         self._surveyor, self._survey, self._variant = surveyor, surveyor.survey, surveyor.variant
         self._judge, self._examples = self._variant.judge, surveyor.survey.examples
         self._tries: Counter[Cause] = Counter()
-        self._spinning: Counter[Cause] = Counter()
+        self._looks: Counter[Hashable] = Counter()
         self._thorough_until = 0
         self._seen: set[Hashable] = set()
 
@@ -81,10 +82,11 @@ class Sampling:
         if self._has_better(find, cause):
             return
         before, step = find.before, find.step()
-        spinning = step.cut is not None and step.cut.role is Role.CASCADE
-        self._spinning[cause] += spinning
-        if spinning and self._spinning[cause] > 1:  # each path of a long chain is dear
-            return
+        spinning = step.cut is not None and step.cut.role is Role.CASCADE  # each path is then dear
+        if find.site is not None and (find.site.forks or cause.kind == "ambiguity"):
+            self._looks[way := (cause, spinning or find.what)] += 1
+            if self._looks[way] > (1 if spinning else _LOOKS[find.what]):
+                return
         seen = list(judge.marked(before, step, cause.__eq__, QUICK))
         worth_more = find.what == "fork" or step.cut or not self._tries[cause]
         worth_more = worth_more and not spinning
