@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -18,7 +17,7 @@ from .facts import Fact, Holds, WrittenMove
 from .matching import Matcher
 from .move_parsing import MoveParser
 from .moves import Move, MoveBinder
-from .names import SLOT, Names
+from .names import Names
 from .plain import plain_position
 from .refs import Refs
 from .table import DECKLIST, Table
@@ -150,25 +149,6 @@ class Notation:
             start += kind.width
         return texts
 
-    def say(self, name: str, texts: Sequence[str], value: str | None = None, me: str = "") -> str:
-        """A term, event or action in the game's words. Only a term has a `value`."""
-        signature = self.game.signatures.get(name)
-        parameters = [each.name for each in signature.parameters] if signature else []
-        known = dict(zip(parameters, texts, strict=False))
-        needed = set(known)
-        known |= {"me": me} if me else {}
-        known |= {} if value is None else {"value": value}
-        for wording in signature.reads if signature else ():
-            if needed <= (slots := set(SLOT.findall(wording))) <= set(known):
-                said = SLOT.sub(lambda found: known[found[1]], wording)
-                if signature and signature.kind == "action" and me and wording[0] != "{":
-                    return f"{me} {said}"
-                if value in (None, "yes") or "value" in slots:
-                    return said
-                return _denied(said) if value == "no" else f"{said} is {value}"
-        call = name + f"({', '.join(texts[: len(parameters)])})" * bool(parameters and texts)
-        return call if value is None else f"{call} = {value}"
-
     def changes(self, before: Position, after: Position) -> list[str]:
         return writing.changes(self.table, self.refs, before, after)
 
@@ -220,16 +200,3 @@ class Notation:
         if start in (tuple(cells), self.interpreter.start(tuple(cells))):
             return lines
         return [f"given {'; '.join(self.facts(start) or [f'turn = {self.game.seats[0]}'])}"]
-
-
-def _denied(sentence: str) -> str:
-    for verb, denial in (
-        ("is", "is not"),
-        ("are", "are not"),
-        ("can", "cannot"),
-        ("may", "may not"),
-    ):
-        if f" {verb} " in sentence:
-            return sentence.replace(f" {verb} ", f" {denial} ", 1)
-    had = re.sub(r" has (?:an? )(?=\w)", " has no ", sentence, count=1)
-    return had if had != sentence else f"it is not so that {sentence}"
