@@ -138,7 +138,7 @@ class _Asking:
             ranged = over_cards(scene, self.answer, in_asked=True)
             for end in trials[0].found.ends[:1]:
                 ranged = ranged or over_groups(scene, end.line.position, self.answer)
-            if ranged is not None and ranged.answer != NO:
+            if ranged is not None and (ranged.answer != NO or ranged.exceptions):
                 return ranged
         if not scene.quick:
             self._explain(scene, plan, trials[0].found, verdict)
@@ -155,7 +155,10 @@ class _Asking:
             verdict.summary = plan.summary(first)
         if self.plain or not definite:
             return
-        add_exceptions(scene, plan, verdict, self.prove)
+        if not first.ends:  # no move fits what `most ... by` or `can` says
+            verdict.proof = Proof(scene.exact, reason="no such move is legal" * (not scene.exact))
+            return
+        add_exceptions(scene, plan, verdict, first.ends[0], self.prove)
         self._add_own_turn(scene, verdict)
         mended = any(each.answer == YES for each in verdict.exceptions)
         if verdict.answer == NO and plan.move and isinstance(asked, q.Can) and not mended:

@@ -14,7 +14,7 @@ from ....grammar.walk import Footprint, Footprints
 
 NEW_TURN = "turn_begins"
 
-_MOVING_ON = frozenset({"end phase", "end turn", "go to", "pass turn to"})
+MOVING_ON = frozenset({"end phase", "end turn", "go to", "pass turn to"})
 ENDING = frozenset({"wins", "loses", "end game"})
 
 
@@ -88,7 +88,7 @@ class Flow:
         """The turn and the phase, if it asks for play to move on: that is done after its end."""
         tree = self._game.tree
         nodes = tree.definitions[rule].nodes if rule in tree.definitions else []
-        if _MOVING_ON.isdisjoint(tree.effects(*nodes, deep=False).controls) and rule != NEW_TURN:
+        if MOVING_ON.isdisjoint(tree.effects(*nodes, deep=False).controls) and rule != NEW_TURN:
             return set()
         return {self._game.variable(name).array for name in ("turn", "phase")}
 

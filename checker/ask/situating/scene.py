@@ -92,7 +92,7 @@ def scene_for(game: Game, question: q.Question, meter: Meter, roomy: bool = True
         return scene
 
     scene = situated(declarations)
-    watching = "" if scene.exact or scene.stages else endings_watched(runtime.game, question.given)
+    watching = "" if scene.exact or scene.stages else endings_watched(runtime.game, question)
     if watching and (ended := situated(declarations + watching)).stages:
         scene = ended
     scene.stages += (_stage(scene, *pair) for pair in zip(after, question.after, strict=True))

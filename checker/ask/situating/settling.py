@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 from textwrap import indent
 
@@ -12,7 +11,9 @@ from ....grammar.core import Entry, Position, Space
 from ....grammar.errors import Location, error
 from ....grammar.model import Game
 from ...positions import Situation
-from ...positions.facts import Equals, Fact
+from ...positions.facts import Equals, Holds
+from ..expressions import texts_in
+from ..questions import Question
 from .flow import ENDING
 from .runtime import ADDED, Runtime, any_of
 from .stages import Stage
@@ -22,17 +23,21 @@ FACTS = f"{ADDED}facts"
 _ENDINGS = ("out", "won", "over")
 
 
-def endings_watched(game: Game, facts: Iterable[Fact]) -> str:
+def endings_watched(game: Game, question: Question) -> str:
     """A rule that ends the game as soon as a stated variable has been changed, as a `whenever`.
 
     `after hurt(p) when p.health = 0: p loses` then acts on a stated 0 as well.
     """
     effects, watchers = game.tree.effects, []
+    facts = question.given
     stated = {
-        fact.name for fact in facts if isinstance(fact, Equals) and isinstance(fact.owner, str)
+        each.name for each in facts if isinstance(each, Equals) and isinstance(each.owner, str)
     }
+    # An empty hand is often stated only to keep cards out of the way.
+    if not set(texts_in(question.asked)).isdisjoint(_ENDINGS):
+        stated |= {each.zone for each in facts if isinstance(each, Holds)}
     for subject in game.tree.of_kind("event", "action") if stated else ():
-        if not (changed := stated & effects(*subject.body, deep=False).writes):
+        if not (changed := stated & effects(*subject.body).writes):
             continue
         triggers = [each for each in subject.about(t.Trigger) if each.timing == "after"]
         triggers = [

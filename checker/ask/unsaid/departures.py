@@ -291,7 +291,12 @@ def _exactly(variable: Variable, value: int) -> Span:
 
 def _others(variable: Variable, index: int, now: int) -> list[Span]:
     low, high = variable.array.low[index], variable.array.high[index]
-    values = (low, high) if variable.type.form == "number" else range(low, high + 1)
+    # At its highest a number may leave no room for what the moves add.
+    values = (
+        dict.fromkeys((low, high, (now + high) // 2))
+        if variable.type.form == "number"
+        else range(low, high + 1)
+    )
     before_setup = 0 if variable.name == "phase" else now
     return [_exactly(variable, n) for n in values if n not in (now, before_setup)][:_MOST_VALUES]
 

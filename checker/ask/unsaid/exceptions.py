@@ -12,7 +12,7 @@ from dataclasses import replace
 from ....grammar.core import Array, Expr, Position, Space
 from ....grammar.lowering import build as b
 from .. import questions as q
-from ..deciding.inquiry import NOT_LEGAL
+from ..deciding.inquiry import NOT_LEGAL, End
 from ..explaining.composing import reply_of
 from ..explaining.invariants import worded
 from ..kinds.plans import Plan
@@ -25,24 +25,26 @@ from .freedom import Freedom
 from .minimising import minimal, widened
 
 _MOST_EXCEPTIONS = 12
-_ANOTHER = "another value"
 # The work that is allowed by default, and when a proof is asked for.
 _TRYING = 2_000, 60_000  # the interpreter's, on single changes and then again on z3's positions
 _SOLVING = 15_000, 750_000
 
 
-def add_exceptions(scene: Scene, plan: Plan, verdict: Verdict, thorough: bool) -> None:
+def add_exceptions(scene: Scene, plan: Plan, verdict: Verdict, end: End, thorough: bool) -> None:
     if scene.exact:
         verdict.proof = Proof(True)
         return
-    search = _Search(scene, plan, verdict, thorough)
+    search = _Search(scene, plan, verdict, end, thorough)
     verdict.proof = search.run()
     verdict.exceptions = search.exceptions
     verdict.unless = list(verdict.proof.unless)
 
 
 class _Search:
-    def __init__(self, scene: Scene, plan: Plan, verdict: Verdict, thorough: bool) -> None:
+    def __init__(
+        self, scene: Scene, plan: Plan, verdict: Verdict, end: End, thorough: bool
+    ) -> None:
+        self._end = end
         self._scene, self._plan, self._answer, self._thorough = (
             scene,
             plan,
@@ -100,7 +102,7 @@ class _Search:
 
     def _prove(self, reachable: bool) -> Proof:
         try:
-            claim = claim_of(self._scene, self._plan, self._answer)
+            claim, first = claim_of(self._scene, self._plan, self._end, self._ends_from)
         except BeyondError as beyond:
             return Proof(False, reason=f"z3 is not asked about {beyond}")
         self._inquiry.meter.left = _TRYING[self._thorough]
@@ -117,7 +119,9 @@ class _Search:
             kept = b.and_(at_home, self._left())
 
             def exception(solver: Solver, kept: Expr = kept) -> Result:
-                return solver.exception(claim, given, kept, self._differs, reachable=reachable)
+                return solver.exception(
+                    claim, given, kept, self._differs, after=first, reachable=reachable
+                )
 
             found = proofs.ask(exception, max(0, work - proofs.spent))
             if isinstance(found, Impossible):
@@ -146,14 +150,14 @@ class _Search:
             reply = self._reply_to(facts)
             # At a number's far end, the moves may pass a bound of the model.
             beyond = reply is None and all(isinstance(fact, Valued) for fact in facts)
-            return self._sort_of(reply) == other or (beyond and other == _ANOTHER)
+            return self._sort_of(reply) == other or (beyond and bool(self._scene.stages))
 
         return widened(facts, self._departures.start, self._departures.candidates, alike)
 
     def _sort_of(self, reply: Reply | None) -> object:
         """Of a value, any other will do."""
         plain = reply in (None, self._answer, *OPEN) or self._answer in (YES, NO)
-        return repr(reply) if plain else _ANOTHER
+        return repr(reply) if plain else "another value"
 
     def _add(self, facts: list[Departure]) -> None:
         departures, other = self._departures, self._reply_to(facts)
@@ -182,6 +186,10 @@ class _Search:
     def _reply_to(self, facts: Sequence[Departure]) -> Reply | None:
         position = self._departures.made(facts)
         return None if position is None else self._reply(position)
+
+    def _ends_from(self, position: Position) -> list[End]:
+        judge, tidy = self._plan.bare or self._plan.judge, self._scene.runtime.runner.tidy(position)
+        return self._inquiry.trials(judge, tidy, first_only=True)[0].found.ends
 
     def _differs(self, position: Position) -> bool:
         return self._reply(position) not in (None, self._answer)

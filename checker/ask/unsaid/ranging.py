@@ -27,6 +27,7 @@ from .departures import alike_kinds
 Ask = Callable[[q.Question, bool], Verdict]  # the flag asks for the answer alone
 
 _MOST_SIDES = 12
+_MOST_EXAMPLES = 2
 
 
 def over_cards(scene: Scene, ask: Ask, in_asked: bool) -> Verdict | None:
@@ -90,13 +91,26 @@ class _Grounding:
             )
             for each, kinds in found.values()
         ]
+        if self._at < 0 and all(case.answer == NO for case in cases):
+            return self._nearest_no(cases, found[repr(NO)][1])
         return self._summed(cases, [kinds[0] for _, kinds in found.values()])
+
+    def _nearest_no(self, cases: list[Case], kinds: list[int]) -> Verdict:
+        """That of a card which lacks only something unsaid tells more than an empty zone does."""
+        step = max(1, len(kinds) // _MOST_EXAMPLES)
+        for kind in () if self._scene.quick else kinds[::step][:_MOST_EXAMPLES]:
+            verdict = self._with(kind, False)
+            if verdict and verdict.proof and any(x.answer == YES for x in verdict.exceptions):
+                name = self._scene.game.cards[kind - 1].name
+                proof = replace(verdict.proof, proved=False, reason=f"only {name} was varied")
+                summary = f"With {name}, for one: {verdict.summary}"
+                return replace(verdict, summary=summary, proof=proof, cases=cases)
+        return Verdict(NO)
 
     def _summed(self, cases: list[Case], examples: list[int]) -> Verdict | None:
         answers = [case.answer for case in cases]
         best = min(range(len(cases)), key=lambda n: (answers[n] != YES, answers[n] not in OPEN))
-        useless = self._at < 0 and answers[best] == NO  # the plain verdict will be given
-        verdict = self._with(examples[best], self._scene.quick or useless)
+        verdict = self._with(examples[best], self._scene.quick)
         if verdict is None:
             return None
         verdict.cases = cases + verdict.cases

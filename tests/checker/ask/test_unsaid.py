@@ -70,6 +70,8 @@ def test_answers(ask, question, answer):
         ("can charge(Squire)", ("Ann's Squire is tired", "Bob has Giant in army")),
         ("can Bob: charge(Crow)", ("it is Bob's turn",)),
         ("can toss(Zap)", ()),
+        ("after charge(Crow); ask can charge(Crow)", ()),
+        ("given Bob has 0 life; ask Bob is out", ()),
     ],
 )
 def test_every_exception_is_named_and_the_list_is_proved_complete(ask, question, unless):
