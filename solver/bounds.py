@@ -48,7 +48,9 @@ class Bounds:
         return bool(self._opaque)
 
     def hide(self, touched: Footprint) -> bool:
-        return not self._opaque.isdisjoint(self.of_arrays(touched.reads) | touched.sites)
+        return not self._opaque.isdisjoint(
+            self.of_arrays(touched.reads | touched.writes) | touched.sites
+        )
 
     def of_arrays(self, arrays: Iterable[Array]) -> frozenset[Site]:
         """A flag, a seat or an enum's value has no more values to take."""
@@ -61,6 +63,11 @@ class Bounds:
 
 def is_of_an_amount(bound: Site | None) -> bool:
     return _kind(bound) in ("number", "pile")
+
+
+def is_passed_by_a_store(bound: Site | None) -> bool:
+    """Any other is passed only at a Cut, which shows where in the code that can happen."""
+    return _kind(bound) in ("number", "pile", "value", "responses")
 
 
 def _kind(site: Site | None) -> str:

@@ -12,7 +12,7 @@ from ..grammar import core
 from ..grammar.core import Array, Block, Entry, Expr, Function, Role, Site, Space
 from ..grammar.model import Game
 from ..grammar.walk import Footprint, Footprints, Node, children, nodes
-from .bounds import Bounds
+from .bounds import Bounds, is_passed_by_a_store
 from .focus import mask
 
 Subject = Entry | Expr | Function | None
@@ -78,7 +78,8 @@ class Code:
         """All that it may touch, with the limits of what it writes among the sites."""
         if id(of) not in self._reach:
             found = self._footprints.of(body_of(of))
-            found.sites |= {array.limit for array in found.writes if array.limit}
+            limits = (array.limit for array in found.writes if array.limit)
+            found.sites.update(filter(is_passed_by_a_store, limits))
             self._reach[id(of)] = of, found
         return self._reach[id(of)][1]
 

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from ..grammar.core import Array, Expr, Role, Site
+from ..grammar.core import Array, Expr, Site
 from . import goals
+from .bounds import is_passed_by_a_store
 from .goals import Goal
 
 
@@ -55,8 +56,8 @@ def _ends(goal: Goal, reads: Callable[[Expr], Iterable[Array]]) -> Iterator[Arra
 
 
 def _has_limit(sites: Iterable[Site]) -> bool:
-    """Any store may pass a limit, and no mark says so."""
-    return any(site.role is Role.LIMIT for site in sites)
+    """No mark says where a store may pass one."""
+    return any(map(is_passed_by_a_store, sites))
 
 
 def needed(goal: Goal) -> list[frozenset[Site]]:

@@ -70,6 +70,13 @@ def test_a_proof_that_needs_no_such_bound_is_whole(claim):
     assert answer(COUNTER.format(claim), "false-claim").verdict == "never"
 
 
+def test_a_field_that_the_rules_keep_from_filling_is_no_bound():
+    text = COUNTER.format("(count c in field) < 3").replace(
+        "action summon", "action summon\n      needs (count c in field) < 2 and rounds > 0"
+    )
+    assert answer(text, "false-claim").verdict == "never"
+
+
 def test_a_cut_of_another_number_cannot_hide_a_fault():
     text = """
         the game has

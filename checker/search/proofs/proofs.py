@@ -79,11 +79,11 @@ class Proofs:
                 results.update(self._without_bounds(again, results, bounds, half))
 
         # That a proof needs no bound is cheaper to show than that one is kept; of amounts, easier.
-        amounts = frozenset(filter(is_of_an_amount, self._open_bounds(results)))
+        amounts = frozenset(filter(is_of_an_amount, self._game.program.sites)) - set(self._kept)
         ignore(amounts, amounts.intersection)
+        self._prove_bounds_kept(results, amounts, (self.spent + end) // 2)
         ignore(self._open_bounds(results) | amounts, bool)
-        self._prove_bounds_kept(results.values(), (self.spent + end) // 2)
-        results.update(self._narrowed(results))
+        self._prove_bounds_kept(results, frozenset(), (self.spent + end) // 2)
         ignore(unproved := self._open_bounds(results), bool)
         for site in _in_order(unproved):  # a proof with a single bound names what is to blame
             ignore(unproved - {site}, lambda bounds: len(bounds) > 1)
@@ -96,18 +96,19 @@ class Proofs:
         needed = {site for result in results.values() for site in _bounds(result)}
         return frozenset(needed.union(*self._kept.values()) - set(self._kept))
 
-    def _prove_bounds_kept(self, results: Iterable[object], end: int) -> None:
+    def _prove_bounds_kept(
+        self, results: dict[Key, Any], ignored: frozenset[Site], end: int
+    ) -> None:
         """Such a proof leans on bounds in turn, and those that lean only on each other all hold."""
-        asked: set[Site] = set()
-        while fresh := self._unproved(results := list(results), asked):
+        asked, proofs = set(ignored), list(results.values())
+        while fresh := self._unproved(proofs, asked):
             asked.update(fresh)
-            found = self._scheduler.in_rounds(
-                {site: _passes(site) for site in fresh}, frozenset(), end
-            )
+            found = self._scheduler.in_rounds({site: _passes(site) for site in fresh}, ignored, end)
             for site, result in found.items():
                 if isinstance(result, Impossible):
                     self._kept[site] = frozenset(result.bounds)
-                    results.append(result)
+                    proofs.append(result)
+        results.update(self._narrowed(results))
 
     def _unproved(self, results: Iterable[object], asked: set[Site]) -> list[Site]:
         needed = {site for result in results for site in _bounds(result)} - asked - set(self._kept)
