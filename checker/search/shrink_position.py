@@ -112,7 +112,8 @@ def _facts(notation: Notation, position: Position) -> list[_Facts]:
     ]
     # A phase may belong to one seat's turn alone.
     clock = tuple(fact for fact in values if not fact.owner and fact.name in ("phase", "turn"))
-    singles: list[_Facts] = [(fact,) for fact in (*values, *readings) if fact not in clock]
+    facts: list[Fact] = [*values, *readings]
+    singles = [(fact,) for fact in facts if fact not in clock]
     return list(filter(None, [clock, *singles, tuple(waits_in(table, notation.refs, position))]))
 
 
