@@ -87,6 +87,8 @@ class NativeGames:
         s.first_seed, s.game = hash((seed, 2)) % 2**62, first
         s.longest, s.lengths = longest, Words(longest + 1)
         while s.game < end and not self._budget.spent():
+            if not first:  # later shards are reported as a whole
+                self._budget.report("playing the first games", s.game, end)
             s.last_game, started = min(end, s.game + batch), time.thread_time()
             with self._budget.halting(s.abandon):
                 self._rules.call(s, "play_games")
