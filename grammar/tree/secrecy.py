@@ -48,13 +48,16 @@ def tellings(tree: Tree) -> dict[Node, Telling]:
 def _heads(tree: Tree, node: Node, hidden: set[str]) -> Iterator[tuple[Node | None, Manner]]:
     match node:
         case s.If() if _can_be_seen(node.then + node.otherwise):
-            steps, asked = node.then + node.otherwise, tree.effects(node.condition).reads & hidden
-            gives_up = any(source in asked for source, _ in tree.effects(*steps).moves)
+            steps = node.then + node.otherwise
+            gives_up = _gives_up(tree, node.condition, steps, hidden)
             shown = [each.subject.type.form for step in steps for each in step.find(s.Reveal)]
             if "cards" not in shown and (gives_up or not shown):
                 yield node.condition, "obliges" if gives_up else "shows"
         case s.Choose() if node.binder.group or any(n.find(s.Reveal) for n in node.otherwise or ()):
             return
+        case s.ForEach() if not _gives_up(tree, node.binder, node.body, hidden):
+            tests = node.binder.implied, node.binder.condition
+            yield from ((test, "shows") for test in tests if _can_be_seen(node.body))
         case s.Choose() | s.ForEach() | s.MoveEvery():
             if isinstance(node, s.MoveEvery) or _can_be_seen(node.body):
                 yield from (
@@ -87,6 +90,12 @@ def _heads(tree: Tree, node: Node, hidden: set[str]) -> Iterator[tuple[Node | No
                     "enum",
                 ):
                     yield each, "shows"
+
+
+def _gives_up(tree: Tree, test: Node, steps: s.Block, hidden: set[str]) -> bool:
+    """Whether the steps take cards from a hidden zone that the test looks into."""
+    asked = tree.effects(test).reads & hidden
+    return any(source in asked for source, _ in tree.effects(*steps).moves)
 
 
 def _can_be_seen(steps: s.Block) -> bool:

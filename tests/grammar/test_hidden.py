@@ -60,6 +60,7 @@ def test_a_leak(steps):
     [
         ["choose c in me.hand where c is tool if able", "move c to me.bench"],
         ["move every tool in me.hand to me.bench"],
+        ["for each tool in me.hand: remove tool"],
         ["if Chisel in me.hand: remove the tool in me.hand"],
         ["needs (count tools in me.hand) < 2"],
     ],
@@ -72,6 +73,8 @@ def test_what_nobody_can_check(steps):
     "steps",
     [
         ["me.gold += count cards in me.hand"],
+        ["for each p in players where handy(p): p wins"],
+        ["for each tool in me.deck: me.gold += 1", "end game"],
         ["reveal me.hand", "me.gold += total worth of me.hand"],
         ["if handy(me): me.gold += 1", "opponent looks at me.hand"],
         ["me may", "  choose c in me.hand where c is tool", "  move c to me.bench"],
