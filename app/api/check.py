@@ -88,7 +88,7 @@ def check(rules: Rules, *, assumptions: bool = False, effort: Effort = USUAL_EFF
     findings = [
         each for finding in findings_of(known) + assumed for each in _marked(finding, intended)
     ]
-    checked, passed = obligations_of(known), [] if budget.stopped else bounds_passed(known)
+    checked, passed = obligations_of(known), bounds_passed(known)
     standing = [each for each in findings if each.accepted is None]
     grades: list[str] = [each.grade for each in checked]
     return CheckResult(

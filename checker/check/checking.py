@@ -31,6 +31,7 @@ _LEAST_MOVES, _LEAST_POSITIONS = 20_000, 1000
 _MOST_PROVED = 6  # of the other settings, the nearest to the usual ones first
 _MOST_OPEN, _OPEN_ROUNDS = 16, 2
 _SHORT = 24  # moves: no play under other settings is preferred to one this short
+_MOVES_TOLD = 400  # in all the plays of a check that is cut short: about a second's work
 _MOST_RATED = 4  # versions in which random games are played
 _LONGEST_GAME = 400  # moves of a random game
 _PURSUIT_MOVES = 500_000, 1_500_000  # for one cause, and for all
@@ -47,6 +48,8 @@ def run_check(game: Game, budget: Budget, workers: Workers, seed: int) -> Knowle
     check.exhaust_scopes()
     check.shorten()
     check.rate()
+    if budget.stopped:
+        check.known.drop_long_plays(_MOVES_TOLD)
     return check.known
 
 

@@ -59,6 +59,9 @@ def extent_of(
         notes.append(
             f"Ruled out only for some settings, cards or scopes: {narrowed} of those above."
         )
+    if known.untold:
+        ids = listed(each.cause.id for each in known.untold)
+        notes.append(f"Also met, in plays that there was no time to shorten and write: {ids}.")
     if free := sum(not each.assumed for each in game.ambiguities.values()):
         notes.append(
             f"Readings: all those of {free} {'ambiguity' if free == 1 else 'ambiguities'}."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from ...grammar.model import Game, Options
 from ..search.faults.causes import ANY_CASCADE, BOUND, NO_END, TODO, Cause
@@ -30,6 +31,7 @@ class Knowledge:
         self.examples: dict[Cause, Counterexample] = {}
         self.passing: dict[Cause, Counterexample] = {}  # a play past each bound of the model
         self.rates: dict[Cause, float] = {}  # the share of random games that meet each
+        self.untold: list[Counterexample] = []  # for want of time
         self.usually_seen: set[Cause] = set()  # reached under the game's own options
         # By version, and by whether the answer is for any printable card.
         self._answers: dict[tuple[Options, bool], dict[Cause, Answer]] = {}
@@ -61,6 +63,16 @@ class Knowledge:
         kept = self.passing if example.cause.kind == BOUND else self.examples
         if example.cause not in kept or self._rank(example) < self._rank(kept[example.cause]):
             kept[example.cause] = example
+
+    def drop_long_plays(self, moves: int) -> None:
+        """Keeps the shortest, up to so many moves in all, since writing a play takes time."""
+        plays = sorted(self.examples.values(), key=lambda each: len(each.moves))
+        totals = accumulate(len(each.moves) for each in plays)
+        self.untold = [each for each, total in zip(plays, totals, strict=True) if total > moves]
+        self.untold = [each for each in self.untold if each is not plays[0]]
+        for each in self.untold:
+            del self.examples[each.cause]
+        self.passing.clear()
 
     def all_examples(self) -> list[Counterexample]:
         return [*self.examples.values(), *self.passing.values()]

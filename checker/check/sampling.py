@@ -11,11 +11,13 @@ from ..search.compare import QUICK, THOROUGH
 from ..search.faults.causes import BOUND, NO_END, TODO, Cause, stuck_in
 from ..search.fuzzer import Find
 from .counterexamples import Counterexample, example_of, keep_best
+from .pursuit import shortened
 from .survey import Surveyor
 
 _SAMPLES = 150  # positions, for the solver
 _MOVES_A_PATH = 500  # of the fuzzer's, for each that the judge may run in second looks
 _LOOKS = {"mark": 10, "fork": 24}  # at the sides of one cause, whichever site it is met at
+_LONG = 30  # moves
 _CLOSER = 100  # paths of each side, for a second look at a fork
 _LAPS = 20_000  # that cut moves may be run again for
 _TRAP_TRIES, _TRAP_PATHS = 4, 1000
@@ -37,8 +39,11 @@ class Sampling:
         fuzzer, survey = self._variant.fuzzer, self._survey
         groups = groups[: moves // 2 // _LEAST_FOR_A_GROUP]
         self._thorough_until = self._judge.spent + moves // _MOVES_A_PATH
-        # What comes at once is confirmed at once, in case the check is cut short.
+        # What comes at once is confirmed and shortened at once, in case the check is cut short.
         self._confirm(fuzzer.run(moves // 4))
+        for cause, example in self._examples.items():
+            if example.cost > _LONG:
+                self._examples[cause] = shortened(self._variant, example)
         for group in groups:
             fuzzer.run(moves // 2 // len(groups), favour=group)
         fuzzer.run(moves // 4 if groups else moves - moves // 4)

@@ -88,20 +88,26 @@ def play(book: Rulebook, task: Visit, budget: Budget) -> Survey:
         raise RulesError(*(replace(p, message=p.message + under) for p in bad.problems)) from None
     surveyor = Surveyor(Variant(game, budget, task.seed))
     survey = surveyor.survey
+    budget.attempt(_survey, surveyor, task)  # what was found before it is broken off is kept
+    survey.cut_short = budget.stopped is not None and not survey.within_limits
+    return survey
+
+
+def _survey(surveyor: Surveyor, task: Visit) -> None:
+    game, budget, survey = surveyor.variant.game, surveyor.variant.budget, surveyor.survey
     if task.positions:
         Exhaustion(surveyor, min(_TINY, _TINY_CELLS // len(surveyor.variant.start))).run()
     if task.positions and is_small(game) and not survey.within_limits:
         Exhaustion(surveyor, task.positions).run()
     if task.moves and not survey.within_limits:
         _sample(surveyor, task)
-    if not task.share[0] and game.printable is not None:
+    if not task.share[0] and game.printable is not None and not budget.spent():
         # Lowering leaves out what no listed card can bring about.
-        printable = Surveyor(Variant(book.compile(replace(task.options, blanks=BLANKS)), budget, 0))
+        blank = game.rulebook.compile(replace(task.options, blanks=BLANKS))
+        printable = Surveyor(Variant(blank, budget, 0))
         survey.causes |= printable.survey.causes
         survey.mortal |= printable.survey.mortal
         survey.alive |= printable.survey.alive
-    survey.cut_short = budget.stopped is not None and not survey.within_limits
-    return survey
 
 
 def _sample(surveyor: Surveyor, task: Visit) -> None:

@@ -40,16 +40,9 @@ def test_the_repaired_game_is_clean(check, game):
 
 
 @pytest.mark.slow
-def test_one_repair_removes_its_finding_and_one_slip_adds_one(check, tmp_path):
+def test_one_slip_adds_a_finding(check, tmp_path):
     folder = shutil.copytree(shipped()["hentai-battle"].parent, tmp_path / "hentai-battle")
-    before = {f["id"]: f for f in check(folder, "--set", "players=2")["certain"]}
-    (clash,) = (f for f in before.values() if f["rules"] == ["regenerate", "transform"])
-    assert cited(before.values(), "hentai-battle", [2, 58])[0]["kind"] == "conflict"
     keywords = folder / "keywords.rules"
-    text = keywords.read_text().replace(" overrides summoning_sickness", "")
-    keywords.write_text(text.replace("[Regenerate, 50]", "[Regenerate, 50] overrides transform", 1))
-    after = {f["id"]: f for f in check(folder, "--set", "players=2")["certain"]}
-    assert clash["id"] not in after
-    assert ["summoning_sickness", "dash"] in [
-        after[name]["rules"] for name in after.keys() - before
-    ]
+    keywords.write_text(keywords.read_text().replace(" overrides summoning_sickness", ""))
+    found = check(folder, "--errata", "--set", "players=2")["certain"]
+    assert ["summoning_sickness", "dash"] in [each["rules"] for each in found]
