@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: install demo test test-slow lint format typecheck bench fuzz wheel-test clean
+.PHONY: install demo test test-slow lint format typecheck bench pages fuzz wheel-test clean
 
 install: $(READY)
 
@@ -41,6 +41,11 @@ typecheck: $(READY)
 
 bench: $(READY)
 	$(BIN)/python bench/run.py
+
+pages: $(READY)
+	for game in hero-realms tibus hentai-battle hercules-xena urealms; do \
+		$(BIN)/rulelawyer check $$game --assumptions --format markdown >docs/games/$$game.md || test $$? -eq 1; \
+	done
 
 fuzz: $(READY)
 	$(BIN)/python tests/fuzz.py
