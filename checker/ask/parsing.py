@@ -37,11 +37,6 @@ def parse(game: Game, text: str, given: Iterable[str] = ()) -> q.Question:
     return parse_lines(game, [*lines, Line("", text, NOWHERE)], NOWHERE)
 
 
-def parse_facts(game: Game, text: str) -> tuple[Fact, ...]:
-    """A position, for a question that is put in another way."""
-    return parse(game, "what happens", [text]).given
-
-
 def parse_lines(game: Game, lines: Sequence[Line], where: Location) -> q.Question:
     """A line with no word holds clauses of its own."""
     runs, known = [], list[Described | Option]()

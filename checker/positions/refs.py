@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from ...grammar.model import Variable, Zone
 from ...grammar.types import Type
-from .facts import NONE, Argument, CardRef, State, argument, quote, state_text
+from .facts import NONE, Argument, CardRef, State, argument, quote
 from .table import Held, Table
 from .text import Unreadable
 
@@ -115,10 +115,6 @@ class Refs:
 
     def write_held(self, cards: Sequence[Held], ordered: bool = False) -> list[str]:
         return list(map(str, self.listed(cards, ordered)))
-
-    def write_state(self, card: Held) -> str:
-        """In brackets after a space, or nothing."""
-        return state_text(self.written(card).state)
 
     def _kind(self, card: CardRef) -> int:
         if (kind := self._names.cards.find(quote(card.name))) is None:

@@ -84,13 +84,10 @@ def left_open(
     scene: Scene, end: End, reads: set[Array], events: Iterable[str] = (), words: Iterable[str] = ()
 ) -> End:
     """A step that was skipped leaves open what follows from it, and who wins."""
-    game, bearing = scene.game, []
-    gaps = sorted((site for site in end.line.skipped if site.fault), key=lambda site: site.id)
-    asked = {each.name for each in game.variables if each.array in reads} if gaps else set()
-    asked.update(events, (name for name, zone in game.zones.items() if zone.array in reads))
-    for site in gaps:
-        ending = scene.runtime.flow.endings.intersection(words)
-        if site.fault == "todo" or ending or asked & left_open_by(scene, end.line, site):
+    ending, bearing = scene.runtime.flow.endings.intersection(words), []
+    for site in sorted((site for site in end.line.skipped if site.fault), key=lambda site: site.id):
+        changed, raised = left_open_by(scene, end.line, site)
+        if site.fault == "todo" or ending or changed & reads or raised.intersection(events):
             bearing.append(site)
     if bearing:
         end.answer = UNKNOWN if any(site.fault == "todo" for site in bearing) else UNSPECIFIED

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ....grammar import tree as t
-from ....grammar.core import Role, Site
+from ....grammar.core import Array, Role, Site
 from ....grammar.model import Game
 from ..situating.scene import Scene
 from .lines import Line
@@ -14,12 +14,10 @@ from .narration import traced
 _TELLING = (Role.BEGIN, Role.FAILED)  # that a rule ran, or was tested
 
 
-def left_open_by(scene: Scene, line: Line, gap: Site) -> set[str]:
+def left_open_by(scene: Scene, line: Line, gap: Site) -> tuple[set[Array], set[str]]:
     """What the step would have changed or raised, and the variables and events that follow."""
-    game, skipped = scene.game, scene.runtime.flow.of_skipped(gap)
-    names = {each.name for each in game.variables if each.array in skipped.writes}
-    names |= {name for name, zone in game.zones.items() if zone.array in skipped.writes}
-    names |= {site.subject for site in skipped.sites if site.role is Role.RAISED}
+    game, flow = scene.game, scene.runtime.flow
+    skipped = game.tree.effects(*[gap.node] if gap.node else [])
     notes = [
         note for before, step in line.moves() for note in traced(scene, before.position, step).notes
     ]
@@ -28,11 +26,11 @@ def left_open_by(scene: Scene, line: Line, gap: Site) -> set[str]:
     ran = (
         site for site, _, _ in notes[first:] if site.role in (*_TELLING, Role.END) or site is gap
     )
-    spread = _Spread(game, names)
+    spread = _Spread(game, {*skipped.writes, *skipped.raises})
     for rule in (rule for site in ran for rule in site.rules[:1] if rule in game.tree.definitions):
         spread.through(game.tree.definitions[rule].nodes)
     spread.through(game.tree.nodes(t.Watcher))
-    return spread.names
+    return flow.changed_by(skipped) | flow.arrays(spread.names), spread.names
 
 
 class _Spread:
@@ -52,9 +50,7 @@ class _Spread:
         if node is None:
             return False
         own = any(each.name in self._locals for each in node.find(t.Local))
-        families = (read.variable.names for read in node.find(t.Read))
-        reads = self._effects(node).reads.union(*families)
-        return own or not self.names.isdisjoint(reads)
+        return own or not self.names.isdisjoint(self._effects(node).reads)
 
 
 def _deciding(node: t.Node) -> Iterable[t.Node | None]:

@@ -103,6 +103,6 @@ def _refused(scene: Scene, position: Position, move: Move) -> list[Step]:
 
 
 def _bears(scene: Scene, entry: Entry, reads: set[Array], events: set[str]) -> bool:
-    done = scene.runtime.flow.of_rule(entry.name)
-    raised = {entry.name, *(site.subject for site in done.sites if site.role is Role.RAISED)}
+    done = scene.runtime.flow.of_rule(entry.name, deep=True)
+    raised = {entry.name, *done.raises}
     return entry.kind == "action" and bool(done.writes & reads or raised & events)

@@ -57,7 +57,7 @@ class Reasons:
             v.array for v in self._game.variables if v.name in {"out", "won", "over"} & {*words}
         }
         for rule in self._game.rules if arrays else ():
-            if self._flow.own(rule).writes & arrays:
+            if self._flow.of_rule(rule).writes & arrays:
                 self.add(rule, PASSED_OVER, _IDLE)
 
     def of_terms(
@@ -131,7 +131,7 @@ class Reasons:
         named = set(self._scene.runtime.kinds_in(self._scene.question.asked))
 
         def writes(run: RuleRun) -> set[Array]:
-            return self._flow.own(run.rule).writes | self._flow.of_control(run.rule)
+            return self._flow.of_rule(run.rule).writes
 
         direct = {d for d in runs if d.acted and (writes(d) & reads or d.event in events)}
         able = [run for run in runs if self._might(run.rule, reads, events)]
@@ -164,13 +164,12 @@ class Reasons:
 
     def of_everything(self, line: Line, rank: int = DECIDES) -> None:
         for run in rule_runs(self._scene, line):
-            if run.acted and self._flow.own(run.rule).writes:
+            if run.acted and self._flow.of_rule(run.rule).writes:
                 self._credit(run, rank)
 
     def _might(self, rule: str, reads: set[Array], events: set[str]) -> bool:
-        whole = self._flow.of_rule(rule)
-        raised = (site.subject for site in whole.sites if site.role is Role.RAISED)
-        return bool(whole.writes & reads) or not events.isdisjoint(raised)
+        whole = self._flow.of_rule(rule, deep=True)
+        return bool(whole.writes & reads) or not events.isdisjoint(whole.raises)
 
     def _mentions(self, run: RuleRun) -> frozenset[str]:
         if run.rule == NEW_TURN:
@@ -207,7 +206,7 @@ class Reasons:
                 self._defeat(rules, rank + further)
             # The tests of `whenever` rules fall within a run too, and are no part of it.
             self.of_own_terms(each.marks, each.position, self._mentions(each), rank + bool(further))
-            reads |= self._flow.own(each.rule).reads
+            reads |= self._flow.of_rule(each.rule).reads
             each = each.parent
         return reads
 

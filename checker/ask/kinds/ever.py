@@ -221,7 +221,7 @@ class _Ever:
         for name, rule in game.rules.items():
             if rule.mentions & expression.events:
                 reasons.add(name, BEARS)
-            elif self._scene.runtime.flow.own(name).writes & reads:
+            elif self._scene.runtime.flow.of_rule(name).writes & reads:
                 reasons.add(name, BEHIND)
         verdict.because = reasons.ranked()
         verdict.cites = cites_of(game, verdict.because)

@@ -115,7 +115,6 @@ class _Search:
         sites = [s for s in game.program.sites if (s.role, s.subject) == (Role.RAISED, MEASURED)]
 
         def optimise(solver: Solver) -> Optimum | Impossible | Unknown:
-            solver.pause_after(_WORK)  # or it would settle for the best so far
             if self._asked.over == "deck":
                 return solver.optimise(which, amount, self._entry, goal)
             value = core.Local("v0")

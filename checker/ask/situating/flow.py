@@ -1,14 +1,13 @@
-"""What each rule reads and writes by itself, and what a skipped step would have done."""
+"""The arrays of a position that each rule and each move reads and changes."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
-from ....grammar import core, walk
-from ....grammar.core import Array, Block, Entry, Role, Site, Space
+from ....grammar import tree as t
+from ....grammar.core import Array, Entry, Role, Site, Space
 from ....grammar.model import Game
 from ....grammar.walk import Footprint, Footprints
 
@@ -18,161 +17,94 @@ MOVING_ON = frozenset({"end phase", "end turn", "go to", "pass turn to"})
 ENDING = frozenset({"wins", "loses", "end game"})
 
 
-@dataclass(slots=True)
-class Touch:
-    reads: set[Array] = field(default_factory=set)
-    writes: set[Array] = field(default_factory=set)
-    code: list[core.Statement] = field(default_factory=list)
+class Touch(NamedTuple):
+    reads: set[Array]
+    writes: set[Array]
+    raises: frozenset[str]
 
 
 class Flow:
     def __init__(self, game: Game) -> None:
-        self._game, self._program = game, game.program
+        self._game, self._tree = game, game.tree
         self.footprints = Footprints(game.program)
-        self._lasting = in_position(game.program.arrays)
-        self._loose: dict[str, Touch] = {}
-        self._offers: dict[Entry, Footprint] = {}
-        self._wholes: dict[object, Footprint] = {}
+        self._entries: dict[tuple[Entry, bool], Footprint] = {}
+        self._rules: dict[tuple[str, bool], Touch] = {}
 
     def of_offer(self, entry: Entry) -> Footprint:
-        if entry not in self._offers:
-            self._offers[entry] = self.footprints.of([entry.enabled, *entry.offer])
-        return self._offers[entry]
+        if (entry, False) not in self._entries:
+            self._entries[entry, False] = self.footprints.of([entry.enabled, *entry.offer])
+        return self._entries[entry, False]
 
     def of_body(self, entry: Entry) -> Footprint:
-        return self._whole(entry, entry.body)
+        """With all that the end of a phase or a turn brings."""
+        if (entry, True) not in self._entries:
+            self._entries[entry, True] = self.footprints.of(entry.body)
+        return self._entries[entry, True]
 
-    @cached_property
-    def ever_written(self) -> set[Array]:
-        return self.footprints.of(step for e in self._program.entries for step in e.body).writes
+    def of_rule(self, rule: str, deep: bool = False) -> Touch:
+        """Unless `deep`, it leaves out the events that it raises, which have rules of their own."""
+        if (rule, deep) not in self._rules:
+            own = self._effects(rule, deep)
+            terms = self._tree.effects(*(self._tree.definitions[term] for term in own.terms))
+            writes = self.changed_by(own) | self.arrays(["turn", "phase"] * (rule == NEW_TURN))
+            self._rules[rule, deep] = Touch(
+                self.arrays(own.reads | terms.reads), writes, own.raises
+            )
+        return self._rules[rule, deep]
+
+    def changed_by(self, effects: t.Effects) -> set[Array]:
+        """A card that moves takes its state along, and one who asks to move on changes the turn."""
+        variables = (each for each in self._game.variables if each.holder.form == "card")
+        state = {each.array for each in variables if each.holder.name in effects.writes}
+        clock = ["turn", "phase"] * bool(MOVING_ON & effects.controls)
+        return state | self.arrays([*effects.writes, *clock])
+
+    def arrays(self, names: Iterable[str]) -> set[Array]:
+        """Those of the variables and zones of these names."""
+        wanted, game = set(names), self._game
+        families = (s for s in self._tree.state if isinstance(s, t.State) and s.name in wanted)
+        wanted.update([name for family in families for name in family.names])
+        zones = {zone.array for zone in game.zones.values() if zone.name in wanted}
+        return zones | {each.array for each in game.variables if each.name in wanted}
 
     def spent_by(self, entry: Entry) -> set[Array]:
         """The numbers that it may lower, and the flags that it may set."""
-        action = self._game.tree.definitions.get(entry.name)
-        effects = self._game.tree.effects(*[action] if action else [])
-        spent = (
-            each for each in self._game.tree.state if each.name in effects.spends | effects.sets
-        )
-        names = {name for each in spent for name in getattr(each, "names", ())}
-        return {each.array for each in self._game.variables if each.name in names}
+        action = self._tree.definitions.get(entry.name)
+        effects = self._tree.effects(*[action] if action else [])
+        return self.arrays(effects.spends | effects.sets)
 
-    def tested_by(self, rule: str) -> set[Array]:
-        """What its conditions and steps read, through their terms."""
-        tree, game = self._game.tree, self._game
-        nodes = tree.definitions[rule].nodes if rule in tree.definitions else []
-        own = tree.effects(*nodes, deep=False)
-        names = own.reads | tree.effects(*(tree.definitions[term] for term in own.terms)).reads
-        arrays = {each.array for each in game.variables if each.name in names}
-        return (
-            self.own(rule).reads
-            | arrays
-            | {z.array for z in game.zones.values() if z.name in names}
-        )
+    @cached_property
+    def ever_written(self) -> set[Array]:
+        return self.footprints.of(s for e in self._game.program.entries for s in e.body).writes
 
     @cached_property
     def empty_events(self) -> frozenset[str]:
         """Those that the text names and gives no effect, and that no rule answers."""
-        events = (each for each in self._game.signatures.values() if each.kind == "event")
         return frozenset(
             event.name
-            for event in events
-            if not ((rule := self._game.rules[event.name]).builtin or rule.implied or event.rules)
-            and not self.own(event.name).code
+            for event in self._tree.of_kind("event")
+            if not (event.rule.builtin or event.rule.implied or event.said)
+            and self._tree.effects(event) == t.Effects()
         )
-
-    def own(self, rule: str) -> Touch:
-        """Leaves out the events that it raises, which have rules of their own."""
-        return self._own.get(rule) or Touch()
-
-    def of_control(self, rule: str) -> set[Array]:
-        """The turn and the phase, if it asks for play to move on: that is done after its end."""
-        tree = self._game.tree
-        nodes = tree.definitions[rule].nodes if rule in tree.definitions else []
-        if MOVING_ON.isdisjoint(tree.effects(*nodes, deep=False).controls) and rule != NEW_TURN:
-            return set()
-        return {self._game.variable(name).array for name in ("turn", "phase")}
-
-    def of_rule(self, rule: str) -> Footprint:
-        return self._whole(rule, self.own(rule).code)
-
-    def of_skipped(self, gap: Site) -> Footprint:
-        return self._whole(gap, self._skipped.get(gap, ()))
 
     @cached_property
     def endings(self) -> frozenset[str]:
         """The words with which one asks who has won or lost."""
-        words = {"out", "won", "over"}
-        tree = self._game.tree
-        for definition in tree.definitions.values():
-            if ENDING & (own := tree.effects(*definition.nodes, deep=False)).controls:
-                results = ((name, tree.definitions[name].result) for name in own.terms)
-                words |= {name for name, result in results if result and result.form == "flag"}
-        return frozenset(words)
+        definitions = self._tree.definitions
+        effects = (self._effects(rule, False) for rule in definitions)
+        terms = (
+            definitions[term] for own in effects if ENDING & own.controls for term in own.terms
+        )
+        flags = (term.name for term in terms if term.result and term.result.form == "flag")
+        return frozenset({"out", "won", "over", *flags})
 
-    def _whole(self, key: object, code: Iterable[core.Statement]) -> Footprint:
-        if key not in self._wholes:
-            self._wholes[key] = self.footprints.of(code)
-        return self._wholes[key]
-
-    def _blocks(self) -> Iterator[Block]:
-        yield from (function.body for function in list(self._program.functions.values()))
-        yield from (entry.body for entry in self._program.entries)
-
-    @cached_property
-    def _own(self) -> dict[str, Touch]:
-        own: dict[str, Touch] = defaultdict(Touch)
-        for block in self._blocks():
-            self._visit(block, Touch(), own)
-        return dict(own)
-
-    def _visit(self, block: Block, outer: Touch, own: dict[str, Touch]) -> None:
-        touches = [outer]
-        for step in block:
-            if type(step) is core.Mark:
-                if step.site.role is Role.BEGIN:
-                    touches.append(own[step.site.rules[0]] if step.site.rules else Touch())
-                elif step.site.role is Role.END and len(touches) > 1:
-                    touches.pop()
-                continue
-            if len(touches) > 1:
-                touches[-1].code.append(step)
-            match step:
-                case core.If(condition, then, otherwise):
-                    self._read([condition], touches[-1])
-                    self._visit(then, touches[-1], own)
-                    self._visit(otherwise, touches[-1], own)
-                case core.For(_, head, body) | core.While(head, body):
-                    self._read([head], touches[-1])
-                    self._visit(body, touches[-1], own)
-                case core.Do(call):
-                    self._read(call.arguments, touches[-1])
-                    called = self._outside_rules(call.function)
-                    touches[-1].reads |= called.reads
-                    touches[-1].writes |= called.writes
-                case _:
-                    self._read([step], touches[-1])
-
-    def _outside_rules(self, function: str) -> Touch:
-        if function not in self._loose:
-            touch = self._loose[function] = Touch()
-            self._visit(self._program.functions[function].body, touch, defaultdict(Touch))
-        return self._loose[function]
-
-    def _read(self, code: Iterable[walk.Node], touch: Touch) -> None:
-        found = self.footprints.of(code)
-        touch.reads |= found.reads & self._lasting
-        touch.writes |= found.writes & self._lasting
-
-    @cached_property
-    def _skipped(self) -> dict[Site, list[core.Statement]]:
-        skipped: dict[Site, list[core.Statement]] = defaultdict(list)
-        for node in (node for block in self._blocks() for node in walk.nodes(block)):
-            if type(node) is core.If:
-                for one, other in ((node.then, node.otherwise), (node.otherwise, node.then)):
-                    for step in one:
-                        if type(step) is core.Mark and is_skip(step.site):
-                            skipped[step.site] += other
-        return skipped
+    def _effects(self, rule: str, deep: bool) -> t.Effects:
+        definition = self._tree.definitions.get(rule)
+        effects = self._tree.effects(*definition.nodes if definition else (), deep=deep)
+        for watcher in self._tree.nodes(t.Watcher) if deep else ():
+            if effects.writes & self._tree.effects(watcher.condition).reads:
+                effects |= self._tree.effects(watcher)
+        return effects
 
 
 def is_skip(site: Site) -> bool:

@@ -60,7 +60,7 @@ class _Search:
         self._known: list[Expr] = []
         self._reads = set(plan.reads)
         for reason in verdict.because if scene.stages else ():
-            self._reads |= scene.runtime.flow.tested_by(reason.rule)
+            self._reads |= scene.runtime.flow.of_rule(reason.rule).reads
         self.exceptions: list[Unless] = []
 
     def run(self) -> Proof:

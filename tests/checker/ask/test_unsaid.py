@@ -70,6 +70,7 @@ def test_answers(ask, question, answer):
         ("can charge(Squire)", ("Ann's Squire is tired", "Bob has Giant in army")),
         ("can Bob: charge(Crow)", ("it is Bob's turn",)),
         ("can toss(Zap)", ()),
+        ("after enlist; ask can promote", ()),
         ("after charge(Crow); ask can charge(Crow)", ()),
         ("given Bob has 0 life; ask Bob is out", ()),
     ],
