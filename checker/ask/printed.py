@@ -92,5 +92,5 @@ def _of_term(game: Game, term: t.Definition, arguments: list[int | None], depth:
             settled |= applies == 1 and not (case.each or case.rule.reading)
     if not settled:
         defaults = [each.value for each in term.about(t.Otherwise)] or [None]
-        values.update(value and value_of(game, value, own, depth) for value in defaults)
+        values.update(value_of(game, each, own, depth) if each else None for each in defaults)
     return values.pop() if len(values) == 1 else None
