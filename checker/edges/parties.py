@@ -86,13 +86,19 @@ def _switchable(game: Game, names: Iterable[str]) -> tuple[str, ...]:
 def keyword_flags(game: Game, keywords: Sequence[Party]) -> dict[Variable, Party]:
     """The flags on cards that only keywords' rules speak of, such as one that marks it as used."""
     inner = {name for keyword in keywords for name in keyword.own}
-    rules = [rule for rule in game.rules.values() if rule.kind in ("rule", "action", "event")]
+    rules = [
+        rule for rule in game.rules.values() if rule.kind in ("rule", "action", "event", "term")
+    ]
     owned = {}
     for variable in game.variables:
         if variable.holder.form != "card" or variable.type.form != "flag":
             continue
         users = [rule for rule in rules if variable.name in rule.mentions]
-        owners = [k for k in keywords if any(r.kind == "rule" and r.name in k.own for r in users)]
+        owners = [
+            k
+            for k in keywords
+            if any(r.kind in ("rule", "term") and r.name in k.own for r in users)
+        ]
         if len(owners) == 1 and all(rule.name in inner for rule in users):
             owned[variable] = owners[0]
     return owned

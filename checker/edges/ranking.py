@@ -43,7 +43,8 @@ def surprise(analysis: Analysis, survey: Survey, key: Key) -> float:
     rarity = min(math.log10((survey.moves + 1) / (survey.seen[key] + 1)), 4.5) / 3
     if key.level in ("keywords", "cards"):
         invented = survey.leads[key].options.cards != analysis.game.options.cards
-        return _SURPRISE[key.relation] + rarity + _OF_CARDS - invented - (key.first == key.second)
+        fussy = bool(key.second[1:] and key.detail) or key.first == key.second
+        return _SURPRISE[key.relation] + rarity + _OF_CARDS - invented - fussy
     rules = [analysis.game.rules[name] for name in key.first + key.second]
     return _SURPRISE[key.relation] + rarity - any(r.implied for r in rules) - (len(rules) > 2) / 2
 

@@ -23,9 +23,10 @@ from .meetings import Key, Level, Meeting, meetings
 from .trials import AT_WORK, cost
 
 # Of the interpreter's work. What one level leaves goes to the next.
-_SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.3, "cards": 0.15, "moves": 0.35}
+_SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.25, "cards": 0.1, "moves": 0.3}
 _LOOPS, _LEAST_FOR_LOOPS = 0.1, 150_000
 _STALE: dict[Level, int] = {"keywords": 25, "cards": 2, "rules": 4, "moves": 8}
+_RIVALS, _RIVALS_SHARE = 12, 0.2  # moves of one action in which two rival rules are tried
 _AGAIN = 3  # moves that look alike, and are tried all the same
 _LAP_MOVES = 60  # tried from one position in search of a lap
 _COMPANY = 4  # other cards with text on the table, which a lap may use too
@@ -114,6 +115,8 @@ class Surveyor:
         for find in (each for each in finds if each.what == "stuck"):
             self._look_at_refusals(find)
         self._look_for_traps(shares)
+        end = analysis.trials.work + int(work * _RIVALS_SHARE) * (not self._of_keywords)
+        self._look_at_rivals(self._until(end, ordered))
         end = 0
         for level, share in shares.items():
             end = max(end, analysis.trials.work) + int(work * share)
@@ -180,7 +183,13 @@ class Surveyor:
         self._tries[sort] += 1
         return self._tries[sort] <= most
 
-    def _look(self, level: Level, find: Find, refused: Step | None = None) -> None:
+    def _look(
+        self,
+        level: Level,
+        find: Find,
+        refused: Step | None = None,
+        only: frozenset[str] | None = None,
+    ) -> None:
         """At the find's last move, or at a move that is refused after it."""
         analysis, survey, step = self._analysis, self._survey, refused or self._step(find)
         before = self._step(find).position if refused else find.before
@@ -188,6 +197,8 @@ class Surveyor:
 
         def wanted(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
             names, site = frozenset(first + second), find.site
+            if only is not None:
+                return names <= only
             if site is not None and level in ("rules", "readings"):
                 return names <= {site.subject, *site.rules} and self._stale[names, None] < _AGAIN
             sooner = 3 * find.length < 2 * self._shortest.get(names, 0)
@@ -208,6 +219,14 @@ class Surveyor:
                 meeting.key, Lead(analysis.game.options, Play(play.start, (*moves, ending)), odd)
             )
         analysis.trials.work += (analysis.judge.spent - judged) * cost(step) // 2
+
+    def _look_at_rivals(self, finds: Iterable[Find]) -> None:
+        """Some are both at work only in busy moves, which would otherwise come too late."""
+        for find in finds:
+            names = {site.rules[0] for site in find.sites if site.role in AT_WORK}
+            for pair in map(frozenset, filter(names.issuperset, self._analysis.rivals)):
+                if pair not in self._shortest and self._is_due((pair, find.entry), _RIVALS):
+                    self._look("rules", find, only=pair)
 
     def _look_at_refusals(self, find: Find) -> None:
         stuck = self._step(find).position

@@ -181,7 +181,7 @@ class CardMeetings(Finder):
         if (
             both.legal
             and not both.differs(no_flag)
-            and no_keyword.differs(neither)
+            and (not no_keyword.legal or no_keyword.differs(neither))
             and all(now.count(kind) >= was.count(kind) for kind in flagged)
             and not beyond(no_keyword, neither)
         ):

@@ -16,6 +16,7 @@ from .traps import Traps
 Group = tuple[str, ...]
 
 _CLASHES = ("conflict", "order", "mismatch")
+_MODIFIERS = ("add", "multiply", "divide", "floor", "cap")  # two of these both count
 _DISPLACEMENTS: dict[Role, Relation] = {Role.DEFEATED: "overrides", Role.REPLACED: "replaces"}
 
 
@@ -125,7 +126,8 @@ def agreeing(notes: Iterable[Note], rules: Container[str]) -> dict[str, Group]:
     """Rules that give a term the same value at once, so that one alone is never missed."""
     said: dict[tuple[str, tuple[int, ...]], dict[str, None]] = {}
     for site, values, _ in notes:
-        if site.role is Role.APPLIED and site.names[-1:] == ("value",) and site.rules[0] in rules:
+        case = site.names[-1:] == ("value",) and site.text not in _MODIFIERS
+        if site.role is Role.APPLIED and case and site.rules[0] in rules:
             said.setdefault((site.subject, values), {})[site.rules[0]] = None
     groups = (tuple(sorted(names)) for names in said.values() if len(names) > 1)
     return {name: group for group in groups for name in group}

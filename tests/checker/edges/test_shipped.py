@@ -11,8 +11,8 @@ pytestmark = pytest.mark.slow
 # Each is the rules that meet, and words that its title or its summary must have.
 EXPECTED = {
     "hentai-battle": [
-        ({"regenerate", "transform"}, "nothing settles it (Regenerate on top)"),
-        ({"regenerate", "transform"}, "nothing settles it (Regenerate underneath)"),
+        ({"regenerate", "transform"}, "keeps Transform from working (Regenerate on top)"),
+        ({"regenerate", "transform"}, "keeps Transform from working (Regenerate underneath)"),
         ({"regenerate", "transform"}, "Regenerate is already spent before Transform"),
         ({"regenerate", "transform"}, "is wiped: damage"),
         ({"transform_with_dash", "one_attack_a_turn"}, ""),
