@@ -26,7 +26,7 @@ from .trials import AT_WORK, cost
 _SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.25, "cards": 0.1, "moves": 0.3}
 _LOOPS, _LEAST_FOR_LOOPS = 0.1, 150_000
 _STALE: dict[Level, int] = {"keywords": 25, "cards": 2, "rules": 4, "moves": 8}
-_RIVALS, _RIVALS_SHARE = 12, 0.2  # moves of one action in which two rival rules are tried
+_RIVALS, _RIVALS_SHARE = 12, 0.2  # moves in which two rival rules are tried
 _AGAIN = 3  # moves that look alike, and are tried all the same
 _LAP_MOVES = 60  # tried from one position in search of a lap
 _COMPANY = 4  # other cards with text on the table, which a lap may use too
@@ -116,7 +116,7 @@ class Surveyor:
             self._look_at_refusals(find)
         self._look_for_traps(shares)
         end = analysis.trials.work + int(work * _RIVALS_SHARE) * (not self._of_keywords)
-        self._look_at_rivals(self._until(end, ordered))
+        self._look_at_rivals(ordered, end)
         end = 0
         for level, share in shares.items():
             end = max(end, analysis.trials.work) + int(work * share)
@@ -220,12 +220,18 @@ class Surveyor:
             )
         analysis.trials.work += (analysis.judge.spent - judged) * cost(step) // 2
 
-    def _look_at_rivals(self, finds: Iterable[Find]) -> None:
-        """Some are both at work only in busy moves, which would otherwise come too late."""
+    def _look_at_rivals(self, finds: Iterable[Find], end: int) -> None:
+        """Some are both at work only in busy moves, so the pairs take turns, the rarest first."""
+        moves: dict[frozenset[str], list[Find]] = {}
         for find in finds:
             names = {site.rules[0] for site in find.sites if site.role in AT_WORK}
-            for pair in map(frozenset, filter(names.issuperset, self._analysis.rivals)):
-                if pair not in self._shortest and self._is_due((pair, find.entry), _RIVALS):
+            for rivals in filter(names.issuperset, self._analysis.rivals):
+                moves.setdefault(frozenset(rivals), []).append(find)
+        for turn in range(_RIVALS):
+            for pair in sorted(
+                moves.keys() - self._shortest, key=lambda p: (len(moves[p]), sorted(p))
+            ):
+                for find in self._until(end, moves[pair][turn : turn + 1]):
                     self._look("rules", find, only=pair)
 
     def _look_at_refusals(self, find: Find) -> None:
