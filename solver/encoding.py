@@ -59,6 +59,10 @@ class Encoding:
         """What a variable's value in a z3 model means."""
         raise NotImplementedError
 
+    @property
+    def size(self) -> int:
+        return len(self._flags)
+
     def symbol(self, name: str) -> Node:
         return z3core.Z3_mk_string_symbol(self.context, name)
 

@@ -14,6 +14,7 @@ from .logic import Term, Value
 from .work import STEPS_PER_TERM, Undecided
 
 _POLL_SECONDS = 0.1
+_BRIEF_STEPS, _BRIEF_SIZE = 3_200_000, 2000  # such a check ends within about a second by itself
 
 
 class Sat:
@@ -25,7 +26,7 @@ class Sat:
         context = self._context = encoding.context
         params = z3core.Z3_mk_params(context)
         z3core.Z3_params_inc_ref(context, params)
-        steps = min(STEPS_PER_TERM * max(1, most // 2), 2**32 - 1)
+        self._steps = steps = min(STEPS_PER_TERM * max(1, most // 2), 2**32 - 1)
         z3core.Z3_params_set_uint(context, params, encoding.symbol("rlimit"), steps)
         z3core.Z3_params_set_bool(context, params, encoding.symbol("ctrl_c"), False)
         self._solver = encoding.solver(params)
@@ -66,6 +67,8 @@ class Sat:
         """z3 runs in a thread of its own, since only the main one hears Ctrl-C."""
         own = self._context, self._solver
         assumptions = len(nodes), (Ast * len(nodes))(*nodes)
+        if self._steps <= _BRIEF_STEPS and self._encoding.size <= _BRIEF_SIZE:
+            return int(z3core.Z3_solver_check_assumptions(*own, *assumptions))
         with ThreadPoolExecutor(1) as thread:
             check = thread.submit(lambda: z3core.Z3_solver_check_assumptions(*own, *assumptions))
             try:

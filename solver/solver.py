@@ -85,9 +85,6 @@ class Solver:
         work = self._context.work
         work.pause, work.break_off = self.spent + allowance, self.spent + most
 
-    def pause_after(self, work: int) -> None:
-        self.take_turn(work, work)
-
     def piles_never_full(self) -> list[Site]:
         """A pile has room for all that setup deals, so only cards made in play can fill it."""
         game, code, makers = self.game, self._context.code, card_makers(self.game)

@@ -118,6 +118,8 @@ class Declarations(Statements):
             yield ["phase trade"]
         if not self.one_in(4):
             yield ["action finish", *self.pick(["  end turn"], ["  end turn"], ["  end game"])]
+        if not self.one_in(3):  # so that most conditions come true at some point
+            yield ["action stir", "  lit = not lit", "  pot = (pot + 1) mod 3"]
         if self.uses("cards"):
             steps = self.given("abilities", "resolve c.primary")
             steps += [f"move c to {'me.field' if self.uses('field') else 'market'}"]
@@ -204,11 +206,17 @@ class Declarations(Statements):
     def cases(self):
         term = self.consulted()
         return term, self.pick(
+            lambda: [self.case(term), self.case(term)],
             lambda: [self.case(term)],
-            lambda: [self.case(term), self.case(term)],
-            lambda: [self.case(term), self.case(term)],
+            lambda: self.rival_cases(term),
             lambda: self.nested_cases(term),
         )
+
+    def rival_cases(self, term):
+        scope, head = replace(self.within(term), depth=0), _TERMS[term][1]
+        says = [f"{head} = {self.value(term)}", f"{head} = {'turn' if term == 'leader' else 2}"]
+        says = [head, f"not {head}"] if term in ("calm", "ready") else says
+        return [[f"{each} when {self.flag(scope)}"] for each in says]
 
     def nested_cases(self, term):
         """One condition lies inside the other, which is how a `mismatch` comes about."""

@@ -4,6 +4,7 @@
 """
 
 import argparse
+import gc
 import sys
 import tempfile
 import time
@@ -18,7 +19,7 @@ from generated_games import tiny_games
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from reference.properties import INVARIANCE, SOUNDNESS, Trial, UnfitError
 
-REWRITTEN = 20  # one game in so many is also checked in each of its rewritings
+REWRITTEN = 40  # one game in so many is also checked in each of its rewritings
 
 
 class EnoughError(BaseException):
@@ -58,6 +59,7 @@ def run(options, folder):
             print(saved, traceback.format_exc(limit=-1).splitlines()[-1][:200], flush=True)
         tally["games"] += 1
 
+    gc.freeze()  # what is imported by now need not be looked through again
     with suppress(EnoughError):
         each()
     return tally

@@ -155,9 +155,9 @@ class Statements:
     def _of_turns(self, scope):
         p = self.player(scope)
         return [
+            "end turn",
             "end game",
             f"{p} wins",
-            "end turn",
             "end turn",
             *self.given("rivals", f"{p} loses", f"pass turn to {p}"),
             *self.given("phases", "end phase", "go to upkeep"),
