@@ -12,7 +12,7 @@ from ....grammar.walk import Footprints
 from ...search.faults.causes import Cause, is_stock
 
 KIND = "assumption"
-Form = Literal["rule", "overrides", "otherwise", "if able", "timing", "bound"]
+Form = Literal["rule", "event", "overrides", "otherwise", "if able", "timing", "bound"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,8 @@ def _decisions_at(game: Game, site: Site) -> list[tuple[Form, str]]:
     own = not is_stock(rule)
     if site.role is Role.DEFAULT:
         return [("otherwise", rule.name)] * own
+    if site.role is Role.BEGIN and rule.kind == "event" and site.subject == rule.name:
+        return [("event", rule.name)] * (own and rule.implied)
     if site.role is Role.FAILED and site.text == "if able":
         return [("if able", rule.name)] * own
     if site.role not in (Role.APPLIED, Role.NEED) or site.text == "claim":

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ....grammar import core
 from ....grammar.core import Array, Block, Const, Position, Program, Role, Site, Space, Statement
 from ....grammar.model import Game
-from ...engine.interpreter import Chooser, Interpreter, Step
+from ...engine.interpreter import Choice, Chooser, Interpreter, Step
 from ...search.compare import QUICK, Difference, Run, compare
 from ...search.faults import Cause
 from ...search.faults.rewriting import rewritten
@@ -20,8 +20,8 @@ from .decisions import Decision
 
 _GAMES, _LONGEST, _MOVES = 200, 300, 4000  # random games, the moves of one, and those of all
 _LOOKS = 4  # at the moves of one game, for each decision
-_PATHS = 60
-_FORMS = ("otherwise", "if able", "timing")  # the rest are varied by the switches
+_PATHS, _TRIES = 60, 30
+_FORMS = ("event", "otherwise", "if able", "timing")  # the rest are varied by the switches
 _ZERO = Const(0)
 
 
@@ -76,14 +76,23 @@ class Variations:
     def _random_game(self, rng: random.Random) -> list[tuple[Position, Step, set[Site]]]:
         """Each move with its marks, and beside it one that was refused there, if any was."""
         interpreter, position, moves = self._variant.interpreter, self._variant.start, []
+
+        def choose(choice: Choice) -> int:
+            by_odds = choice.site.role is Role.CHANCE
+            weights = [choice.weights[each] for each in choice.options] if by_odds else None
+            return rng.choices(choice.options, weights)[0]
+
         for _ in range(_LONGEST):
-            step = interpreter.random_move(position, rng)
+            # Trying at random is far quicker than looking through an action that is always refused.
+            entries = interpreter.entries(position)
+            tries = (interpreter.run(position, rng.choice(entries), choose) for _ in range(_TRIES))
+            step = next(tries) if entries else None
+            if step is not None and step.refusals:
+                moves.append((position, step, set(step.refusals)))
+                step = next((each for each in tries if not each.refusals), None)
+                step = step or interpreter.random_move(position, rng)
             if step is None or step.position is None:
                 break
-            entry = rng.choice(interpreter.entries(position))
-            tried = interpreter.run(position, entry, lambda choice: rng.choice(choice.options))
-            if tried.refusals:
-                moves.append((position, tried, set(tried.refusals)))
             notes = interpreter.replay(position, step.entry, step.choices, trace=True).notes
             moves.append((position, step, {n.site for n in notes if n.site.role is not Role.NEED}))
             position = step.position
@@ -131,8 +140,8 @@ def _passes_a_top(step: Step) -> bool:
 def _variable(game: Game, decisions: list[Decision], varied: Array) -> Program:
     """The program in which the decision whose number is in `varied` goes the other way.
 
-    An `otherwise` gives another value, a step under `if able` stops the move, and the `whenever`
-    rules are tested just before a trigger acts.
+    An event does nothing, an `otherwise` gives another value, a step under `if able` stops the
+    move, and the `whenever` rules are tested just before a trigger acts.
     """
     program, settling = game.program, game.settling
     busy = Array("testing", Space.SCRATCH, program.size(Space.SCRATCH), (0,), (0,), (1,))
@@ -148,6 +157,8 @@ def _variable(game: Game, decisions: list[Decision], varied: Array) -> Program:
         if not isinstance(statement, core.Mark) or statement.site not in changed:
             return (statement,)
         number, decision = changed[statement.site]
+        if decision.form == "event":
+            return (statement,)
         if decision.form == "if able":
             return statement, when(number, core.Cut(statement.site))
         if decision.form == "otherwise":
@@ -155,7 +166,24 @@ def _variable(game: Game, decisions: list[Decision], varied: Array) -> Program:
         assert settle is not None
         return when(number, core.If(core.Not(core.Load(busy, _ZERO)), (settle,))), statement
 
+    def optional(block: Block) -> Block:
+        """With each implied event's own steps, from its BEGIN to its END, left out when varied."""
+        steps = [
+            replace(s, then=optional(s.then), otherwise=optional(s.otherwise))
+            if isinstance(s, core.If)
+            else s
+            for s in block
+        ]
+        marks = [(n, s.site) for n, s in enumerate(steps) if isinstance(s, core.Mark)]
+        for start, begin in marks:
+            if begin.role is Role.BEGIN and begin in changed:
+                end = max(n for n, s in marks if s.role is Role.END and s.rules == begin.rules)
+                kept = core.Binary("!=", core.Load(varied, _ZERO), Const(changed[begin][0]))
+                return *steps[: start + 1], core.If(kept, (*steps[start + 1 : end],)), *steps[end:]
+        return tuple(steps)
+
     program = rewritten(program, change)
+    program.functions = {n: replace(f, body=optional(f.body)) for n, f in program.functions.items()}
     program.arrays += [varied, busy]
     if settling is not None and isinstance(settle, core.Do):
         function = program.functions[settle.call.function]

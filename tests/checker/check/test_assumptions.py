@@ -55,6 +55,11 @@ def test_a_file_that_cites_all_it_decides_has_none(assumed):
             ["once_only", "rest"],
             [4],
         ),
+        (
+            "event mark [4] implied\n  me.spared = yes\naction rest [5]\n  mark()\n",
+            ["mark", "rest"],
+            [4, 5],
+        ),
         (TOLL % "  otherwise 1", ["toll", "pay"], [4, 5]),
         (
             TOLL
@@ -65,7 +70,7 @@ def test_a_file_that_cites_all_it_decides_has_none(assumed):
         ("action bleed [4]\n  me.health -= 3 if able\n  end turn\n", ["bleed"], [4]),
         ("action rest [4]\n  me.health += 1\n", ["rest"], [4]),
     ],
-    ids=["uncited", "implied", "need", "otherwise", "overrides", "if able", "bound"],
+    ids=["uncited", "implied", "need", "event", "otherwise", "overrides", "if able", "bound"],
 )
 def test_each_kind_of_decision(assumed, text, rules, cites):
     (found,) = assumed(text)
