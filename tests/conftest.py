@@ -2,6 +2,7 @@
 
 import io
 import json
+import signal
 import sys
 import textwrap
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from dataclasses import dataclass
 import pytest
 
 from rulelawyer.app.cli import main
+
+# A run in the background inherits a deaf Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass
