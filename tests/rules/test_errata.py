@@ -19,3 +19,8 @@ def test_opening_hands(hands):
     rules = rulelawyer.load("hero-realms", errata=True, settings={"players": len(hands)})
     seats = ("Ann", "Bob", "Cat", "Dan")[: len(hands)]
     assert tuple(rulelawyer.ask(rules, f"opening_hand({p})").answer for p in seats) == hands
+
+
+def test_the_base_repairs_leave_tibus_his_own_turn():
+    rules = rulelawyer.load("tibus", errata=True)
+    assert rulelawyer.ask(rules, "after the turn; ask phase is reveal_phase").answer == "yes"
