@@ -10,7 +10,8 @@ from ..checker.positions.text import quote
 from .api.edges import Edge, EdgeList, Pair
 from .api.load import Rules, game_of
 from .markdown import code, plain
-from .terminal import Terminal, cite_list, counted, line_ranges
+from .terminal import Terminal
+from .text import cite_list, counted, line_ranges
 
 INCOMPLETE = 4  # the exit status of work that was cut short
 

@@ -11,7 +11,7 @@ from ...grammar.files import ENCODINGS, characters, read_bytes
 from ...grammar.sheets.tables import is_workbook
 from ..folder import belongs
 from ..saving import replace_file
-from ..terminal import line_ranges
+from ..text import line_ranges
 from .follow import Followed
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n|\Z)")

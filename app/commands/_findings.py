@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from ..api.check import CheckResult, Finding
 from ..api.load import Rules, game_of
-from ..terminal import Terminal, counted
+from ..terminal import Terminal
+from ..text import counted
 
 _TODO = 10
 _OPEN = ("unknown", "bounded")  # grades that are listed without --full

@@ -11,7 +11,7 @@ from ..api.load import Rules, for_sharing, game_of, has_errata, reload
 from ..markdown import code, plain
 from ..report.about import about, has_repairs
 from ..report.repairs import repairs
-from ..terminal import cite_list, counted
+from ..text import cite_list, counted
 from ._findings import grades, groups, tally
 
 

@@ -9,7 +9,8 @@ import typer
 
 from ..api.coverage import Citation, Coverage, coverage, keep_record
 from ..run import Run
-from ..terminal import Terminal, counted, line_ranges
+from ..terminal import Terminal
+from ..text import counted, line_ranges
 from ._game import GameArgument
 
 _MOVES_SHOWN = 5

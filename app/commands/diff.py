@@ -8,7 +8,7 @@ from ..api.diff import diff
 from ..api.load import game_of
 from ..edge_text import INCOMPLETE, cut_short
 from ..run import Run
-from ..terminal import counted
+from ..text import counted
 
 
 def command(

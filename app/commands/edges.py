@@ -18,7 +18,8 @@ from ..edge_text import (
     tallies,
 )
 from ..run import Run
-from ..terminal import Terminal, counted
+from ..terminal import Terminal
+from ..text import counted
 from ._game import GameArgument
 
 _IN_FULL = 15

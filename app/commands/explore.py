@@ -10,7 +10,8 @@ from ...grammar.errors import error
 from ..api.explore import Exploration, explore
 from ..run import Run
 from ..saving import check_output, write_output
-from ..terminal import Terminal, counted
+from ..terminal import Terminal
+from ..text import counted
 from ._game import GameArgument
 
 _STOPS: dict[str, str] = {"limit": "the search reached its limit", **STOPS}

@@ -10,7 +10,8 @@ import typer
 
 from ..api.new import NewGame, new
 from ..run import Run
-from ..terminal import Terminal, counted
+from ..terminal import Terminal
+from ..text import counted
 
 _WORDINGS_SHOWN = 15
 

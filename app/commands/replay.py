@@ -6,7 +6,7 @@ import typer
 
 from ..api.replay import replay
 from ..run import Run
-from ..terminal import counted
+from ..text import counted
 from ._game import GameArgument
 
 

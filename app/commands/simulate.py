@@ -8,7 +8,8 @@ import typer
 from ...checker.engine.budget import STOPS
 from ..api.simulate import USUAL_GAMES, Rate, Simulation, simulate
 from ..run import Run
-from ..terminal import Terminal, counted
+from ..terminal import Terminal
+from ..text import counted
 from ._game import GameArgument
 
 _CUT_SHORT = 4

@@ -9,7 +9,7 @@ import typer
 from ...checker.engine.budget import STOPS
 from ..api.test import run_rulings
 from ..run import Run
-from ..terminal import cite_list, counted
+from ..text import cite_list, counted
 from ._answers import spelt
 from ._game import GameArgument
 

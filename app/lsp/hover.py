@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ...grammar.errors import RulesError
 from ...grammar.files import read_text, split_lines
 from ...grammar.tree import Area, Definition, Heading, Name, State, Symbol, Tree
-from ..terminal import cite_list
+from ..text import cite_list
 
 _MOST_QUOTED = 5
 

@@ -18,7 +18,7 @@ from ..api.load import Rules
 from ..run import Run
 from ..saving import write_output
 from ..tabletop import Heap, tabletop
-from ..terminal import counted
+from ..text import counted
 from .session import Offer, Session
 
 _HELP = """\

@@ -15,7 +15,7 @@ from ...checker.positions import Notation
 from ...checker.search import search
 from ...grammar.core import Position
 from ...grammar.model import Game
-from ..terminal import counted
+from ..text import counted
 from .drawing import Drawing, draw
 from .frames import Frames
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from ...checker.explain import Words, spaced
 from ...grammar.model import Rule
 from ..api.load import Rules, game_of
-from ..terminal import cite_list, line_ranges, quotation
+from ..terminal import quotation
+from ..text import cite_list, line_ranges
 
 _QUOTES = 3
 

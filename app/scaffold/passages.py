@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...grammar.sheets.directions import quoted
-from ..terminal import line_ranges
+from ..text import line_ranges
 from .names import Names, slug
 
 _ITEM = re.compile(r"(?:[-*+\u2022\u2013]|\d{1,3}(?:\.\d+)*[.)]|[a-z]\))\s+")

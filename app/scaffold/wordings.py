@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...grammar.sheets.directions import quoted
-from ..terminal import counted
+from ..text import counted
 from .names import Names, slug
 
 _NUMBER = re.compile(

@@ -13,7 +13,7 @@ from ..api.ask import ask, completions
 from ..api.effort import Effort
 from ..api.load import Rules, for_sharing, loaded
 from ..report.page import fill, render
-from ..terminal import cite_list
+from ..text import cite_list
 
 _RULES_SHOWN = 3
 _WORDS_OFFERED = 40
