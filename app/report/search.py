@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from ...checker.english.passages import STOP_WORDS, Index, Passage
+from ...checker.english.passages import STOP_WORDS, Index, Passage, stems
 from ...checker.explain import spaced
 from ..api.ask import index_of
 from ..api.load import Rules, game_of
@@ -17,7 +17,7 @@ _CASE_WEIGHT = 0.5  # a game has many findings and edge cases, which would bury 
 
 def search_index(rules: Rules, cases: Sequence[Case], anchors: Collection[str]) -> dict[str, Any]:
     """Only passages that have a place on the page, one of `anchors`, can be found."""
-    hits: list[tuple[str, str, str, bool]] = []
+    hits: list[tuple[str, str, str, bool, list[str]]] = []
     weights: dict[str, dict[int, float]] = {}
 
     def add(index: Index, places: Mapping[int, tuple[str, str]], weight: float) -> None:
@@ -25,7 +25,8 @@ def search_index(rules: Rules, cases: Sequence[Case], anchors: Collection[str]) 
         for at, (anchor, label) in places.items():
             if anchor in anchors:
                 numbers[at], passage = len(hits), index.passages[at]
-                hits.append((anchor, label, passage.text, passage.kind in ("ruling", "faq")))
+                name = stems(passage.rule.partition(",")[0]) if passage.kind == "card" else []
+                hits.append((anchor, label, passage.text, passage.kind in ("ruling", "faq"), name))
         for stem, scores in index.weights().items():
             for at in scores.keys() & numbers.keys():
                 weights.setdefault(stem, {})[numbers[at]] = float(f"{scores[at] * weight:.4g}")

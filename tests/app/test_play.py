@@ -51,7 +51,7 @@ def after(outcome, typed):
 def test_to_the_end_by_number_and_by_words(play):
     assert "2. Ann grabs 1" in play().out
     outcome = play("2", "grab(2)", "finish", "Bob grabs 2", "why")
-    assert "The game is over: Bob won" in outcome.out
+    assert "The game is over, and Bob has won" in outcome.out
     assert "Whoever takes the last one wins." in after(outcome, "why")
 
 

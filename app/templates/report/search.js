@@ -1,5 +1,5 @@
-// Search ranks as `ask` does: a passage scores the sum of its stems' weights. The query lives in
-// the address, so that Back and a pasted link work.
+// Search ranks as `Index.best` does for `ask`, from the same scores. The query lives in the
+// address, so that Back and a pasted link work.
 
 const search = document.getElementById("search");
 const results = document.getElementById("results");
@@ -7,6 +7,7 @@ const SEARCHING = "#search=";
 const MOST_HITS = 30;
 const LONGEST_ENDING = 5;
 const OWN_ANSWER = 0.75; // the share of the words that a FAQ entry needs, to come first
+const HINT = 0.6; // the weight of a word that stands in for one that was typed
 
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const isStem = (stem) => Object.hasOwn(data.search.weights, stem) || data.search.synonyms.some(([said]) => said.includes(stem));
@@ -21,32 +22,37 @@ function stemOf(word) {
   return null;
 }
 
-// For each word that was typed, the stems that it may mean.
-function meanings(query) {
-  const typed = wordsOf(query).filter((word) => !data.search.stopWords.includes(word));
-  const stems = typed.map(stemOf);
+const holds = (stems, said) => said.length > 0 && stems.some((_, at) => said.every((stem, offset) => stems[at + offset] === stem));
+
+// For each word that was typed, the stems that may stand for it, with their weights.
+function meanings(typed, stems) {
   const unfinished = (word) => Object.keys(data.search.weights).filter((stem) => stem.startsWith(word));
-  const meant = typed.map((word, at) => new Set(stems[at] ? [stems[at]] : unfinished(word)));
-  for (const [said, word] of data.search.synonyms) {
-    stems.forEach((_, at) => {
-      if (said.length && said.every((stem, offset) => stems[at + offset] === stem)) {
-        said.forEach((_, offset) => word.forEach((stem) => meant[at + offset].add(stem)));
-      }
-    });
+  const groups = typed.map((word, at) => new Map((stems[at] ? [stems[at]] : unfinished(word)).map((stem) => [stem, 1])));
+  for (const [said, meant] of data.search.synonyms.filter(([said]) => holds(stems, said))) {
+    for (const group of groups.filter((_, at) => said.includes(stems[at]))) {
+      for (const stem of meant) group.set(stem, group.get(stem) ?? (meant.length > 1 ? HINT : 1));
+    }
   }
-  return meant;
+  return groups;
 }
 
-function ranked(meant, wanted) {
+function ranked(groups, stems) {
   const { hits, weights } = data.search;
-  const scoresOf = (stem) => (Object.hasOwn(weights, stem) ? weights[stem] : {});
-  const scores = new Map();
-  for (const stem of wanted) {
-    for (const [hit, score] of Object.entries(scoresOf(stem))) scores.set(hit, (scores.get(hit) ?? 0) + score);
+  const scores = hits.map(() => 0);
+  const met = hits.map(() => 0);
+  for (const group of groups) {
+    const found = new Map();
+    for (const [stem, weight] of group) {
+      for (const [hit, score] of Object.entries(Object.hasOwn(weights, stem) ? weights[stem] : {})) {
+        found.set(hit, Math.max(found.get(hit) ?? 0, score * weight));
+      }
+    }
+    found.forEach((score, hit) => ((scores[hit] += score), met[hit]++));
   }
-  const order = [...scores.keys()].sort((one, other) => scores.get(other) - scores.get(one) || one - other);
-  const covers = (hit) => meant.filter((stems) => [...stems].some((stem) => hit in scoresOf(stem))).length;
-  const first = order.slice(0, 3).find((hit) => hits[hit][3] && covers(hit) >= OWN_ANSWER * meant.length);
+  const isUnnamedCard = (hit) => hits[hit][4].length && !holds(stems, hits[hit][4]);
+  const worth = (hit) => scores[hit] * Math.sqrt(met[hit]) * (isUnnamedCard(hit) ? HINT ** 2 : 1);
+  const order = [...hits.keys()].filter((hit) => met[hit]).sort((one, other) => worth(other) - worth(one) || one - other);
+  const first = order.slice(0, 3).find((hit) => hits[hit][3] && met[hit] >= Math.max(2, OWN_ANSWER * groups.length));
   return [...new Set([first ?? [], order].flat())].map((hit) => hits[hit]);
 }
 
@@ -55,9 +61,11 @@ function marked(text, wanted) {
 }
 
 function showResults(query) {
-  const meant = meanings(query);
-  const wanted = new Set(meant.flatMap((stems) => [...stems]));
-  const hits = ranked(meant, wanted);
+  const typed = [...new Set(wordsOf(query))].filter((word) => !data.search.stopWords.includes(word));
+  const stems = typed.map(stemOf);
+  const groups = meanings(typed, stems);
+  const wanted = new Set(groups.flatMap((group) => [...group.keys()]));
+  const hits = ranked(groups, stems);
   const items = hits.slice(0, MOST_HITS).map(([anchor, label, text]) => {
     const link = make("a", "", make("span", "badge", ...marked(label, wanted)), " ", ...marked(text, wanted));
     link.href = `#${anchor}`;

@@ -12,6 +12,9 @@ from selenium.webdriver import Keys
 import rulelawyer
 
 CONFLICT = "article[id^=conflict]"
+at_both_sizes = pytest.mark.parametrize(
+    "page", [1200, 360], ids=["desktop", "phone"], indirect=True
+)
 
 
 @pytest.fixture(scope="module")
@@ -21,9 +24,9 @@ def url(game):
     return path.as_uri()
 
 
-@pytest.fixture(params=[1200, 360], ids=["desktop", "phone"])
+@pytest.fixture
 def page(request, reader, url):
-    reader.open(url, request.param, 700)
+    reader.open(url, getattr(request, "param", 1200), 700)
     return reader
 
 
@@ -32,6 +35,7 @@ def open_play(page):
     page.until(lambda: page.shown(".table.marked"))
 
 
+@at_both_sizes
 def test_it_opens_with_the_worst_problems_in_plain_words(page):
     (worst,) = page.shown(".worst a")
     assert page.in_view(worst)
@@ -46,6 +50,7 @@ def test_a_finding_shows_its_moment_and_folds_the_way_there(page):
     assert not page.shown(".moves li")
 
 
+@at_both_sizes
 def test_a_play_ends_at_the_disagreement_with_a_switch_between_its_outcomes(page):
     open_play(page)
     assert "Here the rules disagree" in page.text(".moment")
@@ -62,6 +67,7 @@ def test_a_play_ends_at_the_disagreement_with_a_switch_between_its_outcomes(page
     assert page.shown(f"{CONFLICT} .card.fresh")
 
 
+@at_both_sizes
 def test_a_steps_effect_stays_in_view_with_its_buttons(page):
     open_play(page)
     page.run("arguments[0].scrollIntoView({block: 'end'})", page.shown(f"{CONFLICT} .area")[-1])
@@ -69,6 +75,7 @@ def test_a_steps_effect_stays_in_view_with_its_buttons(page):
     assert page.in_view(page.shown(".effect")[0])
 
 
+@at_both_sizes
 def test_card_text_is_whole_legible_and_reached_by_keyboard(page):
     open_play(page)
     text = next(each for each in page.shown(f"{CONFLICT} .card p") if "gold" in each.text)
@@ -79,6 +86,7 @@ def test_card_text_is_whole_legible_and_reached_by_keyboard(page):
     assert "card" in page.run("document.activeElement.className")
 
 
+@at_both_sizes
 def test_a_finding_links_to_its_repair_and_back(page):
     page.shown(f"{CONFLICT} .repair a")[0].click()
     assert "even past a guard" in page.text(":target")
@@ -92,6 +100,7 @@ def test_a_citation_leads_to_the_printed_line_and_a_paraphrase_is_labelled(page)
     assert "A guard protects its owner from raids." in page.text(":target")
 
 
+@at_both_sizes
 def test_an_uncovered_line_a_failed_ruling_and_an_accepted_finding(page):
     assert page.shown("#line-6.missing")
     assert "fails" in page.text("#ruling-mistaken")
@@ -133,6 +142,7 @@ def test_search_ranks_as_ask_does(reader, url, game, typed):
     assert "guard" in reader.text("#results mark").lower()
 
 
+@at_both_sizes
 def test_back_and_a_pasted_link_work_during_a_search(page, url):
     page.press("/", "thief")
     searched = page.driver.current_url
