@@ -17,6 +17,7 @@ from rulelawyer.grammar.model import Options
 
 ROOM = 3  # more than the game states, for the naive checker
 _PATHS = 1200
+_HANG_SECONDS = 120  # far more than any of these games needs
 _WORK = 60_000
 
 
@@ -39,7 +40,7 @@ class Trial:
         if self.as_written.cut:
             self.roomier = _versions(game_of(self._load(sketch.roomier(ROOM))))
             self.roomy = play_out(self.roomier, _PATHS)
-        self.result = rulelawyer.check(rules)
+        self.result = _checked(rules)
 
     def _load(self, sketch):
         path = self.folder / "generated.rules"
@@ -50,7 +51,7 @@ class Trial:
             raise UnfitError("ill-formed") from None
 
     def _check(self, sketch):
-        return rulelawyer.check(self._load(sketch))
+        return _checked(self._load(sketch))
 
     def no_false_proof(self):
         """Nor may a fault go unmentioned, or be called latent."""
@@ -68,7 +69,7 @@ class Trial:
             assert _words(fault) in faults, f"{fault} is missed"
 
     def _can_end(self):
-        return re.search(r"\b(wins|end game)\b", self.sketch.text)
+        return not any(note.startswith("No rule ends") for note in self.result.notes)
 
     def no_false_finding(self):
         possible = set(map(_words, self.as_written.possible | self.roomy.possible))
@@ -124,6 +125,12 @@ INVARIANCE = (
     Trial.names_change_no_firm_verdict,
     Trial.spelling_out_changes_no_firm_verdict,
 )
+
+
+def _checked(rules):
+    result = rulelawyer.check(rules, effort=rulelawyer.Effort(seconds=_HANG_SECONDS))
+    assert result.stopped is None, "the check does not end"
+    return result
 
 
 def _versions(game):

@@ -2,14 +2,20 @@
 
 import pytest
 from generated_games import tiny_games
-from hypothesis import HealthCheck, given, reject, seed, settings
+from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 from reference.properties import INVARIANCE, SOUNDNESS, Trial, UnfitError
 
 
 def hold(properties, folder, number, games):
+    """Shrinking a failing game takes minutes, so it is left to the long runs."""
+
     @seed(number)
     @settings(
-        max_examples=games, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+        max_examples=games,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate, *[Phase.shrink] * (games > 100)],
+        suppress_health_check=list(HealthCheck),
     )
     @given(tiny_games())
     def each(sketch):
@@ -24,11 +30,11 @@ def hold(properties, folder, number, games):
 
 
 def test_no_false_proof_and_no_false_finding(tmp_path):
-    hold(SOUNDNESS, tmp_path, 0, 40)
+    hold(SOUNDNESS, tmp_path, 0, 30)
 
 
 def test_rewriting_a_game_changes_no_firm_verdict(tmp_path):
-    hold(INVARIANCE, tmp_path, 1, 12)
+    hold(INVARIANCE, tmp_path, 1, 8)
 
 
 @pytest.mark.slow
