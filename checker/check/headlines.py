@@ -84,11 +84,12 @@ def _of_a_step(narrator: Narrator, mark: Mark) -> str:
         fails = "does not always hold" if site.subject == claim.name else f"does not hold {when}"
         return f"{words.rule(claim.name)} {fails}"
     if site.fault == "order":
+        when *= site.subject in words.game.signatures or site.subject in words.game.rules
         if len(set(site.rules)) < 2:
             if site.unordered:
                 return f"nothing says which card comes first {when}, and it changes the result"
-            return f"{spaced(site.text)} {when}, and the order changes the result"
-        return f"nothing says which of {words.rules(site.rules)} goes first {when}"
+            return f"{spaced(site.text)} {when}".strip() + ", and the order changes the result"
+        return f"nothing says which of {words.rules(site.rules)} goes first {when}".strip()
     if site.fault == "leak":
         return f"{when}, {site.text}"
     if site.fault == "unverifiable":

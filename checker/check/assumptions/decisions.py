@@ -42,7 +42,10 @@ def _decisions_at(game: Game, site: Site) -> list[tuple[Form, str]]:
         return []
     own = not is_stock(rule)
     if site.role is Role.DEFAULT:
-        return [("otherwise", rule.name)] * own
+        # A cited yes-or-no term says when it holds, and its `otherwise` is only the other side.
+        has_cases = bool(game.tree.definitions[rule.name].about(t.Case))
+        told = rule.cites and not rule.implied and site.types[-1].form == "flag" and has_cases
+        return [("otherwise", rule.name)] * (own and not told)
     if site.role is Role.BEGIN and rule.kind == "event" and site.subject == rule.name:
         return [("event", rule.name)] * (own and rule.implied)
     if site.role is Role.FAILED and site.text == "if able":

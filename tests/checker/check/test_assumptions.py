@@ -87,6 +87,12 @@ def test_the_timing_of_a_standing_rule_against_a_trigger(assumed):
     assert len(found["moves"]) == 3
 
 
+@pytest.mark.parametrize(("cite", "listed"), [("[4]", 0), ("[4] implied", 1), ("", 1)])
+def test_the_other_side_of_a_cited_flag_is_the_texts_own(assumed, cite, listed):
+    rules = f"term fit: flag {cite}\n  otherwise no\nrule whole [5]\n  fit when me.health = 2\n"
+    assert len(assumed(rules + "action rest [6]\n  needs fit\n  me.spared = yes\n")) == listed
+
+
 def test_a_decision_that_changes_nothing_is_left_out(assumed):
     assert assumed("rule idle\n  after strike: me.health = me.health\n") == []
 
