@@ -159,7 +159,12 @@ def _of_the_box(stage: Stage, clause: Clause) -> Plan:
         # Where each player has a deck of them, the list of cards does not say how many there are.
         _none_in_a_deck(stage, card)
     asked = q.Value(stage.quantity(clause) if is_gap else stage.condition(clause))
-    return Plan(stage.question(asked, from_setup=clause.kind == "start"))
+    if clause.kind == "start":
+        return Plan(stage.question(asked, from_setup=True), settle=_unless_nil)
+    names = {stage.name(card) for card in clause.cards if clause.kind in ("column", "exceeds")}
+    if any(each.values.get(clause.name) is None for each in stage.game.cards if each.name in names):
+        raise Senseless  # a blank is not a 0
+    return Plan(stage.question(asked))
 
 
 def _none_in_a_deck(stage: Stage, sort: Card) -> None:
@@ -181,6 +186,10 @@ def _of_a_group(stage: Stage, clause: Clause) -> Plan:
     counts = {card: stage.count(card, among) for card in clause.cards}
     if any(not one.name and one.traits <= other.traits for one, other in permutations(counts, 2)):
         raise Undecided  # "60 cards and a leader": is it one of them?
+    # The rules may leave some cards out of a size, so only one that no list has is settled.
+    is_a_size = not any(card.name or card.traits for card in counts)
+    if clause["value"] is ASKED and is_a_size:
+        raise Senseless
     if clause["value"] is ASKED:
         return Plan(stage.question(replace(over, expression=next(iter(counts.values())))))
 
@@ -193,8 +202,8 @@ def _of_a_group(stage: Stage, clause: Clause) -> Plan:
     if clause["other"] or clause["needed"] or all(card.count == 1 for card in counts):
         sign = "<" if clause["other"] or clause["needed"] else ">="
         return Plan(some(sign), settle=lambda most: answers.get(most, most))
-    if not any(card.name or card.traits for card in counts):
-        return Plan(some("="), settle=lambda most: answers.get(most, most))
+    if is_a_size:
+        return Plan(some("="), settle=(answers if clause.name else {0: NO}).get)
 
     def either_way(exactly: Reply, at_least: Reply = 1) -> Reply | None:
         return answers.get(exactly, exactly) if exactly in (1, at_least) else None
@@ -238,7 +247,11 @@ def _possible(stage: Stage, clause: Clause) -> Plan:
         can = stage.question(q.Can(stage.move(clause)))
         has_picks = clause["chosen_card"] or clause["chosen_player"]
         is_summed = clause[gap_of(stage.game, clause)] is not None and _may_be_summed(stage)
-        return Plan(can, settle=_only(YES) if has_picks or is_summed else _first)
+        # A card or two may be a part of the group, and not the whole.
+        is_a_part = any(
+            isinstance(g, tuple) and sum(c.count for c in g) < 3 for _, g in clause.arguments
+        )
+        return Plan(can, settle=_only(YES) if has_picks or is_summed or is_a_part else _first)
     if stage.query.told and stage.query.told[-1].kind == "action" and clause["me"] is None:
         return Plan(stage.question(q.Possibly(stage.condition(clause))), settle=_only(YES))
     if clause.kind != "event" or clause.denied or clause[gap_of(stage.game, clause)] is not None:
@@ -287,6 +300,9 @@ def _whether(stage: Stage, clause: Clause) -> Plan:
         return _amount(stage, clause, holds)
     if clause.kind not in ("variable", "in", "goes", "discards"):
         raise Senseless
+    to, is_acted = clause["place"], any(each.kind == "action" for each in stage.query.told)
+    if isinstance(to, Place) and to.owner and not next(clause.cards).owner and not is_acted:
+        raise Undecided  # whose card it is decides whose pile it goes to
     return Plan(stage.question(holds))
 
 
@@ -309,7 +325,8 @@ def _amount(stage: Stage, clause: Clause, asked: q.Value) -> Plan:
     if clause.kind == "count" and isinstance(card, Card):
         zone = stage.game.zones.get(card.zone)
         if is_untold and zone and not (stage.game.deck_rules and zone.shuffled):
-            return Plan(stage.question(asked, from_setup=not zone.shuffled), settle=_unless_nil)
+            question = replace(stage.question(asked), start="exactly" if zone.shuffled else "setup")
+            return Plan(question, settle=_unless_nil)
         held = (c for each in told if each.kind == "has" for c in each.cards)
         if not any((c.zone or "hand") == (card.zone or "hand") for c in held):
             raise Senseless

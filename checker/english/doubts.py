@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from ...grammar.model import Game
-from ..ask.verdict import NO, YES, Enough, Unless, Verdict
+from ..ask.verdict import DEPENDS, NO, YES, Enough, Unless, Verdict
 from ..positions.facts import Equals
 from .meaning import Card, Clause, Query
 from .ranging import Outcome, Ranger
@@ -21,6 +21,10 @@ def is_in_doubt(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> bool:
     granted = {each.name for each in verdict.granted if isinstance(each, Enough)}
     if clause is None:
         return False
+    told = (each for each in query.told if each.kind == "action")
+    is_vague = any(each[p.name] is None for each in told for p in parameters(game, each))
+    if verdict.answer == DEPENDS and is_vague:
+        return True  # it depends on a part of a move that the sentence takes for granted
     if clause.kind in ("variable", "gain"):
         return clause.name in granted
     if clause.kind not in ("action", "room"):
@@ -64,7 +68,12 @@ def _takes_too_much_for_granted(game: Game, query: Query, clause: Clause) -> boo
 
 
 def _may_mean_another_move(game: Game, query: Query, clause: Clause) -> bool:
-    """The same with its two cards the other way round, or after a card in hand has paid for it."""
+    """The same as a response, with its cards the other way round, or paid for by one in hand."""
+    zones = {each.zones for each in parameters(game, clause)}
+    responses = (each.parameters for each in game.signatures.values() if each.response)
+    is_out_of_turn = any(each.kind == "turn" and each["p"] != clause["me"] for each in query.told)
+    if is_out_of_turn and any(p.zones in zones for each in responses for p in each if p.zones):
+        return True
     slots = [(each, clause[each.name]) for each in parameters(game, clause)]
     cards = [(slot, card) for slot, card in slots if isinstance(card, Card)]
     misplaced = [

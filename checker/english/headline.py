@@ -13,12 +13,14 @@ from ..ask.verdict import (
     UNKNOWN,
     UNSPECIFIED,
     YES,
+    Enough,
     Reply,
     Side,
     Unless,
     Verdict,
 )
-from ..explain.english import listed, ordinal, sentence, without_s
+from ..explain.english import listed, ordinal, sentence, spaced, without_s
+from ..positions.facts import Holds
 from .printing import Printer
 from .ranging import Outcome
 from .scene import Table
@@ -47,14 +49,16 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
     said = restated(vocabulary, outcome)
     if isinstance(answer, list):
         return sentence(f"{said}:").removesuffix(".")
-    definite = [each for each in verdict.exceptions if each.answer not in OPEN]
-    is_own = answer == verdict.answer
-    theirs = [_exception(vocabulary, table, outcome, x) for x in definite if is_own]
+    worded = [_exception(vocabulary, table, outcome, each) for each in verdict.exceptions]
+    theirs = list(dict.fromkeys(filter(None, worded))) * (answer == verdict.answer)
     unless = [*(each.when for each in sides), *theirs]
     named, is_whole = _shortly(unless, verdict)
-    is_whole &= outcome.is_whole and definite == verdict.exceptions
+    is_whole &= outcome.is_whole and all(worded)
     if named and is_whole and (answer, query.form) == (NO, "can") and not query.told:
         return f"Only if {named}: otherwise {said}."
+    enough = [spaced(each.name) for each in verdict.granted if isinstance(each, Enough)]
+    is_paid = enough and answer == YES and query.form == "can"
+    said += f", given enough {listed(dict.fromkeys(enough))}" * bool(is_paid)
     said += f", unless {named}" * bool(named)
     return f"{_lead(answer, is_whole)}: {said}."
 
@@ -72,13 +76,17 @@ def _lead(answer: Reply, is_whole: bool) -> str:
 
 
 def _exception(vocabulary: Vocabulary, table: Table, outcome: Outcome, unless: Unless) -> str:
-    """A card that stood in for a description is spoken of as the question does."""
+    """Empty if it leaves the answer open, or is of a card that the asker never spoke of."""
     text, printer = unless.clause, Printer(vocabulary, outcome.query, "you")
-    for card, name in outcome.names.items():
-        if not card.name:
-            said = printer.reference(card)
-            text = re.sub(rf"\w+'s {re.escape(name)}\b", said, text).replace("it's ", "its ")
-    return addressed(table, text)
+    described = {name: card for card, name in outcome.names.items() if card.count == 1}
+    for fact in outcome.plan.question.given:
+        for ref in fact.cards if isinstance(fact, Holds) and fact not in table.given else ():
+            card = described.get(ref.name)
+            if card and not card.name:
+                text = text.replace(f"{fact.owner}'s {ref.name}", printer.reference(card))
+            if ref.name in text and ref.name not in {each.name for each in outcome.query.cards}:
+                return ""
+    return "" if unless.answer in OPEN else addressed(table, text.replace("it's ", "its "))
 
 
 def formal_headline(verdict: Verdict) -> str:

@@ -115,6 +115,7 @@ def _cards(rules: Rules, names: Names) -> None:
     rules.add("simple", "( more than one / multiple ) <nominal>", _with(article="a", count=2))
     rules.add("card", "<simple>")
     rules.means("card", "it|itself", Mention(article="it"))
+    rules.means("card", "he|she|him|her", Mention(article="he"))
     rules.means("card", "they|them", Mention(article="they"))
     rules.add("card", "<simple> <details>", _detailed)
     rules.add("card's", "<simple> 's")

@@ -47,15 +47,15 @@ def zone_of(game: Game, query: Query, card: Card, name: str) -> str | None:
     if deed or any(each.kind in _NEEDS_A_PLACE for each in clauses):
         in_hand = is_had and not clauses[1:] and "hand" in homes(game, name)
         return in_play(game, name) or ("hand" if in_hand else None)
-    zones = [zone for zone in homes(game, name) if zone in _used_in(game, clauses[0], card)]
-    return zones[0] if len(zones) == 1 else in_play(game, name) or "" if zones else ""
+    used = [zone for zone in homes(game, name) if zone in _used_in(game, clauses[0], card)]
+    return (in_play(game, name) or "") if used[1:] else "".join(used)
 
 
 def _used_in(game: Game, clause: Clause, card: Card) -> frozenset[str]:
     """Where the rules have a card when they ask a term about it; nowhere, if it may be anywhere."""
     names = game.tree.definitions[clause.name].parameters if clause.kind == "term" else ()
     for name in (each for each in names if clause[each.name] == card):
-        zones = game.tree.effects.zones(name)  # type: ignore[arg-type]
+        zones = game.tree.effects.zones(name)
         return zones if len(zones) < len(game.zones) else frozenset()
     return frozenset()
 

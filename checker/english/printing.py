@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -265,6 +264,9 @@ class Printer:
                 and (wording.clause.denied or self._is_asked(clause)),
             )
 
+        card = clause["c"]
+        if clause.kind == "room" and isinstance(card, Card):
+            clause = replace(clause, name=card.zone * (card.zone != IN_PLAY))
         wording, subject, rest = min(self._rows(clause), key=misfit)
         return (
             wording,
@@ -294,7 +296,9 @@ class Printer:
             if symbol in texts:
                 words.append(texts[symbol])
             elif thing is None:
-                words.append(seats.get(_first(symbol), _first(symbol)))
+                word = _first(symbol)
+                is_mine = word in ("their", "my") and ME in (clause["p"], clause["me"])
+                words.append(self._my if is_mine else seats.get(word, word))
             elif symbol.endswith("'s}"):
                 words.append(self._whose(thing, clause, slot))
             else:
@@ -331,7 +335,8 @@ class Printer:
         if place.zone == IN_PLAY:
             return IN_PLAY
         words = " ".join(self._vocabulary.names.wordings(self._game.zones[place.zone])[0])
-        return f"{self._whose(place.owner, Clause('in'), '') if place.owner else 'the'} {words}"
+        whose = self._whose(place.owner, Clause("in"), "") if place.owner else "the"
+        return words if (whose, words) in (("the", "play"), ("the", "hand")) else f"{whose} {words}"
 
     def reference(self, card: Card) -> str:
         """To a card that has come up before."""
@@ -352,12 +357,11 @@ class Printer:
         owner = None if card.owner == implied_owner(self._game, unowned, slot) else card.owner
         noun = card.name or self.description(card, plural=card.count != 1)
         where = ""
-        if card.zone:
+        if card.zone and clause.kind != "room":
             zone = self._game.zones.get(card.zone)
             bare = card.zone in (IN_PLAY, "play") and (zone is None or owner is None)
             holder = card.owner if owner or clause.kind != "has" else None
             where = IN_PLAY if bare else f"in {self._place(Place(card.zone, holder))}"
-            where = re.sub("^in the (?=hand|play)", "in ", where)
             owner = owner if bare else None
         if card.count != 1:
             noun = f"{card.count or 'no'} {f'copies of {noun}' if card.name else noun}"

@@ -26,6 +26,7 @@ from .unfolding import Senseless
 
 _MOST_QUESTIONS = 600  # for one sentence
 _FEW = 2
+_MOST_CASES = 3  # with more answers than that, the rule says it better
 _MOST_STARTS = 60  # choices of cards that are tried for one with which the told moves are legal
 
 
@@ -101,7 +102,7 @@ class Ranger:
                 raise Undecided
             if all(oddness(self._game, name) > plain for name in others):
                 exceptions[card] = told[1:]
-            elif card in _idle(query):
+            elif card in _idle(query) or len(groups) > _MOST_CASES:
                 raise Undecided
             else:
                 sides.append((card, told))

@@ -44,7 +44,11 @@ def resolved(game: Game, reading: Reading) -> Iterator[Reading]:
 def _with_either_owner(query: Query) -> list[Query]:
     """A card to which something could be done may be anybody's, if nothing tells whose it is."""
     asked, told = query.clause, {card for each in query.told for card in each.cards}
-    is_open = asked and asked.kind in ("event", "term") and query.form in ("can", "needed")
+    is_open = (
+        asked
+        and asked.kind in ("event", "term")
+        and (query.form in ("can", "needed") or (query.form, asked.kind) == ("whether", "term"))
+    )
     loose = [c for c in asked.cards if not c.owner and c not in told] if asked and is_open else []
     if not loose:
         return [query]
@@ -139,6 +143,8 @@ def _cards(
         for card in dict.fromkeys(known.values())
         if card not in beside and card.count == mention.count == 1
     ]
+    if mention.article == "he":
+        return [card for card in earlier if card.name and clause.kind in ("event", "variable")]
     if mention.article == "they":
         return [card for card in earlier if not card.name and card.owner in (None, ME)]
     if mention.article == "it":
@@ -176,11 +182,10 @@ def _settled(game: Game, query: Query) -> Query:
     """One form for all the ways to say the same: see `numbered` too."""
     cards = {card.number: card for card in query.cards}
     for clause in reversed(query.clauses):
-        for slot, card in clause.arguments:
-            if isinstance(card, Card) and not card.owner and not card.zone:
-                cards[card.number] = replace(
-                    card, owner=implied_owner(game, clause, slot) or cards[card.number].owner
-                )
+        for slot, thing in clause.arguments:
+            if isinstance(thing, Card) and not thing.owner and not thing.zone:
+                whose = implied_owner(game, clause, slot) or cards[thing.number].owner
+                cards[thing.number] = replace(thing, owner=whose)
     told: list[Clause] = []
     moved: set[int] = set()
     for clause in query.told:

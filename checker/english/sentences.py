@@ -15,6 +15,7 @@ from .verbs import ADVERB, SUBJECTS, add_verbs
 from .vocabulary import Vocabulary
 from .words import name_tokens
 
+THEN = Clause("next turn", "then")  # of the question itself, so after all else that is told
 EACH_TURN = Clause("next turn", "each")
 
 
@@ -169,7 +170,7 @@ def _conditions(rules: Rules) -> None:
     rules.add("condition", "<circumstance>")
     start = "at the start|beginning of my|your|the [next] turn"
     later = f"( [on|in|during|at] [my|your|the] next turn / {start} )"
-    rules.means("condition", later, (Said(Clause("next turn")),))
+    rules.means("condition", later, (Said(THEN),))
     ended = "after ( [the] end of [my|your|the] turn / my|your|the turn )"
     rules.means("condition", ended, (Said(Clause("turn ends")),))
     each = "( each|every|per|a turn / in a|one turn / in a single turn )"
@@ -212,7 +213,7 @@ def _circumstances(rules: Rules, names: Names) -> None:
     # A question is about this turn and the usual rules, whether or not it says so.
     now = "[right] now / right|straight away / immediately / already"
     now += " / [in] this|that turn / [on|in] the same turn"
-    plainly = "normally / by default / too / as well / in total / in all / together / directly"
+    plainly = "normally / by default / too / as well / together / directly"
     rules.means("circumstance", f"( {now} / {plainly} )", ())
     rules.means("circumstance", "( twice / a second time / more than once )", 2)
     rules.means("circumstance", "again", AGAIN)

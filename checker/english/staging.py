@@ -121,7 +121,8 @@ class Stage(Scene):
             case "seat" if not self.query.clause or self.query.clause.kind != "action":
                 pass
             case "turn" if not self.after:
-                self._take_turn(self.seat(clause["p"]))
+                self._turn = self.seat(clause["p"])
+                self.facts.append(f.Equals("", "turn", self._turn))
             case "phase" if not self.after:
                 self.facts.append(f.Equals("", "phase", clause.name))
             case "through":

@@ -11,7 +11,7 @@ from .meaning import HARM, ME, OPPONENT, Card, Clause, Player, Query, Thing
 from .nouns import OBJECT
 from .phrases import DOER, Draft, Mention, Person, Said
 from .roles import is_card, parameters
-from .sentences import AGAIN, EACH_TURN
+from .sentences import AGAIN, EACH_TURN, THEN
 
 _APART = 100  # between the places of two mentions, to leave room for the cards that one stands for
 _MOST_REPEATS = 9
@@ -51,7 +51,7 @@ def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
         *earlier, asked = _in_a_row(game, said, told, asked=True)
         if draft.form != "can" and any(each.is_deed and not each.past for each in earlier):
             raise Senseless
-        described = [x for x in earlier if x.kind != asked.kind or (x.past and said.times == 1)]
+        described = [x for x in earlier if x.kind != asked.kind or x.past]
         told = [*described, *told, *(each for each in earlier if each not in described)]
     told = _timed(game, draft, told)
     means = [x.clause["c"] for x in draft.told if _names_a_means(x) and x.clause["c"]]
@@ -203,6 +203,8 @@ def _one_card_each(game: Game, clause: Clause) -> list[Clause]:
 def _timed(game: Game, draft: Draft, told: list[Clause]) -> list[Clause]:
     """ "A turn" is this one for what may be done, and a whole round for what happens."""
     kind = draft.said.clause.kind if draft.said else ""
+    if THEN in told:
+        told = [*(each for each in told if each != THEN), Clause("next turn")]
     if EACH_TURN in told:
         if kind == "action":
             told = [each for each in told if each != EACH_TURN]

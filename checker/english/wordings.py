@@ -221,7 +221,8 @@ class _Reader:
             return f"( {whole} / )"
         if words[1] == "'s":
             return f"( {whole} / {self._pattern(['the', *words[2:]])} )"
-        return f"( {whole} / [any] {UNIT} )" if words[1:] == [UNIT] else whole
+        bare = "/" * (self._signature.kind == "action")
+        return f"( {whole} / {bare} [any] {UNIT} )" if words[1:] == [UNIT] else whole
 
 
 def _from_name(names: Names, signature: Signature, sorts: Mapping[str, str]) -> list[str]:
