@@ -1,7 +1,7 @@
 """Scores files of English questions: answered right, left open, given passages, or wrong.
 
 A line of a file has `game`, `question` and `answer`, and may have the `lines` of the printed text
-that settle it. The games are the shipped ones, those of the tests, or any beside the file.
+that settle it. `answer` is "explain" where only a rule can answer. The games are the shipped ones, those of the tests, or any beside the file.
 """
 
 from __future__ import annotations
@@ -34,8 +34,10 @@ def graded(rules: rulelawyer.Rules, entry: dict[str, Any]) -> tuple[str, str]:
     found = rulelawyer.ask(rules, entry["question"])
     if str(found.answer).lower() == str(entry.get("instead", entry["answer"])).lower():
         return "right", found.headline
+    lines = {f"{rules.id}:{line}" for line in entry.get("lines", ())}
+    if entry["answer"] == "explain" and isinstance(found.answer, list):
+        return "right" if lines.intersection(found.cites) else "open", " ".join(found.answer)
     if found.answer == "unknown":
-        lines = {f"{rules.id}:{line}" for line in entry.get("lines", ())}
         is_settled = any(lines.intersection(each.cites) for each in found.passages)
         return "settled" if is_settled else "passages", " ".join(p.text for p in found.passages)
     return "open" if found.answer in _OPEN else "wrong", found.headline

@@ -53,7 +53,12 @@ def plan_of(stage: Stage) -> Plan:
     match query.form:
         case "can" if clause.is_deed or clause.kind in ("gain", "loss"):
             return _possible(stage, clause)
-        case "must" if clause.kind == "action":
+        case "must" if clause.kind == "event":
+            if not stage.after:
+                raise Undecided
+            # Players do no more than they must, so what happens had to.
+            return Plan(stage.question(q.Value(stage.condition(clause))), settle=_only(YES))
+        case "must" if clause.kind == "action" and q.RestOf("turn") not in stage.after:
             can = stage.question(q.Can(stage.move(clause)))
             return Plan(stage.question(q.Must(stage.move(clause))), (can,), _unless_vacuous(clause))
         case "can" if clause.kind == "term" and isinstance(value := clause["value"], int):
@@ -127,6 +132,10 @@ def _of_no_clause(stage: Stage) -> Plan:
         case "what can be done":
             return Plan(stage.question(q.Moves()))
         case "who starts" if all(each.kind == "setting" for each in query.told):
+            tree = stage.game.tree
+            setups = (tree.effects(x) for x in tree.definitions.values() if x.kind == "setup")
+            if not any("turn" in each.sets and not each.terms for each in setups):
+                raise Undecided  # the first seat begins, but no rule says outright who sits there
             return Plan(stage.question(q.Value(e.Name("turn")), from_setup=True))
     raise Senseless
 

@@ -138,7 +138,7 @@ def _outcomes(ranger: Ranger, found: list[Reading]) -> list[Outcome]:
     for each in found:
         query = each.query
         is_any = query.clause and (
-            query.form == "can" or (query.form == "whether" and query.clause.is_deed)
+            query.form in ("can", "must") or (query.form == "whether" and query.clause.is_deed)
         )
         is_any = is_any and query.clause and not query.clause.denied
         told = tuple((clause.kind, clause.name, clause["value"]) for clause in query.told)

@@ -59,6 +59,7 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
     enough = [spaced(each.name) for each in verdict.granted if isinstance(each, Enough)]
     is_paid = enough and answer == YES and query.form == "can"
     said += f", given enough {listed(dict.fromkeys(enough))}" * bool(is_paid)
+    said += ", by the usual ruling" * any("usual ruling" in each for each in verdict.notes)
     said += f", unless {named}" * bool(named)
     return f"{_lead(answer, is_whole)}: {said}."
 

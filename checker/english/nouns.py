@@ -49,6 +49,7 @@ def _players(rules: Rules, names: Names) -> None:
     if len(game.seats) > 1:
         foe = choice([names.phrase(["opponent"]), "enemy", "( other|enemy|opposing player )"])
         rules.means("someone", f"a|an {foe}", OPPONENT)
+        rules.means("player's", "my|your|the|an opponents", OPPONENT)
         rules.means("person", f"( [my|your|the|an] {foe} )", OPPONENT)
         rules.means("person", "( someone|somebody else / another player )", OPPONENT)
         rules.means("person", "a|an|my|your ally|teammate|friend|partner", ALLY)

@@ -157,6 +157,7 @@ def _conditions(rules: Rules) -> None:
     rules.add("statement", "<clause tensed>", lambda said: (said,))
     rules.add("statement", "<quantity> is|are|'s [at] #", lambda said, n: (_valued(said, n),))
     rules.add("story", "<statement>")
+    rules.add("sentence", "<finites player> [,] <asked>", _of_myself)
     rules.add("story", f"<story> ( {AND} / [,] but ) <statement>", tuple.__add__)
     rules.add("condition", "( [even] if|when|after / while|once / even though ) <story>")
     rules.add("condition", "[on|in|during] the [same] turn [that] <story>", _deeds)
@@ -179,7 +180,7 @@ def _conditions(rules: Rules) -> None:
     rules.add("asked", "<question>")
     rules.add("asked", "<asked> [,] <condition>", _conditioned)
     rules.add("sentence", "<asked>")
-    rules.add("sentence", "<story> , [so|now] <asked>", _prefaced)
+    rules.add("sentence", "<story> [,] [so|now] <asked>", _prefaced)
     rules.add("sentence", "<condition> [,] <sentence>", _prefaced)
 
 
@@ -199,6 +200,13 @@ def _conditioned(draft: Draft, condition: Story | int) -> Draft | None:
     return replace(draft, said=replace(draft.said, times=condition))
 
 
+def _of_myself(story: Story, draft: Draft) -> Draft | None:
+    """As in "just played Ogre, can it attack"."""
+    if not story[0].clause.past and not story[-1].clause.past:
+        return None
+    return _prefaced(tuple(said.about(ME) if said.open else said for said in story), draft)
+
+
 def _prefaced(story: Story | int, draft: Draft) -> Draft | None:
     return replace(draft, told=story + draft.told) if isinstance(story, tuple) else None
 
@@ -214,6 +222,7 @@ def _circumstances(rules: Rules, names: Names) -> None:
     now = "[right] now / right|straight away / immediately / already"
     now += " / [in] this|that turn / [on|in] the same turn"
     plainly = "normally / by default / too / as well / together / directly"
+    plainly += " / in one hit|attack|go"  # a question is of one move, unless it tells of more
     rules.means("circumstance", f"( {now} / {plainly} )", ())
     rules.means("circumstance", "( twice / a second time / more than once )", 2)
     rules.means("circumstance", "again", AGAIN)

@@ -92,10 +92,15 @@ class Stage(Scene):
         paid = Counter(
             (self.seat(d["me"]), name) for d in deeds for name in currencies(self.game, d.name)
         )
+        # No more than is needed, since a great deal of it may win the game.
+        tree, cards = self.game.tree, self.game.cards
+        read = {column for d in deeds for column in tree.effects(tree.definitions[d.name]).columns}
+        prices = (card.values.get(column) for card in cards for column in read)
+        dearest = max((each for each in prices if isinstance(each, int)), default=0)
         said = {each.name for each in self.query.clauses if each.kind != "action"}
         said |= {each.name for each in self._table.given if isinstance(each, f.Equals)}
         return [
-            f.Equals(seat, name, self.game.variable(name, "player").type.high)
+            f.Equals(seat, name, min(times * dearest, self.game.variable(name, "player").type.high))
             for (seat, name), times in paid.items()
             if times > 1 and name not in said and not self._table.is_exact
         ]
