@@ -1,7 +1,8 @@
 """Scores files of English questions: answered right, left open, given passages, or wrong.
 
 A line of a file has `game`, `question` and `answer`, and may have the `lines` of the printed text
-that settle it. `answer` is "explain" where only a rule can answer. The games are the shipped ones, those of the tests, or any beside the file.
+that settle it. `answer` is "explain" where only a rule can answer. The games are the shipped
+ones, those of the tests, or any beside the file.
 """
 
 from __future__ import annotations

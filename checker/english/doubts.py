@@ -21,7 +21,10 @@ def is_in_doubt(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> bool:
     granted = {each.name for each in verdict.granted if isinstance(each, Enough)}
     if clause is None:
         return False
-    told = (each for each in query.told if each.kind == "action")
+    told = [each for each in query.told if each.kind == "action"]
+    told += [clause] * bool(
+        told and clause.kind == "action" and not any(x.settle for x in verdict.sides)
+    )
     is_vague = any(each[p.name] is None for each in told for p in parameters(game, each))
     if verdict.answer == DEPENDS and is_vague:
         return True  # it depends on a part of a move that the sentence takes for granted
