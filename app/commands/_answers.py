@@ -10,7 +10,7 @@ from ...checker.english.passages import stems
 from ..api.ask import Answer, AnswerProof, AnswerSide, Because
 from ..api.load import Rules
 from ..run import Run
-from ..terminal import cite_list
+from ..text import cite_list
 
 _STYLES = {"yes": "good", "no": "bad"} | dict.fromkeys(
     ("depends", "unspecified", "discretion", "unknown"), "warn"

@@ -261,6 +261,8 @@ def _possible(stage: Stage, clause: Clause) -> Plan:
             isinstance(g, tuple) and sum(c.count for c in g) < 3 for _, g in clause.arguments
         )
         return Plan(can, settle=_only(YES) if has_picks or is_summed or is_a_part else _first)
+    if any(each.is_deed and each.name == clause.name for each in stage.query.told):
+        raise Senseless  # the time that is told would pass for the time that is asked
     if stage.query.told and stage.query.told[-1].kind == "action" and clause["me"] is None:
         return Plan(stage.question(q.Possibly(stage.condition(clause))), settle=_only(YES))
     if clause.kind != "event" or clause.denied or clause[gap_of(stage.game, clause)] is not None:

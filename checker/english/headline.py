@@ -80,8 +80,8 @@ def _exception(vocabulary: Vocabulary, table: Table, outcome: Outcome, unless: U
     """Empty if it leaves the answer open, or is of a card that the asker never spoke of."""
     text, printer = unless.clause, Printer(vocabulary, outcome.query, "you")
     described = {name: card for card, name in outcome.names.items() if card.count == 1}
-    for fact in outcome.plan.question.given:
-        for ref in fact.cards if isinstance(fact, Holds) and fact not in table.given else ():
+    for fact in (each for each in outcome.plan.question.given if isinstance(each, Holds)):
+        for ref in fact.cards if fact not in table.given else ():
             card = described.get(ref.name)
             if card and not card.name:
                 text = text.replace(f"{fact.owner}'s {ref.name}", printer.reference(card))

@@ -273,8 +273,8 @@ def _completed(game: Game, clause: Clause, cards: dict[int, Card]) -> Clause:
             cards[number] = Card(owner=owner, number=number)
             clause = clause.having(**{each.name: cards[number]})
         elif each.type.form == "player" and clause.kind != "action":
-            actor = actor_of(game, clause)
-            clause = clause.having(**{each.name: other_than(actor) if clause[HARM] else actor})
+            actor, is_done_to = actor_of(game, clause), clause.is_deed and clause["me"]
+            clause = clause.having(**{each.name: other_than(actor) if is_done_to else actor})
         elif clause.kind != "action" or each.type.form == "cards":
             raise Senseless
     return clause
