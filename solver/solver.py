@@ -86,13 +86,18 @@ class Solver:
         work.pause, work.break_off = self.spent + allowance, self.spent + most
 
     def piles_never_full(self) -> list[Site]:
-        """A pile has room for all that setup deals, so only cards made in play can fill it."""
+        """A pile has room for all that setup deals from the box, so only cards that play makes, or
+        that deck lists bring, can fill it."""
         game, code, makers = self.game, self._context.code, card_makers(self.game)
         moves = (entry for entry in game.program.entries if entry.kind != "setup")
         made = any(makers & code.footprint(entry).sites for entry in moves)
-        piles = (z for z in game.zones.values() if z.form == "pile")
+        lists = game.zones.get("decklist")
+        listed = max(lists.array.high, default=0) * lists.holder.count if lists else 0
         return [
-            z.array.limit for z in piles if z.array.limit and (not made or z.name == "decklist")
+            zone.array.limit
+            for zone in game.zones.values()
+            if zone.form == "pile" and zone.array.limit
+            if zone is lists or (not made and min(zone.array.high, default=0) >= listed)
         ]
 
     def find(

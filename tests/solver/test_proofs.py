@@ -17,6 +17,7 @@ from rulelawyer.grammar.model import Options
 from rulelawyer.grammar.rulebook import load_text
 from rulelawyer.solver.goals import After, Before, Given
 from rulelawyer.solver.results import Difference, Impossible, Unknown, Witness
+from rulelawyer.solver.solver import Solver
 from rulelawyer.solver.standing import Equal, Way
 
 
@@ -170,11 +171,13 @@ def test_sides_are_the_same_only_with_the_same_ends_odds_and_decider(steps, verd
     assert answer(TWO_RULES.format("\n      ".join(steps)), "conflict").verdict == verdict
 
 
-def versus(old, new):
-    from rulelawyer.solver.solver import Solver
+def solver_of(game):
+    return Solver(game, Interpreter(game.program))
 
+
+def versus(old, new):
     old, new = compiled(old), compiled(new)
-    other = Solver(new, Interpreter(new.program))
+    other = solver_of(new)
     return Proofs(old).ask(lambda solver: solver.versus(other, "go"))
 
 
@@ -290,3 +293,20 @@ def test_an_answer_is_challenged_after_the_moves_that_a_question_makes(free, ver
         )
     )
     assert isinstance(found, verdict)
+
+
+@pytest.mark.parametrize(
+    "making", ["create Imp in field", "copy c to field", "fill field with d in box"]
+)
+def test_every_way_to_make_a_card_is_known_to_add_to_the_supply(making):
+    game = compiled(f"""
+        card Imp
+        the game has
+          field: up to 3 cards
+          heap: pile
+        setup deal
+          create Imp in field
+        action breed(c in field)
+          {making}
+    """)
+    assert solver_of(game).piles_never_full() == []
