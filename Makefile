@@ -20,7 +20,7 @@ demo: $(READY)
 	$(BIN)/rulelawyer ask hero-realms "can I attack Bob if he has a guard?"
 
 test: $(READY)
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --timeout 240
 
 test-slow: $(READY)
 	$(BIN)/python -m pytest -q -n auto -m slow

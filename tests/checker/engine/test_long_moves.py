@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import time
 
 import pytest
 import worker_tasks
@@ -43,11 +44,12 @@ def test_ctrl_c_ends_a_move_that_nobody_attempted():
 
 def test_memory_ends_an_attempt():
     def hoard():
+        # Memory that earlier tests freed is used first, so no small amount is sure to show.
         held = []
-        while len(held) < 100:
+        while len(held) < 2000:
             held.append(b"x" * 2**20)
-        while held:
-            pass
+            time.sleep(0.01)
+        return "never stopped"
 
     budget = Budget(memory=memory_in_use() + 20 * 2**20)
     assert (budget.attempt(hoard), budget.stopped) == (None, "memory")
