@@ -27,6 +27,7 @@ from .roles import actor_of, fits, implied_owner, is_card, other_than, parameter
 from .unfolding import Reading, Senseless
 
 _MOST_READINGS = 64
+_MOST_CARDS = 120
 
 
 def resolved(game: Game, reading: Reading) -> Iterator[Reading]:
@@ -180,6 +181,10 @@ def _could_be(game: Game, card: Card, mention: Mention) -> bool:
 
 def _settled(game: Game, query: Query) -> Query:
     """One form for all the ways to say the same: see `numbered` too."""
+    for clause in query.clauses:
+        least = 0 if clause.kind == "has" else 1
+        if not all(least <= card.count <= _MOST_CARDS for card in clause.cards):
+            raise Senseless
     cards = {card.number: card for card in query.cards}
     for clause in reversed(query.clauses):
         for slot, thing in clause.arguments:

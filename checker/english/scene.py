@@ -80,6 +80,10 @@ class Scene:
 
     def _individuals(self) -> list[Card]:
         sorts = {c for each in self.query.clauses if each.kind in DESCRIPTIONS for c in each.cards}
+        if any(
+            sorts.intersection(x.cards) for x in self.query.clauses if x.kind not in DESCRIPTIONS
+        ):
+            raise Senseless  # what is counted is described by what is printed on it, and no more
         return [card for card in self.query.cards if card.count and card not in sorts]
 
     def name(self, card: Card) -> str:

@@ -40,6 +40,8 @@ def test_the_condition_decides_wherever_it_stands(game, condition, expected):
         "can I launch a Galleon with 9 fame?",
         "can I launch a Galleon with Spices?",
         "can I launhc a Sloop?",
+        "how many undamaged ships are in my port?",
+        "what do no ships and Sloop cost together?",
         "can " * 200,
         "\U0001f0cf?",
     ],
