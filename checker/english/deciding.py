@@ -158,7 +158,7 @@ def _any(ranger: Ranger, alike: list[Reading]) -> list[Outcome]:
     """Yes by one deed is yes. No is no only if it is known of them all."""
     by_deed: dict[object, list[Outcome]] = defaultdict(list)
     undecided = set()
-    for each in alike:
+    for each in sorted(alike, key=lambda each: not _is_a_move(each.query)):
         clause = each.query.clause
         deed = (clause.name, *(card.owner for card in clause.cards)) if clause else ()
         try:
@@ -175,7 +175,11 @@ def _any(ranger: Ranger, alike: list[Reading]) -> list[Outcome]:
         raise Undecided
     unsure = [each for each in by_deed.values() if any(x.answer != NO for x in each)]
     kept = (outcome for each in unsure or by_deed.values() for outcome in each)
-    return sorted(kept, key=lambda each: not each.exceptions)
+    return sorted(kept, key=lambda each: (not _is_a_move(each.query), not each.exceptions))
+
+
+def _is_a_move(query: Query) -> bool:
+    return query.clause is not None and query.clause.kind == "action"
 
 
 def _of_a_card(ranger: Ranger, uses: list[Reading]) -> list[Outcome]:

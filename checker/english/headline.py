@@ -19,7 +19,7 @@ from ..ask.verdict import (
     Unless,
     Verdict,
 )
-from ..explain.english import listed, ordinal, sentence, spaced, without_s
+from ..explain.english import listed, ordinal, quoted, sentence, spaced, without_s
 from ..positions.facts import Holds
 from .printing import Printer
 from .ranging import Outcome
@@ -44,6 +44,7 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
         sides = sides or verdict.sides
         cases = "; ".join(f"{spelt(each.answer)} if {each.when}" for each in sides[:3])
         why = cases if sides and not sides[3:] and not sides[0].settle else verdict.summary
+        why = re.sub(r"\(by (\w+)\)", lambda rule: f"(by {quoted(spaced(rule[1]))})", why)
         lead = f"{_LEADS.get(answer, 'Not known')}: {asked}"
         return f"{lead} {sentence(addressed(table, why))}" if why else lead
     said = restated(vocabulary, outcome)
@@ -87,6 +88,11 @@ def _exception(vocabulary: Vocabulary, table: Table, outcome: Outcome, unless: U
                 text = text.replace(f"{fact.owner}'s {ref.name}", printer.reference(card))
             if ref.name in text and ref.name not in {each.name for each in outcome.query.cards}:
                 return ""
+    for name, card in described.items():
+        if not card.name and not card.zone:
+            text = re.sub(rf"\w+'s {re.escape(name)}", printer.reference(card), text)
+    if any(name in text for card, name in outcome.names.items() if not card.name):
+        return ""
     return "" if unless.answer in OPEN else addressed(table, text.replace("it's ", "its "))
 
 

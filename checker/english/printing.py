@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from ..explain.english import listed, ordinal, spaced, with_article, with_s
+from ..explain.english import ends_in_s, listed, ordinal, spaced, with_article, with_s
 from .meaning import (
     ALLY,
     ASKED,
@@ -231,6 +231,7 @@ class Printer:
         first = clause[subject[0][1:-1]] if len(subject) == 1 else None
         person = "many" if isinstance(first, tuple) or getattr(first, "count", 1) != 1 else "one"
         said = self._row(subject, clause, texts, True), self._row(rest, clause, texts, False)
+        person = "many" if first is None and ends_in_s(said[0].rpartition(" ")[2]) else person
         verb = "".join(wording.verbs[:1])
         denied = clause.denied != wording.clause.denied
         person = self._speaker if first == ME else person

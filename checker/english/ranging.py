@@ -20,7 +20,7 @@ from .placing import DESCRIPTIONS, candidates, oddness
 from .references import mapped
 from .roles import fits, implied_owner, is_card, parameters
 from .scene import Table, Undecided, all_of
-from .sorts import telling_apart
+from .sorts import BOUNDS, telling_apart
 from .staging import Stage
 from .unfolding import Senseless
 
@@ -100,7 +100,9 @@ class Ranger:
             others = (name for _, each in groups[1:] for name in each if name not in unsettled)
             if len(unsettled) > _FEW:
                 raise Undecided
-            if all(oddness(self._game, name) > plain for name in others):
+            # A number that tells the cards apart is no exception, however few the plain ones are.
+            by_number = any(test.endswith(BOUNDS) for test, _ in told[1:])
+            if all(oddness(self._game, name) > plain for name in others) and not by_number:
                 exceptions[card] = told[1:]
             elif card in _idle(query) or len(groups) > _MOST_CASES:
                 raise Undecided

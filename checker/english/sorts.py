@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterator
 from ...grammar.model import Game
 from ..explain.english import listed, quoted, spaced, with_article
 
+BOUNDS = ("or less", "or more")  # how a test of a number ends
+
 _MOST_TESTS, _MOST_NAMES = 3, 4
 
 

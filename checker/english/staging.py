@@ -79,12 +79,23 @@ class Stage(Scene):
             lying[self.holder(zone, card.owner), zone].extend([card]) if zone else None
         holdings = []
         for (owner, zone), cards in lying.items():
+            if self._is_only_taken(zone, cards):
+                continue
             for counted in (card for card in cards if card.count > 1):
                 if any(fits(self.game, self.name(c), counted) for c in cards if c != counted):
                     raise Undecided  # is it one of those, or one more?
             refs = (f.CardRef(self.name(c), state=self._state(c), count=c.count) for c in cards)
             holdings.append(f.Holds(owner, zone, tuple(refs)))
         return holdings
+
+    def _is_only_taken(self, zone: str, cards: list[Card]) -> bool:
+        """A pile that is stated holds nothing else. The move puts a lone card there by itself."""
+        asked, (card, *others) = self.query.clause, cards
+        if others or card.zone or self.game.zones[zone].form != "pile" or self.after:
+            return False
+        namesakes = [each for each in self.zones if self.name(each) == self.name(card)]
+        is_told = any(card in each.cards for each in self.query.told) or namesakes[1:]
+        return bool(asked and asked.kind == "action" and card.count == 1 and not is_told)
 
     def _funds(self) -> list[f.Equals]:
         """Enough for all of several purchases, where nothing is said of what pays for them."""

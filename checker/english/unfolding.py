@@ -263,11 +263,13 @@ def _with_uses(game: Game, reading: Reading) -> Iterator[Reading]:
 
 def _singly(cards: Thing | None) -> list[Clause]:
     several = cards if isinstance(cards, tuple) else (cards,)
+    if not all(isinstance(each, Card) and 0 < each.count <= _MOST_REPEATS for each in several):
+        raise Senseless
     return [
         Clause("action").having(by=replace(card, count=1, number=card.number + n))
         for card in several
         if isinstance(card, Card)
-        for n in range(min(card.count, _MOST_REPEATS + 1))
+        for n in range(card.count)
     ]
 
 
