@@ -107,11 +107,12 @@ class Exhaustion:
         for cause, places in sorted(numbers.items()):
             if cause.kind != TODO and self._wanted(cause.general):
                 self._look_for(cause, space, sorted(places)[: None if exact else 8], exact)
-        whole = all([self._never_ends(site, space, exact) for site in space.cuts])
+        endless = all([self._never_ends(site, space, exact) for site in space.cuts])
         self._dead_ends(space, exact)
-        if not whole and self._variant.has_an_ending:
+        if not endless and self._variant.has_an_ending:
             self._counted_traps(space, exact)
-        return whole
+        # Even a chain that never ends hides what its later laps would have marked.
+        return not space.cuts
 
     def _look_for(
         self, cause: Cause, space: StateGraph, numbers: Iterable[int], exact: bool
@@ -210,8 +211,7 @@ class Exhaustion:
                     end -= _LAPS // 100
                 else:
                     whole = self._passed(site, space, number, step)
-        if not whole:
-            self._survey.limits.setdefault(site.text, None)
+        self._survey.limits.setdefault(site.text, None)
         return whole
 
     def _passed(self, site: Site, space: StateGraph, number: int, step: Step) -> bool:

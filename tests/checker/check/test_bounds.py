@@ -188,3 +188,19 @@ def test_settings_that_are_not_played_are_proved(checked):
     claim = grades(result)["false-claim"]
     assert claim["grade"] in ("proved", "exhausted")
     assert result["obligations"]["unknown"] <= 1
+
+
+def test_a_rule_that_drives_an_endless_chain_past_a_cut_is_not_dead(cli, write):
+    game = write("""
+        setting players = 1 in 1..1
+        the game has
+          pot: 0..2 = 2
+        event omen
+          pot += 1
+        action start
+          omen()
+        rule again
+          after omen: omen()
+        """)
+    kinds = [each["kind"] for each in cli("check", game, "--json", "--jobs", 1).json["findings"]]
+    assert kinds == ["endless"]
