@@ -31,7 +31,7 @@ def show_check(out: Terminal, rules: Rules, result: CheckResult, full: bool) -> 
         for finding in findings:
             show_finding(out, rules, finding, full)
     if result.assumptions:
-        out.line(("What the file decides and the text does not, most often first:", "title"))
+        out.line(("What the file decides with no line cited for it, most often first:", "title"))
         out.line()
     for finding in result.assumptions:
         show_finding(out, rules, finding, full)

@@ -40,7 +40,10 @@ def letter(rules: Rules, result: CheckResult, effort: Effort) -> str:
         lines += _section(rules, str(numbers[finding.id]), finding)
     if result.assumptions:
         lines += ["", "## What the transcription assumes", ""]
-        lines += ["The text does not settle these, and each changes an outcome.", ""]
+        lines += [
+            "Each changes an outcome, and no line is cited for it. Some are plain defaults.",
+            "",
+        ]
         lines += ["| lines | question |", "|---|---|"]
         lines += [_row(cite_list(each.cites), each.summary) for each in result.assumptions]
     lines += ["", "## What was checked", "", *_bounds(result)]

@@ -22,7 +22,7 @@ from ..variant import Variant
 from .decisions import KIND, Decision
 from .varying import Variations
 
-_SILENT = "the text does not say"
+_SILENT = "no line that they cite says so"
 _MEETING = 3  # other rules that are named
 
 
