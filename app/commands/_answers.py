@@ -31,7 +31,9 @@ def show(run: Run, rules: Rules, answer: Answer, full: bool = False, proof: bool
     if isinstance(reply, list):
         for item in (item for item in reply or ["Nothing."] if item not in sentences):
             out.line("- " * bool(reply and not explains), (item, "title"), hang=2)
-    if full or any(side.settle or side.when not in answer.headline for side in answer.sides):
+    # The first line of an English answer has its sides, if they are few and no flag picks one.
+    are_said = answer.headline.startswith(("It ", "The ")) and not answer.sides[3:]
+    if full or not are_said or any(side.settle for side in answer.sides):
         show_sides(run, answer.sides)
     if answer.position:
         out.line(("from ", "faint"), answer.position, indent=2, hang=2)
