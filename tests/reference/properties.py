@@ -57,8 +57,8 @@ class Trial:
         """Nor may a fault go unmentioned, or be called latent."""
         faults, firm = _found(self.result), _ruled_out(self.result)
         self.tally.update(f"obligations {each.grade}" for each in self.result.checked)
-        listed = {_key(each) for each in (*_findings(self.result), *self.result.checked)}
-        latent = {_key(each) for each in _findings(self.result) if each.evidence == "latent"}
+        listed = _keys([*_findings(self.result), *self.result.checked])
+        latent = _keys(each for each in _findings(self.result) if each.evidence == "latent")
         for fault in self.roomy.sure | self.as_written.sure:
             key = _words(fault)
             assert key not in firm | latent, f"{fault} is ruled out"
@@ -77,7 +77,7 @@ class Trial:
         for finding in (each for each in _findings(self.result) if each.certain):
             self.tally[f"findings {finding.kind}"] += 1
             if finding.kind != "dead":
-                assert _key(finding) in possible, f"{finding.id} is not there"
+                assert _keys([finding]) <= possible, f"{finding.id} is not there"
             dead.update(finding.rules if finding.kind == "dead" else ())
         if dead:
             at_work = play_out(self.roomier, _PATHS, trace=True).at_work
@@ -144,7 +144,7 @@ def _findings(result):
 
 
 def _found(result, names=None):
-    return {_key(each, names) for each in _findings(result) if each.certain}
+    return _keys((each for each in _findings(result) if each.certain), names)
 
 
 def _ruled_out(result, names=None):
@@ -152,7 +152,18 @@ def _ruled_out(result, names=None):
     firm = [each for each in result.checked if each.grade in ("proved", "exhausted")]
     others = [each for each in result.checked if each not in firm]
     others += [each for each in _findings(result) if each.evidence != "latent"]
-    return {_key(each, names) for each in firm} - {_key(each, names) for each in others}
+    return _keys(firm, names) - _keys(others, names)
+
+
+def _keys(items, names=None):
+    """A gap and a claim that fails on its account are reported as one finding."""
+    keys = set()
+    for key in (_key(item, names) for item in items):
+        claims = [name for name in key.rules if key.kind == "gap" and name.startswith("claim")]
+        merged = claims if len(claims) < len(key.rules) else []
+        keys.add(key._replace(rules=tuple(name for name in key.rules if name not in merged)))
+        keys.update(Fault("false-claim", key.subject, (name,)) for name in merged)
+    return keys
 
 
 def _key(item, names=None):
