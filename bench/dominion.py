@@ -17,7 +17,7 @@ from pyminion.expansions.base import base_set, smithy
 from pyminion.game import Game
 
 STRATEGIES = Path(__file__).resolve().parent.parent / "rules" / "dominion" / "big-money.rules"
-OUR_GAMES, THEIR_GAMES = 200_000, 10_000
+OUR_GAMES, THEIR_GAMES = 100_000, 4_000
 OUTCOMES = ("Big Money wins", "Smithy wins", "draws")
 
 

@@ -5,7 +5,8 @@ import pytest
 import rulelawyer
 from rulelawyer.app.api.load import game_of
 
-RULEBOOKS = ["hero-realms", "tibus", "urealms", "hentai-battle", "hercules-xena"]
+HARD_OPTIMA = pytest.param("hercules-xena", marks=pytest.mark.slow)
+RULEBOOKS = ["hero-realms", "tibus", "urealms", "hentai-battle", HARD_OPTIMA]
 QUESTIONS = [1, 2, 4, 6, 7, 9, 11, 12, 14, 16, 17, 19, 21, 22, 24, 26, 27, 29]
 
 
