@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..checker.edges.parties import title
 from ..checker.engine.budget import STOPS
 from ..checker.positions.text import quote
+from ..grammar.model import Rule
 from .api.edges import Edge, EdgeList, Pair
 from .api.load import Rules, game_of
 from .markdown import code, plain
@@ -40,8 +41,8 @@ def show_edge(out: Terminal, rules: Rules, number: int, edge: Edge, play: bool) 
     out.line(verdict, see, (f" ({edge.evidence}, {edge.id})", "faint"), indent=3, hang=2)
     for label, text in _account(edge):
         out.line((f"{label}: ", "name"), text, indent=3, hang=2)
-    for name in edge.rules:
-        out.rule(rules, name, indent=3)
+    for rule in _telling(rules, edge):
+        out.rule(rules, rule.name, indent=3)
     if play and edge.play is not None:
         out.line(
             ("Play", "name"), (_played_under(rules, edge.play), "faint"), ":", indent=3, hang=2
@@ -55,6 +56,12 @@ def show_edge(out: Terminal, rules: Rules, number: int, edge: Edge, play: bool) 
     out.line()
 
 
+def _telling(rules: Rules, edge: Edge) -> list[Rule]:
+    """Its rules, but for bare phrases, for which the cards' text speaks."""
+    named = filter(None, map(game_of(rules).rules.get, edge.rules))
+    return [r for r in named if r.text or r.cites or r.kind != "phrase" or not edge.texts]
+
+
 def _played_under(rules: Rules, play: str) -> str:
     usual = {
         f"assume {name} = {each.readings[0]}" for name, each in game_of(rules).ambiguities.items()
@@ -66,6 +73,8 @@ def _played_under(rules: Rules, play: str) -> str:
 
 
 def _account(edge: Edge) -> Iterator[tuple[str, str]]:
+    for card, text in edge.texts.items():
+        yield card, f"“{text}”"
     yield "Given", edge.position
     yield "When", edge.move
     if edge.happens != "it depends":
@@ -151,7 +160,6 @@ def _named(pairs: Sequence[Pair]) -> str:
 
 
 def as_markdown(rules: Rules, result: EdgeList) -> str:
-    game = game_of(rules)
     lines = [f"# {plain(rules.title)}: edge cases", ""]
     lines += [f"**{cut_short(result.stopped)}**", ""] if result.stopped else []
     if rows := matrix(result):
@@ -172,7 +180,7 @@ def as_markdown(rules: Rules, result: EdgeList) -> str:
             "",
         ]
         lines += [f"- **{plain(label)}:** {plain(text)}" for label, text in _account(edge)]
-        for rule in (game.rules[name] for name in edge.rules if name in game.rules):
+        for rule in _telling(rules, edge):
             cited = f" ({plain(cite_list(rule.cites))})" if rule.cites else ""
             lines.append(f"- **Rule** `{rule.name}`{cited}: {plain(rule.text)}".removesuffix(": "))
         lines += ["", *_folded(edge.play)]

@@ -26,6 +26,7 @@ _WAYS = 300  # different ways of passing one mark that are judged
 _SCANNED = 20_000  # moves gone through one by one, for what the search's marks cannot tell
 _FORKS_SCANNED = 2000  # of those, in which every fork is judged again
 _PATHS = 2000  # from one position
+_SPINNING = 200  # moves that one which spins counts as
 _LAPS = 10_000  # run with more room, for the moves that one bound cuts
 _TRAP_TRIES = 8
 _SAMPLES = 60  # positions, for the solver
@@ -123,8 +124,9 @@ class Exhaustion:
             if cause in examples and examples[cause].exact and not shared:
                 return
             before, judged = space.position(number), set()
-            for count, step in enumerate(self._moves(before)):
-                if count == (_PATHS if exact else 50):
+            left = _PATHS if exact else 50
+            for step in self._moves(before):
+                if (left := left - (_SPINNING if step.spins else 1)) < 0:
                     self._survey.unsettled.add(cause.general)
                     break
                 # Paths that part only after the last mark lie on the same side of every fork.
@@ -238,11 +240,11 @@ class Exhaustion:
             before = space.position(number)
             self._surveyor.cards.look(before)
             for step in interpreter.successors(before, refused=True):
-                left -= 1
+                left -= _SPINNING if step.spins else 1
                 if left < 0 or self._variant.budget.spent():
                     survey.unsettled |= (doubts & forks) | {EVERY_CARD}
                     return
-                if left == _SCANNED - _FORKS_SCANNED:
+                if left <= _SCANNED - _FORKS_SCANNED:
                     forks &= doubts
                 self._surveyor.cards.see(before, step)
                 for seen in self._judge.marked(before, step, forks.__contains__, THOROUGH):

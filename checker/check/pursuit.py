@@ -16,6 +16,7 @@ from .variant import Variant
 
 _TRAP_PATHS = 1000
 _TRIES, _DEAR_TRIES = 300, 20  # tests of a shorter play
+_JUDGED_PATHS = 1500  # in all of those tests
 
 
 def pursue(
@@ -41,6 +42,9 @@ def shortened(variant: Variant, example: Counterexample) -> Counterexample:
     dear = example.cause.kind in ("endless", BOUND)
     if not dear and not goal.passes(route.positions[-1], route.steps[-1]):
         goal, dear = _goal(variant, example.cause, THOROUGH), True
+    judge, test = variant.judge, goal.test
+    end = judge.spent + _JUDGED_PATHS
+    goal = replace(goal, test=lambda before, step: judge.spent < end and test(before, step))
     route = shrink(variant.fuzzer, route, goal, _DEAR_TRIES if dear else _TRIES)
     better = confirmed(variant, example.cause, route)
     return replace(better if better and better.rank <= example.rank else example, shrunk=True)

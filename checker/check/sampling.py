@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container, Hashable, Sequence
 
-from ...grammar.core import Role, Site
+from ...grammar.core import Site
 from ..engine.interpreter import Note
 from ..search.compare import QUICK, THOROUGH
 from ..search.faults.causes import BOUND, NO_END, TODO, Cause, stuck_in
@@ -87,14 +87,13 @@ class Sampling:
         if self._has_better(find, cause):
             return
         before, step = find.before, find.step()
-        spinning = step.cut is not None and step.cut.role is Role.CASCADE  # each path is then dear
         if find.site is not None and (find.site.forks or cause.kind == "ambiguity"):
-            self._looks[way := (cause, spinning or find.what)] += 1
-            if self._looks[way] > (1 if spinning else _LOOKS[find.what]):
+            self._looks[way := (cause, step.spins or find.what)] += 1
+            if self._looks[way] > (1 if step.spins else _LOOKS[find.what]):
                 return
         seen = list(judge.marked(before, step, cause.__eq__, QUICK))
         worth_more = find.what == "fork" or step.cut or not self._tries[cause]
-        worth_more = worth_more and not spinning
+        worth_more = worth_more and not step.spins
         if not (seen or known) and worth_more and judge.spent < self._thorough_until:
             self._tries[cause] += 1
             most = THOROUGH if step.cut else _CLOSER

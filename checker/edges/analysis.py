@@ -20,7 +20,7 @@ from ..positions.table import Held
 from ..search.faults import Judge
 from ..search.faults.rewriting import rewritten
 from ..search.groups import Influence
-from .parties import Party, card_party, keyword_flags, keywords_of, party_of
+from .parties import Party, card_party, keyword_flags, keywords_of, party_of, phrases_of
 from .topics import Topic
 from .trials import Trials, named_cards
 
@@ -53,6 +53,17 @@ class Analysis:
         keywords = list(self.keywords.values())
         parties = (card_party(self.game, card, keywords) for card in self.game.cards)
         return {min(party.kinds): party for party in parties if party.factor}
+
+    @cached_property
+    def relays(self) -> set[int]:
+        """The cards whose text may carry out another's."""
+        game = self.game
+        abilities = {name for name, column in game.columns.items() if column.type.form == "ability"}
+        return {
+            kind
+            for kind, party in self.texts.items()
+            if game.tree.effects(*phrases_of(game, party)).columns & abilities
+        }
 
     @cached_property
     def free_moves(self) -> set[Entry]:

@@ -65,6 +65,8 @@ class Examples:
         if best is route:
             shorter = shrink(self._fuzzer, route, goal, _SHRINKING // (4 if key.weak else 1))
             best = shorter if shown(shorter) else route
+        if best is None and key.level == "cards" and key.relation != "traps":
+            return None  # its cards were dealt by us, so there is no sign that it can happen
         if best is None:
             return self._written(self._smallest(meeting, seems), None)
         meeting = shown(best) or meeting
@@ -234,6 +236,7 @@ class Examples:
                 c.name for c in analysis.game.cards if c.origin != "game" and c.name in position
             ),
             play=full.notation.write_play(route.start, route.steps) if route else None,
+            texts=_texts(analysis.game, key.first + key.second),
             _moves=tuple(full.narrator.play(route.start, route.steps)) if route else (),
             _ruling=() if in_setup else ruling_lines(analysis, meeting),
         )
@@ -260,6 +263,16 @@ class Examples:
                         same.append(game.cards[other - 1].name)
             found.update({game.cards[kind - 1].name: tuple(same)} if same else {})
         return found
+
+
+def _texts(game: Game, names: Sequence[str]) -> dict[str, str]:
+    abilities = [name for name, column in game.columns.items() if column.type.form == "ability"]
+    texts = {
+        card.name: "; ".join(str(card.values[each]) for each in abilities if card.values.get(each))
+        for card in game.cards
+        if card.name in names
+    }
+    return {name: text for name, text in texts.items() if text}
 
 
 def _reprinted(game: Game, kind: int, other: int) -> Iterable[tuple[Array, int, int]]:

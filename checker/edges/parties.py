@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...grammar.cells import key
 from ...grammar.core import Array
 from ...grammar.model import Card, Column, Game, Rule, Variable
+from ...grammar.tree import Definition
 from ...grammar.types import NONE
 from ..search.groups import traits_of
 from ..search.groups.traits import words_in
@@ -49,6 +50,7 @@ def blanks(
 def keywords_of(game: Game) -> list[Party]:
     """The members of its sets. A game with fewer than two has whatever else few cards have."""
     sets = [column for column in game.columns.values() if column.type.form == "set"]
+    sets = [column for column in sets if not _lists_types(game, column)]
     found = [_keyword(game, value, column) for column in sets for value in column.type.values]
     if len(found) >= 2:
         return found
@@ -58,6 +60,16 @@ def keywords_of(game: Game) -> list[Party]:
         elif column.type.form == "enum" and _is_sparse(game, column):
             found += [_keyword(game, value, column) for value in column.type.values]
     return [keyword for keyword in found if keyword.rules]
+
+
+def _lists_types(game: Game, column: Column) -> bool:
+    """Whether it only sorts cards that have text: each is in it, and no rule is about a member."""
+    rules = [rule for rule in game.rules.values() if rule.kind == "rule"]
+    return (
+        any(each.type.form == "ability" for each in game.columns.values())
+        and all(card.values.get(column.name) for card in game.cards)
+        and not any(mentions(rule, value) for rule in rules for value in column.type.values)
+    )
 
 
 def _is_sparse(game: Game, column: Column) -> bool:
@@ -111,6 +123,7 @@ def card_party(game: Game, card: Card, besides: Sequence[Party] = ()) -> Party:
         column
         for name, column in game.columns.items()
         if card.values.get(name) and column not in taken
+        if column.type.form != "set" or not _lists_types(game, column)
         if column.type.form in ("ability", "set", "flag") or _is_sparse(game, column)
     ]
     names = {column.name for column in text} | {""}
@@ -119,6 +132,10 @@ def card_party(game: Game, card: Card, besides: Sequence[Party] = ()) -> Party:
     printed = tuple(cell for column in text for cell in blanks(column, [card.kind]))
     rules = tuple(dict.fromkeys(name for trait in traits for name in trait.rules))
     return Party((card.name,), Factor(naming, printed), frozenset([card.kind]), rules)
+
+
+def phrases_of(game: Game, party: Party) -> list[Definition]:
+    return [each for name in party.rules if (each := game.tree.definitions[name]).kind == "phrase"]
 
 
 def party_of(game: Game, topic: Topic, keywords: Mapping[str, Party]) -> Party:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections import Counter
 
+from ...grammar import tree as t
 from .analysis import Analysis, replaces
 from .meetings import Key
 from .meetings.relations import Relation
+from .parties import phrases_of
 from .survey import Survey
 from .topics import mentions
 
@@ -19,6 +21,7 @@ _SURPRISE: dict[Relation, float] = {
     "limits": 6.5,
     "combines": 6,
     "changes": 5.5,
+    "affects": 5.5,
     "closes": 5.5,
     "opens": 5.5,
     "overlaps": 5,
@@ -27,12 +30,11 @@ _SURPRISE: dict[Relation, float] = {
     "parts": 4,
     "overrides": 3.5,  # the game says so itself
     "forbids": 2,
-    "affects": 1,
     "accompanies": 0,
 }
 _OF_CARDS = 2  # with that, any meeting of two cards outranks the rarest override
 _WAYS, _CLASHES = 2, 4  # for one pair of keywords or cards; asking about them trebles both
-_EACH_RULE = 3
+_EACH_RULE, _EACH_CARD = 3, 5
 
 
 def surprise(analysis: Analysis, survey: Survey, key: Key) -> float:
@@ -65,7 +67,7 @@ def worth_showing(analysis: Analysis, survey: Survey) -> list[Key]:
             ways.update(quotas.keys())
             chosen.append(key)
     of_cards = [key for key in chosen if key.level in ("keywords", "cards") and not key.weak]
-    if of_cards and len(analysis.topics) == 2 and all(t.form == "card" for t in analysis.topics):
+    if of_cards and len(analysis.topics) == 2 and all(x.form == "card" for x in analysis.topics):
         return of_cards  # the rest would tell the same by the names of their rules
     return [
         key
@@ -80,8 +82,8 @@ def _quotas(key: Key) -> dict[object, int]:
         return {
             (key.relation, key.detail): 1,
             frozenset(key.first + key.second): 1,
-            key.first: _EACH_RULE,
-            key.second: _EACH_RULE,
+            key.first: _EACH_CARD,
+            key.second: _EACH_CARD,
         }
     if key.level == "keywords":
         pair = frozenset((key.first[0], key.second[0]))
@@ -89,9 +91,8 @@ def _quotas(key: Key) -> dict[object, int]:
             return {(pair, key.relation): _CLASHES, pair: 2 * _CLASHES}
         if key.second[1:] or key.relation == "traps":
             return {(pair, key.relation): 1}
-        # A covered card's keywords matter in the same way, whichever keywords they are.
         covered = any("underneath" in each for each in key.detail)
-        return {pair: 1 if key.weak or covered else _WAYS}
+        return {(pair, covered): 1 if key.weak or covered else _WAYS}
     if key.relation in ("parts", "clashes", "overrides", "replaces"):
         return {}
     if key.relation in ("traps", "limits"):
@@ -106,7 +107,8 @@ def _routine(analysis: Analysis, key: Key) -> bool:
     """Whether it is just the usual way in which a rule works."""
     game = analysis.game
     if key.relation == "enables" and key.level != "keywords":
-        return True  # one raises the event that the other follows
+        # One raises the event that the other follows, or has its text carried out.
+        return key.level != "cards" or not _carries_on(analysis, key.second[0])
     if key.level != "rules":
         return False
     if key.relation == "forbids":  # a restriction is news only where it singles some cards out
@@ -118,6 +120,15 @@ def _routine(analysis: Analysis, key: Key) -> bool:
     return (
         not rivals if key.relation == "changes" else key.relation == "blocks" and rivals and instead
     )
+
+
+def _carries_on(analysis: Analysis, card: str) -> bool:
+    """Whether its text sets off other cards' text, or leaves something for a later trigger."""
+    tree, party = analysis.game.tree, analysis.party(card)
+    assert party is not None
+    left = tree.effects(*phrases_of(analysis.game, party), deep=False)
+    awaited = tree.effects(*(each.when for each in tree.nodes(t.Trigger) if each.when)).reads
+    return bool(party.kinds & analysis.relays or left.grants or left.sets & awaited)
 
 
 def _covers(analysis: Analysis, shown: Key, key: Key) -> bool:

@@ -39,6 +39,7 @@ class Edge:
     alike: dict[str, tuple[str, ...]]  # for a card of the position, others that do the same
     invented: tuple[str, ...]  # cards that the rules allow and the sheet does not have
     play: str | None
+    texts: dict[str, str] = field(default_factory=dict)  # of the cards that it is about
     _moves: Described = field(default=(), repr=False)
     _ruling: tuple[str, ...] = field(default=(), repr=False)
 

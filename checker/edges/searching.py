@@ -18,7 +18,7 @@ from .meetings import Key
 from .proofs import Question, Reply
 from .ranking import surprise, worth_showing
 from .results import Combo, EarliestWin, Edge, Pair
-from .survey import Survey
+from .survey import Aim, Survey
 from .topics import card_topic, topic_of
 
 T = TypeVar("T")
@@ -26,6 +26,7 @@ T = TypeVar("T")
 # Budgets are counts, so that results repeat. Each pair is for one rule or action, and for all.
 _MOVES = 20_000, 700_000  # the fuzzer's
 _WORK = 80_000, 2_400_000  # the interpreter's, in the units of `trials.cost`
+_DECLARATIONS = "rule", "action", "phrase", "ambiguity"
 _MANY_KEYWORDS = 8  # with so many, their pairs get as much work as all else
 _PROVING = 50_000
 _SHARES = 2  # how many tasks a stage is split into, whatever the number of jobs
@@ -80,7 +81,7 @@ class Search:
 
     def _fuzz(self) -> None:
         analysis, game = self._analysis, self._analysis.game
-        size = sum(rule.kind in ("rule", "action", "ambiguity") for rule in game.rules.values())
+        size = sum(rule.kind in _DECLARATIONS for rule in game.rules.values())
         moves, work = (min(each * size, most) for each, most in (_MOVES, _WORK))
         asked, plan = analysis.asked, list[tasks.Fuzz]()
         games = small_games(game, [sorted(party.kinds) for party in asked if party.kinds])
@@ -88,23 +89,23 @@ class Search:
         # Two keywords with rules of their own are tried against each other, and nothing else is.
         others = sum(bool(party.own) for party in asked) < 2
 
-        def add(small: SmallGame, of_keywords: bool, share: float) -> None:
-            plan.append(
-                tasks.Fuzz(small, of_keywords, len(plan), int(moves * share), int(work * share))
-            )
+        def add(small: SmallGame, aim: Aim, share: float) -> None:
+            plan.append(tasks.Fuzz(small, aim, len(plan), int(moves * share), int(work * share)))
 
         for each in games:
             share = (1 + len(each.groups)) / sum(1 + len(other.groups) for other in games)
             if keywords:
                 few = 1 if asked else min(1, len(analysis.keywords) / _MANY_KEYWORDS)
-                add(_keyword_groups(analysis, each), True, share * few)
+                add(_keyword_groups(analysis, each), "keywords", share * few)
             if others:
-                add(each, False, share)
+                add(each, "rules", share)
+            if others and analysis.texts:
+                add(each, "gained cards", share / 2)
         if keywords and (cards := invented_cards(analysis)):
             wider = replace(games[0].options, cards=(*self._options.cards, *cards))
             partners = itertools.cycle(_keyword_groups(analysis, games[0]).groups or [()])
             groups = tuple((card.name, *next(partners)[:2]) for card in cards)
-            add(SmallGame(wider, groups), True, 1 / 5)
+            add(SmallGame(wider, groups), "keywords", 1 / 5)
         for survey in self._map(tasks.fuzz, plan, "playing"):
             self._survey.add(survey)
 

@@ -6,6 +6,7 @@ import itertools
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ...grammar.core import Entry, Position, Role
 from ...grammar.model import Options
@@ -18,9 +19,13 @@ from ..search.mimic import first_option
 from ..search.routes import Play, Route
 from .analysis import Analysis
 from .combos import LapName, Loops
+from .head_starts import head_starts
 from .labels import keyword_labels, text_labels
 from .meetings import Key, Level, Meeting, meetings
-from .trials import AT_WORK, cost
+from .trials import AT_WORK, cost, named_cards, text_begun
+
+# Together these would have too many sorts of move to try.
+Aim = Literal["keywords", "gained cards", "rules"]
 
 # Of the interpreter's work. What one level leaves goes to the next.
 _SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.25, "cards": 0.1, "moves": 0.3}
@@ -30,6 +35,7 @@ _RIVALS, _RIVALS_SHARE = 12, 0.2  # moves in which two rival rules are tried
 _AGAIN = 3  # moves that look alike, and are tried all the same
 _LAP_MOVES = 60  # tried from one position in search of a lap
 _COMPANY = 4  # other cards with text on the table, which a lap may use too
+_HEAD_START_MOVES = 10
 _SAMPLES, _TRAP_SAMPLES = 100, 300
 
 
@@ -40,7 +46,7 @@ class Lead:
     options: Options
     play: Play
     oddness: int = 0  # how much a reader must take in besides
-    staged: bool = False  # it starts from a position that the solver made up
+    staged: bool = False  # it starts from a position that was made up
 
     @property
     def cost(self) -> tuple[int, ...]:
@@ -87,11 +93,10 @@ def fuzzer_of(analysis: Analysis, seed: int, budget: Budget, of_keywords: bool =
 
 
 class Surveyor:
-    """Of keywords, or of all else. Together they would have too many sorts of move to try."""
-
-    def __init__(self, analysis: Analysis, of_keywords: bool, seed: int, budget: Budget) -> None:
-        self._analysis, self._of_keywords, self._budget = analysis, of_keywords, budget
-        self._fuzzer = fuzzer_of(analysis, seed, budget, of_keywords)
+    def __init__(self, analysis: Analysis, aim: Aim, seed: int, budget: Budget) -> None:
+        self._analysis, self._aim, self._budget = analysis, aim, budget
+        self._of_keywords = aim == "keywords"
+        self._fuzzer = fuzzer_of(analysis, seed, budget, self._of_keywords)
         self._survey = Survey()
         self._steps: dict[int, Step] = {}
         self._shortest: dict[frozenset[str], int] = {}  # the play that shows a pair
@@ -101,6 +106,9 @@ class Surveyor:
     def run(self, groups: Sequence[Sequence[int]], moves: int, work: int) -> Survey:
         """`moves` are the fuzzer's, and `work` is the interpreter's, as `cost` counts it."""
         analysis, fuzzer, survey = self._analysis, self._fuzzer, self._survey
+        if self._aim == "gained cards":
+            self._look_at_gained_cards(moves, work)
+            return survey
         fuzzer.run(moves // 4 if groups else moves)
         for number, group in enumerate(groups if not fuzzer.complete else ()):
             self._budget.report("playing", number, len(groups))
@@ -129,6 +137,21 @@ class Surveyor:
             end = max(end, analysis.trials.work) + max(_LEAST_FOR_LOOPS, int(work * _LOOPS))
             self._look_for_loops(self._until(end, ordered))
         return survey
+
+    def _look_at_gained_cards(self, moves: int, work: int) -> None:
+        """Play is slow to bring together cards that must first be gained, so they are dealt."""
+        analysis, fuzzer = self._analysis, self._fuzzer
+        deals = head_starts(analysis, fuzzer.starts)
+        for group, start in deals:
+            fuzzer.run(moves // len(deals), [start], group, _HEAD_START_MOVES)
+        self._survey.moves = fuzzer.moves
+        finds = [(find.sites, find) for find in fuzzer.finds() if find.what == "signature"]
+        finds.sort(key=lambda each: len(each[0]))
+        simplest = (find for sites, find in finds if self._is_due(sites, 2 * _AGAIN))
+        for find in self._until(analysis.trials.work + work, simplest):
+            cards = {card[0] for card in named_cards(self._step(find))} & analysis.texts.keys()
+            if len(cards) > 1 and self._is_due(frozenset(cards), 2 * _AGAIN):
+                self._look("cards", find)
 
     def _starts(self, group: Sequence[int]) -> list[Position]:
         """With legal decks that hold those of the cards that no list has of itself."""
@@ -215,9 +238,8 @@ class Surveyor:
             moves = play.moves if refused else play.moves[:-1]
             ending = analysis.game.program.entries.index(last.entry), last.choices
             odd = _oddness(analysis, meeting) + 10 * (not find.clean)
-            survey.keep(
-                meeting.key, Lead(analysis.game.options, Play(play.start, (*moves, ending)), odd)
-            )
+            play, staged = Play(play.start, (*moves, ending)), self._aim == "gained cards"
+            survey.keep(meeting.key, Lead(analysis.game.options, play, odd, staged))
         analysis.trials.work += (analysis.judge.spent - judged) * cost(step) // 2
 
     def _look_at_rivals(self, finds: Iterable[Find], end: int) -> None:
@@ -321,4 +343,5 @@ def _oddness(analysis: Analysis, meeting: Meeting) -> int:
     cards = kinds_in(list(analysis.held(before, step).values()))
     waits = outcome.waited or step.entry.kind == "resolve"
     events = sum(note.site.role is Role.RAISED for note in step.notes)
-    return 2 * readings + forks + 3 * waits + 2 * cards.total() - len(cards) + events // 3
+    texts = 2 * len(text_begun(outcome))
+    return 2 * readings + forks + 3 * waits + 2 * cards.total() - len(cards) + events // 3 + texts

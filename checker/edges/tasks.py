@@ -15,7 +15,7 @@ from .examples import Examples
 from .meetings import Key, Level, meetings
 from .proofs import Question, Reply, replies
 from .results import Combo, EarliestWin, Edge
-from .survey import Lead, Survey, Surveyor
+from .survey import Aim, Lead, Survey, Surveyor
 from .topics import Topic
 from .wins import earliest_win
 
@@ -42,7 +42,7 @@ class Job:
 @dataclass(frozen=True, slots=True)
 class Fuzz:
     game: SmallGame
-    of_keywords: bool
+    aim: Aim
     number: int
     moves: int
     work: int
@@ -50,7 +50,7 @@ class Fuzz:
 
 def fuzz(job: Job, task: Fuzz, budget: Budget) -> Survey:
     analysis = job.analysis(task.game.options)
-    surveyor = Surveyor(analysis, task.of_keywords, job.seed * 1000 + task.number, budget)
+    surveyor = Surveyor(analysis, task.aim, job.seed * 1000 + task.number, budget)
     return surveyor.run(task.game.kinds(analysis.game), task.moves, task.work)
 
 

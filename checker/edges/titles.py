@@ -13,6 +13,7 @@ from .analysis import Analysis
 from .meetings import Key, Meeting
 from .meetings.sequels import need_reads
 from .parties import title
+from .trials import text_begun
 
 _CLAUSES = {
     "clashes": "{first} and {second} both claim the same moment, and nothing settles it",
@@ -68,9 +69,7 @@ def title_of(analysis: Analysis, meeting: Meeting) -> str:
         )
         state = f"{second} is already spent" if spent else f"{second} has left its mark on a card"
         result = f", and {first} wipes that" * (key.relation == "wipes")
-        return sentence(f"{state} before {first} comes into it{result}{details}") + "." * bool(
-            details
-        )
+        return sentence(f"{state} before {first} comes into it{result}{details}")
     if key.relation in ("overrides", "replaces"):
         note = _note(meeting, Role.DEFEATED if key.relation == "overrides" else Role.REPLACED)
         occasion = words.occasion(
@@ -82,6 +81,11 @@ def title_of(analysis: Analysis, meeting: Meeting) -> str:
     clause = _CLAUSES[key.relation].format(
         first=first, second=second, move=move, quoted=quoted(move)
     )
+    begun = {game.cards[kind - 1].name for kind in text_begun(meeting.outcome)}
+    if key.level == "cards" and key.relation == "enables" and second in begun:
+        clause = f"{first} sets off the text of {second}"
+    elif key.level == "cards" and key.relation == "affects" and not key.weak:
+        clause = f"{first} changes what {second} does"
     if key.level == "keywords" and key.first == key.second:
         return sentence(f"when {move}, {clause}")
     if key.level == "rules" and key.relation == "clashes":
@@ -90,7 +94,7 @@ def title_of(analysis: Analysis, meeting: Meeting) -> str:
         return sentence(f"{told}, {clause}")
     if key.level == "rules" and key.relation not in ("forbids", "traps"):
         return sentence(f"when {move}, {clause}")
-    return sentence(clause + details).removesuffix(".") + "."
+    return sentence(clause + details)
 
 
 def _note(meeting: Meeting, role: Role) -> Note:

@@ -226,3 +226,9 @@ def named_cards(step: Step) -> list[tuple[int, ...]]:
             if kind.form == "card" and values[start : start + 1] > (0,):
                 found[values[start : start + 3]] = None
     return list(found)
+
+
+def text_begun(outcome: Outcome) -> set[int]:
+    """The kinds of card whose text is at work."""
+    runs = (n for n in outcome.notes if n.site.role is Role.BEGIN and n.site.names == ("this",))
+    return {note.values[0] for note in runs}

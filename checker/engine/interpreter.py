@@ -66,6 +66,11 @@ class Step(NamedTuple):
     def faults(self) -> tuple[Site, ...]:
         return tuple(note.site for note in self.notes if note.site.role is Role.FAULT)
 
+    @property
+    def spins(self) -> bool:
+        """Whether it ran until a loop or chain was cut, which takes as long as many moves."""
+        return self.cut is not None and self.cut.role is Role.CASCADE
+
 
 Chooser = Callable[[Choice], int]
 Narrower = Callable[[Choice], Sequence[int]]

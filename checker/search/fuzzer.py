@@ -112,12 +112,18 @@ class Fuzzer:
         return self._listing
 
     def run(
-        self, moves: int, starts: Sequence[Position] = (), favour: Sequence[int] = ()
+        self,
+        moves: int,
+        starts: Sequence[Position] = (),
+        favour: Sequence[int] = (),
+        longest: int = records.LONGEST_PLAY,
     ) -> list[Find]:
         """Tries so many moves. Returns the finds that are new or cheaper, the cheapest first.
 
         The kinds of card in `favour` are dealt and played before others.
         """
+        if self.listed(starts or self.starts) is None:
+            self.native.limit_length(longest)
         self.play(moves, starts, favour)
         news, self._unreported = self._unreported, {}
         return _cheapest_first(self._finds[key] for key in news)

@@ -12,7 +12,7 @@ from ....grammar.model import Variable
 from ...positions.table import kinds_in
 from ..analysis import Analysis
 from ..parties import Party, blanks
-from ..trials import Factor, Outcome, named_cards
+from ..trials import Factor, Outcome, named_cards, text_begun
 from .relations import Finder, Key, Level, Meeting, Relation, Square, Wanted
 from .traps import Traps
 
@@ -91,8 +91,7 @@ class CardMeetings(Finder):
     def _stirs(self, party: Party, outcome: Outcome) -> bool:
         if not outcome.at_work.keys().isdisjoint(party.rules):
             return True
-        runs = (n for n in outcome.notes if n.site.role is Role.BEGIN and n.site.names == ("this",))
-        return party.column is None and any(note.values[0] in party.kinds for note in runs)
+        return party.column is None and not party.kinds.isdisjoint(text_begun(outcome))
 
     def _matters(self, party: Party) -> bool:
         without = self.without(party.factor)
@@ -149,14 +148,30 @@ class CardMeetings(Finder):
         """The key's detail is the rules that switching off either party starts or stops."""
         if len(self.analysis.asked) != 2 and (related is None or weak):
             return None
-        arguments = {card[0] for card in named_cards(self.step)}
+        arguments = [card[0] for card in named_cards(self.step)]
+        relays = self.analysis.relays.intersection(text_begun(self.both))
+        if relays - first.kinds - second.kinds and len(self.analysis.asked) != 2:
+            return None  # they only happen to be in one chain
         for turned, (one, other) in enumerate(((first, second), (second, first))):
             plain = related is None or (weak and not self.both.legal)
             bystander = one.kinds.isdisjoint(arguments) or related is None
-            if plain and bystander and (other.kinds - one.kinds) & arguments and self._matters(one):
+            if (
+                plain
+                and bystander
+                and (other.kinds - one.kinds) & {*arguments}
+                and self._matters(one)
+            ):
                 relation: Relation = "affects" if self.both.legal else "forbids"
                 related, weak = (relation, bool(turned)), self.both.legal
                 break
+        if related is not None and related[0] == "enables":
+            enabled, alone = (first, square.no_second) if related[1] else (second, square.no_first)
+            bystander = enabled.column is None and enabled.kinds.isdisjoint(arguments[:1])
+            if bystander and self._stirs(enabled, alone):
+                # It is at work anyway, so it is the other's effect that it bears on.
+                if self.without(enabled.factor).end == self.both.end:
+                    return None  # an example in which it is not used would show nothing
+                related = "affects", not related[1]
         if related is None or any(each.cut for each in square):
             return None
         begun = [

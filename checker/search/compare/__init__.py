@@ -79,10 +79,13 @@ def _compare(ours: Walker, theirs: Walker, most: int, like: Sequence[Pick]) -> _
     model = ours.first(ours.labels(like))
     listable = math.prod(turn.options for turn in model.turns) <= 4 * THOROUGH
     each = most if listable else min(most, QUICK)
-    right, all_right = theirs.listed(model.labels, each)
+    # Once both runs have a cut, nothing more can be known, and each such path is a long one.
+    right, all_right = theirs.listed(model.labels, each, until_cut=True)
     if all_right and (stray := _stray([model], right)):
         return _parted(stray, theirs.first(stray.labels))
-    left, all_left = ours.listed(model.labels, each)
+    left, all_left = ours.listed(model.labels, each, until_cut=bool(theirs.cuts))
+    if all_left and theirs.cuts and not ours.cuts:
+        right, all_right = theirs.listed(model.labels, each)
     if all_right and (stray := _stray(left, right)):
         return _parted(stray, theirs.first(stray.labels))
     if all_left and (stray := _stray(right, left)):

@@ -107,7 +107,7 @@ class Walker:
         return self._first[like][0]
 
     def listed(
-        self, like: tuple[Label, ...], most: int, same_cards: bool = False
+        self, like: tuple[Label, ...], most: int, same_cards: bool = False, until_cut: bool = False
     ) -> tuple[list[Path], bool]:
         """The first paths, and whether those are all.
 
@@ -117,7 +117,7 @@ class Walker:
         paths = []
         if not same_cards:
             paths, waiting = [self.first(like)], list(self._first[like][1])
-        while waiting and len(paths) < most:
+        while waiting and len(paths) < most and not (until_cut and self.cuts):
             paths.append(self._follow(waiting.pop(), order, waiting))
         return paths, not waiting
 

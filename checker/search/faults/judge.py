@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from .sides import Side, Sides
 from .traps import Traps
 
 _FEW_SIDES = 6
+_FEW_LAPS = 3  # of a chain that never stops, in which its forks are judged
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,7 @@ class Judge:
         """As `sightings`, apart from endless cascades."""
         done: set[Cause] = set()
         callers: dict[int, str] = {}
+        laps: Counter[Site] = Counter()
         for number, note in enumerate(() if step.refusals else step.notes):
             cause = self.causes.get(note.site)
             if cause is None or cause.kind == TODO or not wanted(cause):
@@ -95,6 +98,10 @@ class Judge:
                 callers = callers or self._callers(before, step)
                 cause = replace(cause, caller=callers[number])
             if cause in done:
+                continue
+            laps[note.site] += step.spins
+            if laps[note.site] > _FEW_LAPS:
+                self.bounded.add(cause)
                 continue
             if note.site.role is Role.READING:
                 done.add(cause)

@@ -31,6 +31,7 @@ EXPECTED = {
     "urealms": [({"critical_wipes_shield"}, ""), ({"critical_doubles", "doubling_effects"}, "")],
     "hercules-xena": [({"needs_xena", "needs_one_legend"}, "Hercules")],
 }
+MEETING_CARDS = [("Throne Room", "Merchant"), ("Throne Room", "Vassal"), ("Moat", "Militia")]
 
 
 @functools.cache
@@ -46,6 +47,12 @@ def found(game):
 def test_it_is_reached(game, rules, words):
     edges = [e for e in found(game)[1].edges if rules <= set(e.rules) and words in e.summary]
     assert any(edge.evidence == "reached" for edge in edges)
+
+
+@pytest.mark.parametrize("cards", MEETING_CARDS)
+def test_cards_that_must_be_bought_meet(cards):
+    edges = [edge for edge in found("dominion")[1].edges if {*edge.between} == {*cards}]
+    assert edges and all(edge.play and edge.texts.keys() == {*cards} for edge in edges)
 
 
 @pytest.mark.parametrize("game", EXPECTED)
