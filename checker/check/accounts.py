@@ -22,7 +22,7 @@ from .outcomes import outcomes_of
 from .results import Outcome
 from .variant import Variant, trap_paths
 
-_REFUSALS = 4
+_REFUSALS = 6
 
 
 @dataclass(slots=True)
@@ -36,6 +36,7 @@ class Account:
     about: set[Array] | None = None  # the state that has a bearing on it
     running: list[str] = field(default_factory=list)  # the rules whose statements led to it
     last: Step | None = None  # the play's last move, where another shows the cause better
+    stamped: list[str] | None = None  # the rules that an acceptance is tied to, if not `rules`
     other: Step | None = None  # the same move on the other side of the fork
 
 
@@ -68,6 +69,7 @@ class Accounts:
         account = Account(
             sentence(headline(Narrator(self._variant.notation, self._alone), mark)),
             self._rules(seen, mark),
+            mark.misses(self.narrator),
             declared=site.declared
             or site.marked
             or seen.cause.kind in ("ambiguity", "false-claim"),
@@ -113,25 +115,53 @@ class Accounts:
         return Account(sentence(f"{what} for ever"), rules, [basis])
 
     def _stuck(self, cause: Cause, position: Position) -> Account:
+        """Each action is shown by the try that gets furthest, and a way to pass comes first."""
         paths = self._variant.interpreter.successors(position, refused=True, trace=True)
-        rules: dict[str, None] = {}
-        refused: dict[str, Step] = {}
-        for step in islice(paths, 200):
-            applied = (n.site.rules[0] for n in step.notes if n.site.role is Role.APPLIED)
-            rules |= dict.fromkeys([step.entry.name, *step.refusals[0].rules, *applied])
-            refused.setdefault(self.narrator.action(position, step), step)
-        turn = self._alone.seat(max(0, position[self._game.variable("turn").array.offset]))
+        steps = list(islice(paths, 200))
+        seat = max(0, position[self._game.variable("turn").array.offset])
+
+        def headway(step: Step) -> tuple[bool, int]:
+            return self.narrator.actor(position, step) == self.narrator.words.seat(seat), len(
+                step.notes
+            )
+
+        furthest = {step.entry: step for step in sorted(steps, key=headway)}
+        tried = (furthest[entry] for entry in dict.fromkeys(step.entry for step in steps))
+        shown = sorted(tried, key=lambda step: not self._passes(step))[:_REFUSALS]
+        alone = Narrator(self._variant.notation, self._alone)
+        turn = self._alone.seat(seat)
         phase = self._alone.phase(cause.subject).removeprefix("the ")
-        offers = [node for step in refused.values() for node in step.entry.offer]
+        summary = f"the game is not over, and nobody has a move in {turn}'s {phase}"
+        if shown and (len(shown) == 1 or self._passes(shown[0])):
+            why = alone.refusal(position, shown[0])[0]
+            summary += f": {self._alone.rule(shown[0].entry.name)} is refused, since {why}"
+        offers = [node for step in shown for node in step.entry.offer]
         return Account(
-            f"The game is not over, and nobody has a move in {turn}'s {phase}.",
-            [name for name in rules or [cause.subject] if self._is_rule(name)],
-            refused=[self._refusal(position, *each) for each in islice(refused.items(), _REFUSALS)],
+            sentence(self._alone.of_anyone(summary, named=False)),
+            self._behind(shown, cause, last_need=True),
+            refused=[self._refusal(position, step) for step in shown],
             about=Footprints(self._game.program).of(offers).reads or None,
+            stamped=self._behind(steps, cause),
         )
 
-    def _refusal(self, position: Position, action: str, step: Step) -> str:
-        return sentence(f"{action}: {'; '.join(self.narrator.refusal(position, step))}")
+    def _passes(self, step: Step) -> bool:
+        action = self._game.tree.definitions.get(step.entry.name)
+        moves_on = action and any(isinstance(each, Control) for each in action.body)
+        return bool(action and moves_on and not action.parameters)
+
+    def _behind(self, refused: list[Step], cause: Cause, last_need: bool = False) -> list[str]:
+        """The actions, and the rules that had a say in their needs or in the one that failed."""
+        rules: dict[str, None] = {}
+        for step in refused:
+            needs = [n for n, note in enumerate(step.notes[:-1]) if note.site.role is Role.NEED]
+            notes = step.notes[needs[-1] if needs and last_need else 0 :]
+            applied = (n.site.rules[0] for n in notes if n.site.role is Role.APPLIED)
+            rules |= dict.fromkeys([step.entry.name, *step.refusals[0].rules, *applied])
+        return [name for name in rules or [cause.subject] if self._is_rule(name)]
+
+    def _refusal(self, position: Position, step: Step) -> str:
+        why = "; ".join(self.narrator.refusal(position, step))
+        return sentence(f"{self.narrator.action(position, step)}: {why}")
 
     def _no_end(self, position: Position) -> Account:
         trap = self._variant.judge.traps.trap(position, trap_paths(self._game))

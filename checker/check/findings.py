@@ -24,6 +24,7 @@ RANKING = (
     "Findings that a play or a proof shows come first, and the game's own before inherited ones; "
     "then those that more random games meet, the graver kinds, and the shorter plays."
 )
+INVENTED = "It takes a card that the rules allow and the card list does not have."
 _EVIDENCE = ("reached", "proved", "possible", "latent")
 
 
@@ -116,7 +117,7 @@ def _with_grounds(known: Knowledge, example: Counterexample) -> Finding:
     elif example.evidence == "latent":
         lines.append("No play reaches such a position with these cards. A new card or rule could.")
     if example.options.cards != own.cards:
-        lines.append("It takes a card that the rules allow and the card list does not have.")
+        lines.append(INVENTED)
     if example.options.settings != own.settings:
         also = ", and also reached with the usual settings" * (example.cause in known.usually_seen)
         lines.append(f"Shown with {settings_text(example.options)}{also}.")
@@ -143,7 +144,7 @@ def finding_of(own: Game, example: Counterexample) -> Finding:
     position = route.end if at_rest else route.positions[-1]
     in_setup = not at_rest and route.steps[-1].entry.kind == "setup"
     readings = [cause.subject] * (cause.kind == "ambiguity")
-    named = [cause.subject, *cause.rules] if cause.rules else account.rules
+    named = [cause.subject, *cause.rules] if cause.rules else account.stamped or account.rules
     parted = sum(c.general == cause.general for c in set(variant.judge.causes.values())) > 1
     parted |= bool(cause.caller)
     return Finding(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...grammar.core import Position
+from ...grammar.core import Position, Role
 from ..engine.interpreter import Step
 from ..explain import Narrator, spaced
 from ..explain.english import quoted
@@ -31,9 +31,17 @@ def outcomes_of(
         if end is None:
             return []
         case = "If the step is left out" if site.fault == "gap" else "As the rules are played"
-        return [Outcome(case, _some(narrator.changes(mark.before, end)), (), after(mark.step))]
+        changes = narrator.changes(mark.before, end)
+        if site.fault == "false-claim":
+            changes = [*changes[: _CHANGES - 1] * (mark.step.entry.kind != "setup")]
+            changes.append(mark.instead(narrator))
+        return [Outcome(case, _some(changes), (), after(mark.step))]
     steps = contrast.one, contrast.other
     cases = [_case(narrator, seen, mark, *each) for each in enumerate(steps)]
+    if site.fault == "order" and not cases[0][0]:
+        firsts = [_goes_first(notation, narrator, mark, step) for step in steps]
+        plain = ["In one order", "In the other order"]
+        cases = [(each, ()) for each in (firsts if all(firsts) and len({*firsts}) > 1 else plain)]
     told = zip(cases, what_happens(narrator, mark.before, contrast), steps, strict=True)
     return [Outcome(case, happens, rules, after(step)) for (case, rules), happens, step in told]
 
@@ -54,13 +62,26 @@ def _case(
             return f"If {words.rule(label)} goes first", (label,)
     if site.fault == "order":
         named = pick.site.types[-1:] and pick.site.types[-1].form in ("card", "player")
-        return f"If {value} comes first" if named else ("In one order", "In the other order")[
-            side
-        ], ()
+        return f"If {value} comes first" * bool(named), ()
+    if mark.rivals(words):
+        return f"If the one that counts is the {('greater', 'lesser')[pick.option]}, {value}", ()
     if mark.is_a_term(words) and pick.site.names[-1:] == ("value",):
         said = words.say(site.subject, mark.arguments(words), value, mark.me(words))
         return f"If {said}", tuple(r for r, v in mark.verdicts(words).items() if v == value)
-    return f"If the choice is {value}", ()
+    return f"If {value} is picked", ()
+
+
+def _goes_first(notation: Notation, narrator: Narrator, mark: Mark, step: Step) -> str:
+    """The waiting action, or the event, that this side of an order begins with."""
+    words, pick = narrator.words, step.picks[mark.note.picks]
+    if pick.site.names == ("waiting",):
+        waiting = list(narrator.positions.under_way(mark.before))
+        return f"If what resolves first is that {waiting[pick.option]}"
+    notes = notation.interpreter.replay(mark.before, step.entry, step.choices, trace=True).notes
+    for note in notes:
+        if note.picks > mark.note.picks and note.site.role is Role.RAISED:
+            return f"If {words.rule(note.site.subject)} goes first"
+    return ""
 
 
 def what_happens(narrator: Narrator, before: Position, contrast: Difference) -> list[str]:
@@ -80,8 +101,7 @@ def what_happens(narrator: Narrator, before: Position, contrast: Difference) -> 
         ]
     own = narrator.contrast(before, ends)
     if contrast.odds is not None:
-        what = _some(own[0]) if own[0] else f"it does not happen that {_some(own[1])}"
-        what = what if any(own) else _some(narrator.changes(before, ends[0]))
+        what = _some(own[0] or narrator.changes(before, ends[0]))
         return [f"with a chance of {odds}, {what}" for odds in contrast.odds]
     likelier = "more often, " * (contrast.how == "odds")
     return [likelier + _some(each) for each in own]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import takewhile
 
 MODALS = frozenset({"can", "may", "must", "will", "could", "should"})
 AUXILIARIES = MODALS | {"is", "are", "was", "were"}
@@ -12,6 +11,11 @@ PREPOSITIONS = frozenset(
     {"in", "on", "at", "of", "to", "for", "from", "with", "under", "over", "out", "by", "when"}
 )
 DETERMINERS = frozenset({"the", "a", "an", "each", "every", "any", "no", "how", "what", "who"})
+_LINKS = PREPOSITIONS | {"that", "which", "who", "if", "while", "where"}  # each ends a subject
+_COUNTS = frozenset(
+    {"two", "three", "four", "five", "all", "both", "some", "its", "their", "other"}
+)
+_PARTICIPLE = re.compile(r".*(ed|en|ght|wn|one|aid)|won|lost|made|left|spent|sold|built|dealt|run")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _VERBS_WITH_ES = re.compile(r"(ss|sh|ch|x|zz|o)$")
 
@@ -79,8 +83,13 @@ def without_s(word: str) -> str:
 
 def agreeing(subject: str, verb: str) -> str:
     """`verb`, given as it stands after "she", in the number of the subject's head noun."""
-    phrase = subject.rpartition("'s ")[2].split()
-    nouns = takewhile(lambda word: word not in PREPOSITIONS, phrase)
+    words = subject.split()
+    for at, word in enumerate(words[1:-1], 1):
+        in_a_name = words[at - 1][0].isupper() and words[at + 1][0].isupper()
+        if word in _LINKS and not (in_a_name and "'s " in " ".join(words[at:])):
+            del words[at:]
+            break
+    nouns = " ".join(words).rpartition("'s ")[2].split()
     if not any(ends_in_s(word.lower()) for word in nouns):
         return verb
     return "are" if verb == "is" else without_s(verb)
@@ -102,8 +111,23 @@ def denied(template: str) -> str:
             return " ".join([*before, denial, *after])
         if word == "has" and after[:1] in (["a"], ["an"]):
             return " ".join([*before, "has no", *after[1:]])
-        if word == "has" and after and after[0].endswith(("ed", "en", "won", "lost")):
-            return " ".join([*before, "has not", *after])
-        if at == 1 and re.fullmatch(r"\{\w+\}", words[0]) and (ends_in_s(word) or word == "has"):
+        if word in ("has", "have") and after and _PARTICIPLE.fullmatch(after[0]):
+            return " ".join([*before, word, "not", *after])
+        if before and (ends_in_s(word) or word == "has") and _is_the_verb(before, after):
             return " ".join([*before, "does not", without_s(word), *after])
     return f"it is not so that {template}"
+
+
+def _is_the_verb(before: list[str], after: list[str]) -> bool:
+    """Whether the word between, which ends in "s", is a clause's verb and not a plural."""
+    if len(before) == 1 and re.fullmatch(r"\{\w+\}", before[0]):
+        return True
+    last = before[-1]
+    if last in DETERMINERS | _LINKS | _COUNTS or last.endswith(("'s", "}")) or last.isdigit():
+        return False
+    if not _LINKS.isdisjoint(before):
+        return False
+    rest = next(
+        (after[:at] for at, word in enumerate(after) if word in _LINKS - PREPOSITIONS), after
+    )
+    return AUXILIARIES.isdisjoint(rest[: (*rest, "when").index("when")])

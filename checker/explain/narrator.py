@@ -6,13 +6,17 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
+from ...grammar import tree as t
 from ...grammar.core import Array, Position, Role, Site
 from ..engine.interpreter import Note, Pick, Step
 from ..positions import Notation
 from .english import listed, possessive, sentence
 from .obstacles import Obstacles
+from .phrasing import Phrasing
 from .positions import PositionWords
 from .words import Words
+
+_DENIED = 2  # changes of another outcome
 
 Told = tuple[str, tuple[str, ...]]  # a move, with what it changes
 
@@ -42,7 +46,8 @@ class Narrator:
         if entry.kind == "setup":
             return "the game is set up"
         if entry.kind == "resolve":
-            return "nobody responds"
+            newest = list(self.positions.under_way(before))[-1:]
+            return " as ".join(["nobody responds", *newest])
         if entry.kind == "phase":
             phase = self.words.phase(entry.name).removeprefix("the ")
             return f"{possessive(given['me'])} {phase} is played"
@@ -74,8 +79,12 @@ class Narrator:
         """Why the step that marked a gap cannot be carried out: "Ann's deck is empty"."""
         return self._obstacles.step(note, self.actor(before, step) * (step.entry.kind != "setup"))
 
+    def about(self, note: Note, arguments: Sequence[str], me: str) -> Phrasing:
+        """For the condition or step behind a mark, given the arguments of what it speaks of."""
+        return self._obstacles.phrasing(note.site, arguments, me)
+
     def changes(self, before: Position, after: Position) -> list[str]:
-        return self.positions.changes(before, after)
+        return [each.said for each in self.positions.changes(before, after)]
 
     def situation(self, position: Position, about: Collection[Array] | None = None) -> list[str]:
         """Whole sentences. `about` are the arrays that matter, such as those that a rule reads."""
@@ -83,13 +92,18 @@ class Narrator:
         return [sentence(each) for each in (self.positions.status(position), *facts)]
 
     def contrast(self, before: Position, ends: Sequence[Position]) -> list[list[str]]:
-        """For each end, the changes that not all of them share."""
-        changes = [self.changes(before, end) for end in ends]
+        """For each end, the changes that not all of them share, the weightiest first. One that has
+        none of its own denies those of the others."""
+        changes = [self.positions.changes(before, end) for end in ends]
         own = [[c for c in each if not all(c in other for other in changes)] for each in changes]
-        if any(own) or len(set(ends)) == 1:
-            return own
-        # The same words can cover different cards, where there were too many to name.
-        return [self.changes(ends[at - 1], end) for at, end in enumerate(ends)]
+        if not any(own) and len(set(ends)) > 1:
+            # The same words can cover different cards, where there were too many to name.
+            apart = (self.changes(ends[at - 1], end) for at, end in enumerate(ends))
+            waits = (list(self.positions.waiting(end)) for end in ends)
+            return [one or other for one, other in zip(apart, waits, strict=True)]
+        own = [sorted(each, key=lambda change: not change.decisive) for each in own]
+        denials = list(dict.fromkeys(change.denied for each in own for change in each))
+        return [[change.said for change in each] or denials[:_DENIED] for each in own]
 
     def play(self, start: Position, steps: Sequence[Step]) -> list[Told]:
         """Each move with what it changes. A setup that leaves nothing open is no move."""
@@ -123,6 +137,8 @@ class Narrator:
                 said = self.words.say(site.subject, arguments, value)
                 opening = "the referee rules" if site.role is Role.REFEREE else "suppose"
                 yield f"{opening} that {said}"
+            elif site.role is Role.PLAYER and isinstance(site.node, t.May):
+                yield f"{chooser} {'takes' if picks[0].option else 'declines'} the option"
             elif site.role is Role.PLAYER:
                 yield f"{chooser} chooses {self._picked(picks, chooser)}"
             elif site.role is Role.CHANCE:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice
@@ -11,10 +12,17 @@ from ...grammar import tree as t
 from ...grammar.core import Position, Role, Site
 from ..engine.interpreter import Note, Step
 from ..positions import Notation
+from .english import PREPOSITIONS, spaced
 from .phrasing import Phrasing
 from .words import Words
 
 _ACT_AS = "explain: act as"
+_STACK = re.compile(r"in a card's `(\w+)` stack")
+
+
+def _in_words(stack: re.Match[str]) -> str:
+    name = spaced(stack[1])
+    return f"{name} a card" if name in PREPOSITIONS else f"in a card's {name} stack"
 
 
 class Obstacles:
@@ -27,10 +35,10 @@ class Obstacles:
         """`site` is one of the step's refusals, and `arguments` are the words for its own."""
         action = self._game.tree.definitions.get(step.entry.name)
         texts = [arguments.get(each.name) for each in action.parameters] if action else []
-        phrasing = self._phrasing(site, texts, arguments["me"])
+        phrasing = self.phrasing(site, texts, arguments["me"])
         if site.role is Role.ARGUMENT:
             if isinstance(site.node, t.Binder):
-                return [f"there is no such {phrasing.members(site.node)}"]
+                return [f"there is no {phrasing.members(site.node)}"]
             return ["nobody may do it now"]
         if not isinstance(site.node, t.Expression):
             return [f"{self._words.rules(site.rules)} forbids it"]
@@ -41,12 +49,12 @@ class Obstacles:
     def step(self, note: Note, me: str) -> str:
         """Why the step behind a gap's mark cannot be carried out."""
         site = note.site
-        phrasing = self._phrasing(site, self._words.values(site, note.values), me)
+        phrasing = self.phrasing(site, self._words.values(site, note.values), me)
         if site.node is None or site.text.startswith("nothing says") or site.forks:
-            return site.text.replace("`", "")
+            return _STACK.sub(_in_words, site.text).replace("`", "")
         return phrasing.unable(site.node)
 
-    def _phrasing(self, site: Site, texts: Sequence[str | None], me: str) -> Phrasing:
+    def phrasing(self, site: Site, texts: Sequence[str | None], me: str) -> Phrasing:
         """A rule may call its subject's arguments by names of its own."""
         subject = self._game.tree.definitions.get(site.subject)
         names: Sequence[t.Name | None] = subject.parameters if subject else ()

@@ -53,12 +53,15 @@ class Phrasing:
                 return f" {word} ".join(parts)
             case t.Compare():
                 sign = node.sign if holds else _OPPOSITES[node.sign]
+                if isinstance(node.right, t.Constant) and str(node.left.type).lower() == "phase":
+                    return f"it is {_COMPARISONS[sign]}{self.words.phase(node.right.word)}"
                 return _is(self.noun(node.left), _COMPARISONS[sign] + self.noun(node.right))
             case t.Between():
                 within = f"between {self.noun(node.low)} and {self.noun(node.high)}"
                 return _is(self.noun(node.value), within, holds)
             case t.Has():
-                return self._has(node, holds)
+                subject, value = self.noun(node.subject), self.noun(node.value)
+                return self.words.has(node.attribute, subject, value, holds)
             case t.Filled(subject=t.Printed() as printed):
                 ability = spaced(printed.column.name)
                 some = with_article(ability) if holds else f"no {ability}"
@@ -159,7 +162,11 @@ class Phrasing:
             case t.Take():
                 return _is(self.noun(step.zone), "empty")
             case t.Choose():
-                return f"there is a choice to make, but no {self.members(step.binder)}"
+                binder = step.binder
+                own = binder.condition.find(t.Local) if binder.condition else []
+                if all(each.name.name in {binder.name.name, *self.names} for each in own):
+                    return f"there is no {self.members(binder)}"
+                return f"there is no fitting {self.members(replace(binder, condition=None))}"
             case t.ChooseOne():
                 return "none of the options can be chosen"
             case t.Move(card=t.Top() as top) | t.Remove(card=t.Top() as top):
@@ -176,18 +183,37 @@ class Phrasing:
                 return "there is no player for it"
             case t.Perform():
                 return f"the rules forbid that {self._deed(step)}"
+            case t.ZoneOf(owner=t.Expression() as owner):
+                card = owner.owner if isinstance(owner, t.Property) else owner
+                if card.type.form == "card":
+                    return f"{self.noun(card)} has already left its place"
+                return f"there is no {spaced(step.zone.name)} to put the card in"
             case t.Arithmetic():
                 return f"{self.noun(step.right)} is 0, which nothing can be divided by"
         return "a step cannot be carried out"
 
     def members(self, binder: t.Binder, plural: bool = False) -> str:
-        """Such as "guard in Bob's field where the guard is prepared", with no article."""
+        """Such as "guard in Bob's field that is prepared", with no article."""
         kind = _kind(binder)
         noun = "other " * bool(binder.other) + (with_s(kind) if plural else kind)
         if not isinstance(binder.domain, t.Seats | t.Values):
             noun += f" {self._within(binder.domain)}"
-        inner = self._with(binder, f"that {kind}")
-        return f"{noun} where {inner.clause(binder.condition)}" if binder.condition else noun
+        if not binder.condition:
+            return noun
+        such = self._such(binder, binder.condition)
+        if plural and such.startswith(("that ", "who ")):
+            such = f"where {self._with(binder, 'each').clause(binder.condition)}"
+        return f"{noun} {such}"
+
+    def _such(self, binder: t.Binder, test: t.Expression, holds: bool = True) -> str:
+        """Such as "that is prepared", or "whose gold is 0"."""
+        it = f"that {_kind(binder)}"
+        said = self._with(binder, it).clause(test, holds)
+        if said.count(it) == 1 and said.startswith(possessive(it)):
+            return f"whose{said.removeprefix(possessive(it))}"
+        if said.startswith(f"{it} ") and it not in (rest := said.replace(f"and {it} ", "and ")[1:]):
+            return ("who" if binder.name.type.form == "player" else "that") + rest[len(it) - 1 :]
+        return f"where {said}"
 
     @property
     def _me(self) -> str:
@@ -208,14 +234,6 @@ class Phrasing:
         if node.type.form in ("card", "kind") and node.value:
             return self.words.game.cards[node.value - 1].name
         return spaced(node.word)
-
-    def _has(self, node: t.Has, holds: bool) -> str:
-        subject, value = self.noun(node.subject), self.noun(node.value)
-        if node.attribute.type.form == "set":
-            return f"{subject} {'has' if holds else 'does not have'} {value}"
-        if node.attribute.name in ("type", "kind"):
-            return _is(subject, with_article(value), holds)
-        return _is(self.words.state(node.attribute, subject), value, holds)
 
     def _deed(self, node: t.Could | t.Perform) -> str:
         parameters = self.words.game.signatures[node.action.name].parameters
@@ -252,8 +270,8 @@ class Phrasing:
         found = with_article(members) if exists else f"no {members}"
         if node.body is None:
             return f"there is {found}"
-        test = inner.clause(node.body, node.word != "every")
-        return f"there is {found} {'and' if binder.condition else 'where'} {test}"
+        also = " and" * bool(binder.condition)
+        return f"there is {found}{also} {self._such(binder, node.body, node.word != 'every')}"
 
     def _gathered(self, node: t.Quantified) -> str:
         if node.word == "the":

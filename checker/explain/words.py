@@ -14,7 +14,8 @@ from .english import ends_in_s, listed, possessive, quoted, spaced
 
 _BLANK = re.compile(r"\{(\w+)\}")
 _AMOUNT = re.compile(r"\{value\} ([a-z]+)")
-_SOMEONE = "a player"
+_SOMEONE, _SOME_NUMBER = "a player", "a number"
+_SORTS = re.compile(r"(sub|super|card )?(type|kind|class(es)?|race|tribe|sort)s?", re.I)
 _ZONES = {"play": "play area", "discard": "discard pile", "draw": "draw pile"}  # verbs, if alone
 _MODIFIERS = {
     "add": "changes by",
@@ -71,8 +72,26 @@ class Words:
 
     def anything(self, kind: Type) -> str:
         """A value that is not named: "a card", "a player"."""
+        if kind.form == "number":
+            return _SOME_NUMBER
         nouns = {"kind": "card", "cards": "group of cards", "flag": "yes or no"}
         return english.with_article(nouns.get(kind.form) or spaced(kind.name).lower() or kind.form)
+
+    def has(self, column: t.Heading | t.State, subject: str, value: str, holds: bool) -> str:
+        """Such as "Mine is not an Action", "Imp has dash" or "Imp's colour is red"."""
+        if any(_SORTS.fullmatch(spaced(name)) for name in (column.name, column.type.name)):
+            sort = value if value.startswith("the ") else english.with_article(self._spelt(value))
+            return f"{subject} is {'not ' * (not holds)}{sort}"
+        if column.type.form == "set":
+            return f"{subject} {'has' if holds else 'does not have'} {value}"
+        noun = self.state(column, subject)
+        return f"{noun} {english.agreeing(noun, 'is')} {'not ' * (not holds)}{value}"
+
+    def _spelt(self, word: str) -> str:
+        """With a capital, if the game's own sentences mostly give it one."""
+        sentences = "\n".join(rule.text for rule in self.game.rules.values())
+        uses = re.findall(rf"(?<=[\w,] )({re.escape(word)})s?\b", sentences, re.I)
+        return max(uses, key=uses.count, default=word)
 
     def holder(self, state: Zone | Variable, index: int) -> str | None:
         """The seat or enum value that has it; None if it is the game's."""
@@ -106,11 +125,11 @@ class Words:
     def flag(self, variable: _Worded, owner: str | None, holds: bool = True) -> str:
         """Such as "Imp is not tired", or "Ann has attacked"."""
         predicate = "has won" if variable.name == "won" else _predicate(_wording_of(variable))
-        if owner is None or predicate is None:
-            return f"{quoted(_wording_of(variable))} is {'true' if holds else 'false'}" + (
-                f" of {owner}" if owner else ""
-            )
-        template = f"{{owner}} {predicate}"
+        if owner is None and _is_a_sentence(wording := _wording_of(variable)):
+            return wording if holds else english.denied(wording)
+        if owner is None:
+            return f"{quoted(_wording_of(variable))} is {'true' if holds else 'false'}"
+        template = f"{{owner}} {predicate or f'is marked {quoted(_wording_of(variable))}'}"
         return _filled(template if holds else english.denied(template), {"owner": owner})
 
     def label(self, variable: Variable, value: int) -> str:
@@ -143,6 +162,20 @@ class Words:
         rule = self.game.rules.get(name)
         kind = rule.kind if rule and rule.kind in ("claim", "action", "reading") else "rule"
         return f"the {kind} {quoted(spaced(name.rpartition('.')[2]))}"
+
+    def sentence_of(self, name: str) -> str | None:
+        """The first sentence that the author gave a rule, in quotation marks."""
+        first = re.split(r"(?<=[a-z0-9][.?!]) (?=[A-Z])", self.game.rules[name].text)[0]
+        return quoted(first.removesuffix(".")) if first else None
+
+    def of_anyone(self, text: str, *, named: bool = True) -> str:
+        """A headline about just one seat: it is "their" deck once the player has been named."""
+        seats = [seat for seat in map(self.seat, range(self.game.players)) if seat in text]
+        if len(seats) != 1 or not self._by_seat:
+            return text
+        head, seat, rest = text.partition(seats[0])
+        rest = rest.replace(possessive(seat), "their").replace(seat, "that player")
+        return head + (seat if named else _SOMEONE) + rest
 
     def rules(self, names: Sequence[str]) -> str:
         distinct = list(dict.fromkeys(names))
@@ -200,12 +233,17 @@ class Words:
             return f"whether {self.say(name, arguments, me=me)}"
         blanks = _blanks(signature, arguments, me)
         template = _wording(signature, blanks, valued=True) or ""
-        amount = _AMOUNT.search(template) if signature.result.form == "number" else None
+        amount = _AMOUNT.search(template) if signature.result.form != "player" else None
         if amount and amount[1] not in english.PREPOSITIONS | english.DETERMINERS:
             rest = " ".join((template[: amount.start()] + template[amount.end() :]).split())
             how = "how many" if ends_in_s(amount[1]) else "how much"
             return _filled(f"{how} {amount[1]} {rest}", blanks)
         asks = "who" if signature.result.form == "player" else "what"
+        *opening, last = template.split() or [""]
+        if asks == "who" and template.startswith("{value} "):
+            return _filled(template, {**blanks, "value": asks})
+        if last == "{value}" and opening[-1:] and opening[-1] in english.PREPOSITIONS:
+            return _filled(" ".join([asks, *opening]), blanks)
         noun = self.noun(name, arguments, me)
         return f"{asks} {noun} {english.agreeing(noun, 'is')}"
 
@@ -251,12 +289,19 @@ def _wording_of(state: _Worded) -> str:
     return state.reads[0] if state.reads else spaced(state.name)
 
 
+def _is_a_sentence(words: str) -> bool:
+    """Such as "the tide is in", where a name is only a predicate."""
+    has_a_subject = words[:1].isupper() or words.split()[0] in english.DETERMINERS
+    return has_a_subject and not english.denied(words).startswith("it is not so")
+
+
 def _predicate(words: str) -> str | None:
     """What follows a subject, if the name's own shape shows it: "is tired", "can attack"."""
     first, *rest = words.split() or [""]
     if first in english.AUXILIARIES or first == "has" or ends_in_s(first):
         return words
-    if not rest or first in english.PREPOSITIONS or first in ("just", "already"):
+    done = first.endswith("ed") and rest[:1] and rest[0] in english.PREPOSITIONS
+    if not rest or done or first in english.PREPOSITIONS or first in ("just", "already"):
         return f"is {words}"
     return None
 
@@ -281,7 +326,16 @@ def _filled(template: str, blanks: Mapping[str, str]) -> str:
     def with_article(found: re.Match[str]) -> str:
         return english.with_article(blanks[found[1]]) if found[1] in blanks else found[0]
 
+    def counted(found: re.Match[str]) -> str:
+        amount, noun = blanks.get(found[1], ""), found[2]
+        if amount == "1" and ends_in_s(noun) and found.start():
+            return f"1 {english.without_s(noun)}"
+        if amount == _SOME_NUMBER and noun not in english.PREPOSITIONS:
+            return f"some {noun}"
+        return amount if amount.lower().endswith(f" {noun.lower()}") else found[0]
+
     agreed = re.sub(r"\ban? \{(\w+)\}", with_article, template)
+    agreed = re.sub(r"\{(\w+)\} (\w+)", counted, agreed)
     return _BLANK.sub(lambda blank: blanks.get(blank[1], blank[0]), agreed)
 
 
