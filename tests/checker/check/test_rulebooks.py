@@ -40,6 +40,12 @@ def test_the_repaired_game_is_clean(check, game):
 
 
 @pytest.mark.slow
+def test_the_last_hero_that_regenerates_is_asked_about(check):
+    assumed = check("hentai-battle", "--assumptions", "--set", "players=2")["assumptions"]
+    assert ["come_back", "dropping_out"] in [each["rules"][:2] for each in assumed]
+
+
+@pytest.mark.slow
 def test_one_slip_adds_a_finding(check, tmp_path):
     folder = shutil.copytree(shipped()["hentai-battle"].parent, tmp_path / "hentai-battle")
     keywords = folder / "keywords.rules"
