@@ -21,6 +21,7 @@ from .kinds.decks import legal_deck
 from .kinds.lookup import look_up
 from .kinds.needed import needed
 from .kinds.plans import Plan, plan_for
+from .situating.flow import is_out_of_turn
 from .situating.meter import WORK, Meter
 from .situating.scene import Scene, scene_for
 from .unsaid.exceptions import add_exceptions
@@ -29,6 +30,7 @@ from .unsaid.remedies import remedies
 from .verdict import NO, OPEN, UNKNOWN, YES, Proof, Unless, Verdict
 
 _ONE_NUMBER = "only the number that is asked for is varied"
+_OTHERS_TURN = "the move is made on another player's turn"
 
 
 def answer(
@@ -40,13 +42,14 @@ def answer(
     plain: bool = False,
     prove: bool = False,
     seed: int = 0,
+    work: int = WORK,
 ) -> Verdict:
     """
     quick   only the answer is wanted
     plain   it is about the plain situation alone, as a ruling is: nothing unsaid is varied
     prove   z3 gets a far larger budget
     """
-    meter = Meter(WORK, budget)
+    meter = Meter(work, budget)
     asking = _Asking(game, meter, plain, prove, seed)
     if budget is None:
         verdict: Verdict | None = asking.answer(question, quick)
@@ -166,18 +169,23 @@ class _Asking:
             verdict.unless = list(dict.fromkeys(verdict.unless + verdict.remedies))
 
     def _add_own_turn(self, scene: Scene, verdict: Verdict) -> None:
-        """The turn is taken to be Ann's, which may be all that stands in another seat's way."""
+        """The turn is taken to be Ann's, which may be all that stands in the mover's way."""
         question = scene.question
         if not isinstance(question.asked, q.Can) or verdict.answer != NO or verdict.proof is None:
             return
-        actor, turn = question.asked.move.actions[0].actor, scene.runtime.turn
+        action, turn, seats = question.asked.move.actions[0], scene.runtime.turn, scene.game.seats
         if scene.exact or question.after or turn in scene.situation.stated:
             return
-        if actor not in ("", scene.game.seats[scene.start[turn]]):
-            fact = Equals("", "turn", actor)
+        seat, now = action.actor, seats[scene.start[turn]]
+        if seat == now and is_out_of_turn(scene.game, action.name):
+            seat = seats[(seats.index(now) + 1) % len(seats)]
+        if seat not in ("", now):
+            fact = Equals("", "turn", seat)
             then = self.answer(replace(question, given=(*question.given, fact)), True).answer
-            if then != NO:
-                clause = f"it is {actor}'s turn"
+            if then == NO and seat != action.actor:
+                verdict.proof = replace(verdict.proof, proved=False, reason=_OTHERS_TURN)
+            elif then != NO:
+                clause = f"it is {seat}'s turn"
                 verdict.exceptions.insert(0, Unless(clause, (fact,), then))
                 verdict.unless.insert(0, clause)
                 verdict.proof = replace(verdict.proof, unless=(clause, *verdict.proof.unless))

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from ...grammar.model import Signature
 from .meaning import ASKED, IN_PLAY, ME, Clause, Kind, Place
 from .names import Names
 from .phrases import BE, CAN, DO, DOER, WHAT_IS, Draft, Mention, Rules, Said
+from .roles import currencies
 from .verbs import CARDS, HOW_FAR, NOTHING, WHAT
 
 _HOW_MANY = "how many|much"
@@ -35,11 +37,19 @@ def add_amounts(rules: Rules, names: Names) -> None:
     rules.add("clause can gap", "<player> can <base gap player>", lambda p, said: said.about(p))
     rules.add("clause must gap", "<player> have to <base gap player>", lambda p, s: s.about(p))
 
+    hand = Draft("amount", Said(Clause("start").having(value=ASKED), "p"))
+    opening = f"{_HOW_MANY} cards are in <player's> starting|opening hand"
+    ask(opening, lambda who: replace(hand, said=hand.said and hand.said.about(who)))
+    dealt = (
+        "( do|does <player> start|begin [the game] with / am|is|are <player> dealt [at the start] )"
+    )
+    ask(f"{_HOW_MANY} <nominal> {dealt}", lambda c, who: _of_cards("dealt", replace(c, owner=who)))
+
     there = f"{_HOW_MANY} <nominal> are|is"
     ask(f"{there} [there] [face up] in|on <place>", _lying)
     ask(f"{_HOW_MANY} <nominal> does <place> ( have / start with )", _lying)
     box = "game|box" + "|deck" * ("deck" not in names.game.zones)
-    ask(f"{there} ( there [in the {box}] / in the {box} )", partial(_of_cards, "copies"))
+    ask(f"{there} ( there [in the {box} / in total] / in the {box} )", partial(_of_cards, "copies"))
     ask(f"{_HOW_MANY} <nominal> [{CAN}] <base card>", _in_a_group)
     ask(f"{_HOW_MANY} <nominal> ( fit / can fit|be ) in|on <place>", _fitting)
     ask(f"how ( many times / often ) {CAN} <clause base>", partial(_often, None))
@@ -48,8 +58,22 @@ def add_amounts(rules: Rules, names: Names) -> None:
         if action.kind == "action" and [each.type.form for each in action.parameters] == ["cards"]:
             among = "( are [there] in / can i|you make with|from ) <cards>"
             ask(f"how many [legal] {names.called(name)} {among}", partial(_groups, name))
-    for variable in names.variables("player", "number"):
+    numbers = names.variables("player", "number")
+    for variable in numbers:
         _of_a_number(rules, variable.name, names.of(variable))
+        for action in (x for x in names.game.signatures.values() if x.kind == "action"):
+            if len(action.parameters) == 1 and variable.name in currencies(names.game, action.name):
+                ask(
+                    f"is # {names.of(variable)} enough for <card>",
+                    partial(_buys, variable.name, action),
+                )
+    if numbers:
+        pays = Said(Clause("pays").having(p=ME))
+        costs = "does <gerund player> cost anything"
+        costs = f"( {costs} / do i|you have|need to pay [anything] to <base player> )"
+        ask(costs, partial(_price, Draft("whether", pays)))
+        free = "( is <gerund player> free / is it free to <base player> )"
+        ask(free, partial(_price, Draft("whether", pays.where(denied=True))))
 
 
 def _of_a_number(rules: Rules, name: str, unit: str) -> None:
@@ -74,7 +98,15 @@ def _of_a_number(rules: Rules, name: str, unit: str) -> None:
     price = partial(_price, Draft("amount", asked("loss"), bare=True))
     rules.add("question", f"( {_HOW_MANY} [{unit}] / what ) does {deed}", price)
     paying = Draft("whether", Said(Clause("loss", name).having(p=ME)))
-    rules.add("question", f"does <gerund player> cost [any] {unit}", partial(_price, paying))
+    cost = f"does <gerund player> ( cost / use [up] ) [any|a|an|my] {unit}"
+    rules.add("question", cost, partial(_price, paying))
+    gives = f"{how_much} does ( <gerund player> / <deed> ) give|make|earn [me|you]"
+    rules.add("question", gives, partial(_price, Draft("amount", asked("gain"))))
+
+
+def _buys(name: str, action: Signature, amount: int, card: Mention) -> Draft | None:
+    deed = Clause("action", action.name).having(**{action.parameters[0].name: card})
+    return _enough(name, amount, Said(deed, "me"))
 
 
 def _amount(modal: str, unit: str | Mention, said: Said) -> Draft | None:

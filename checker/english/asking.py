@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import permutations
 
 from ..ask import expressions as e
 from ..ask import questions as q
+from ..ask.homes import phrases_of
+from ..ask.situating.flow import NEW_TURN
 from ..ask.verdict import NO, YES, Reply
 from ..positions import facts as f
-from .meaning import ASKED, IN_PLAY, Card, Clause, Place
-from .roles import currencies, fits
+from .meaning import ASKED, IN_PLAY, Card, Clause, Place, Trait
+from .roles import die_of, fits
 from .scene import Undecided, all_of, gap_of
 from .staging import Stage
 from .unfolding import Senseless
@@ -35,12 +38,17 @@ class Plan:
     needs_others: tuple[Reply, ...] = ()  # the only answers after which they are asked, if any
     premise: q.Question | None = None  # without a yes to this, the question makes no sense
 
+    def answer(self, reply: Callable[[q.Question], Reply]) -> Reply | None:
+        first = reply(self.question)
+        others = self.others if not self.needs_others or first in self.needs_others else ()
+        return self.settle(first, *map(reply, others))
+
 
 def plan_of(stage: Stage) -> Plan:
     query, clause = stage.query, stage.query.clause
     if clause is None:
         return _of_no_clause(stage)
-    if clause.kind in (*_PRINTED, "group", "start", "setting", "best"):
+    if clause.kind in (*_PRINTED, "group", "start", "dealt", "setting", "best"):
         if query.form not in ("amount", "whether", "can"):
             raise Senseless
         if any(each.kind not in _BEFORE_PLAY for each in query.told):
@@ -48,6 +56,8 @@ def plan_of(stage: Stage) -> Plan:
         return _of_the_box(stage, clause)
     if clause.kind == "lasts":
         return _lasting(stage, clause)
+    if clause.kind == "term" and query.form == "chance":
+        return _on_a_die(stage, clause)
     if clause.kind == "term":
         _refuse_unread(stage, clause)
     match query.form:
@@ -89,6 +99,22 @@ def plan_of(stage: Stage) -> Plan:
         case "amount":
             return _amount(stage, clause, q.Value(stage.quantity(clause)))
     raise Senseless
+
+
+def _on_a_die(stage: Stage, clause: Clause) -> Plan:
+    faces = die_of(stage.game, clause.name)
+    if not faces or any(isinstance(thing, int) for _, thing in clause.arguments):
+        if not stage.after:
+            raise Senseless
+        return Plan(stage.question(q.Chance(stage.condition(clause))))
+    if stage.query.told:
+        raise Undecided
+    span = e.Binary("..", e.Number(faces[0]), e.Number(faces[-1]))
+    count = e.Quantified("count", "face", span, e.Call(clause.name, (e.Name("face"),)))
+    return Plan(
+        stage.question(q.Value(count)),
+        settle=lambda n: Fraction(n, len(faces)) if isinstance(n, int) else n,
+    )
 
 
 def _refuse_unread(stage: Stage, clause: Clause) -> None:
@@ -168,7 +194,9 @@ def _of_the_box(stage: Stage, clause: Clause) -> Plan:
         # Where each player has a deck of them, the list of cards does not say how many there are.
         _none_in_a_deck(stage, card)
     asked = q.Value(stage.quantity(clause) if is_gap else stage.condition(clause))
-    if clause.kind == "start":
+    if clause.kind == "dealt" and stage.game.deck_rules and is_gap:
+        raise Undecided  # that is for whoever builds the deck
+    if clause.kind in ("start", "dealt"):
         return Plan(stage.question(asked, from_setup=True), settle=_unless_nil)
     names = {stage.name(card) for card in clause.cards if clause.kind in ("column", "exceeds")}
     if any(each.values.get(clause.name) is None for each in stage.game.cards if each.name in names):
@@ -207,6 +235,21 @@ def _of_a_group(stage: Stage, clause: Clause) -> Plan:
         found = e.Conditional(all_of(list(tests)), e.Number(1), e.Number(0))
         return stage.question(replace(over, expression=found))
 
+    if isinstance(user := clause["user"], Card):
+        if not user.name:
+            raise Senseless
+        # One card uses another only if it leads the group: each group has just one of its type.
+        values = next(each.values for each in stage.game.cards if each.name == user.name)
+        types = frozenset(Trait(x, str(values[x])) for x in ("type", "kind") if values.get(x))
+        is_led = e.Binary("=", stage.count(Card(traits=types), among), e.Number(1))
+        unled = stage.question(
+            replace(over, expression=e.Conditional(is_led, e.Number(0), e.Number(1)))
+        )
+
+        def if_led(most: Reply, without: Reply = 0) -> Reply | None:
+            return None if without != 0 else {"0": NO, "1": YES}.get(str(most), most)
+
+        return Plan(some(">="), (unled,), if_led, needs_others=(1,))
     answers: dict[object, Reply] = {0: YES, 1: NO} if clause["needed"] else {0: NO, 1: YES}
     if clause["other"] or clause["needed"] or all(card.count == 1 for card in counts):
         sign = "<" if clause["other"] or clause["needed"] else ">="
@@ -226,7 +269,8 @@ def _lasting(stage: Stage, clause: Clause) -> Plan:
         raise Senseless
     card, seat = clause["c"], stage.seat(None)
     owner = stage.ref(card) if isinstance(card, Card) else seat
-    asked = q.Value(e.Attribute(e.Name(owner) if isinstance(owner, str) else owner, clause.name))
+    number = e.Attribute(e.Name(owner) if isinstance(owner, str) else owner, clause.name)
+    asked = q.Extreme("most", number)  # so that a roll on the way does not leave it open
     base = replace(stage.question(asked), after=tuple(stage.next_turn(seat)))
     amounts = (1, 0) if card else (2, 1)
     more, less = (
@@ -254,13 +298,12 @@ def _possible(stage: Stage, clause: Clause) -> Plan:
     """A play shows that an event can happen. That it cannot is shown only of the means named."""
     if clause.kind == "action":
         can = stage.question(q.Can(stage.move(clause)))
-        has_picks = clause["chosen_card"] or clause["chosen_player"]
         is_summed = clause[gap_of(stage.game, clause)] is not None and _may_be_summed(stage)
         # A card or two may be a part of the group, and not the whole.
         is_a_part = any(
             isinstance(g, tuple) and sum(c.count for c in g) < 3 for _, g in clause.arguments
         )
-        return Plan(can, settle=_only(YES) if has_picks or is_summed or is_a_part else _first)
+        return Plan(can, settle=_only(YES) if is_summed or is_a_part else _first)
     if any(each.is_deed and each.name == clause.name for each in stage.query.told):
         raise Senseless  # the time that is told would pass for the time that is asked
     if stage.query.told and stage.query.told[-1].kind == "action" and clause["me"] is None:
@@ -309,6 +352,14 @@ def _whether(stage: Stage, clause: Clause) -> Plan:
         return Plan(stage.question(holds), (later,), _unless_later, needs_others=(NO,))
     if clause.kind in ("gain", "loss", "event"):
         return _amount(stage, clause, holds)
+    if clause.kind == "pays":
+        own = (stage.game.tree.definitions[x.name].body for x in stage.query.told if x.is_deed)
+        spends = stage.game.tree.effects(
+            *(step for body in own for step in body), deep=False
+        ).spends
+        # What the move takes, its card may give back.
+        paid = NO if clause.denied else YES
+        return Plan(stage.question(holds), settle=_only(paid) if spends else _first)
     if clause.kind not in ("variable", "in", "goes", "discards"):
         raise Senseless
     to, is_acted = clause["place"], any(each.kind == "action" for each in stage.query.told)
@@ -325,12 +376,15 @@ def _amount(stage: Stage, clause: Clause, asked: q.Value) -> Plan:
     is_stated = any(each.kind == "variable" and each.name == clause.name for each in told)
     if clause.kind in ("gain", "loss") and not (is_stated or any(each.is_deed for each in told)):
         raise Senseless  # a turn may set the number anew, and then it matters what it was
-    paid = (currencies(stage.game, each.name) for each in told if each.kind == "action")
-    if clause.kind == "gain" and any(clause.name in each for each in paid):
-        raise Senseless  # the change is what is gained less what is paid
+    if clause.kind == "loss" and _is_also_gained(stage, clause):
+        return Plan(stage.question(asked), settle=_only(YES))
     if clause.kind == "event" and any(each.kind == "first turn" for each in told):
         # Setup may begin the first turn, and what happens then is not counted.
-        return Plan(stage.question(asked, q.RestOf("turn")), settle=_only(YES))
+        tree = stage.game.tree
+        is_early = clause.name in tree.effects(tree.definitions[NEW_TURN]).raises
+        return Plan(
+            stage.question(asked, q.RestOf("turn")), settle=_only(YES) if is_early else _first
+        )
     if clause.kind == "variable" and is_untold and card is None:
         return Plan(stage.question(asked, from_setup=True), settle=_unless_nil)
     if clause.kind == "count" and isinstance(card, Card):
@@ -343,12 +397,23 @@ def _amount(stage: Stage, clause: Clause, asked: q.Value) -> Plan:
             raise Senseless
     if not stage.after:
         raise Senseless
+    if clause.kind == "event" and isinstance(asked.expression, e.Change):
+        # The marks on a card are lost with it.
+        return Plan(stage.question(asked), settle=lambda n: n if isinstance(n, int) else None)
     if clause.kind == "gain" or (clause.kind == "event" and not any(clause.cards)):
         # What a deed brings may come later in the turn.
         is_over = any(isinstance(each, q.RestOf) for each in stage.after)
         later = stage.question(asked, *[q.RestOf("turn")] * (not is_over))
         return Plan(stage.question(asked), (later,), _unless_later, needs_others=(0, NO))
     return Plan(stage.question(asked))
+
+
+def _is_also_gained(stage: Stage, loss: Clause) -> bool:
+    """Whether a card's own text may give back what it costs, so that the drop is not the price."""
+    game, names = stage.game, {stage.name(card) for card in stage.zones}
+    uses = (use for card in game.cards if card.name in names for use in phrases_of(game, card))
+    is_mine = any(each["me"] == loss["p"] for each in stage.query.told)
+    return is_mine and loss.name in game.tree.effects(*(x.phrase for x in uses if x.phrase)).adds
 
 
 def _unless_later(now: Reply, then: Reply | None = None) -> Reply | None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from ...grammar import tree as t
 from ...grammar.errors import error
 from ...grammar.model import Game
 from ..ask import expressions as e
@@ -23,10 +24,12 @@ from .reading import readings
 from .scene import Table, Undecided
 from .series import outcome_of
 from .unfolding import Reading, Senseless
+from .varying import on_a_dealt_table, varied
 from .vocabulary import vocabulary_of
 
 _FLOWS = ("gain", "loss", "event")
 _MOST_SIDES = 4
+_MOST_GRANTS = 6  # each may take z3
 _BRIEFLY = 40  # formal questions
 
 
@@ -53,17 +56,20 @@ def decide(
         return None
     ranger = Ranger(_table(game, situation), budget, seed)
     try:
-        first, *others = _meant(ranger, found)
+        first, *others = _meant(ranger, found, granting=True)
         question = first.plan.question
         if any(each.answer != first.answer for each in others):
             verdict = answer(game, question, budget, plain=True, seed=seed)
             return _both(game, [first, *others], verdict)
+        if not others:
+            first = on_a_dealt_table(ranger, first)
+            question = first.plan.question
         verdict = answer(game, question, budget, prove=prove, seed=seed)
         if verdict.answer != ranger.reply(question):  # it found a card that was not to be added
             verdict = answer(game, question, budget, plain=True, seed=seed)
         if is_in_doubt(ranger, first, verdict):
             return None
-        first = _with_start(ranger, first)
+        first = _with_start(ranger, varied(ranger, first, verdict))
     except Undecided:
         return None
     line = headline(vocabulary, ranger.table, first, verdict)
@@ -101,17 +107,20 @@ def told_first(game: Game, question: q.Question, statements: Sequence[str]) -> q
     return replace(before, after=(*before.after, *question.after))
 
 
-def _meant(ranger: Ranger, found: list[Reading]) -> list[Outcome]:
+def _meant(ranger: Ranger, found: list[Reading], granting: bool = False) -> list[Outcome]:
     """Those of the readings that borrow least, of all that make sense."""
     nil: list[Outcome] = []
     for _, alike in groupby(found, key=lambda each: each.borrowed):
         outcomes = _outcomes(ranger, list(alike))
-        # A term that is 0 for a card may just not be about such cards.
+        # A term that is 0 may just not be about such cards, or be a stock rule that is not used.
         clause = outcomes[0].query.clause if outcomes else None
-        if clause and clause.kind == "term" and any(clause.cards) and outcomes[0].answer == 0:
-            nil = nil or outcomes
+        if clause and clause.kind == "term" and outcomes[0].answer == 0:
+            nil = nil or outcomes * bool(any(clause.cards) or outcomes[0].query.told)
         elif outcomes:
             return outcomes
+    if not nil and granting and not ranger.table.is_exact:
+        ranger.grants = _MOST_GRANTS
+        return _meant(ranger, found)
     if not nil:
         raise Undecided
     return nil
@@ -147,23 +156,31 @@ def _outcomes(ranger: Ranger, found: list[Reading]) -> list[Outcome]:
     for key, alike in meanings.items():
         outcomes += _of_a_card(ranger, alike) if key == "sought" else _any(ranger, alike)
     # "What do I get" is of the numbers that change.
+    flows = [x for x in outcomes if x.query.clause and x.query.clause.kind in _FLOWS]
+    against = [x for x in flows if isinstance(x.answer, int) and x.answer < 0]
+    outcomes = [x for x in outcomes if x not in against]
     changed = [x for x in outcomes if x.answer != 0]
+    if against and not changed:
+        raise Undecided
     if changed and len({x.query.clause.name for x in outcomes if x.query.clause}) > 1:
-        is_flow = all(x.query.clause and x.query.clause.kind in _FLOWS for x in outcomes)
-        outcomes = changed if is_flow else outcomes
+        outcomes = changed if all(x in flows for x in outcomes) else outcomes
     return [each for outcome in outcomes for each in _in_any_seat(ranger, outcome)]
 
 
 def _any(ranger: Ranger, alike: list[Reading]) -> list[Outcome]:
     """Yes by one deed is yes. No is no only if it is known of them all."""
     by_deed: dict[object, list[Outcome]] = defaultdict(list)
-    undecided = set()
+    undecided, needed, tree = set(), set[str](), ranger.table.game.tree
     for each in sorted(alike, key=lambda each: not _is_a_move(each.query)):
         clause = each.query.clause
+        if clause and clause.kind == "term" and clause.name in needed:
+            continue  # it is one of the move's needs, and the move has the last word
         deed = (clause.name, *(card.owner for card in clause.cards)) if clause else ()
         try:
             found = outcome_of(ranger, each.query)
             by_deed[deed].append(found)
+            if clause and clause.kind == "action":
+                needed |= tree.effects(*tree.definitions[clause.name].about(t.Needs)).terms
         except Senseless:
             continue
         except Undecided:
@@ -209,14 +226,15 @@ def _is_picked(query: Query) -> bool:
 def _in_any_seat(ranger: Ranger, outcome: Outcome) -> list[Outcome]:
     """ "I" may sit anywhere in the order of play, which matters to what one starts with."""
     query, clause = outcome.query, outcome.query.clause
-    if not clause or clause.kind not in ("start", "term", "count") or ranger.table.given:
+    is_early = outcome.plan.question.start == "setup"
+    if not clause or not (is_early or clause.kind in ("term", "count")) or ranger.table.given:
         return [outcome]
     mine = ME in (*dict(clause.arguments).values(), *(card.owner for card in clause.cards))
-    if not mine or any(each.kind != "setting" for each in query.told):
+    if not mine or any(each.kind not in ("setting", "first turn") for each in query.told):
         return [outcome]
     seated = [
-        ranger.outcome(replace(query, told=(*query.told, Clause("seat").having(p=ME, value=n))))
-        for n in range(1, min(ranger.table.game.players, 2) + 1)
+        ranger.outcome(replace(query, told=(Clause("seat").having(p=ME, value=n), *query.told)))
+        for n in range(1, min(ranger.table.game.players, _MOST_SIDES) + 1)
     ]
     return seated if any(each.answer != outcome.answer for each in seated) else [outcome]
 

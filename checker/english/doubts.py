@@ -6,8 +6,11 @@ from collections import Counter
 from dataclasses import replace
 
 from ...grammar.model import Game
+from ..ask import expressions as e
+from ..ask import questions as q
+from ..ask.homes import phrases_of
 from ..ask.verdict import DEPENDS, NO, YES, Enough, Unless, Verdict
-from ..positions.facts import Equals
+from ..positions.facts import Equals, Holds
 from .meaning import Card, Clause, Query
 from .ranging import Outcome, Ranger
 from .references import numbered
@@ -28,31 +31,68 @@ def is_in_doubt(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> bool:
     is_vague = any(each[p.name] is None for each in told for p in parameters(game, each))
     if verdict.answer == DEPENDS and is_vague:
         return True  # it depends on a part of a move that the sentence takes for granted
+    is_nil = outcome.answer in (0, NO) and query.form != "can" and clause.kind in ("gain", "event")
+    if is_nil and (_card_might(game, outcome, clause) or _is_cut_off(ranger, outcome)):
+        return True
     if clause.kind in ("variable", "gain"):
         return clause.name in granted
     if clause.kind not in ("action", "room"):
         return False
     if outcome.answer == YES and query.form == "can":
-        # "Can I buy it with 7 combat" does not grant the gold.
+        # "Can I buy it with 7 combat" does not grant the gold, nor does "with 3 Coppers in hand".
         stated = {x.name for x in query.told if x["p"] and isinstance(x["value"], int)}
+        stated |= {card.zone for card in _spare(query, clause) if currencies(game, clause.name)}
         return bool(granted and stated - granted) or _takes_too_much_for_granted(
             game, query, clause
         )
     if verdict.answer != NO or clause.kind == "room":
         return False
     is_repeated = query.form != "can" or any(each.kind == "action" for each in query.told)
-    if is_repeated and any(map(_is_an_amount, verdict.exceptions)):
+    # A number that each turn sets anew is what it is, unless it was raised to pay with.
+    fresh = {each.name for each in game.variables if each.lasts} - granted
+    if is_repeated and any(_is_an_amount(each, fresh) for each in verdict.exceptions):
         return True  # the earlier moves spent what was filled in for them
     if query.form != "can":
         return False
+    is_open = any(clause[each.name] is None for each in parameters(game, clause) if each.zones)
+    facts = (fact for each in verdict.exceptions for fact in each.facts)
+    if is_repeated and is_open and any(isinstance(each, Holds) for each in facts):
+        return True  # "can I attack twice" may be with another card
     return _may_mean_another_move(game, query, clause) or _told_in_vain(ranger, outcome, verdict)
 
 
-def _is_an_amount(exception: Unless) -> bool:
+def _is_cut_off(ranger: Ranger, outcome: Outcome) -> bool:
+    """Whether the moves end the game, as playing the only card in a plain hand may."""
+    question = outcome.plan.question
+    return ranger.reply(replace(question, asked=q.Value(e.Name("over")))) == YES
+
+
+def _card_might(game: Game, outcome: Outcome, asked: Clause) -> bool:
+    """Whether a card's text does what is asked, with some card in the hand that is not told of."""
+    told = outcome.query.told
+    if any(each.kind == "has" for each in told):
+        return False
+    used = {outcome.names.get(card) for each in told if each.is_deed for card in each.cards}
+    uses = [use for card in game.cards if card.name in used for use in phrases_of(game, card)]
+    phrases = [use.phrase for use in uses if use.phrase]
+    whole, own = game.tree.effects(*phrases), game.tree.effects(*phrases, deep=False)
+    return "hand" in own.reads and asked.name in whole.adds | whole.raises and not outcome.is_dealt
+
+
+def _is_an_amount(exception: Unless, but: set[str]) -> bool:
     return all(
-        isinstance(each, Equals) and type(each.value) is int and isinstance(each.owner, str)
+        isinstance(each, Equals)
+        and type(each.value) is int
+        and isinstance(each.owner, str)
+        and each.name not in but
         for each in exception.facts
     )
+
+
+def _spare(query: Query, clause: Clause) -> list[Card]:
+    """The cards in the mover's hand that might pay for the move."""
+    held = (card for card in query.cards if card.zone == "hand" and card not in clause.cards)
+    return [card for card in held if card.count and (card.name or card.traits)]
 
 
 def _takes_too_much_for_granted(game: Game, query: Query, clause: Clause) -> bool:
@@ -85,13 +125,14 @@ def _may_mean_another_move(game: Game, query: Query, clause: Clause) -> bool:
         if card.zone not in ("", *slot.zones)
         or card.owner != implied_owner(game, clause, slot.name)
     ]
-    spare = [card for card in query.cards if card.zone == "hand" and card not in clause.cards]
-    return len(misplaced) > 1 or bool(spare and currencies(game, clause.name))
+    return len(misplaced) > 1 or bool(_spare(query, clause) and currencies(game, clause.name))
 
 
 def _told_in_vain(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> bool:
     """A no that something unsaid would lift, and that is no without what is told, is not of it."""
     query = outcome.query
+    if any(not card.count for card in query.cards):
+        return False  # that a card is missing is told, and the plain situation lacks it anyway
     if not query.told or not (verdict.exceptions or outcome.exceptions):
         return False
     try:

@@ -20,9 +20,11 @@ from ..ask.verdict import (
     Verdict,
 )
 from ..explain.english import listed, ordinal, quoted, sentence, spaced, without_s
-from ..positions.facts import Holds
+from ..positions.facts import Equals, Holds
+from .meaning import ME, OPPONENT
 from .printing import Printer
 from .ranging import Outcome
+from .roles import fits
 from .scene import Table
 from .vocabulary import Vocabulary
 
@@ -43,23 +45,29 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
         asked = Printer(vocabulary, query, "you").question()
         sides = sides or verdict.sides
         cases = "; ".join(f"{spelt(each.answer)} if {each.when}" for each in sides[:3])
-        why = cases if sides and not sides[3:] and not sides[0].settle else verdict.summary
+        cases += "; and so on" * bool(sides[3:])
+        is_said = sides and (sides is not verdict.sides or not (sides[3:] or sides[0].settle))
+        why = cases if is_said and not any("; " in each.when for each in sides) else verdict.summary
         why = re.sub(r"\(by (\w+)\)", lambda rule: f"(by {quoted(spaced(rule[1]))})", why)
         lead = f"{_LEADS.get(answer, 'Not known')}: {asked}"
         return f"{lead} {sentence(addressed(table, why))}" if why else lead
     said = restated(vocabulary, outcome)
     if isinstance(answer, list):
         return sentence(f"{said}:").removesuffix(".")
-    worded = [_exception(vocabulary, table, outcome, each) for each in verdict.exceptions]
+    unsaid = (each for each in verdict.exceptions if not _is_restated(table, outcome, each))
+    worded = [_exception(vocabulary, table, outcome, each) for each in unsaid]
     theirs = list(dict.fromkeys(filter(None, worded))) * (answer == verdict.answer)
     unless = [*(each.when for each in sides), *theirs]
     named, is_whole = _shortly(unless, verdict)
-    is_whole &= outcome.is_whole and all(worded)
+    is_whole &= outcome.is_whole and all(worded) and bool(theirs or not worded)
     if named and is_whole and (answer, query.form) == (NO, "can") and not query.told:
         return f"Only if {named}: otherwise {said}."
     enough = [spaced(each.name) for each in verdict.granted if isinstance(each, Enough)]
     is_paid = enough and answer == YES and query.form == "can"
     said += f", given enough {listed(dict.fromkeys(enough))}" * bool(is_paid)
+    if outcome.granted and (needed := _exception(vocabulary, table, outcome, outcome.granted)):
+        said += f", given that {needed}"
+    said += ", with hands as they are dealt" * outcome.is_dealt
     said += ", by the usual ruling" * any("usual ruling" in each for each in verdict.notes)
     said += f", unless {named}" * bool(named)
     return f"{_lead(answer, is_whole)}: {said}."
@@ -77,8 +85,22 @@ def _lead(answer: Reply, is_whole: bool) -> str:
     return word if is_whole else f"{word}, in the plain situation"
 
 
+def _is_restated(table: Table, outcome: Outcome, unless: Unless) -> bool:
+    """Whether it only changes an amount that the line gives, as what I had before the moves."""
+    told = {(x.name, x["p"]) for x in outcome.query.told if x.kind == "variable"}
+    seats = {table.me: ME, table.opponent: OPPONENT}
+    return all(
+        isinstance(each, Equals) and (each.name, seats.get(str(each.owner), "")) in told
+        for each in unless.facts
+    )
+
+
 def _exception(vocabulary: Vocabulary, table: Table, outcome: Outcome, unless: Unless) -> str:
     """Empty if it leaves the answer open, or is of a card that the asker never spoke of."""
+    held = (ref.name for each in unless.facts if isinstance(each, Holds) for ref in each.cards)
+    absent = [card for card in outcome.query.cards if not card.count and (card.name or card.traits)]
+    if any(fits(table.game, name, card) for name in held for card in absent):
+        return ""  # or of one that is said not to be there
     text, printer = unless.clause, Printer(vocabulary, outcome.query, "you")
     described = {name: card for card, name in outcome.names.items() if card.count == 1}
     for fact in (each for each in outcome.plan.question.given if isinstance(each, Holds)):

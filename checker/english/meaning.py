@@ -81,6 +81,10 @@ Kind = Literal[
     "group",  # the group that an action takes, or with no name a legal deck, has some cards
     "best",  # the highest value of a term, over the groups that an action could take
     "loses",
+    "pays",  # any of a player's numbers goes down
+    "dealt",  # the cards of some sort that a player has after setup
+    "alone",  # a card is the only one in its place
+    "sooner",  # the variable is spent before the one in the slot "other"
     "setting",
     "seat",  # a player's place in the order of play
     "turn",
@@ -126,6 +130,7 @@ Form = Literal[
     "can",
     "must",
     "first",  # the deed has to wait until it is done to the card in the slot "before"
+    "requires",  # the deed cannot be done without the card in the slot "before"
     "ever",
     "chance",
     "amount",  # the clause has a gap

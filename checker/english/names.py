@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from ...grammar.model import Column, Game, Variable, Zone
 from .meaning import Trait
@@ -29,6 +30,7 @@ _ALIKE = (
     ("cost", "price"),
 )
 _APART = ("play", "cost", "buy")  # the groups of which a game may use two words for two things
+_COMMON = ("card", "player", "turn", "game", "hand", "one", "shot", "hit", "attack", "time", "roll")
 _BUILT_IN = ("phase", "turn", "over", "won", "out")
 
 
@@ -111,13 +113,21 @@ class Names:
 
     @cached_property
     def cards(self) -> dict[str, list[list[str]]]:
-        """A name that has a title after a comma goes without it too, where no other does."""
+        """A name that has a title after a comma goes without it too, where no other does. So
+        does its last word, where that means nothing else."""
         names = [card.name for card in self.game.cards if card.origin != "blank"]
         short = [name.partition(",")[0] for name in names]
-        found = {}
+        found, game = {}, self.game
+        values = [value for enum in game.enums.values() for value in enum.values]
+        lines = [line for each in game.signatures.values() for line in (each.name, *each.reads)]
+        others = [*self._taken, *game.zones, *game.seats, *values, *lines, *chain(*game.synonyms)]
+        uses = Counter(singular(word) for each in (*names, *others) for word in name_tokens(each))
+        uses.update(_COMMON)
         for name, brief in zip(names, short, strict=True):
             full = [word for word in tokens(name) if word != ","]
             rows = [tokens(name), full, *[tokens(brief)] * (short.count(brief) == 1)]
+            last = tokens(brief)[-1:]  # "the Beetle", for Stag Beetle
+            rows += [last] * (uses[singular("".join(last))] == 1 and "of" not in full)
             found[name] = [row for row in (*rows, *self._synonyms.get(_key(full), [])) if row]
         return found
 

@@ -9,9 +9,10 @@ from functools import partial
 from .meaning import ALLY, IN_PLAY, ME, OPPONENT, Place, Player, Trait
 from .names import Names
 from .phrases import SOMEONE, THEY, Mention, Person, Rules, Story
-from .words import choice, literal, name_tokens, noun, singular
+from .words import NUMBERS, choice, literal, name_tokens, noun, singular
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+SET = "set|group|combination|combo"
 AND = "( , / [,] and / [,] [and] then )"
 
 Traits = frozenset[Trait]
@@ -44,7 +45,7 @@ def _players(rules: Rules, names: Names) -> None:
     rules.add("player's", "<person> 's")
     rules.add("player", "<person> who|that <finite player>", lambda p, told: Person(p.who, told))
     rules.add("player", "<someone> with <haves player>", lambda p, told: Person(p.who, told))
-    rules.means("someone", f"a|an|any {player}", SOMEONE)
+    rules.means("someone", f"( a|an|any {player} / someone|somebody )", SOMEONE)
     rules.means("person", f"( a|the|each|any {player} / players / everyone / each of us )", SOMEONE)
     if len(game.seats) > 1:
         foe = choice([names.phrase(["opponent"]), "enemy", "( other|enemy|opposing player )"])
@@ -102,12 +103,15 @@ def _cards(rules: Rules, names: Names) -> None:
     rules.add("simple", "the|that|this <name>")
     rules.add("simple", "<player's> <name>", lambda owner, card: replace(card, owner=owner))
     rules.add("simple", "a|an|any <nominal>", _with(article="a"))
-    rules.add("simple", "<nominal>", lambda card: None if card.name else replace(card, article="a"))
+    rules.add("simple", "<nominal>", _unmarked)
     rules.add("simple", "( another / a second / more / a new ) <nominal>", _with(article="another"))
     rules.add("simple", "( the [same] / that|this ) <nominal>")
     rules.add("simple", "<player's> [own] <nominal>", lambda p, card: replace(card, owner=p))
     rules.add(
         "simple", "one of <player's> <nominal>", lambda p, c: replace(c, owner=p, article="a")
+    )
+    rules.add(
+        "simple", "<player's> other <nominal>", lambda p, c: replace(c, owner=p, article="another")
     )
     rules.add("simple", "# <nominal>", lambda n, card: replace(card, article="a", count=n))
     for count, word in enumerate(ORDINALS[2:], 3):
@@ -115,6 +119,11 @@ def _cards(rules: Rules, names: Names) -> None:
     rules.add("simple", "no <nominal>", _with(article="a", count=0))
     rules.add("simple", "( more than one / multiple ) <nominal>", _with(article="a", count=2))
     rules.add("card", "<simple>")
+    rules.means(
+        "card", "( another [one] / a new|second one )", Mention(article="another", like=True)
+    )
+    rules.means("card", "mine", Mention(owner=ME, like=True))
+    rules.means("card", "theirs|hers", Mention(owner=OPPONENT, like=True))
     rules.means("card", "it|itself", Mention(article="it"))
     rules.means("card", "he|she|him|her", Mention(article="he"))
     rules.means("card", "they|them", Mention(article="they"))
@@ -134,6 +143,14 @@ def _cards(rules: Rules, names: Names) -> None:
 
     rules.add("cards", f"[both] <card> {AND} <card>", lambda *two: two)
     rules.add("cards", f"<cards> {AND} <card>", lambda most, last: (*most, last))
+    groups = (
+        x.name
+        for x in names.game.signatures.values()
+        if [p.type.form for p in x.parameters] == ["cards"] and x.kind == "action"
+    )
+    for name in groups:
+        rules.add("group", f"a|an ( {SET} / {names.called(name)} ) of <cards>")
+    rules.add("objects", "<group>")
     rules.add("objects", "( <card> / <cards> )")
     for name in (*names.game.rules, *(each.name for each in names.game.cards)):
         if words := name_tokens(name):
@@ -148,6 +165,12 @@ OBJECT = "its object"  # as an open slot: the first card that the clause leaves 
 
 def _with(**changes: object) -> Callable[[Mention], Mention]:
     return lambda card: replace(card, **changes)  # type: ignore[arg-type]
+
+
+def _unmarked(card: Mention) -> Mention | None:
+    """With no article, "two cards" counts them, even where a rank is called two."""
+    is_a_count = any(each.value in NUMBERS for each in card.traits)
+    return None if card.name or is_a_count else replace(card, article="a")
 
 
 def _object_clause(subject: Player, story: Story) -> Story | None:

@@ -18,7 +18,7 @@ from lark.parsers.earley_forest import TokenNode
 from .phrases import Mention, Production
 from .sentences import productions
 from .vocabulary import Vocabulary
-from .words import NUMBER, is_word, number_of, spellings
+from .words import NUMBER, is_word, literal, number_of, spellings
 
 LONGEST = 60  # words
 
@@ -37,9 +37,19 @@ def parses(vocabulary: Vocabulary, words: Sequence[str], start: str = "<sentence
     present = {*words, *[NUMBER] * any(number_of(word) is not None for word in words)}
     fitting = productions(vocabulary, lambda symbol: not present.isdisjoint(spellings(symbol)))
     try:
-        return _Grammar(fitting, start).parses(words)
+        return _Grammar(_spelt_out(fitting, present), start).parses(words)
     except TooAmbiguous:
         return []
+
+
+def _spelt_out(found: Iterable[Production], present: set[str]) -> Iterator[Production]:
+    """Of two one-word rules that match a word, lark keeps one. So they are made one rule."""
+    for each in found:
+        if each.symbols[1:] or not is_word(each.symbols[0]) or each.symbols[0] == NUMBER:
+            yield each
+        else:
+            words = (word for word in spellings(each.symbols[0]) if word in present)
+            yield from (each._replace(symbols=(literal(word),)) for word in words)
 
 
 def next_words(vocabulary: Vocabulary, words: Sequence[str]) -> list[tuple[str, ...]]:

@@ -25,6 +25,7 @@ class Mention(Card):
 
     article: str = "the"  # "a" is a new card, "another" is besides an earlier one, "it" is one
     about: tuple[Said, ...] = ()  # with its slot left open
+    like: bool = False  # it has no noun, and is of the sort that came before: "another", "mine"
 
 
 @dataclass(frozen=True, slots=True)

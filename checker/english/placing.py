@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import functools
+
 from ...grammar.model import Game
+from ..ask import expressions as e
+from ..ask import questions as q
+from ..ask.asking import answer
 from ..ask.homes import homes
+from ..ask.verdict import NO
+from ..positions import facts as f
 from .meaning import IN_PLAY, Card, Clause, Query
-from .roles import fits, parameters
+from .roles import fits, parameters, sources
 
 DESCRIPTIONS = (
     "count",
     "copies",
+    "dealt",
     "group",
     "room",
 )  # their cards are sorts of card, and lie nowhere
@@ -24,7 +32,7 @@ def zone_of(game: Game, query: Query, card: Card, name: str) -> str | None:
         return card.zone
     if card.zone:
         return in_play(game, name)
-    clauses = [each for each in query.clauses if card in each.cards]
+    clauses = [each for each in query.clauses if card in each.cards and each.kind != "alone"]
     deed = next((each for each in clauses if each.is_deed and not each.denied), None)
     if deed and (zones := _taken_from(game, deed, card)):
         return next((zone for zone in zones if zone in homes(game, name)), None)
@@ -44,11 +52,35 @@ def zone_of(game: Game, query: Query, card: Card, name: str) -> str | None:
         and not card.owner
     ):
         return ""
+    if deed and deed.kind == "event" and not is_had and (source := _source(game, deed, card, name)):
+        return source
     if deed or any(each.kind in _NEEDS_A_PLACE for each in clauses):
         in_hand = is_had and not clauses[1:] and "hand" in homes(game, name)
-        return in_play(game, name) or ("hand" if in_hand else None)
+        zone = in_play(game, name)
+        return "hand" if in_hand and not (zone and _stays(game, name, zone)) else zone
     used = [zone for zone in homes(game, name) if zone in _used_in(game, clauses[0], card)]
     return (in_play(game, name) or "") if used[1:] else "".join(used)
+
+
+@functools.lru_cache(maxsize=1024)
+def _stays(game: Game, name: str, zone: str) -> bool:
+    """Nobody is said to have a card that lies in a pile only until the turn ends."""
+    if game.zones[zone].form == "field":
+        return True
+    seat = game.seats[0]
+    there = q.Value(e.Binary("in", f.CardRef(name), e.Attribute(e.Name(seat), zone)))
+    asked = q.Question(there, (f.Holds(seat, zone, (f.CardRef(name),)),), (q.RestOf("turn"),))
+    return answer(game, asked, quick=True, plain=True).answer != NO
+
+
+def _source(game: Game, event: Clause, card: Card, name: str) -> str:
+    """The pile from which the rules take a card for the event, if they never take it from play."""
+    slots = [event[each.name] for each in parameters(game, event)]
+    zones = sources(game, event.name, slots.index(card)) if card in slots else set()
+    zones &= set(homes(game, name))
+    if in_play(game, name) in zones or any(game.zones[each].shuffled for each in zones):
+        return ""
+    return "hand" if "hand" in zones else "".join(zones) * (len(zones) == 1)
 
 
 def _used_in(game: Game, clause: Clause, card: Card) -> frozenset[str]:
@@ -80,6 +112,7 @@ def in_play(game: Game, name: str) -> str | None:
         if zone.holder.form == "player" and not zone.shuffled and zone.name not in _NOT_IN_PLAY
     ]
     has_fields = any(z.form == "field" and z.holder.form == "player" for z in game.zones.values())
+    piles = [zone for zone in piles if zone.name == "play"] or piles
     found = fields or ([] if has_fields else piles)
     return found[0].name if len(found) == 1 else None
 

@@ -21,10 +21,10 @@ from .meaning import (
     Trait,
 )
 from .placing import DESCRIPTIONS
-from .roles import actor_of, implied_owner
+from .roles import actor_of, implied_owner, is_card, parameters
 from .vocabulary import Vocabulary
 from .wordings import UNIT, Wording
-from .words import Symbols, expansions, inflected, is_word, spellings
+from .words import Symbols, expansions, inflected, is_word, singular, spellings
 
 _TIMES = {
     "turn ends": "the turn ends",
@@ -97,7 +97,10 @@ class Printer:
             any(each.kind == "action" for each in query.told)
             and not any(each.kind in _TIMES for each in query.told)
         )
-        same_turn = " in the same turn" * (acted and query.form in ("can", "must"))
+        movers = {each["me"] for each in query.clauses if each.kind == "action"}
+        same_turn = " in the same turn" * (
+            acted and len(movers) < 2 and query.form in ("can", "must")
+        )
         return condition + self._stated(query, answer, not affirmed) + same_turn
 
     def _condition(self) -> str:
@@ -132,6 +135,8 @@ class Printer:
         if clause is None:
             fixed = {"what can be done": "what can I do", "who starts": "who goes first"}
             return f"what does {spaced(query.name)} do" if query.name else fixed.get(form, form)
+        if special := self._special(clause, "", None):
+            return special
         if clause.kind == "setting":
             return f"can {clause['value']} players play"
         if clause.kind in DESCRIPTIONS and clause["value"] is ASKED:
@@ -163,8 +168,13 @@ class Printer:
         if clause is None:
             fixed = {"who starts": f"{answer} goes first", "what happens": "this happens"}
             return fixed.get(form, f"{self._speaker} can do this")
+        if special := self._special(clause, answer, denied):
+            return special
         if clause.kind == "setting":
-            return f"{clause['value']} players can{'not' * denied} play"
+            fewest, *more = self._game.settings["players"].choices
+            span = f"{fewest} to {more[-1]}" if more else fewest
+            said = f"{clause['value']} players can{'not' * denied} play"
+            return said + f" by these rules, which are written for {span}" * denied
         if clause.kind in DESCRIPTIONS and clause["value"] is ASKED:
             return self._counted(clause, answer, asking=False)
         if form == "first":
@@ -187,6 +197,48 @@ class Printer:
             case "needed":
                 return _joined(f"you need {answer} {spaced(query.name)} to", parts.verb, parts.rest)
         return parts.stated({"most": "can", "can": "can", "must": "must"}.get(form, ""), denied)
+
+    def _special(self, clause: Clause, answer: str, denied: bool | None) -> str:
+        """The shapes that no wording has. With no `denied`, the question."""
+        card, me, asking, no = clause["c"], self._speaker, denied is None, "not " * bool(denied)
+        if clause.kind == "sooner":
+            first, second = spaced(clause.name), spaced(str(clause["other"]))
+            return (
+                f"is {first} used before {second}"
+                if asking
+                else f"{first} is {no}used before {second}"
+            )
+        if clause.kind == "pays" and not asking:
+            return (
+                f"{me} pay {f'in {spaced(clause.name)}' if denied == clause.denied else 'nothing'}"
+            )
+        if self._query.form == "requires" and isinstance(needed := clause["before"], Card):
+            thing, deed = (
+                self._card(needed, clause, "before"),
+                self._parts(clause.having(before=None)),
+            )
+            lead = f"do {me}" if asking else f"{me} do not" if denied else me
+            return _joined(lead, "need", thing, "to", deed.verb, deed.rest)
+        if clause.kind != "dealt" or not isinstance(card, Card):
+            return ""
+        if clause["value"] is ASKED:
+            copies = "copy" if answer == "1" else "copies"
+            cards = (
+                f"{copies} of {card.name}" if card.name else self.description(card, answer != "1")
+            )
+            owner, pile = card.owner or ME, self._game.zones.get("deck")
+            deck = ", deck included" * bool(pile and pile.holder.form == "player")
+            who = _Parts(
+                self.player(owner), me if owner == ME else "one", "start", "with", "", "", False
+            )
+            return (
+                f"how many {cards} {who.inverted()}"
+                if asking
+                else f"{who.stated()} {answer} {cards} in all{deck}"
+            )
+        thing = card.name or with_article(self.description(card))
+        where = f"in {self._place(Place(card.zone, card.owner))}"
+        return f"does {thing} start {where}" if asking else f"{thing} does {no}start {where}"
 
     def _modal(self, clause: Clause) -> str:
         form = self._query.form
@@ -222,11 +274,24 @@ class Printer:
 
     def _parts(self, clause: Clause, answer: str = "", modal: str | None = "") -> _Parts:
         """With an empty `answer`, a gap is left out. A `modal` of None allows any."""
+        if (
+            clause.kind == "event"
+            and self._is_asked(clause)
+            and self._query.form in ("whether", "must")
+        ):
+            left = (
+                p.name for p in parameters(self._game, clause) if is_card(p) and not clause[p.name]
+            )
+            clause = clause.having(**{slot: Card(number=-1) for slot in left})
+        if clause["user"]:  # no more is shown than that the two can go together
+            clause = clause.having(user=None, beside=clause["user"])
         wording, subject, rest, clause = self._wording(clause, modal)
         gap = next((f"{{{slot}}}" for slot, thing in clause.arguments if thing is ASKED), "")
         unit = " ".join(map(_first, expansions(wording.unit)[0]))
         if gap and not answer:
             rest = tuple(each for each in rest if each not in (gap, UNIT))
+        if "1" in (answer.removeprefix("at most "), str(clause[wording.counted])):
+            unit = singular(unit)
         texts: dict[str, str] = {UNIT: unit, gap: answer}
         first = clause[subject[0][1:-1]] if len(subject) == 1 else None
         person = "many" if isinstance(first, tuple) or getattr(first, "count", 1) != 1 else "one"
@@ -355,14 +420,17 @@ class Printer:
         like = any(each.name == card.name and each.traits >= card.traits for each in self._named)
         self._named.append(card)
         unowned = clause.having(**{slot: replace(card, owner=None)})
+        if card.zone in self._game.zones and self._game.zones[card.zone].holder.form == "game":
+            card = replace(card, owner=None)
         owner = None if card.owner == implied_owner(self._game, unowned, slot) else card.owner
         noun = card.name or self.description(card, plural=card.count != 1)
         where = ""
         if card.zone and clause.kind != "room":
             zone = self._game.zones.get(card.zone)
             bare = card.zone in (IN_PLAY, "play") and (zone is None or owner is None)
+            link = "from" if clause.kind == "event" and zone and zone.form == "pile" else "in"
             holder = card.owner if owner or clause.kind != "has" else None
-            where = IN_PLAY if bare else f"in {self._place(Place(card.zone, holder))}"
+            where = IN_PLAY if bare else f"{link} {self._place(Place(card.zone, holder))}"
             owner = owner if bare else None
         if card.count != 1:
             noun = f"{card.count or 'no'} {f'copies of {noun}' if card.name else noun}"
@@ -378,6 +446,7 @@ class Printer:
         columns = list(self._game.columns)
         traits = sorted(card.traits, key=lambda t: (-columns.index(t.column), str(t.value)))
         form = {each: self._game.columns[each.column].type.form for each in traits}
+        form |= {each: "enum" for each in traits if each.column in ("types", "kinds")}
         before = [each for each in traits if form[each] in ("enum", "flag") and not each.lacking]
         words = list(map(_trait, before))
         is_noun = before and (form[before[-1]] == "flag" or self._is_type(before[-1]))

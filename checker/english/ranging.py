@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,12 +12,13 @@ from ...grammar.errors import RulesError
 from ..ask import questions as q
 from ..ask.asking import answer
 from ..ask.homes import homes
-from ..ask.verdict import DEPENDS, NO, OPEN, UNKNOWN, YES, Reply, Side
+from ..ask.situating.meter import WORK
+from ..ask.verdict import DEPENDS, NO, OPEN, UNKNOWN, YES, Enough, Reply, Side, Unless
 from ..engine.budget import Budget
 from ..positions import facts as f
 from .asking import Plan, plan_of
 from .meaning import Card, Query
-from .placing import DESCRIPTIONS, candidates, oddness
+from .placing import DESCRIPTIONS, candidates, in_play, oddness
 from .references import mapped
 from .roles import fits, implied_owner, is_card, parameters
 from .scene import Table, Undecided, all_of
@@ -38,6 +40,8 @@ class Outcome:
     names: Mapping[Card, str]  # of those cards
     exceptions: Mapping[Card, Sequence[tuple[str, Reply]]] = field(default_factory=dict)
     sides: tuple[Side, ...] = ()
+    granted: Unless | None = None  # what a move that is told needs, and is taken to be so
+    is_dealt: bool = False  # the hands and piles are taken to be as after setup
     is_whole: bool = True  # else it is shown for the plain situation only
 
 
@@ -56,17 +60,23 @@ class Ranger:
         self._most = most
         self.table, self._game, self._budget, self._seed = table, table.game, budget, seed
         self._known: dict[q.Question, Reply | None] = {}
+        self.grants = 0  # how many more times it may look for what a move that is told needs
 
-    def reply(self, question: q.Question) -> Reply:
+    def reply(self, question: q.Question, work: int = WORK) -> Reply:
         """Raises `Senseless` if what it takes for granted cannot be."""
         if question not in self._known:
             if len(self._known) > self._most or (self._budget and self._budget.spent()):
                 raise Undecided
             try:
+                game, budget, seed = self._game, self._budget, self._seed
                 verdict = answer(
-                    self._game, question, self._budget, quick=True, plain=True, seed=self._seed
+                    game, question, budget, quick=True, plain=True, seed=seed, work=work
                 )
-                self._known[question] = verdict.answer
+                # What nobody holds is no means to pay with: it is a fact, added to make a yes.
+                is_added = any(isinstance(x, Enough) and not x.owner for x in verdict.granted)
+                asked = question.asked
+                is_event = isinstance(asked, q.Can) and asked.move.actions[0].event
+                self._known[question] = UNKNOWN if is_added and is_event else verdict.answer
             except RulesError as failure:
                 if failure.problems[0].code == "incomplete":
                     raise
@@ -111,9 +121,12 @@ class Ranger:
         # z3 is asked of the plainest cards alone, and the others are tried one at a time.
         is_printed = bool(query.clause and query.clause.kind in ("column", "is"))
         is_whole = is_printed or all(len(each) == 1 for each in choices.values())
+        if sides[1:]:
+            raise Undecided  # each was varied with the others held still, so the cases mislead
         if sides:
             cases = {sides[0][0]: sides[0][1]}
             return replace(base, answer=DEPENDS, exceptions=cases, is_whole=False)
+        exceptions = {} if base.answer in OPEN else exceptions
         return replace(base, exceptions=exceptions, is_whole=base.is_whole and is_whole)
 
     def _candidates(self, query: Query, card: Card) -> list[str]:
@@ -131,10 +144,11 @@ class Ranger:
         unsure = None
         spread = max(2, round(4000 ** (1 / max(1, len(choices)))))
         ranks = product(*(range(min(spread, len(each))) for each in choices.values()))
-        for row in islice(sorted(ranks, key=sum), _MOST_STARTS):
-            names = {
-                number: each[n] for (number, each), n in zip(choices.items(), row, strict=True)
-            }
+        rows = (
+            {number: each[n] for (number, each), n in zip(choices.items(), row, strict=True)}
+            for row in sorted(ranks, key=sum)
+        )
+        for names in islice((row for row in rows if not _has_twins(query, row)), _MOST_STARTS):
             try:
                 found = self._ground(query, names)
                 if found.answer not in OPEN or not _idle(query):
@@ -174,17 +188,50 @@ class Ranger:
         return telling_apart(self._game, some, others)
 
     def _ground(self, query: Query, names: Mapping[int, str], thorough: bool = True) -> Outcome:
-        cards = [c for c in query.cards if c.number in names or c.name]
-        twins = [(c.name or names[c.number], c.owner) for c in cards]
-        if any(twins.count(key) > 1 for c, key in zip(cards, twins, strict=True) if not c.name):
-            raise Senseless  # a move could not tell the two apart; other cards stand in for them
+        if _has_twins(query, names):
+            raise Senseless
         stage = Stage(self.table, query, names)
+        if self.grants and (needs := self._needs(stage)):
+            return self._granting(query, names, needs)
         found = self._settled(stage)
         if found.answer == NO and query.form == "can" and not self.table.is_exact:
             return self._with_something(stage, names, thorough) or found
         return found
 
+    def _needs(self, stage: Stage) -> list[Unless]:
+        """The ways to make legal the first move that is told, and is not legal as things are."""
+        for at, move in enumerate(stage.after):
+            if isinstance(move, f.WrittenMove) and not move.actions[0].event:
+                can = replace(stage.question(q.Can(move)), after=tuple(stage.after[:at]))
+                if self.reply(can) != NO:
+                    continue
+                self.grants -= 1
+                if not self.grants:
+                    raise Undecided
+                found = answer(self._game, can, self._budget, seed=self._seed).exceptions
+                return [each for each in found if each.answer == YES][:_MOST_CASES]
+        return []
+
+    def _granting(self, query: Query, names: Mapping[int, str], needs: list[Unless]) -> Outcome:
+        """To tell of a move is to say that it was legal. How it was must make no difference."""
+        asked = query.clause
+        if asked and any(asked[p.name] is None for p in parameters(self._game, asked) if p.zones):
+            raise Undecided  # a card that is granted might fill that place
+        first, *others = (self._settled(Stage(self.table, query, names, x.facts)) for x in needs)
+        for facts in (each.facts for each in needs):  # each is but one example of an amount
+            more = list(map(_raised, facts))
+            with contextlib.suppress(Senseless):
+                others.append(self._settled(Stage(self.table, query, names, more)))
+        if any(each.answer != first.answer for each in others) or first.answer in OPEN:
+            raise Undecided
+        return replace(first, granted=needs[0], is_whole=False)
+
     def _settled(self, stage: Stage) -> Outcome:
+        for needed, moves in stage.left:
+            before = self.reply(replace(stage.question(needed), after=moves))
+            if not isinstance(before, int):
+                raise _Untrue
+            stage.facts.append(f.Equals(needed.owner, needed.variable, before))
         plan = plan_of(stage)
         for tests, after in ((stage.absences, ()), (stage.checks, tuple(stage.after))):
             if (
@@ -192,17 +239,30 @@ class Ranger:
                 and self.reply(replace(stage.question(q.Value(all_of(tests))), after=after)) != YES
             ):
                 raise _Untrue
+        if any(self.reply(replace(stage.question(x), after=a)) != YES for x, a in stage.passes):
+            raise Undecided
         if any(self.reply(each) != YES for each in filter(None, [plan.premise, *stage.premises])):
             raise Senseless
-        first = self.reply(plan.question)
-        others = plan.others if not plan.needs_others or first in plan.needs_others else ()
-        found = plan.settle(first, *map(self.reply, others))
+        found = plan.answer(self.reply)
         if found is None or found == UNKNOWN:
             raise _Unsettled
         had = {c for each in stage.query.told if each.kind == "has" for c in each.cards}
+        # Where an event takes its card from a pile, the first line says that the card is there.
+        asked = stage.query.clause
+        for card in asked.cards if asked and asked.kind == "event" else ():
+            is_told = any(card in each.cards for each in stage.query.told)
+            if not is_told and stage.zones.get(card) not in (
+                "",
+                None,
+                in_play(self._game, stage.name(card)),
+            ):
+                had.add(card)
 
         def placed(card: Card) -> Card:
-            return replace(card, zone=stage.zones.get(card) or card.zone) if card in had else card
+            if card in had:
+                return replace(card, zone=stage.zones.get(card) or card.zone)
+            is_loose = card in stage.zones and stage.is_nobodys(card)
+            return replace(card, owner=None) if is_loose else card
 
         names = {placed(card): stage.name(card) for card in stage.zones}
         return Outcome(mapped(stage.query, placed), plan, found, names)
@@ -269,6 +329,26 @@ class Ranger:
                     fits(self._game, name, c) for c in lacking
                 ):
                     yield f.Holds(owner, zone, (f.CardRef(name),))
+
+
+def _has_twins(query: Query, names: Mapping[int, str]) -> bool:
+    """Whether a move could not tell two cards apart. It need not, if it takes each just once."""
+    alike = defaultdict(list)
+    for card in (each for each in query.cards if each.number in names or each.name):
+        alike[card.name or names[card.number], card.owner].append(card)
+    for cards in (each for each in alike.values() if each[1:] and not all(c.name for c in each)):
+        uses = [each for card in cards for each in query.clauses if card in each.cards]
+        deeds = {(each.kind, each.name) for each in uses if each.kind == "action"}
+        is_a_run = len(uses) == len(cards) and all(each.kind == "action" for each in uses)
+        if not is_a_run or len(deeds) > 1 or any(list(each.cards)[1:] for each in uses):
+            return True
+    return False
+
+
+def _raised(fact: f.Fact) -> f.Fact:
+    if isinstance(fact, f.Equals) and type(fact.value) is int:
+        return replace(fact, value=fact.value + 2)
+    return fact
 
 
 def _idle(query: Query) -> list[Card]:

@@ -144,6 +144,13 @@ def _cards(
         for card in dict.fromkeys(known.values())
         if card not in beside and card.count == mention.count == 1
     ]
+    if mention.like and mention.article == "the":
+        return [card for card in earlier if card.owner == mention.owner]
+    if mention.like and (before := [card for card in known.values() if card.count]):
+        new = Card(
+            before[-1].name, before[-1].traits, mention.owner or implied, number=mention.number
+        )
+        return list(dict.fromkeys([new, replace(new, name="")]))
     if mention.article == "he":
         return [card for card in earlier if card.name and clause.kind in ("event", "variable")]
     if mention.article == "they":
@@ -209,7 +216,15 @@ def _settled(game: Game, query: Query) -> Query:
     asked = query.clause
     if asked and asked.kind in ("term", "gain", "loss", "start", "lasts"):
         asked = _completed(game, asked, cards)
-    if asked and asked.kind in ("count", "room") and isinstance(card := asked["c"], Card):
+    if asked and asked.kind == "event" and query.form in ("whether", "must"):
+        # "Does he discard a card" is of any card, and not of each.
+        known = {card.number for each in told for card in each.cards}
+        for slot, card in asked.arguments:
+            is_bare = isinstance(card, Card) and not (card.name or card.traits or card.zone)
+            if is_bare and isinstance(card, Card) and card.number not in known:
+                is_anyones = card.owner in (None, implied_owner(game, asked, slot))
+                asked = asked.having(**{slot: None}) if is_anyones else asked
+    if asked and asked.kind in ("count", "room", "dealt") and isinstance(card := asked["c"], Card):
         place = (
             asked["place"] if isinstance(asked["place"], Place) else Place(asked.name or card.zone)
         )
@@ -270,6 +285,11 @@ def _completed(game: Game, clause: Clause, cards: dict[int, Card]) -> Clause:
         return clause
     if clause.kind in ("gain", "loss", "start") and clause["p"] is None:
         return clause.having(p=ME)
+    on_cards = {each.name for each in game.variables if each.holder.form == "card"}
+    if clause.kind == "lasts" and clause.name in on_cards and clause["c"] is None:
+        number = -len(cards) - 1
+        cards[number] = Card(owner=ME, number=number)
+        return clause.having(c=cards[number])
     for each in parameters(game, clause):
         if clause[each.name] is not None:
             continue

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...grammar import tree as t
 from ...grammar.model import Game, Parameter
+from ..ask.homes import phrases_of
 from .meaning import ME, OPPONENT, SEAT, Card, Clause, Player
 
 Side = Literal["own", "theirs", "common", "either"]
+
+
+class Aim(NamedTuple):
+    picks: bool  # its player chooses something
+    at_opponent: bool  # and not only at their cards
+    is_all: bool  # it does one thing
 
 
 def parameters(game: Game, clause: Clause) -> tuple[Parameter, ...]:
@@ -47,6 +54,37 @@ def currencies(game: Game, action: str) -> set[str]:
     }
 
 
+def fee(game: Game, action: str, name: str) -> int | None:
+    """What it always takes from that number of the mover's; None if that is no fixed amount."""
+    body = game.tree.definitions[action].body
+    steps = [
+        step
+        for step in (each for node in body for each in node.find(t.Assign))
+        if isinstance(step.target, t.Read) and step.target.variable.name == name
+        if t.direction(step) == "spends" and isinstance(step.target.owner, t.Me)
+    ]
+    total = 0
+    for step in steps:
+        is_long = step.sign == "=" and isinstance(step.value, t.Arithmetic)
+        amount = step.value.right if is_long else step.value  # type: ignore[attr-defined]
+        if step not in body or not isinstance(amount, t.Constant):
+            return None
+        total += amount.value
+    return total
+
+
+def aim_of(game: Game, action: str, name: str) -> Aim:
+    """Whom the action singles out, with the abilities of the card of that name."""
+    uses = phrases_of(game, next(each for each in game.cards if each.name == name))
+    nodes = [x for use in uses if use.phrase for step in use.phrase.body for x in step.walk()]
+    nodes += (x for step in game.tree.definitions[action].body for x in step.walk())
+    holders = {id(x.holders) for x in nodes if isinstance(x, t.Across)}
+    holders |= {id(x.owner) for x in nodes if isinstance(x, t.ZoneOf)}
+    foes = [x for x in nodes if isinstance(x, t.Opponents) or getattr(x, "name", "") == "opponent"]
+    picks = any(isinstance(x, t.Chooser) and x.role == "player" for x in nodes)
+    return Aim(picks, any(id(x) not in holders for x in foes), len(uses) == 1)
+
+
 def alters_amount(game: Game, event: str, slot: str, stated: set[str]) -> bool:
     """Whether what the event is given may not be what is felt, as with armour or a full pool."""
     definition = game.tree.definitions[event]
@@ -65,6 +103,32 @@ def alters_amount(game: Game, event: str, slot: str, stated: set[str]) -> bool:
         for each in node.find(t.Arithmetic)
         if any(local.name.name == slot for local in each.find(t.Local))
     )
+
+
+def marks_of(game: Game, event: str) -> str:
+    """The card's number in which the event is felt, if nothing that it leads to resets that."""
+    tree, own = game.tree, game.tree.definitions[event]
+    on_cards = {each.name for each in game.variables if each.holder.form == "card"}
+    direct = tree.effects(*own.body, deep=False)
+    triggers = own.about(t.Trigger)
+    later = tree.effects(*(tree.definitions[name] for name in direct.raises), *triggers)
+    found = (direct.adds | direct.sets) & on_cards
+    return min(found) if len(found) == 1 and not found & (later.sets | later.spends) else ""
+
+
+def die_of(game: Game, term: str) -> range | None:
+    """The faces of the game's one die, if the term is worded as a test of a roll of it."""
+    tree, signature = game.tree, game.signatures[term]
+    if [each.type.form for each in signature.parameters] != ["number"]:
+        return None
+    rolls = (each.binder.domain for each in tree.nodes(t.Choose) if each.chooser.role == "chance")
+    spans = (each.children() for each in rolls if isinstance(each, t.Span))
+    dice = {tuple(getattr(end, "value", None) for end in each) for each in spans}
+    kind, words = signature.parameters[0].type, " ".join([term, *signature.reads])
+    tested = (each.arguments[0] for each in tree.nodes(t.Call) if each.term.name == term)
+    is_bare = all(isinstance(each, t.Local) for each in tested)  # nothing is added to the roll
+    is_a_test = dice == {(kind.low, kind.high)} and "roll" in words.casefold() and is_bare
+    return range(kind.low, kind.high + 1) if is_a_test else None
 
 
 def other_than(player: Player) -> Player:
@@ -91,12 +155,35 @@ def implied_owner(game: Game, clause: Clause, slot: str) -> Player | None:
     """Whose the card in that slot is, if the clause alone tells."""
     if clause.kind == "has" and isinstance(holder := clause["p"], Player):
         return holder
+    if clause.kind == "event":
+        return _giver(game, clause, slot)
     if clause.kind != "action":
         return None
     if slot == "chosen_card":
         return other_than(actor_of(game, clause))
     actor = actor_of(game, clause)
     return {"own": actor, "theirs": other_than(actor)}.get(side_of(game, clause, slot))
+
+
+def _giver(game: Game, event: Clause, slot: str) -> Player | None:
+    """The card that a player discards is theirs, as is any that an event takes from a hand."""
+    own = parameters(game, event)
+    if [each.type.form for each in own] != ["player", "card"] or own[1].name != slot:
+        return None
+    who, zones = event[own[0].name], sources(game, event.name, 1)
+    is_held = "hand" in zones and all(game.zones[each].form == "pile" for each in zones)
+    return who if is_held and isinstance(who, Player) else None
+
+
+def sources(game: Game, event: str, at: int) -> set[str]:
+    """Where the card that is that argument may be, when a rule raises the event."""
+    steps = (each for each in game.tree.nodes(t.Raise) if each.event.name == event)
+    return {zone for each in steps for zone in game.tree.effects.zones(each.arguments[at])}
+
+
+def rolls_a_die(game: Game, action: str) -> bool:
+    steps = (x for node in game.tree.definitions[action].body for x in node.find(t.Choose))
+    return any(x.chooser.role == "chance" and isinstance(x.binder.domain, t.Span) for x in steps)
 
 
 def fits(game: Game, name: str, card: Card) -> bool:

@@ -23,8 +23,19 @@ from .meaning import (
     Thing,
     Trait,
 )
+from .names import Names
 from .placing import DESCRIPTIONS, in_play, zone_of
-from .roles import alters_amount, fits, parameters
+from .roles import (
+    actor_of,
+    aim_of,
+    alters_amount,
+    fee,
+    fits,
+    marks_of,
+    other_than,
+    parameters,
+    side_of,
+)
 from .unfolding import Senseless
 
 _EACH = e.Name("c")
@@ -89,10 +100,12 @@ class Scene:
     def name(self, card: Card) -> str:
         return card.name or self._names[card.number]
 
-    def _zone(self, card: Card) -> str:
+    def _is_given(self, card: Card) -> bool:
         holdings = (each for each in self._table.given if isinstance(each, f.Holds))
-        is_given = any(ref.name == self.name(card) for each in holdings for ref in each.cards)
-        if self._table.is_exact or (is_given and not card.zone):
+        return any(ref.name == self.name(card) for each in holdings for ref in each.cards)
+
+    def _zone(self, card: Card) -> str:
+        if self._table.is_exact or (self._is_given(card) and not card.zone):
             return ""
         zone = zone_of(self.game, self.query, card, self.name(card))
         asked = self.query.clause
@@ -111,11 +124,24 @@ class Scene:
 
     def ref(self, card: Card) -> f.CardRef:
         zone = self.zones.get(card)
-        owner = self.holder(zone, card.owner) if zone else self.seat(card.owner) * bool(card.owner)
-        return f.CardRef(self.name(card), owner)
+        if zone:
+            return f.CardRef(self.name(card), self.holder(zone, card.owner))
+        is_owned = card.owner and not self.is_nobodys(card)
+        return f.CardRef(self.name(card), self.seat(card.owner) if is_owned else "")
+
+    def is_nobodys(self, card: Card) -> bool:
+        """It lies nowhere, and a term is asked of what is printed on it."""
+        is_printed = all(x.kind == "term" for x in self.query.clauses if card in x.cards)
+        return is_printed and not self.zones.get(card) and not self._is_given(card)
 
     def action(self, clause: Clause) -> f.Action:
-        arguments = [self._argument(clause[each.name]) for each in parameters(self.game, clause)]
+        arguments = []
+        for each in parameters(self.game, clause):
+            said = self._argument(clause[each.name])
+            # An earlier move may have put a player's card where it is nobody's.
+            is_common = side_of(self.game, clause, each.name) == "common"
+            is_moved = is_common and isinstance(said, f.CardRef) and said.owner
+            arguments.append(replace(said, owner="") if is_moved else said)  # type: ignore[type-var]
         while arguments and arguments[-1] is None:
             arguments.pop()
         actor = self.seat(clause["me"]) if clause.kind == "action" else ""
@@ -123,6 +149,11 @@ class Scene:
 
     def move(self, clause: Clause) -> f.WrittenMove:
         chosen = clause["chosen_card"] or clause["chosen_player"]
+        used = next((each for each in clause.cards if each != chosen), None)
+        if chosen and used and not (aim := aim_of(self.game, clause.name, self.name(used))).picks:
+            if not aim.at_opponent or chosen != other_than(actor_of(self.game, clause)):
+                raise Senseless  # or a card that is drawn would pass for the target
+            chosen = None
         picks = (f.Pick((self._argument(chosen),)),) if chosen else ()
         return f.WrittenMove((self.action(clause),), picks)
 
@@ -158,7 +189,7 @@ class Scene:
         found = number
         if clause.kind == "has" and isinstance(card := clause["c"], Card):
             found = e.Binary(">=" if card.count == 1 else "=", number, e.Number(card.count))
-        elif clause.kind in ("gain", "loss", "goes", "in", "stays") and value is None:
+        elif clause.kind in ("gain", "loss", "goes", "in", "stays", "dealt") and value is None:
             found = e.Binary(">", number, e.Number(0))
         elif value is not None:
             found = e.Binary("=", number, self._expression(value))
@@ -175,7 +206,10 @@ class Scene:
                     return e.Happens(action)
                 stated = {each.name for each in self.query.told if each.kind == "variable"}
                 if clause.kind == "event" and alters_amount(self.game, name, gap, stated):
-                    raise Undecided
+                    harmed, marks = list(clause.cards), marks_of(self.game, name)
+                    if len(harmed) != 1 or not marks:
+                        raise Undecided
+                    return e.Change(e.Attribute(self.ref(harmed[0]), marks))
                 return e.Times(action) if gap == "times" else e.Total(gap, action)
             case "term":
                 given = tuple(
@@ -189,7 +223,26 @@ class Scene:
                 return self.count(Card(), Place("hand", Player(self.seat(clause["p"]))))
             case "gain" | "loss":
                 variable = e.Attribute(e.Name(self.seat(clause["p"])), name)
-                return e.Change(variable, drop=clause.kind == "loss")
+                change = e.Change(variable, drop=clause.kind == "loss")
+                paid = self._fees(clause) if clause.kind == "gain" else 0
+                return e.Binary("+", change, e.Number(paid)) if paid else change
+            case "pays":
+                seat, every = (
+                    e.Name(self.seat(clause["p"])),
+                    Names(self.game).variables("player", "number"),
+                )
+                # What each turn allows anew, such as one action, is no payment.
+                numbers = [x for x in every if not (x.lasts and x.array.initial[0])] or every
+                numbers = [x for x in every if x.name == name] or numbers
+                drops = (e.Change(e.Attribute(seat, x.name), drop=True) for x in numbers)
+                return any_of([e.Binary(">", each, e.Number(0)) for each in drops])
+            case "dealt" if isinstance(card, Card):
+                own = (x for x, zone in self.game.zones.items() if zone.holder.form == "player")
+                zones = [card.zone] if card.zone else [x for x in own if x != "decklist"]
+                if not zones or not (card.name or card.traits or card.zone):
+                    raise Senseless
+                counts = (self.count(card, Place(each, card.owner)) for each in zones)
+                return reduce(lambda left, right: e.Binary("+", left, right), counts)
             case "loses":
                 seat = e.Name(self.seat(clause["p"]))
                 winner = e.Quantified("some", "p", e.Name("seats"), e.Attribute(e.Name("p"), "won"))
@@ -226,6 +279,14 @@ class Scene:
                 )
                 return there if clause.kind == "stays" else e.Change(there)
         raise Senseless
+
+    def _fees(self, gain: Clause) -> int:
+        """The change in a number is what is gained, less what the moves themselves cost."""
+        moves = (x for x in self.query.told if x.kind == "action" and x["me"] == gain["p"])
+        fees = [fee(self.game, each.name, gain.name) for each in moves]
+        if None in fees:
+            raise Senseless
+        return sum(filter(None, fees))
 
     def _zone_of_sort(self, card: Card) -> str:
         if card.zone and card.zone != IN_PLAY:

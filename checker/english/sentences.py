@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
 from .amounts import add_amounts
-from .meaning import ASKED, ME, Clause, Form, Player
+from .meaning import ASKED, IN_PLAY, ME, SEAT, Clause, Form, Player
 from .names import Names
 from .nouns import AND, ORDINALS, add_nouns
 from .phrases import BE, CAN, DO, SUBJECT, WHAT_IS, Draft, Mention, Rules, Said, Story
-from .verbs import ADVERB, SUBJECTS, add_verbs
+from .roles import die_of
+from .verbs import ADVERB, SUBJECTS, add_verbs, alone
 from .vocabulary import Vocabulary
-from .words import name_tokens
+from .words import choice, inflected, name_tokens
 
 THEN = Clause("next turn", "then")  # of the question itself, so after all else that is told
 EACH_TURN = Clause("next turn", "each")
+CHANCE = f"{WHAT_IS} the|my|your chance|chances|odds|probability"
+
+_SPENT = "( used [up] / spent|lost )"
 
 
 def productions(vocabulary: Vocabulary, fits: Callable[[str], bool]) -> Rules:
@@ -27,6 +33,8 @@ def productions(vocabulary: Vocabulary, fits: Callable[[str], bool]) -> Rules:
     _yes_or_no(rules)
     add_amounts(rules, vocabulary.names)
     _others(rules, vocabulary.names)
+    _of_dice(rules, vocabulary)
+    _of_turning_up(rules, vocabulary)
     _conditions(rules)
     _circumstances(rules, vocabulary.names)
     return rules
@@ -65,6 +73,12 @@ def _yes_or_no(rules: Rules) -> None:
         ):
             rules.add("question", pattern, lambda who, said, ask=ask: ask(said.about(who)))
         rules.add("question", f"{CAN} {subject} {base} {AND} {base}", _one_then_another)
+    rules.add("question", f"{CAN} <player> <base player> before <gerund player>", _one_then_another)
+    rules.add("question", f"{DO} i|you need <card> to <base player>", _requiring)
+    starts = f"{DO} <simple> start|begin [the game] in|on <place>"
+    rules.add(
+        "question", starts, lambda c, place: whether(Said(Clause("dealt").having(c=c, place=place)))
+    )
     first = "must <card> be <be card> before <card>"
     rules.add("question", first, _in_that_order)
     rules.add("question", f"{DO} <card> let|make <clause base>", _through)
@@ -98,6 +112,54 @@ def _in_that_order(first: Mention, said: Said, second: Mention) -> Draft | None:
     )
 
 
+def _requiring(card: Mention, said: Said) -> Draft | None:
+    if said.clause.kind != "action" or said.modal:
+        return None
+    return Draft(
+        "requires", replace(said.about(ME), clause=said.about(ME).clause.having(before=card))
+    )
+
+
+def _of_dice(rules: Rules, vocabulary: Vocabulary) -> None:
+    """A term that tests a die, such as "{n} is a critical hit", has a chance."""
+    game = vocabulary.game
+    for name in (x.name for x in game.signatures.values() if x.result and x.result.form == "flag"):
+        if not (
+            rules.fits("chance|chances|odds|probability|likely") and (faces := die_of(game, name))
+        ):
+            continue
+        clause = Clause("term", name)
+        draft = Draft(
+            "chance",
+            Said(clause.having(**{game.signatures[name].parameters[0].name: f"a d{len(faces)}"})),
+        )
+        for each in vocabulary.wordings_for(clause):
+            if each.verbs == ("be",) and "{" not in each.rest:
+                rules.means(
+                    "question",
+                    f"( {CHANCE} of [rolling|getting] / how likely is ) {each.rest}",
+                    draft,
+                )
+            elif each.verbs and not each.rest:
+                doing = choice(inflected(verb, "gerund") for verb in each.verbs)
+                rules.means("question", f"{CHANCE} of {doing} [on] a [normal] roll", draft)
+
+
+def _of_turning_up(rules: Rules, vocabulary: Vocabulary) -> None:
+    """ "On a red card" is when a seat that nobody plays does the one thing it does to a card."""
+    game = vocabulary.game
+    found = {
+        (each.clause.name, each.subject[1:-1])
+        for each in vocabulary.wordings
+        if each.clause.kind == "event" and re.fullmatch(rf"\{{{SEAT}\w+\}}", each.subject)
+        if [p.type.form for p in game.signatures[each.clause.name].parameters] == ["card"]
+    }
+    for name, seat in found if len(found) == 1 else ():
+        deed = Clause("event", name).having(**{seat: Player(seat.removeprefix(SEAT))})
+        said = Said(deed, game.signatures[name].parameters[0].name, borrowed=2)
+        rules.add("condition", "on|from <simple>", lambda card, said=said: (said.about(card),))
+
+
 def _through(card: Mention, said: Said) -> Draft | None:
     through = said.through(card)
     return Draft("whether", through) if through else None
@@ -108,7 +170,7 @@ def _valued(said: Said, value: int) -> Said:
 
 
 def _others(rules: Rules, names: Names) -> None:
-    chance = f"{WHAT_IS} the|my|your chance|chances|odds|probability"
+    chance = CHANCE
     likely = partial(_asking, "chance")
     rules.add("question", f"{chance} of <gerund player>", lambda said: likely(said.about(ME)))
     rules.add("question", f"{chance} to <base player>", lambda said: likely(said.about(ME)))
@@ -128,6 +190,12 @@ def _others(rules: Rules, names: Names) -> None:
             asked = Said(Clause("column", name).having(value=ASKED), "c")
             pattern = f"what|which {names.of(column)} is <card>"
             rules.add("question", pattern, lambda c, asked=asked: Draft("amount", asked.about(c)))
+    for one, other in permutations(names.variables("player", "number"), 2):
+        first, second = (f"[my|your|the] {names.of(each)}" for each in (one, other))
+        gone = f"( is|are {first} {_SPENT} / do|does {first} ( get {_SPENT} / go [down] ) )"
+        taken = f"( do i|you lose|spend|use / does damage ( come off / hit|reduce ) ) {first}"
+        order = Said(Clause("sooner", one.name).having(other=other.name))
+        rules.means("question", f"( {gone} / {taken} ) before {second}", Draft("whether", order))
     rules.means("question", "what ( happens / will|would happen )", Draft("what happens"))
     rules.means("question", f"what {CAN} i|you do", Draft("what can be done"))
     rules.means("question", "who ( goes|plays first / starts|begins )", Draft("who starts"))
@@ -156,16 +224,22 @@ def _can_play(players: int) -> Draft:
 def _conditions(rules: Rules) -> None:
     rules.add("statement", "<clause tensed>", lambda said: (said,))
     rules.add("statement", "<quantity> is|are|'s [at] #", lambda said, n: (_valued(said, n),))
+    rules.add("statement", "<player's> only <nominal> [in play / out] is <simple>", _only_one)
+    rules.add("statement", "<simple> is|are|'s [still] ( in play / out )", _lying_before)
+    rules.add("statement", "<simple> is|are|'s [still] in front of <player>", _lying_before)
     rules.add("story", "<statement>")
     rules.add("sentence", "<finites player> [,] <asked>", _of_myself)
     rules.add("story", f"<story> ( {AND} / [,] but ) <statement>", tuple.__add__)
-    rules.add("condition", "( [even] if|when|after / while|once / even though ) <story>")
+    rules.add(
+        "condition",
+        "( [even] if|when|after / right|just|straight after / while|once / even though ) <story>",
+    )
     rules.add("condition", "[on|in|during] the [same] turn [that] <story>", _deeds)
-    rules.add("condition", "after|for|when|from <gerunds>")
+    rules.add("condition", "( after|for|when|from / right|just|straight after ) <gerunds>")
     rules.add("condition", "by <gerunds>", lambda s: tuple(replace(x, instrument=True) for x in s))
     rules.add("gerunds", "<gerund player>", lambda said: _deeds((said.about(SUBJECT),)))
     rules.add("gerunds", f"<gerunds> {AND} <gerunds>", tuple.__add__)
-    rules.add("condition", "from <objects>", lambda c: (Said(Clause("action").having(by=c)),))
+    rules.add("condition", "from|after <objects>", lambda c: (Said(Clause("action").having(by=c)),))
     rules.add("condition", "while|when|if <be player>", lambda said: _state(said.about(ME)))
     rules.add("condition", "while <gerund player>", lambda said: _state(said.about(ME)))
     rules.add("condition", "<circumstance>")
@@ -179,9 +253,23 @@ def _conditions(rules: Rules) -> None:
 
     rules.add("asked", "<question>")
     rules.add("asked", "<asked> [,] <condition>", _conditioned)
+    rules.add("asked", "<asked> in total", _summed)
     rules.add("sentence", "<asked>")
     rules.add("sentence", "<story> [,] [so|now] <asked>", _prefaced)
     rules.add("sentence", "<condition> [,] <sentence>", _prefaced)
+
+
+def _only_one(owner: Player, sort: Mention, card: Mention) -> Story | None:
+    if sort.name or sort.about or not sort.traits or card.owner:
+        return None
+    card = replace(card, traits=card.traits | sort.traits)
+    return alone(Said(Clause("has").having(p=owner, c=card)))
+
+
+def _lying_before(card: Mention, owner: Player | None = None) -> Story | None:
+    if (owner is None) == (card.owner is None):
+        return None
+    return (Said(Clause("has").having(p=owner or card.owner, c=replace(card, zone=IN_PLAY))),)
 
 
 def _deeds(story: Story) -> Story | None:
@@ -195,9 +283,14 @@ def _state(said: Said) -> Story | None:
 def _conditioned(draft: Draft, condition: Story | int) -> Draft | None:
     if isinstance(condition, tuple):
         return replace(draft, told=draft.told + condition)
-    if draft.form != "can" or draft.said is None or draft.said.times != 1:
+    if condition == 1 or draft.form != "can" or draft.said is None or draft.said.times != 1:
         return None
     return replace(draft, said=replace(draft.said, times=condition))
+
+
+def _summed(draft: Draft) -> Draft | None:
+    """What comes of some moves is summed over them anyway. A limit may be for each of several."""
+    return draft if draft.said and draft.said.clause.kind in ("event", "gain", "loss") else None
 
 
 def _of_myself(story: Story, draft: Draft) -> Draft | None:
@@ -226,6 +319,7 @@ def _circumstances(rules: Rules, names: Names) -> None:
     rules.means("circumstance", f"( {now} / {plainly} )", ())
     rules.means("circumstance", "( twice / a second time / more than once )", 2)
     rules.means("circumstance", "again", AGAIN)
+    rules.means("circumstance", "once", 1)
     rules.add("circumstance", "# times", lambda times: times if 0 < times < 10 else None)
     add("last turn", Clause("next turn"))
     add("at [the] end of [my|your|the] turn", Clause("turn ends"))
@@ -277,7 +371,8 @@ def _circumstances(rules: Rules, names: Names) -> None:
 
 
 def _with(story: Story) -> Story:
-    return tuple(replace(s.about(ME), borrowed=s.borrowed + 1, instrument=True) for s in story)
+    held = (each.where(past=each.clause.kind == "variable") for each in story)  # now, or before
+    return tuple(replace(s.about(ME), borrowed=s.borrowed + 1, instrument=True) for s in held)
 
 
 def _without(card: Mention) -> Story | None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ..ask import expressions as e
 from ..ask import questions as q
+from ..ask.situating.flow import is_out_of_turn
 from ..positions import facts as f
 from .meaning import (
     ASKED,
@@ -16,16 +17,16 @@ from .meaning import (
     Clause,
     Query,
 )
-from .roles import actor_of, currencies, fits
+from .roles import actor_of, currencies, fits, other_than
 from .scene import Scene, Table, Undecided, all_of, any_of
 from .unfolding import Senseless
 
 
 class Stage(Scene):
-    """`extra` cards are there to be acted with."""
+    """`extra` facts are taken for granted, such as cards to act with."""
 
     def __init__(
-        self, table: Table, query: Query, names: Mapping[int, str], extra: Sequence[f.Holds] = ()
+        self, table: Table, query: Query, names: Mapping[int, str], extra: Sequence[f.Fact] = ()
     ) -> None:
         super().__init__(table, query, names)
         self.facts: list[f.Fact] = []
@@ -33,10 +34,16 @@ class Stage(Scene):
         self.checks: list[e.Expr] = []  # what is told, and must be so once the moves are made
         self.premises: list[q.Question] = []  # each needs a yes
         self.absences: list[e.Expr] = []  # and what must be so before them
+        self.left: list[tuple[q.Needed, tuple[q.After, ...]]] = []  # amounts after those moves
+        self.passes: list[tuple[q.Value, tuple[q.After, ...]]] = []  # so, after those moves
         self._turn, self._from_setup = "", False
         for number, clause in enumerate(query.told):
             self._tell(clause, query.told[:number])
-        self.facts += [*self._holdings(), *extra, *self._funds()]
+        whole = {
+            (each.owner, each.zone) for each in extra if isinstance(each, f.Holds) and each.only
+        }
+        self.facts += (each for each in self._holdings() if (each.owner, each.zone) not in whole)
+        self.facts += [*extra, *self._funds()]
         if query.clause and (query.clause.kind == "action" or query.clause["me"]):
             self._act(query.clause)
             self.checks += self._still_there(query.clause)
@@ -85,7 +92,10 @@ class Stage(Scene):
                 if any(fits(self.game, self.name(c), counted) for c in cards if c != counted):
                     raise Undecided  # is it one of those, or one more?
             refs = (f.CardRef(self.name(c), state=self._state(c), count=c.count) for c in cards)
-            holdings.append(f.Holds(owner, zone, tuple(refs)))
+            only = any(x.kind == "alone" and x["c"] in cards for x in self.query.told)
+            if only and cards[1:]:
+                raise Undecided  # another card that is spoken of may be that one, or beside it
+            holdings.append(f.Holds(owner, zone, tuple(refs), only=only))
         return holdings
 
     def _is_only_taken(self, zone: str, cards: list[Card]) -> bool:
@@ -136,6 +146,8 @@ class Stage(Scene):
                 self.facts.append(f.Option("set", clause.name, value))
             case "seat" if not self.query.clause or self.query.clause.kind != "action":
                 pass
+            case "alone" if not self.after:
+                pass
             case "turn" if not self.after:
                 self._turn = self.seat(clause["p"])
                 self.facts.append(f.Equals("", "turn", self._turn))
@@ -163,8 +175,12 @@ class Stage(Scene):
                     raise Undecided  # how long a state lasts turns on when it began
                 if isinstance(card, Card) and not self.zones[card]:
                     raise Undecided
+                owner = self.seat(clause["p"]) if clause["p"] else ""
+                if card is None and self._is_left(clause, earlier):
+                    left = q.Needed("least", owner, clause.name, q.Value(self.condition(clause)))
+                    self.left.append((left, tuple(self.after)))
+                    return
                 if card is None:
-                    owner = self.seat(clause["p"]) if clause["p"] else ""
                     self.facts.append(f.Equals(owner, clause.name, _stated(clause)))
                 self.checks += [self.condition(clause)] * is_late
             case "has" if isinstance(card, Card):
@@ -181,6 +197,16 @@ class Stage(Scene):
             case _:
                 raise Senseless
 
+    def _is_left(self, amount: Clause, earlier: Sequence[Clause]) -> bool:
+        """In "I bought Spark and have 5 gold", that is what the moves have left."""
+        tree, deeds = self.game.tree, [each for each in earlier if each.is_deed]
+        is_first = not any(
+            each.name == amount.name and each["p"] == amount["p"] for each in earlier
+        )
+        writes = tree.effects(*(tree.definitions[each.name] for each in deeds)).writes
+        is_now = not amount.past and isinstance(amount["value"], int) and not amount.denied
+        return is_first and is_now and amount.name in writes and all(each.past for each in deeds)
+
     def _take_turn(self, seat: str) -> None:
         if seat != self.game.seats[0] and not self._table.is_exact:
             self.facts.append(f.Equals("", "turn", seat))
@@ -188,7 +214,9 @@ class Stage(Scene):
 
     def _act(self, clause: Clause) -> None:
         """The first to act has the turn. For another to act, the sentence must say when."""
-        seat = self.seat(actor_of(self.game, clause))
+        actor = actor_of(self.game, clause)
+        is_defence = clause.kind == "action" and is_out_of_turn(self.game, clause.name)
+        seat = self.seat(other_than(actor) if is_defence else actor)
         is_told = any(each.kind in ("turn", "turn ends") for each in self.query.told)
         is_response = clause.kind == "action" and self.game.signatures[clause.name].response
         if clause.kind == "event" and clause["me"] is None and actor_of(self.game, clause) == ME:
@@ -202,7 +230,12 @@ class Stage(Scene):
         if not self._turn and not self.after:
             self._take_turn(seat)
         elif seat != (self._turn or self.game.seats[0]) and not is_told and not is_response:
-            raise Undecided
+            if not self.after or clause.kind != "action":
+                raise Undecided
+            # Or the moves so far have passed the turn by themselves.
+            theirs = q.Value(e.Binary("=", e.Name("turn"), e.Name(seat)))
+            self.passes.append((theirs, tuple(self.after)))
+            self._turn = seat
 
     def next_turn(self, seat: str) -> list[q.After]:
         return [q.RestOf("turn"), q.Until(self._may_act(seat))]

@@ -10,7 +10,7 @@ from ...grammar.model import Game
 from .meaning import HARM, ME, OPPONENT, Card, Clause, Player, Query, Thing
 from .nouns import OBJECT
 from .phrases import DOER, Draft, Mention, Person, Said
-from .roles import is_card, parameters
+from .roles import is_card, parameters, rolls_a_die
 from .sentences import AGAIN, EACH_TURN, THEN
 
 _APART = 100  # between the places of two mentions, to leave room for the cards that one stands for
@@ -37,9 +37,12 @@ def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
     said = draft.said
     if any(each.modal or each.gap for each in draft.told):
         raise Senseless
+    is_by_means = any(map(_names_a_means, draft.told))
     if said and draft.form in ("can", "must"):
         held = [each for each in draft.told if each.instrument and any(each.clause.cards)]
-        if any(map(_names_a_means, draft.told)) or (held and _only_ends(game, said.clause)):
+        if (is_by_means and (draft.form, said.clause.kind) != ("can", "event")) or (
+            held and _only_ends(game, said.clause)
+        ):
             raise Senseless
     told: list[Clause] = []
     # What something is done "with" is there before it. What can be done is asked of now.
@@ -59,12 +62,19 @@ def unfolded(game: Game, draft: Draft) -> Iterator[Reading]:
     if asked and asked.kind in ("event", "gain") and means and is_idle:
         told = [each for each in told if each.kind != "has" or next(each.cards).zone]
         asked = asked.having(by=_bare(tuple(means)))  # type: ignore[arg-type]
-    elif means and any(each.is_deed for each in told) and draft.form != "chance":
+    elif (means and not is_idle and draft.form != "chance") or (
+        is_by_means and draft.form == "can"
+    ):
         raise Senseless
     asked = asked and _with_its_player(asked, told, draft.bare)
     borrowed = sum(each.borrowed for each in (*draft.told, *draft.first, *filter(None, [said])))
     reading = Reading(Query(draft.form, asked, tuple(told), draft.name), borrowed)
-    if asked and draft.form == "chance" and not any(each.is_deed for each in told):
+    if (
+        asked
+        and draft.form == "chance"
+        and asked.kind != "term"
+        and not any(each.is_deed for each in told)
+    ):
         yield from _with_causes(game, reading, asked)
     else:
         yield from _with_uses(game, reading)
@@ -203,6 +213,7 @@ def _one_card_each(game: Game, clause: Clause) -> list[Clause]:
 def _timed(game: Game, draft: Draft, told: list[Clause]) -> list[Clause]:
     """ "A turn" is this one for what may be done, and a whole round for what happens."""
     kind = draft.said.clause.kind if draft.said else ""
+    kinds = {each.kind for each in told}
     if THEN in told:
         told = [*(each for each in told if each != THEN), Clause("next turn")]
     if EACH_TURN in told:
@@ -212,15 +223,13 @@ def _timed(game: Game, draft: Draft, told: list[Clause]) -> list[Clause]:
             raise Senseless
         else:
             told = [Clause("next turn") if each == EACH_TURN else each for each in told]
-    elif draft.form == "how often" and draft.name:
-        raise Senseless
+    elif draft.form == "how often" and draft.name and kinds.isdisjoint(("phase", "variable")):
+        raise Senseless  # nothing bounds it to less than the whole game
     rolls = [n for n, each in enumerate(told) if each.kind == "roll"]
     if rolls and not any(each.is_deed for each in told[: rolls[0]]):
-        rolling = [
-            name
-            for name, each in game.signatures.items()
-            if each.kind == "action" and name.split("_")[0] == "roll"
-        ]
+        actions = [name for name, each in game.signatures.items() if each.kind == "action"]
+        rolling = [name for name in actions if name.split("_")[0] == "roll"]
+        rolling = rolling or [name for name in actions if rolls_a_die(game, name)]
         if len(rolling) != 1:
             raise Senseless
         roll = Clause("action", rolling[0]).having(me=told[rolls[0]]["p"])

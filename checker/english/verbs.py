@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from .meaning import ASKED, ME
+from .meaning import ASKED, ME, Clause
 from .nouns import AND
 from .phrases import PERHAPS, Mention, Rules, Said, Story
 from .vocabulary import Vocabulary
@@ -34,6 +34,8 @@ def add_verbs(rules: Rules, vocabulary: Vocabulary) -> None:
                 _add_row(rules, "quantity", wording, row, partial(_filled, asked))
         elif verbs := [each for each in wording.verbs if _may_be_used(rules, each)]:
             _add_sentence(rules, replace(wording, verbs=tuple(verbs)), f"rest {number}")
+        if wording.clause.kind == "action" and wording.verbs[:1] == ("use",):
+            _add_thing_used(rules, wording)
         if wording.counted == "value" and wording.subject == "{me}" and not wording.modal:
             _add_elided(rules, wording)
     for sort in SUBJECTS:
@@ -74,6 +76,13 @@ def _gapped(rules: Rules, wording: Wording) -> list[Symbols]:
     counted = f"{{{wording.counted}}}"
     rows = (row for row in expansions(wording.rest, rules.fits) if counted in row)
     return [tuple(each for each in row if each not in (counted, UNIT)) for row in rows]
+
+
+def _add_thing_used(rules: Rules, wording: Wording) -> None:
+    """ "Ruby's ally ability" stands for using it."""
+    for row in expansions(wording.rest, rules.fits) if wording.subject == "{me}" else ():
+        if any(map(is_word, row[-1:] + row[:1])) and sum(not is_word(each) for each in row) == 1:
+            _add_row(rules, "deed", wording, row, partial(_filled, Said(wording.clause, "me")))
 
 
 def _add_elided(rules: Rules, wording: Wording) -> None:
@@ -175,7 +184,11 @@ def _add_auxiliaries(rules: Rules, sort: str) -> None:
     rules.add(f"haves {sort}", f"<have {sort}>", lambda said: (said,))
     rules.add(f"haves {sort}", f"<have {sort}> ( {AND} / but ) <haves {sort}>", _had_too)
     finite = f"finite {sort}"
-    rules.add(finite, f"( have|has|had / {has} got ) <haves {sort}>")
+    rules.add(finite, f"( have|has / {has} got ) <haves {sort}>")
+    rules.add(finite, f"had <haves {sort}>", lambda s: tuple(x.where(past=True) for x in s))
+    rules.add(finite, f"own|owns|control|controls <haves {sort}>")
+    only = f"( only have|has / have|has only|just ) <have {sort}>"
+    rules.add(finite, only, lambda said: alone(said) if said.clause.kind == "has" else None)
     rules.add(finite, f"<tensed {sort}>", lambda said: (said,))
     rules.add(finite, f"{has} [already|just] <participle {sort}>", lambda s: (s.where(past=True),))
     rules.add(finite, f"am|is|are|'m|'re|'s <gerund {sort}>", lambda said: (said,))
@@ -205,6 +218,13 @@ def circumstanced(story: Story, circumstance: Story | int) -> Story | None:
             story + circumstance if story[-1].clause.is_deed or "next turn" not in kinds else None
         )
     return circumstance + story
+
+
+def alone(had: Said) -> Story | None:
+    card = had.clause["c"]
+    if not isinstance(card, Mention) or card.count != 1 or not (card.name or card.article == "a"):
+        return None
+    return had, Said(Clause("alone").having(c=card))
 
 
 def _had_too(first: Said, rest: Story) -> Story:

@@ -9,20 +9,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...grammar.model import Column, Game, Signature, Variable
+from ..explain.english import spaced
 from .meaning import Clause, Kind, Place
 from .names import Names
+from .nouns import SET
 from .wordings import Wording, wordings_of
 from .words import choice, inflected, name_tokens, singular, spellings, tokens, verbs_of
 
 _SORTS = {
     **dict.fromkeys(("p", "me"), "player"),
-    **dict.fromkeys(("c", "other", "by", "needed", "beside"), "card"),
+    **dict.fromkeys(("c", "other", "by", "needed", "beside", "user"), "card"),
     "g": "cards",
     "value": "number",
     "place": "place",
     "traits": "traits",
 }
 _OF_THE_LANGUAGE = ("turn_begins", "turn_ends", "opposes", "next_player")
+_EXTREMES = {
+    **dict.fromkeys(("maximum", "max", "largest", "highest"), ("biggest|largest|highest", "most")),
+    **dict.fromkeys(("minimum", "min", "smallest", "lowest"), ("smallest|lowest", "fewest|least")),
+}
 _AT_ONCE = "[at once / at a time / at one time / at the same time]"
 _NEXT_TURN = (
     "[between turns / from turn to turn / to|into|for|until|till [my|your|the] next turn"
@@ -63,6 +69,11 @@ class Vocabulary:
             yield lasts(f"{unit} on|to {{c}}", "stay,remain,last,persist,carry over", _NEXT_TURN)
         for variable in names.variables("game", "number"):
             yield _saying("variable", variable.name)("", "", f"( the / ) {names.of(variable)}")
+        for variable in names.variables("game", "enum"):
+            noun, sorts = f"[the] {names.of(variable)}", {"value": f"enum:{variable.type.name}"}
+            clause = Clause("variable", variable.name)
+            yield Wording(clause, sorts, f"( the / ) {names.of(variable)}", ("be",), "{value}")
+            yield Wording(clause, sorts, "{value}", ("be",), noun)
         for holder, slot in (("player", "{p}"), ("card", "{c}")):
             for variable in names.variables(holder, "flag"):
                 yield from self._of_a_flag(variable, slot)
@@ -83,6 +94,9 @@ class Vocabulary:
             yield Wording(gone, _SORTS, "{c}", ("be",), "discarded", borrowed=-1)
         if self.game.deck_rules:
             yield from _of_a_group("", "a|my|your|the|one [legal] deck", "have,put,run,include,use")
+            yield replace(
+                _saying("group")("{me}", "run", "{c}"), modal="can", counted="c", borrowed=1
+            )
 
     def _of_a_flag(self, variable: Variable, subject: str) -> Iterator[Wording]:
         """One named for what a card has done, as `attacked` is, does not say "is attacked"."""
@@ -133,12 +147,24 @@ class Vocabulary:
             limited = words[:-1] if words[-1] in ("limit", "cap") else []
             limited = words[1:] if words[0] in ("max", "maximum") else limited
             yield from self._of_a_limit(signature.name, limited) if limited else ()
+            for first, *most in map(tokens, [spaced(signature.name), *signature.reads]):
+                if (ends := _EXTREMES.get(first)) and most and "{" not in "".join(most):
+                    yield from self._of_an_extreme(signature.name, most, *ends)
             for first, *most in map(tokens, signature.reads):
                 if first == "maximum" and most and "{" not in "".join(most):
                     at = next((n for n, w in enumerate(most) if w in ("in", "on")), len(most))
                     say = _saying("term", signature.name, self.names.phrase(most[:at]))
                     where = f"{{value}} @ {self.names.phrase(most[at:])} {_AT_ONCE}"
                     yield replace(say("{me}", "have,hold,run", where), modal="can", borrowed=1)
+
+    def _of_an_extreme(
+        self, term: str, words: list[str], size: str, count: str
+    ) -> Iterator[Wording]:
+        """The "maximum deck size" is the biggest that my deck can be."""
+        is_a_size, say = words[-1] == "size" and words[1:], _saying("term", term)
+        thing = f"[that] my|your|a|the {self.names.phrase(words[:-1] if is_a_size else words)}"
+        yield say("", "", f"the {size} {thing} can be")
+        yield from [say("", "", f"the {count} cards {thing} can have|hold")] * bool(is_a_size)
 
     def _of_a_limit(self, term: str, words: list[str]) -> Iterator[Wording]:
         """`ship_limit` is "the maximum number of ships", and how many of them one can have."""
@@ -160,7 +186,7 @@ class Vocabulary:
 
     def _of_a_group_action(self, signature: Signature) -> Iterator[Wording]:
         name, group = self.names.called(signature.name), signature.parameters[0].name
-        legal = f"( a|an legal|valid {name} / legal|valid / a|an {name} )"
+        legal = f"( a|an legal|valid ( {name} / {SET} ) / legal|valid / a|an {name} )"
         yield Wording(
             Clause("action", signature.name), {group: "cards"}, f"{{{group}}}", ("be",), legal
         )
@@ -170,6 +196,7 @@ class Vocabulary:
         say = _saying("group", signature.name)
         yield replace(say("{me}", verb, "without {other}"), modal="can")
         yield replace(say("{me}", "use,play", "{c} with {beside}"), modal="can", borrowed=1)
+        yield replace(say("{user}", "use", "{c}"), modal="can", borrowed=2)
         yield say("{me}", "need", f"{{needed}} to {verb}")
         melds = f"the number of [legal] {name} in {{g}}"
         yield _saying("best", f"{signature.name} {signature.name}")("", "", melds)
@@ -209,6 +236,9 @@ class _saying:
 def _of_a_players_number(name: str, unit: str) -> Iterator[Wording]:
     say = _saying("variable", name, unit)
     yield say("{p}", "have", "[only|exactly|just] {value} @ [left [over]]")
+    yield Wording(
+        Clause("variable", name).having(value=0), _SORTS, "{p}", ("be",), f"out of {unit}"
+    )
     yield say("{p}", "end up with", "{value} @")
     yield say("{p}", "be", "at|on [exactly] {value} @")
     yield say("{p}", "reach,hit,drop to,get to", "[exactly] {value} @")
@@ -246,6 +276,8 @@ def _of_any_game() -> Iterator[Wording]:
     yield _saying("variable", "won")("{p}", "win", "[the game]")
     yield _saying("variable", "out")("{p}", "be", "( out [of the game] / eliminated )")
     yield _saying("variable", "over")("the game", "be", "over")
+    yield _saying("pays")("{p}", "pay", "anything")
+    yield _saying("alone")("{c}", "be", "the only card there")
     yield _saying("loses")("{p}", "lose", "[the game]")
     has = _saying("has")("{p}", "have,control,own,carry", "{c}")
     yield has
@@ -270,6 +302,7 @@ def _of_any_game() -> Iterator[Wording]:
     start = _saying("start", "", "cards|card")
     yield start("{p}", "start,begin", "[the game / out / off] with {value} @ [in [my|your] hand]")
     yield start("{p}", "draw,get", "{value} @ ( at the start [of the game] / during|at|in setup )")
+    yield start("{p}", "be", "dealt {value} @ [at the start [of the game]]")
     hand = "( {p's} / [the] ) starting|opening hand"
     yield start("", "", f"{hand} [size]")
     yield start(hand, "have", "{value} @")

@@ -144,7 +144,8 @@ class _Reader:
     def _of_an_event(self, found: Wording, subject: str, acted_on: str) -> Iterator[Wording]:
         verb, sort = found.verbs[0], self._sorts[subject]
         if sort == "player" and verb not in _NOT_DONE_TO_OTHERS and (acted_on or found.counted):
-            yield replace(found, subject="{by}", borrowed=1)
+            own = found.clause.having(**{subject: ME}) if subject != "me" else found.clause
+            yield replace(found, clause=own, subject="{by}", borrowed=1)
         if verb in ("gain", "get") and found.counted and sort == "player":
             rest = f"[me|you] {found.rest}"
             mine = replace(found, clause=found.clause.having(**{subject: ME}), rest=rest)
@@ -200,7 +201,8 @@ class _Reader:
         is_one = words[:1] == ["a"] and words[1:] and not any(map(self._slot, words))
         if self._signature.kind == "event" and is_one:
             unit = self._pattern([*words[1:-1], with_s(words[-1])])
-            return f"( {self._pattern(words)} / {{times}} {UNIT} )", "times", unit
+            bare = "/" * (words[1:] == ["card"])  # "do I draw"
+            return f"( {self._pattern(words)} / {{times}} {UNIT} {bare} )", "times", unit
         if numbers:
             at = words.index("{value}") if "{value}" in words else numbers[0]
             counted, end = self._slot(words[at]), at + 1
@@ -264,7 +266,8 @@ def _noun_lines(words: list[str], things: list[str]) -> list[str]:
     if len(things) != 1:
         return [name] * (not things)
     lines = [f"{things[0]}'s {name}", f"the {name} of {things[0]}", f"the {name} for {things[0]}"]
-    return lines + [f"{things[0]} has {{value}} {name}"] * (words[-1] == "left")
+    left = [f"{things[0]} has {{value}} {each}" for each in (name, " ".join(words[:-1]))]
+    return lines + left * (words[-1] == "left" and len(words) > 1)
 
 
 def _flag_lines(words: list[str], things: list[str]) -> list[str]:

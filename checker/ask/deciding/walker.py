@@ -10,7 +10,7 @@ from ....grammar.model import Query
 from ...engine.interpreter import Choice, Chooser, Step
 from ...positions import Move
 from ..situating.measure import Reading
-from ..situating.meter import MOVE_COST, Meter
+from ..situating.meter import MARKS_PER_UNIT, MOVE_COST, Meter
 from ..situating.runtime import ADDED, Runtime
 from .doubts import Stance
 from .groups import open_group, with_absent_group
@@ -131,7 +131,8 @@ class Walker:
             if self.meter.spent():
                 self.cut_short = True
                 return
-            self.meter.left -= 1 if offers or step.refusals else MOVE_COST
+            cost = max(MOVE_COST, len(step.notes) // MARKS_PER_UNIT)
+            self.meter.left -= 1 if offers or step.refusals else cost
             self.stance.absorb(step.notes)
             if not trace and step.faults and any(d.wants_trace for d in self.stance.met):
                 self.stance.absorb(self.runtime.offer_marks(position, step))

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
-from ....grammar.core import Array, Position, Role
+from ....grammar.core import Array, Call, Position, Role
 from ....grammar.errors import error
 from ...positions import Move
+from ...positions.facts import CardRef
 from .. import expressions as e
 from .. import questions as q
 from ..deciding.inquiry import End, Inquiry, Judge, Outcome
@@ -49,6 +50,7 @@ def plan_for(scene: Scene) -> Plan:
     settled = [*scene.stages, *[_SETTLE] * bool(scene.stages and scene.game.waiting)]
     match asked := scene.question.asked:
         case q.Value(expression):
+            _refuse_absent(scene, expression)
             return _measured(scene, settled, scene.measure(expression), agreeing)
         case q.Chance(condition):
             return _measured(scene, settled, scene.measure(condition).expect("flag"), chance)
@@ -65,6 +67,16 @@ def plan_for(scene: Scene) -> Plan:
         case q.Moves():
             return _moves(scene, asked)
     return _what_happens(scene, settled)
+
+
+def _refuse_absent(scene: Scene, expression: e.Expr) -> None:
+    """`Bob's Imp` is no card where he has none, and a term would answer of that."""
+    calls = (each for each in e.parts(expression) if isinstance(each, e.Call) and not scene.stages)
+    for card in (x for call in calls for x in call.arguments if isinstance(x, CardRef) and x.owner):
+        query = scene.runtime.query(e.Binary("=", card, e.Name("none")), scene.where)
+        if next(scene.runtime.runner.evaluate(scene.start, Call(query.functions[0], ())))[0]:
+            fix = f"say where it is, as in `given {card.owner} has {card.name} in ZONE`"
+            raise error("contradiction", f"{card.owner} has no {card.name}", scene.where, fix)
 
 
 def _measured(

@@ -20,9 +20,16 @@ MEASURED = f"{ADDED}amount"
 MEASURING = f"{ADDED}rule"
 
 
-def compiled(game: Game, options: Options, declarations: str, where: Location) -> Game:
+def compiled(
+    game: Game,
+    options: Options,
+    declarations: str,
+    where: Location,
+    without: tuple[t.Definition, ...] = (),
+) -> Game:
     try:
-        book = _extended(game.rulebook, declarations) if declarations else game.rulebook
+        is_changed = declarations or without
+        book = _changed(game.rulebook, declarations, without) if is_changed else game.rulebook
         return book.compile(options)
     except RulesError as failure:
         # What the question added has no place in any file.
@@ -31,12 +38,13 @@ def compiled(game: Game, options: Options, declarations: str, where: Location) -
 
 
 @functools.lru_cache(maxsize=32)
-def _extended(book: Rulebook, declarations: str) -> Rulebook:
+def _changed(book: Rulebook, declarations: str, without: tuple[t.Definition, ...]) -> Rulebook:
     nodes, problems = parse_file(declarations, "")
     if problems:
         raise RulesError(*problems)
     added = [Declaration(node, book.id, Path()) for node in nodes]
-    return replace(book, declarations=book.declarations + added, _compiled={})
+    kept = [each for each in book.declarations if all(each.node is not x.source for x in without)]
+    return replace(book, declarations=kept + added, _compiled={})
 
 
 def raising(runtime: Runtime, name: str, event: Action, where: Location) -> tuple[str, Action]:

@@ -114,3 +114,15 @@ def is_skip(site: Site) -> bool:
 
 def in_position(arrays: Iterable[Array]) -> set[Array]:
     return {array for array in arrays if array.space is Space.POSITION}
+
+
+def is_out_of_turn(game: Game, action: str) -> bool:
+    """Whether only the opponents of the player whose turn it is may take it, as a defender does."""
+    found = game.tree.definitions.get(action)
+    by = found.by if found and not found.response else ()
+    return bool(by) and all(_is_the_others(each) for each in by)
+
+
+def _is_the_others(who: t.Domain) -> bool:
+    is_one = isinstance(who, t.Single) and getattr(who.value, "name", "") == "opponent"
+    return is_one or isinstance(who, t.Opponents)

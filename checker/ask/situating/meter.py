@@ -6,6 +6,7 @@ from ...engine.budget import Budget
 
 WORK = 200_000  # for one question
 MOVE_COST = 5  # an offer or an expression costs 1
+MARKS_PER_UNIT = 10  # a long move, such as a deal, costs by the marks that it passes
 
 _BRIEF = 2_000  # work that is over before the clock and memory are worth looking at
 

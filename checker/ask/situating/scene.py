@@ -19,6 +19,7 @@ from .measure import Measure
 from .meter import Meter
 from .runtime import ADDED, Runtime, any_of, runtime_of
 from .settling import endings_watched, settling_stage
+from .setups import idle_setups
 from .stages import Stage
 
 
@@ -78,8 +79,10 @@ def scene_for(game: Game, question: q.Question, meter: Meter, roomy: bool = True
             each = replace(each, actions=tuple(actions))
         after.append(each)
 
+    idle = idle_setups(runtime.game, question)
+
     def situated(added: str) -> Scene:
-        runtime = runtime_of(compiled(game, options, added, where))
+        runtime = runtime_of(compiled(game, options, added, where, idle))
         with located(where):
             base = runtime.notation.start() if question.start == "setup" else None
             situation = runtime.notation.build(question.given, base)
