@@ -176,7 +176,7 @@ def answer_of(rules: Rules, question: Question, verdict: Verdict, headline: str 
     proof = verdict.proof
     return Answer(
         understood=question.written or str(question),
-        headline=headline or formal_headline(verdict),
+        headline=headline or formal_headline(game_of(rules), question, verdict),
         answer=plain_reply(verdict.answer),
         summary=verdict.summary,
         because=because_of(rules, verdict),

@@ -32,8 +32,12 @@ def show(run: Run, rules: Rules, answer: Answer, full: bool = False, proof: bool
         for item in (item for item in reply or ["Nothing."] if item not in sentences):
             out.line("- " * bool(reply and not explains), (item, "title"), hang=2)
     # The first line of an English answer has its sides, if they are few and no flag picks one.
-    are_said = answer.headline.startswith(("It ", "The ")) and not answer.sides[3:]
-    if full or not are_said or any(side.settle for side in answer.sides):
+    if (
+        full
+        or answer.sides[3:]
+        or any(each.settle for each in answer.sides)
+        or not _are_said(answer)
+    ):
         show_sides(run, answer.sides)
     if answer.position:
         out.line(("from ", "faint"), answer.position, indent=2, hang=2)
@@ -56,6 +60,13 @@ def show(run: Run, rules: Rules, answer: Answer, full: bool = False, proof: bool
         _show_proof(run, answer.proof)
     if full and answer.understood:
         out.line(("Understood as: ", "faint"), answer.understood, hang=2)
+
+
+def _are_said(answer: Answer) -> bool:
+    line = answer.headline.casefold()
+    return line.startswith("it depends on what") or all(
+        f"{spelt(each.answer)} if ".casefold() in line for each in answer.sides
+    )
 
 
 def _show_sentence(run: Run, rules: Rules, text: str, cites: Sequence[str], quoting: bool) -> None:

@@ -158,10 +158,8 @@ def _of_no_clause(stage: Stage) -> Plan:
         case "what can be done":
             return Plan(stage.question(q.Moves()))
         case "who starts" if all(each.kind == "setting" for each in query.told):
-            tree = stage.game.tree
-            setups = (tree.effects(x) for x in tree.definitions.values() if x.kind == "setup")
-            if not any("turn" in each.sets and not each.terms for each in setups):
-                raise Undecided  # the first seat begins, but no rule says outright who sits there
+            if stage.game.players > 1:
+                raise Undecided  # the first seat begins, but who sits there?
             return Plan(stage.question(q.Value(e.Name("turn")), from_setup=True))
     raise Senseless
 

@@ -11,10 +11,12 @@ from ..ask import expressions as e
 from ..ask import questions as q
 from ..ask.situating.meter import WORK, Meter
 from ..ask.situating.scene import scene_for
+from ..ask.verdict import NO, YES
 from ..explain import Phrasing, Words, listed, sentence, spaced
-from ..explain.english import ends_in_s, without_s
+from ..explain.english import agreeing, ends_in_s, without_s
 from ..positions import facts as f
 
+_LONGEST = 240  # characters, of a situation that is restated
 _SIGNS = {"=": "is", "!=": "is not", "<": "is less than", "<=": "is at most", ">": "is more than"}
 _SIGNS |= {">=": "is at least", "in": "is in", "not in": "is not in", "..": "to"}
 _SIGNS |= {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
@@ -23,19 +25,28 @@ _SIGNS |= {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 def in_words(game: Game, question: q.Question) -> tuple[list[str], str]:
     """The situation, a sentence at a time, and what is asked."""
     writer = _Writer(game, question)
-    told = ["the game has just been set up"] * (question.start == "setup")
-    told += [*map(writer.fact, question.given), *map(writer.step, question.after)]
-    return list(map(sentence, told)), sentence(f"{writer.asked(question.asked)}?")
+    return list(map(sentence, writer.told(question))), sentence(f"{writer.asked(question.asked)}?")
 
 
-def _inverted(modal: str, clause: str) -> str:
+def with_its_answer(game: Game, question: q.Question, answer: str | None) -> str:
+    """As a statement, to follow a colon. With no answer, as a question."""
+    writer = _Writer(game, question)
+    told = listed(writer.told(question))
+    lead = "in the situation given, " if len(told) > _LONGEST else f"if {told}, " * bool(told)
+    asked = question.asked
+    return lead + (f"{writer.asked(asked)}?" if answer is None else writer.stated(asked, answer))
+
+
+def _with_modal(modal: str, clause: str, inverted: bool = True) -> str:
     """Its verb is the first word in lower case that ends as one."""
     words = clause.split()
     for at, word in enumerate(words[1:], 1):
         if word == "is" or word == "has" or ends_in_s(word):
             verb = "be" if word == "is" else without_s(word)
-            return " ".join([modal, *words[:at], verb, *words[at + 1 :]])
-    return f"{modal} it be that {clause}"
+            subject = " ".join(words[:at])
+            lead = [modal, subject] if inverted else [subject, modal]
+            return " ".join([*lead, verb, *words[at + 1 :]])
+    return f"{modal} it be that {clause}" if inverted else f"it {modal} be that {clause}"
 
 
 class _Writer:
@@ -45,6 +56,10 @@ class _Writer:
         turns = (x.value for x in question.given if isinstance(x, f.Equals) and x.name == "turn")
         self._words, self._mover = Words(game), str(next(turns, game.seats[0]))
         self._states = {each.name: each for each in game.variables}
+
+    def told(self, question: q.Question) -> list[str]:
+        start = ["the game has just been set up"] * (question.start == "setup")
+        return [*start, *map(self.fact, question.given), *map(self.step, question.after)]
 
     def fact(self, fact: f.Fact) -> str:
         match fact:
@@ -57,7 +72,8 @@ class _Writer:
                 holder = self._value(owner) or None
                 if isinstance(value, bool):
                     return self._words.flag(self._states[name], holder, value)
-                return f"{self._words.state(self._states[name], holder)} is {self._value(value)}"
+                noun = self._words.state(self._states[name], holder)
+                return f"{noun} {agreeing(noun, 'is')} {self._value(value)}"
             case f.Described(name, properties):
                 said = (" ".join(map(spaced, filter(None, each))) for each in properties)
                 return f"{name} is a card with this printed on it: {', '.join(said)}"
@@ -85,9 +101,9 @@ class _Writer:
             case q.Value(value):
                 return f"what is {self._said(value)}"
             case q.Can(move):
-                return _inverted("can", self.step(move))
+                return _with_modal("can", self.step(move))
             case q.Must(move):
-                return _inverted("must", self.step(move))
+                return _with_modal("must", self.step(move))
             case q.Moves(move, count):
                 like = f" in which {self._move(move)}" if move else ""
                 return f"{'how many' if count else 'which'} moves are legal{like}"
@@ -111,6 +127,32 @@ class _Writer:
             case q.LegalDeck(cards):
                 return f"is this a legal deck: {self._value(cards)}"
         return "what happens"
+
+    def stated(self, asked: q.Asked, answer: str) -> str:
+        holds = answer != NO
+        match asked:
+            case q.Value(value) if self._is_a_flag(value):
+                return self._said(value, holds)
+            case q.Can(move) if move.actions[1:]:
+                return f"it {'can' if holds else 'cannot'} be that {self.step(move)}"
+            case q.Can(move):
+                return _with_modal("can" if holds else "cannot", self.step(move), False)
+            case q.Must(move):
+                return _with_modal("must" if holds else "need not", self.step(move), False)
+            case q.Moves(move):
+                like = f" in which {self._move(move)}" if move else ""
+                return f"the number of legal moves{like} is {answer}"
+            case q.Possibly(condition, this_turn):
+                could = "could" if holds else "could not"
+                return f"it {could} be{' this turn' * this_turn} that {self._said(condition)}"
+            case q.Ever(condition):
+                return (
+                    f"it can {'come about' if holds else 'never be'} that {self._said(condition)}"
+                )
+            case q.Needed(direction, owner, name, inner):
+                amount = self._words.state(self._states[name], owner or None)
+                return f"{self.stated(inner, YES)} with {amount} at {answer} at the {direction}"
+        return f"{self.asked(asked).removeprefix('what is ')} is {answer}"
 
     def _move(self, move: f.WrittenMove) -> str:
         return listed(dict.fromkeys(map(self._deed, move.actions)), "or")
@@ -164,10 +206,12 @@ class _Writer:
         is_test = isinstance(part, e.Binary) and e.BINDING[part.op] <= e.COMPARISON
         return is_test or isinstance(part, e.Not | e.Happens | e.Chooses)
 
-    def _said(self, part: e.Expr) -> str:
+    def _said(self, part: e.Expr, holds: bool = True) -> str:
         if (tree := self._tree(part)) is not None:
             phrasing = Phrasing(self._words, {"me": self._mover})
-            return phrasing.clause(tree) if tree.type.form == "flag" else phrasing.noun(tree)
+            return phrasing.clause(tree, holds) if tree.type.form == "flag" else phrasing.noun(tree)
+        if not holds:
+            return self._said(part.operand if isinstance(part, e.Not) else e.Not(part))
         match part:
             case e.Binary(op, left, right):
                 return f"{self._said(left)} {_SIGNS.get(op, op)} {self._said(right)}"

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
+from ...grammar.model import Game
+from ..ask import questions as q
 from ..ask.verdict import (
     DEPENDS,
     DISCRETION,
@@ -21,6 +23,7 @@ from ..ask.verdict import (
 )
 from ..explain.english import listed, ordinal, quoted, sentence, spaced, without_s
 from ..positions.facts import Equals, Holds
+from .formal import with_its_answer
 from .meaning import ME, OPPONENT
 from .printing import Printer
 from .ranging import Outcome
@@ -33,6 +36,7 @@ _LEADS = {
     DEPENDS: "It depends",
     UNSPECIFIED: "The rules do not say",
     DISCRETION: "The referee decides",
+    UNKNOWN: "Not known",
 }
 
 
@@ -49,7 +53,7 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
         is_said = sides and (sides is not verdict.sides or not (sides[3:] or sides[0].settle))
         why = cases if is_said and not any("; " in each.when for each in sides) else verdict.summary
         why = re.sub(r"\(by (\w+)\)", lambda rule: f"(by {quoted(spaced(rule[1]))})", why)
-        lead = f"{_LEADS.get(answer, 'Not known')}: {asked}"
+        lead = f"{_LEADS[answer]}: {asked}"
         return f"{lead} {sentence(addressed(table, why))}" if why else lead
     said = restated(vocabulary, outcome)
     if isinstance(answer, list):
@@ -81,7 +85,9 @@ def _shortly(unless: list[str], verdict: Verdict) -> tuple[str, bool]:
 
 
 def _lead(answer: Reply, is_whole: bool) -> str:
-    word = str(answer).capitalize() if answer in (YES, NO, *OPEN) else spelt(answer)
+    if answer in OPEN:
+        return _LEADS[str(answer)]
+    word = str(answer).capitalize() if answer in (YES, NO) else spelt(answer)
     return word if is_whole else f"{word}, in the plain situation"
 
 
@@ -118,22 +124,23 @@ def _exception(vocabulary: Vocabulary, table: Table, outcome: Outcome, unless: U
     return "" if unless.answer in OPEN else addressed(table, text.replace("it's ", "its "))
 
 
-def formal_headline(verdict: Verdict) -> str:
-    """A formal question says itself what it asks, so this has only what the verdict hangs on."""
+def formal_headline(game: Game, question: q.Question, verdict: Verdict) -> str:
     answer = verdict.answer
     if isinstance(answer, list):
         return ""
     named, is_whole = _shortly([each.clause for each in verdict.exceptions], verdict)
-    return (
-        f"{_lead(answer, is_whole)}{f', unless {named}' * bool(named)}. {verdict.summary}".strip()
-    )
+    if isinstance(question.asked, q.LegalDeck):  # its summary says it all
+        return f"{_lead(answer, is_whole)}. {verdict.summary}"
+    said = with_its_answer(game, question, None if answer in OPEN else spelt(answer))
+    said += f", unless {named}" * bool(named) + "." * (answer not in OPEN)
+    return f"{_lead(answer, is_whole)}: {said} {verdict.summary}".strip()
 
 
 def restated(vocabulary: Vocabulary, outcome: Outcome) -> str:
     answer, seats = outcome.answer, vocabulary.game.seats[: vocabulary.game.players]
     said = f"the {ordinal(seats.index(answer) + 1)} player" if answer in seats else spelt(answer)
     if outcome.query.form == "who starts":
-        said = str(answer)
+        said = "the player" if answer in seats else str(answer)
     clause, question = outcome.query.clause, outcome.plan.question
     early = (
         clause and clause.kind == "variable" and question.start == "setup" and not question.after

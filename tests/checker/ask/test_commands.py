@@ -13,7 +13,7 @@ def test_an_answer_opens_with_its_verdict_and_ends_with_what_was_understood(cli,
     )
     lines = outcome.out.splitlines()
     assert outcome.status == 0
-    assert lines[0].startswith("No, unless") and lines[0].endswith("Bob is walled.")
+    assert lines[0].startswith("No: if ") and lines[0].endswith("Bob is walled.")
     assert lines[2].startswith("  walls [duel:16]")
     assert lines[-1] == "Understood as: given Bob has Stone Wall in field; ask can attack(Imp)"
 
@@ -144,5 +144,5 @@ def test_a_plain_question_does_without_native_code(duel_file):
     code = "import sys, rulelawyer.app.cli as c; c.main(sys.argv[1:]); print(*sys.modules)"
     words = [sys.executable, "-c", code, "ask", duel_file, "can summon(Imp)"]
     loaded = subprocess.run(words, capture_output=True, text=True, check=True).stdout.split()
-    assert "Yes." in loaded
+    assert "Yes:" in loaded
     assert {"llvmlite"}.isdisjoint(loaded)
