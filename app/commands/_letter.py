@@ -41,7 +41,8 @@ def letter(rules: Rules, result: CheckResult, effort: Effort) -> str:
     if result.assumptions:
         lines += ["", "## What the transcription assumes", ""]
         lines += [
-            "Each changes an outcome, and no line is cited for it. Some are plain defaults.",
+            "Each is decided here and not in the text, and changes an outcome. Those that decide",
+            "the most games come first. The lines are those around it.",
             "",
         ]
         lines += ["| lines | question |", "|---|---|"]
@@ -64,6 +65,8 @@ def _section(rules: Rules, number: str, finding: Finding) -> Iterator[str]:
     yield from (f"`{finding.id}`: {_kind(finding)}.", "")
     yield from _items([("Situation", " ".join(finding.situation)), ("Move", finding.move)])
     for rule in filter(None, map(game_of(rules).rules.get, finding.rules)):
+        if rule.kind == "term" and not (rule.text or rule.cites):
+            continue
         cited = f" ({plain(cite_list(rule.cites))})" * bool(rule.cites)
         said = f": {plain(rule.text)}" * bool(rule.text)
         yield f"- *{plain(spaced(rule.name))}*{cited}{said}"

@@ -83,7 +83,8 @@ class Mark:
         for each in self._cases(Role.FAILED)[:_MISSES]:
             phrasing = narrator.about(each, self.arguments(words), self.me(words))
             if isinstance(each.site.node, t.Expression):
-                case = f"{words.rule(each.site.rules[0])} would apply if"
+                rule = each.site.rules[0]
+                case = f"{'one case' if rule == site.subject else words.rule(rule)} would apply if"
                 found.append(sentence(f"{case} {phrasing.clause(each.site.node)}"))
         return found
 
@@ -121,6 +122,10 @@ def _of_a_term(words: Words, mark: Mark) -> str:
     if site.fault == "mismatch":
         return f"two rules give different conditions for {matter}"
     said = dict.fromkeys(v for rule, v in mark.verdicts(words).items() if rule in site.rules)
+    if len(said) > 1 and not matter.startswith(("whether", "how")):
+        either = words.say(site.subject, mark.arguments(words), listed(said, "or"), mark.me(words))
+        if not either.startswith(words.noun(site.subject, mark.arguments(words), mark.me(words))):
+            return f"the rules disagree on whether {either}"
     sides = f": {listed(said, 'or')}" * (len(said) > 1 and not matter.startswith("whether"))
     return f"the rules disagree on {matter}{sides}"
 

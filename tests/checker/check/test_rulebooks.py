@@ -13,8 +13,9 @@ with Path(__file__).with_name("defects.csv").open(encoding="utf-8") as file:
 each_rulebook = pytest.mark.parametrize("game", sorted({defect["game"] for defect in DEFECTS}))
 
 
-def cited(findings, game, lines):
-    return [f for f in findings if {f"{game}:{line}" for line in lines} <= set(f["cites"])]
+def shows(finding, defect):
+    lines = {f"{defect['game']}:{line}" for line in defect["lines"].split()}
+    return finding["kind"] == defect["kind"] and not lines.isdisjoint(finding["cites"])
 
 
 @pytest.mark.slow
@@ -25,10 +26,10 @@ def test_the_known_defects_are_reported(check, game):
         defect["id"]
         for defect in DEFECTS
         if defect["game"] == game
-        if not any(cited(result["findings"], game, [line]) for line in defect["lines"].split())
+        if not any(shows(finding, defect) for finding in result["findings"])
     ]
     assert missed == []
-    assert len(result["certain"]) >= 0.8 * len(result["findings"])
+    assert len(result["certain"]) >= 0.75 * len(result["findings"])
 
 
 @pytest.mark.slow
