@@ -49,7 +49,7 @@ class Contents:
             elif self.by_history or isinstance(index, int) or wanted == EVERY or not self.age:
                 value = self._load(index)
             else:
-                value = self.terms.select(index, self.load)
+                value = self.terms.select(index, self.load, self)
             self._loads[index] = value
         return value
 
@@ -143,7 +143,7 @@ class Cells(Contents):
             return self._cell(index) if index == nearest else self.load(nearest)
         if not mask_of(index):
             index = self.terms.minimum(self.terms.maximum(index, 0), self._last)
-        value = self.terms.select(index, self.load)
+        value = self.terms.select(index, self.load, self)
         return self.terms.lazy(value) if self.pile and _is_large(value) else value
 
     def _total(self, start: int, weights: Weights) -> Value:
@@ -253,8 +253,10 @@ class _Bumped(Contents):
         terms = self.terms
         if not mask_of(self._index):
             return super()._total(start, weights)
-        known = dict(enumerate(weights, start))
-        weight = terms.select(self._index, lambda n: known.get(n, 0))
+        cells = range(start, start + len(weights))
+        weight = terms.select(
+            self._index, lambda n: weights[n - start] if n in cells else 0, (start, weights)
+        )
         return terms.add(self.earlier.total(start, weights), terms.times(weight, self._by))
 
 

@@ -6,7 +6,7 @@ before z3 sees anything.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 
 from . import sets
 from .logic import BY_ID, Logic, Op, Term, Value, bounds, mask_of
@@ -14,15 +14,23 @@ from .sets import NO
 from .work import Undecided
 
 Leaves = tuple[tuple[Term, int], ...]
+Parts = tuple[tuple[int, int], ...]  # each a mask of one term's values, and what another then is
+Cases = tuple[tuple[int, Value], ...]
 
 _OPEN_SUM = 6  # a sum of more leaves is itself a leaf of others, which keeps adding to it cheap
 _FEW = 32
+_PARTS_A_TERM = 16  # a term over every kind of card takes the time and memory of many
 
 
 class Terms(Logic):
     def __init__(self) -> None:
         super().__init__()
-        self._parts: dict[Term, tuple[Term, list[tuple[int, int]]]] = {}
+        self._parts: dict[Term, tuple[Term, Parts]] = {}
+        # With a part for each kind of card these are long, so like terms share them, and what
+        # follows from them is kept by their identity.
+        self._shared: dict[Hashable, Parts] = {}
+        self._cases: dict[tuple[int, object], tuple[Cases, tuple[int, int, int]]] = {}
+        self._masks: dict[tuple[int, int], int] = {}
         self._tests: dict[tuple[Term, int], Value] = {}
 
     def truth(self, value: Value) -> Value:
@@ -60,7 +68,9 @@ class Terms(Logic):
                 test = self.within(value.args[0][0][0], sets.shifted(mask, -value.args[1]))
             else:
                 base, parts = self._partition(value)
-                test = self._test(base, sum(part for part, v in parts if sets.has(mask, v)))
+                if (key := (id(parts), mask)) not in self._masks:
+                    self._masks[key] = sum(part for part, v in parts if sets.has(mask, v))
+                test = self._test(base, self._masks[key])
             self._tests[value, mask] = test
         return test
 
@@ -75,47 +85,61 @@ class Terms(Logic):
             return len(term.args[0]) == 1 and term.args[0][0][0].mask != 0
         return term.op is Op.CASES and term.args[2] is True
 
-    def _partition(self, term: Term) -> tuple[Term, list[tuple[int, int]]]:
+    def _partition(self, term: Term) -> tuple[Term, Parts]:
         """The term that `term` is a function of, and for which of its values `term` is what."""
         found = self._parts.get(term)
         if found is None:
             if not self._is_unary(term):
-                found = term, [(sets.only(value), value) for value in sets.members(term.mask)]
+                if term.mask not in self._shared:
+                    self._shared[term.mask] = tuple(
+                        (sets.only(v), v) for v in sets.members(term.mask)
+                    )
+                found = term, self._shared[term.mask]
             elif term.op is Op.CASES:
                 found = term.args[0], term.args[1]
             else:
                 ((leaf, factor),), constant = term.args
                 base, parts = self._partition(leaf)
-                found = base, [(part, value * factor + constant) for part, value in parts]
+                if (key := (id(parts), factor, constant)) not in self._shared:
+                    self._shared[key] = tuple((part, v * factor + constant) for part, v in parts)
+                found = base, self._shared[key]
             self._parts[term] = found
         return found
 
-    def select(self, index: Value, function: Callable[[int], Value]) -> Value:
-        """`function` of an index that has a mask, which is called for each possible value."""
+    def select(self, index: Value, function: Callable[[int], Value], of: object = None) -> Value:
+        """`function` of an index that has a mask, which is called for each possible value.
+
+        Calls with the same `of` have the same function.
+        """
         if isinstance(index, int):
             return function(index)
         if not (index.mask or self._is_unary(index)):
             raise Undecided("a range is too wide to spell out")
         base, parts = self._partition(index)
-        cases: dict[Value, int] = {}
-        for part, value in parts:
-            result = function(value)
-            cases[result] = cases.get(result, 0) | part
-        results = list(cases)
+        if (known := self._cases.get((id(parts), of))) is None:
+            masks: dict[Value, int] = {}
+            self.count += len(parts) // _PARTS_A_TERM
+            for part, value in parts:
+                result = function(value)
+                masks[result] = masks.get(result, 0) | part
+            known = tuple((part, result) for result, part in masks.items()), _hull(masks)
+            if of is not None:
+                self._cases[id(parts), of] = known
+        cases, hull = known
+        results = [result for _, result in cases]
         if len(results) <= 2:
-            return self.ite(self._test(base, cases[results[0]]), results[0], results[-1])
+            return self.ite(self._test(base, cases[0][0]), results[0], results[-1])
         if all(map(_is_flag, results)):
-            return self.any([self.both(self._test(base, cases[r]), r) for r in results])
+            return self.any([self.both(self._test(base, part), flag) for part, flag in cases])
         numbers = [result for result in results if isinstance(result, int)]
         table = len(numbers) == len(results)
         if table and len(numbers) == base.mask.bit_count():
-            values = [sets.lowest(part) for part in cases.values()]
+            values = [sets.lowest(part) for part, _ in cases]
             step = (numbers[1] - numbers[0]) // (values[1] - values[0])
             start = numbers[0] - step * values[0]
             if all(n == start + step * value for n, value in zip(numbers, values, strict=True)):
                 return self.linear([(base, step)], start)
-        args = base, tuple((part, result) for result, part in cases.items()), table
-        return self._number(Op.CASES, args, *_hull(results))
+        return self._number(Op.CASES, (base, cases, table), *hull)
 
     def ite(self, condition: Value, then: Value, otherwise: Value) -> Value:
         if isinstance(condition, int):
@@ -174,6 +198,7 @@ class Terms(Logic):
             if leaf.flag and (factor, constant) == (-1, 1):
                 return self.negate(leaf)
         args = tuple(kept), constant
+        self.count += len(kept) // _PARTS_A_TERM
         return self._made.get((Op.SUM, args)) or self._number(Op.SUM, args, *_range(*args))
 
     def add(self, one: Value, other: Value, factor: int = 1) -> Value:
@@ -301,7 +326,7 @@ def _split(value: Value) -> tuple[Leaves, int]:
     return ((value, 1),), 0
 
 
-def _hull(values: Iterable[Value]) -> tuple[int, int, int]:
+def _hull(values: Collection[Value]) -> tuple[int, int, int]:
     masks = [mask_of(value) for value in values]
     if all(masks):
         mask = 0

@@ -131,6 +131,7 @@ class _Check:
                 None if survey.complete and listed else frozenset(survey.limits),
                 tuple(survey.samples) * listed,
                 min(allowance, _SEARCHED_WORK) if searched else allowance,
+                known.card_use(),
             )
             work.append(task)
         suspected = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -11,6 +11,7 @@ from itertools import islice
 from ...grammar import core
 from ...grammar.core import Expr, Position, Role, Site, Space
 from ...grammar.model import Game
+from ...grammar.tree import Choose
 from ...grammar.walk import Footprints, nodes
 from ..engine.cards import shows_card
 from ..engine.interpreter import Choice, Interpreter, Step
@@ -24,11 +25,16 @@ _TRIES = 3  # refusals of one card by one action that are looked into
 class CardUse:
     used: set[str] = field(default_factory=set)
     refused: dict[str, set[str]] = field(default_factory=dict)  # the rules that turn it away
+    meant: dict[str, set[str]] = field(default_factory=dict)  # the actions in which they do
+
+    def refuse(self, card: str, actions: Iterable[str], rules: Iterable[str]) -> None:
+        self.meant.setdefault(card, set()).update(actions)
+        self.refused.setdefault(card, set()).update(rules)
 
     def add(self, other: CardUse) -> None:
         self.used |= other.used
         for name, rules in other.refused.items():
-            self.refused.setdefault(name, set()).update(rules)
+            self.refuse(name, other.meant[name], rules)
 
     def never_used(self, game: Game) -> set[str]:
         """Apart from cards that another rule names, or that are there to be counted."""
@@ -51,6 +57,22 @@ class CardWatcher:
         self.using = dict.fromkeys(site for site in naming if self._tells_cards_apart(site))
         self._tries: Counter[object] = Counter()
 
+    def ways_in(self, meant: Container[str]) -> list[Site]:
+        """Where a card could first be used: by those actions, or by any that takes it from a pile.
+
+        What is done with a card on the table comes only after one of these.
+        """
+        signatures, zones = self._game.signatures, self._game.zones
+
+        def is_of_the_table(site: Site) -> bool:
+            own = signatures[site.subject].parameters if site.role is Role.ARGUMENT else ()
+            places = [name for each in own for name in each.zones]
+            if isinstance(site.node, Choose):
+                places += self._game.tree.effects.zones(site.node.binder.domain)
+            return bool(places) and all(zones[name].form != "pile" for name in places)
+
+        return [site for site in self.using if site.subject in meant or not is_of_the_table(site)]
+
     def named(self, site: Site, kind: int) -> None:
         if site in self.using:
             self.use.used.add(self._game.cards[kind - 1].name)
@@ -67,7 +89,7 @@ class CardWatcher:
         elif names and names[-1] not in self.use.used and step.refusals[0].role is Role.NEED:
             self._tries[key := (names[-1], step.refusals[0])] += 1
             if self._tries[key] <= _TRIES and self._is_meant(before, step):
-                self.use.refused.setdefault(names[-1], set()).update(step.refusals[0].rules)
+                self.use.refuse(names[-1], [step.entry.name], step.refusals[0].rules)
 
     def look(self, position: Position) -> None:
         """For the cards that an action's own `where` leaves out for an amount, such as a cost."""
@@ -77,7 +99,7 @@ class CardWatcher:
                     for pick in (pick for pick in step.picks if pick.site in self.using):
                         if pick.values[0] and not pick.site.group:
                             name = self._game.cards[pick.values[0] - 1].name
-                            self.use.refused.setdefault(name, set()).add(entry.name)
+                            self.use.refuse(name, [entry.name], [entry.name])
 
     @cached_property
     def _filtered(self) -> list[core.Entry]:

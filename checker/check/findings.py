@@ -39,7 +39,8 @@ def findings_of(known: Knowledge) -> list[Finding]:
         if example.cause.kind == "false-claim" and example.cause.subject == gap.subject:
             found[gap] = _merged(known.game, found[gap], found.pop(example.cause))
         elif example.exact or example.cause.kind in ("stuck", "endless"):
-            under = (*found[gap].consequences, found.pop(example.cause))
+            later = found.pop(example.cause)
+            under = (*found[gap].consequences, replace(later, consequences=()), *later.consequences)
             found[gap] = replace(found[gap], consequences=under)
         else:
             found[example.cause] = _noting(
@@ -188,9 +189,7 @@ def _dead(known: Knowledge, cause: Cause) -> Finding:
         rules = sorted(known.card_use().refused[name])
         card = next(card for card in game.cards if card.name == name)
         cites = tuple(dict.fromkeys((*card.cites, *cites_of(game, rules))))
-        summary = (
-            f"The card {name} can never be used: the move that is meant for it is always refused"
-        )
+        summary = f"The card {name} is always refused by the move that is meant for it"
     answers = [known.answer(options, cause) for options in known.versions]
     if all(answer is not None and answer.verdict == "never" for answer in answers):
         used = dict.fromkeys(each for answer in answers if answer for each in answer.invariants)

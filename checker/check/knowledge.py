@@ -118,7 +118,7 @@ class Knowledge:
         if not printable and self.game.printable is not None:
             causes = [c for c in causes if not _settles(self.answer(options, c))]
         if options == own or options.open_settings:
-            return causes + dead
+            return dead + causes
 
         def proved(cause: Cause) -> bool:
             asked = self.answer if printable else self.answer_for_own_cards

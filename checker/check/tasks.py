@@ -10,12 +10,12 @@ from ...grammar.model import Options
 from ...grammar.rulebook import Rulebook
 from ..engine.budget import Budget
 from ..search.faults.causes import Cause
-from ..search.groups import SmallGame, carry_play, small_games
+from ..search.groups import SmallGame, carry_play, is_a_pool, small_games
 from ..search.routes import Route
 from ..search.settings import closed, settings_text
 from ..simulate import play_games
 from .counterexamples import Counterexample, keep_best
-from .dead_cards import CardWatcher
+from .dead_cards import CardUse, CardWatcher
 from .dead_rules import signs_of_life
 from .exhaust import Exhaustion
 from .prove import Answer
@@ -55,6 +55,7 @@ class Prove:
     passed: frozenset[str] | None  # the bounds that play passes; None if it is known to pass none
     samples: tuple[Position, ...]
     work: int  # the solver's, for all the causes
+    cards: CardUse
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +158,7 @@ def prove(
         variant.interpreter,
         budget,
         task.causes,
-        signs=_signs(variant, task.causes),
+        signs=_signs(variant, task),
         samples=task.samples,
         unreachable=task.searched,
         passed=task.passed,
@@ -180,14 +181,14 @@ def prove(
     return answers, examples, []
 
 
-def _signs(variant: Variant, causes: tuple[Cause, ...]) -> dict[Cause, list[Site]]:
+def _signs(variant: Variant, task: Prove) -> dict[Cause, list[Site]]:
     """The sites of each fault, and those that show a rule or card at work."""
     signs = signs_of_life(variant)
     for site in variant.sites_of(Role.FAULT):
         signs.setdefault(variant.judge.causes[site].general, []).append(site)
-    if cards := [cause for cause in causes if cause.kind == "dead" and not cause.rules]:
-        using = CardWatcher(variant.game, variant.sites).using
-        signs |= {card: list(using) for card in cards}
+    if cards := [cause for cause in task.causes if cause.kind == "dead" and not cause.rules]:
+        watcher = CardWatcher(variant.game, variant.sites)
+        signs |= {card: watcher.ways_in(task.cards.meant[card.subject]) for card in cards}
     return signs
 
 
@@ -201,7 +202,9 @@ def _is_far_fetched(book: Rulebook, task: Prove, budget: Budget, example: Counte
 
 def steer(book: Rulebook, task: Pursue, budget: Budget) -> list[Counterexample]:
     variant = Variant(book.compile(task.options), budget, task.seed)
-    found = (pursue(variant, cause, guide, task.moves) for cause, guide in task.causes)
+    # Unguided play of a whole pool would add nothing to that of its small games.
+    causes = (each for each in task.causes if each[1] or not is_a_pool(variant.game))
+    found = (pursue(variant, cause, guide, task.moves) for cause, guide in causes)
     return [example for example in found if example is not None]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from .. import core
@@ -21,12 +22,26 @@ def resolve(ctx: Context, node: t.Resolve, env: Env) -> list[Statement]:
     def build(given: list[Value]) -> tuple[list[Statement], Expr]:
         which, card = given
         steps = unwritten_card(ctx, card, Env(subject="ability"))
-        for number in which.abilities:
-            uses = [step for use in ctx.tree.abilities[number] for step in run(ctx, use, card, env)]
-            steps += b.when(b.eq(which.expr, number), uses)
+        for use, numbers in _shared_uses(ctx.tree.abilities, which.abilities):
+            steps += b.when(b.among(which.expr, numbers), run(ctx, use, card, env))
         return steps, b.NO
 
     return [*code, core.Do(ctx.call("ability", env.manner, [ability, this], build))]
+
+
+def _shared_uses(
+    abilities: Sequence[Sequence[t.Use]], numbers: Iterable[int]
+) -> list[tuple[t.Use, list[int]]]:
+    """Each first sentence with the abilities that open with it, then each second one, and so on.
+
+    The code then grows with the number of wordings, and not with the number of cards.
+    """
+    shared: dict[tuple[int, object], tuple[t.Use, list[int]]] = {}
+    for number in numbers:
+        for place, use in enumerate(abilities[number]):
+            sentence = use.phrase, *sorted(use.fillings.items())
+            shared.setdefault((place, sentence), (use, []))[1].append(number)
+    return [shared[key] for key in sorted(shared, key=lambda key: key[0])]
 
 
 def unwritten_card(ctx: Context, card: Value, env: Env) -> list[Statement]:

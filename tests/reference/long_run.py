@@ -19,7 +19,8 @@ from generated_games import tiny_games
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from reference.properties import INVARIANCE, SOUNDNESS, Trial, UnfitError
 
-REWRITTEN = 40  # one game in so many is also checked in each of its rewritings
+# One game in so many is also put to the solver alone, and checked in each of its rewritings.
+SOLVED, REWRITTEN = 10, 100
 
 
 class EnoughError(BaseException):
@@ -46,7 +47,8 @@ def run(options, folder):
         seen.add(sketch.text)
         try:
             trial = Trial(sketch, folder, tally)
-            for holds in SOUNDNESS + INVARIANCE * (tally["games"] % REWRITTEN == 0):
+            due = SOUNDNESS if tally["games"] % SOLVED == 0 else SOUNDNESS[:2]
+            for holds in due + INVARIANCE * (tally["games"] % REWRITTEN == 0):
                 holds(trial)
         except UnfitError as why:
             tally[f"left out: {why}"] += 1

@@ -62,14 +62,16 @@ class Trial:
         for fault in self.roomy.sure | self.as_written.sure:
             key = _words(fault)
             assert key not in firm | latent, f"{fault} is ruled out"
-            assert key in listed or (fault == NO_END and not self._can_end()), (
-                f"{fault} is unlisted"
-            )
+            assert key in listed or self._cannot_arise(fault), f"{fault} is unlisted"
         for fault in self.as_written.sure - {ENDLESS_CHAIN, NO_END}:
             assert _words(fault) in faults, f"{fault} is missed"
 
-    def _can_end(self):
-        return not any(note.startswith("No rule ends") for note in self.result.notes)
+    def _cannot_arise(self, fault):
+        """A game with no ending has none to lose, and a field with one slot has no order."""
+        if fault == NO_END:
+            return any(note.startswith("No rule ends") for note in self.result.notes)
+        single = any(z.form == "field" and z.size == 1 for z in self.versions[0].zones.values())
+        return single and fault.kind == "order" and fault not in self.as_written.sure
 
     def no_false_finding(self):
         possible = set(map(_words, self.as_written.possible | self.roomy.possible))

@@ -31,6 +31,7 @@ __all__ = [
 ]
 
 QUICK, THOROUGH = 12, 1500  # the most paths to list of each run
+_CELLS = 2_000_000  # in the positions of those paths, which a large pool makes long
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +79,8 @@ def compare(one: Run, other: Run, most: int = THOROUGH, like: Sequence[Pick] = (
 def _compare(ours: Walker, theirs: Walker, most: int, like: Sequence[Pick]) -> _Found:
     model = ours.first(ours.labels(like))
     listable = math.prod(turn.options for turn in model.turns) <= 4 * THOROUGH
-    each = most if listable else min(most, QUICK)
+    room = _CELLS // len(model.step.position or [0]) if listable else 0
+    each = min(most, max(QUICK, room))
     # Once both runs have a cut, nothing more can be known, and each such path is a long one.
     right, all_right = theirs.listed(model.labels, each, until_cut=True)
     if all_right and (stray := _stray([model], right)):

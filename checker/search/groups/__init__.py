@@ -2,7 +2,16 @@
 
 from .carrying import carry_play
 from .influence import Influence
-from .packing import SmallGame, small_games
+from .packing import SmallGame, is_a_pool, small_games
 from .traits import Trait, stand_ins, traits_of
 
-__all__ = ["Influence", "SmallGame", "Trait", "carry_play", "small_games", "stand_ins", "traits_of"]
+__all__ = [
+    "Influence",
+    "SmallGame",
+    "Trait",
+    "carry_play",
+    "is_a_pool",
+    "small_games",
+    "stand_ins",
+    "traits_of",
+]

@@ -45,7 +45,7 @@ def small_games(game: Game, around: Sequence[Sequence[int]] = ()) -> list[SmallG
     groups = list(dict.fromkeys(chooser.around(around) if around else chooser.groups()))
     groups = groups[:_MOST_GROUPS]
     named = {trait.kinds[0] for trait in traits_of(game) if trait.form == "name"}
-    if len(game.cards) - len(named) <= _WHOLE or game.options.scope or game.options.blanks:
+    if not is_a_pool(game):
         return [SmallGame(game.options, tuple(_names(game, group) for group in groups))]
     boxes: list[tuple[set[int], list[Group]]] = []
     for group in groups:
@@ -60,6 +60,12 @@ def small_games(game: Game, around: Sequence[Sequence[int]] = ()) -> list[SmallG
         SmallGame(_padded(game, kinds), tuple(_names(game, group) for group in held))
         for kinds, held in boxes or [(set(), [])]
     ]
+
+
+def is_a_pool(game: Game) -> bool:
+    """Whether it has too many kinds of card for play to bring any two together."""
+    named = sum(trait.form == "name" for trait in traits_of(game))
+    return len(game.cards) - named > _WHOLE and not (game.options.scope or game.options.blanks)
 
 
 def _names(game: Game, kinds: Sequence[int]) -> tuple[str, ...]:
