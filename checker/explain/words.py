@@ -259,7 +259,8 @@ class Words:
             flag = signature.result is not None and signature.result.form == "flag"
             return f"in deciding {(self.matter if flag else self.noun)(name, arguments, me)}"
         worded = _wording(signature, _blanks(signature, arguments, me))
-        if signature.kind == "event" and not worded and not _is_a_clause(name):
+        plain = worded or _is_a_clause(name) or _is_about_a_card(signature, arguments)
+        if signature.kind == "event" and not plain:
             return f"during {self.noun(name, arguments, me)}"
         return f"when {self.say(name, arguments, me=me)}"
 
@@ -269,11 +270,16 @@ class Words:
         given = [f"{{{each.name}}}" for each in signature.parameters if each.name in blanks]
         if signature.kind == "phase":
             return f"{self.phase(signature.name)} is played"
+        if signature.kind == "event" and _is_about_a_card(signature, given):
+            rest = f" ({_labelled(signature, blanks, 1)})" * bool(given[1:])
+            return f"{quoted(' '.join(words))} happens to {given[0]}{rest}"
         if signature.kind == "event":
             noun = _noun_from_name(signature, blanks)
             return noun if _is_a_clause(signature.name) else f"it is time for {noun}"
         if signature.kind == "action":
             deed = " ".join(["{me}", english.with_s(words[0]), *words[1:]])
+            if len(given) == 2 and signature.parameters[1].domain.startswith("opponent"):
+                return f"{deed} {given[1]} with {given[0]}"
             if len(given) > 1:
                 return f"{deed} with {_labelled(signature, blanks)}"
             return " ".join([deed, *given])
@@ -343,6 +349,11 @@ def _is_a_clause(name: str) -> bool:
     """Such as `turn_ends`."""
     words = spaced(name).split()
     return len(words) == 2 and words[1] in ("begins", "starts", "ends")
+
+
+def _is_about_a_card(signature: Signature, arguments: Sequence[str]) -> bool:
+    """Its name may be a verb or a noun, so it is best quoted."""
+    return any(each.type.form == "card" for each in signature.parameters[: len(arguments)][:1])
 
 
 def _noun_from_name(signature: Signature, blanks: Mapping[str, str]) -> str:
