@@ -30,7 +30,6 @@ _SEARCHED_WORK = 120_000  # where every position has been visited already
 _LEAST_MOVES, _LEAST_POSITIONS = 20_000, 1000
 _MOST_PROVED = 6  # of the other settings, the nearest to the usual ones first
 _MOST_OPEN, _OPEN_ROUNDS = 16, 2
-_SHORT = 24  # moves: no play under other settings is preferred to one this short
 _MOVES_TOLD = 400  # in all the plays of a check that is cut short: about a second's work
 _MOST_RATED = 4  # versions in which random games are played
 _LONGEST_GAME = 400  # moves of a random game
@@ -76,7 +75,7 @@ class _Check:
         ]
         self._visit(work)
         found = self.known.examples.items()
-        shown = frozenset(cause for cause, each in found if each.clean and each.cost <= _SHORT)
+        shown = {cause: each.cost for cause, each in found if each.clean}
         moves = max(_LEAST_MOVES, min(usual, _MOVES[1]) // others)
         positions = max(_LEAST_POSITIONS, _POSITIONS[1] // others)
         self._visit([tasks.Visit(o, seed, moves, positions, shown=shown) for o in self._others])

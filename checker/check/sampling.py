@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from ...grammar.core import Site
 from ..engine.interpreter import Note
@@ -25,7 +25,7 @@ _LEAST_FOR_A_GROUP = 2000  # moves
 
 
 class Sampling:
-    def __init__(self, surveyor: Surveyor, shown: Container[Cause] = ()) -> None:
+    def __init__(self, surveyor: Surveyor, shown: Mapping[Cause, int]) -> None:
         self._shown = shown
         self._surveyor, self._survey, self._variant = surveyor, surveyor.survey, surveyor.variant
         self._judge, self._examples = self._variant.judge, surveyor.survey.examples
@@ -126,7 +126,7 @@ class Sampling:
     def _has_better(self, find: Find, cause: Cause) -> bool:
         known = self._examples.get(cause)
         if known is None or cause in self._judge.shared:
-            return cause in self._shown
+            return cause in self._shown and self._shown[cause] <= find.length
         return known.exact or not find.clean or (known.clean and known.cost <= find.length)
 
     def _example(self, find: Find, cause: Cause, note: Note | None = None) -> Counterexample:

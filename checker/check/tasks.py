@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from ...grammar.core import Position, Role, Site
 from ...grammar.errors import RulesError
@@ -43,7 +44,7 @@ class Visit:
     moves: int
     positions: int  # the most in a long search; 0 for no search at all
     share: tuple[int, int] = (0, 1)  # this task takes one in so many of the groups of cards
-    shown: frozenset[Cause] = frozenset()  # already, by a play that would be hard to better
+    shown: Mapping[Cause, int] = field(default_factory=dict)  # already, by plays of these costs
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,8 +128,8 @@ def _sample_small(surveyor: Surveyor, small: SmallGame, task: Visit) -> None:
     full, survey = surveyor.variant, surveyor.survey
     variant = Variant(full.game.rulebook.compile(small.options), full.budget, full.seed)
     there = Surveyor(variant)
-    clean = frozenset(cause for cause, each in survey.examples.items() if each.clean)
-    Sampling(there, task.shown | clean).run(task.moves, small.kinds(variant.game))
+    clean = {cause: 0 for cause, each in survey.examples.items() if each.clean}
+    Sampling(there, {**task.shown, **clean}).run(task.moves, small.kinds(variant.game))
     survey.moves += there.survey.moves
     survey.alive |= there.survey.alive
     survey.cards.add(there.survey.cards)

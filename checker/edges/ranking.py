@@ -128,7 +128,7 @@ def _carries_on(analysis: Analysis, card: str) -> bool:
     assert party is not None
     left = tree.effects(*phrases_of(analysis.game, party), deep=False)
     awaited = tree.effects(*(each.when for each in tree.nodes(t.Trigger) if each.when)).reads
-    return bool(party.kinds & analysis.relays or left.grants or left.sets & awaited)
+    return bool(party.kinds & analysis.relays or left.grants or (left.sets | left.adds) & awaited)
 
 
 def _covers(analysis: Analysis, shown: Key, key: Key) -> bool:

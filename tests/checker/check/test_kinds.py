@@ -357,3 +357,34 @@ def test_any_printable_card(check, write):
     assert (finding["kind"], finding["evidence"]) == ("conflict", "reached")
     assert "swift" in finding["play"] and "heavy" in finding["play"]
     assert check(write(PRINTABLE % "not (this is swift and this is heavy)"))["certain"] == []
+
+
+def test_a_gap_lists_all_that_follows_from_it_however_indirectly(solo):
+    (finding,) = solo("""
+event later [3]
+  x = 2 / x
+action step [1]
+  if y = 0: x = 1 / x
+  y += 1
+  if y = 2: later
+  if y = 3: end game
+claim low [2]
+  always: y < 3
+""")["certain"]
+    assert [each["kind"] for each in finding["consequences"]] == ["gap", "false-claim"]
+
+
+def test_a_fork_in_every_lap_of_an_endless_chain_does_not_hold_up_the_check(solo):
+    result = solo("""
+event omen
+  nothing
+action call [1]
+  omen
+rule again [2]
+  after omen
+    omen
+    x = 1
+rule tally [3]
+  after omen: x = (x + 1) mod 3
+""")
+    assert "endless" in result["kinds"] and result["stopped"] is None

@@ -190,3 +190,48 @@ def test_two_cards_clash_through_one_phrase(write):
     """
     (edge,) = edges(write, text).edges
     assert (set(edge.between), edge.relation) == ({"Seer", "Sage"}, "clashes") and edge.findings
+
+
+BAZAAR = """
+game "Bazaar"
+enum Type: deed, gear
+cards have
+  types: set of Type
+  text: ability
+card Echo: deed, text "Play a card twice", copies 4
+card Pledge: deed, text "Promise 1", copies 4
+card Purse: gear, text "Earn 1", copies 4
+the game has
+  shop: pile
+each player has
+  hand, spent: pile
+  promised, coins: 0..20
+setup deal
+  fill shop with c in box
+  for each p in players: choose c in shop where c is Purse: move c to p.hand
+action buy(c in shop)
+  move c to me.hand
+  end turn
+action play(c in me.hand)
+  move c to me.spent
+  resolve c.text
+  end turn
+phrase twice "Play a card twice"
+  choose c in me.hand if able
+    move c to me.spent
+    repeat 2 times: resolve c.text
+phrase promise "Promise {n}"
+  me.promised = min(20, me.promised + n)
+phrase earn "Earn {n}"
+  me.coins = min(20, me.coins + n)
+rule pay_up
+  before turn_ends(p) when p.promised > 0: p.coins = min(20, p.coins + 1)
+"""
+
+
+def test_text_that_sets_off_other_text_is_news_only_where_that_lasts(write):
+    result = rulelawyer.edges(rulelawyer.load(write(BAZAAR)))
+    of_echo = [edge for edge in result.edges if edge.between[0] == "Echo"]
+    assert [edge.title for edge in of_echo] == ["Echo sets off the text of Pledge."]
+    assert of_echo[0].play and of_echo[0].texts["Pledge"] == "Promise 1"
+    assert result.keywords == ()
