@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import math
 import random
-import resource
-import subprocess
-import sys
 import time
 from collections import Counter
 from pathlib import Path
 
+from _commands import run
 from pyminion.bots.examples import BigMoney, BigMoneySmithy
 from pyminion.expansions.base import base_set, smithy
 from pyminion.game import Game
@@ -23,10 +20,8 @@ OUTCOMES = ("Big Money wins", "Smithy wins", "draws")
 
 def ours() -> tuple[list[int], float]:
     """A whole process, so that starting and compiling count."""
-    words = ["simulate", str(STRATEGIES), "--games", str(OUR_GAMES), "--jobs", "1", "--json"]
-    done = subprocess.run([sys.executable, "-m", "rulelawyer", *words], capture_output=True)
-    result, used = json.loads(done.stdout), resource.getrusage(resource.RUSAGE_CHILDREN)
-    return [*result["wins"], result["draws"]], used.ru_utime + used.ru_stime
+    result, seconds, _ = run("simulate", STRATEGIES, "--games", OUR_GAMES)
+    return [*result["wins"], result["draws"]], seconds
 
 
 def theirs() -> tuple[list[int], float]:

@@ -4,28 +4,16 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
+from _commands import run
 from _make_pool import make
 
 _MOST_GROWTH = 10  # of the cost, from 100 cards to 1,000
 _MOST_MEGABYTES = 1024
-
-
-def checked(folder: Path, seed: int) -> tuple[list[dict[str, Any]], float, int]:
-    """The findings of one job, with its CPU seconds and peak megabytes."""
-    words = ["check", str(folder), "--json", "--jobs", "1", "--seed", str(seed)]
-    with (folder / "findings.json").open("w+") as output:
-        child = subprocess.Popen([sys.executable, "-m", "rulelawyer", *words], stdout=output)
-        _, _, used = os.wait4(child.pid, 0)
-        output.seek(0)
-        findings = json.load(output)["findings"]
-    return findings, used.ru_utime + used.ru_stime, used.ru_maxrss // 1024
 
 
 def shows(finding: dict[str, Any], fault: dict[str, Any]) -> bool:
@@ -50,7 +38,8 @@ def main() -> int:
             with tempfile.TemporaryDirectory() as name:
                 make(size, seed, folder := Path(name), others=given.others)
                 planted = json.loads((folder / "planted.json").read_text())
-                findings, seconds, megabytes = checked(folder, seed)
+                result, seconds, megabytes = run("check", folder, "--seed", seed)
+            findings = result["findings"]
             missed = [f["what"] for f in planted if not any(shows(each, f) for each in findings)]
             found = f"{len(planted) - len(missed)}/{len(planted)}"
             row = f"{size:6}{seed:6}{found:>8}{seconds:8.1f}{megabytes:6}  {'; '.join(missed)}"
