@@ -94,6 +94,16 @@ def _of_a_number(rules: Rules, name: str, unit: str) -> None:
     rules.add("question", need, partial(_needed, name))
     enough = f"( is # {unit} enough to / will|does|can|would # {unit} ) <base player>"
     rules.add("question", enough, partial(_enough, name))
+    rules.add(
+        "question", f"{CAN} i|you pay|spend # {unit} to <base player>", partial(_enough, name)
+    )
+    over = f"( i|you have|hold more than # {unit} / [my|your] {unit} go|be above|over|past # )"
+    over = f"{CAN} {over}"
+    rules.add(
+        "question",
+        over,
+        lambda n: Draft("can", Said(Clause("cap", name).having(value=n + 1), borrowed=3)),
+    )
     deed = "( it cost to <base player> / <gerund player> cost / <deed> cost )"
     price = partial(_price, Draft("amount", asked("loss"), bare=True))
     rules.add("question", f"( {_HOW_MANY} [{unit}] / what ) does {deed}", price)

@@ -14,7 +14,7 @@ from ..ask.situating.flow import NEW_TURN
 from ..ask.verdict import NO, YES, Reply
 from ..positions import facts as f
 from .meaning import ASKED, IN_PLAY, Card, Clause, Place, Trait
-from .roles import die_of, fits
+from .roles import cap_of, die_of, fits
 from .scene import Undecided, all_of, gap_of
 from .staging import Stage
 from .unfolding import Senseless
@@ -37,6 +37,7 @@ class Plan:
     settle: Callable[..., Reply | None] = _first
     needs_others: tuple[Reply, ...] = ()  # the only answers after which they are asked, if any
     premise: q.Question | None = None  # without a yes to this, the question makes no sense
+    rules: tuple[str, ...] = ()  # that decide it, though the question does not run them
 
     def answer(self, reply: Callable[[q.Question], Reply]) -> Reply | None:
         first = reply(self.question)
@@ -54,6 +55,12 @@ def plan_of(stage: Stage) -> Plan:
         if any(each.kind not in _BEFORE_PLAY for each in query.told):
             raise Senseless
         return _of_the_box(stage, clause)
+    if clause.kind == "cap":
+        if query.told or not (found := cap_of(stage.game, clause.name)):
+            raise Senseless
+        cap, value = e.Number(found[0]), clause["value"]
+        is_within = e.Binary("<=", e.Number(value), cap) if isinstance(value, int) else cap
+        return Plan(q.Question(q.Value(is_within)), rules=tuple(found[1]))
     if clause.kind == "lasts":
         return _lasting(stage, clause)
     if clause.kind == "term" and query.form == "chance":
@@ -167,6 +174,8 @@ def _of_no_clause(stage: Stage) -> Plan:
 def _of_the_box(stage: Stage, clause: Clause) -> Plan:
     """What is so before anybody plays."""
     value, is_gap = clause["value"], clause["value"] is ASKED
+    if clause["seated"] and not any(each.kind == "seat" for each in stage.query.told):
+        raise Senseless
     if clause.kind == "group":
         return _of_a_group(stage, clause)
     if clause.kind == "best":
@@ -351,13 +360,8 @@ def _whether(stage: Stage, clause: Clause) -> Plan:
     if clause.kind in ("gain", "loss", "event"):
         return _amount(stage, clause, holds)
     if clause.kind == "pays":
-        own = (stage.game.tree.definitions[x.name].body for x in stage.query.told if x.is_deed)
-        spends = stage.game.tree.effects(
-            *(step for body in own for step in body), deep=False
-        ).spends
-        # What the move takes, its card may give back.
         paid = NO if clause.denied else YES
-        return Plan(stage.question(holds), settle=_only(paid) if spends else _first)
+        return Plan(stage.question(holds), settle=_only(paid) if _may_pay(stage) else _first)
     if clause.kind not in ("variable", "in", "goes", "discards"):
         raise Senseless
     to, is_acted = clause["place"], any(each.kind == "action" for each in stage.query.told)
@@ -404,6 +408,17 @@ def _amount(stage: Stage, clause: Clause, asked: q.Value) -> Plan:
         later = stage.question(asked, *[q.RestOf("turn")] * (not is_over))
         return Plan(stage.question(asked), (later,), _unless_later, needs_others=(0, NO))
     return Plan(stage.question(asked))
+
+
+def _may_pay(stage: Stage) -> bool:
+    """Unseen: the card may give back what the move takes, or a bet be kept as a pot that grows."""
+    tree = stage.game.tree
+    moves = [tree.definitions[each.name] for each in stage.query.told if each.is_deed]
+    numbers = {each.name for each in stage.game.variables if each.holder.form != "card"}
+    prices = tree.effects(*(x for each in tree.of_kind("action") for x in each.body), deep=False)
+    if not prices.spends & numbers:
+        return bool(tree.effects(*(x for each in moves for x in each.body)).adds & numbers)
+    return bool(tree.effects(*(x for each in moves for x in each.body), deep=False).spends)
 
 
 def _is_also_gained(stage: Stage, loss: Clause) -> bool:

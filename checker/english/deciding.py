@@ -13,7 +13,7 @@ from ...grammar.model import Game
 from ..ask import expressions as e
 from ..ask import questions as q
 from ..ask.asking import answer
-from ..ask.verdict import DEPENDS, NO, OPEN, YES, Side, Verdict
+from ..ask.verdict import DEPENDS, NO, OPEN, YES, Reason, Side, Verdict
 from ..engine.budget import Budget
 from ..positions import facts as f
 from .doubts import is_in_doubt
@@ -62,9 +62,16 @@ def decide(
             verdict = answer(game, question, budget, plain=True, seed=seed)
             return _both(game, [first, *others], verdict)
         if not others:
-            first = on_a_dealt_table(ranger, first)
-            question = first.plan.question
+            first = on_a_dealt_table(ranger, _with_room(ranger, first))
+        question = first.plan.question
         verdict = answer(game, question, budget, prove=prove, seed=seed)
+        # Of several moves that are refused, the one that something would allow is the one meant.
+        for other in others if first.answer == NO and not first.exceptions else ():
+            if verdict.exceptions or not _is_a_move(other.query):
+                break
+            theirs = answer(game, other.plan.question, budget, prove=prove, seed=seed)
+            if theirs.exceptions or not (theirs.proof and theirs.proof.proved):
+                first, question, verdict = other, other.plan.question, theirs
         if verdict.answer != ranger.reply(question):  # it found a card that was not to be added
             verdict = answer(game, question, budget, plain=True, seed=seed)
         if is_in_doubt(ranger, first, verdict):
@@ -72,6 +79,8 @@ def decide(
         first = _with_start(ranger, varied(ranger, first, verdict))
     except Undecided:
         return None
+    verdict.because += map(Reason, dict.fromkeys(first.plan.rules))
+    verdict.cites += (cite for rule in first.plan.rules for cite in game.rules[rule].cites)
     line = headline(vocabulary, ranger.table, first, verdict)
     if first.answer != verdict.answer:
         verdict = replace(verdict, answer=first.answer, summary="", unless=[], exceptions=[])
@@ -242,7 +251,7 @@ def _in_any_seat(ranger: Ranger, outcome: Outcome) -> list[Outcome]:
 def _both(game: Game, outcomes: list[Outcome], verdict: Verdict) -> Decision | None:
     vocabulary = vocabulary_of(game)
     distinct = {str(each.answer): each for each in reversed(outcomes)}
-    if len(distinct) > _MOST_SIDES or any(each.answer in OPEN for each in outcomes):
+    if len(distinct) > _MOST_SIDES or any(x.answer in OPEN or x.exceptions for x in outcomes):
         return None
     shown = [each for each in outcomes if each in distinct.values()]
     said = [restated(vocabulary, each) for each in shown]
@@ -252,6 +261,23 @@ def _both(game: Game, outcomes: list[Outcome], verdict: Verdict) -> Decision | N
     line = f"It depends on what is meant: {'; but '.join(said)}."
     both = replace(verdict, answer=DEPENDS, summary="", sides=sides, unless=[], exceptions=[])
     return Decision(shown[0].plan.question, both, line)
+
+
+def _with_room(ranger: Ranger, outcome: Outcome) -> Outcome:
+    """What a card heals is asked of a player who is hurt, if all start at their highest."""
+    query, clause = outcome.query, outcome.query.clause
+    if not clause or clause.kind != "gain" or outcome.answer not in (0, NO) or ranger.table.given:
+        return outcome
+    variable = ranger.table.game.variable(clause.name, "player")
+    is_told = any(each.kind == "variable" and each.name == clause.name for each in query.told)
+    held = q.Value(e.Attribute(e.Name(ranger.table.me), clause.name))
+    if is_told or ranger.reply(q.Question(held)) != variable.type.high:
+        return outcome
+    half = Clause("variable", clause.name).having(p=clause["p"], value=variable.type.high // 2)
+    try:
+        return ranger.outcome(replace(query, told=(half, *query.told)))
+    except Senseless as failure:
+        raise Undecided from failure
 
 
 def _with_start(ranger: Ranger, outcome: Outcome) -> Outcome:

@@ -10,12 +10,12 @@ from ..ask import expressions as e
 from ..ask import questions as q
 from ..ask.homes import phrases_of
 from ..ask.verdict import DEPENDS, NO, YES, Enough, Unless, Verdict
-from ..positions.facts import Equals, Holds
-from .meaning import Card, Clause, Query
+from ..positions.facts import CardRef, Equals, Holds
+from .meaning import ME, OPPONENT, Card, Clause, Player, Query
 from .ranging import Outcome, Ranger
 from .references import numbered
 from .roles import currencies, implied_owner, parameters
-from .scene import Undecided
+from .scene import Undecided, all_of
 from .unfolding import Senseless
 
 
@@ -32,7 +32,7 @@ def is_in_doubt(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> bool:
     if verdict.answer == DEPENDS and is_vague:
         return True  # it depends on a part of a move that the sentence takes for granted
     is_nil = outcome.answer in (0, NO) and query.form != "can" and clause.kind in ("gain", "event")
-    if is_nil and (_card_might(game, outcome, clause) or _is_cut_off(ranger, outcome)):
+    if is_nil and (_card_might(game, outcome, clause) or _is_hidden(ranger, outcome, clause)):
         return True
     if clause.kind in ("variable", "gain"):
         return clause.name in granted
@@ -61,14 +61,28 @@ def is_in_doubt(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> bool:
     return _may_mean_another_move(game, query, clause) or _told_in_vain(ranger, outcome, verdict)
 
 
-def _is_cut_off(ranger: Ranger, outcome: Outcome) -> bool:
-    """Whether the moves end the game, as playing the only card in a plain hand may."""
-    question = outcome.plan.question
-    return ranger.reply(replace(question, asked=q.Value(e.Name("over")))) == YES
+def _is_hidden(ranger: Ranger, outcome: Outcome, asked: Clause) -> bool:
+    """Whether the moves end the game, as the only card in a plain hand may, or do what the event
+    does without it, as a card that is put straight on the discard pile is."""
+    game, question = ranger.table.game, outcome.plan.question
+    if ranger.reply(replace(question, asked=q.Value(e.Name("over")))) == YES:
+        return True
+    who = [thing for _, thing in asked.arguments if isinstance(thing, Player)]
+    if asked.kind != "event" or any(asked.cards) or who not in ([ME], [OPPONENT]):
+        return False
+    moves = game.tree.effects(*game.tree.definitions[asked.name].body, deep=False).moves
+    zones = {to for _, to in moves if to in game.zones and game.zones[to].holder.form == "player"}
+    seat = e.Name(ranger.table.me if who == [ME] else ranger.table.opponent)
+    told = [e.Not(e.Binary("is", e.Name("c"), CardRef(name))) for name in outcome.names.values()]
+    for zone in zones if len(zones) == 1 else ():
+        held = e.Quantified("count", "c", e.Attribute(seat, zone), all_of(told) if told else None)
+        gained = q.Value(e.Binary(">", e.Change(held), e.Number(0)))
+        return question.start == "plain" and ranger.reply(replace(question, asked=gained)) != NO
+    return False
 
 
 def _card_might(game: Game, outcome: Outcome, asked: Clause) -> bool:
-    """Whether a card's text does what is asked, with some card in the hand that is not told of."""
+    """Whether a card's text does what is asked, with some card in a pile that is not told of."""
     told = outcome.query.told
     if any(each.kind == "has" for each in told):
         return False
@@ -76,7 +90,12 @@ def _card_might(game: Game, outcome: Outcome, asked: Clause) -> bool:
     uses = [use for card in game.cards if card.name in used for use in phrases_of(game, card)]
     phrases = [use.phrase for use in uses if use.phrase]
     whole, own = game.tree.effects(*phrases), game.tree.effects(*phrases, deep=False)
-    return "hand" in own.reads and asked.name in whole.adds | whole.raises and not outcome.is_dealt
+    piles = {
+        name for name, x in game.zones.items() if (x.form, x.holder.form) == ("pile", "player")
+    }
+    return (
+        bool(piles & own.reads) and asked.name in whole.adds | whole.raises and not outcome.is_dealt
+    )
 
 
 def _is_an_amount(exception: Unless, but: set[str]) -> bool:

@@ -67,6 +67,7 @@ def headline(vocabulary: Vocabulary, table: Table, outcome: Outcome, verdict: Ve
     if named and is_whole and (answer, query.form) == (NO, "can") and not query.told:
         return f"Only if {named}: otherwise {said}."
     enough = [spaced(each.name) for each in verdict.granted if isinstance(each, Enough)]
+    enough += map(spaced, outcome.funds)
     is_paid = enough and answer == YES and query.form == "can"
     said += f", given enough {listed(dict.fromkeys(enough))}" * bool(is_paid)
     if outcome.granted and (needed := _exception(vocabulary, table, outcome, outcome.granted)):

@@ -80,6 +80,7 @@ Kind = Literal[
     "alike",  # two cards in one column
     "group",  # the group that an action takes, or with no name a legal deck, has some cards
     "best",  # the highest value of a term, over the groups that an action could take
+    "cap",  # the most of a number that a player can have
     "loses",
     "pays",  # any of a player's numbers goes down
     "dealt",  # the cards of some sort that a player has after setup

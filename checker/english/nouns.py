@@ -122,6 +122,7 @@ def _cards(rules: Rules, names: Names) -> None:
     rules.means(
         "card", "( another [one] / a new|second one )", Mention(article="another", like=True)
     )
+    rules.add("card", "#", lambda n: Mention(article="a", count=n, like=True) if n > 1 else None)
     rules.means("card", "mine", Mention(owner=ME, like=True))
     rules.means("card", "theirs|hers", Mention(owner=OPPONENT, like=True))
     rules.means("card", "it|itself", Mention(article="it"))

@@ -115,6 +115,14 @@ class Printer:
             return f"it is the {spaced(clause.name).removesuffix(' phase')} phase"
         if clause.kind == "seat" and isinstance(value, int):
             return replace(self._parts(clause.having(value=None)), rest=ordinal(value)).stated()
+        asked = self._query.clause
+        if (
+            clause.kind == "next turn"
+            and asked
+            and asked.is_deed
+            and actor_of(self._game, asked) != ME
+        ):
+            return "the next turn starts"
         if clause.kind in _TIMES:
             return _TIMES[clause.kind].format(my=self._my, name=spaced(clause.name))
         return self._sentence(clause, "").stated(past=clause.past and clause.is_deed)
@@ -208,6 +216,8 @@ class Printer:
                 if asking
                 else f"{first} is {no}used before {second}"
             )
+        if clause.kind == "cap" and clause["value"] is ASKED and not asking:
+            return f"{me} can have at most {answer} {spaced(clause.name)}"
         if clause.kind == "pays" and not asking:
             return (
                 f"{me} pay {f'in {spaced(clause.name)}' if denied == clause.denied else 'nothing'}"
@@ -256,9 +266,14 @@ class Printer:
     def _counted(self, clause: Clause, answer: str, asking: bool) -> str:
         card = clause["c"]
         assert isinstance(card, Card)
-        cards = f"copies of {card.name}" if card.name else self.description(card, plural=True)
+        copies = "copy" if answer == "1" else "copies"
+        cards = f"{copies} of {card.name}" if card.name else self.description(card, answer != "1")
         if clause.kind == "group":
             inside = f"in {with_article(spaced(clause.name) or 'deck')}"
+            # A deck may have all the copies of every such card, and that is no rule's limit.
+            inside += ", of the cards that the game has" * (
+                not (asking or clause.name or card.name)
+            )
             return f"{'' if asking else f'at most {answer} '}{cards} can be {inside}"
         where = self._place(Place(card.zone, card.owner)) if card.zone else "the game"
         where = where if where == IN_PLAY else f"in {where}"
@@ -270,7 +285,8 @@ class Printer:
         zone = self._game.zones.get(card.zone)
         early = " before the deal" if zone and zone.shuffled else " at the start" * bool(zone)
         done = any(each.is_deed or each.kind in ("has", *_TIMES) for each in self._query.told)
-        return f"there are {answer} {cards} {where}{'' if done else early}"
+        verb = "is" if answer == "1" else "are"
+        return f"there {verb} {answer} {cards} {where}{'' if done else early}"
 
     def _parts(self, clause: Clause, answer: str = "", modal: str | None = "") -> _Parts:
         """With an empty `answer`, a gap is left out. A `modal` of None allows any."""
@@ -369,6 +385,8 @@ class Printer:
                 words.append(self._whose(thing, clause, slot))
             else:
                 said = self._thing(thing, clause, slot)
+                is_self = thing == ME == clause["me"] and slot != "me"
+                said = f"{self._my}self" if is_self and not subject else said
                 words.append("me" if said == "I" and not subject else said)
         return _joined(*words).replace(" 's", "'s")
 
@@ -418,6 +436,7 @@ class Printer:
         if card in self._named:
             return self.reference(card)
         like = any(each.name == card.name and each.traits >= card.traits for each in self._named)
+        like &= card.number > 0
         self._named.append(card)
         unowned = clause.having(**{slot: replace(card, owner=None)})
         if card.zone in self._game.zones and self._game.zones[card.zone].holder.form == "game":

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, product
 
 from ...grammar.errors import RulesError
+from ...grammar.model import Game
 from ..ask import questions as q
 from ..ask.asking import answer
 from ..ask.homes import homes
@@ -17,7 +18,7 @@ from ..ask.verdict import DEPENDS, NO, OPEN, UNKNOWN, YES, Enough, Reply, Side, 
 from ..engine.budget import Budget
 from ..positions import facts as f
 from .asking import Plan, plan_of
-from .meaning import Card, Query
+from .meaning import Card, Clause, Query
 from .placing import DESCRIPTIONS, candidates, in_play, oddness
 from .references import mapped
 from .roles import fits, implied_owner, is_card, parameters
@@ -41,6 +42,7 @@ class Outcome:
     exceptions: Mapping[Card, Sequence[tuple[str, Reply]]] = field(default_factory=dict)
     sides: tuple[Side, ...] = ()
     granted: Unless | None = None  # what a move that is told needs, and is taken to be so
+    funds: tuple[str, ...] = ()  # the numbers of which there is enough for several moves
     is_dealt: bool = False  # the hands and piles are taken to be as after setup
     is_whole: bool = True  # else it is shown for the plain situation only
 
@@ -92,11 +94,12 @@ class Ranger:
             raise Senseless
         return found
 
-    def outcome(self, query: Query) -> Outcome:
+    def outcome(self, query: Query, usual: Mapping[int, list[str]] | None = None) -> Outcome:
+        """`usual` has, for a card's number, the names to try first in place of the plainest."""
         sorts = {c for each in query.clauses if each.kind in DESCRIPTIONS for c in each.cards}
         unnamed = [c for c in query.cards if not c.name and c.count and c not in sorts]
         choices = {card.number: self._candidates(query, card) for card in unnamed}
-        names, base = self._plainest(query, choices)
+        names, base = self._plainest(query, {**choices, **(usual or {})})
         exceptions, sides = {}, []
         for card in unnamed:
             if query.form == "can" and card in _idle(query):
@@ -112,7 +115,15 @@ class Ranger:
                 raise Undecided
             # A number that tells the cards apart is no exception, however few the plain ones are.
             by_number = any(test.endswith(BOUNDS) for test, _ in told[1:])
-            if all(oddness(self._game, name) > plain for name in others) and not by_number:
+            # Nor is "can I play a card" a no because the plainest card cannot be played.
+            is_any = (query.form, base.answer) == ("can", NO) and not card.traits
+            most = max(groups, key=lambda group: len(group[1]))
+            if is_any and most[0] == YES and not usual and not query.cards[2:]:
+                return self.outcome(query, {card.number: most[1]})
+            is_odd = card.number in (usual or ()) or all(
+                oddness(self._game, x) > plain for x in others
+            )
+            if is_odd and not by_number and not is_any:
                 exceptions[card] = told[1:]
             elif card in _idle(query) or len(groups) > _MOST_CASES:
                 raise Undecided
@@ -148,7 +159,9 @@ class Ranger:
             {number: each[n] for (number, each), n in zip(choices.items(), row, strict=True)}
             for row in sorted(ranks, key=sum)
         )
-        for names in islice((row for row in rows if not _has_twins(query, row)), _MOST_STARTS):
+        for names in islice(
+            (row for row in rows if not _has_twins(self._game, query, row)), _MOST_STARTS
+        ):
             try:
                 found = self._ground(query, names)
                 if found.answer not in OPEN or not _idle(query):
@@ -188,7 +201,7 @@ class Ranger:
         return telling_apart(self._game, some, others)
 
     def _ground(self, query: Query, names: Mapping[int, str], thorough: bool = True) -> Outcome:
-        if _has_twins(query, names):
+        if _has_twins(self._game, query, names):
             raise Senseless
         stage = Stage(self.table, query, names)
         if self.grants and (needs := self._needs(stage)):
@@ -218,9 +231,9 @@ class Ranger:
         if asked and any(asked[p.name] is None for p in parameters(self._game, asked) if p.zones):
             raise Undecided  # a card that is granted might fill that place
         first, *others = (self._settled(Stage(self.table, query, names, x.facts)) for x in needs)
-        for facts in (each.facts for each in needs):  # each is but one example of an amount
-            more = list(map(_raised, facts))
-            with contextlib.suppress(Senseless):
+        spoken_of = {*names.values(), *(card.name for card in query.cards)}
+        for more in (x for each in needs for x in _examples(self._game, each.facts, spoken_of)):
+            with contextlib.suppress(Senseless, _Untrue):
                 others.append(self._settled(Stage(self.table, query, names, more)))
         if any(each.answer != first.answer for each in others) or first.answer in OPEN:
             raise Undecided
@@ -265,7 +278,8 @@ class Ranger:
             return replace(card, owner=None) if is_loose else card
 
         names = {placed(card): stage.name(card) for card in stage.zones}
-        return Outcome(mapped(stage.query, placed), plan, found, names)
+        funds = tuple(each.name for each in stage.funds)
+        return Outcome(mapped(stage.query, placed), plan, found, names, funds=funds)
 
     def _with_something(
         self, stage: Stage, names: Mapping[int, str], thorough: bool
@@ -291,7 +305,9 @@ class Ranger:
             stated = [c for c in mine if c in had and stage.zones.get(c) in slot.zones]
             if stated or any(h in held and h[0] for h in places if not mine):
                 continue
-            is_another |= bool(mine) and slot is slots[0]
+            from_hand = slot.zones == ("hand",)
+            rivals = [c for c in mine if not from_hand or stage.zones.get(c) == "hand"]
+            is_another |= bool(rivals) and slot is slots[0]
             options.append(
                 list(self._fillers(places, [c for c in had if not c.count], stage, mine))
             )
@@ -331,7 +347,7 @@ class Ranger:
                     yield f.Holds(owner, zone, (f.CardRef(name),))
 
 
-def _has_twins(query: Query, names: Mapping[int, str]) -> bool:
+def _has_twins(game: Game, query: Query, names: Mapping[int, str]) -> bool:
     """Whether a move could not tell two cards apart. It need not, if it takes each just once."""
     alike = defaultdict(list)
     for card in (each for each in query.cards if each.number in names or each.name):
@@ -339,16 +355,37 @@ def _has_twins(query: Query, names: Mapping[int, str]) -> bool:
     for cards in (each for each in alike.values() if each[1:] and not all(c.name for c in each)):
         uses = [each for card in cards for each in query.clauses if card in each.cards]
         deeds = {(each.kind, each.name) for each in uses if each.kind == "action"}
+        placed = [c for c in cards if c.zone not in ("", "hand") and len(cards) == 2]
+        played = [x for x in uses if x.kind == "action" and not set(placed) & set(x.cards)]
+        if len(placed) == len(played) == 1 and len(uses) == 2 and _is_from_hand(game, played[0]):
+            continue  # one lies in play, and the move takes the other from the hand
         is_a_run = len(uses) == len(cards) and all(each.kind == "action" for each in uses)
         if not is_a_run or len(deeds) > 1 or any(list(each.cards)[1:] for each in uses):
             return True
     return False
 
 
-def _raised(fact: f.Fact) -> f.Fact:
-    if isinstance(fact, f.Equals) and type(fact.value) is int:
-        return replace(fact, value=fact.value + 2)
-    return fact
+def _is_from_hand(game: Game, deed: Clause) -> bool:
+    return [each.zones for each in parameters(game, deed)] == [("hand",)]
+
+
+def _examples(game: Game, facts: Sequence[f.Fact], kept: set[str]) -> Iterator[list[f.Fact]]:
+    """The facts are but one example: others have more of an amount, or another card."""
+    for at, fact in enumerate(facts):
+        others: list[f.Fact] = []
+        if isinstance(fact, f.Equals) and type(fact.value) is int:
+            others = [replace(fact, value=fact.value + 2)]
+        elif isinstance(fact, f.Holds):
+            names = [x.name for x in game.cards if fact.zone in homes(game, x.name)]
+            others = [
+                replace(
+                    fact,
+                    cards=tuple(x if x.name in kept else replace(x, name=name) for x in fact.cards),
+                )
+                for name in names
+                if name not in kept
+            ]
+        yield from ([*facts[:at], other, *facts[at + 1 :]] for other in others)
 
 
 def _idle(query: Query) -> list[Card]:

@@ -147,10 +147,11 @@ def _cards(
     if mention.like and mention.article == "the":
         return [card for card in earlier if card.owner == mention.owner]
     if mention.like and (before := [card for card in known.values() if card.count]):
-        new = Card(
-            before[-1].name, before[-1].traits, mention.owner or implied, number=mention.number
-        )
-        return list(dict.fromkeys([new, replace(new, name="")]))
+        last, owner = before[-1], mention.owner or implied
+        new = Card(last.name, last.traits, owner, count=mention.count, number=mention.number)
+        return list(dict.fromkeys([new, replace(new, name="" if new.count == 1 else new.name)]))
+    if mention.like and mention.count > 1:
+        return []
     if mention.article == "he":
         return [card for card in earlier if card.name and clause.kind in ("event", "variable")]
     if mention.article == "they":

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Literal, NamedTuple
 
 from ...grammar import tree as t
 from ...grammar.model import Game, Parameter
 from ..ask.homes import phrases_of
+from ..ask.situating.flow import NEW_TURN
 from .meaning import ME, OPPONENT, SEAT, Card, Clause, Player
 
 Side = Literal["own", "theirs", "common", "either"]
@@ -54,6 +56,21 @@ def currencies(game: Game, action: str) -> set[str]:
     }
 
 
+@functools.lru_cache(maxsize=16)
+def allowances(game: Game) -> frozenset[str]:
+    """The numbers that each turn sets anew to more than nothing, such as one action."""
+    tree = game.tree
+    starts = [tree.definitions[NEW_TURN], *(x for x in tree.of_kind("phase") if x.automatic)]
+    steps = (x for own in starts for node in (*own.body, *own.said) for x in node.find(t.Assign))
+    anew = {
+        step.target.variable.name
+        for step in steps
+        if isinstance(step.target, t.Read) and step.sign == "=" and not step.value.find(t.Read)
+        if getattr(step.value, "word", "") != "0"
+    }
+    return frozenset(anew | {x.name for x in game.variables if x.lasts and x.array.initial[0]})
+
+
 def fee(game: Game, action: str, name: str) -> int | None:
     """What it always takes from that number of the mover's; None if that is no fixed amount."""
     body = game.tree.definitions[action].body
@@ -71,6 +88,26 @@ def fee(game: Game, action: str, name: str) -> int | None:
             return None
         total += amount.value
     return total
+
+
+def cap_of(game: Game, name: str) -> tuple[int, list[str]] | None:
+    """The one number at which every rule that raises a player's stops, and those rules."""
+    caps: dict[int, list[str]] = {}
+    for rule in game.tree.definitions.values():
+        for step in (each for node in rule.nodes for each in node.find(t.Assign)):
+            if not isinstance(step.target, t.Read) or step.target.variable.name != name:
+                continue
+            if t.direction(step) == "spends" or getattr(step.value, "word", "") == "0":
+                continue
+            is_held = step.sign == "=" and getattr(step.value, "name", "") == "min"
+            ends = [
+                x.value for x in step.value.children() if isinstance(x, t.Constant) and not x.symbol
+            ]
+            if not (is_held and ends):
+                return None
+            caps.setdefault(ends[0], []).append(rule.name)
+    is_one = len(caps) == 1 and max(game.variable(name, "player").array.initial) <= max(caps)
+    return caps.popitem() if is_one else None
 
 
 def aim_of(game: Game, action: str, name: str) -> Aim:

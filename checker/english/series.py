@@ -10,7 +10,7 @@ from .meaning import ASKED, ME, OPPONENT, Card, Clause, Query
 from .names import Names
 from .ranging import Outcome, Ranger
 from .references import numbered
-from .roles import aim_of, implied_owner, is_card, parameters
+from .roles import aim_of, fits, implied_owner, is_card, parameters
 from .scene import Undecided
 from .unfolding import Senseless
 
@@ -80,6 +80,18 @@ def _required(ranger: Ranger, query: Query, clause: Clause) -> Outcome:
     without = _can(ranger, deed, *query.told, had.having(c=replace(card, owner=ME, count=0)))
     beside = _can(ranger, deed, *query.told, had)
     if beside.answer != YES or without.answer in OPEN or without.exceptions:
+        raise Undecided
+
+    def does_as_well(name: str) -> bool:
+        instead = had.having(c=Card(name, owner=ME, number=_FRESH))
+        try:
+            return _can(ranger, deed, *query.told, instead).answer != NO
+        except Senseless:
+            return False
+
+    game = ranger.table.game
+    others = (each.name for each in game.cards if not fits(game, each.name, card))
+    if without.answer == NO and any(map(does_as_well, others)):
         raise Undecided
     return replace(without, query=query, answer=YES if without.answer == NO else NO, is_whole=False)
 

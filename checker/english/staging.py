@@ -17,7 +17,7 @@ from .meaning import (
     Clause,
     Query,
 )
-from .roles import actor_of, currencies, fits, other_than
+from .roles import actor_of, allowances, currencies, fits, other_than
 from .scene import Scene, Table, Undecided, all_of, any_of
 from .unfolding import Senseless
 
@@ -43,7 +43,8 @@ class Stage(Scene):
             (each.owner, each.zone) for each in extra if isinstance(each, f.Holds) and each.only
         }
         self.facts += (each for each in self._holdings() if (each.owner, each.zone) not in whole)
-        self.facts += [*extra, *self._funds()]
+        self.funds = self._funds()
+        self.facts += [*extra, *self.funds]
         if query.clause and (query.clause.kind == "action" or query.clause["me"]):
             self._act(query.clause)
             self.checks += self._still_there(query.clause)
@@ -120,6 +121,7 @@ class Stage(Scene):
         dearest = max((each for each in prices if isinstance(each, int)), default=0)
         said = {each.name for each in self.query.clauses if each.kind != "action"}
         said |= {each.name for each in self._table.given if isinstance(each, f.Equals)}
+        said |= allowances(self.game)
         return [
             f.Equals(seat, name, min(times * dearest, self.game.variable(name, "player").type.high))
             for (seat, name), times in paid.items()

@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product, repeat
+from typing import NamedTuple
 
 from ...grammar import tree as t
 from ...grammar.model import Game, Setting, Variable
@@ -21,7 +22,7 @@ from ..ask.situating.runtime import runtime_of
 from ..ask.verdict import DEPENDS, NO, OPEN, UNKNOWN, UNSPECIFIED, Reply, Side, Verdict
 from ..explain.english import agreeing, listed, spaced
 from ..positions import facts as f
-from .meaning import OPPONENT, Card, Query
+from .meaning import ME, OPPONENT, Card, Query
 from .placing import oddness
 from .ranging import Outcome, Ranger
 from .roles import fits
@@ -37,6 +38,14 @@ _OF_CARDS = ("column", "exceeds", "alike", "is", "best", "setting")
 _Change = Callable[[q.Question], q.Question]
 
 
+class _Hands(NamedTuple):
+    times: int  # the size of a hand that is dealt
+    picks: tuple[int, int]  # which of the plainest cards fills the first seat's, and the others'
+
+
+_PLAIN = _Hands(1, (0, 0))
+
+
 def varied(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> Outcome:
     """With the cases in which the answer is another. Raises `Undecided` if they cannot be said."""
     query, game = outcome.query, ranger.table.game
@@ -44,20 +53,24 @@ def varied(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> Outcome:
         return outcome
     again = _Again(ranger, outcome)
     rules = _bearing(game, query, verdict)
+    table = _told()
     if outcome.plan.question.start == "plain":
-        dealt = functools.partial(_dealt, game, query, verdict.granted)
+        deals: list[_Change] = [
+            functools.partial(_dealt, game, query, verdict.granted, x) for x in _hands(outcome)
+        ]
         # Whether 5 combat can do it this turn is asked of that combat alone.
         is_of_means = isinstance(outcome.plan.question.asked, q.Possibly | q.Needed)
+        table = deals[0] if deals and not is_of_means else table  # with enough for more players
         unset = list(_unset(game, outcome.plan.question, rules))
         if sides := _by_values(again, unset):
             return replace(outcome, answer=DEPENDS, sides=sides, exceptions={})
-        for told in _fillings(unset).values() if not (outcome.is_dealt or is_of_means) else ():
-            if again.differs(lambda question, told=told: told(dealt(question))):  # type: ignore[misc]
+        for told, dealt in product(_fillings(unset).values(), deals * (not is_of_means)):
+            if again.differs(_both(told, dealt)):
                 raise Undecided
     if outcome.answer in OPEN:
         return outcome
     for setting in _settings(game, outcome.plan.question, rules):
-        outcome = _by_setting(again, outcome, setting)
+        outcome = _by_setting(again, outcome, setting, table)
     return outcome
 
 
@@ -70,7 +83,7 @@ def on_a_dealt_table(ranger: Ranger, outcome: Outcome) -> Outcome:
     )
     if not (is_named and is_an_effect and outcome.answer in (0, NO, UNSPECIFIED)):
         return outcome
-    change = functools.partial(_dealt, game, query, ())
+    change = functools.partial(_dealt, game, query, (), _PLAIN)
     found = _Again(ranger, outcome).answer(change)
     if found in (None, outcome.answer, *OPEN) or plan.question.start != "plain":
         return outcome
@@ -99,6 +112,22 @@ class _Again:
 
     def differs(self, change: _Change) -> bool:
         return self.answer(change) not in (None, self.first)
+
+
+def _both(outer: _Change, inner: _Change) -> _Change:
+    return lambda question: outer(inner(question))
+
+
+def _hands(outcome: Outcome) -> list[_Hands]:
+    """Who wins may turn on whose cards are better, and what a turn's end takes on how many."""
+    clause, after = outcome.query.clause, outcome.plan.question.after
+    if clause is None or outcome.is_dealt:
+        return []
+    is_ending = clause.kind == "loses" or clause.name in ("won", "out")
+    is_timed = any(isinstance(each, q.RestOf) for each in after)
+    is_spared = is_timed and clause.kind in ("event", "discards") and outcome.answer in (0, NO)
+    uneven = [_Hands(1, (0, -1)), _Hands(1, (-1, 0))] * is_ending
+    return [_PLAIN, *uneven, *[_Hands(3, (0, 0))] * is_spared]
 
 
 def _told(*facts: f.Fact) -> _Change:
@@ -133,12 +162,15 @@ def _settings(game: Game, question: q.Question, rules: list[t.Node]) -> Iterator
     yield from (each for name, each in game.settings.items() if name in reads - stated)
 
 
-def _by_setting(again: _Again, outcome: Outcome, setting: Setting) -> Outcome:
+def _by_setting(again: _Again, outcome: Outcome, setting: Setting, table: _Change) -> Outcome:
     """A number that the count of players changes depends on it. Otherwise the default stands."""
     values = [each for each in setting.choices if each != setting.value]
     is_long = len(values) > _MOST_VALUES and isinstance(setting.value, int)
     tried = [values[0], values[-1]] if is_long else values
-    found = {value: again.answer(_told(f.Option("set", setting.name, value))) for value in tried}
+    found = {
+        value: again.answer(_both(_told(f.Option("set", setting.name, value)), table))
+        for value in tried
+    }
     others = {value: reply for value, reply in found.items() if reply not in (None, again.first)}
     if not others or outcome.answer == DEPENDS:
         return outcome
@@ -224,7 +256,9 @@ def _by_values(again: _Again, variables: Sequence[Variable]) -> tuple[Side, ...]
     return Side(when, rare), Side("not", usual)
 
 
-def _dealt(game: Game, query: Query, granted: Sequence[object], question: q.Question) -> q.Question:
+def _dealt(
+    game: Game, query: Query, granted: Sequence[object], hands: _Hands, question: q.Question
+) -> q.Question:
     """With cards in the piles that setup fills, but for those that the sentence speaks of."""
     held: dict[tuple[str, str], list[f.CardRef]] = defaultdict(list)
     for each in (x for x in (*question.given, *granted) if isinstance(x, f.Holds)):
@@ -233,7 +267,14 @@ def _dealt(game: Game, query: Query, granted: Sequence[object], question: q.Ques
     named = {ref.name for refs in held.values() for ref in refs}
     absent = [card for card in query.cards if not card.count]
     facts = list(question.given)
-    for (owner, zone), cards in _deal(game).items():
+    # A pile that a move's card was put in may hold another, though setup leaves it empty.
+    piles = (
+        key for key, refs in held.items() if refs and key[0] and game.zones[key[1]].form == "pile"
+    )
+    besides = {
+        key: Counter({"": len(held[key]) + 1}) for key in piles if not game.zones[key[1]].shuffled
+    }
+    for (owner, zone), cards in (besides | _deal(game)).items():
         if zone in spoken_of or any(
             x.only for x in facts if isinstance(x, f.Holds) and x.zone == zone
         ):
@@ -242,8 +283,10 @@ def _dealt(game: Game, query: Query, granted: Sequence[object], question: q.Ques
         names = [x for x in names if x not in named and not any(fits(game, x, c) for c in absent)]
         there = held[owner, zone]
         if owner:  # so that no card's own text has a say
-            names = sorted(names, key=lambda name: oddness(game, name))[:1]
-            more = {name: cards.total() - len(there) for name in names}
+            least = min((oddness(game, name) for name in names), default=None)
+            names = [name for name in names if oddness(game, name) == least]
+            pick = hands.picks[owner != game.seats[0]]
+            more = {names[pick]: cards.total() * hands.times - len(there)} if names else {}
         else:
             more = {name: count for name, count in cards.items() if name in names}
             more |= {x.name: cards[x.name] - x.count for x in there}
@@ -258,7 +301,8 @@ def _dealt(game: Game, query: Query, granted: Sequence[object], question: q.Ques
 def _is_all(query: Query, card: Card) -> bool:
     """Whether it is said as all that its pile holds. That "he has a Moat" is not."""
     clauses = [each for each in query.clauses if card in each.cards]
-    is_listed = card.count != 1 or card.owner != OPPONENT or not (card.name or card.traits)
+    movers = {each["me"] for each in query.clauses if each.kind == "action"} or {ME}
+    is_listed = card.count != 1 or card.owner in (None, *movers) or not (card.name or card.traits)
     return any(
         (each.kind == "has" and is_listed)
         or each.kind in ("count", "room")
@@ -269,7 +313,7 @@ def _is_all(query: Query, card: Card) -> bool:
 
 @functools.lru_cache(maxsize=16)
 def _deal(game: Game) -> dict[tuple[str, str], Counter[str]]:
-    """The open piles after one setup, of those that the plain position leaves empty."""
+    """The open piles after one setup."""
     runtime = runtime_of(game)
     notation, found = runtime.notation, {}
     start, table = notation.start(), notation.table
@@ -282,7 +326,7 @@ def _deal(game: Game) -> dict[tuple[str, str], Counter[str]]:
         )
         for holder in range(zone.holder.count * is_open):
             cards = table.cards(step.position, zone, holder)
-            if cards and not table.cards(notation.plain(), zone, holder):
+            if cards:
                 owner = notation.names.holder(zone.holder, holder)
                 found[owner, zone.name] = Counter(game.cards[x.kind - 1].name for x in cards)
     return found

@@ -187,6 +187,7 @@ def _add_auxiliaries(rules: Rules, sort: str) -> None:
     rules.add(finite, f"( have|has / {has} got ) <haves {sort}>")
     rules.add(finite, f"had <haves {sort}>", lambda s: tuple(x.where(past=True) for x in s))
     rules.add(finite, f"own|owns|control|controls <haves {sort}>")
+    rules.add(finite, f"hold|holds <have {sort}> {AND} <haves {sort}>", _held_too)
     only = f"( only have|has / have|has only|just ) <have {sort}>"
     rules.add(finite, only, lambda said: alone(said) if said.clause.kind == "has" else None)
     rules.add(finite, f"<tensed {sort}>", lambda said: (said,))
@@ -225,6 +226,14 @@ def alone(had: Said) -> Story | None:
     if not isinstance(card, Mention) or card.count != 1 or not (card.name or card.article == "a"):
         return None
     return had, Said(Clause("alone").having(c=card))
+
+
+def _held_too(first: Said, rest: Story) -> Story | None:
+    """ "I hold 5 cards and 10 coins"."""
+    card = first.clause["c"]
+    if not isinstance(card, Mention) or any(each.clause.kind != "variable" for each in rest):
+        return None
+    return first.where(name="hand"), *rest
 
 
 def _had_too(first: Said, rest: Story) -> Story:

@@ -32,7 +32,8 @@ _EXTREMES = {
 _AT_ONCE = "[at once / at a time / at one time / at the same time]"
 _NEXT_TURN = (
     "[between turns / from turn to turn / to|into|for|until|till [my|your|the] next turn"
-    " / next turn / after [my|your|the] turn [ends] / at [the] end of [my|your|the] turn]"
+    " / for later [turns] / next turn"
+    " / after [my|your|the] turn [ends] / at [the] end of [my|your|the] turn]"
 )
 
 
@@ -243,6 +244,13 @@ def _of_a_players_number(name: str, unit: str) -> Iterator[Wording]:
     yield say("{p}", "be", "at|on [exactly] {value} @")
     yield say("{p}", "reach,hit,drop to,get to", "[exactly] {value} @")
     yield say("", "", f"{{p's}} {unit} [total]")
+    cap = _saying("cap", name, unit)
+    yield replace(
+        cap("{me}", "have,hold,store", f"{{value}} @ {_AT_ONCE}"), modal="can", borrowed=3
+    )
+    yield replace(
+        cap("", "", f"( the|my / ) ( maximum|max {unit} / {unit} cap|limit )"), borrowed=3
+    )
     start = _saying("start", name, unit)
     yield start("{p}", "start,begin", "[the game / out / off] with|on|at {value} @")
     yield start("", "", f"( {{p's}} / [the] ) starting|initial {unit} [total]")
@@ -302,6 +310,8 @@ def _of_any_game() -> Iterator[Wording]:
     start = _saying("start", "", "cards|card")
     yield start("{p}", "start,begin", "[the game / out / off] with {value} @ [in [my|your] hand]")
     yield start("{p}", "draw,get", "{value} @ ( at the start [of the game] / during|at|in setup )")
+    seated = start("{p}", "draw,get", "{value} @")  # where the sentence says who goes first
+    yield replace(seated, clause=seated.clause.having(seated=1), borrowed=2)
     yield start("{p}", "be", "dealt {value} @ [at the start [of the game]]")
     hand = "( {p's} / [the] ) starting|opening hand"
     yield start("", "", f"{hand} [size]")
@@ -312,7 +322,7 @@ def _of_any_game() -> Iterator[Wording]:
     yield _saying("turn ends")("the|my|your turn", "end", "")
     # An action that is worded so may end only the phase, with the rest of the turn still to run.
     yield replace(_saying("turn ends")("{me}", "end", "the|my|your turn"), borrowed=-1)
-    yield _saying("next turn")("my|your [next] turn", "start,begin,come", "")
+    yield _saying("next turn")("( my|your [next] / the next ) turn", "start,begin,come", "")
     for seat, word in enumerate(("first", "second", "third", "fourth"), 1):
         clause = Clause("seat").having(value=seat)
         yield Wording(clause, _SORTS, "{p}", ("go", "play"), word)

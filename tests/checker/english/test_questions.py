@@ -1,7 +1,7 @@
 """Questions as players type them. Every answer here is model-labelled.
 
-Where the rulebook's text is against a label, `instead` is the answer and `why` says so. `hunted`
-was written to mislead, by a model that could see the answers.
+Where the rulebook's text is against a label, `instead` is the answer and `why` says so. The
+`hunted` files were written to mislead, by a model that could see the answers.
 """
 
 import json
@@ -23,10 +23,11 @@ def entries(file):
     ("file", "share"),
     [
         ("short", 1),
-        ("harbour", 0.7),
-        pytest.param("books", 0.4, marks=pytest.mark.slow),
-        pytest.param("other-games", 0.5, marks=pytest.mark.slow),
+        ("harbour", 0.9),
+        pytest.param("books", 0.55, marks=pytest.mark.slow),
+        pytest.param("other-games", 0.6, marks=pytest.mark.slow),
         pytest.param("hunted", 0.1, marks=pytest.mark.slow),
+        pytest.param("hunted-again", 0.6, marks=pytest.mark.slow),
     ],
 )
 def test_none_is_wrong_and_a_share_is_answered(game, file, share):
