@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...grammar.cells import whole_number
+from ...grammar.cells import is_failed_formula, whole_number
 from ...grammar.errors import Location, Problem, RulesError, did_you_mean
 from ...grammar.files import read_text, split_lines
 from ...grammar.model import Game
@@ -94,6 +94,12 @@ class _Reader:
         deck, problems = DeckList(), list[Problem]()
         first, aside, promised = True, False, None
         for where in lines:
+            # A spreadsheet's error starts as a comment does, and so may a row of hashes.
+            failed = (w for w in where.text.split() if is_failed_formula(w) and w.strip("#"))
+            if (cell := next(failed, None)) is not None:
+                fix = "mend the formula in the sheet, or type its value"
+                problems.append(Problem("deck", f"`{cell}` is a failed formula", where, fix))
+                continue
             line = _COMMENT.sub("", where.text)
             line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
             words = _words(line)

@@ -110,7 +110,10 @@ def test_an_illegal_deck_gets_every_rule_that_it_breaks(cli, duel_file):
     assert "is 3" in outcome.json["because"][0]["note"]
 
 
-@pytest.mark.parametrize("line", ["2 Ogger", "-1 Ogre", "2.5 Ogre", "2 Ogre 3", "2 spells", "7"])
+@pytest.mark.parametrize(
+    "line",
+    ["2 Ogger", "-1 Ogre", "2.5 Ogre", "2 Ogre 3", "2 spells", "7", "#REF! Ogre", "Ogre #N/A"],
+)
 def test_a_line_that_is_not_understood_is_never_skipped(cli, duel_file, line):
     outcome = cli("deck", duel_file, "-", "--json", stdin=f"4 Imp\n{line}\n")
     assert (outcome.status, outcome.json["errors"][0]["line"]) == (2, 2)
