@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 
+from ...checker.ask.verdict import spelt as spelt
 from ...checker.english.passages import stems
 from ..api.ask import Answer, AnswerProof, AnswerSide, Because
 from ..api.load import Rules
@@ -147,9 +147,3 @@ def show_because(
             ("Cards: ", "faint"), (cite_list(cards), "cite"), indent=2 * bool(full), hang=2
         )
         run.out.quotes(rules, cards)
-
-
-def spelt(reply: str | int | Fraction | list[str]) -> str:
-    if isinstance(reply, list):
-        return f"[{'; '.join(reply)}]"
-    return f"{reply} ({float(reply) * 100:.3g}%)" if isinstance(reply, Fraction) else str(reply)

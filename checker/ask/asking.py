@@ -165,8 +165,8 @@ class _Asking:
         self._add_own_turn(scene, verdict)
         mended = any(each.answer == YES for each in verdict.exceptions)
         if verdict.answer == NO and plan.move and isinstance(asked, q.Can) and not mended:
-            verdict.remedies = remedies(scene, plan.move, first.ends[0].line.position)
-            verdict.unless = list(dict.fromkeys(verdict.unless + verdict.remedies))
+            changes = remedies(scene, plan.move, first.ends[0].line.position)
+            verdict.unless = list(dict.fromkeys(verdict.unless + changes))
 
     def _add_own_turn(self, scene: Scene, verdict: Verdict) -> None:
         """The turn is taken to be Ann's, which may be all that stands in the mover's way."""

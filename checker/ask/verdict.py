@@ -49,16 +49,6 @@ class Unless:
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
-    """The answer when an open argument is any of these cards."""
-
-    parameter: str
-    cards: tuple[str, ...]
-    sort: str  # those cards in a few words: "a creature with dash"
-    answer: Reply
-
-
-@dataclass(frozen=True, slots=True)
 class Proof:
     """What z3 says of the facts that a question leaves out."""
 
@@ -85,7 +75,12 @@ class Verdict:
     evidence: str | None = None  # where it is about all play: reached, proved or exhausted
     granted: list[Equals | Holds | Enough] = field(default_factory=list)  # what was filled in
     exceptions: list[Unless] = field(default_factory=list)
-    remedies: list[str] = field(default_factory=list)  # for a no; they may undo stated facts
-    cases: list[Case] = field(default_factory=list)  # where an open argument ranged over cards
     proof: Proof | None = None  # None for an open answer, or one that is about no one situation
     cut_short: bool = False  # the work ran out, so the answer is `unknown`
+
+
+def spelt(reply: Reply) -> str:
+    if isinstance(reply, list):
+        return f"[{'; '.join(reply)}]"
+    is_fraction = isinstance(reply, Fraction) and reply.denominator > 1
+    return f"{reply} ({float(reply) * 100:.3g}%)" if is_fraction else str(reply)

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import partial
 
 from ...grammar.model import Signature
+from .doings import currencies
 from .meaning import ASKED, IN_PLAY, ME, Clause, Kind, Place
 from .names import Names
 from .phrases import BE, CAN, DO, DOER, WHAT_IS, Draft, Mention, Rules, Said
-from .roles import currencies
 from .verbs import CARDS, HOW_FAR, NOTHING, WHAT
 
 _HOW_MANY = "how many|much"

@@ -13,8 +13,9 @@ from ..ask.homes import phrases_of
 from ..ask.situating.flow import NEW_TURN
 from ..ask.verdict import NO, YES, Reply
 from ..positions import facts as f
+from .doings import cap_of, die_of
 from .meaning import ASKED, IN_PLAY, Card, Clause, Place, Trait
-from .roles import cap_of, die_of, fits
+from .roles import fits
 from .scene import Undecided, all_of, gap_of
 from .staging import Stage
 from .unfolding import Senseless

@@ -11,10 +11,11 @@ from ..ask import questions as q
 from ..ask.homes import phrases_of
 from ..ask.verdict import DEPENDS, NO, YES, Enough, Unless, Verdict
 from ..positions.facts import CardRef, Equals, Holds
+from .doings import currencies
 from .meaning import ME, OPPONENT, Card, Clause, Player, Query
 from .ranging import Outcome, Ranger
 from .references import numbered
-from .roles import currencies, implied_owner, parameters
+from .roles import implied_owner, parameters
 from .scene import Undecided, all_of
 from .unfolding import Senseless
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from fractions import Fraction
 
 from ...grammar.model import Game
 from ..ask import questions as q
@@ -20,6 +19,7 @@ from ..ask.verdict import (
     Side,
     Unless,
     Verdict,
+    spelt,
 )
 from ..explain.english import listed, ordinal, quoted, sentence, spaced, without_s
 from ..positions.facts import Equals, Holds
@@ -161,13 +161,6 @@ def sides_of(vocabulary: Vocabulary, outcome: Outcome) -> list[Side]:
             for test, reply in cases
         ),
     ]
-
-
-def spelt(reply: Reply) -> str:
-    if isinstance(reply, list):
-        return f"[{'; '.join(reply)}]"
-    is_fraction = isinstance(reply, Fraction) and reply.denominator > 1
-    return f"{reply} ({float(reply) * 100:.3g}%)" if is_fraction else str(reply)
 
 
 def addressed(table: Table, text: str) -> str:

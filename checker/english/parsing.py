@@ -57,10 +57,6 @@ def next_words(vocabulary: Vocabulary, words: Sequence[str]) -> list[tuple[str, 
     return sorted(map(spellings, _whole(vocabulary).expected(words[:LONGEST])))
 
 
-def known_words(vocabulary: Vocabulary) -> frozenset[str]:
-    return _whole(vocabulary).words
-
-
 @functools.lru_cache(maxsize=4)
 def _whole(vocabulary: Vocabulary) -> _Grammar:
     return _Grammar(productions(vocabulary, bool), "<sentence>")
@@ -80,13 +76,6 @@ class _Grammar:
         self._builders: dict[Rule, list[Callable[..., Any]]] = defaultdict(list)
         for head, symbols, build in _usable(list(found), start):
             self._builders[Rule(NonTerminal(head), list(map(_symbol, symbols)))].append(build)
-
-    @functools.cached_property
-    def words(self) -> frozenset[str]:
-        terminals = {
-            each.name for rule in self._builders for each in rule.expansion if each.is_term
-        }
-        return frozenset(word for each in terminals for word in spellings(each))
 
     @functools.cached_property
     def _parser(self) -> Any:

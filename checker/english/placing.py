@@ -11,8 +11,9 @@ from ..ask.asking import answer
 from ..ask.homes import homes
 from ..ask.verdict import NO
 from ..positions import facts as f
+from .doings import sources
 from .meaning import IN_PLAY, Card, Clause, Query
-from .roles import fits, parameters, sources
+from .roles import fits, parameters
 
 DESCRIPTIONS = (
     "count",

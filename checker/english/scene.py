@@ -9,6 +9,7 @@ from functools import reduce
 from ...grammar.model import Game
 from ..ask import expressions as e
 from ..positions import facts as f
+from .doings import aim_of, alters_amount, fee, marks_of
 from .meaning import (
     ALLY,
     IN_PLAY,
@@ -25,17 +26,7 @@ from .meaning import (
 )
 from .names import Names
 from .placing import DESCRIPTIONS, in_play, zone_of
-from .roles import (
-    actor_of,
-    aim_of,
-    alters_amount,
-    fee,
-    fits,
-    marks_of,
-    other_than,
-    parameters,
-    side_of,
-)
+from .roles import actor_of, fits, other_than, parameters, side_of
 from .unfolding import Senseless
 
 _EACH = e.Name("c")

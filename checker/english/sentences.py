@@ -9,11 +9,11 @@ from functools import partial
 from itertools import permutations
 
 from .amounts import add_amounts
+from .doings import die_of
 from .meaning import ASKED, IN_PLAY, ME, SEAT, Clause, Form, Player
 from .names import Names
 from .nouns import AND, ORDINALS, add_nouns
 from .phrases import BE, CAN, DO, SUBJECT, WHAT_IS, Draft, Mention, Rules, Said, Story
-from .roles import die_of
 from .verbs import ADVERB, SUBJECTS, add_verbs, alone
 from .vocabulary import Vocabulary
 from .words import choice, inflected, name_tokens
@@ -254,6 +254,9 @@ def _conditions(rules: Rules) -> None:
     rules.add("asked", "<question>")
     rules.add("asked", "<asked> [,] <condition>", _conditioned)
     rules.add("asked", "<asked> in total", _summed)
+    rules.add(
+        "asked", "<asked> if i|you can", lambda asked: asked if asked.form == "must" else None
+    )
     rules.add("sentence", "<asked>")
     rules.add("sentence", "<story> [,] [so|now] <asked>", _prefaced)
     rules.add("sentence", "<condition> [,] <sentence>", _prefaced)

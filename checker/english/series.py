@@ -6,11 +6,12 @@ import contextlib
 from dataclasses import replace
 
 from ..ask.verdict import NO, OPEN, YES, Reply
+from .doings import aim_of
 from .meaning import ASKED, ME, OPPONENT, Card, Clause, Query
 from .names import Names
 from .ranging import Outcome, Ranger
 from .references import numbered
-from .roles import aim_of, fits, implied_owner, is_card, parameters
+from .roles import fits, implied_owner, is_card, parameters
 from .scene import Undecided
 from .unfolding import Senseless
 

@@ -10,6 +10,7 @@ from ..ask import expressions as e
 from ..ask import questions as q
 from ..ask.situating.flow import is_out_of_turn
 from ..positions import facts as f
+from .doings import allowances, currencies
 from .meaning import (
     ASKED,
     ME,
@@ -17,7 +18,7 @@ from .meaning import (
     Clause,
     Query,
 )
-from .roles import actor_of, allowances, currencies, fits, other_than
+from .roles import actor_of, fits, other_than
 from .scene import Scene, Table, Undecided, all_of, any_of
 from .unfolding import Senseless
 

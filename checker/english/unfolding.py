@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from ...grammar.model import Game
+from .doings import rolls_a_die
 from .meaning import HARM, ME, OPPONENT, Card, Clause, Player, Query, Thing
 from .nouns import OBJECT
 from .phrases import DOER, Draft, Mention, Person, Said
-from .roles import is_card, parameters, rolls_a_die
+from .roles import is_card, parameters
 from .sentences import AGAIN, EACH_TURN, THEN
 
 _APART = 100  # between the places of two mentions, to leave room for the cards that one stands for

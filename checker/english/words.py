@@ -23,75 +23,21 @@ NUMBER = "#"
 
 NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELT_APART = {"can't": "can not", "cannot": "can not", "won't": "will not", "&": " and "}
-_IRREGULAR = {
-    forms[0]: forms[1:]
-    for row in [
-        "begin began begun",
-        " bid bid bid",
-        " bet bet bet",
-        " break broke broken",
-        " bring brought\n    brought",
-        " build built built",
-        " buy bought bought",
-        " cast cast cast",
-        " catch caught caught",
-        " choose\n    chose chosen",
-        " come came come",
-        " cost cost cost",
-        " cut cut cut",
-        " deal dealt dealt",
-        " dig dug dug",
-        " do\n    did done",
-        " draw drew drawn",
-        " drink drank drunk",
-        " eat ate eaten",
-        " fall fell fallen",
-        " feed fed fed",
-        "\n    fight fought fought",
-        " find found found",
-        " flee fled fled",
-        " fly flew flown",
-        " freeze froze frozen",
-        " get\n    got gotten",
-        " give gave given",
-        " go went gone",
-        " grow grew grown",
-        " have had had",
-        " hide hid hidden",
-        " hit\n    hit hit",
-        " hold held held",
-        " hurt hurt hurt",
-        " keep kept kept",
-        " lay laid laid",
-        " lead led led",
-        " leave\n    left left",
-        " let let let",
-        " lose lost lost",
-        " make made made",
-        " pay paid paid",
-        " put put put",
-        " ride rode\n    ridden",
-        " run ran run",
-        " see saw seen",
-        " sell sold sold",
-        " send sent sent",
-        " set set set",
-        " shoot shot\n    shot",
-        " sink sank sunk",
-        " slay slew slain",
-        " spend spent spent",
-        " split split split",
-        " stand stood stood",
-        "\n    steal stole stolen",
-        " strike struck struck",
-        " take took taken",
-        " throw threw thrown",
-        " wake woke woken",
-        "\n    wear wore worn",
-        " win won won",
-    ]
-    if (forms := row.split())
-}
+_VERBS = """
+    begin-began-begun bid-bid-bid bet-bet-bet break-broke-broken bring-brought-brought
+    build-built-built buy-bought-bought cast-cast-cast catch-caught-caught choose-chose-chosen
+    come-came-come cost-cost-cost cut-cut-cut deal-dealt-dealt dig-dug-dug do-did-done
+    draw-drew-drawn drink-drank-drunk eat-ate-eaten fall-fell-fallen feed-fed-fed
+    fight-fought-fought find-found-found flee-fled-fled fly-flew-flown freeze-froze-frozen
+    get-got-gotten give-gave-given go-went-gone grow-grew-grown have-had-had hide-hid-hidden
+    hit-hit-hit hold-held-held hurt-hurt-hurt keep-kept-kept lay-laid-laid lead-led-led
+    leave-left-left let-let-let lose-lost-lost make-made-made pay-paid-paid put-put-put
+    ride-rode-ridden run-ran-run see-saw-seen sell-sold-sold send-sent-sent set-set-set
+    shoot-shot-shot sink-sank-sunk slay-slew-slain spend-spent-spent split-split-split
+    stand-stood-stood steal-stole-stolen strike-struck-struck take-took-taken throw-threw-thrown
+    wake-woke-woken wear-wore-worn win-won-won
+"""
+_IRREGULAR = {verb: forms for verb, *forms in (each.split("-") for each in _VERBS.split())}
 _BE: dict[Tense, str] = {
     "base": "be|get",
     "finite": "is|am|are|was|were|'s|'m|'re|gets|get|got",

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from ....grammar import tree as t
 from ....grammar.core import Position, Role
@@ -20,7 +21,7 @@ from .. import questions as q
 from ..homes import homes_of
 from ..situating.added import raised_in
 from ..situating.scene import Scene
-from ..verdict import DEPENDS, NO, OPEN, UNKNOWN, YES, Case, Side, Verdict
+from ..verdict import DEPENDS, NO, OPEN, UNKNOWN, YES, Reply, Side, Verdict
 from .clauses import sort_of
 from .departures import alike_kinds
 
@@ -28,6 +29,14 @@ Ask = Callable[[q.Question, bool], Verdict]  # the flag asks for the answer alon
 
 _MOST_SIDES = 12
 _MOST_EXAMPLES = 2
+
+
+class _Case(NamedTuple):
+    """The answer when an open argument is any of these cards."""
+
+    cards: tuple[str, ...]
+    sort: str  # those cards in a few words: "a creature with dash"
+    answer: Reply
 
 
 def over_cards(scene: Scene, ask: Ask, in_asked: bool) -> Verdict | None:
@@ -83,8 +92,7 @@ class _Grounding:
             return None
         among = [card.kind for card in game.cards if card.kind not in named]
         cases = [
-            Case(
-                parameter.name,
+            _Case(
                 tuple(game.cards[kind - 1].name for kind in kinds),
                 sort_of(game, kinds, among),
                 each.answer,
@@ -92,10 +100,10 @@ class _Grounding:
             for each, kinds in found.values()
         ]
         if self._at < 0 and all(case.answer == NO for case in cases):
-            return self._nearest_no(cases, found[repr(NO)][1])
+            return self._nearest_no(found[repr(NO)][1])
         return self._summed(cases, [kinds[0] for _, kinds in found.values()])
 
-    def _nearest_no(self, cases: list[Case], kinds: list[int]) -> Verdict:
+    def _nearest_no(self, kinds: list[int]) -> Verdict:
         """That of a card which lacks only something unsaid tells more than an empty zone does."""
         step = max(1, len(kinds) // _MOST_EXAMPLES)
         for kind in () if self._scene.quick else kinds[::step][:_MOST_EXAMPLES]:
@@ -104,16 +112,15 @@ class _Grounding:
                 name = self._scene.game.cards[kind - 1].name
                 proof = replace(verdict.proof, proved=False, reason=f"only {name} was varied")
                 summary = f"With {name}, for one: {verdict.summary}"
-                return replace(verdict, summary=summary, proof=proof, cases=cases)
+                return replace(verdict, summary=summary, proof=proof)
         return Verdict(NO)
 
-    def _summed(self, cases: list[Case], examples: list[int]) -> Verdict | None:
+    def _summed(self, cases: list[_Case], examples: list[int]) -> Verdict | None:
         answers = [case.answer for case in cases]
         best = min(range(len(cases)), key=lambda n: (answers[n] != YES, answers[n] not in OPEN))
         verdict = self._with(examples[best], self._scene.quick)
         if verdict is None:
             return None
-        verdict.cases = cases + verdict.cases
         said, example = f"With {cases[best].sort}", cases[best].cards[0]
         if cases[best].cards[1:] and self._at < 0:
             _generalise(verdict, example)
@@ -124,9 +131,7 @@ class _Grounding:
         if self._some and answers[best] == YES:
             return replace(verdict, summary=f"{said}. {verdict.summary}".strip(), sides=sides)
         summary = "It turns on which card it is."
-        return Verdict(
-            DEPENDS, summary, verdict.because, verdict.cites, sides, notes=more, cases=cases
-        )
+        return Verdict(DEPENDS, summary, verdict.because, verdict.cites, sides, notes=more)
 
     def _with(self, kind: int, quick: bool) -> Verdict | None:
         """None where that card cannot be the one, as in a zone whose cards the question gives."""
