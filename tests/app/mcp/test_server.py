@@ -5,7 +5,7 @@ import os
 import sys
 
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 import rulelawyer
 
@@ -22,7 +22,7 @@ def assist(tmp_path):
     )
 
     async def connected(conversation):
-        async with Client(command) as client:
+        async with Client(stdio_client(command)) as client:
 
             async def call(tool, **arguments):
                 result = await client.call_tool(tool, arguments)
