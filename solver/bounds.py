@@ -8,10 +8,11 @@ with those bounds ignored.
 from __future__ import annotations
 
 from collections.abc import Iterable, Set
+from functools import cached_property
 
-from ..grammar.core import Array, Site
+from ..grammar.core import Array, Const, Site, Space, Store
 from ..grammar.model import Game
-from ..grammar.walk import Footprint
+from ..grammar.walk import Footprint, Footprints, nodes
 from .run import Run
 
 _HUGE = 2**30  # the core's values fit 32 bits
@@ -32,6 +33,8 @@ class Bounds:
         self.lifted = frozenset(
             a for a in arrays if a.limit in ignored and is_of_an_amount(a.limit)
         )
+        self._program = game.program
+        self._zones = {zone.array for zone in game.zones.values()}
         self._opaque = frozenset(site for site in ignored if _kind(site) in _HIDDEN)
 
     def ends(self, array: Array, n: int) -> tuple[int, int]:
@@ -58,7 +61,24 @@ class Bounds:
         return frozenset(limit for limit in limits if limit and _kind(limit) != "value")
 
     def of_runs(self, runs: Iterable[Run]) -> frozenset[Site]:
-        return NO_BOUNDS.union(*(self.of_arrays(run.read) | run.cuts for run in runs))
+        runs = list(runs)
+        noted = (self._notes.get(array, ()) for run in runs for array in run.read)
+        return NO_BOUNDS.union(*(self.of_arrays(run.read) | run.cuts for run in runs), *noted)
+
+    @cached_property
+    def _notes(self) -> dict[Array, set[Site]]:
+        """A loop may go by a note for each place in a zone, and so lean on its size unread."""
+        program, found = self._program, dict[Array, set[Site]]()
+        footprints = Footprints(program)
+        bodies = [(*entry.offer, *entry.body) for entry in program.entries]
+        for body in bodies + [function.body for function in program.functions.values()]:
+            stores = (node for node in nodes(body) if isinstance(node, Store))
+            scratch = (s for s in stores if s.array.space is Space.SCRATCH)
+            if notes := {store.array for store in scratch if not isinstance(store.index, Const)}:
+                limits = {a.limit for a in footprints.of(body).reads & self._zones if a.limit}
+                for array in notes:
+                    found.setdefault(array, set()).update(limits)
+        return found
 
 
 def is_of_an_amount(bound: Site | None) -> bool:

@@ -204,3 +204,13 @@ def test_a_rule_that_drives_an_endless_chain_past_a_cut_is_not_dead(cli, write):
         """)
     kinds = [each["kind"] for each in cli("check", game, "--json", "--jobs", 1).json["findings"]]
     assert kinds == ["endless"]
+
+
+@pytest.mark.parametrize("slots", [1, 2])
+def test_a_trigger_for_each_card_leans_on_the_room_of_their_field(checked, slots):
+    result = checked(
+        f"card Imp\nthe game has\n  pot: 0..3\n  field: up to {slots} cards\n"
+        "action summon\n  create Imp in field\naction feast\n  pot = 2\n  omen\n"
+        "event omen\n  nothing\nrule upkeep\n  after omen for each d in field: pot -= 1\n"
+    )
+    assert grades(result)["gap"]["grade"] == "bounded"
