@@ -212,5 +212,6 @@ def test_a_trigger_for_each_card_leans_on_the_room_of_their_field(checked, slots
         f"card Imp\nthe game has\n  pot: 0..3\n  field: up to {slots} cards\n"
         "action summon\n  create Imp in field\naction feast\n  pot = 2\n  omen\n"
         "event omen\n  nothing\nrule upkeep\n  after omen for each d in field: pot -= 1\n"
+        "rule spare\n  instead of omen when pot < 2: nothing\n"
     )
     assert grades(result)["gap"]["grade"] == "bounded"
