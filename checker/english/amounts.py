@@ -23,6 +23,9 @@ def add_amounts(rules: Rules, names: Names) -> None:
     rules.add("counted", "( <unit> / <nominal> )")
     rules.add("counted", "<nominal> in|on <place>", _placed)
     rules.add("asker", f"{_HOW_MANY} <counted>")
+    for name in {"cost", "price"}.intersection(names.game.columns):
+        price = Said(Clause("column", name).having(value=ASKED), "c", borrowed=1)
+        ask("how much is <card>", lambda card, price=price: Draft("amount", price.about(card)))
     rules.means("asker", _HOW_MANY, NOTHING)
     rules.means("asker", "how far", HOW_FAR)
     rules.means("asker", "what", WHAT)
@@ -38,15 +41,14 @@ def add_amounts(rules: Rules, names: Names) -> None:
     rules.add("clause must gap", "<player> have to <base gap player>", lambda p, s: s.about(p))
 
     hand = Draft("amount", Said(Clause("start").having(value=ASKED), "p"))
-    opening = f"{_HOW_MANY} cards are in <player's> starting|opening hand"
-    ask(opening, lambda who: replace(hand, said=hand.said and hand.said.about(who)))
-    dealt = (
-        "( do|does <player> start|begin [the game] with / am|is|are <player> dealt [at the start] )"
-    )
+    opening = f"{_HOW_MANY} cards [are] in ( <player's> / the|a ) starting|opening hand"
+    ask(opening, lambda who=ME: replace(hand, said=hand.said and hand.said.about(who)))
+    given = "( am|is|are <player> / do|does <player> get ) dealt [at the start]"
+    dealt = f"( do|does <player> start|begin [the game] with / {given} )"
     ask(f"{_HOW_MANY} <nominal> {dealt}", lambda c, who: _of_cards("dealt", replace(c, owner=who)))
 
     there = f"{_HOW_MANY} <nominal> are|is"
-    ask(f"{there} [there] [face up] in|on <place>", _lying)
+    ask(f"{there} [there] [face up] in|on ( <place> / <each place> )", _lying)
     ask(f"{_HOW_MANY} <nominal> does <place> ( have / start with )", _lying)
     box = "game|box" + "|deck" * ("deck" not in names.game.zones)
     ask(f"{there} ( there [in the {box} / in total] / in the {box} )", partial(_of_cards, "copies"))
@@ -108,6 +110,8 @@ def _of_a_number(rules: Rules, name: str, unit: str) -> None:
     price = partial(_price, Draft("amount", asked("loss"), bare=True))
     rules.add("question", f"( {_HOW_MANY} [{unit}] / what ) does {deed}", price)
     paying = Draft("whether", Said(Clause("loss", name).having(p=ME)))
+    fee = f"{DO} i|you have|need to pay [any] {unit} to <base player>"
+    rules.add("question", fee, partial(_price, paying))
     cost = f"does <gerund player> ( cost / use [up] ) [any|a|an|my] {unit}"
     rules.add("question", cost, partial(_price, paying))
     gives = f"{how_much} does ( <gerund player> / <deed> ) give|make|earn [me|you]"

@@ -288,7 +288,7 @@ def _lasting(stage: Stage, clause: Clause) -> Plan:
     def differs(first: Reply, second: Reply) -> Reply | None:
         if not isinstance(first, int) or not isinstance(second, int):
             raise Senseless
-        return YES if first != second else NO
+        return YES if (first != second) != clause.denied else NO
 
     return Plan(more, (less,), differs)
 

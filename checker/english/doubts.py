@@ -39,6 +39,11 @@ def is_in_doubt(ranger: Ranger, outcome: Outcome, verdict: Verdict) -> bool:
         return clause.name in granted
     if clause.kind not in ("action", "room"):
         return False
+    raised = (each for each in verdict.granted if isinstance(each, Enough) and each.owner)
+    if query.form == "how often" and any(
+        x.amount == game.variable(x.name, "player").type.high for x in raised
+    ):
+        return True  # it is as often as the most that the model lets one pay with
     if outcome.answer == YES and query.form == "can":
         # "Can I buy it with 7 combat" does not grant the gold, nor does "with 3 Coppers in hand".
         stated = {x.name for x in query.told if x["p"] and isinstance(x["value"], int)}

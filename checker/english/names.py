@@ -15,7 +15,7 @@ ARTICLES = ("the", "a", "an")
 
 # English words that mean the same in any game.
 _ALIKE = (
-    ("kill", "destroy"),
+    ("kill", "destroy", "slay"),
     ("gain", "get", "receive", "earn"),
     ("deal", "do", "inflict"),
     ("buy", "purchase", "afford"),

@@ -9,9 +9,8 @@ from functools import partial
 from .meaning import ALLY, IN_PLAY, ME, OPPONENT, Place, Player, Trait
 from .names import Names
 from .phrases import SOMEONE, THEY, Mention, Person, Rules, Story
-from .words import NUMBERS, choice, literal, name_tokens, noun, singular
+from .words import NUMBERS, ORDINALS, choice, literal, name_tokens, noun, singular
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 SET = "set|group|combination|combo"
 AND = "( , / [,] and / [,] [and] then )"
 
@@ -25,8 +24,9 @@ def add_nouns(rules: Rules, names: Names) -> None:
     for zone in names.game.zones.values():
         said, place = names.of(zone) + " [pile]" * (zone.form == "pile"), Place(zone.name)
         if zone.holder.form in ("game", "player"):
-            rules.means("place", f"[the|a|each] {said}", place)
+            rules.means("place", f"[the|a] {said}", place)
         if zone.holder.form == "player":
+            rules.means("each place", f"each {said}", place)
             rules.add("place", f"<player's> [starting] {said}", partial(Place, zone.name))
     for name, enum in names.game.enums.items():
         for value in enum.values:
@@ -122,7 +122,10 @@ def _cards(rules: Rules, names: Names) -> None:
     rules.means(
         "card", "( another [one] / a new|second one )", Mention(article="another", like=True)
     )
-    rules.add("card", "#", lambda n: Mention(article="a", count=n, like=True) if n > 1 else None)
+    rules.add("card", "#", lambda n: _so_many(n) if n > 1 else None)
+    rules.add(
+        "card", "# <details>", lambda n, details: _detailed(_so_many(n), details) if n > 1 else None
+    )
     rules.means("card", "mine", Mention(owner=ME, like=True))
     rules.means("card", "theirs|hers", Mention(owner=OPPONENT, like=True))
     rules.means("card", "it|itself", Mention(article="it"))
@@ -166,6 +169,10 @@ OBJECT = "its object"  # as an open slot: the first card that the clause leaves 
 
 def _with(**changes: object) -> Callable[[Mention], Mention]:
     return lambda card: replace(card, **changes)  # type: ignore[arg-type]
+
+
+def _so_many(count: int) -> Mention:
+    return Mention(article="a", count=count, like=True)
 
 
 def _unmarked(card: Mention) -> Mention | None:

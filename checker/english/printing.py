@@ -101,7 +101,9 @@ class Printer:
         same_turn = " in the same turn" * (
             acted and len(movers) < 2 and query.form in ("can", "must")
         )
-        return condition + self._stated(query, answer, not affirmed) + same_turn
+        is_lasting = query.clause and query.clause.kind == "lasts" and not query.told
+        later = " between turns" * bool(is_lasting)
+        return condition + self._stated(query, answer, not affirmed) + same_turn + later
 
     def _condition(self) -> str:
         told = [self._told(each) for each in self._query.told]
@@ -218,6 +220,14 @@ class Printer:
             )
         if clause.kind == "cap" and clause["value"] is ASKED and not asking:
             return f"{me} can have at most {answer} {spaced(clause.name)}"
+        if (
+            (self._query.form, clause.kind) == ("can", "term")
+            and isinstance(clause["value"], int)
+            and not asking
+        ):
+            return (
+                f"{clause['value']} is {'over' if denied else 'within'} the {spaced(clause.name)}"
+            )
         if clause.kind == "pays" and not asking:
             return (
                 f"{me} pay {f'in {spaced(clause.name)}' if denied == clause.denied else 'nothing'}"
@@ -312,7 +322,7 @@ class Printer:
         first = clause[subject[0][1:-1]] if len(subject) == 1 else None
         person = "many" if isinstance(first, tuple) or getattr(first, "count", 1) != 1 else "one"
         said = self._row(subject, clause, texts, True), self._row(rest, clause, texts, False)
-        person = "many" if first is None and ends_in_s(said[0].rpartition(" ")[2]) else person
+        person = "many" if first is None and ends_in_s(_head(said[0])) else person
         verb = "".join(wording.verbs[:1])
         denied = clause.denied != wording.clause.denied
         person = self._speaker if first == ME else person
@@ -476,6 +486,10 @@ class Printer:
 
     def _is_type(self, trait: Trait) -> bool:
         return trait.column in ("type", "kind")
+
+
+def _head(noun: str) -> str:
+    return noun.partition(" on ")[0].rpartition(" ")[2]
 
 
 def _trait(trait: Trait) -> str:

@@ -9,6 +9,7 @@ from functools import reduce
 from ...grammar.model import Game
 from ..ask import expressions as e
 from ..positions import facts as f
+from ..positions.described import options_for
 from .doings import aim_of, alters_amount, fee, marks_of
 from .meaning import (
     ALLY,
@@ -73,9 +74,17 @@ class Scene:
         if not isinstance(player, Player):
             return self._seats[ME]
         if isinstance(player.who, int):
-            if player.who > self.game.players:
+            told = (
+                x["value"] for x in self.query.told if (x.kind, x.name) == ("setting", "players")
+            )
+            count, game = next(told, None), self.game
+            if isinstance(count, int) and count in getattr(
+                game.settings.get("players"), "choices", ()
+            ):
+                game = game.rulebook.compile(options_for(game, [f.Option("set", "players", count)]))
+            if player.who > game.players:
                 raise Undecided
-            return self.game.seats[player.who - 1]
+            return game.seats[player.who - 1]
         if not (seat := self._seats.get(player, player.who)):
             raise Senseless
         return seat

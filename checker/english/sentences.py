@@ -12,14 +12,15 @@ from .amounts import add_amounts
 from .doings import die_of
 from .meaning import ASKED, IN_PLAY, ME, SEAT, Clause, Form, Player
 from .names import Names
-from .nouns import AND, ORDINALS, add_nouns
+from .nouns import AND, add_nouns
 from .phrases import BE, CAN, DO, SUBJECT, WHAT_IS, Draft, Mention, Rules, Said, Story
 from .verbs import ADVERB, SUBJECTS, add_verbs, alone
 from .vocabulary import Vocabulary
-from .words import choice, inflected, name_tokens
+from .words import ORDINALS, choice, inflected, name_tokens
 
 THEN = Clause("next turn", "then")  # of the question itself, so after all else that is told
 EACH_TURN = Clause("next turn", "each")
+AT_ONCE = Clause("first turn", "at once")  # after something else, which must then be told
 CHANCE = f"{WHAT_IS} the|my|your chance|chances|odds|probability"
 
 _SPENT = "( used [up] / spent|lost )"
@@ -315,8 +316,8 @@ def _circumstances(rules: Rules, names: Names) -> None:
         rules.means("circumstance", pattern, (Said(clause),))
 
     # A question is about this turn and the usual rules, whether or not it says so.
-    now = "[right] now / right|straight away / immediately / already"
-    now += " / [in] this|that turn / [on|in] the same turn"
+    now = "[right] now / already / [in] this turn"
+    add("( right|straight away / immediately / [in] that turn / [on|in] the same turn )", AT_ONCE)
     plainly = "normally / by default / too / as well / together / directly"
     plainly += " / in one hit|attack|go"  # a question is of one move, unless it tells of more
     rules.means("circumstance", f"( {now} / {plainly} )", ())
@@ -333,12 +334,21 @@ def _circumstances(rules: Rules, names: Names) -> None:
     for seat, word in enumerate(ORDINALS, 1):
         rules.means("place in order", word, Clause("seat").having(value=seat))
     if names.game.players == 1 and len(names.game.seats) == 2:
-        rules.means("circumstance", f"against {names.called(names.game.seats[1])}", ())
+        rules.means("circumstance", f"against|vs {names.called(names.game.seats[1])}", ())
     rules.add("circumstance", "with <haves player>", _with)
     rules.add("circumstance", "without <card>", _without)
     for variable in names.variables("player", "number"):
         none = Clause("variable", variable.name).having(p=ME, value=0)
         add(f"without [any] {names.of(variable)}", none)
+    for variable in names.variables("player", "flag"):
+        none = Clause("variable", variable.name, denied=True).having(p=ME)
+        add(f"without a|an|the {names.of(variable)}", none)
+    for variable in names.variables("game", "enum"):
+        for each in variable.type.values:
+            add(
+                f"in|during [a|an] {names.called(each)}",
+                Clause("variable", variable.name).having(value=each),
+            )
     rules.add("circumstance", "<at player>", lambda said: (said.about(ME),))
     rules.add("circumstance", "on|during|in <player's> turn", _on_a_turn)
     game = names.game
@@ -360,7 +370,7 @@ def _circumstances(rules: Rules, names: Names) -> None:
             add(f"[on|in|from] a|an|the|my {names.called(name)}", event)
     for name, setting in game.settings.items():
         if name == "players":
-            pattern = "( with # players|people / in a # player game / for # players )"
+            pattern = "( with # players|people / [in] [a] # player game / for # players )"
             rules.add("circumstance", pattern, _with_players)
             rules.add("statement", "( the game is for / there are ) # players", _with_players)
         for value in setting.choices:
@@ -368,6 +378,7 @@ def _circumstances(rules: Rules, names: Names) -> None:
                 said = f"in [a|the] {names.called(value)} [mode|game|play|format]"
                 clause = Clause("setting", name).having(value=value)
                 add(said, clause)
+                add(f"playing {names.called(value)}", clause)
                 rules.means(
                     "statement", f"( the game is / we are|'re [playing] ) {said}", (Said(clause),)
                 )

@@ -12,7 +12,7 @@ from .meaning import HARM, ME, OPPONENT, Card, Clause, Player, Query, Thing
 from .nouns import OBJECT
 from .phrases import DOER, Draft, Mention, Person, Said
 from .roles import is_card, parameters
-from .sentences import AGAIN, EACH_TURN, THEN
+from .sentences import AGAIN, AT_ONCE, EACH_TURN, THEN
 
 _APART = 100  # between the places of two mentions, to leave room for the cards that one stands for
 _MOST_REPEATS = 9
@@ -103,11 +103,14 @@ def _with_its_player(asked: Clause, told: list[Clause], bare: bool) -> Clause:
 
 
 def _with_causes(game: Game, reading: Reading, asked: Clause) -> Iterator[Reading]:
-    """The chance of an event, with no move told, is its chance in a move that can raise it."""
+    """The chance of an event, with no move told, is that in a move or phase that raises it."""
     card = next(asked.cards, None)
     for name, signature in game.signatures.items():
         takes = [is_card(each) for each in signature.parameters] == [True] * bool(card)
-        if signature.kind == "action" and takes:
+        if signature.kind == "phase" and signature.automatic and not card:
+            if asked.name in game.tree.effects(game.tree.definitions[name]).raises:
+                yield reading.saying(told=(*reading.query.told, Clause("through", name)))
+        elif signature.kind == "action" and takes:
             move = Clause("action", name).having(**{p.name: card for p in signature.parameters})
             if asked.name in game.tree.effects(game.tree.definitions[name]).raises:
                 yield replace(reading.saying(told=(*reading.query.told, move)), sought=True)
@@ -214,6 +217,10 @@ def _one_card_each(game: Game, clause: Clause) -> list[Clause]:
 def _timed(game: Game, draft: Draft, told: list[Clause]) -> list[Clause]:
     """ "A turn" is this one for what may be done, and a whole round for what happens."""
     kind = draft.said.clause.kind if draft.said else ""
+    if AT_ONCE in told:
+        told = [each for each in told if each != AT_ONCE]
+        if draft.form in ("can", "must") and not any(each.is_deed for each in told):
+            raise Senseless  # "can it attack right away" is after something that is not said
     kinds = {each.kind for each in told}
     if THEN in told:
         told = [*(each for each in told if each != THEN), Clause("next turn")]
@@ -244,7 +251,8 @@ def _with_uses(game: Game, reading: Reading) -> Iterator[Reading]:
     asked, told, target = query.clause, list(query.told), None
     if any(each["by"] is not None and each.name for each in told):
         raise Senseless
-    if asked and asked.kind == "event" and (asked["by"] is not None or asked["me"] is not None):
+    is_from = any((each.kind, each.name) == ("action", "") for each in told)
+    if asked and asked.kind == "event" and (asked["by"] or asked["me"] or is_from):
         asked, target = _with_victim(game, asked)
     if asked and (asked.kind, asked.name) == ("action", ""):
         uses = (clause for clause, aimed in _uses(game, asked, asked["target"]) if aimed)
@@ -252,6 +260,7 @@ def _with_uses(game: Game, reading: Reading) -> Iterator[Reading]:
         return
     if asked and asked["by"] is not None:
         card = asked["by"]
+        told = [_done_by(game, each, card, target) for each in told]
         already = any(each.is_deed and _same(card, other) for each in told for other in each.cards)
         told += [] if already else _singly(card)
         asked = asked.having(by=None)
@@ -271,6 +280,16 @@ def _with_uses(game: Game, reading: Reading) -> Iterator[Reading]:
             yield replace(found, sought=sought, aimed=any(aimed for _, aimed in picked))
 
 
+def _done_by(game: Game, deed: Clause, card: Thing | None, target: Thing | None) -> Clause:
+    """In "does Adder kill Ox if it attacks it", the attack is the use that is asked about."""
+    slots = [each.name for each in parameters(game, deed) if is_card(each)]
+    said = [getattr(deed[slot], "article", None) for slot in slots]
+    is_vague = len(said) == 2 and "it" in said and set(said) <= {"it", None}
+    if deed.kind == "action" and is_vague and isinstance(target, Card):
+        return deed.having(**{slots[0]: card, slots[1]: target})
+    return deed
+
+
 def _singly(cards: Thing | None) -> list[Clause]:
     several = cards if isinstance(cards, tuple) else (cards,)
     if not all(isinstance(each, Card) and 0 < each.count <= _MOST_REPEATS for each in several):
@@ -286,7 +305,10 @@ def _singly(cards: Thing | None) -> list[Clause]:
 def _same(card: Thing | None, other: Card) -> bool:
     if not isinstance(card, Mention):
         return False
-    return card.article == "it" or (card.name, card.traits) == (other.name, other.traits)
+    return card.article == "it" or (card.name, card.traits) == (
+        other.name,
+        other.traits,
+    )
 
 
 def _with_victim(game: Game, asked: Clause) -> tuple[Clause, Thing | None]:
@@ -309,6 +331,11 @@ def _uses(game: Game, use: Clause, target: Thing | None) -> Iterator[tuple[Claus
         first, *others = signature.parameters
         if not is_card(first) or signature.response:
             continue
+        effects = game.tree.effects(*game.tree.definitions[name].body)
+        names = game.tree.effects(*game.tree.definitions[name].nodes, deep=False).values
+        names &= {card.name for card in game.cards}
+        if not (effects.columns or effects.phrases or names):
+            continue  # it does the same with any card, so that is not what this one does
         clause = Clause("action", name).having(**{first.name: use["by"]})
         if target is None or not others:
             yield clause, False

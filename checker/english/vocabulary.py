@@ -67,6 +67,7 @@ class Vocabulary:
             yield Wording(untouched, _SORTS, "{c}", ("be",), word)
             lasts = _saying("lasts", variable.name)
             yield lasts(unit, "stay,remain,last,persist,carry over", f"[on {{c}}] {_NEXT_TURN}")
+            yield _denial(lasts(f"{unit} [on {{c}}]", "go away,wear off,reset", _NEXT_TURN))
             yield lasts(f"{unit} on|to {{c}}", "stay,remain,last,persist,carry over", _NEXT_TURN)
         for variable in names.variables("game", "number"):
             yield _saying("variable", variable.name)("", "", f"( the / ) {names.of(variable)}")
@@ -75,6 +76,11 @@ class Vocabulary:
             clause = Clause("variable", variable.name)
             yield Wording(clause, sorts, f"( the / ) {names.of(variable)}", ("be",), "{value}")
             yield Wording(clause, sorts, "{value}", ("be",), noun)
+        for variable in names.variables("player", "enum"):
+            sorts = {"p": "player", "value": f"enum:{variable.type.name}"}
+            yield Wording(
+                Clause("variable", variable.name), sorts, "{p}", ("be",), "at|in [the] {value}"
+            )
         for holder, slot in (("player", "{p}"), ("card", "{c}")):
             for variable in names.variables(holder, "flag"):
                 yield from self._of_a_flag(variable, slot)
@@ -112,8 +118,11 @@ class Vocabulary:
             elif not any(done.intersection(verbs_of(word)) for word in words):
                 yield say(subject, "be", self.names.phrase(words))
                 if len(words) == 1:
-                    denial = say(subject, "be", f"un{words[0]}")
-                    yield replace(denial, clause=replace(denial.clause, denied=True))
+                    yield _denial(say(subject, "be", f"un{words[0]}"))
+                if subject == "{p}" and not verbs_of(
+                    words[-1]
+                ):  # it may be a thing, as an engine is
+                    yield say(subject, "have", f"a|an|the {self.names.phrase(words)}")
 
     def _of_a_column(self, column: Column) -> Iterator[Wording]:
         unit, words = self.names.of(column), {" ".join(w) for w in self.names.wordings(column)}
@@ -266,6 +275,12 @@ def _of_a_players_number(name: str, unit: str) -> Iterator[Wording]:
     yield lasts(spare, "carry over,roll over,stay,last", _NEXT_TURN)
     yield replace(lasts("{me}", "keep,save", f"{spare} {_NEXT_TURN}"), modal="can")
     yield lasts("{me}", "keep", f"{spare} {_NEXT_TURN}")
+    unspent = f"( leftover|unspent|unused {unit} / {unit} if i|you do not spend|use it|them )"
+    yield _denial(lasts("{me}", "lose", f"[my|your] {unspent} {_NEXT_TURN}"))
+
+
+def _denial(wording: Wording) -> Wording:
+    return replace(wording, clause=replace(wording.clause, denied=True))
 
 
 def _of_a_group(name: str, inside: str, verbs: str) -> Iterator[Wording]:

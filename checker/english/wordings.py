@@ -106,6 +106,8 @@ class _Reader:
         if verb == "roll" and self._signature.kind == "event":  # the die of a move comes first
             found = replace(found, borrowed=1)
         yield found
+        if (verb, words[at + 1 : at + 2]) == ("be", ["dealt"]) and counted:
+            yield replace(found, verbs=("take",), rest=self._complement(words[at + 2 :])[0])
         if words[:2] == ["it", "takes"]:
             yield replace(found, subject="{me}", verbs=("need",))
         if verb == "be" and (verbs := verbs_of("".join(words[at + 1 : at + 2]))):
@@ -156,7 +158,9 @@ class _Reader:
             yield from (replace(harm, subject=agent, borrowed=1) for agent in ("{by}", "{me}"))
         if acted_on and sort == "player" and self._sorts[acted_on] == "card":
             yield replace(found, rest=f"{{times}} {UNIT}", counted="times", unit="cards|card")
-        victim = subject if verb == "die" else acted_on if verb in ("kill", "destroy") else ""
+        victim = (
+            subject if verb == "die" else acted_on if verb in ("kill", "destroy", "slay") else ""
+        )
         if victim:
             dies = replace(found, subject=f"{{{victim}}}", verbs=("die",), rest="")
             yield dies

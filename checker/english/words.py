@@ -22,6 +22,7 @@ _Tree = tuple["str | tuple[_Tree, ...]", ...]
 NUMBER = "#"
 
 NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _SPELT_APART = {"can't": "can not", "cannot": "can not", "won't": "will not", "&": " and "}
 _VERBS = """
     begin-began-begun bid-bid-bid bet-bet-bet break-broke-broken bring-brought-brought
@@ -49,11 +50,17 @@ _BE: dict[Tense, str] = {
 def tokens(text: str) -> list[str]:
     """Letter case, hyphens and quotes make no difference, and every stop is a comma."""
     text = re.sub("[\u2018\u2019]", "'", text.casefold())
+    text = re.sub(r"\b(i)(m|ve)\b|\b(do|does|did|is|are|has|have|ca)nt\b", _with_apostrophe, text)
+    text = re.sub(r"\b([2-8])(?:nd|rd|th)\b", lambda found: ORDINALS[int(found[1]) - 1], text)
     text = re.sub("|".join(_SPELT_APART), lambda found: _SPELT_APART[found[0]], text)
     text = re.sub(r"(?<=s)'(?!\w)", " 's", text.replace("n't", " not"))
     text = re.sub(r"[\"\u201c\u201d_]|(?<=\w)-(?=\w)", " ", text)
     text = re.sub(r"(?:[.,;:!?]+(?:\s+|$)|,| - )+", " , ", text).strip(" ,")
     return re.findall(r"\{\w+\}|'(?:s|m|re|ve)\b|\w+|\S", text)
+
+
+def _with_apostrophe(found: re.Match[str]) -> str:
+    return f"i'{found[2]}" if found[1] else f"{found[3]}n't"
 
 
 def name_tokens(name: str) -> list[str]:

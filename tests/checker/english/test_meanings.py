@@ -34,6 +34,8 @@ def test_the_condition_decides_wherever_it_stands(game, condition, expected):
         "can I launch a Sloop with -2 coins?",
         "can I launch a Sloop with 999999 coins?",
         "can I only launch a Sloop?",
+        "can I launch a ship from each hand?",
+        "can Sloop raid right away?",
         "can only ships be launched?",
         "can I launch a Sloop or a Galleon with 2 coins?",
         "can I launch a Sloop with 2 coins and 1 coin?",

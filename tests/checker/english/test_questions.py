@@ -26,6 +26,7 @@ def entries(file):
         ("harbour", 0.9),
         pytest.param("books", 0.55, marks=pytest.mark.slow),
         pytest.param("other-games", 0.6, marks=pytest.mark.slow),
+        pytest.param("fresh", 0.33, marks=pytest.mark.slow),
         pytest.param("hunted", 0.1, marks=pytest.mark.slow),
         pytest.param("hunted-again", 0.6, marks=pytest.mark.slow),
     ],
@@ -36,6 +37,8 @@ def test_none_is_wrong_and_a_share_is_answered(game, file, share):
         found = rulelawyer.ask(game(entry["game"]), entry["question"])
         if str(found.answer).lower() == str(entry.get("instead", entry["answer"])).lower():
             right += 1
+        elif entry["answer"] == "explain" and isinstance(found.answer, list):
+            continue  # the rule or the card itself
         elif found.answer not in OPEN:
             wrong.append((entry["question"], found.headline))
     assert wrong == []
