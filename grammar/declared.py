@@ -85,6 +85,7 @@ class Setting:
     value: int | str
     default: int | str
     choices: tuple[int | str, ...]
+    chosen: bool = False  # by an option or a scope
 
     @property
     def encoded(self) -> int:

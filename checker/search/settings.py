@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import math
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -26,8 +25,7 @@ def versions(game: Game) -> tuple[list[Options], bool]:
 
 
 def _free(game: Game) -> list[Setting]:
-    taken = {*dict(game.options.settings), *_set_by_scope(game)}
-    return [s for s in game.settings.values() if s.name not in taken and len(s.choices) > 1]
+    return [s for s in game.settings.values() if not s.chosen and len(s.choices) > 1]
 
 
 def _versions(game: Game, free: list[Setting], most: int) -> tuple[list[Options], bool]:
@@ -39,14 +37,6 @@ def _versions(game: Game, free: list[Setting], most: int) -> tuple[list[Options]
         changed = {s.name: v for s, v in zip(free, values, strict=True) if v != s.value}
         found.append(replace(game.options, settings=tuple(sorted((fixed | changed).items()))))
     return found, whole
-
-
-def _set_by_scope(game: Game) -> list[str]:
-    scopes = (each.node for each in game.rulebook.declarations if each.node.kind == "scope")
-    chosen = [node for node in scopes if node.parts[0].text == game.options.scope][-1:]
-    lines = (line for node in chosen for line in node.each("notation"))
-    settings = (line.text for line in lines if line.parts[0].text == "set")
-    return [name for text in settings for name in re.findall(r"(\w+) *=", text)]
 
 
 def open_versions(game: Game, most: int) -> list[Options]:

@@ -107,7 +107,7 @@ def _set(setting: Setting, value: str, where: Location) -> Setting:
     choices = setting.choices
     for choice in choices:
         if str(choice).casefold() == value.strip().casefold():
-            return Setting(setting.name, choice, setting.default, choices)
+            return Setting(setting.name, choice, setting.default, choices, chosen=True)
     numeric = isinstance(choices[0], int) and len(choices) > 2
     listed = f"{choices[0]} to {choices[-1]}" if numeric else " or ".join(map(str, choices))
     raise error("option", f"`{setting.name}` cannot be {value}", where, f"it may be {listed}")

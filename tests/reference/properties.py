@@ -80,7 +80,8 @@ class Trial:
             self.tally[f"findings {finding.kind}"] += 1
             if finding.kind != "dead":
                 assert _keys([finding]) <= possible, f"{finding.id} is not there"
-            dead.update(finding.rules if finding.kind == "dead" else ())
+            elif not finding.summary.startswith("The card "):  # whose rules are its refusers
+                dead.update(finding.rules)
         if dead:
             at_work = play_out(self.roomier, _PATHS, trace=True).at_work
             assert not dead & at_work, f"{dead & at_work} is not dead"
