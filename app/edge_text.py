@@ -76,7 +76,7 @@ def _account(edge: Edge) -> Iterator[tuple[str, str]]:
     for card, text in edge.texts.items():
         yield card, f"“{text}”"
     yield "Given", edge.position
-    yield "When", edge.move
+    yield "When", edge._said
     if edge.happens != "it depends":
         yield "Then", edge.happens
     for contrast in edge.contrasts:
@@ -86,6 +86,8 @@ def _account(edge: Edge) -> Iterator[tuple[str, str]]:
             f"Like {card}",
             "; ".join(others[:4]) + f"; and {len(others) - 4} more" * (len(others) > 4),
         )
+    if edge.assumptions:
+        yield "Assumes", "; ".join(edge.assumptions.values())
     if edge.invented:
         yield "Not in the card list", f"{'; '.join(edge.invented)}, which the rules would allow"
 

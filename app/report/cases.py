@@ -64,7 +64,9 @@ def of_edge(edge: Edge, findings: Sequence[Finding], frames: Frames) -> Case:
         Ending(each.case[:1].upper() + each.case[1:], each.happens, each.position)
         for each in edge.contrasts
     ]
-    move = frames.in_words(edge.position, edge.move)
+    move = sentence(edge._said)
+    details = [sentence(f"it assumes {each}") for each in edge.assumptions.values()]
+    details += [f"Invented, as the rules allow: {card}" for card in edge.invented]
     return Case(
         edge.id,
         "in doubt" if edge.verdict == "settled" and touching else edge.verdict,
@@ -74,7 +76,7 @@ def of_edge(edge: Edge, findings: Sequence[Finding], frames: Frames) -> Case:
         frames.of_position(edge.position, Moment("Here the rules meet", move, endings)),
         move=move,
         endings=endings,
-        details=[f"Invented, as the rules allow: {card}" for card in edge.invented],
+        details=details,
         between=edge.between,
         findings=touching,
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...checker.explain import Narrator, sentence
+from ...checker.explain import Narrator
 from ...checker.positions import Notation, game_for, read_play
 from ...grammar.core import Position
 from ...grammar.model import Game
@@ -62,12 +62,6 @@ class Frames:
     def of_position(self, position: str, moment: Moment | None = None) -> Show:
         number = self._add([("", (), self._written(position))], moment)
         return Show(number, "See it on the table", "ask --given", position)
-
-    def in_words(self, position: str, move: str) -> str:
-        """A move in the notation, as a sentence."""
-        notation, before = self._read(position)
-        step = next(notation.steps(before, notation.read_move(move), refused=True), None)
-        return sentence(Narrator(notation).action(before, step)) if step else move
 
     def table(self, notation: Notation, position: Position) -> int:
         status, areas = tabletop(notation, position)

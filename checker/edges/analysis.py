@@ -17,6 +17,7 @@ from ..engine.interpreter import Interpreter, Step
 from ..explain import Narrator
 from ..positions import Notation
 from ..positions.table import Held
+from ..search.decisions import Variations, decisions_of
 from ..search.faults import Judge
 from ..search.faults.rewriting import rewritten
 from ..search.groups import Influence
@@ -73,6 +74,10 @@ class Analysis:
             for entry in self.game.program.entries
             if not any(isinstance(n, core.Require | core.Choose) for n in walk.nodes(entry.offer))
         }
+
+    @cached_property
+    def variations(self) -> Variations:
+        return Variations(self.game, decisions_of(self.game) if self.game.switches else ())
 
     @cached_property
     def influence(self) -> Influence:

@@ -11,6 +11,7 @@ from ...grammar.core import Array, Position, Role
 from ...grammar.model import Game
 from ..engine.budget import Budget
 from ..engine.interpreter import Step
+from ..explain.assumed import assumed
 from ..search.groups import carry_play, traits_of
 from ..search.reach import reach
 from ..search.routes import Goal, Route
@@ -212,6 +213,8 @@ class Examples:
         settled = not step.refusals and not account.happens.startswith((UNSETTLED, "either way"))
         position = "setup" if in_setup else notation.write_position(before, account.readings)
         move = (notation.write_move if settled else notation.write_action)(before, step)
+        said = (analysis.narrator.move if settled else analysis.narrator.action)(before, step)
+        decisions = analysis.variations.behind(rules, before, step)
         cases = "".join(
             f" {c.case[0].upper()}{c.case[1:]}: {c.happens}." for c in account.contrasts
         )
@@ -224,7 +227,7 @@ class Examples:
             verdict="open" if account.findings else "settled",
             findings=tuple(account.findings),
             title=title,
-            summary=f"{title} {move}: {account.happens}.{cases}",
+            summary=f"{title} {said[:1].upper()}{said[1:]}: {account.happens}.{cases}",
             evidence="reached" if route else "possible",
             position=position,
             move=move,
@@ -237,6 +240,8 @@ class Examples:
             ),
             play=full.notation.write_play(route.start, route.steps) if route else None,
             texts=_texts(analysis.game, key.first + key.second),
+            assumptions={d.cause.id: assumed(analysis.narrator.words, d) for d in decisions},
+            _said=said,
             _moves=tuple(full.narrator.play(route.start, route.steps)) if route else (),
             _ruling=() if in_setup else ruling_lines(analysis, meeting),
         )

@@ -40,6 +40,9 @@ class Edge:
     invented: tuple[str, ...]  # cards that the rules allow and the sheet does not have
     play: str | None
     texts: dict[str, str] = field(default_factory=dict)  # of the cards that it is about
+    # What it rests on that no line says, in words, by the ids that `check --assumptions` gives.
+    assumptions: dict[str, str] = field(default_factory=dict)
+    _said: str = field(default="", repr=False)  # `move`, in words
     _moves: Described = field(default=(), repr=False)
     _ruling: tuple[str, ...] = field(default=(), repr=False)
 

@@ -91,6 +91,8 @@ def title_of(analysis: Analysis, meeting: Meeting) -> str:
     if key.level == "rules" and key.relation == "clashes":
         note = _note(meeting, Role.FAULT)
         told = words.occasion(note.site.subject, _arguments(analysis, note), _me(analysis, meeting))
+        if note.site.fault == "conflict":
+            clause = f"{first} and {second} disagree, and nothing settles it"
         return sentence(f"{told}, {clause}")
     if key.level == "rules" and key.relation not in ("forbids", "traps"):
         return sentence(f"when {move}, {clause}")

@@ -67,7 +67,8 @@ class PositionWords:
                 kinds = enumerate((each.type for each in waiting.parameters[name]), first)
                 arguments = [words.value(kind, [position[cell]]) for cell, kind in kinds]
                 actor = words.seat(position[waiting.actor.offset + depth])
-                yield words.say(name, arguments, me=actor)
+                said = words.say(name, arguments, me=actor)
+                yield said if actor in said else f"{possessive(actor)} {said}"
 
     def facts(self, position: Position, about: Collection[Array] | None = None) -> list[str]:
         """What lies where, and the values that are set. With `about`, only those arrays."""

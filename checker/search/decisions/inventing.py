@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 
 from ....grammar import tree as t
@@ -42,9 +43,9 @@ def with_keyword(game: Game, base: Card, column: Column, word: str) -> CardSpec 
     ):
         return None
     # The card is copied onto the one blank of this game.
-    press = game.rulebook.compile(replace(game.options, blanks=1, switches=False))
+    press, interpreter = _press(game)
     assert press.printable is not None
-    blank, tables, interpreter = len(press.cards), {}, Interpreter(press.program)
+    blank, tables = len(press.cards), {}
     for each in press.columns.values():
         width, cells = each.array.size // (blank + 1), list(each.array.initial)
         cells[blank * width :] = cells[base.kind * width : (base.kind + 1) * width]
@@ -60,3 +61,9 @@ def with_keyword(game: Game, base: Card, column: Column, word: str) -> CardSpec 
     members = {word, *(had if isinstance(had, tuple) else ())}
     values = {**base.values, column.name: tuple(v for v in column.type.values if v in members)}
     return CardSpec(name, tuple((each, value) for each, value in values.items() if value))
+
+
+@lru_cache(maxsize=2)
+def _press(game: Game) -> tuple[Game, Interpreter]:
+    press = game.rulebook.compile(replace(game.options, blanks=1, switches=False))
+    return press, Interpreter(press.program)

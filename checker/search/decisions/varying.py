@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from ....grammar import core
 from ....grammar import tree as t
-from ....grammar.core import Array, Block, Const, Position, Program, Role, Site, Space, Statement
+from ....grammar.core import (
+    Array,
+    Block,
+    Const,
+    Entry,
+    Position,
+    Program,
+    Role,
+    Site,
+    Space,
+    Statement,
+)
 from ....grammar.model import Game
 from ...engine.interpreter import Choice, Chooser, Interpreter, Step
 from ..compare import QUICK, Difference, Run, compare
@@ -26,14 +38,38 @@ class Variations:
     def __init__(self, game: Game, decisions: Sequence[Decision]) -> None:
         self._game, self.decisions = game, list(decisions)
         self._varied = Array("varied", Space.TABLE, 0, (-1,), (-1,), (len(decisions),))
-        self._interpreter = Interpreter(_variable(game, self.decisions, self._varied))
         self._known: dict[Hashable, Difference | None] = {}
 
-    def behind(self, before: Position, traced: Step) -> list[Decision]:
-        """The decisions that this move passes, and would end otherwise without."""
-        passed = {note.site for note in traced.notes}
-        met = (each for each in self.decisions if not each.sites or passed & set(each.sites))
-        return [each for each in met if self.difference(each, before, traced)]
+    @cached_property
+    def _interpreter(self) -> Interpreter:
+        return Interpreter(_variable(self._game, self.decisions, self._varied))
+
+    def behind(self, rules: Collection[str], before: Position, step: Step) -> list[Decision]:
+        """The decisions without which this move, in which these rules meet, would go otherwise.
+
+        One that is a whole rule counts only if it is among them, or speaks of what they speak of.
+        """
+        definitions = self._game.tree.definitions
+
+        def subjects(names: Collection[str]) -> set[str]:
+            items = filter(None, map(definitions.get, names))
+            return {c.pattern.subject.name for item in items for c in item.clauses if c.pattern}
+
+        whole, near = ("rule", "event", "action", "value"), subjects(rules)
+        found = [
+            each
+            for each in self.decisions
+            if each.form not in whole or each.rule in rules or near & subjects([each.rule])
+        ]
+        if not found:
+            return []
+        own = step._replace(entry=self._entry(step))
+        passed = {note.site for note in self.traced(None, before, own).notes}
+        found = [each for each in found if not each.sites or not passed.isdisjoint(each.sites)]
+        found = [each for each in found if self.strays(each, before, step)]
+        found = [each for each in found if self.difference(each, before, step)]
+        timing = [each for each in found if each.form == "timing"]
+        return [each for each in found if each not in timing[1:]]
 
     def difference(self, decision: Decision, before: Position, step: Step) -> Difference | None:
         """Between the move as written and the same move with the decision varied."""
@@ -59,13 +95,16 @@ class Variations:
     def strays(self, decision: Decision, before: Position, step: Step) -> Step | None:
         """The varied move with the same choices, if it ends otherwise."""
         self._use(decision)
-        entry = self._interpreter.program.entries[self._game.program.entries.index(step.entry)]
-        other = self._interpreter.run(before, entry, choosing_as(self._game, step))
+        other = self._interpreter.run(before, self._entry(step), choosing_as(self._game, step))
         return other if other.position != step.position else None
 
+    def _entry(self, step: Step) -> Entry:
+        """By name, since the step may be of a copy of the game's program."""
+        same = (e for e in self._interpreter.program.entries if e.name == step.entry.name)
+        return next(each for each in same if each.kind == step.entry.kind)
+
     def _run(self, decision: Decision | None, before: Position, step: Step) -> Run:
-        game = self._game
-        entry = self._interpreter.program.entries[game.program.entries.index(step.entry)]
+        game, entry = self._game, self._entry(step)
 
         def play(choose: Chooser) -> Step:
             self._use(decision)

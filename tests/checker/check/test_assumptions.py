@@ -223,3 +223,13 @@ def test_an_accepted_one_is_quiet(cli, write):
 def test_a_response_is_no_matter_of_timing(assumed):
     rules = "action feint [4]\n  wait for responses\naction duck [5]\n  in response\n  brace(me)\n"
     assert assumed(rules + "event brace(p: player) [5]\n  p.spared = yes\n") == []
+
+
+def test_an_edge_case_says_what_it_rests_on(cli, write, assumed):
+    rules = "rule usual [6]\n  toll = 1\nrule less overrides usual\n  toll = 0 when paid = 1"
+    (decision,) = assumed(TOLL % rules)
+    game = write(CITED + TOLL % rules)
+    edges = cli("edges", game, "--json", "--jobs", 1).json["edges"]
+    (edge,) = (each for each in edges if each["relation"] == "overrides")
+    assert edge["assumptions"] == {decision["id"]: "that the rule “less” prevails"}
+    assert "Assumes: that the rule “less” prevails" in cli("edges", game, "--jobs", 1).out
