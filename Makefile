@@ -36,8 +36,8 @@ format: $(READY)
 
 # mypy takes a package's name from its folder, and a clone may be called anything.
 typecheck: $(READY)
-	mkdir -p build && ln -sfn .. build/rulelawyer
-	MYPYPATH=build $(BIN)/mypy $(foreach room,app checker grammar solver,-p rulelawyer.$(room))
+	link=$$(mktemp -d) && trap 'rm -r "$$link"' EXIT && ln -s "$(CURDIR)" "$$link/rulelawyer" && \
+	MYPYPATH="$$link" $(BIN)/mypy $(foreach room,app checker grammar solver,-p rulelawyer.$(room))
 
 bench: $(READY)
 	$(BIN)/python bench/run.py
