@@ -70,6 +70,8 @@ def extent_of(
         notes.append("Cards: those listed, and any two more that `cards may` allows.")
     if surveys and not any(NO_END in survey.causes for survey in surveys):
         notes.append("No rule ends the game.")
+    if known.never_ended() and not known.shown(NO_END):
+        notes.append("No sampled play came to the end of the game, so it may have none.")
     if whole := [survey for survey in surveys if survey.complete]:
         part = "" if len(whole) == len(known.versions) else f" for {len(whole)} of the settings"
         notes.append(f"Searched to the end{part}: {sum(s.positions for s in whole):,} positions.")

@@ -85,6 +85,8 @@ def grade_of(known: Knowledge, cause: Cause) -> Graded:
         return Graded("unknown", "a rule that is not written yet could change it")
     if len(known.surveys) < len(known.versions):
         return Graded("unknown", _CUT_SHORT)
+    if cause == NO_END and known.never_ended():
+        return Graded("unknown", "no sampled play came to an end")
     grades = {o: _in_version(known, o, cause) for o in _versions(known, cause)}
     if any(each.evidence == "possible" for each in examples) and not _firm(grades.values()):
         return Graded("unknown", "the solver has a position, which may or may not be reachable")

@@ -48,6 +48,7 @@ class Knowledge:
             known.limits |= survey.limits
             known.samples += survey.samples
             known.moves += survey.moves
+            known.ended |= survey.ended
 
     def add_answers(
         self, options: Options, answers: dict[Cause, Answer], examples: list[Counterexample]
@@ -159,6 +160,13 @@ class Knowledge:
 
     def answer_for_own_cards(self, options: Options, cause: Cause) -> Answer | None:
         return self._answers.get((options, False), {}).get(cause.general)
+
+    def never_ended(self) -> bool:
+        """Whether a rule could end the game, and yet no sampled play came to an end."""
+        own = self.surveys.get(self.versions[0])
+        if own is None or own.within_limits or own.cut_short:
+            return False
+        return bool(own.moves) and NO_END in own.causes and not own.ended
 
     def only_sampled(self) -> set[Cause]:
         return {cause for _, cause in self._open()}

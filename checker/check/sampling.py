@@ -49,6 +49,7 @@ class Sampling:
         fuzzer.run(moves // 4 if groups else moves - moves // 4)
         self._confirm(fuzzer.finds())
         survey.moves += fuzzer.moves
+        survey.ended |= not fuzzer.never_ended
         samples = fuzzer.samples(_SAMPLES)
         survey.samples += samples
         for position in samples:

@@ -27,6 +27,7 @@ class Survey:
     cut_short: bool = False  # by the clock, memory or Ctrl-C
     positions: int = 0  # visited by the breadth-first search
     moves: int = 0  # sampled
+    ended: bool = False  # some sampled play came to the end of the game
     bounds: dict[str, str] = field(default_factory=dict)  # the text of each cut -> its bound
     limits: dict[str, Counterexample | None] = field(
         default_factory=dict

@@ -131,6 +131,7 @@ def _sample_small(surveyor: Surveyor, small: SmallGame, task: Visit) -> None:
     clean = {cause: 0 for cause, each in survey.examples.items() if each.clean}
     Sampling(there, {**task.shown, **clean}).run(task.moves, small.kinds(variant.game))
     survey.moves += there.survey.moves
+    survey.ended |= there.survey.ended
     survey.alive |= there.survey.alive
     survey.cards.add(there.survey.cards)
 

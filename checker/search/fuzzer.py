@@ -93,6 +93,11 @@ class Fuzzer:
             return len(self._listing.moves)
         return self.native.paths if self._finds else 0
 
+    @property
+    def never_ended(self) -> bool:
+        """Whether it has sampled play, and none of that came to the end of the game."""
+        return self._listing is None and bool(self._finds) and not self.native.ended
+
     @cached_property
     def native(self) -> NativeFuzzer:
         from ..engine.native.playing.fuzzing import NativeFuzzer

@@ -388,3 +388,21 @@ rule tally [3]
   after omen: x = (x + 1) mod 3
 """)
     assert "endless" in result["kinds"] and result["stopped"] is None
+
+
+@pytest.mark.parametrize(("needed", "grade"), [(5, "sampled"), (9, "unknown")])
+def test_an_end_that_no_play_of_a_large_game_comes_to_is_not_taken_on_trust(solo, needed, grade):
+    result = solo(f"""
+grid Cell: 16 by 16
+each Cell has
+  lit: flag
+action flip(cell in Cell) [1]
+  cell.lit = not cell.lit
+  x = (x + 1) mod 9
+action stop [2]
+  needs x = {needed}
+  end game
+""")
+    (ending,) = (each for each in result["checked"] if each["kind"] == "endless")
+    assert ending["grade"] == grade
+    assert any("may have none" in note for note in result["notes"]) == (grade == "unknown")

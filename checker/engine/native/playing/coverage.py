@@ -196,6 +196,7 @@ def _observe_position(f: Fuzzing, at: int) -> None:
         if cell < f.size and f.cells[cell] != f.base[cell]:
             note(f, VALUE, cell, f.cells[cell], at, cost)
     if f.cells[f.over_cell]:
+        f.ended = 1
         for seat in range(f.seats):
             if f.cells[f.won_cell + seat]:
                 note(f, WON, 0, 0, at, cost)

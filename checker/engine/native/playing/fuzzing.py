@@ -59,6 +59,10 @@ class NativeFuzzer:
     def paths(self) -> int:
         return self._f.paths
 
+    @property
+    def ended(self) -> bool:
+        return bool(self._f.ended)
+
     def fuzz(self, paths: int, starts: Sequence[Position], favour: Sequence[int]) -> None:
         """With `favour`, playouts go on only from what this run finds."""
         f = self._f

@@ -204,6 +204,7 @@ class Fuzzing(Player):
     nearest: Words  # by comparison and side: 1 + the least distance so far, or 0
     nearer: Words
     nearer_count: int
+    ended: int  # some play has come to the end of the game
     kept_end: int  # the log is needed up to here
     # Positions of earlier moves, by hash: the move, and then the cells.
     snapshots: Words
