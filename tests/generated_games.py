@@ -23,6 +23,7 @@ FEATURES = {name: {name} for name in _PLAIN} | {
     "deck": {"deck", "cards"},
     "group": {"group", "cards"},
     "abilities": {"abilities", "cards", "field"},
+    "texts": {"texts", "abilities", "cards", "field"},
     "stack": {"stack", "field", "cards"},
 }
 _LARGER = {"crowd", "rivals", "gold", "tide", "busy", "mood", "phases", "leader", "deck"}
@@ -82,7 +83,7 @@ def tiny_games(draw):
 def generate(seed):
     rng = random.Random(seed)
     while True:
-        more = (needs for needs in FEATURES.values() if rng.random() < 0.35)
+        more = (needs for needs in (*FEATURES.values(), {"hidden"}) if rng.random() < 0.35)
         text = _sketch(rng.randrange, _LARGER.union(FEATURES["abilities"], *more)).text
         try:
             load_text(text).compile()

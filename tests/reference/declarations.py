@@ -6,6 +6,12 @@ from dataclasses import replace
 from reference.statements import COLOURS, Scope, Statements, indented
 
 ABILITIES = ("Add 1", "Add 2", "You may Add 1", "Double it", "An omen")
+LASTING = {
+    "Tolls are higher": ["add 1 to toll(p) when p = this.owner"],
+    "Omens feed the pot": ["after omen(p) when p = this.owner: pot = min(2, pot + 1)"],
+    "Hits miss this": ["instead of hit(this, n): lit = not lit"],
+    "Calm while held": ["while in hand", "calm when this.cost > pot"],
+}
 
 # Each term may use only those before it, since none may depend on itself.
 _TERMS = {
@@ -47,9 +53,10 @@ class Declarations(Statements):
         common += self.given("cards", "market: pile") + self.given("crowd", "last: card")
         common += self.given("field", "victim: card in field")
         yield ["the game has", *indented(common)]
+        hidden = " private" * self.uses("hidden")
         own = self.given("gold", f"gold: number up to <{self.small(2, 3)}> = 1")
         own += self.given("busy", f"busy: flag{self.pick(' ', ' until end of own turn')}")
-        own += self.given("lasting", "cursed: flag") + self.given("cards", "hand: pile")
+        own += self.given("lasting", "cursed: flag") + self.given("cards", f"hand: pile{hidden}")
         own += self.given("deck", "deck: shuffled pile") + self.given(
             "stack", "tower: stack of <2>"
         )
@@ -64,15 +71,18 @@ class Declarations(Statements):
             return
         columns = ["colour: Colour", "cost: 0..3", "swift: flag", "primary: ability"]
         yield ["cards have", *indented(columns)]
+        texts = [*ABILITIES, *self.given("texts", *LASTING) * 2]
         for name in self.cards:
             values = [self.pick(*COLOURS), f"cost {self.small()}", f"copies {self.pick(1, 1, 2)}"]
             values += ["swift"] * self.small(0, 1)
-            values += self.given("abilities", f'primary "{self.pick(*ABILITIES)}"')
+            values += self.given("abilities", f'primary "{self.pick(*texts)}"')
             yield [f"card {name}: {', '.join(values)}"]
         yield ['phrase adding "Add {n}"', "  pot = min(2, pot + n)"]
         yield ['phrase doubling "Double it"', "  pot = (2 * pot + this.cost) mod 3"]
         yield ['phrase warning "An omen"', "  omen(me)"]
         yield ['phrase optional "You may {e: ability}"', "  me may", "    resolve e"]
+        for number, (text, clauses) in enumerate(self.given("texts", *LASTING.items())):
+            yield [f'phrase lasting{number} "{text}"', *indented(clauses)]
 
     def within(self, term):
         """What the term's cases may speak of."""
@@ -135,7 +145,8 @@ class Declarations(Statements):
             order = self.pick("resolve last first", "go round the table")
             yield from [["rule answers", f"  responses {order}"]] * self.one_in(2)
             answer = self.pick("  cancel", "  pot = 1", "  wait for responses\n  lit = yes")
-            yield ["action parry", "  in response to raid", "  by any player", answer]
+            parry = self.pick("action parry", "action parry", "action parry(n in waiting)")
+            yield [parry, "  in response to raid", "  by any player", answer]
 
     def action(self):
         scope, parameters, first = replace(self.scope, depth=1 + self.uses("crowd")), [], []

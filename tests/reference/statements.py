@@ -175,9 +175,12 @@ class Statements:
             options += self.given("field", f"hit({c}, 1)")
             options += self.given("abilities", f"resolve {c}.primary") * 2
             options += self.given("crowd", f"last = {c}")
+            options += self.given("hidden", f"reveal {c}", f"look at {c}")
         for c in scope.placed:
             options += [f"{c}.tapped = yes", f"hit({c}, 1) caused by {c}"] * 2
             options += [f"give {c} to {p}", f"copy {c} to {p}.field", f"victim = {c}"]
+            options += [f"move {c} to {c}.original_owner.hand"]
+            options += self.given("stack", f"for each u in {c}.under: u.host.tapped = yes")
             options += self.given("abilities", f"{c} loses abilities until end of turn")
             options += self.given("stack", f"create {kind} in {c}.under") * 3
         return options
