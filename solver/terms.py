@@ -20,6 +20,7 @@ Cases = tuple[tuple[int, Value], ...]
 _OPEN_SUM = 6  # a sum of more leaves is itself a leaf of others, which keeps adding to it cheap
 _FEW = 32
 _PARTS_A_TERM = 16  # a term over every kind of card takes the time and memory of many
+_WIDE_MASK = 256  # and with so many parts, the mask of each is as large again
 
 
 class Terms(Logic):
@@ -118,7 +119,7 @@ class Terms(Logic):
         base, parts = self._partition(index)
         if (known := self._cases.get((id(parts), of))) is None:
             masks: dict[Value, int] = {}
-            self.count += len(parts) // _PARTS_A_TERM
+            self.count += len(parts) // _PARTS_A_TERM * (1 + len(parts) // _WIDE_MASK)
             for part, value in parts:
                 result = function(value)
                 masks[result] = masks.get(result, 0) | part
