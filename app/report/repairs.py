@@ -25,7 +25,7 @@ def repairs(
     printed: Rules, repaired: Rules, before: CheckResult, after: CheckResult
 ) -> list[Repair]:
     """A finding that the errata remove goes to those that change its rules, or failing that to
-    those that speak of its term or event."""
+    those that speak of its term or event, or that are closest to its lines."""
     old, new = game_of(printed), game_of(repaired)
     found = [*_changed_rules(old, new), *_readings(old, new), *_limits(old, new)]
     left = {finding.id for finding in after.findings}
@@ -40,12 +40,19 @@ def _answering(finding: Finding, found: Sequence[Repair], old: Game, new: Game) 
     def subjects(game: Game, names: set[str]) -> set[str]:
         return {s.name for s in game.signatures.values() if not names.isdisjoint(s.rules)}
 
+    def overlap(repair: Repair) -> float:
+        ours, theirs = set(finding.cites), set(repair.rule.cites)
+        return len(ours & theirs) / (len(ours | theirs) or 1)
+
     own = set(finding.rules)
     direct = [each for each in found if own.intersection(each.others)]
-    near = [each for each in found if own & subjects(new, {each.rule.name})]
-    akin = [each for each in found if subjects(old, own) & subjects(new, {each.rule.name})]
-    cited = [each for each in found if set(finding.cites).intersection(each.rule.cites)]
-    return direct or near or [each for each in akin if each in cited] or cited or akin
+    rules = [each for each in found if each.does != "Settles"]  # a reading answers its own doubt
+    near = [each for each in rules if own & subjects(new, {each.rule.name})]
+    akin = [each for each in rules if subjects(old, own) & subjects(new, {each.rule.name})]
+    cited = [each for each in rules if overlap(each)]
+    likely = [each for each in akin if each in cited] or cited or akin
+    closest = [each for each in likely if overlap(each) == max(map(overlap, likely))]
+    return [each for each in direct if each.does != "Overrides"] or direct or near or closest
 
 
 def _changed_rules(old: Game, new: Game) -> Iterator[Repair]:

@@ -13,7 +13,7 @@ from . import english
 from .english import ends_in_s, listed, possessive, quoted, spaced
 
 _BLANK = re.compile(r"\{(\w+)\}")
-_AMOUNT = re.compile(r"\{value\} ([a-z]+)")
+_AMOUNT = re.compile(r"\{value\} ([A-Za-z]+)")
 _SOMEONE, _SOME_NUMBER = "a player", "a number"
 _SORTS = re.compile(r"(sub|super|card )?(type|kind|class(es)?|race|tribe|sort)s?", re.I)
 _ZONES = {"play": "play area", "discard": "discard pile", "draw": "draw pile"}  # verbs, if alone
@@ -236,7 +236,7 @@ class Words:
         amount = _AMOUNT.search(template) if signature.result.form != "player" else None
         if amount and amount[1] not in english.PREPOSITIONS | english.DETERMINERS:
             rest = " ".join((template[: amount.start()] + template[amount.end() :]).split())
-            how = "how many" if ends_in_s(amount[1]) else "how much"
+            how = "how many" if ends_in_s(amount[1].lower()) else "how much"
             return _filled(f"{how} {amount[1]} {rest}", blanks)
         asks = "who" if signature.result.form == "player" else "what"
         *opening, last = template.split() or [""]

@@ -98,7 +98,9 @@ def _vary(book: Rulebook, share: _Share, budget: Budget) -> tuple[list[_Rated], 
 
 def _routes(variant: Variant, variations: Variations) -> Iterator[tuple[Decision, Route | None]]:
     def matters(decision: Decision, before: Position, step: Step) -> bool:
-        return variations.difference(decision, before, step) is not None
+        # A standing rule whose own condition is in dispute says nothing of when it acts.
+        disputed = decision.form == "wait" and any(site.forks for site in step.faults)
+        return not disputed and variations.difference(decision, before, step) is not None
 
     fuzzer = variant.fuzzer
     passed = {find.site for find in fuzzer.run(_FIRST_MOVES)}

@@ -216,3 +216,16 @@ def test_an_interrupted_report_leaves_the_earlier_page(write):
         run.stdout.readline()
         run.send_signal(signal.SIGINT)
     assert (run.returncode, earlier.read_text()) == (130, kept)
+
+
+def test_a_finding_goes_to_the_repair_that_is_closest_to_its_lines(cli, tmp_path):
+    (tmp_path / "game.rules").write_text(
+        "each player has\n  gold: 0..1\naction earn [1]\n  me.gold = 1\n"
+        "action rest [2]\n  me wins\nclaim poor [2, 3]\n  always: me.gold = 0\n"
+    )
+    (tmp_path / "errata.rules").write_text(
+        'extends "game.rules"\nrule no_pay [2, 3]\n  "No pay."\n  after earn: me.gold = 0\n'
+        'rule no_debt [2]\n  "No debt."\n  rest needs me.gold = 0\n'
+    )
+    page = cli("check", tmp_path, "--format", "markdown", "--jobs", 1).out
+    assert "| No pay. | 1 |" in page and "| No debt. |  |" in page
