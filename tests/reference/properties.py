@@ -177,7 +177,7 @@ def _key(item, names=None):
 
     subject = item.id.removeprefix(item.kind)[1:-5]
     if item.kind == "endless":
-        return NO_END if subject == "play" else ENDLESS_CHAIN
+        return NO_END if item.id == Cause(*NO_END).id else ENDLESS_CHAIN
     if item.kind == "dead":
         subject = "" if item.rules else "card"
     rules = () if item.kind in ("stuck", "ambiguity") else item.rules
