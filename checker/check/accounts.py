@@ -13,7 +13,7 @@ from ..engine.interpreter import Step
 from ..explain import Narrator, Words, listed, sentence, spaced
 from ..search.compare import THOROUGH
 from ..search.faults import Sighting
-from ..search.faults.causes import NO_END, Cause
+from ..search.faults.causes import NO_END, Cause, is_a_pass
 from ..search.faults.judge import running
 from ..search.faults.laps import ROOM
 from ..search.routes import Route
@@ -127,12 +127,14 @@ class Accounts:
 
         furthest = {step.entry: step for step in sorted(steps, key=headway)}
         tried = (furthest[entry] for entry in dict.fromkeys(step.entry for step in steps))
-        shown = sorted(tried, key=lambda step: not self._passes(step))[:_REFUSALS]
+        shown = sorted(tried, key=lambda step: not is_a_pass(self._game, step.entry.name))[
+            :_REFUSALS
+        ]
         alone = Narrator(self._variant.notation, self._alone)
         turn = self._alone.seat(seat)
         phase = self._alone.phase(cause.subject).removeprefix("the ")
         summary = f"the game is not over, and nobody has a move in {turn}'s {phase}"
-        if shown and (len(shown) == 1 or self._passes(shown[0])):
+        if shown and (len(shown) == 1 or is_a_pass(self._game, shown[0].entry.name)):
             why = alone.refusal(position, shown[0])[0]
             summary += f": {self._alone.rule(shown[0].entry.name)} is refused, since {why}"
         offers = [node for step in shown for node in step.entry.offer]
@@ -143,11 +145,6 @@ class Accounts:
             about=Footprints(self._game.program).of(offers).reads or None,
             stamped=self._behind(steps, cause),
         )
-
-    def _passes(self, step: Step) -> bool:
-        action = self._game.tree.definitions.get(step.entry.name)
-        moves_on = action and any(isinstance(each, Control) for each in action.body)
-        return bool(action and moves_on and not action.parameters)
 
     def _behind(self, refused: list[Step], cause: Cause, last_need: bool = False) -> list[str]:
         """The actions, and the rules that had a say in their needs or in the one that failed."""

@@ -24,6 +24,7 @@ _MOVES_A_POSITION = 20
 _SCOUTING = 20  # moves, which show whether a search is worth starting
 _WAYS = 300  # different ways of passing one mark that are judged
 _SCANNED = 20_000  # moves gone through one by one, for what the search's marks cannot tell
+_STUCK = 300  # positions that are asked why: the nearest, and as many of the rest
 _FORKS_SCANNED = 2000  # of those, in which every fork is judged again
 _PATHS = 2000  # from one position
 _SPINNING = 200  # moves that one which spins counts as
@@ -173,7 +174,8 @@ class Exhaustion:
 
     def _dead_ends(self, space: StateGraph, exact: bool) -> None:
         phases: dict[Cause, int] = {}
-        for number in islice(space.stuck(), _SCANNED):
+        stuck = list(islice(space.stuck(), _SCANNED))
+        for number in stuck[:_STUCK] + stuck[_STUCK :: 1 + len(stuck) // _STUCK]:
             phases.setdefault(stuck_in(self._game, space.position(number)), number)
         for cause, number in phases.items():
             self._keep(cause, space, number, [], None, exact)

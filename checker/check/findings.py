@@ -102,6 +102,11 @@ def _stands(known: Knowledge, example: Counterexample) -> bool:
         plainer = (e for e in loops if (len(e.cause.rules), e.cause) < (len(cause.rules), cause))
         if any(each.clean and cause.covers(each.cause) for each in plainer):
             return False
+    if cause.kind == "stuck" and cause.step:
+        # Several rules stand in the way, and some of them are enough elsewhere.
+        others = (c for c in known.examples if c.general == cause.general and c.step)
+        if any(set(c.step.split("\n")) < set(cause.step.split("\n")) for c in others):
+            return False
     if example.evidence == "possible" and example.cause.kind in ("stuck", "endless", "false-claim"):
         return not known.unwritten
     return True
@@ -147,7 +152,7 @@ def finding_of(own: Game, example: Counterexample) -> Finding:
     readings = [cause.subject] * (cause.kind == "ambiguity")
     named = [cause.subject, *cause.rules] if cause.rules else account.stamped or account.rules
     parted = sum(c.general == cause.general for c in set(variant.judge.causes.values())) > 1
-    parted |= bool(cause.caller)
+    parted |= bool(cause.caller or cause.step)
     return Finding(
         cause.id,
         cause.kind,

@@ -23,13 +23,15 @@ def pursue(
     variant: Variant, cause: Cause, guide: Counterexample | None, moves: int
 ) -> Counterexample | None:
     """A play from setup to the cause, by way of the cards of the solver's position, if any."""
-    goal = _goal(variant, cause, QUICK)
+    goal = _goal(variant, cause, QUICK, any_step=True)
     if guide is None:
         goal = replace(goal, refused=False)
     else:
         choices = tuple(made for _, made in guide.moves[-1:])
         goal = replace(goal, guides=(guide.start,), choices=choices)
     route = reach(variant.fuzzer, goal, moves)
+    if route is not None and cause.kind == "stuck":
+        cause = stuck_in(variant.game, route.end)
     example = None if route is None else confirmed(variant, cause, route)
     return example and replace(example, shrunk=True)
 
@@ -60,13 +62,14 @@ def confirmed(variant: Variant, cause: Cause, route: Route) -> Counterexample | 
     return None if seen is None else example_of(variant.game, seen.cause, route, seen.note)
 
 
-def _goal(variant: Variant, cause: Cause, most: int) -> Goal:
+def _goal(variant: Variant, cause: Cause, most: int, any_step: bool = False) -> Goal:
     judge, traps = variant.judge, variant.judge.traps
 
     def test(before: Position, step: Step) -> bool:
         end = step.position
         if cause.kind == "stuck":
-            return end is not None and stuck_in(variant.game, end) == cause and traps.is_stuck(end)
+            found = stuck_in(variant.game, end) if end and traps.is_stuck(end) else None
+            return found is not None and (found == cause or (any_step and found.general == cause))
         if cause == NO_END:
             return end is not None and traps.trap(end, _TRAP_PATHS) is not None
         if cause.kind == BOUND:

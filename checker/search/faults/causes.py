@@ -6,11 +6,14 @@ import hashlib
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from .... import rules as shipped
+from ....grammar import tree as t
 from ....grammar.core import Position, Program, Role, Site
 from ....grammar.model import Game, Rule
+from ...engine.interpreter import Interpreter, Step
 
 # From the gravest down, which is also how findings are ranked.
 KINDS = (
@@ -27,6 +30,7 @@ KINDS = (
     "dead",
 )
 BOUND = "bound"  # not a finding: play passes a bound of the model
+_TRIES = 200  # at moves, in a position that has none
 TODO = "todo"  # not a finding: what it touches is unknown
 
 
@@ -35,7 +39,7 @@ class Cause:
     kind: str
     subject: str  # the term, event, phase, ambiguity, rule or card
     rules: tuple[str, ...] = ()
-    step: str = ""  # which of a rule's gaps it is, for any but the first
+    step: str = ""  # which of a rule's gaps, for any but the first; or what leaves play stuck
     caller: str = ""  # the printed rule that comes to a gap in a helper with no citation
 
     @property
@@ -107,8 +111,37 @@ def is_stock(rule: Rule) -> bool:
 
 
 def stuck_in(game: Game, position: Position) -> Cause:
+    """Known by what bars each way to pass, or with none, by the rules that bar a move."""
     phase = game.variable("phase")
-    return Cause("stuck", phase.type.values[position[phase.array.offset]])
+    paths = _interpreter(game).successors(position, refused=True, trace=True)
+    tries = sorted(islice(paths, _TRIES), key=lambda step: len(step.notes))
+    furthest = list({step.entry: step for step in tries if step.refusals}.values())
+    ways = [step for step in furthest if is_a_pass(game, step.entry.name)] or furthest
+    bars = {_bar(game, step, own_needs=len(ways) == 1) for step in ways} - {""}
+    name = phase.type.values[position[phase.array.offset]]
+    return Cause("stuck", name, step="\n".join(sorted(bars)))
+
+
+def is_a_pass(game: Game, name: str) -> bool:
+    action = game.tree.definitions.get(name)
+    moves_on = action and any(isinstance(each, t.Control) for each in action.body)
+    return bool(action and moves_on and not action.parameters)
+
+
+def _bar(game: Game, step: Step, own_needs: bool) -> str:
+    """The rule that refuses it, or else its own need, if that is not its first."""
+    need = step.refusals[0]
+    met = [n for n, note in enumerate(step.notes[:-1]) if note.site.role is Role.NEED]
+    since = step.notes[met[-1] if met else 0 :]
+    applied = (note.site.rules[0] for note in since if note.site.role is Role.APPLIED)
+    rules = (name for name in (*need.rules, *applied) if name in game.rules)
+    rule = next((name for name in rules if game.rules[name].kind == "rule"), "")
+    return rule or need.text * (own_needs and bool(met))
+
+
+@lru_cache(maxsize=8)
+def _interpreter(game: Game) -> Interpreter:
+    return Interpreter(game.program)
 
 
 def is_skip(site: Site) -> bool:

@@ -132,3 +132,26 @@ def test_a_hidden_card_that_shows_is_a_leak(check, write):
         )
     )
     assert result["kinds"] == ["leak"]
+
+
+STUCK = """
+each player has
+  cursed, frozen: flag
+action curse
+  needs not me.cursed, not me.frozen
+  me.cursed = yes
+action freeze
+  needs not me.cursed, not me.frozen
+  me.frozen = yes
+action finish
+  me wins
+rule curses_last
+  finish needs not me.cursed
+rule frost_lasts
+  finish needs not me.frozen
+"""
+
+
+def test_two_rules_that_leave_one_phase_stuck_are_two_findings(check, write):
+    found = check(write(STUCK))["certain"]
+    assert sorted(each["rules"][1] for each in found) == ["curses_last", "frost_lasts"]
