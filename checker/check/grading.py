@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
@@ -39,12 +40,12 @@ def obligations_of(known: Knowledge) -> list[Obligation]:
     asked = dict.fromkeys(c for options in known.versions for c in known.questions(options))
     found = [_graded(known, cause) for cause in asked if not known.shown(cause)]
     for name in known.unwritten:
-        claim, basis = f"`{name}` fits with the rest", "it is not written yet"
+        claim, basis = f"{quoted(spaced(name))} fits with the rest", "it is not written yet"
         found.append(Obligation(Cause(TODO, name).id, TODO, (name,), claim, "unknown", basis))
     unchecked = [settings_text(o) for o in known.versions if o not in known.surveys]
     for text in unchecked + ["every other combination of settings"] * (not known.every_version):
         claim, cause = (
-            f"the rules hold with {text or 'the usual settings'}",
+            f"the rules hold with {_in_words(text) or 'the usual settings'}",
             Cause("settings", text),
         )
         found.append(Obligation(cause.id, cause.kind, (), claim, "unknown", "not checked"))
@@ -59,14 +60,21 @@ def _graded(known: Knowledge, cause: Cause) -> Obligation:
     claim = _GENERAL.get(cause) or _CLAIMS[cause.kind].format(**words)
     if cause.kind == "order" and len(cause.rules) < 2:
         claim = f"the order of steps and cards in {words['subject']} never matters"
+    elif cause.kind == "conflict" and len(cause.rules) < 2:
+        claim = f"the cases of {words['rules']} never disagree on {words['subject']}"
     elif cause.kind == "gap" and set(cause.rules[:1]) - {cause.subject}:
         claim += f", in {Words(known.game).rule(cause.rules[0])}" * (len(cause.rules) == 1)
     graded = grade_of(known, cause)
-    claim += "".join(f", {limit}" for limit in graded.limits)
+    claim += "".join(f", {_in_words(limit)}" for limit in graded.limits)
     bounds = _bounds(known, cause) if graded.grade == "bounded" else ()
     return Obligation(
         cause.id, cause.kind, cause.rules, claim, graded.grade, graded.basis, bounds, graded.limits
     )
+
+
+def _in_words(limit: str) -> str:
+    named = re.sub(r"`(\w+)`", lambda name: quoted(name[1]), limit)
+    return named.replace(" = ", " ").replace("_", " ")
 
 
 class Graded(NamedTuple):
@@ -79,7 +87,7 @@ def grade_of(known: Knowledge, cause: Cause) -> Graded:
     """By the game's own settings. Where others are less firm, the claim is narrowed to suit."""
     examples = [each for each in known.examples.values() if _covers(cause, each.cause)]
     if waiting := [name for each in examples for name in each.todo]:
-        names = listed(f"`{name}`" for name in dict.fromkeys(waiting))
+        names = listed(quoted(spaced(name)) for name in dict.fromkeys(waiting))
         return Graded("unknown", f"it depends on {names}")
     if known.unwritten and cause.kind in ("stuck", "endless", "false-claim"):
         return Graded("unknown", "a rule that is not written yet could change it")
