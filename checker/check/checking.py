@@ -141,13 +141,15 @@ class _Check:
 
     def pursue(self) -> None:
         """Towards the solver's positions, and the faults that it could not settle."""
-        wanted = self.known.worth_pursuing()
-        moves = min(_PURSUIT_MOVES[0], _PURSUIT_MOVES[1] // (len(wanted) or 1))
-        work = [
-            tasks.Pursue(options, part, self._seed + _SHARES, moves)
-            for options, alike in _grouped(wanted)
-            for part in _split(alike, self._shares)
-        ]
+        wanted, work = self.known.worth_pursuing(), list[tasks.Pursue]()
+        for guided in (True, False):  # so that many open faults do not starve those with a position
+            some = [each for each in wanted if (each[1][1] is not None) == guided]
+            moves = min(_PURSUIT_MOVES[0], _PURSUIT_MOVES[1] // (len(some) or 1)) // (2 - guided)
+            work += [
+                tasks.Pursue(options, part, self._seed + _SHARES, moves)
+                for options, alike in _grouped(some)
+                for part in _split(alike, self._shares)
+            ]
         for _, examples in self._each(tasks.steer, work, "steering"):
             for example in examples:
                 self.known.add_example(example)
