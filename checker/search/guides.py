@@ -15,6 +15,7 @@ from ..positions.names import Names
 from ..positions.table import DECKLIST, Held, Place, Table
 from ..positions.text import Unreadable
 from .fuzzer import Fuzzer
+from .groups import traits_of
 from .mimic import Mimic
 from .routes import Goal
 
@@ -22,6 +23,7 @@ _FIRST_PATHS, _PATHS = 300, 6  # to find the guide's move, and to make it again
 _MOST_TRIALS = 250
 _FILLER = 7  # cards
 _LONG_WAY = 10
+_FEW_WRITERS = 4
 _ANY = 2**31
 _CLOCK = ("phase", "turn", "over")
 
@@ -30,10 +32,11 @@ _CLOCK = ("phase", "turn", "over")
 class Essentials:
     wants: list[Want] = field(default_factory=list)
     cards: dict[int, Counter[int]] = field(default_factory=dict)  # by seat, the kinds
+    causes: set[int] = field(default_factory=set)  # the kinds whose text brings about a want
 
     @property
     def kinds(self) -> list[int]:
-        return sorted({kind for kinds in self.cards.values() for kind in kinds})
+        return sorted(self.causes.union(*self.cards.values()))
 
 
 def essentials(fuzzer: Fuzzer, goal: Goal, number: int) -> Essentials:
@@ -74,6 +77,7 @@ class _Relaxer:
             if variable.name not in _CLOCK:
                 want = self._relax_number(variable, variable.array.offset + holder, usual)
                 (passing if variable.lasts else self._found.wants).extend(filter(None, [want]))
+                self._found.causes.update(self._writers(variable) if want else ())
         places = [place for place in self._table.places if place[0].name != DECKLIST]
         held = {place: self._table.cards(usual, *place) for place in places}
         for place in places:
@@ -85,6 +89,18 @@ class _Relaxer:
         if sum(want.span for want in self._found.wants) < _LONG_WAY:
             self._found.wants += passing
         return self._found
+
+    def _writers(self, variable: Variable) -> set[int]:
+        """The cards whose text changes it, if they are too few for play to stumble on."""
+        tree = self._game.tree
+        kinds = {
+            kind
+            for trait in traits_of(self._game)
+            if trait.form == "ability" and trait.value in tree.definitions
+            if variable.name in tree.effects(tree.definitions[trait.value], deep=False).writes
+            for kind in trait.kinds
+        }
+        return kinds if len(kinds) <= _FEW_WRITERS else set()
 
     def _survives(self, changes: dict[int, int]) -> bool:
         """If it does, the change stays."""
