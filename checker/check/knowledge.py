@@ -16,6 +16,7 @@ from .survey import Survey
 
 SETTLED = ("never", "bounded")
 _FORKS = ("conflict", "mismatch", "order", "ambiguity")
+_LONG = 30  # moves
 _OTHER_SETTINGS = 4, 20  # times and plus: a play under other settings must be that much shorter
 
 
@@ -132,7 +133,7 @@ class Knowledge:
         return new + again + [c for c in dead if proved(c) or self.exhausted(own, c)]
 
     def worth_pursuing(self) -> list[tuple[Options, tuple[Cause, Counterexample | None]]]:
-        """The solver's positions, and then the faults that it left open, each in one version."""
+        """The solver's positions, the faults that it left open, and those with long plays."""
         still_open = self.only_sampled()
         wanted: dict[Cause, tuple[Options, tuple[Cause, Counterexample | None]]] = {
             cause.general: (each.options, (cause, each))
@@ -142,7 +143,12 @@ class Knowledge:
         for options, cause in self._open():
             if cause.kind in _FORKS:  # sampling has seen any other kind wherever it passed its mark
                 wanted.setdefault(cause, (options, (cause, None)))
-        return [each for cause, each in wanted.items() if not self.shown(cause)]
+        # With just the cards that matter, play comes to a fork far sooner than it first did.
+        return [each for cause, each in wanted.items() if not self.shown(cause)] + [
+            (each.options, (cause, each))
+            for cause, each in self.examples.items()
+            if cause.kind in _FORKS and len(each.moves) > _LONG and not each.exact
+        ]
 
     def searched(self, options: Options, cause: Cause) -> bool:
         """Whether it was looked for in every position within the model's bounds."""

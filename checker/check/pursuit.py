@@ -22,13 +22,14 @@ _JUDGED_PATHS = 1500  # in all of those tests
 def pursue(
     variant: Variant, cause: Cause, guide: Counterexample | None, moves: int
 ) -> Counterexample | None:
-    """A play from setup to the cause, by way of the cards of the solver's position, if any."""
+    """A play from setup to the cause, by way of the cards of the guide's last position, if any."""
     goal = _goal(variant, cause, QUICK, any_step=True)
     if guide is None:
         goal = replace(goal, refused=False)
     else:
         choices = tuple(made for _, made in guide.moves[-1:])
-        goal = replace(goal, guides=(guide.start,), choices=choices)
+        last = guide.route(variant.interpreter).positions[-1:] or [guide.start]
+        goal = replace(goal, guides=tuple(last), choices=choices)
     route = reach(variant.fuzzer, goal, moves)
     if route is not None and cause.kind == "stuck":
         cause = stuck_in(variant.game, route.end)
