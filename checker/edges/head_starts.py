@@ -9,7 +9,6 @@ from ...grammar.core import Position
 from .analysis import Analysis
 
 _MOST_BLOCKS = 14  # each two of them make one position
-_COPIES = 2  # so that a card can meet its twin
 
 
 def head_starts(
@@ -37,9 +36,15 @@ def head_starts(
     groups = [g for g in groups if all(k.intersection(g) or k.isdisjoint(gained) for k in asked)]
 
     def holding(group: tuple[int, ...]) -> Position:
+        """They take the place of others, since a large hand has too many ways to be played."""
         cells = list(start)
-        for first, kind in itertools.product(piles, group):
-            cells[first + kind - 1] += _COPIES
+        for first in piles:
+            counts = start[first : first + len(game.cards)]
+            held = [first + n for n, count in enumerate(counts) for _ in range(count)]
+            for cell in held[:0:-1][: len(group)]:
+                cells[cell] -= 1
+            for kind in group:
+                cells[first + kind - 1] += 1
         return tuple(cells)
 
     return [(group, holding(group)) for group in groups if piles]
