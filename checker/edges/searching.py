@@ -27,7 +27,7 @@ T = TypeVar("T")
 _MOVES = 20_000, 700_000  # the fuzzer's
 _WORK = 80_000, 2_400_000  # the interpreter's, in the units of `trials.cost`
 _DECLARATIONS = "rule", "action", "phrase", "ambiguity"
-_MANY_KEYWORDS = 8  # with so many, their pairs get as much work as all else
+_MANY_KEYWORDS = 8  # with nearly so many, their pairs get as much work as all else
 _PROVING = 50_000
 _SHARES = 2  # how many tasks a stage is split into, whatever the number of jobs
 _MOST_LOOPS = 6
@@ -95,7 +95,7 @@ class Search:
         for each in games:
             share = (1 + len(each.groups)) / sum(1 + len(other.groups) for other in games)
             if keywords:
-                few = 1 if asked else min(1, len(analysis.keywords) / _MANY_KEYWORDS)
+                few = 1 if asked else min(1, (2 + len(analysis.keywords)) / _MANY_KEYWORDS)
                 add(_keyword_groups(analysis, each), "keywords", share * few)
             if others:
                 add(each, "rules", share)

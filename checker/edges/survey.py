@@ -28,7 +28,7 @@ from .trials import AT_WORK, cost, named_cards, text_begun
 Aim = Literal["keywords", "gained cards", "rules"]
 
 # Of the interpreter's work. What one level leaves goes to the next.
-_SHARES: dict[Level, float] = {"readings": 0.05, "rules": 0.25, "cards": 0.1, "moves": 0.3}
+_SHARES: dict[Level, float] = {"readings": 0.1, "rules": 0.25, "cards": 0.1, "moves": 0.3}
 _LOOPS, _LEAST_FOR_LOOPS = 0.1, 150_000
 _STALE: dict[Level, int] = {"keywords": 25, "cards": 2, "rules": 4, "moves": 8}
 _RIVALS, _RIVALS_SHARE = 12, 0.2  # moves in which two rival rules are tried
@@ -179,6 +179,8 @@ class Surveyor:
         role = Role.READING if level == "readings" else Role.FAULT
         for find in doubts if level != "moves" else ():
             site = find.site
+            if level == "readings" and site and frozenset([site.subject]) in self._shortest:
+                continue  # or the ambiguities that come up first would take all the work
             rivals = site and site.role is role and (level != "rules" or len(set(site.rules)) > 1)
             yield from [find] * bool(rivals and self._is_due((level, site, find.what), 4))
         if level == "readings" or (level == "cards" and not analysis.texts and not analysis.topics):

@@ -225,17 +225,18 @@ class CardMeetings(Finder):
 
     def _stacked(self, first: Party, second: Party, whole: bool) -> tuple[str, ...]:
         """Where one keyword lies in a stack of the other's. Of several stacks, one would do."""
-        details, rules = set(), self.analysis.game.rules
+        details, tree = set(), self.analysis.game.tree
+
+        def fills(party: Party, stack: str) -> bool:
+            own = tree.effects(*(tree.definitions[name] for name in party.own), deep=False)
+            return any(to == stack for _, to in own.moves)
+
         for keyword, other in ((first, second), (second, first)):
             for held in self._held.values():
                 for stack, cards in held.stacks:
-                    theirs, ours = (
-                        any(stack.name in rules[name].mentions for name in party.own)
-                        for party in (other, keyword)
-                    )
                     places = ["on top"] * (held.kind in keyword.kinds)
                     places += ["underneath"] * any(card.kind in keyword.kinds for card in cards)
-                    if places and theirs and not ours:
+                    if places and fills(other, stack.name) and not fills(keyword, stack.name):
                         details.add(f"{keyword.title} {' and '.join(places[: 1 + whole])}")
         return tuple(sorted(details))
 
