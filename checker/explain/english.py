@@ -45,7 +45,9 @@ def possessive(owner: str) -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+    """By its first sound: a unit, an uncle, an hour."""
+    vowel = re.match(r"(?!uni[^mn]|us[eu]|eu|one\b)[aeiou]|hour|hono|heir", noun, re.IGNORECASE)
+    return f"{'an' if vowel else 'a'} {noun}"
 
 
 def ordinal(number: int) -> str:
