@@ -89,6 +89,7 @@ class Trial:
     def the_solver_rules_out_no_fault(self):
         """In so small a game `check` asks z3 only about what its search did not find."""
         faults = sorted((self.roomy.sure | self.as_written.sure) - {NO_END})
+        faults = [fault for fault in faults if not self._cannot_arise(fault)]
         causes = [Cause(*fault) for fault in faults]
         answers = [
             prove(game, Interpreter(game.program), Budget(), causes, signs={}, work=_WORK)
